@@ -1,0 +1,107 @@
+package dev.cipolla.testkit;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A private {@code mysqld} on loopback, which a test may kill and start again. */
+public final class LocalMySql implements AutoCloseable {
+  private final Path mysqld;
+  private final Path home;
+  private final int port;
+  private @Nullable Process process;
+
+  private LocalMySql(Path mysqld, Path home, int port) {
+    this.mysqld = mysqld;
+    this.home = home;
+    this.port = port;
+  }
+
+  public static Optional<Path> findOnPath() {
+    return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
+        .map(folder -> Path.of(folder, "mysqld"))
+        .filter(Files::isExecutable)
+        .findFirst();
+  }
+
+  /** Initialises a data folder. The server is not yet running. */
+  public static LocalMySql create(Path mysqld) throws IOException, InterruptedException {
+    LocalMySql local;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      local = new LocalMySql(mysqld, Files.createTempDirectory("mysql"), free.getLocalPort());
+    }
+    if (local.launch("--initialize-insecure").waitFor() != 0) {
+      throw local.failure();
+    }
+    return local;
+  }
+
+  public MySqlServer start() throws IOException, InterruptedException {
+    Process started =
+        launch(
+            "--port=" + port,
+            "--bind-address=127.0.0.1",
+            "--socket=" + home.resolve("socket"),
+            "--mysqlx=OFF",
+            "--skip-log-bin",
+            "--character-set-server=utf8mb4",
+            "--innodb-flush-log-at-trx-commit=2");
+    process = started;
+    MySqlServer server = new MySqlServer("jdbc:mysql://127.0.0.1:" + port + MySqlServer.LOGIN);
+    for (int attempt = 0; attempt < 600 && started.isAlive(); attempt++) {
+      try {
+        server.execute("DO 1");
+        return server;
+      } catch (SQLException notYet) {
+        Thread.sleep(200);
+      }
+    }
+    throw failure();
+  }
+
+  /** Ends the server without a shutdown, as a crash would. */
+  public void kill() {
+    if (process != null) {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+
+  @Override
+  public void close() {
+    kill();
+    try (Stream<Path> files = Files.walk(home)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Process launch(String... options) throws IOException {
+    List<String> command = new ArrayList<>(List.of(mysqld.toString(), "--no-defaults"));
+    command.add("--user=" + System.getProperty("user.name"));
+    command.add("--datadir=" + home.resolve("data"));
+    command.addAll(List.of(options));
+    return new ProcessBuilder(command)
+        .redirectErrorStream(true)
+        .redirectOutput(Redirect.appendTo(home.resolve("log").toFile()))
+        .start();
+  }
+
+  private IOException failure() throws IOException {
+    return new IOException("mysqld did not start:\n" + Files.readString(home.resolve("log")));
+  }
+}

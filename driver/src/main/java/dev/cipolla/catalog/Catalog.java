@@ -1,0 +1,45 @@
+package dev.cipolla.catalog;
+
+import dev.cipolla.onion.ColumnCipher;
+import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import dev.cipolla.schema.View;
+import dev.cipolla.value.Collation;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** One version of a database's catalog. It is immutable, and shared between connections. */
+public interface Catalog {
+  /** Rises with every change. */
+  long version();
+
+  /**
+   * Whether a lower-case word is the name of a protected table, view or procedure, of a table that
+   * the policy names but that does not exist yet, or of one of the catalog's own tables.
+   */
+  boolean guards(String word);
+
+  /** A protected table. Names match as they do on the server. */
+  Optional<Table> table(String name);
+
+  Optional<View> view(String name);
+
+  Optional<Procedure> procedure(String name);
+
+  List<Table> tables();
+
+  List<View> views();
+
+  List<Procedure> procedures();
+
+  /**
+   * Fails with a permission error if this principal lacks the key. The names go into error
+   * messages.
+   */
+  ColumnCipher cipher(String table, String column, Storage.Encrypted storage) throws SQLException;
+
+  /** A collation that the catalog has pinned. */
+  Optional<Collation> collation(String name);
+}

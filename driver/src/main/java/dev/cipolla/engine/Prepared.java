@@ -1,0 +1,17 @@
+package dev.cipolla.engine;
+
+/**
+ * A string of SQL, routed for one version of the catalog. Immutable, and shared between
+ * connections.
+ */
+public interface Prepared {
+  String sql();
+
+  /** True if it names nothing protected, and so goes to the wrapped driver unchanged. */
+  boolean passesThrough();
+
+  int placeholders();
+
+  /** The first statement's {@link Shape#verb}. */
+  String verb();
+}

@@ -1,0 +1,67 @@
+package dev.cipolla.engine;
+
+import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Result;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.keys.KeySource;
+import dev.cipolla.policy.Policy;
+import dev.cipolla.value.Value;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The engine behind one JDBC connection. Like a connection, it serves one thread at a time. */
+public interface Session extends Runner, AutoCloseable {
+  /** {@code maxLocalRows} caps the rows that one statement may hold in memory. */
+  record Options(long maxLocalRows, boolean allowMultiQueries) {
+    public static final Options DEFAULT = new Options(1_000_000, false);
+  }
+
+  static Session open(Connection raw, KeySource keys, @Nullable Policy policy, Options options)
+      throws SQLException {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Routes SQL. Cheap for text that any connection has seen. */
+  Prepared prepare(String sql) throws SQLException;
+
+  /**
+   * False once the catalog or the session's mode has changed: prepare the text again. Call it
+   * before each execution.
+   */
+  boolean isCurrent(Prepared prepared);
+
+  /**
+   * Call after running a statement that passes through: it may have changed session settings or
+   * plain tables.
+   */
+  void passedThrough(Prepared prepared);
+
+  /**
+   * Call when a statement that passes through has failed. True if the catalog had changed
+   * meanwhile, so that the statement should be prepared and run again.
+   */
+  boolean recover(SQLException error) throws SQLException;
+
+  /**
+   * Runs a statement that does not pass through. A CALL puts its OUT values into {@code
+   * parameters}.
+   */
+  List<Result> execute(Prepared prepared, List<Value> parameters, Control control)
+      throws SQLException;
+
+  /**
+   * Runs a write once for each set of parameters, with the wrapped driver's counts and {@link
+   * BatchUpdateException}.
+   */
+  List<Result.Count> executeBatch(Prepared prepared, List<List<Value>> batch, Control control)
+      throws SQLException;
+
+  /** Plans without running; parameters may be {@link Value#NULL} where they are not known yet. */
+  Description describe(Prepared prepared, List<Value> parameters) throws SQLException;
+
+  /** Frees cached server statements. The wrapped connection stays open. */
+  @Override
+  void close() throws SQLException;
+}

@@ -1,0 +1,75 @@
+package dev.cipolla.error;
+
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.SQLSyntaxErrorException;
+
+/**
+ * Errors that a plain database would have raised, with MySQL's SQLState and code. Other dialects
+ * translate them where a statement ends.
+ */
+public enum Fault {
+  NOT_NULL("23000", 1048),
+  NO_DEFAULT("HY000", 1364),
+  CHECK_VIOLATED("HY000", 3819),
+  DUPLICATE_KEY("23000", 1062),
+  // Connector/J reports all data truncation as 22001, whatever state the server sent.
+  OUT_OF_RANGE("22001", 1264),
+  TOO_LONG("22001", 1406),
+  BAD_TEMPORAL("22001", 1292),
+  OVERFLOW("22001", 1690),
+  DIVISION_BY_ZERO("22001", 1365),
+  TRUNCATED("01000", 1265),
+  BAD_VALUE("HY000", 1366),
+
+  SYNTAX("42000", 1064),
+  UNKNOWN_TABLE("42S02", 1146),
+  UNKNOWN_QUALIFIER("42S02", 1051),
+  UNKNOWN_TARGET("42S02", 1109),
+  UNKNOWN_COLUMN("42S22", 1054),
+  AMBIGUOUS_COLUMN("23000", 1052),
+  DUPLICATE_COLUMN("42S21", 1060),
+  DUPLICATE_ALIAS("42000", 1066),
+  COLUMN_TWICE("42000", 1110),
+  VALUE_COUNT("21S01", 1136),
+  SET_COLUMN_COUNT("21000", 1222),
+  OPERAND_COLUMNS("21000", 1241),
+  SUBQUERY_ROWS("21000", 1242),
+  COLUMN_LIST_COUNT("HY000", 1353),
+  MISPLACED_AGGREGATE("HY000", 1111),
+  MISPLACED_WINDOW("HY000", 3593),
+  NOT_GROUPED("42000", 1055),
+  NOT_AGGREGATED("42000", 1140),
+  ORDER_NOT_SELECTED("HY000", 3065),
+  TARGET_IN_SUBQUERY("HY000", 1093),
+  GENERATED_COLUMN("HY000", 3105),
+  RECURSION_LIMIT("HY000", 3636),
+  WRONG_ARGUMENTS("HY000", 1210);
+
+  private final String state;
+  private final int code;
+
+  Fault(String state, int code) {
+    this.state = state;
+    this.code = code;
+  }
+
+  public SQLException error(String message) {
+    return error(state, code, message);
+  }
+
+  /** For MySQL errors that one place alone raises. */
+  public static SQLException error(String state, int code, String message) {
+    return switch (state.substring(0, 2)) {
+      case "22" -> new SQLDataException(message, state, code);
+      case "23" -> new SQLIntegrityConstraintViolationException(message, state, code);
+      case "42" -> new SQLSyntaxErrorException(message, state, code);
+      default -> new SQLException(message, state, code);
+    };
+  }
+
+  public boolean is(SQLException error) {
+    return error.getErrorCode() == code && state.equals(error.getSQLState());
+  }
+}

@@ -1,0 +1,20 @@
+package dev.cipolla.eval;
+
+import dev.cipolla.value.SqlType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function or operator, resolved for its argument types.
+ *
+ * @param compiler null for a function whose type is known but that only the server can compute,
+ *     such as NOW()
+ * @param stable false if two calls with the same arguments may differ within one statement, as for
+ *     RAND()
+ */
+public record Scalar(SqlType type, @Nullable Compiler compiler, boolean stable) {
+  @FunctionalInterface
+  public interface Compiler {
+    Evaluator compile(List<Evaluator> arguments);
+  }
+}

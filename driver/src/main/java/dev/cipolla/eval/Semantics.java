@@ -1,0 +1,70 @@
+package dev.cipolla.eval;
+
+import dev.cipolla.value.Position;
+import dev.cipolla.value.SqlType;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One database's rules for computing, under one {@link Environment}. It never guesses. */
+public interface Semantics {
+  /** A constant's type on this connection: text gets the connection's collation. */
+  SqlType constantType(SqlType type);
+
+  /**
+   * Resolves an {@link Expr.Call}, or gives nothing if the driver does not know the function for
+   * these types (OPAQUE among them), or their collation. Truth values are {@code Long} 0 or 1, or
+   * NULL.
+   */
+  Optional<Scalar> scalar(String name, @Nullable String option, List<Operand> arguments)
+      throws SQLException;
+
+  Optional<Aggregator> aggregate(String name, List<SqlType> arguments, @Nullable String separator)
+      throws SQLException;
+
+  /** AVG from a SUM and a COUNT of a column of this type, as a function of those two. */
+  Scalar average(SqlType argument) throws SQLException;
+
+  /** The type of a set operation's column. */
+  SqlType unify(List<SqlType> types) throws SQLException;
+
+  /**
+   * Converts to a type that {@link #unify} gave. With equal types it brings a computed value to
+   * what the database shows or keeps in a temporary table, dropping digits that division carries
+   * along.
+   */
+  Conversion convert(SqlType from, SqlType to) throws SQLException;
+
+  /** The keys that ORDER BY, GROUP BY and DISTINCT use. */
+  Keys keys(SqlType type) throws SQLException;
+
+  /** The keys of the {@code own} side when it is compared with the {@code other} by = or <. */
+  Keys comparisonKeys(SqlType own, SqlType other) throws SQLException;
+
+  /**
+   * Places constants among the values of a column's encoding, for comparing on ciphertext. Gives
+   * nothing where that would change the outcome: text against a number, or another collation.
+   *
+   * @param ordered whether the comparison is one of order, and not of equality
+   */
+  Optional<Locator> locate(SqlType column, SqlType encoding, SqlType constant, boolean ordered)
+      throws SQLException;
+
+  /**
+   * What the database would store in a column, converted, rounded and checked, or its error. NULL
+   * stays NULL.
+   *
+   * @param column the name for error messages
+   */
+  Conversion assign(SqlType from, SqlType to, String column) throws SQLException;
+
+  /** What a NOT NULL column gets for a NULL or missing value when the write is not strict. */
+  Object implicitDefault(SqlType type) throws SQLException;
+
+  /** See {@link #locate}. */
+  @FunctionalInterface
+  interface Locator {
+    Position locate(@Nullable Object constant, Context context) throws SQLException;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.cipolla.exec;
+
+import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.eval.Context;
+import dev.cipolla.eval.Environment;
+import dev.cipolla.eval.Semantics;
+import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.sql.Statement;
+import dev.cipolla.value.Value;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A connection's engine, as DDL and stored procedures use it. */
+public interface Runner {
+  Connection raw();
+
+  Dialect dialect();
+
+  CatalogStore store();
+
+  Environment environment() throws SQLException;
+
+  Semantics semantics() throws SQLException;
+
+  /** For conversions outside a statement. It is strict as a write would be. */
+  Context context() throws SQLException;
+
+  /** Runs any SQL as the application would, protected or not. */
+  List<Result> run(String sql, List<Value> parameters, Control control) throws SQLException;
+
+  /**
+   * Plans and runs a query or write, even one on plain tables alone or on none.
+   *
+   * @param variables named values, which shadow columns as a procedure's variables do; names are in
+   *     lower case
+   * @param secrets the variables that must not reach the server in the clear
+   */
+  Result run(
+      Statement statement, Map<String, Value> variables, Set<String> secrets, Control control)
+      throws SQLException;
+
+  /** Plans without running; errors and refusals are those of {@link #run}. */
+  Description describe(Statement statement, Map<String, Value> variables, Set<String> secrets)
+      throws SQLException;
+
+  /**
+   * What a plan gives and does.
+   *
+   * @param columns empty for a write
+   * @param secrets the variables that flow into or are compared with protected data
+   * @param server the SQL that the server sees
+   * @param driver the steps left to the driver
+   * @param hints the policy words that would move a step to the server
+   */
+  record Description(
+      List<ResultColumn> columns,
+      Set<String> secrets,
+      List<String> server,
+      List<String> driver,
+      List<String> hints,
+      boolean sumsOnServer) {}
+}

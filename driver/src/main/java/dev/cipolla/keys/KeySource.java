@@ -1,0 +1,4 @@
+package dev.cipolla.keys;
+
+/** What a connection unlocks the catalog with. */
+public interface KeySource {}

@@ -1,0 +1,42 @@
+package dev.cipolla.onion;
+
+import dev.cipolla.value.Position;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a column's values into stored forms and back. Values are never NULL, and have been
+ * converted to the column's type already. Instances are shared between threads and take no lock.
+ */
+public interface ColumnCipher {
+  byte[] encrypt(Cell cell, Object value) throws SQLException;
+
+  /** Reads the value from the RND cell, or from the DET cell of a column without one. */
+  Object decrypt(Form form, byte[] stored) throws SQLException;
+
+  /**
+   * What to compare an open DET or OPE cell with, bytewise, to get the outcome of comparing the
+   * value with the constant. A position between values gives a token that equals no cell, and for
+   * OPE sorts between theirs. Never empty; null for {@link Position.Unknown}.
+   */
+  byte @Nullable [] token(Form form, Position position) throws SQLException;
+
+  /** False where OPE covers only a prefix of the value, so that the driver must settle ties. */
+  boolean orderIsExact();
+
+  /** The bytes in an open OPE cell. */
+  int orderWidth();
+
+  /** The bits that are set in the SEARCH cell of every text that matches the LIKE pattern. */
+  byte[] searchMask(String pattern, int escapeCodePoint) throws SQLException;
+
+  /** The public modulus n², under which the server multiplies HOM cells to add their values. */
+  byte[] sumModulus() throws SQLException;
+
+  /** A HOM ciphertext of any number with at most the column's scale. */
+  byte[] encryptAddend(BigDecimal addend) throws SQLException;
+
+  /** Decrypts a product of HOM ciphertexts, giving their sum at the column's scale. */
+  BigDecimal decryptSum(byte[] product) throws SQLException;
+}

@@ -1,0 +1,29 @@
+package dev.cipolla.schema;
+
+import dev.cipolla.onion.Cell;
+import dev.cipolla.onion.Encoding;
+import dev.cipolla.onion.Form;
+import dev.cipolla.value.SqlType;
+import java.util.List;
+import java.util.Optional;
+
+/** Where and how a column's values are stored. */
+public sealed interface Storage {
+  SqlType type();
+
+  record Plain(SqlType type, String name) implements Storage {}
+
+  /** Cells of the same form compare with each other on the server if their key ids are equal. */
+  record Encrypted(SqlType type, String keyId, Encoding encoding, List<Cell> cells)
+      implements Storage {
+    /** The cell of this form, if the server can use it. */
+    public Optional<Cell> open(Form form) {
+      return cells.stream().filter(cell -> cell.form() == form && !cell.sealed()).findFirst();
+    }
+
+    /** The cell that values are read from. */
+    public Cell readable() {
+      return open(Form.RND).or(() -> open(Form.DET)).orElseThrow();
+    }
+  }
+}

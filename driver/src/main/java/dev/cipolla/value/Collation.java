@@ -1,0 +1,23 @@
+package dev.cipolla.value;
+
+/** How text compares. Instances are immutable and shared between threads. */
+public interface Collation {
+  String name();
+
+  /** True if a shorter text compares as if it were filled up with spaces. */
+  boolean padsSpace();
+
+  /** Equal for texts that are equal, and for no others. */
+  byte[] equalityKey(String text);
+
+  /**
+   * The start of the text's sort key, filled up to exactly {@code bytes} bytes so that {@code a <=
+   * b} implies {@code prefix(a) <= prefix(b)} in unsigned byte order.
+   */
+  byte[] sortPrefix(String text, int bytes);
+
+  int compare(String left, String right);
+
+  /** Equal for two characters exactly when LIKE matches one with the other. */
+  int likeClass(int codePoint);
+}

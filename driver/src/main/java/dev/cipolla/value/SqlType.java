@@ -1,0 +1,42 @@
+package dev.cipolla.value;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The type of a column or an expression.
+ *
+ * @param length digits of a DECIMAL, characters of text, bytes of TEXT and binary types, bits of a
+ *     BIT, or the display width of an integer (0 if it has none)
+ * @param scale digits after the point, also of seconds; -1 where the point floats
+ * @param collation the lower-case name, for text alone
+ * @param coercibility MySQL's rank for choosing between collations: 2 for a column, 4 for a
+ *     constant
+ * @param members the values of an ENUM or SET
+ */
+public record SqlType(
+    Kind kind,
+    long length,
+    int scale,
+    boolean unsigned,
+    @Nullable String collation,
+    int coercibility,
+    List<String> members) {
+  public static final SqlType NULL = of(Kind.NULL);
+  public static final SqlType BIGINT = of(Kind.BIGINT);
+  public static final SqlType OPAQUE = of(Kind.OPAQUE);
+  public static final SqlType BYTES = of(Kind.VARBINARY);
+
+  public static SqlType of(Kind kind) {
+    return of(kind, 0, kind == Kind.FLOAT || kind == Kind.DOUBLE ? -1 : 0);
+  }
+
+  public static SqlType of(Kind kind, long length, int scale) {
+    return new SqlType(kind, length, scale, false, null, 5, List.of());
+  }
+
+  /** The type of a text column. */
+  public static SqlType text(Kind kind, long length, String collation) {
+    return new SqlType(kind, length, 0, false, collation, 2, List.of());
+  }
+}

@@ -1,0 +1,5 @@
+/** SQL types, values and collations. */
+@NullMarked
+package dev.cipolla.value;
+
+import org.jspecify.annotations.NullMarked;

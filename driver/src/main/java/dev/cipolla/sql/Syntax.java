@@ -18,9 +18,14 @@ public record Syntax(
     ORACLE
   }
 
+  /** True for MySQL and MariaDB. */
+  public boolean isMySql() {
+    return flavor == Flavor.MYSQL || flavor == Flavor.MARIADB;
+  }
+
   /** The database's default mode, in which the catalog's SQL is written. */
   public Syntax standard() {
-    boolean mysql = flavor == Flavor.MYSQL || flavor == Flavor.MARIADB;
+    boolean mysql = isMySql();
     return new Syntax(flavor, version, !mysql, mysql, !mysql);
   }
 }

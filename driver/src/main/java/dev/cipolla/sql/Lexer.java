@@ -1,0 +1,149 @@
+package dev.cipolla.sql;
+
+import dev.cipolla.error.Fault;
+import dev.cipolla.sql.Token.Kind;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Cuts SQL into the tokens that the server would see. Whether a statement names a protected table
+ * is decided on these tokens, so each subclass follows its server's own scanner.
+ */
+public abstract sealed class Lexer permits MySqlLexer, StandardLexer {
+  private static final String[] SINGLE_SYMBOLS = new String[128];
+
+  static {
+    for (char c = 0; c < SINGLE_SYMBOLS.length; c++) {
+      SINGLE_SYMBOLS[c] = String.valueOf(c);
+    }
+  }
+
+  final String sql;
+  final Syntax syntax;
+  final List<Token> tokens;
+  int at;
+
+  Lexer(String sql, Syntax syntax) {
+    this.sql = sql;
+    this.syntax = syntax;
+    this.tokens = new ArrayList<>(sql.length() / 4 + 4);
+  }
+
+  /** The tokens without comments, and without a token for the end. */
+  public static List<Token> tokenize(String sql, Syntax syntax) throws SQLException {
+    Lexer lexer = syntax.isMySql() ? new MySqlLexer(sql, syntax) : new StandardLexer(sql, syntax);
+    lexer.scan();
+    return lexer.tokens;
+  }
+
+  abstract void scan() throws SQLException;
+
+  /** The character at an offset, or NUL past the end. */
+  final char charAt(int offset) {
+    return offset < sql.length() ? sql.charAt(offset) : 0;
+  }
+
+  /** Adds a token that runs from the current offset to {@code end}, and moves on. */
+  final void add(Kind kind, String text, String key, int end) {
+    tokens.add(new Token(kind, text, key, at, end));
+    at = end;
+  }
+
+  /** Adds the first of these symbols that stands here, or else a single character. */
+  final void symbol(String[] longSymbols) {
+    char c = sql.charAt(at);
+    if (c != ',' && c != '(' && c != ')') {
+      for (String symbol : longSymbols) {
+        if (symbol.charAt(0) == c && sql.startsWith(symbol, at)) {
+          add(Kind.SYMBOL, symbol, symbol, at + symbol.length());
+          return;
+        }
+      }
+    }
+    String symbol = c < SINGLE_SYMBOLS.length ? SINGLE_SYMBOLS[c] : String.valueOf(c);
+    add(Kind.SYMBOL, symbol, symbol, at + 1);
+  }
+
+  /** The offset after the quote that closes the one at {@code open}. */
+  final int closingQuote(int open, boolean backslashes) throws SQLException {
+    char quote = sql.charAt(open);
+    for (int i = open + 1; i < sql.length(); i++) {
+      char c = sql.charAt(i);
+      if (c == quote) {
+        if (charAt(++i) != quote) {
+          return i;
+        }
+      } else if (c == '\\' && backslashes) {
+        i++;
+      }
+    }
+    throw malformed("a quote that is never closed");
+  }
+
+  /** What stands between a pair of quotes, with doubled quotes made single. */
+  final String unquote(int open, int end) {
+    String quote = SINGLE_SYMBOLS[sql.charAt(open)];
+    String inner = sql.substring(open + 1, end - 1);
+    return inner.contains(quote) ? inner.replace(quote + quote, quote) : inner;
+  }
+
+  /** Adds a string between two equal tags, such as {@code $$}. */
+  final void taggedString(String tag) throws SQLException {
+    int close = sql.indexOf(tag, at + tag.length());
+    if (close < 0) {
+      throw malformed("a quote that is never closed");
+    }
+    add(Kind.STRING, sql.substring(at + tag.length(), close), "", close + tag.length());
+  }
+
+  /** Adds digits with an optional fraction and exponent. */
+  final void number() {
+    int end = afterDigits(at, 10);
+    Kind kind = Kind.INTEGER;
+    if (charAt(end) == '.' && charAt(end + 1) != '.') {
+      kind = Kind.DECIMAL;
+      end = afterDigits(end + 1, 10);
+    }
+    int exponentEnd = afterExponent(end);
+    add(exponentEnd > end ? Kind.FLOAT : kind, sql.substring(at, exponentEnd), "", exponentEnd);
+  }
+
+  final int afterExponent(int offset) {
+    if (charAt(offset) != 'e' && charAt(offset) != 'E') {
+      return offset;
+    }
+    int digits = charAt(offset + 1) == '+' || charAt(offset + 1) == '-' ? offset + 2 : offset + 1;
+    return isDigit(charAt(digits)) ? afterDigits(digits, 10) : offset;
+  }
+
+  final int afterDigits(int offset, int radix) {
+    int end = offset;
+    while (charAt(end) < 128 && Character.digit(charAt(end), radix) >= 0) {
+      end++;
+    }
+    return end;
+  }
+
+  static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
+  }
+
+  final SQLException malformed(String what) {
+    return Fault.SYNTAX.error(
+        "You have an error in your SQL syntax: " + what + " at " + place(sql, at));
+  }
+
+  /** Names an offset as "line 2, column 7". */
+  static String place(String sql, int offset) {
+    int line = 1;
+    int lineStart = 0;
+    for (int i = 0; i < offset; i++) {
+      if (sql.charAt(i) == '\n') {
+        line++;
+        lineStart = i + 1;
+      }
+    }
+    return "line " + line + ", column " + (offset - lineStart + 1);
+  }
+}

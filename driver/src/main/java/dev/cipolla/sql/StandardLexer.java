@@ -1,0 +1,165 @@
+package dev.cipolla.sql;
+
+import dev.cipolla.sql.Syntax.Flavor;
+import dev.cipolla.sql.Token.Kind;
+import java.sql.SQLException;
+import java.util.Locale;
+
+/** The scanner of H2 and Oracle, which fold names to upper case. */
+final class StandardLexer extends Lexer {
+  private static final String[] SYMBOLS = {
+    "<=", "<>", ">=", "!=", "^=", "&&", "||", ":=", "::", "=>", ".."
+  };
+
+  private final boolean h2;
+
+  StandardLexer(String sql, Syntax syntax) {
+    super(sql, syntax);
+    this.h2 = syntax.flavor() == Flavor.H2;
+  }
+
+  @Override
+  void scan() throws SQLException {
+    while (at < sql.length()) {
+      char c = sql.charAt(at);
+      char next = charAt(at + 1);
+      if (c <= ' ' || Character.isSpaceChar(c)) {
+        at++;
+      } else if (isDigit(c) || (c == '.' && isDigit(next))) {
+        numeral();
+      } else if (c == '\'') {
+        int end = closingQuote(at, false);
+        add(Kind.STRING, unquote(at, end), "", end);
+      } else if (c == '"' || (c == '`' && h2)) {
+        int end = closingQuote(at, false);
+        String name = unquote(at, end);
+        add(Kind.QUOTED, c == '`' ? name.toUpperCase(Locale.ROOT) : name, "", end);
+      } else if (c == '$' && next == '$' && h2) {
+        taggedString("$$");
+      } else if (c != '$' && Character.isJavaIdentifierStart(sql.codePointAt(at))) {
+        word();
+      } else if (c == '?') {
+        add(Kind.PLACEHOLDER, "?", "", at + 1);
+      } else if (c == '@' || (c == ':' && !h2 && Character.isLetterOrDigit(next))) {
+        int end = afterName(at + 1);
+        add(Kind.VARIABLE, sql.substring(at, end), "", end);
+      } else if (c == next && (c == '-' || (c == '/' && h2))) {
+        lineComment();
+      } else if (c == '/' && next == '*') {
+        blockComment();
+      } else {
+        symbol(SYMBOLS);
+      }
+    }
+  }
+
+  private void numeral() throws SQLException {
+    int start = at;
+    number();
+    char suffix = Character.toUpperCase(charAt(at));
+    // Hexadecimal, grouped and suffixed numbers stay whole, so that none is read as an alias.
+    if (h2 ? "XOBL_".indexOf(suffix) >= 0 : suffix == 'F' || suffix == 'D') {
+      int end = afterName(at);
+      if (end == at + 1 || (h2 && (suffix == '_' || sql.charAt(start) == '0'))) {
+        tokens.remove(tokens.size() - 1);
+        at = start;
+        add(Kind.FLOAT, sql.substring(start, end), "", end);
+      }
+    }
+  }
+
+  private void word() throws SQLException {
+    int end = afterName(at);
+    String word = sql.substring(at, end).toUpperCase(Locale.ROOT);
+    boolean quoteFollows = charAt(end) == '\'';
+    if (quoteFollows && word.equals("N")) {
+      int close = closingQuote(end, false);
+      add(Kind.STRING, unquote(end, close), "", close);
+    } else if (quoteFollows && h2 && word.equals("X")) {
+      int close = closingQuote(end, false);
+      String digits = unquote(end, close).replace(" ", "");
+      if (digits.length() % 2 != 0 || !digits.matches("\\p{XDigit}*")) {
+        throw malformed("a malformed binary literal");
+      }
+      add(Kind.HEX, digits, "", close);
+    } else if (quoteFollows && !h2 && (word.equals("Q") || word.equals("NQ"))) {
+      delimitedString(end + 1);
+    } else if (h2 && word.equals("U") && charAt(end) == '&' && charAt(end + 1) == '"') {
+      unicodeName(end + 1);
+    } else {
+      boolean afterDot = !tokens.isEmpty() && tokens.get(tokens.size() - 1).is(".");
+      add(Kind.WORD, word, afterDot ? "" : word, end);
+    }
+  }
+
+  /** Oracle's {@code q'[...]'}. */
+  private void delimitedString(int delimiter) throws SQLException {
+    int bracket = "[({<".indexOf(charAt(delimiter));
+    char closer = bracket < 0 ? charAt(delimiter) : "])}>".charAt(bracket);
+    int close = sql.indexOf(closer + "'", delimiter + 1);
+    if (close < 0) {
+      throw malformed("a quote that is never closed");
+    }
+    add(Kind.STRING, sql.substring(delimiter + 1, close), "", close + 2);
+  }
+
+  /** {@code U&"..."} can spell a protected name with escapes, so it never passes unread. */
+  private void unicodeName(int open) throws SQLException {
+    int end = closingQuote(open, false);
+    String written = unquote(open, end);
+    if (sql.substring(end).stripLeading().regionMatches(true, 0, "UESCAPE", 0, 7)) {
+      throw malformed("UESCAPE after a name, which Cipolla does not read,");
+    }
+    StringBuilder name = new StringBuilder();
+    int i = 0;
+    while (i < written.length()) {
+      char c = written.charAt(i++);
+      if (c != '\\' || written.startsWith("\\", i)) {
+        name.append(c);
+        i += c == '\\' ? 1 : 0;
+        continue;
+      }
+      int from = written.startsWith("+", i) ? i + 1 : i;
+      i = from + (from > i ? 6 : 4);
+      try {
+        name.appendCodePoint(Integer.parseInt(written, from, i, 16));
+      } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+        throw malformed("a malformed escape in a name");
+      }
+    }
+    add(Kind.QUOTED, name.toString(), "", end);
+  }
+
+  private void lineComment() {
+    while (at < sql.length() && charAt(at) != '\n' && !(h2 && charAt(at) == '\r')) {
+      at++;
+    }
+  }
+
+  /** H2's comments nest, and Oracle's do not. */
+  private void blockComment() throws SQLException {
+    int depth = 1;
+    int i = at + 2;
+    while (depth > 0) {
+      if (i >= sql.length()) {
+        throw malformed("a comment that is never closed");
+      }
+      int change = sql.startsWith("*/", i) ? -1 : h2 && sql.startsWith("/*", i) ? 1 : 0;
+      depth += change;
+      i += change == 0 ? 1 : 2;
+    }
+    at = i;
+  }
+
+  private int afterName(int from) {
+    int end = from;
+    while (end < sql.length()) {
+      int c = sql.codePointAt(end);
+      if (!Character.isJavaIdentifierPart(c) && (c != '#' || h2)) {
+        break;
+      }
+      end += Character.charCount(c);
+    }
+    return end;
+  }
+}

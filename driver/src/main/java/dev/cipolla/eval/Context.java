@@ -15,4 +15,16 @@ public interface Context {
 
   /** Records a warning. The message holds no value. */
   void warn(SQLException warning);
+
+  /**
+   * What the loader gave the first time that this run asked with this key, which is compared by
+   * identity. A loader may ask for other keys, and never gives null.
+   */
+  <T> T memo(Object key, Loader<T> loader) throws SQLException;
+
+  /** See {@link #memo}. */
+  @FunctionalInterface
+  interface Loader<T> {
+    T load() throws SQLException;
+  }
 }

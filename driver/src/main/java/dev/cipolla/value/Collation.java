@@ -16,8 +16,14 @@ public interface Collation {
    */
   byte[] sortPrefix(String text, int bytes);
 
+  /** A stand-in whose {@code equals}, {@code hashCode} and order are those of the collation. */
+  Comparable<?> key(String text);
+
   int compare(String left, String right);
 
   /** Equal for two characters exactly when LIKE matches one with the other. */
   int likeClass(int codePoint);
+
+  /** What {@link Collations#restore} needs besides the name. Empty for a built-in collation. */
+  byte[] pinned();
 }

@@ -1,10 +1,46 @@
 package dev.cipolla.value;
 
+import dev.cipolla.error.Errors;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** Finds collations by name. */
 @FunctionalInterface
 public interface Collations {
+  /** H2's default comparison, by UTF-16 code units. */
+  String H2 = "h2";
+
+  /** The same for CHAR, whose trailing spaces do not count. */
+  String H2_CHAR = "h2_char";
+
+  /** Oracle's BINARY sort on AL32UTF8, by code points. */
+  String ORACLE = "oracle";
+
+  /** The same with the blank padding of CHAR. */
+  String ORACLE_CHAR = "oracle_char";
+
   /** Refuses a collation whose order the driver cannot reproduce exactly. */
   Collation get(String name) throws SQLException;
+
+  /** A collation that needs no learning. */
+  static Optional<Collation> builtIn(String name) {
+    return Optional.ofNullable(BinaryCollation.named(name));
+  }
+
+  /** True for a collation that is built in, or that can be learned exactly. */
+  static boolean supports(String name) {
+    return BinaryCollation.named(name) != null || CollationFamily.of(name) != null;
+  }
+
+  /** The collation that gave these {@link Collation#pinned} bytes. */
+  static Collation restore(String name, byte[] pinned) throws SQLException {
+    Collation builtIn = BinaryCollation.named(name);
+    return builtIn != null ? builtIn : new LearnedCollation(name, WeightTable.read(pinned));
+  }
+
+  static SQLException unsupported(String name) {
+    return Errors.refusal(
+        "to compare protected text under the collation " + name,
+        "Use utf8mb4_0900_ai_ci, utf8mb4_general_ci, utf8mb4_unicode_ci or a _bin collation.");
+  }
 }

@@ -39,4 +39,12 @@ public record SqlType(
   public static SqlType text(Kind kind, long length, String collation) {
     return new SqlType(kind, length, 0, false, collation, 2, List.of());
   }
+
+  public SqlType withUnsigned(boolean isUnsigned) {
+    return new SqlType(kind, length, scale, isUnsigned, collation, coercibility, members);
+  }
+
+  public SqlType withCollation(@Nullable String name, int rank) {
+    return new SqlType(kind, length, scale, unsigned, name, rank, members);
+  }
 }

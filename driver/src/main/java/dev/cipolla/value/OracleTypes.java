@@ -1,0 +1,64 @@
+package dev.cipolla.value;
+
+/**
+ * Reads and writes Oracle's column types. All numbers are DECIMAL, with scale -1 for a NUMBER
+ * without precision, and DATE is a DATETIME of length 0, where a TIMESTAMP has length 1. Text that
+ * is measured in characters, not bytes, is marked as unsigned.
+ */
+public final class OracleTypes {
+  public static final int DIGITS = 38;
+  public static final SqlType NUMBER = SqlType.of(Kind.DECIMAL, DIGITS, -1);
+  public static final SqlType DATE = SqlType.of(Kind.DATETIME);
+  private static final long LOB = 0xFFFFFFFFL;
+
+  private OracleTypes() {}
+
+  /**
+   * Reads a type such as {@code VARCHAR2(20 CHAR)}. Unknown types and negative scales are OPAQUE.
+   */
+  public static SqlType parse(String text) {
+    TypeName name = TypeName.of(text);
+    boolean characters = name.arguments().stream().anyMatch(size -> size.matches("(?i)\\d+char"));
+    return switch (name.words()) {
+      case "number" -> name.arguments().isEmpty() ? NUMBER : exact(name);
+      case "numeric", "decimal", "dec", "integer", "int", "smallint" -> exact(name);
+      case "date" -> DATE;
+      case "timestamp" -> timestamp(name.scale(0, 6));
+      case "char", "character" ->
+          SqlType.text(Kind.CHAR, name.number(0, 1), Collations.ORACLE_CHAR)
+              .withUnsigned(characters);
+      case "varchar2", "varchar", "character varying" ->
+          SqlType.text(Kind.VARCHAR, name.number(0, 4000), Collations.ORACLE)
+              .withUnsigned(characters);
+      case "clob" -> SqlType.text(Kind.TEXT, LOB, Collations.ORACLE);
+      case "raw" -> SqlType.of(Kind.VARBINARY, name.number(0, 2000), 0);
+      case "blob" -> SqlType.of(Kind.BLOB, LOB, 0);
+      default -> SqlType.OPAQUE;
+    };
+  }
+
+  public static SqlType timestamp(int scale) {
+    return SqlType.of(Kind.DATETIME, 1, scale);
+  }
+
+  private static SqlType exact(TypeName name) {
+    int scale = name.scale(1, 0);
+    return scale < 0 ? SqlType.OPAQUE : SqlType.of(Kind.DECIMAL, name.number(0, DIGITS), scale);
+  }
+
+  /** The name of a type that {@link #parse} can give, other than OPAQUE. */
+  public static String write(SqlType type) {
+    String size = "(" + type.length() + (type.unsigned() ? " CHAR)" : ")");
+    return switch (type.kind()) {
+      case DECIMAL ->
+          type.scale() < 0 ? "NUMBER" : "NUMBER(" + type.length() + "," + type.scale() + ")";
+      case DATETIME -> type.length() == 0 ? "DATE" : "TIMESTAMP(" + type.scale() + ")";
+      case CHAR -> "CHAR" + size;
+      case VARCHAR -> "VARCHAR2" + size;
+      case TEXT -> "CLOB";
+      case VARBINARY -> "RAW" + size;
+      case BLOB -> "BLOB";
+      default -> throw new IllegalArgumentException("Oracle has no type " + type.kind());
+    };
+  }
+}

@@ -35,6 +35,12 @@
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
     </dependency>
+    <dependency>
+      <!-- For the aggregate that adds ciphertexts, which only an H2 server loads. -->
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

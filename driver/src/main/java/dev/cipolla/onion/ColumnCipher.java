@@ -1,6 +1,9 @@
 package dev.cipolla.onion;
 
+import dev.cipolla.crypto.DataKey;
+import dev.cipolla.value.Collation;
 import dev.cipolla.value.Position;
+import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +13,24 @@ import org.jspecify.annotations.Nullable;
  * converted to the column's type already. Instances are shared between threads and take no lock.
  */
 public interface ColumnCipher {
+  /**
+   * Sets up each scheme on its first use.
+   *
+   * @param column its name for error messages, as in "employees.salary"
+   * @param collation needed for text with a DET, OPE or SEARCH form
+   */
+  static ColumnCipher of(
+      DataKey key, String column, Encoding encoding, SqlType type, @Nullable Collation collation) {
+    return new Onions(key, column, encoding, type, collation);
+  }
+
   byte[] encrypt(Cell cell, Object value) throws SQLException;
+
+  /** Whether a stored cell of any form is one that {@link #encrypt} could give for the value. */
+  boolean holds(Cell cell, byte[] stored, Object value) throws SQLException;
+
+  /** The AES-256-CBC key of a sealed cell's outer layer. It depends on the cell's name. */
+  byte[] sealKey(Cell cell);
 
   /** Reads the value from the RND cell, or from the DET cell of a column without one. */
   Object decrypt(Form form, byte[] stored) throws SQLException;

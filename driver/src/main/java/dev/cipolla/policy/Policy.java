@@ -1,4 +1,135 @@
 package dev.cipolla.policy;
 
-/** What the server may learn about each column. */
-public record Policy() {}
+import dev.cipolla.error.Errors;
+import dev.cipolla.onion.Cell;
+import dev.cipolla.onion.Encoding;
+import dev.cipolla.onion.Form;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * What the server may learn about each column. Names match whatever their case.
+ *
+ * @param tables the rules by table and column, in lower case; the column "*" stands for the rest
+ * @param joins groups of columns that share a key
+ */
+public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName>> joins) {
+  public static final Policy EMPTY = new Policy(Map.of(), List.of());
+  static final String WILDCARD = "*";
+
+  public Policy {
+    Map<String, Map<String, Rule>> copy = new LinkedHashMap<>();
+    tables.forEach(
+        (table, rules) -> copy.put(table, Collections.unmodifiableMap(new LinkedHashMap<>(rules))));
+    tables = Collections.unmodifiableMap(copy);
+    joins = joins.stream().map(List::copyOf).toList();
+  }
+
+  public static Policy read(Path file) throws SQLException {
+    return parse(TextFile.read(file, "policy", PolicyReader.MAX_SIZE), file.toString());
+  }
+
+  /** Reads YAML. Errors name {@code source} and a line. */
+  public static Policy parse(String text, String source) throws SQLException {
+    return new PolicyReader(source).read(text);
+  }
+
+  /** YAML that {@link #parse} reads as an equal policy. */
+  public String text() {
+    return PolicyWriter.write(this);
+  }
+
+  public Rule rule(String table, String column) {
+    Map<String, Rule> rules = rules(table);
+    return rules.getOrDefault(fold(column), rules.getOrDefault(WILDCARD, Rule.PLAIN));
+  }
+
+  /** True if the column has a rule of its own, rather than the wildcard's or none. */
+  public boolean names(String table, String column) {
+    return rules(table).containsKey(fold(column));
+  }
+
+  public Set<String> tableNames() {
+    return tables.keySet();
+  }
+
+  /** True if some rule for the table encrypts. */
+  public boolean protects(String table) {
+    return rules(table).values().stream().anyMatch(rule -> !rule.isPlain());
+  }
+
+  public Policy with(String table, String column, Rule rule) {
+    Map<String, Rule> rules = new LinkedHashMap<>(rules(table));
+    rules.put(fold(column), rule);
+    Map<String, Map<String, Rule>> changed = new LinkedHashMap<>(tables);
+    changed.put(fold(table), rules);
+    return new Policy(changed, joins);
+  }
+
+  public Policy withJoins(List<List<ColumnName>> more) {
+    return new Policy(tables, Stream.concat(joins.stream(), more.stream()).distinct().toList());
+  }
+
+  /**
+   * The cells of a column that is not plain. An onion that its type cannot have is refused, unless
+   * it comes from the wildcard.
+   */
+  public List<Cell> cells(
+      String table, String column, Encoding encoding, Function<Form, String> physicalName)
+      throws SQLException {
+    Rule rule = rule(table, column);
+    List<Cell> cells = new ArrayList<>();
+    if (!rule.open().contains(Form.DET) || !encoding.detHoldsValue()) {
+      cells.add(new Cell(physicalName.apply(Form.RND), Form.RND, false));
+    }
+    for (Form form : Rule.ONIONS) {
+      boolean sealed = rule.sealed().contains(form);
+      if (!sealed && !rule.open().contains(form)) {
+        continue;
+      }
+      if (encoding.supports(form)) {
+        cells.add(new Cell(physicalName.apply(form), form, sealed));
+      } else if (names(table, column)) {
+        throw Errors.refusal(
+            "'"
+                + Rule.word(form, sealed)
+                + "' on the "
+                + encoding.type().kind()
+                + " column "
+                + table
+                + "."
+                + column,
+            "Take that word out of the policy.");
+      }
+    }
+    return List.copyOf(cells);
+  }
+
+  /**
+   * Compares the policy's names with those that exist.
+   *
+   * @param existing the columns of each table. Tables that are left out count as missing.
+   * @return a warning for each name that matches nothing
+   * @throws SQLException if such a name looks like a misspelling of one that is left unprotected
+   */
+  public List<String> check(Map<String, List<String>> existing) throws SQLException {
+    return new NameCheck(this, existing).warnings();
+  }
+
+  Map<String, Rule> rules(String table) {
+    return tables.getOrDefault(fold(table), Map.of());
+  }
+
+  static String fold(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+}

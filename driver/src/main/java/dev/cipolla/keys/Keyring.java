@@ -1,0 +1,192 @@
+package dev.cipolla.keys;
+
+import dev.cipolla.crypto.DataKey;
+import dev.cipolla.crypto.Randomness;
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.onion.ColumnCipher;
+import dev.cipolla.onion.Encoding;
+import dev.cipolla.value.Collation;
+import dev.cipolla.value.SqlType;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys of one database that one reader holds. It is immutable. A change gives a new keyring,
+ * which counts once the owner has sealed a catalog with it.
+ */
+public final class Keyring {
+  private final KeySource source;
+  private final Slot slot;
+  private final Map<String, DataKey> keys;
+  private final Map<String, Slot> principals;
+
+  /** A catalog's authenticated content, and the keys that came with it. */
+  public record Opened(Keyring keyring, byte[] body) {}
+
+  Keyring(KeySource source, Slot slot, Map<String, DataKey> keys, Map<String, Slot> principals) {
+    this.source = source;
+    this.slot = slot;
+    this.keys = Map.copyOf(keys);
+    this.principals = Map.copyOf(principals);
+  }
+
+  /** For a new database. */
+  public static Keyring create(KeySource owner) throws SQLException {
+    Keyring keyring = new Keyring(owner, Slot.create(owner), Map.of(), Map.of());
+    keyring.requireOwner("create a catalog");
+    return keyring;
+  }
+
+  public static Opened open(KeySource source, byte[] sealed) throws SQLException {
+    return Envelope.open(source, sealed, null);
+  }
+
+  /** Opens another version, without the master key's help unless that has been rotated. */
+  public Opened reopen(byte[] sealed) throws SQLException {
+    return Envelope.open(source, sealed, this);
+  }
+
+  /** Encrypts and signs a catalog, together with each reader's keys. */
+  public byte[] seal(byte[] body) throws SQLException {
+    requireOwner("change the catalog");
+    return Envelope.seal(slot, principals.values(), keys, body);
+  }
+
+  public boolean isOwner() {
+    return slot.isOwner();
+  }
+
+  /** Fails for a principal. {@code action} completes "may not", as in "alter the table t". */
+  public void requireOwner(String action) throws SQLException {
+    if (!isOwner()) {
+      throw Fault.error(
+          "42000",
+          1142,
+          "Permission denied: " + source + " may not " + action + ". Connect with the master key.");
+    }
+  }
+
+  public boolean holds(String keyId) {
+    return keys.containsKey(keyId);
+  }
+
+  /** Fails with a permission error if this reader lacks the key. */
+  public ColumnCipher cipher(
+      String keyId, String column, Encoding encoding, SqlType type, @Nullable Collation collation)
+      throws SQLException {
+    DataKey key = keys.get(keyId);
+    if (key == null) {
+      throw Fault.error(
+          "42000",
+          1143,
+          "Permission denied: "
+              + source
+              + " has no key for the column "
+              + column
+              + ". Leave it out, or ask for 'cipolla grant'.");
+    }
+    return ColumnCipher.of(key, column, encoding, type, collation);
+  }
+
+  public static String newKeyId() {
+    return HexFormat.of().formatHex(Randomness.bytes(8));
+  }
+
+  /**
+   * Makes the key unless it exists.
+   *
+   * @param sums whether it needs a Paillier key, which takes seconds to make
+   * @param replaced the keys whose columns move to it. A principal who holds them all gets it too.
+   */
+  public Keyring withKey(String id, boolean sums, Collection<String> replaced) {
+    DataKey key = keys.getOrDefault(id, DataKey.random());
+    Map<String, DataKey> changed = new HashMap<>(keys);
+    changed.put(id, sums ? key.withSums() : key);
+    boolean inherited = !holds(id) && !replaced.isEmpty();
+    return withGrants(
+        changed,
+        held -> {
+          if (inherited && held.containsAll(replaced)) {
+            held.add(id);
+          }
+        });
+  }
+
+  /** Forgets every other key. */
+  public Keyring retain(Set<String> ids) {
+    Map<String, DataKey> kept = new HashMap<>(keys);
+    kept.keySet().retainAll(ids);
+    return withGrants(kept, held -> held.retainAll(ids));
+  }
+
+  private Keyring withGrants(Map<String, DataKey> newKeys, Consumer<Set<String>> change) {
+    Map<String, Slot> changed = new HashMap<>();
+    for (Slot principal : principals.values()) {
+      Set<String> held = new HashSet<>(principal.keyIds());
+      change.accept(held);
+      changed.put(principal.name(), principal.holding(held));
+    }
+    return new Keyring(source, slot, newKeys, changed);
+  }
+
+  /** The same data keys under another master key, and with a new signing key. */
+  public Keyring withMaster(KeySource owner) throws SQLException {
+    requireOwner("rotate the master key");
+    return new Keyring(owner, create(owner).slot, keys, principals);
+  }
+
+  /** The ids of the keys that each principal holds. Only the owner sees any. */
+  public SortedMap<String, Set<String>> grants() {
+    SortedMap<String, Set<String>> grants = new TreeMap<>();
+    principals.forEach((name, principal) -> grants.put(name, principal.keyIds()));
+    return grants;
+  }
+
+  /** Adds a principal without keys, or changes what an existing one unlocks with. */
+  public Keyring withPrincipal(KeySource principal) throws SQLException {
+    Slot added = Slot.create(principal);
+    if (added.isOwner()) {
+      throw Errors.setup("A principal's name cannot be empty", "Choose a name.");
+    }
+    return with(added.holding(grants().getOrDefault(added.name(), Set.of())));
+  }
+
+  /** Gives an existing principal exactly these keys. */
+  public Keyring withGrant(String name, Set<String> ids) {
+    Slot principal = principals.get(name);
+    if (principal == null || !keys.keySet().containsAll(ids)) {
+      throw new IllegalArgumentException("Unknown principal or key");
+    }
+    return with(principal.holding(ids));
+  }
+
+  public Keyring withoutPrincipal(String name) {
+    Map<String, Slot> changed = new HashMap<>(principals);
+    changed.remove(name);
+    return new Keyring(source, slot, keys, changed);
+  }
+
+  private Keyring with(Slot principal) {
+    Map<String, Slot> changed = new HashMap<>(principals);
+    changed.put(principal.name(), principal);
+    return new Keyring(source, slot, keys, changed);
+  }
+
+  Slot slot() {
+    return slot;
+  }
+
+  Map<String, DataKey> keys() {
+    return keys;
+  }
+}

@@ -1,0 +1,25 @@
+package dev.cipolla.policy;
+
+import java.util.Locale;
+
+/** A column of a table. Both names are kept in lower case, because policies ignore case. */
+public record ColumnName(String table, String column) {
+  public ColumnName {
+    table = table.toLowerCase(Locale.ROOT);
+    column = column.toLowerCase(Locale.ROOT);
+  }
+
+  /** Reads {@code TABLE.COLUMN}. */
+  public static ColumnName parse(String text) {
+    int dot = text.lastIndexOf('.');
+    if (dot < 1 || dot == text.length() - 1) {
+      throw new IllegalArgumentException("'" + text + "' is not of the form TABLE.COLUMN");
+    }
+    return new ColumnName(text.substring(0, dot), text.substring(dot + 1));
+  }
+
+  @Override
+  public String toString() {
+    return table + "." + column;
+  }
+}

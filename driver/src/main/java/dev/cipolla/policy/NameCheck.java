@@ -1,0 +1,104 @@
+package dev.cipolla.policy;
+
+import dev.cipolla.error.Errors;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Finds the names in a policy that match nothing. A later migration may create them, but one that
+ * resembles an unprotected name is more likely a slip that would leave data in the clear.
+ */
+final class NameCheck {
+  private final Policy policy;
+  private final Map<String, List<String>> existing = new HashMap<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
+
+  NameCheck(Policy policy, Map<String, List<String>> tables) {
+    this.policy = policy;
+    tables.forEach(
+        (table, columns) ->
+            existing
+                .computeIfAbsent(Policy.fold(table), name -> new ArrayList<>())
+                .addAll(columns.stream().map(Policy::fold).toList()));
+  }
+
+  List<String> warnings() throws SQLException {
+    for (String table : policy.tableNames()) {
+      List<String> columns = existing.get(table);
+      if (columns == null) {
+        checkMissingTable(table);
+        continue;
+      }
+      for (String column : policy.rules(table).keySet()) {
+        if (!column.equals(Policy.WILDCARD) && !columns.contains(column)) {
+          checkMissingColumn(table, column, columns);
+        }
+      }
+    }
+    for (List<ColumnName> group : policy.joins()) {
+      for (ColumnName name : group) {
+        List<String> columns = existing.get(name.table());
+        if (columns != null && !columns.contains(name.column())) {
+          warn("column " + name);
+        }
+      }
+    }
+    return List.copyOf(warnings);
+  }
+
+  private void checkMissingTable(String table) throws SQLException {
+    if (policy.protects(table)) {
+      List<String> unnamed =
+          existing.keySet().stream().filter(name -> !policy.tableNames().contains(name)).toList();
+      refuseNearMiss("table ", table, unnamed);
+    }
+    warn("table " + table);
+  }
+
+  private void checkMissingColumn(String table, String column, List<String> columns)
+      throws SQLException {
+    if (!policy.rule(table, column).isPlain()) {
+      List<String> unprotected =
+          columns.stream()
+              .filter(name -> !policy.names(table, name) && policy.rule(table, name).isPlain())
+              .toList();
+      refuseNearMiss("column " + table + ".", column, unprotected);
+    }
+    warn("column " + table + "." + column);
+  }
+
+  private static void refuseNearMiss(String prefix, String name, List<String> unprotected)
+      throws SQLException {
+    // Names that differ in a number alone, like phone1 and phone2, are a series and no slip.
+    List<String> candidates =
+        unprotected.stream().filter(other -> !stem(other).equals(stem(name))).sorted().toList();
+    Optional<String> meant =
+        name.length() < 4 ? Optional.empty() : Spelling.nearest(name, candidates);
+    if (meant.isPresent()) {
+      throw Errors.setup(
+          "The policy names the "
+              + prefix
+              + name
+              + ", which does not exist, and leaves "
+              + meant.get()
+              + " unprotected",
+          "Correct the name, or if both are meant, list "
+              + meant.get()
+              + " in the policy as plain.");
+    }
+  }
+
+  private static String stem(String name) {
+    return name.replaceAll("[0-9]", "");
+  }
+
+  private void warn(String what) {
+    warnings.add("The policy names the " + what + ", which does not exist");
+  }
+}

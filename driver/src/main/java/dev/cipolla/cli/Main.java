@@ -1,0 +1,80 @@
+package dev.cipolla.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The driver's commands. Each exits with 0, with 1 if it fails, or with 2 for bad arguments. */
+@Command(
+    name = "cipolla",
+    description = "Keeps chosen columns of a database encrypted.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      KeygenCommand.class,
+    })
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        run(
+            new PrintWriter(System.out, true, UTF_8),
+            new PrintWriter(System.err, true, UTF_8),
+            args));
+  }
+
+  /** Runs a command, and gives its exit code. */
+  public static int run(PrintWriter out, PrintWriter err, String... args) {
+    int code =
+        new CommandLine(new Main())
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setParameterExceptionHandler(Main::badArguments)
+            .setExecutionExceptionHandler(Main::failed)
+            .execute(args);
+    out.flush();
+    err.flush();
+    return code;
+  }
+
+  private static int badArguments(ParameterException error, String[] args) {
+    CommandLine command = error.getCommandLine();
+    PrintWriter err = command.getErr();
+    err.println("cipolla: " + withoutUrls(error));
+    UnmatchedArgumentException.printSuggestions(error, err);
+    err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return CommandLine.ExitCode.USAGE;
+  }
+
+  private static int failed(Exception error, CommandLine command, ParseResult arguments)
+      throws Exception {
+    if (!(error instanceof SQLException || error instanceof IOException)) {
+      throw error;
+    }
+    command.getErr().println("cipolla: " + withoutUrls(error));
+    return CommandLine.ExitCode.SOFTWARE;
+  }
+
+  /** A URL may hold a password, and both picocli and JDBC drivers quote what they reject. */
+  private static String withoutUrls(Exception error) {
+    return String.valueOf(error.getMessage())
+        .replaceAll("(jdbc:\\w+:)[^\\s']*[=@/][^\\s']*", "$1...");
+  }
+}

@@ -27,7 +27,7 @@ public abstract sealed class Lexer permits MySqlLexer, StandardLexer {
   Lexer(String sql, Syntax syntax) {
     this.sql = sql;
     this.syntax = syntax;
-    this.tokens = new ArrayList<>(sql.length() / 4 + 4);
+    this.tokens = new ArrayList<>(Math.min(sql.length() / 4 + 4, 1024));
   }
 
   /** The tokens without comments, and without a token for the end. */

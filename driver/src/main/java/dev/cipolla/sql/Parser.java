@@ -1,16 +1,63 @@
 package dev.cipolla.sql;
 
 import java.sql.SQLException;
+import java.util.List;
 
-/** Parses the SQL that the catalog stores. No literal is lifted. */
+/**
+ * Parses SQL without lifting any literal: what the catalog stores, and the parts of DDL and of
+ * procedures. The methods that take {@link Tokens} stop at the first token that is not theirs.
+ */
 public final class Parser {
   private Parser() {}
 
   public static Query query(String sql, Syntax syntax) throws SQLException {
-    throw new UnsupportedOperationException();
+    Tokens tokens = Tokens.of(sql, syntax);
+    Query query = query(tokens);
+    tokens.expectEnd();
+    return query;
   }
 
   public static Expr expression(String sql, Syntax syntax) throws SQLException {
-    throw new UnsupportedOperationException();
+    Tokens tokens = Tokens.of(sql, syntax);
+    Expr expression = expression(tokens);
+    tokens.expectEnd();
+    return expression;
+  }
+
+  public static Query query(Tokens tokens) throws SQLException {
+    QueryParser queries = new Grammar(tokens).queries;
+    return queries.query(queries.with());
+  }
+
+  public static Expr expression(Tokens tokens) throws SQLException {
+    return new Grammar(tokens).expression();
+  }
+
+  /** A query or a write. */
+  public static Statement statement(Tokens tokens) throws SQLException {
+    return statement(new Grammar(tokens));
+  }
+
+  /** Also allows SELECT ... INTO, whose variables it adds to {@code into}. */
+  public static Statement statement(Tokens tokens, List<Token> into) throws SQLException {
+    Grammar grammar = new Grammar(tokens);
+    if (!tokens.at("INSERT") && !tokens.at("REPLACE")) {
+      grammar.queries.collectInto(into);
+    }
+    return statement(grammar);
+  }
+
+  private static Statement statement(Grammar grammar) throws SQLException {
+    Tokens in = grammar.in;
+    if (in.at("INSERT") || (grammar.mysql && in.at("REPLACE"))) {
+      return grammar.writes.insert();
+    }
+    List<Query.Cte> with = grammar.queries.with();
+    return switch (in.peek().key()) {
+      case "UPDATE" -> grammar.writes.update(with);
+      case "DELETE" -> grammar.writes.delete(with);
+      case "SELECT", "(", "TABLE", "VALUES" -> new Statement.Select(grammar.queries.query(with));
+      default -> throw in.unexpected("SELECT, INSERT, REPLACE, UPDATE or DELETE");
+    };
   }
 }

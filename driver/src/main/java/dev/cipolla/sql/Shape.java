@@ -13,7 +13,7 @@ import java.util.Set;
 public interface Shape {
   /** Splits a string at its semicolons, but not inside the body of a routine or trigger. */
   static List<Shape> split(String sql, Syntax syntax) throws SQLException {
-    throw new UnsupportedOperationException();
+    return LexedShape.split(sql, syntax);
   }
 
   /** The statement as it was written. */
@@ -47,6 +47,9 @@ public interface Shape {
 
   /** The application's parameters, followed by the lifted literals. */
   List<Value> values(List<Value> parameters);
+
+  /** A new cursor at the statement's first token. It ends before the semicolon. */
+  Tokens tokens();
 
   /** Parses a query or a write; refuses all else. */
   Statement parse() throws SQLException;

@@ -1,0 +1,138 @@
+package dev.cipolla.sql;
+
+import dev.cipolla.sql.Syntax.Flavor;
+import dev.cipolla.sql.Token.Kind;
+import java.util.Locale;
+import java.util.Set;
+
+/** The labels that a database gives to the items of a select list. */
+final class Labels {
+  private static final int MYSQL_MAX_BYTES = 255;
+  private static final Set<String> SPACED = Keywords.setOf("+ - * / % || = <> != < <= > >=");
+
+  private Labels() {}
+
+  static String ofAlias(String alias, Syntax syntax) {
+    return syntax.isMySql() ? asMySqlName(alias) : alias;
+  }
+
+  /** For the expression in the tokens from {@code start} up to {@code end}. */
+  static String of(Expr expr, Tokens in, int start, int end) {
+    if (expr instanceof Expr.Name name) {
+      return name.parts().get(name.parts().size() - 1);
+    }
+    return switch (in.syntax().flavor()) {
+      case MYSQL, MARIADB -> asMySqlName(mySql(expr, in, start, end));
+      case H2 -> h2(in, start, end);
+      case ORACLE -> in.source(start, end).replaceAll("\\s", "").toUpperCase(Locale.ROOT);
+    };
+  }
+
+  private static String mySql(Expr expr, Tokens in, int start, int end) {
+    if (expr instanceof Expr.Literal || expr instanceof Expr.Parameter) {
+      // Strings, numbers and NULL are labelled before parentheses and plus signs are.
+      int i = start;
+      while (in.get(i).kind() == Kind.SYMBOL || in.get(i).kind() == Kind.INTRODUCER) {
+        i += in.get(i).is("{") ? 2 : 1;
+      }
+      Token token = in.get(i);
+      if (token.kind() == Kind.STRING || token.isNumber()) {
+        return token.text();
+      } else if (token.is("NULL")) {
+        return "NULL";
+      } else if (token.kind() == Kind.PLACEHOLDER) {
+        return "?";
+      }
+    }
+    StringBuilder label = new StringBuilder();
+    boolean driverEscapes = in.syntax().flavor() == Flavor.MYSQL;
+    int escapeEnd = -1;
+    for (int i = start; i < end; i++) {
+      Token token = in.get(i);
+      if (driverEscapes && token.is("{")) {
+        escapeEnd = i + 2;
+      }
+      // Connector/J drops "{fn " and "}" before the server sees them.
+      if (i > start && i != escapeEnd && i + 1 != escapeEnd) {
+        label.append(withoutExecutableMarks(in.sql(), in.get(i - 1).end(), token.start()));
+      }
+      if (i >= escapeEnd && !(driverEscapes && token.is("}"))) {
+        label.append(in.sql(), token.start(), token.end());
+      }
+    }
+    return label.toString();
+  }
+
+  /** The gap between two tokens: ordinary comments stay in a label, and versioned ones do not. */
+  private static String withoutExecutableMarks(String sql, int from, int to) {
+    String gap = sql.substring(from, to);
+    if (gap.indexOf('*') < 0) {
+      return gap;
+    }
+    StringBuilder kept = new StringBuilder();
+    int i = 0;
+    while (i < gap.length()) {
+      int close = gap.indexOf("*/", i + 2);
+      if (gap.startsWith("/*!", i)) {
+        i = close < 0 ? gap.length() - trailingSpaces(gap) : close + 2;
+      } else if (gap.startsWith("*/", i)) {
+        i += 2;
+      } else {
+        int next = gap.startsWith("/*", i) && close >= 0 ? close + 2 : i + 1;
+        kept.append(gap, i, next);
+        i = next;
+      }
+    }
+    return kept.toString();
+  }
+
+  private static int trailingSpaces(String text) {
+    return text.length() - text.stripTrailing().length();
+  }
+
+  /** Names are kept in three-byte UTF-8, without leading spaces and cut to length. */
+  private static String asMySqlName(String text) {
+    StringBuilder name = new StringBuilder();
+    int bytes = 0;
+    int i = 0;
+    while (i < text.length()) {
+      int c = text.codePointAt(i);
+      i += Character.charCount(c);
+      if (name.isEmpty() && (c <= ' ' || c == 127)) {
+        continue;
+      }
+      char stored = Character.isBmpCodePoint(c) ? (char) c : '?';
+      bytes += stored < 0x80 ? 1 : stored < 0x800 ? 2 : 3;
+      if (c == 0 || bytes > MYSQL_MAX_BYTES) {
+        break;
+      }
+      name.append(stored);
+    }
+    return name.toString();
+  }
+
+  /** H2 prints its own tree; this matches it for calls and for single operators. */
+  private static String h2(Tokens in, int start, int end) {
+    StringBuilder label = new StringBuilder();
+    for (int i = start; i < end; i++) {
+      Token token = in.get(i);
+      Token before = in.get(i - 1);
+      boolean tight =
+          i == start
+              || token.is(")")
+              || token.is(",")
+              || token.is(".")
+              || before.is("(")
+              || before.is(".")
+              || (token.is("(") && before.isName())
+              || (before.is("-") && (i - 1 == start || isBeforeOperand(in.get(i - 2))));
+      label.append(tight ? "" : " ");
+      label.append(token.isName() ? token.text() : in.source(i, i + 1));
+    }
+    return label.toString();
+  }
+
+  private static boolean isBeforeOperand(Token token) {
+    return token.is("(") || token.is(",") || SPACED.contains(token.key());
+  }
+}

@@ -1,0 +1,83 @@
+package dev.cipolla.jdbc;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Cursor;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows in memory, which can be scrolled. */
+final class BufferedRows implements Rows {
+  private List<@Nullable Object[]> rows;
+  private int position;
+
+  BufferedRows(List<@Nullable Object[]> rows) {
+    this.rows = rows;
+  }
+
+  /** Reads and closes the cursor. */
+  static BufferedRows drain(Cursor cursor, int width, long limit) throws SQLException {
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    try (cursor) {
+      while (cursor.next()) {
+        if (rows.size() >= limit) {
+          throw Errors.limit(
+              "a scrollable result with so many rows",
+              limit,
+              "Read it forward only, or raise " + Setting.MAX_LOCAL_ROWS.key() + ".");
+        }
+        rows.add(copy(cursor, width));
+      }
+    }
+    return new BufferedRows(rows);
+  }
+
+  static @Nullable Object[] copy(Cursor cursor, int width) throws SQLException {
+    @Nullable Object[] row = new Object[width];
+    for (int i = 0; i < width; i++) {
+      row[i] = cursor.get(i);
+    }
+    return row;
+  }
+
+  int size() {
+    return rows.size();
+  }
+
+  /** Stops before the first row and after the last. */
+  boolean moveTo(long row) {
+    position = (int) Math.max(0, Math.min(row, rows.size() + 1L));
+    return onRow();
+  }
+
+  @Override
+  public boolean next() {
+    return moveTo(position + 1L);
+  }
+
+  @Override
+  public @Nullable Object get(int index) {
+    return rows.get(position - 1)[index];
+  }
+
+  @Override
+  public long position() {
+    return position;
+  }
+
+  @Override
+  public boolean onRow() {
+    return position >= 1 && position <= rows.size();
+  }
+
+  @Override
+  public boolean hasNext() {
+    return position < rows.size();
+  }
+
+  @Override
+  public void close() {
+    rows = List.of();
+  }
+}

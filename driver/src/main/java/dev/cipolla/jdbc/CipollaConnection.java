@@ -1,0 +1,232 @@
+package dev.cipolla.jdbc;
+
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.engine.Prepared;
+import dev.cipolla.engine.Session;
+import dev.cipolla.error.Errors;
+import dev.cipolla.keys.KeySource;
+import dev.cipolla.policy.Policy;
+import java.sql.CallableStatement;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.Statement;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection: transactions are the wrapped connection's, and statements go through the engine.
+ */
+final class CipollaConnection extends ForwardingConnection {
+  /** Held while the engine works, because applications may share a connection between threads. */
+  final ReentrantLock lock = new ReentrantLock();
+
+  final DriverOptions options;
+  final Setters setters;
+  final Getters getters;
+
+  /** For the results of prepared statements, which may come by MySQL's binary protocol. */
+  final Getters preparedGetters;
+
+  final long maxLocalRows;
+  private final Session session;
+  private volatile boolean closed;
+
+  CipollaConnection(Connection raw, KeySource keys, @Nullable Policy policy, long maxLocalRows)
+      throws SQLException {
+    super(raw);
+    this.maxLocalRows = maxLocalRows;
+    options = DriverOptions.of(raw);
+    setters = new Setters(options);
+    getters = options.mysql ? new MySqlGetters(options, false) : new StandardGetters(options);
+    preparedGetters =
+        options.mysql && options.serverPrepares ? new MySqlGetters(options, true) : getters;
+    session =
+        Session.open(raw, keys, policy, new Session.Options(maxLocalRows, options.multiQueries));
+  }
+
+  Session session() {
+    return session;
+  }
+
+  /** Unlike {@link #isClosed}, asks nothing of the wrapped driver. */
+  boolean wasClosed() {
+    return closed;
+  }
+
+  void checkOpen() throws SQLException {
+    if (closed) {
+      throw new SQLNonTransientConnectionException(
+          "No operations allowed after connection closed.", "08003");
+    }
+  }
+
+  Prepared prepare(@Nullable String sql) throws SQLException {
+    checkOpen();
+    if (sql == null) {
+      throw Misuse.argument("Can not issue NULL query.");
+    }
+    lock.lock();
+    try {
+      return session.prepare(sql);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** True if a statement that passed through failed because the catalog had changed. */
+  boolean recover(SQLException error) {
+    lock.lock();
+    try {
+      return session.recover(error);
+    } catch (SQLException also) {
+      if (also != error) {
+        error.addSuppressed(also);
+      }
+      return false;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public Statement createStatement() throws SQLException {
+    return statement(ResultOptions.DEFAULT);
+  }
+
+  @Override
+  public Statement createStatement(int type, int concurrency) throws SQLException {
+    return statement(new ResultOptions(type, concurrency, 0));
+  }
+
+  @Override
+  public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
+    return statement(new ResultOptions(type, concurrency, holdability));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql) throws SQLException {
+    return prepared(sql, KeyRequest.NONE, Connection::prepareStatement);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int keys) throws SQLException {
+    return prepared(sql, KeyRequest.of(keys), (on, text) -> on.prepareStatement(text, keys));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int[] keys) throws SQLException {
+    return prepared(sql, KeyRequest.of(keys), (on, text) -> on.prepareStatement(text, keys));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, String[] keys) throws SQLException {
+    return prepared(sql, KeyRequest.of(keys), (on, text) -> on.prepareStatement(text, keys));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency)
+      throws SQLException {
+    return new CipollaPreparedStatement(
+        this,
+        new ResultOptions(type, concurrency, 0),
+        prepare(sql),
+        KeyRequest.NONE,
+        (on, text) -> on.prepareStatement(text, type, concurrency));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+      throws SQLException {
+    return new CipollaPreparedStatement(
+        this,
+        new ResultOptions(type, concurrency, holdability),
+        prepare(sql),
+        KeyRequest.NONE,
+        (on, text) -> on.prepareStatement(text, type, concurrency, holdability));
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql) throws SQLException {
+    return new CipollaCallableStatement(
+        this, ResultOptions.DEFAULT, prepare(sql), Connection::prepareCall);
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
+    return new CipollaCallableStatement(
+        this,
+        new ResultOptions(type, concurrency, 0),
+        prepare(sql),
+        (on, text) -> on.prepareCall(text, type, concurrency));
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability)
+      throws SQLException {
+    return new CipollaCallableStatement(
+        this,
+        new ResultOptions(type, concurrency, holdability),
+        prepare(sql),
+        (on, text) -> on.prepareCall(text, type, concurrency, holdability));
+  }
+
+  @Override
+  public DatabaseMetaData getMetaData() throws SQLException {
+    return new LogicalMetaData(this, raw.getMetaData());
+  }
+
+  @Override
+  public void setCatalog(String catalog) throws SQLException {
+    checkStays(raw.getCatalog(), catalog);
+    raw.setCatalog(catalog);
+  }
+
+  @Override
+  public void setSchema(String schema) throws SQLException {
+    checkStays(raw.getSchema(), schema);
+    raw.setSchema(schema);
+  }
+
+  @Override
+  public void close() throws SQLException {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try (raw) {
+      // A pool closes a busy connection from another thread to end its statement.
+      if (lock.tryLock()) {
+        try {
+          session.close();
+        } finally {
+          lock.unlock();
+        }
+      }
+    }
+  }
+
+  /** A driver that reports no current name ignores the call. */
+  private void checkStays(@Nullable String current, @Nullable String wanted) throws SQLException {
+    Dialect dialect = session.dialect();
+    if (current != null
+        && wanted != null
+        && !dialect.foldTableName(current).equals(dialect.foldTableName(wanted))) {
+      throw Errors.refusal(
+          "switching from " + current + " to " + wanted,
+          "A connection serves one database: open another one.");
+    }
+  }
+
+  private Statement statement(ResultOptions results) throws SQLException {
+    checkOpen();
+    return new CipollaStatement(this, results);
+  }
+
+  private PreparedStatement prepared(String sql, KeyRequest keys, Preparer preparer)
+      throws SQLException {
+    return new CipollaPreparedStatement(this, ResultOptions.DEFAULT, prepare(sql), keys, preparer);
+  }
+}

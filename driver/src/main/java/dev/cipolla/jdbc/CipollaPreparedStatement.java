@@ -1,0 +1,320 @@
+package dev.cipolla.jdbc;
+
+import dev.cipolla.engine.Prepared;
+import dev.cipolla.exec.Result;
+import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.value.Value;
+import java.sql.BatchUpdateException;
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A prepared statement. While it passes through, it has the wrapped driver's statement. It keeps
+ * its parameters all the same, because a change of the catalog can turn it either way while it is
+ * open.
+ */
+class CipollaPreparedStatement extends AbstractPreparedStatement {
+  private final KeyRequest keys;
+  private final Preparer preparer;
+  private Prepared prepared;
+  private @Nullable PreparedStatement raw;
+
+  /** Null where a parameter is not set, or was a stream that the wrapped driver took. */
+  private final @Nullable Value[] values;
+
+  private List<@Nullable Value[]> batch = List.of();
+
+  CipollaPreparedStatement(
+      CipollaConnection connection,
+      ResultOptions options,
+      Prepared prepared,
+      KeyRequest keys,
+      Preparer preparer)
+      throws SQLException {
+    super(connection, options);
+    this.keys = keys;
+    this.preparer = preparer;
+    this.prepared = prepared;
+    values = new Value[prepared.placeholders()];
+    if (prepared.passesThrough()) {
+      try {
+        openPassage();
+      } catch (SQLException e) {
+        if (!connection.recover(e)) {
+          throw e;
+        }
+        this.prepared = connection.prepare(prepared.sql());
+        if (this.prepared.passesThrough()) {
+          openPassage();
+        }
+      }
+    }
+  }
+
+  final Prepared prepared() {
+    return prepared;
+  }
+
+  @Override
+  final Prepared route(String sql) throws SQLException {
+    if (connection.session().isCurrent(prepared)) {
+      return prepared;
+    }
+    Prepared next = connection.prepare(sql);
+    boolean turns = next.passesThrough() != prepared.passesThrough();
+    prepared = next;
+    if (turns && next.passesThrough()) {
+      PreparedStatement statement = openPassage();
+      for (@Nullable Value[] row : batch) {
+        bind(statement, row);
+        statement.addBatch();
+      }
+      bind(statement, values);
+    } else if (turns) {
+      raw = null;
+      adopt(null);
+    }
+    return next;
+  }
+
+  @Override
+  final PreparedStatement passage() throws SQLException {
+    return raw == null ? openPassage() : raw;
+  }
+
+  @Override
+  final @Nullable PreparedStatement passing() throws SQLException {
+    checkOpen();
+    return raw;
+  }
+
+  @Override
+  final void keep(int index, @Nullable Object value) throws SQLException {
+    if (raw == null) {
+      checkIndex(index);
+      values[index - 1] = connection.setters.convert(value);
+    } else if (index >= 1 && index <= values.length) {
+      values[index - 1] = connection.setters.convertIfHarmless(value);
+    }
+  }
+
+  final void checkIndex(int index) throws SQLException {
+    if (index < 1 || index > values.length) {
+      throw Misuse.argument(
+          "Parameter index out of range ("
+              + index
+              + ", and the number of parameters is "
+              + values.length
+              + ").");
+    }
+  }
+
+  final boolean isSet(int index) {
+    return values[index - 1] != null;
+  }
+
+  final void forgetParameters() {
+    Arrays.fill(values, null);
+  }
+
+  @Override
+  List<Value> parameters() throws SQLException {
+    return complete(values);
+  }
+
+  @Override
+  final boolean canRepeat() {
+    return !Arrays.asList(values).contains(null);
+  }
+
+  @Override
+  final Getters getters() {
+    return connection.preparedGetters;
+  }
+
+  @Override
+  final List<ResultColumn> label(List<ResultColumn> columns, List<Value> parameters)
+      throws SQLException {
+    if (connection.options.serverPrepares || !ParameterLabels.areNeeded(columns)) {
+      return columns;
+    }
+    int[] placeholders =
+        ParameterLabels.placeholders(prepared.sql(), connection.session().environment().syntax());
+    return ParameterLabels.expand(columns, prepared.sql(), placeholders, parameters);
+  }
+
+  @Override
+  final String text(String sql) throws SQLException {
+    throw Misuse.argument("A prepared statement takes no other SQL. Use a plain Statement.");
+  }
+
+  @Override
+  public boolean execute() throws SQLException {
+    return run(prepared.sql(), keys, Expectation.ANY, on -> ((PreparedStatement) on).execute());
+  }
+
+  @Override
+  public ResultSet executeQuery() throws SQLException {
+    return run(
+        prepared.sql(),
+        keys,
+        Expectation.ROWS,
+        on -> plain(((PreparedStatement) on).executeQuery()));
+  }
+
+  @Override
+  public long executeLargeUpdate() throws SQLException {
+    return run(
+        prepared.sql(),
+        keys,
+        Expectation.COUNT,
+        on -> ((PreparedStatement) on).executeLargeUpdate());
+  }
+
+  @Override
+  public int executeUpdate() throws SQLException {
+    return narrow(executeLargeUpdate());
+  }
+
+  @Override
+  public void clearParameters() throws SQLException {
+    PreparedStatement statement = passing();
+    if (statement != null) {
+      statement.clearParameters();
+    }
+    forgetParameters();
+  }
+
+  @Override
+  public void addBatch() throws SQLException {
+    PreparedStatement statement = passing();
+    if (statement != null) {
+      statement.addBatch();
+    } else {
+      parameters();
+    }
+    if (batch.isEmpty()) {
+      batch = new ArrayList<>();
+    }
+    batch.add(values.clone());
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    PreparedStatement statement = passing();
+    if (statement != null) {
+      statement.clearBatch();
+    }
+    batch = List.of();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    connection.lock.lock();
+    try {
+      reset();
+      if (route(prepared.sql()).passesThrough()) {
+        try {
+          return pass(prepared, Statement::executeLargeBatch);
+        } catch (SQLException e) {
+          if (!connection.recover(e) || !didNothing(e) || route(prepared.sql()).passesThrough()) {
+            throw e;
+          }
+        }
+      }
+      return manageBatch();
+    } finally {
+      batch = List.of();
+      connection.lock.unlock();
+    }
+  }
+
+  @Override
+  public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+    PreparedStatement statement = passing();
+    if (statement != null) {
+      return statement.getMetaData();
+    }
+    if (!prepared.verb().equals("SELECT")) {
+      return null;
+    }
+    List<Value> known =
+        Arrays.stream(values).map(value -> value == null ? Value.NULL : value).toList();
+    connection.lock.lock();
+    try {
+      List<ResultColumn> columns =
+          connection.session().describe(connection.prepare(prepared.sql()), known).columns();
+      return new ValueMetaData(columns, getters(), connection);
+    } finally {
+      connection.lock.unlock();
+    }
+  }
+
+  @Override
+  public ParameterMetaData getParameterMetaData() throws SQLException {
+    PreparedStatement statement = passing();
+    return statement != null ? statement.getParameterMetaData() : describeParameters();
+  }
+
+  ParameterMetaData describeParameters() throws SQLException {
+    return ParameterDescriptions.untyped(values.length);
+  }
+
+  private long[] manageBatch() throws SQLException {
+    List<List<Value>> rows = new ArrayList<>(batch.size());
+    for (@Nullable Value[] row : batch) {
+      rows.add(complete(row));
+    }
+    if (!rows.isEmpty() && Expectation.COUNT.rejectedVerbs().contains(prepared.verb())) {
+      throw new BatchUpdateException(
+          Expectation.COUNT.complaint(), Expectation.COUNT.state(), new int[0]);
+    }
+    List<Result.Count> counts =
+        rows.isEmpty()
+            ? List.of()
+            : controlled(control -> connection.session().executeBatch(prepared, rows, control));
+    batchDone(keys, counts.stream().flatMap(count -> count.generatedKeys().stream()).toList());
+    return counts.stream().mapToLong(Result.Count::count).toArray();
+  }
+
+  private PreparedStatement openPassage() throws SQLException {
+    PreparedStatement statement = preparer.prepare(connection.raw, prepared.sql());
+    raw = statement;
+    adopt(statement);
+    return statement;
+  }
+
+  private void bind(PreparedStatement statement, @Nullable Value[] row) throws SQLException {
+    statement.clearParameters();
+    for (int i = 0; i < row.length; i++) {
+      Value value = row[i];
+      if (value != null) {
+        connection.session().dialect().bind(statement, i + 1, value.content());
+      }
+    }
+  }
+
+  private static List<Value> complete(@Nullable Value[] row) throws SQLException {
+    List<Value> all = new ArrayList<>(row.length);
+    for (Value value : row) {
+      if (value == null) {
+        throw new SQLException("No value specified for parameter " + (all.size() + 1), "07001");
+      }
+      all.add(value);
+    }
+    return all;
+  }
+
+  private static boolean didNothing(SQLException error) {
+    return error instanceof BatchUpdateException failed
+        && Arrays.stream(failed.getLargeUpdateCounts()).allMatch(count -> count == EXECUTE_FAILED);
+  }
+}

@@ -1,0 +1,240 @@
+package dev.cipolla.jdbc;
+
+import dev.cipolla.engine.Prepared;
+import dev.cipolla.value.Value;
+import java.math.BigInteger;
+import java.sql.BatchUpdateException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/** A statement that takes new SQL for each execution. */
+class CipollaStatement extends RoutingStatement {
+  private static final Set<String> WRITES = Set.of("INSERT", "UPDATE", "DELETE", "REPLACE");
+
+  private List<String> batch = List.of();
+
+  CipollaStatement(CipollaConnection connection, ResultOptions options) {
+    super(connection, options);
+  }
+
+  @Override
+  Prepared route(String sql) throws SQLException {
+    return connection.prepare(sql);
+  }
+
+  @Override
+  Statement passage() throws SQLException {
+    Statement raw = wrapped();
+    if (raw == null) {
+      raw = resultOptions.createStatement(connection.raw);
+      adopt(raw);
+    }
+    return raw;
+  }
+
+  @Override
+  List<Value> parameters() throws SQLException {
+    return new ArrayList<>();
+  }
+
+  @Override
+  Getters getters() {
+    return connection.getters;
+  }
+
+  /** Checks that this statement takes SQL text. */
+  String text(String sql) throws SQLException {
+    return sql;
+  }
+
+  @Override
+  public ResultSet executeQuery(String sql) throws SQLException {
+    return run(text(sql), KeyRequest.NONE, Expectation.ROWS, raw -> plain(raw.executeQuery(sql)));
+  }
+
+  @Override
+  public boolean execute(String sql) throws SQLException {
+    return run(text(sql), KeyRequest.NONE, Expectation.ANY, raw -> raw.execute(sql));
+  }
+
+  @Override
+  public boolean execute(String sql, int keys) throws SQLException {
+    return run(text(sql), KeyRequest.of(keys), Expectation.ANY, raw -> raw.execute(sql, keys));
+  }
+
+  @Override
+  public boolean execute(String sql, int[] keys) throws SQLException {
+    return run(text(sql), KeyRequest.of(keys), Expectation.ANY, raw -> raw.execute(sql, keys));
+  }
+
+  @Override
+  public boolean execute(String sql, String[] keys) throws SQLException {
+    return run(text(sql), KeyRequest.of(keys), Expectation.ANY, raw -> raw.execute(sql, keys));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql) throws SQLException {
+    return run(text(sql), KeyRequest.NONE, Expectation.COUNT, raw -> raw.executeLargeUpdate(sql));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int keys) throws SQLException {
+    return run(
+        text(sql),
+        KeyRequest.of(keys),
+        Expectation.COUNT,
+        raw -> raw.executeLargeUpdate(sql, keys));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int[] keys) throws SQLException {
+    return run(
+        text(sql),
+        KeyRequest.of(keys),
+        Expectation.COUNT,
+        raw -> raw.executeLargeUpdate(sql, keys));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, String[] keys) throws SQLException {
+    return run(
+        text(sql),
+        KeyRequest.of(keys),
+        Expectation.COUNT,
+        raw -> raw.executeLargeUpdate(sql, keys));
+  }
+
+  @Override
+  public int executeUpdate(String sql) throws SQLException {
+    return narrow(executeLargeUpdate(sql));
+  }
+
+  @Override
+  public int executeUpdate(String sql, int keys) throws SQLException {
+    return narrow(executeLargeUpdate(sql, keys));
+  }
+
+  @Override
+  public int executeUpdate(String sql, int[] keys) throws SQLException {
+    return narrow(executeLargeUpdate(sql, keys));
+  }
+
+  @Override
+  public int executeUpdate(String sql, String[] keys) throws SQLException {
+    return narrow(executeLargeUpdate(sql, keys));
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    checkOpen();
+    if (batch.isEmpty()) {
+      batch = new ArrayList<>();
+    }
+    batch.add(text(sql));
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    checkOpen();
+    batch = List.of();
+  }
+
+  @Override
+  public int[] executeBatch() throws SQLException {
+    return narrow(executeLargeBatch());
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    List<String> statements = batch;
+    batch = List.of();
+    connection.lock.lock();
+    try {
+      reset();
+      List<Prepared> plain = plainWrites(statements);
+      return plain.isEmpty() ? runEach(statements) : passBatch(plain);
+    } finally {
+      connection.lock.unlock();
+    }
+  }
+
+  /** The routed batch if it only writes plain tables, and so cannot change its own routing. */
+  private List<Prepared> plainWrites(List<String> statements) {
+    List<Prepared> routed = new ArrayList<>();
+    try {
+      for (String sql : statements) {
+        Prepared prepared = route(sql);
+        if (!prepared.passesThrough() || !WRITES.contains(prepared.verb())) {
+          return List.of();
+        }
+        routed.add(prepared);
+      }
+      return routed;
+    } catch (SQLException failsInItsTurn) {
+      return List.of();
+    }
+  }
+
+  private long[] passBatch(List<Prepared> statements) throws SQLException {
+    Statement raw = passage();
+    try {
+      for (Prepared prepared : statements) {
+        raw.addBatch(prepared.sql());
+      }
+      return raw.executeLargeBatch();
+    } catch (SQLException e) {
+      connection.recover(e);
+      throw e;
+    } finally {
+      statements.forEach(connection.session()::passedThrough);
+    }
+  }
+
+  private long[] runEach(List<String> statements) throws SQLException {
+    long[] counts = new long[statements.size()];
+    List<BigInteger> generated = new ArrayList<>();
+    SQLException failure = null;
+    int done = 0;
+    for (; done < counts.length; done++) {
+      try {
+        counts[done] = executeLargeUpdate(statements.get(done), RETURN_GENERATED_KEYS);
+        try (ResultSet keys = getGeneratedKeys()) {
+          while (connection.options.mysql && keys.next()) {
+            generated.add(keys.getBigDecimal(1).toBigInteger());
+          }
+        }
+      } catch (SQLException e) {
+        counts[done] = EXECUTE_FAILED;
+        failure = e;
+        if (!connection.options.continuesBatches || endsBatch(e)) {
+          break;
+        }
+      }
+    }
+    batchDone(KeyRequest.ANY, generated);
+    if (failure != null) {
+      throw new BatchUpdateException(
+          failure.getMessage(),
+          failure.getSQLState(),
+          failure.getErrorCode(),
+          Arrays.copyOf(counts, done),
+          failure);
+    }
+    return counts;
+  }
+
+  /** A timeout, a cancellation, a lost connection or a rolled-back transaction. */
+  private static boolean endsBatch(SQLException error) {
+    String state = String.valueOf(error.getSQLState());
+    return error instanceof SQLTimeoutException
+        || state.startsWith("08")
+        || state.startsWith("40")
+        || state.equals("70100");
+  }
+}

@@ -1,0 +1,106 @@
+package dev.cipolla.jdbc;
+
+import dev.cipolla.engine.Session;
+import dev.cipolla.error.Errors;
+import dev.cipolla.keys.KeySource;
+import dev.cipolla.policy.Policy;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** Opens connections, for the public API and the commands. */
+public final class Connections {
+  private Connections() {}
+
+  /** The URL may start with {@code jdbc:cipolla:}, or be the database's own. */
+  public static Connection open(String url, Properties properties) throws SQLException {
+    Settings settings = Settings.of(url, properties);
+    return open(settings, settings.keys(), settings.policy());
+  }
+
+  /** Connects with these keys and this policy, whatever the settings name. */
+  public static Connection open(Settings settings, KeySource keys, @Nullable Policy policy)
+      throws SQLException {
+    Connection raw = openRaw(settings);
+    try {
+      return new CipollaConnection(raw, keys, policy, settings.maxLocalRows());
+    } catch (SQLException | RuntimeException e) {
+      abandon(raw, e);
+      throw e;
+    }
+  }
+
+  /** Connects through the wrapped driver alone. */
+  public static Connection openRaw(Settings settings) throws SQLException {
+    String url = settings.wrappedUrl();
+    return driver(url).connect(url, settings.wrappedProperties());
+  }
+
+  public static Connection wrap(Connection raw, Settings settings) throws SQLException {
+    if (raw.isWrapperFor(CipollaConnection.class)) {
+      throw Errors.setup(
+          "The connection already goes through Cipolla",
+          "Use a jdbc:cipolla: URL or Cipolla.wrap, but not both.");
+    }
+    return new CipollaConnection(raw, settings.keys(), settings.policy(), settings.maxLocalRows());
+  }
+
+  public static DataSource wrap(DataSource source, Settings settings) {
+    return new WrappedDataSource(source, settings);
+  }
+
+  /** The engine behind one of our connections, also through a pool's proxy. */
+  public static Session session(Connection connection) throws SQLException {
+    return connection.unwrap(CipollaConnection.class).session();
+  }
+
+  /** Our settings, without their values, and then the wrapped driver's. */
+  public static DriverPropertyInfo[] describe(String url, Properties properties)
+      throws SQLException {
+    List<DriverPropertyInfo> all = new ArrayList<>();
+    for (Setting setting : Setting.values()) {
+      DriverPropertyInfo info = new DriverPropertyInfo(setting.key(), null);
+      info.description = setting.description();
+      all.add(info);
+    }
+    Settings settings = Settings.of(url, properties);
+    String wrapped = settings.wrappedUrl();
+    Collections.addAll(all, driver(wrapped).getPropertyInfo(wrapped, settings.wrappedProperties()));
+    return all.toArray(DriverPropertyInfo[]::new);
+  }
+
+  /** Closes a connection that could not be wrapped. */
+  static void abandon(Connection raw, Exception cause) {
+    try {
+      raw.close();
+    } catch (SQLException e) {
+      cause.addSuppressed(e);
+    }
+  }
+
+  private static java.sql.Driver driver(String url) throws SQLException {
+    try {
+      return DriverManager.getDriver(url);
+    } catch (SQLException notRegistered) {
+      // In a container, the database's driver may be visible to the application alone.
+      for (java.sql.Driver driver : ServiceLoader.load(java.sql.Driver.class)) {
+        if (driver.acceptsURL(url)) {
+          return driver;
+        }
+      }
+      throw Errors.setup(
+          "No JDBC driver accepts the URL that starts with '"
+              + url.replaceFirst("(?s)^((jdbc:)?\\w*:?).*", "$1")
+              + "'",
+          "Check the URL, and put the database's own driver on the class path.");
+    }
+  }
+}

@@ -1,0 +1,150 @@
+package dev.cipolla.jdbc;
+
+import dev.cipolla.error.Errors;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TimeZone;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of the wrapped driver that decide what an application sees. They are read from the
+ * live connection, so it does not matter where they were set.
+ */
+final class DriverOptions {
+  /** Options whose effect the driver cannot reproduce, with the one value that it accepts. */
+  private static final Map<String, String> FIXED =
+      Map.of(
+          "maxRows",
+          "-1",
+          "emulateLocators",
+          "false",
+          "blobsAreStrings",
+          "false",
+          "functionsNeverReturnBlobs",
+          "false");
+
+  private final Properties values;
+
+  final boolean mysql;
+  final boolean tinyIntIsBit;
+  final boolean bitIsBoolean;
+  final boolean yearIsDate;
+  final boolean datetimeIsTimestamp;
+  final boolean utilDateIsTimestamp;
+  final boolean checksRanges;
+  final boolean emptyIsZero;
+  final boolean padsChars;
+  final boolean sendsFractions;
+  final boolean sendsTimeFractions;
+  final boolean oldAliases;
+  final boolean findsColumnNames;
+  final boolean scrollTolerant;
+  final boolean serverPrepares;
+  final boolean continuesBatches;
+  final boolean multiQueries;
+
+  /** The JVM's zone, in which java.sql.Date and Time are read. */
+  final TimeZone localZone = TimeZone.getDefault();
+
+  /** The zone in which a date with a time is an instant. */
+  final TimeZone instantZone;
+
+  private DriverOptions(boolean mysql, Properties values, @Nullable TimeZone connectionZone) {
+    this.values = values;
+    this.mysql = mysql;
+    tinyIntIsBit = flag("tinyInt1isBit", true);
+    bitIsBoolean = flag("transformedBitIsBoolean", false);
+    yearIsDate = flag("yearIsDateType", true);
+    datetimeIsTimestamp = flag("treatMysqlDatetimeAsTimestamp", connectionZone == null);
+    utilDateIsTimestamp = flag("treatUtilDateAsTimestamp", true);
+    checksRanges = flag("jdbcCompliantTruncation", true);
+    emptyIsZero = flag("emptyStringsConvertToZero", mysql);
+    padsChars = flag("padCharsWithSpace", false);
+    sendsFractions = flag("sendFractionalSeconds", true);
+    sendsTimeFractions = sendsFractions && flag("sendFractionalSecondsForTime", true);
+    oldAliases = flag("useOldAliasMetadataBehavior", false);
+    findsColumnNames = flag("useColumnNamesInFindColumn", !mysql);
+    scrollTolerant = flag("scrollTolerantForwardOnly", false);
+    serverPrepares = flag("useServerPrepStmts", !mysql);
+    continuesBatches = flag("continueBatchOnError", true);
+    multiQueries = flag("allowMultiQueries", !mysql);
+    instantZone =
+        connectionZone != null && flag("preserveInstants", true) ? connectionZone : localZone;
+  }
+
+  static DriverOptions of(Connection raw) throws SQLException {
+    DatabaseMetaData meta = raw.getMetaData();
+    if (!meta.getDriverName().startsWith("MySQL Connector")) {
+      boolean mysql = meta.getDriverName().startsWith("MariaDB");
+      return new DriverOptions(mysql, mysql ? inUrl(meta.getURL()) : new Properties(), null);
+    }
+    try {
+      // Connector/J is no dependency of ours, and JDBC has no call for these.
+      Object connection = raw.unwrap(connectorClass(raw));
+      Properties values = (Properties) call(connection, "getPropertySet", "exposeAsProperties");
+      values.remove("password");
+      for (Map.Entry<String, String> fixed : FIXED.entrySet()) {
+        if (!values
+            .getProperty(fixed.getKey(), fixed.getValue())
+            .equalsIgnoreCase(fixed.getValue())) {
+          throw Errors.refusal("Connector/J's option " + fixed.getKey(), "Remove it from the URL.");
+        }
+      }
+      return new DriverOptions(
+          true,
+          values,
+          (TimeZone) call(connection, "getSession", "getServerSession", "getSessionTimeZone"));
+    } catch (ReflectiveOperationException e) {
+      SQLException failure =
+          Errors.setup(
+              "Cannot read the options of " + meta.getDriverVersion(),
+              "Use Connector/J 8.0.23 or newer.");
+      failure.initCause(e);
+      throw failure;
+    }
+  }
+
+  boolean flag(String name, boolean otherwise) {
+    String value = values.getProperty(name);
+    return value == null
+        ? otherwise
+        : value.equalsIgnoreCase("true") || value.equalsIgnoreCase("yes");
+  }
+
+  /** EXCEPTION, CONVERT_TO_NULL or ROUND. */
+  String zeroDates() {
+    return values.getProperty("zeroDateTimeBehavior", "EXCEPTION").toUpperCase(Locale.ROOT);
+  }
+
+  private static Class<?> connectorClass(Connection raw) throws ClassNotFoundException {
+    String name = "com.mysql.cj.jdbc.JdbcConnection";
+    try {
+      return Class.forName(name, false, raw.getClass().getClassLoader());
+    } catch (ClassNotFoundException hiddenByPool) {
+      return Class.forName(name, false, Thread.currentThread().getContextClassLoader());
+    }
+  }
+
+  private static Object call(Object start, String... getters) throws ReflectiveOperationException {
+    Object current = start;
+    for (String getter : getters) {
+      current = current.getClass().getMethod(getter).invoke(current);
+    }
+    return current;
+  }
+
+  private static Properties inUrl(String url) {
+    Properties values = new Properties();
+    for (Matcher option = Pattern.compile("[?&](\\w+)=(true|false)\\b").matcher(url);
+        option.find(); ) {
+      values.setProperty(option.group(1), option.group(2));
+    }
+    return values;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.cipolla.jdbc;
+
+import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import java.io.ByteArrayInputStream;
+import java.io.StringReader;
+import java.math.BigInteger;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** Converts the engine's values, none of them null, as one wrapped driver's getters would. */
+abstract sealed class Getters permits MySqlGetters, StandardGetters {
+  final DriverOptions options;
+  final NumberGetters numbers;
+  final TimeGetters times;
+
+  Getters(DriverOptions options, NumberGetters numbers) {
+    this.options = options;
+    this.numbers = numbers;
+    this.times = new TimeGetters(options);
+  }
+
+  abstract ColumnType describe(SqlType type);
+
+  /** The value in the class that {@link ResultSet#getObject(int)} gives. */
+  abstract @Nullable Object object(ResultColumn column, Object value) throws SQLException;
+
+  abstract String string(ResultColumn column, Object value) throws SQLException;
+
+  byte[] bytes(ResultColumn column, Object value) throws SQLException {
+    return value instanceof byte[] bytes
+        ? bytes.clone()
+        : string(column, value).getBytes(StandardCharsets.UTF_8);
+  }
+
+  /** As {@link ResultSet#getObject(int, Class)}. */
+  final @Nullable Object as(Class<?> type, ResultColumn column, Object value) throws SQLException {
+    if (column.type().kind() == Kind.OPAQUE && type.isInstance(value)) {
+      return value;
+    }
+    return switch (type.getName()) {
+      case "java.lang.String" -> string(column, value);
+      case "java.lang.Boolean", "boolean" -> numbers.bool(column, value);
+      case "java.lang.Byte", "byte" -> numbers.toByte(column, value);
+      case "java.lang.Short", "short" -> numbers.toShort(column, value);
+      case "java.lang.Integer", "int" -> numbers.toInt(column, value);
+      case "java.lang.Long", "long" -> numbers.toLong(column, value);
+      case "java.lang.Float", "float" -> numbers.toFloat(column, value);
+      case "java.lang.Double", "double" -> numbers.toDouble(column, value);
+      case "java.math.BigDecimal" -> numbers.toDecimal(column, value);
+      case "java.math.BigInteger" -> bigInteger(column, value);
+      case "[B" -> bytes(column, value);
+      case "java.io.InputStream" -> new ByteArrayInputStream(bytes(column, value));
+      case "java.io.Reader" -> new StringReader(string(column, value));
+      case "java.sql.Blob" -> new MemoryBlob(bytes(column, value));
+      case "java.sql.Clob", "java.sql.NClob" -> new MemoryClob(string(column, value));
+      case "java.net.URL" -> url(column, value);
+      case "java.lang.Object" -> object(column, value);
+      case "java.sql.Array", "java.sql.Ref", "java.sql.RowId" ->
+          throw Misuse.unsupported(type.getName());
+      default -> times.as(type, column, value);
+    };
+  }
+
+  BigInteger bigInteger(ResultColumn column, Object value) throws SQLException {
+    try {
+      return new BigInteger(string(column, value));
+    } catch (NumberFormatException showsValue) {
+      throw Misuse.invalid(column, BigInteger.class);
+    }
+  }
+
+  private URL url(ResultColumn column, Object value) throws SQLException {
+    try {
+      return new URL(string(column, value));
+    } catch (MalformedURLException showsValue) {
+      throw Misuse.invalid(column, URL.class);
+    }
+  }
+}

@@ -1,0 +1,276 @@
+package dev.cipolla.jdbc;
+
+import dev.cipolla.engine.Prepared;
+import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Control;
+import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.value.Value;
+import java.math.BigInteger;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs SQL on the wrapped driver's statement or in the engine, and holds the results of either. */
+abstract class RoutingStatement extends AbstractStatement {
+  /** An execute method of the wrapped driver's statement. */
+  @FunctionalInterface
+  interface Call<T> {
+    T on(Statement raw) throws SQLException;
+  }
+
+  /** Work in the engine. */
+  @FunctionalInterface
+  interface Work<T> {
+    T under(Control control) throws SQLException;
+  }
+
+  /** Null if the last execution passed through. */
+  private @Nullable Results results;
+
+  private @Nullable PlainResultSet plainRows;
+  private @Nullable Control last;
+  private volatile @Nullable Control running;
+
+  RoutingStatement(CipollaConnection connection, ResultOptions options) {
+    super(connection, options);
+  }
+
+  /** Routes the SQL for the current catalog. */
+  abstract Prepared route(String sql) throws SQLException;
+
+  /** The wrapped driver's statement, for SQL that passes through. */
+  abstract Statement passage() throws SQLException;
+
+  abstract List<Value> parameters() throws SQLException;
+
+  abstract Getters getters();
+
+  /** False once a failed execution has used up a stream. */
+  boolean canRepeat() {
+    return true;
+  }
+
+  /** Lets a prepared statement fill in the labels that show its parameters. */
+  List<ResultColumn> label(List<ResultColumn> columns, List<Value> parameters) throws SQLException {
+    return columns;
+  }
+
+  final <T> T run(String sql, KeyRequest keys, Expectation<T> expectation, Call<T> call)
+      throws SQLException {
+    connection.lock.lock();
+    try {
+      reset();
+      Prepared prepared = route(sql);
+      if (prepared.passesThrough()) {
+        try {
+          return pass(prepared, call);
+        } catch (SQLException e) {
+          if (!connection.recover(e) || !canRepeat() || !isOneStep(prepared)) {
+            throw e;
+          }
+        }
+        prepared = route(sql);
+      }
+      return prepared.passesThrough() ? pass(prepared, call) : manage(prepared, keys, expectation);
+    } finally {
+      connection.lock.unlock();
+    }
+  }
+
+  /** Ends the last execution. */
+  final void reset() throws SQLException {
+    checkOpen();
+    closeResults();
+    last = null;
+  }
+
+  final <T> T pass(Prepared prepared, Call<T> call) throws SQLException {
+    try {
+      return call.on(passage());
+    } finally {
+      connection.session().passedThrough(prepared);
+    }
+  }
+
+  /** Makes work in the engine follow this statement's timeout and {@link #cancel}. */
+  final <T> T controlled(Work<T> work) throws SQLException {
+    Control control = newControl();
+    last = control;
+    running = control;
+    results = new Results(this, KeyRequest.NONE);
+    try {
+      return work.under(control);
+    } finally {
+      running = null;
+    }
+  }
+
+  /** Leaves the generated keys of a batch as the only result. */
+  final void batchDone(KeyRequest keys, List<BigInteger> generated) {
+    results = new Results(this, keys);
+    results.addKeys(generated);
+  }
+
+  final ResultSet plain(ResultSet rows) {
+    if (plainRows == null || plainRows.raw != rows) {
+      plainRows = new PlainResultSet(rows, this);
+    }
+    return plainRows;
+  }
+
+  final boolean isShowing(PlainResultSet rows) {
+    return plainRows == rows;
+  }
+
+  /** Wraps an output parameter that is a result set. */
+  final <T> T guard(T value) {
+    return PlainResultSet.guard(value, this);
+  }
+
+  private <T> T manage(Prepared prepared, KeyRequest keys, Expectation<T> expectation)
+      throws SQLException {
+    expectation.check(prepared.verb());
+    if (resultOptions.concurrency() == ResultSet.CONCUR_UPDATABLE
+        && prepared.verb().equals("SELECT")) {
+      throw Errors.refusal(
+          "an updatable result set over protected data",
+          "Ask for CONCUR_READ_ONLY, and change rows with UPDATE.");
+    }
+    if (keys.wanted()) {
+      keys.column(connection.options.mysql);
+    }
+    List<Value> parameters = parameters();
+    Results all = new Results(this, keys);
+    controlled(
+        control -> {
+          all.take(connection.session().execute(prepared, parameters, control), parameters);
+          return all;
+        });
+    results = all;
+    return expectation.answer().from(all);
+  }
+
+  /** True if a failure means that nothing of the statement was done. */
+  private boolean isOneStep(Prepared prepared) {
+    String sql = prepared.sql().stripTrailing();
+    boolean several =
+        connection.options.multiQueries && sql.lastIndexOf(';', sql.length() - 2) >= 0;
+    return !several && !prepared.verb().equals("CALL");
+  }
+
+  private void closeResults() throws SQLException {
+    Results managed = results;
+    PlainResultSet plain = plainRows;
+    results = null;
+    plainRows = null;
+    if (managed != null) {
+      managed.close();
+    }
+    if (plain != null) {
+      plain.raw.close();
+    }
+  }
+
+  /** The wrapped driver's statement, if it holds the current results. */
+  private @Nullable Statement passed() throws SQLException {
+    checkOpen();
+    return results == null ? wrapped() : null;
+  }
+
+  @Override
+  public @Nullable ResultSet getResultSet() throws SQLException {
+    Statement passed = passed();
+    if (passed == null) {
+      return results == null ? null : results.rows();
+    }
+    ResultSet rows = passed.getResultSet();
+    return rows == null ? null : plain(rows);
+  }
+
+  @Override
+  public int getUpdateCount() throws SQLException {
+    Statement passed = passed();
+    return passed != null ? passed.getUpdateCount() : narrow(getLargeUpdateCount());
+  }
+
+  @Override
+  public long getLargeUpdateCount() throws SQLException {
+    Statement passed = passed();
+    if (passed != null) {
+      return passed.getLargeUpdateCount();
+    }
+    return results == null ? -1 : results.count();
+  }
+
+  @Override
+  public boolean getMoreResults() throws SQLException {
+    return getMoreResults(CLOSE_CURRENT_RESULT);
+  }
+
+  @Override
+  public boolean getMoreResults(int current) throws SQLException {
+    Statement passed = passed();
+    return passed != null
+        ? passed.getMoreResults(current)
+        : results != null && results.advance(current);
+  }
+
+  @Override
+  public ResultSet getGeneratedKeys() throws SQLException {
+    Statement passed = passed();
+    if (passed != null) {
+      return new PlainResultSet(passed.getGeneratedKeys(), this);
+    }
+    return (results == null ? new Results(this, KeyRequest.NONE) : results).generatedKeys();
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    Statement passed = passed();
+    if (passed != null) {
+      return passed.getWarnings();
+    }
+    return last == null ? null : last.warnings();
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    Statement passed = passed();
+    if (passed != null) {
+      passed.clearWarnings();
+    }
+    last = null;
+  }
+
+  @Override
+  public void cancel() throws SQLException {
+    Control control = running;
+    Statement raw = wrapped();
+    if (control != null) {
+      control.cancel();
+    } else if (raw != null) {
+      raw.cancel();
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try {
+      closeResults();
+    } finally {
+      super.close();
+    }
+  }
+
+  static int narrow(long count) {
+    return (int) Math.min(count, Integer.MAX_VALUE);
+  }
+
+  static int[] narrow(long[] counts) {
+    return Arrays.stream(counts).mapToInt(RoutingStatement::narrow).toArray();
+  }
+}

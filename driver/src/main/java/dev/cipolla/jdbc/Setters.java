@@ -1,0 +1,190 @@
+package dev.cipolla.jdbc;
+
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
+import java.io.InputStream;
+import java.io.Reader;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.Calendar;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what an application gives a setter into the value that the server would have received. */
+final class Setters {
+  /** No length or scale was given. */
+  static final int ALL = -1;
+
+  record Bytes(@Nullable InputStream stream, long length) {}
+
+  record EncodedText(@Nullable InputStream stream, long length) {}
+
+  record Characters(@Nullable Reader reader, long length) {}
+
+  record Zoned(java.util.@Nullable Date date, @Nullable Calendar calendar) {}
+
+  /** {@code jdbcType} is a constant of {@link Types}. */
+  record Typed(@Nullable Object value, int jdbcType, int scale) {}
+
+  private final DriverOptions options;
+  private final TimeSetters times;
+
+  /** True where the wrapped driver would write parameters into the SQL text. */
+  private final boolean literals;
+
+  Setters(DriverOptions options) {
+    this.options = options;
+    this.times = new TimeSetters(options);
+    this.literals = options.mysql && !options.serverPrepares;
+  }
+
+  /** Null for what must stay unread for the wrapped driver, or only that driver understands. */
+  @Nullable Value convertIfHarmless(@Nullable Object given) {
+    Object value = given instanceof Typed typed ? typed.value() : given;
+    boolean harmless =
+        value == null
+            || value instanceof String
+            || value instanceof Number
+            || value instanceof Boolean
+            || value instanceof byte[]
+            || value instanceof Zoned
+            || value instanceof Character
+            || TimeSetters.takes(value);
+    try {
+      return harmless ? convert(given) : null;
+    } catch (SQLException theWrappedDriverTookIt) {
+      return null;
+    }
+  }
+
+  Value convert(@Nullable Object value) throws SQLException {
+    if (value == null
+        || value instanceof String
+        || value instanceof Long
+        || value instanceof BigDecimal) {
+      return Value.of(value);
+    } else if (value instanceof Number number) {
+      return number(number);
+    } else if (value instanceof Boolean truth) {
+      return Value.of(options.mysql ? (Object) (truth ? 1L : 0L) : truth);
+    } else if (value instanceof byte[] bytes) {
+      return Value.of(bytes.clone());
+    } else if (value instanceof Typed typed) {
+      return typed.value() == null
+          ? Value.NULL
+          : typed(typed.value(), typed.jdbcType(), typed.scale());
+    } else if (value instanceof Zoned zoned) {
+      return zoned.date() == null
+          ? Value.NULL
+          : temporal(times.natural(zoned.date(), zoned.calendar()));
+    } else if (TimeSetters.takes(value)) {
+      return temporal(times.natural(value, null));
+    }
+    return Value.of(Streams.read(value, options.mysql));
+  }
+
+  private Value number(Number number) throws SQLException {
+    if (!(number instanceof Double || number instanceof Float)) {
+      return Value.of(
+          options.mysql && number instanceof Integer ? (Object) number.longValue() : number);
+    } else if (options.mysql && !Double.isFinite(number.doubleValue())) {
+      throw Misuse.argument("A parameter is not a valid numeric or approximate numeric value");
+    } else if (literals) {
+      // As a literal, 1.5 is exact, and 1.0E20 is not.
+      String text = number.toString();
+      return Value.of(
+          text.indexOf('E') < 0 ? new BigDecimal(text) : (Object) Double.parseDouble(text));
+    }
+    return !options.mysql && number instanceof Float
+        ? new Value(SqlType.of(Kind.FLOAT), number.doubleValue())
+        : Value.of(number);
+  }
+
+  private Value temporal(Object value) {
+    return Value.of(literals ? TimeText.shortest(value) : value);
+  }
+
+  private Value typed(Object value, int jdbcType, int scale) throws SQLException {
+    Object result;
+    try {
+      result =
+          switch (jdbcType) {
+            case Types.BIT, Types.BOOLEAN -> truth(value, jdbcType);
+            case Types.TINYINT, Types.SMALLINT, Types.INTEGER ->
+                value instanceof String text
+                    ? Integer.valueOf(text)
+                    : (Object) asNumber(value).intValue();
+            case Types.BIGINT ->
+                value instanceof String text
+                    ? Long.valueOf(text)
+                    : (Object) asNumber(value).longValue();
+            case Types.REAL -> asNumber(value).floatValue();
+            case Types.FLOAT, Types.DOUBLE -> asNumber(value).doubleValue();
+            case Types.DECIMAL, Types.NUMERIC -> decimal(value, scale);
+            case Types.DATE, Types.TIME, Types.TIMESTAMP -> times.as(jdbcType, value);
+            case Types.CHAR,
+                Types.VARCHAR,
+                Types.LONGVARCHAR,
+                Types.NCHAR,
+                Types.NVARCHAR,
+                Types.LONGNVARCHAR,
+                Types.CLOB,
+                Types.NCLOB ->
+                text(value, scale);
+            default -> limited(value, scale);
+          };
+    } catch (NumberFormatException | ClassCastException showsValue) {
+      result = null;
+    }
+    if (result == null) {
+      throw Misuse.argument(
+          "Cannot convert a parameter of " + value.getClass() + " to SQL type " + jdbcType + ".");
+    }
+    boolean isTime =
+        jdbcType == Types.DATE || jdbcType == Types.TIME || jdbcType == Types.TIMESTAMP;
+    return isTime ? temporal(result) : convert(result);
+  }
+
+  private Object truth(Object value, int jdbcType) {
+    if (value instanceof String text) {
+      return switch (text.toLowerCase(Locale.ROOT)) {
+        case "true", "y" -> true;
+        case "false", "n" -> false;
+        default -> new BigDecimal(text).signum() != 0;
+      };
+    }
+    boolean bits = options.mysql && jdbcType == Types.BIT;
+    return bits ? asNumber(value).intValue() : (Object) (asNumber(value).longValue() != 0);
+  }
+
+  private static Number asNumber(Object value) {
+    if (value instanceof String text) {
+      return new BigDecimal(text);
+    }
+    return value instanceof Boolean truth ? (Number) (truth ? 1 : 0) : (Number) value;
+  }
+
+  private static BigDecimal decimal(Object value, int scale) {
+    BigDecimal decimal = new BigDecimal(asNumber(value).toString());
+    return scale == ALL ? decimal : decimal.setScale(scale, RoundingMode.HALF_UP);
+  }
+
+  private Object text(Object value, int length) throws SQLException {
+    if (value instanceof BigDecimal decimal) {
+      return decimal.toPlainString();
+    } else if (value instanceof Number || value instanceof Boolean) {
+      return value.toString();
+    }
+    return TimeSetters.takes(value) ? times.text(value) : limited(value, length);
+  }
+
+  private static Object limited(Object value, int length) {
+    if (value instanceof InputStream stream) {
+      return new Bytes(stream, length);
+    }
+    return value instanceof Reader reader ? new Characters(reader, length) : value;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.cipolla.jdbc;
+
+import java.util.Arrays;
+import java.util.Optional;
+
+/** Every setting of the driver. */
+public enum Setting {
+  KEYSTORE("keystore", "The PKCS#12 file that holds the master key."),
+  KEYSTORE_PASSWORD("keystorePassword", "The keystore's password."),
+  POLICY("policy", "The policy file. A database that has its catalog needs none."),
+  PRINCIPAL("principal", "The principal to connect as, instead of the owner."),
+  PRINCIPAL_PASSWORD("principalPassword", "The principal's password."),
+  KEY_PROVIDER("keyProvider", "The class of a KeyProvider, instead of a keystore."),
+  MAX_LOCAL_ROWS("maxLocalRows", "The most rows that one statement may hold in memory.");
+
+  static final String PREFIX = "cipolla.";
+
+  private final String key;
+  private final String variable;
+  private final String description;
+
+  Setting(String name, String description) {
+    this.key = PREFIX + name;
+    this.variable = "CIPOLLA_" + name();
+    this.description = description;
+  }
+
+  /** The name in a URL, and of the connection property and the system property. */
+  public String key() {
+    return key;
+  }
+
+  /** The name of the environment variable. */
+  public String variable() {
+    return variable;
+  }
+
+  String description() {
+    return description;
+  }
+
+  /** Finds a setting by its key, in any letter case. */
+  static Optional<Setting> named(String key) {
+    return Arrays.stream(values()).filter(setting -> setting.key.equalsIgnoreCase(key)).findFirst();
+  }
+}

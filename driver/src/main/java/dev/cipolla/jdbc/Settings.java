@@ -1,0 +1,158 @@
+package dev.cipolla.jdbc;
+
+import dev.cipolla.engine.Session;
+import dev.cipolla.error.Errors;
+import dev.cipolla.keys.KeySource;
+import dev.cipolla.policy.Policy;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The driver's settings, taken from the URL, connection properties, system properties or the
+ * environment, in that order; and what is left of URL and properties for the wrapped driver.
+ */
+public final class Settings {
+  public static final String URL_PREFIX = "jdbc:cipolla:";
+
+  /** A setting after "?" or "&", which is URL-encoded, or after ";", which is not. */
+  private static final Pattern IN_URL =
+      Pattern.compile("(?i)([?&])(cipolla\\.[^=&]*)=?([^&]*)|;(cipolla\\.[^=;]*)=?([^;]*)");
+
+  private static final Pattern MISPLACED = Pattern.compile("(?i)\\bcipolla\\.\\w+\\s*=");
+
+  private final Map<Setting, String> given = new EnumMap<>(Setting.class);
+  private final Properties wrappedProperties = new Properties();
+  private final String wrappedUrl;
+
+  private Settings(String url, Properties properties) throws SQLException {
+    for (String name : properties.stringPropertyNames()) {
+      take(name, properties.getProperty(name));
+    }
+    // Frameworks also put numbers and paths into properties.
+    for (Map.Entry<Object, Object> entry : properties.entrySet()) {
+      take(entry.getKey().toString(), entry.getValue());
+    }
+    boolean ours = url.regionMatches(true, 0, URL_PREFIX, 0, URL_PREFIX.length());
+    wrappedUrl = strip(ours ? "jdbc:" + url.substring(URL_PREFIX.length()) : url);
+  }
+
+  /** The URL may start with {@code jdbc:cipolla:}, or be the database's own. */
+  public static Settings of(String url, Properties properties) throws SQLException {
+    return new Settings(url, properties);
+  }
+
+  public static Settings of(Properties properties) throws SQLException {
+    return new Settings("", properties);
+  }
+
+  /** An empty value counts as none, and so switches off a value from a later source. */
+  public @Nullable String get(Setting setting) {
+    String value = given.get(setting);
+    if (value == null) {
+      value = System.getProperty(setting.key());
+    }
+    if (value == null) {
+      value = System.getenv(setting.variable());
+    }
+    return value == null || value.isEmpty() ? null : value;
+  }
+
+  public KeySource keys() throws SQLException {
+    return KeySource.fromSettings(name -> get(Setting.named(Setting.PREFIX + name).orElseThrow()));
+  }
+
+  public @Nullable Policy policy() throws SQLException {
+    String file = get(Setting.POLICY);
+    try {
+      return file == null ? null : Policy.read(Path.of(file));
+    } catch (InvalidPathException e) {
+      throw Errors.setup(
+          Setting.POLICY.key() + " is not a file name", "Give the path of the policy file.");
+    }
+  }
+
+  long maxLocalRows() throws SQLException {
+    String rows = get(Setting.MAX_LOCAL_ROWS);
+    if (rows == null) {
+      return Session.Options.DEFAULT.maxLocalRows();
+    }
+    if (!rows.strip().matches("[1-9]\\d{0,17}")) {
+      throw Errors.setup(
+          Setting.MAX_LOCAL_ROWS.key() + " is not a positive whole number",
+          "Write it in digits alone, as in 1000000.");
+    }
+    return Long.parseLong(rows.strip());
+  }
+
+  String wrappedUrl() {
+    return wrappedUrl;
+  }
+
+  Properties wrappedProperties() {
+    return (Properties) wrappedProperties.clone();
+  }
+
+  private void take(String name, Object value) throws SQLException {
+    if (!name.regionMatches(true, 0, Setting.PREFIX, 0, Setting.PREFIX.length())) {
+      wrappedProperties.put(name, value);
+      return;
+    }
+    Optional<Setting> setting = Setting.named(name);
+    if (setting.isEmpty()) {
+      // Where "=" was mistyped, a password may follow the name.
+      throw Errors.setup(
+          "There is no setting " + name.replaceFirst("(?is)(?<=password).+|[^\\w.].*", "..."),
+          "Use one of "
+              + Arrays.stream(Setting.values()).map(Setting::key).collect(Collectors.joining(", "))
+              + ".");
+    }
+    given.put(
+        setting.get(), value instanceof char[] secret ? new String(secret) : value.toString());
+  }
+
+  private String strip(String url) throws SQLException {
+    StringBuilder rest = new StringBuilder();
+    Matcher match = IN_URL.matcher(url);
+    int queryStart = -1;
+    while (match.find()) {
+      match.appendReplacement(rest, "");
+      if (match.group(1) == null) {
+        take(match.group(4), match.group(5));
+      } else {
+        take(match.group(2), decode(match.group(3)));
+        queryStart = match.group(1).equals("?") ? rest.length() : queryStart;
+      }
+    }
+    match.appendTail(rest);
+    if (queryStart >= 0 && queryStart < rest.length()) {
+      rest.setCharAt(queryStart, '?');
+    }
+    if (MISPLACED.matcher(rest).find()) {
+      throw Errors.setup(
+          "The URL has a Cipolla setting in the wrong place",
+          "Put it among the options at the end, after '?', '&' or ';'.");
+    }
+    return rest.toString();
+  }
+
+  private static String decode(String value) throws SQLException {
+    try {
+      return URLDecoder.decode(value, StandardCharsets.UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw Errors.setup(
+          "A Cipolla setting in the URL has a bad % escape", "Write a percent sign as %25.");
+    }
+  }
+}

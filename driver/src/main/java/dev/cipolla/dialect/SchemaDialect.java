@@ -1,14 +1,54 @@
 package dev.cipolla.dialect;
 
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.Table;
+import dev.cipolla.value.SqlType;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How a database describes and defines tables. */
+/** How a database describes and defines tables. A null database is the connection's own. */
 public interface SchemaDialect {
   /** A plain table or view on the server, temporary ones included, with its columns and indexes. */
   Optional<Table> describe(Connection raw, @Nullable String database, String name)
       throws SQLException;
+
+  /** What the connection's database holds, in an order that it can be created in. */
+  List<SchemaObject> objects(Connection raw) throws SQLException;
+
+  /** The base tables of the connection's database, or else its views. */
+  List<String> names(Connection raw, boolean views) throws SQLException;
+
+  /** The tables that have a foreign key to this one. */
+  List<String> children(Connection raw, String table) throws SQLException;
+
+  /** The connection's database or schema. */
+  @Nullable String database(Connection raw) throws SQLException;
+
+  /**
+   * The collation that a table or column gets; null on a database where they do not choose one.
+   *
+   * @param inherited the table's, or null for the database's
+   */
+  @Nullable String collation(
+      Connection raw,
+      @Nullable String charset,
+      @Nullable String collation,
+      @Nullable String inherited)
+      throws SQLException;
+
+  /** OPAQUE for a type that the driver does not know. */
+  SqlType type(String text, @Nullable String collation);
+
+  /** Raises the database's error if it would not accept a protected column of this type. */
+  void validate(Column column) throws SQLException;
+
+  DdlWriter writer();
+
+  CatalogTable catalogTable();
+
+  ChangeSupport changes();
 }

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param generated computed by the server, and so never written
  * @param invisible left out of {@code *}
  * @param storage what readers use
- * @param shadow a second storage that writers fill too while the column is being changed
+ * @param shadow what writers fill too while the column is being changed. It has the new cells
+ *     alone, and so may have no readable one.
+ * @param definition the SQL after a plain column's name, without keys and CHECKs. It is empty where
+ *     the other components say all there is.
  */
 public record Column(
     String name,
@@ -22,7 +25,17 @@ public record Column(
     boolean generated,
     boolean invisible,
     Storage storage,
-    @Nullable Storage shadow) {
+    @Nullable Storage shadow,
+    String comment,
+    String definition) {
+
+  /** A plain column that has nothing but a type. */
+  public static Column plain(String name, SqlType type, boolean nullable, String definition) {
+    Storage storage = new Storage.Plain(type, name);
+    return new Column(
+        name, nullable, null, false, false, false, false, storage, null, "", definition);
+  }
+
   public SqlType type() {
     return storage.type();
   }
@@ -30,5 +43,93 @@ public record Column(
   /** True if only the driver can write it. */
   public boolean isProtected() {
     return storage instanceof Storage.Encrypted || shadow != null;
+  }
+
+  public boolean isNamed(String other) {
+    return name.equalsIgnoreCase(other);
+  }
+
+  public Column withStorage(Storage stored, @Nullable Storage newShadow) {
+    String text = stored instanceof Storage.Plain ? definition : "";
+    return new Column(
+        name,
+        nullable,
+        defaultSql,
+        stampsUpdates,
+        autoIncrement,
+        generated,
+        invisible,
+        stored,
+        newShadow,
+        comment,
+        text);
+  }
+
+  public Column withName(String newName) {
+    Storage stored =
+        storage instanceof Storage.Plain ? new Storage.Plain(type(), newName) : storage;
+    return new Column(
+        newName,
+        nullable,
+        defaultSql,
+        stampsUpdates,
+        autoIncrement,
+        generated,
+        invisible,
+        stored,
+        shadow,
+        comment,
+        definition);
+  }
+
+  public Column withNullable(boolean allowed) {
+    return new Column(
+        name,
+        allowed,
+        defaultSql,
+        stampsUpdates,
+        autoIncrement,
+        generated,
+        invisible,
+        storage,
+        shadow,
+        comment,
+        definition);
+  }
+
+  public Column withDefault(@Nullable String sql) {
+    return new Column(
+        name,
+        nullable,
+        sql,
+        stampsUpdates,
+        autoIncrement,
+        generated,
+        invisible,
+        storage,
+        shadow,
+        comment,
+        definition);
+  }
+
+  public Column withInvisible(boolean hidden) {
+    return new Column(
+        name,
+        nullable,
+        defaultSql,
+        stampsUpdates,
+        autoIncrement,
+        generated,
+        hidden,
+        storage,
+        shadow,
+        comment,
+        definition);
+  }
+
+  /** Leaves out the default, which may be a protected value. */
+  @Override
+  public String toString() {
+    return "Column[" + name + "]";
   }
 }

@@ -11,7 +11,15 @@ import java.util.Optional;
 public sealed interface Storage {
   SqlType type();
 
-  record Plain(SqlType type, String name) implements Storage {}
+  /** The physical columns. */
+  List<String> names();
+
+  record Plain(SqlType type, String name) implements Storage {
+    @Override
+    public List<String> names() {
+      return List.of(name);
+    }
+  }
 
   /** Cells of the same form compare with each other on the server if their key ids are equal. */
   record Encrypted(SqlType type, String keyId, Encoding encoding, List<Cell> cells)
@@ -24,6 +32,15 @@ public sealed interface Storage {
     /** The cell that values are read from. */
     public Cell readable() {
       return open(Form.RND).or(() -> open(Form.DET)).orElseThrow();
+    }
+
+    @Override
+    public List<String> names() {
+      return cells.stream().map(Cell::name).toList();
+    }
+
+    public Encrypted withCells(List<Cell> newCells) {
+      return new Encrypted(type, keyId, encoding, List.copyOf(newCells));
     }
   }
 }

@@ -1,0 +1,104 @@
+package dev.cipolla.dialect;
+
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * The difference between two physical tables.
+ *
+ * @param renames the new names of physical columns, by their old ones; the marker is one of them
+ * @param redefined columns, by new name, that are defined anew even if the text is the same
+ * @param fills the values that added columns get in existing rows
+ * @param clauses what the application wrote for the server to take as it is
+ * @param rebuild whether the table must be written afresh
+ */
+public record Alteration(
+    Table before,
+    Table after,
+    Map<String, String> renames,
+    Set<String> redefined,
+    Map<String, byte[]> fills,
+    List<String> clauses,
+    boolean rebuild) {
+
+  /** What a column of the changed table was before, unless it is new. */
+  Optional<Column> source(Column column) {
+    for (Map.Entry<String, String> rename : renames.entrySet()) {
+      if (column.isNamed(rename.getValue())) {
+        return before.column(rename.getKey());
+      }
+    }
+    return before.column(column.name()).filter(old -> !renames.containsKey(old.name()));
+  }
+
+  List<Column> droppedColumns() {
+    List<Column> dropped = new ArrayList<>(before.columns());
+    after.columns().forEach(column -> source(column).ifPresent(dropped::remove));
+    return dropped;
+  }
+
+  boolean redefines(Column old, Column column) {
+    return redefined.contains(column.name()) || !old.definition().equals(column.definition());
+  }
+
+  List<Table.Index> droppedIndexes() {
+    return before.indexes().stream()
+        .filter(old -> after.indexes().stream().noneMatch(index -> continues(old, index)))
+        .toList();
+  }
+
+  List<Table.Index> addedIndexes() {
+    return after.indexes().stream()
+        .filter(index -> before.indexes().stream().noneMatch(old -> continues(old, index)))
+        .toList();
+  }
+
+  private boolean continues(Table.Index old, Table.Index index) {
+    List<Table.Part> parts = new ArrayList<>();
+    for (Table.Part part : old.parts()) {
+      String name = renames.getOrDefault(part.text(), part.text());
+      boolean survives =
+          after
+              .column(name)
+              .flatMap(this::source)
+              .filter(was -> was.isNamed(part.text()))
+              .isPresent();
+      if (!part.expression() && !survives) {
+        return false;
+      }
+      parts.add(part.expression() ? part : part.on(name, name, null));
+    }
+    return old.name().equals(index.name())
+        && old.kind() == index.kind()
+        && old.options().equals(index.options())
+        && parts.equals(index.parts());
+  }
+
+  List<Table.ForeignKey> droppedForeignKeys() {
+    return missing(before.foreignKeys(), after.foreignKeys(), Table.ForeignKey::name);
+  }
+
+  List<Table.ForeignKey> addedForeignKeys() {
+    return missing(after.foreignKeys(), before.foreignKeys(), Table.ForeignKey::name);
+  }
+
+  List<Table.Check> droppedChecks() {
+    return missing(before.constraints(), after.constraints(), check -> check);
+  }
+
+  List<Table.Check> addedChecks() {
+    return missing(after.constraints(), before.constraints(), check -> check);
+  }
+
+  private static <T> List<T> missing(List<T> items, List<T> others, Function<T, Object> identity) {
+    Set<Object> present = others.stream().map(identity).collect(Collectors.toSet());
+    return items.stream().filter(item -> !present.contains(identity.apply(item))).toList();
+  }
+}

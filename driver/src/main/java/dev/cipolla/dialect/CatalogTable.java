@@ -1,0 +1,41 @@
+package dev.cipolla.dialect;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/** The reserved table that holds the sealed catalog, one row for each revision. */
+public interface CatalogTable {
+  /**
+   * What identifies a catalog's state.
+   *
+   * @param id random, so that a database that was dropped and made again is told apart
+   * @param revision no stored revision is higher
+   */
+  record Stamp(String id, long revision) {}
+
+  record Revision(long number, byte[] sealed) {}
+
+  /** Nothing if there is no catalog table. It neither begins a transaction nor keeps a lock. */
+  Optional<Stamp> stamp(Connection raw, String database) throws SQLException;
+
+  /** The newest committed revision, whatever the snapshot of the connection's transaction. */
+  Optional<Revision> read(Connection raw, String database, Stamp stamp) throws SQLException;
+
+  void create(Connection raw, String database) throws SQLException;
+
+  /** Fails if that revision exists. */
+  void append(Connection raw, String database, Revision revision) throws SQLException;
+
+  /** Deletes older revisions. Unless {@code all} is set, it leaves those that a reader holds. */
+  void purge(Connection raw, String database, long newest, boolean all) throws SQLException;
+
+  /** Takes the lock on changes, which the server frees when the connection ends. */
+  boolean lock(Connection raw, String database, int waitSeconds) throws SQLException;
+
+  void unlock(Connection raw, String database) throws SQLException;
+
+  /** Whether a table has this physical column now, whatever the snapshot. */
+  boolean hasColumn(Connection raw, String database, String table, String column)
+      throws SQLException;
+}

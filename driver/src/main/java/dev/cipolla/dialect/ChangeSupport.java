@@ -1,0 +1,57 @@
+package dev.cipolla.dialect;
+
+import dev.cipolla.schema.Table;
+import dev.cipolla.value.SqlType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** What changing a table under live traffic needs from the database. */
+public interface ChangeSupport {
+  /** Puts the session's settings back. */
+  @FunctionalInterface
+  interface Scope extends AutoCloseable {
+    @Override
+    void close() throws SQLException;
+  }
+
+  /** Readies the session for DDL in the default mode that waits so long for a table. */
+  Scope forDefinitions(Connection raw, int lockSeconds, boolean checkForeignKeys)
+      throws SQLException;
+
+  /** Readies the session for copying values: it is in UTC, and waits briefly for rows. */
+  Scope forBackfill(Connection raw) throws SQLException;
+
+  /** How long the application's own DDL would wait for a table. */
+  Duration patience(Connection raw) throws SQLException;
+
+  /** False while the session lets foreign keys go unchecked. */
+  boolean checksForeignKeys(Connection raw) throws SQLException;
+
+  /** True for a lock timeout or deadlock, after which the same statement may succeed. */
+  boolean isContention(SQLException error);
+
+  /** Whether a key can move to other columns while foreign keys refer to it. */
+  boolean movesReferencedKeys();
+
+  /** Keeps other sessions out where {@link #movesReferencedKeys} is false. */
+  Scope alone(Connection raw) throws SQLException;
+
+  /**
+   * Gives a plain table a hidden key in ways that its clients do not notice. It can be run again.
+   */
+  void addHiddenKey(Connection raw, Table plain) throws SQLException;
+
+  /** The triggers that an UPDATE of the table fires. */
+  List<String> updateTriggers(Connection raw, String table) throws SQLException;
+
+  /** What to select to get a plain column's value with all its digits. */
+  String exact(String column, SqlType type);
+
+  /**
+   * SQL that strips a cell's sealing layer, with one placeholder for the key, if the server can.
+   */
+  Optional<String> unseal(String cell);
+}

@@ -1,0 +1,86 @@
+package dev.cipolla.dialect;
+
+import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Table;
+import dev.cipolla.value.SqlType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Changes on H2, which copies a table to alter it. */
+final class H2Changes implements ChangeSupport {
+  private static final Set<Integer> CONTENTION = Set.of(50200, 40001, 90131);
+
+  @Override
+  public Scope forDefinitions(Connection raw, int lockSeconds, boolean checkForeignKeys) {
+    return () -> {};
+  }
+
+  @Override
+  public Scope forBackfill(Connection raw) {
+    return () -> {};
+  }
+
+  @Override
+  public Duration patience(Connection raw) {
+    return Duration.ZERO;
+  }
+
+  @Override
+  public boolean checksForeignKeys(Connection raw) {
+    return true;
+  }
+
+  @Override
+  public boolean isContention(SQLException error) {
+    return CONTENTION.contains(error.getErrorCode());
+  }
+
+  @Override
+  public boolean movesReferencedKeys() {
+    return false;
+  }
+
+  @Override
+  public Scope alone(Connection raw) throws SQLException {
+    Sql.execute(raw, "SET EXCLUSIVE 1");
+    return () -> Sql.execute(raw, "SET EXCLUSIVE 0");
+  }
+
+  @Override
+  public void addHiddenKey(Connection raw, Table plain) throws SQLException {
+    String alter = "ALTER TABLE " + H2Schemas.quote(plain.name());
+    String key = H2Schemas.quote(Names.HIDDEN_KEY);
+    Sql.execute(
+        raw,
+        alter
+            + " ADD COLUMN IF NOT EXISTS "
+            + key
+            + " VARBINARY(16) INVISIBLE DEFAULT CAST(RANDOM_UUID() AS VARBINARY(16)) NOT NULL");
+    String name = H2Schemas.quote(Names.helper("p", plain.name(), "key"));
+    Sql.execute(
+        raw, alter + " ADD CONSTRAINT IF NOT EXISTS " + name + " PRIMARY KEY (" + key + ")");
+  }
+
+  @Override
+  public List<String> updateTriggers(Connection raw, String table) throws SQLException {
+    return Sql.column(
+        raw,
+        "SELECT trigger_name FROM information_schema.triggers WHERE trigger_schema = ? AND event_object_table = ? AND event_manipulation = 'UPDATE'",
+        raw.getSchema(),
+        table);
+  }
+
+  @Override
+  public String exact(String column, SqlType type) {
+    return column;
+  }
+
+  @Override
+  public Optional<String> unseal(String cell) {
+    return Optional.empty();
+  }
+}

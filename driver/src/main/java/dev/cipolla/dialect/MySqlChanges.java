@@ -1,0 +1,139 @@
+package dev.cipolla.dialect;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Table;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+
+/** Live changes on MySQL. */
+final class MySqlChanges implements ChangeSupport {
+  private static final int LOCK_TIMEOUT = 1205;
+  private static final int DEADLOCK = 1213;
+  private static final int ONLINE_LOG_FULL = 1799;
+
+  @Override
+  public Scope forDefinitions(Connection raw, int lockSeconds, boolean checkForeignKeys)
+      throws SQLException {
+    return set(
+        raw,
+        Map.of(
+            "lock_wait_timeout",
+            Integer.toString(lockSeconds),
+            "foreign_key_checks",
+            checkForeignKeys ? "@@foreign_key_checks" : "0",
+            "sql_mode",
+            "REPLACE(@@sql_mode, 'NO_BACKSLASH_ESCAPES', '')"));
+  }
+
+  @Override
+  public Scope forBackfill(Connection raw) throws SQLException {
+    return set(
+        raw,
+        Map.of(
+            "time_zone", "'+00:00'",
+            "innodb_lock_wait_timeout", "1",
+            "sql_safe_updates", "0",
+            "sql_mode", "REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', '')",
+            "block_encryption_mode", "'aes-256-cbc'"));
+  }
+
+  private static Scope set(Connection raw, Map<String, String> settings) throws SQLException {
+    List<String> names = List.copyOf(settings.keySet());
+    List<String> old = Sql.rows(raw, "SELECT @@" + String.join(", @@", names)).get(0);
+    StringJoiner change = new StringJoiner(", ", "SET SESSION ", "");
+    StringJoiner restore = new StringJoiner(", ", "SET SESSION ", "");
+    for (int i = 0; i < names.size(); i++) {
+      change.add(names.get(i) + " = " + settings.get(names.get(i)));
+      restore.add(
+          names.get(i)
+              + " = "
+              + (old.get(i).matches("\\d+") ? old.get(i) : "'" + old.get(i) + "'"));
+    }
+    Sql.execute(raw, change.toString());
+    return () -> Sql.execute(raw, restore.toString());
+  }
+
+  @Override
+  public Duration patience(Connection raw) throws SQLException {
+    return Duration.ofSeconds(Long.parseLong(Sql.column(raw, "SELECT @@lock_wait_timeout").get(0)));
+  }
+
+  @Override
+  public boolean checksForeignKeys(Connection raw) throws SQLException {
+    return !Sql.column(raw, "SELECT @@foreign_key_checks").get(0).equals("0");
+  }
+
+  @Override
+  public boolean isContention(SQLException error) {
+    return Set.of(LOCK_TIMEOUT, DEADLOCK, ONLINE_LOG_FULL).contains(error.getErrorCode());
+  }
+
+  @Override
+  public boolean movesReferencedKeys() {
+    return true;
+  }
+
+  @Override
+  public Scope alone(Connection raw) {
+    return () -> {};
+  }
+
+  /**
+   * Existing rows are numbered by the server, which fires no trigger. Sixteen digits then become
+   * the sixteen bytes of the key.
+   */
+  @Override
+  public void addHiddenKey(Connection raw, Table plain) throws SQLException {
+    String alter = "ALTER TABLE " + MySqlSchemas.quote(plain.name());
+    String key = MySqlSchemas.quote(Names.HIDDEN_KEY);
+    if (plain.columns().stream()
+        .anyMatch(column -> column.autoIncrement() && !column.isNamed(Names.HIDDEN_KEY))) {
+      throw Errors.refusal(
+          "to protect "
+              + plain.name()
+              + " in place, because its AUTO_INCREMENT column is not its primary key",
+          "Give the table a primary key first.");
+    }
+    if (plain.column(Names.HIDDEN_KEY).isEmpty()) {
+      Sql.execute(
+          raw,
+          alter
+              + " ADD COLUMN "
+              + key
+              + " BIGINT(16) UNSIGNED ZEROFILL NOT NULL AUTO_INCREMENT INVISIBLE PRIMARY KEY");
+    }
+    Sql.execute(
+        raw,
+        alter
+            + " MODIFY "
+            + key
+            + " BINARY(16) NOT NULL DEFAULT (UUID_TO_BIN(UUID(), 1)) INVISIBLE");
+  }
+
+  @Override
+  public List<String> updateTriggers(Connection raw, String table) throws SQLException {
+    return Sql.column(
+        raw,
+        "SELECT trigger_name FROM information_schema.triggers WHERE trigger_schema = DATABASE() AND event_object_table = ? AND event_manipulation = 'UPDATE'",
+        table);
+  }
+
+  @Override
+  public String exact(String column, SqlType type) {
+    return type.kind() == Kind.FLOAT ? "(" + column + " + 0e0)" : column;
+  }
+
+  @Override
+  public Optional<String> unseal(String cell) {
+    return Optional.of("AES_DECRYPT(SUBSTRING(" + cell + ", 17), ?, LEFT(" + cell + ", 16))");
+  }
+}

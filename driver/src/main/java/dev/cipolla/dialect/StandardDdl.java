@@ -1,0 +1,120 @@
+package dev.cipolla.dialect;
+
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.SchemaObject;
+import dev.cipolla.schema.SqlText;
+import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Syntax;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The parts of table definitions that databases write alike. */
+abstract class StandardDdl implements DdlWriter {
+  final Syntax syntax;
+
+  StandardDdl(Syntax syntax) {
+    this.syntax = syntax;
+  }
+
+  final String quote(String name) {
+    return SqlText.name(name, syntax);
+  }
+
+  final String list(List<String> names) {
+    return names.stream().map(this::quote).collect(Collectors.joining(", ", "(", ")"));
+  }
+
+  final String column(Column column, Table table) {
+    String definition =
+        column.definition().isEmpty() ? definition(column, table.collation()) : column.definition();
+    return quote(column.name()) + " " + definition;
+  }
+
+  final String parts(Table.Index index) {
+    StringJoiner parts = new StringJoiner(",", "(", ")");
+    for (Table.Part part : index.parts()) {
+      parts.add(
+          (part.expression() ? "(" + part.text() + ")" : quote(part.text()))
+              + (part.prefix() > 0 ? "(" + part.prefix() + ")" : "")
+              + (part.descending() ? " DESC" : ""));
+    }
+    return parts + (index.options().isEmpty() ? "" : " " + index.options());
+  }
+
+  final String foreignKey(Table.ForeignKey key) {
+    String parent =
+        Stream.of(key.parent().split("\\.", 2)).map(this::quote).collect(Collectors.joining("."));
+    return "CONSTRAINT "
+        + quote(key.name())
+        + " FOREIGN KEY "
+        + list(key.columns())
+        + " REFERENCES "
+        + parent
+        + " "
+        + list(key.parentColumns())
+        + action("DELETE", key.onDelete())
+        + action("UPDATE", key.onUpdate());
+  }
+
+  private static String action(String event, String action) {
+    return action.equals(Table.ForeignKey.NO_ACTION) ? "" : " ON " + event + " " + action;
+  }
+
+  final String check(Table.Check check) {
+    return "CONSTRAINT "
+        + quote(check.name())
+        + " CHECK ("
+        + check.sql()
+        + ")"
+        + (check.enforced() ? "" : " /*!80016 NOT ENFORCED */");
+  }
+
+  /** CREATE TABLE, given the lines of its keys. */
+  final String createTable(Table table, List<String> keys) {
+    StringJoiner lines = new StringJoiner(",\n  ", "(\n  ", "\n)");
+    table.columns().forEach(column -> lines.add(column(column, table)));
+    keys.forEach(lines::add);
+    table.foreignKeys().stream()
+        .sorted(Comparator.comparing(Table.ForeignKey::name, String.CASE_INSENSITIVE_ORDER))
+        .forEach(key -> lines.add(foreignKey(key)));
+    table.constraints().stream()
+        .sorted(Comparator.comparing(Table.Check::name, String.CASE_INSENSITIVE_ORDER))
+        .forEach(check -> lines.add(check(check)));
+    return "CREATE TABLE "
+        + quote(table.name())
+        + " "
+        + lines
+        + (table.options().isEmpty() ? "" : " " + table.options());
+  }
+
+  @Override
+  public final List<SchemaObject> objects(Table table) {
+    List<SchemaObject> objects = new ArrayList<>();
+    for (String sql : show(table.withForeignKeys(List.of()))) {
+      SchemaObject.Kind kind =
+          objects.isEmpty() ? SchemaObject.Kind.TABLE : SchemaObject.Kind.INDEX;
+      objects.add(new SchemaObject(kind, table.name(), table.name(), sql));
+    }
+    for (Table.ForeignKey key : table.foreignKeys()) {
+      String sql = "ALTER TABLE " + quote(table.name()) + " ADD " + foreignKey(key);
+      objects.add(new SchemaObject(SchemaObject.Kind.FOREIGN_KEY, key.name(), table.name(), sql));
+    }
+    return objects;
+  }
+
+  @Override
+  public final String drop(List<String> tables, boolean cascade) {
+    return "DROP TABLE "
+        + tables.stream().map(this::quote).collect(Collectors.joining(", "))
+        + (cascade ? " CASCADE" : "");
+  }
+
+  static String hex(byte[] bytes) {
+    return "X'" + HexFormat.of().formatHex(bytes) + "'";
+  }
+}

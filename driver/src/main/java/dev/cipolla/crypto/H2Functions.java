@@ -1,8 +1,8 @@
 package dev.cipolla.crypto;
 
 import java.math.BigInteger;
-import java.sql.Types;
-import org.h2.api.AggregateFunction;
+import org.h2.api.Aggregate;
+import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +21,13 @@ public final class H2Functions {
   }
 
   /** An aggregate over a cell and the modulus. Only H2 loads it. */
-  public static final class Sum implements AggregateFunction {
+  public static final class Sum implements Aggregate {
     private @Nullable Modulus modulus;
     private BigInteger product = BigInteger.ONE;
 
     @Override
-    public int getType(int[] inputTypes) {
-      return Types.VARBINARY;
+    public int getInternalType(int[] inputTypes) {
+      return Value.VARBINARY;
     }
 
     @Override

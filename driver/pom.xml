@@ -12,10 +12,6 @@
 
   <dependencies>
     <dependency>
-      <groupId>com.github.jsqlparser</groupId>
-      <artifactId>jsqlparser</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcprov-jdk18on</artifactId>
     </dependency>
@@ -109,10 +105,6 @@
                 </filter>
               </filters>
               <relocations>
-                <relocation>
-                  <pattern>net.sf.jsqlparser</pattern>
-                  <shadedPattern>dev.cipolla.shaded.jsqlparser</shadedPattern>
-                </relocation>
                 <relocation>
                   <pattern>org.bouncycastle</pattern>
                   <shadedPattern>dev.cipolla.shaded.bouncycastle</shadedPattern>

@@ -54,7 +54,7 @@ final class Keywords {
       setOf(
           """
           AGAINST AT BEGIN CAST CUBE DO DUMPFILE ESCAPE EXECUTE FILTER HANDLER MEMBER MERGE MODEL
-          PIVOT PREPARE SOUNDS TOP UNPIVOT WITHIN""");
+          GET PIVOT PREPARE SOUNDS TOP TRUNCATE UNPIVOT WITHIN""");
 
   private static final Set<String> CHARACTER_SETS =
       setOf(

@@ -1,0 +1,298 @@
+package dev.cipolla.routine;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Op;
+import dev.cipolla.sql.Parser;
+import dev.cipolla.sql.Statement;
+import dev.cipolla.sql.Token;
+import dev.cipolla.sql.Tokens;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Reads the body of a MySQL procedure, and refuses the statements that have no {@link Step}. */
+final class BodyParser {
+  private static final int MAX_NESTING = 100;
+  private static final Expr NULL = new Expr.Literal(Value.NULL);
+
+  private final Tokens in;
+  private final String collation;
+  private final List<Step> steps = new ArrayList<>();
+  private int nesting;
+
+  BodyParser(Tokens in, String collation) {
+    this.in = in;
+    this.collation = collation;
+  }
+
+  /** Every step read so far. */
+  List<Step> steps() {
+    return List.copyOf(steps);
+  }
+
+  Step step(Scope scope) throws SQLException {
+    if (++nesting > MAX_NESTING) {
+      throw Errors.limit("a procedure that nests this deeply", MAX_NESTING, "Split it.");
+    }
+    Step step = in.peek().isName() && in.peek(1).is(":") ? labelled(scope) : unlabelled(scope);
+    nesting--;
+    return noted(step);
+  }
+
+  private Step noted(Step step) {
+    steps.add(step);
+    return step;
+  }
+
+  private Step labelled(Scope outer) throws SQLException {
+    String name = in.identifier();
+    in.expect(":");
+    Scope scope = outer.nested();
+    Step.Label label = new Step.Label();
+    scope.labels.put(Scope.fold(name), label);
+    Step step = in.at("BEGIN") ? block(scope, label) : loop(scope, label);
+    if (in.peek().isName() && !in.identifier().equalsIgnoreCase(name)) {
+      throw Fault.error("42000", 1310, "End-label without match");
+    }
+    return step;
+  }
+
+  private Step unlabelled(Scope scope) throws SQLException {
+    return switch (in.peek().key()) {
+      case "BEGIN" -> block(scope.nested(), new Step.Label());
+      case "LOOP", "WHILE", "REPEAT" -> loop(scope, new Step.Label());
+      case "IF" -> conditional(scope);
+      case "CASE" -> selection(scope);
+      case "LEAVE", "ITERATE" -> {
+        boolean iterate = in.next().is("ITERATE");
+        yield scope.jump(in.identifier(), iterate);
+      }
+      case "SET" -> assignments(scope);
+      case "CALL" -> call(scope);
+      case "SIGNAL", "RESIGNAL" -> signal(scope);
+      case "OPEN", "FETCH", "CLOSE" -> cursorStep(scope);
+      case "START", "COMMIT", "ROLLBACK", "SAVEPOINT", "RELEASE" ->
+          new Step.Transaction(in.until(";"));
+      case "SELECT", "WITH", "(", "TABLE", "INSERT", "REPLACE", "UPDATE", "DELETE" -> {
+        List<Token> into = new ArrayList<>();
+        Sql sql = scope.sql(Parser.statement(in, into));
+        List<Target> targets = new ArrayList<>();
+        for (Token token : into) {
+          targets.add(scope.target(token));
+        }
+        yield into.isEmpty() ? new Step.Run(sql) : new Step.SelectInto(sql, targets);
+      }
+      default -> throw in.unsupported("a procedure's statement that starts with " + in.peek());
+    };
+  }
+
+  /** Statements with their semicolons, up to a word that ends the list. */
+  private List<Step> list(Scope scope) throws SQLException {
+    List<Step> body = new ArrayList<>();
+    while (!(in.at("END") || in.at("ELSE") || in.at("ELSEIF") || in.at("WHEN") || in.at("UNTIL"))) {
+      body.add(step(scope));
+      in.expect(";");
+    }
+    return body;
+  }
+
+  private Step block(Scope scope, Step.Label label) throws SQLException {
+    in.expect("BEGIN");
+    List<Step> declarations = new ArrayList<>();
+    List<Step.Handler> handlers = new ArrayList<>();
+    while (in.accept("DECLARE")) {
+      if (in.peek(1).is("HANDLER")) {
+        handlers.add(handler(scope));
+      } else if (in.peek(1).is("CONDITION")) {
+        String name = Scope.fold(in.identifier());
+        in.expect("CONDITION", "FOR");
+        scope.conditions.put(name, condition(scope));
+      } else {
+        declarations.add(noted(in.peek(1).is("CURSOR") ? cursor(scope) : variables(scope)));
+      }
+      in.expect(";");
+    }
+    List<Step> body = list(scope);
+    in.expect("END");
+    return new Step.Block(label, declarations, handlers, body);
+  }
+
+  private Step variables(Scope scope) throws SQLException {
+    List<String> names = new ArrayList<>();
+    do {
+      names.add(in.identifier());
+    } while (in.accept(","));
+    SqlType type = Signature.type(in, collation);
+    Sql value = scope.expression(in.accept("DEFAULT") ? Parser.expression(in) : NULL);
+    List<Target> targets = new ArrayList<>();
+    for (String name : names) {
+      targets.add(scope.declare(name, type));
+    }
+    return new Step.Assign(targets, value);
+  }
+
+  private Step cursor(Scope scope) throws SQLException {
+    String name = Scope.fold(in.identifier());
+    in.expect("CURSOR", "FOR");
+    Sql query = scope.sql(new Statement.Select(Parser.query(in)));
+    Step.DeclaredCursor cursor = new Step.DeclaredCursor(new Step.Label(), query);
+    scope.cursors.put(name, cursor);
+    return new Step.Close(cursor, true);
+  }
+
+  private Step cursorStep(Scope scope) throws SQLException {
+    String verb = in.next().key();
+    if (verb.equals("FETCH") && !in.accept("NEXT", "FROM")) {
+      in.accept("FROM");
+    }
+    Step.DeclaredCursor cursor = scope.cursor(in.identifier());
+    if (!verb.equals("FETCH")) {
+      return verb.equals("OPEN") ? new Step.Open(cursor) : new Step.Close(cursor, false);
+    }
+    in.expect("INTO");
+    List<Target> targets = new ArrayList<>();
+    do {
+      targets.add(scope.target(in.next()));
+    } while (in.accept(","));
+    return new Step.Fetch(cursor, targets);
+  }
+
+  private Step.Handler handler(Scope scope) throws SQLException {
+    boolean exits = in.at("EXIT");
+    in.expect(exits ? "EXIT" : "CONTINUE", "HANDLER", "FOR");
+    List<Step.Condition> conditions = new ArrayList<>();
+    do {
+      conditions.add(condition(scope));
+    } while (in.accept(","));
+    Scope inner = scope.nested();
+    inner.labels.clear();
+    return new Step.Handler(exits, conditions, step(inner));
+  }
+
+  private Step.Condition condition(Scope scope) throws SQLException {
+    if (in.accept("SQLSTATE")) {
+      in.accept("VALUE");
+      String state = in.string();
+      if (!state.matches("(?!00)[0-9A-Z]{5}")) {
+        throw Fault.error("42000", 1407, "Bad SQLSTATE");
+      }
+      return new Step.Condition(0, state);
+    } else if (in.accept("SQLEXCEPTION")) {
+      return new Step.Condition(0, "");
+    } else if (in.accept("NOT", "FOUND")) {
+      return new Step.Condition(0, "02");
+    } else if (in.at("SQLWARNING")) {
+      // The driver does not raise every warning that the server would.
+      throw in.unsupported("a handler for SQLWARNING");
+    }
+    return in.peek().isNumber()
+        ? new Step.Condition((int) in.integer(), "")
+        : scope.condition(in.identifier());
+  }
+
+  private Step loop(Scope scope, Step.Label label) throws SQLException {
+    scope.loops.add(label);
+    String kind = in.at("WHILE") ? "WHILE" : in.at("REPEAT") ? "REPEAT" : "LOOP";
+    in.expect(kind);
+    Sql before = null;
+    if (kind.equals("WHILE")) {
+      before = truth(scope, Parser.expression(in));
+      in.expect("DO");
+    }
+    List<Step> body = list(scope);
+    Sql until = null;
+    if (kind.equals("REPEAT")) {
+      in.expect("UNTIL");
+      until = truth(scope, Parser.expression(in));
+    }
+    in.expect("END", kind);
+    return new Step.Loop(label, before, body, until);
+  }
+
+  private Step conditional(Scope scope) throws SQLException {
+    in.expect("IF");
+    List<Step.Branch> branches = new ArrayList<>();
+    do {
+      branches.add(branch(scope, Parser.expression(in)));
+    } while (in.accept("ELSEIF"));
+    List<Step> otherwise = in.accept("ELSE") ? list(scope) : List.of();
+    in.expect("END", "IF");
+    return new Step.Choice(branches, otherwise);
+  }
+
+  private Step selection(Scope scope) throws SQLException {
+    in.expect("CASE");
+    Expr operand = in.at("WHEN") ? null : Parser.expression(in);
+    List<Step.Branch> branches = new ArrayList<>();
+    do {
+      in.expect("WHEN");
+      Expr test = Parser.expression(in);
+      branches.add(branch(scope, operand == null ? test : Expr.Call.of(Op.EQ, operand, test)));
+    } while (in.at("WHEN"));
+    List<Step> otherwise = in.accept("ELSE") ? list(scope) : null;
+    in.expect("END", "CASE");
+    return new Step.Choice(branches, otherwise);
+  }
+
+  private Step.Branch branch(Scope scope, Expr condition) throws SQLException {
+    in.expect("THEN");
+    return new Step.Branch(truth(scope, condition), list(scope));
+  }
+
+  private static Sql truth(Scope scope, Expr condition) {
+    return scope.expression(Expr.Call.of("IS TRUE", condition));
+  }
+
+  private Step assignments(Scope scope) throws SQLException {
+    in.expect("SET");
+    List<Step> body = new ArrayList<>();
+    do {
+      Target target = scope.target(in.next());
+      in.expect(in.at(":=") ? ":=" : "=");
+      body.add(noted(new Step.Assign(List.of(target), scope.expression(Parser.expression(in)))));
+    } while (in.accept(","));
+    return new Step.Block(new Step.Label(), List.of(), List.of(), body);
+  }
+
+  private Step call(Scope scope) throws SQLException {
+    in.expect("CALL");
+    List<String> name = in.qualifiedName();
+    List<Sql> arguments = new ArrayList<>();
+    if (!in.accept("(", ")") && in.accept("(")) {
+      do {
+        arguments.add(scope.expression(Parser.expression(in)));
+      } while (in.accept(","));
+      in.expect(")");
+    }
+    return new Step.Call(name, arguments);
+  }
+
+  private Step signal(Scope scope) throws SQLException {
+    boolean again = in.next().is("RESIGNAL");
+    String state = null;
+    if (!again || !(in.at("SET") || in.at(";") || in.atEnd())) {
+      state = condition(scope).state();
+      if (state.length() != 5) {
+        throw Fault.error(
+            "HY000", 1646, "SIGNAL/RESIGNAL can only use a CONDITION defined with SQLSTATE");
+      }
+    }
+    Map<String, Sql> items = new HashMap<>();
+    if (in.accept("SET")) {
+      do {
+        String item = in.identifier().toUpperCase(Locale.ROOT);
+        in.expect("=");
+        items.put(item, scope.expression(Parser.expression(in)));
+      } while (in.accept(","));
+    }
+    // JDBC shows none of the other items.
+    return new Step.Signal(again, state, items.get("MESSAGE_TEXT"), items.get("MYSQL_ERRNO"));
+  }
+}

@@ -1,0 +1,362 @@
+package dev.cipolla.routine;
+
+import dev.cipolla.error.Fault;
+import dev.cipolla.exec.Control;
+import dev.cipolla.sql.Expr;
+import dev.cipolla.value.Text;
+import dev.cipolla.value.Value;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.SQLWarning;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the steps of a program: its control flow, handlers, cursors and calls. */
+final class Interpreter {
+  /** The handlers of a block, and those around it. */
+  private record Handlers(Step.Block block, @Nullable Handlers outer) {}
+
+  /** Carries an error past the handlers that were already passed over. */
+  private static final class Unhandled extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    private final SQLException error;
+
+    Unhandled(SQLException error) {
+      super(null, null, false, false);
+      this.error = error;
+    }
+  }
+
+  private final Program program;
+  private final Machine machine;
+  private final Control control;
+  private final Set<String> active = new HashSet<>();
+  private final Map<Step.Label, Iterator<List<Value>>> cursors = new HashMap<>();
+  private final Deque<SQLException> beingHandled = new ArrayDeque<>();
+  private List<Step> steps = List.of();
+
+  Interpreter(Program program, Machine machine, Control control) {
+    this.program = program;
+    this.machine = machine;
+    this.control = control;
+  }
+
+  void call(Step.Call call) throws SQLException {
+    Routine callee = program.callee(call);
+    if (callee == null) {
+      callServer(call);
+      return;
+    }
+    List<@Nullable Target> outputs = outputs(call, callee);
+    for (int i = 0; i < outputs.size(); i++) {
+      Target parameter = callee.parameters().get(i);
+      Sql argument = call.arguments().get(i);
+      boolean out = callee.mode(i) == Signature.Mode.OUT;
+      machine.set(parameter, out ? Value.NULL : machine.evaluate(argument, List.of(parameter)));
+    }
+    String name = callee.signature().name();
+    List<Step> callerSteps = steps;
+    active.add(name);
+    steps = callee.steps();
+    try {
+      run(callee.body(), null);
+    } catch (Unhandled unhandled) {
+      throw unhandled.error;
+    } finally {
+      active.remove(name);
+      steps = callerSteps;
+    }
+    for (int i = 0; i < outputs.size(); i++) {
+      Target output = outputs.get(i);
+      if (output != null) {
+        machine.set(output, machine.get(callee.parameters().get(i)));
+      }
+    }
+  }
+
+  /** Checks a call, and gives what receives each OUT parameter. */
+  private List<@Nullable Target> outputs(Step.Call call, Routine callee) throws SQLException {
+    String name = callee.signature().name();
+    int expected = callee.parameters().size();
+    if (active.contains(name)) {
+      throw Fault.error("HY000", 1456, "Recursive limit 0 was exceeded for routine " + name);
+    } else if (call.arguments().size() != expected) {
+      String counts = "; expected " + expected + ", got " + call.arguments().size();
+      throw Fault.error(
+          "42000", 1318, "Incorrect number of arguments for PROCEDURE " + name + counts);
+    }
+    List<@Nullable Target> outputs = new ArrayList<>();
+    for (int i = 0; i < expected; i++) {
+      boolean in = callee.mode(i) == Signature.Mode.IN;
+      Target target = in ? null : call.arguments().get(i).asTarget();
+      if (!in && target == null) {
+        String argument = "OUT or INOUT argument " + (i + 1) + " for routine " + name;
+        throw Fault.error("42000", 1414, argument + " is not a variable");
+      }
+      outputs.add(target);
+    }
+    return outputs;
+  }
+
+  /** Arguments travel in user variables, as any of them may be an OUT parameter. */
+  private void callServer(Step.Call call) throws SQLException {
+    List<String> names = new ArrayList<>();
+    for (Sql argument : call.arguments()) {
+      Target.OnServer carrier = new Target.OnServer("@cipolla_argument_" + names.size());
+      if (argument.asTarget() instanceof Target.OnServer own) {
+        carrier = own;
+      } else {
+        machine.set(carrier, machine.evaluate(argument, List.of(carrier)));
+      }
+      names.add(carrier.text());
+    }
+    List<String> quoted = call.name().stream().map(n -> "`" + n.replace("`", "``") + "`").toList();
+    machine.run("CALL " + String.join(".", quoted) + "(" + String.join(", ", names) + ")");
+    for (int i = 0; i < names.size(); i++) {
+      if (call.arguments().get(i).asTarget() instanceof Target.Local local) {
+        Sql carrier = Sql.of(new Expr.Variable(names.get(i)), Map.of());
+        machine.set(local, machine.evaluate(carrier, List.of()));
+      }
+    }
+  }
+
+  /** Gives the jump that ended the step early, if any. */
+  private Step.@Nullable Jump run(Step step, @Nullable Handlers handlers) {
+    try {
+      control.check();
+      if (step instanceof Step.Jump jump) {
+        return jump;
+      } else if (step instanceof Step.Block block) {
+        return block(block, handlers);
+      } else if (step instanceof Step.Loop loop) {
+        return loop(loop, handlers);
+      } else if (step instanceof Step.Choice choice) {
+        return run(chosen(choice), handlers);
+      }
+      perform(step);
+      return null;
+    } catch (SQLException e) {
+      return handle(e, handlers);
+    }
+  }
+
+  private Step.@Nullable Jump run(List<Step> body, @Nullable Handlers handlers) {
+    for (Step step : body) {
+      Step.Jump jump = run(step, handlers);
+      if (jump != null) {
+        return jump;
+      }
+    }
+    return null;
+  }
+
+  private Step.@Nullable Jump block(Step.Block block, @Nullable Handlers outer) {
+    Step.Jump jump = run(block.declarations(), outer);
+    if (jump == null) {
+      jump = run(block.body(), new Handlers(block, outer));
+    }
+    return jump != null && jump.label() == block.label() ? null : jump;
+  }
+
+  private Step.@Nullable Jump loop(Step.Loop loop, @Nullable Handlers handlers)
+      throws SQLException {
+    while (loop.before() == null || machine.holds(loop.before())) {
+      Step.Jump jump = run(loop.body(), handlers);
+      if (jump != null && jump.label() != loop.label()) {
+        return jump;
+      }
+      boolean ends =
+          jump != null ? !jump.iterate() : loop.until() != null && machine.holds(loop.until());
+      if (ends) {
+        break;
+      }
+      control.check();
+    }
+    return null;
+  }
+
+  private List<Step> chosen(Step.Choice choice) throws SQLException {
+    for (Step.Branch branch : choice.branches()) {
+      if (machine.holds(branch.condition())) {
+        return branch.body();
+      }
+    }
+    if (choice.otherwise() == null) {
+      throw Fault.error("20000", 1339, "Case not found for CASE statement");
+    }
+    return choice.otherwise();
+  }
+
+  private Step.@Nullable Jump handle(SQLException error, @Nullable Handlers innermost) {
+    for (Handlers scope = innermost; scope != null && !isFatal(error); scope = scope.outer()) {
+      Step.Handler handler = closest(scope.block().handlers(), error);
+      if (handler != null) {
+        beingHandled.push(error);
+        try {
+          Step.Jump jump = run(handler.body(), scope.outer());
+          return jump == null && handler.exits()
+              ? new Step.Jump(scope.block().label(), false)
+              : jump;
+        } finally {
+          beingHandled.pop();
+        }
+      }
+    }
+    if (error instanceof SQLWarning warning) {
+      control.warn(warning);
+      return null;
+    }
+    throw new Unhandled(error);
+  }
+
+  /** A handler must not hide an error that the plain database would not have had. */
+  private static boolean isFatal(SQLException error) {
+    String state = String.valueOf(error.getSQLState());
+    return error instanceof SQLTimeoutException
+        || error.getErrorCode() == 0
+        || state.equals("70100");
+  }
+
+  private static Step.@Nullable Handler closest(List<Step.Handler> handlers, SQLException error) {
+    Step.Handler closest = null;
+    int best = 0;
+    for (Step.Handler handler : handlers) {
+      for (Step.Condition condition : handler.conditions()) {
+        if (condition.match(error) > best) {
+          best = condition.match(error);
+          closest = handler;
+        }
+      }
+    }
+    return closest;
+  }
+
+  private void perform(Step step) throws SQLException {
+    if (step instanceof Step.Assign assign) {
+      Value value = machine.evaluate(assign.value(), assign.targets());
+      for (Target target : assign.targets()) {
+        machine.set(target, value);
+      }
+    } else if (step instanceof Step.Run run) {
+      machine.run(run.sql());
+    } else if (step instanceof Step.SelectInto select) {
+      selectInto(select);
+    } else if (step instanceof Step.Call call) {
+      call(call);
+    } else if (step instanceof Step.Transaction transaction) {
+      machine.run(transaction.sql());
+    } else if (step instanceof Step.Signal signal) {
+      throw signalled(signal);
+    } else if (step instanceof Step.Open open) {
+      open(open.cursor());
+    } else if (step instanceof Step.Fetch fetch) {
+      fetch(fetch);
+    } else if (step instanceof Step.Close close
+        && cursors.remove(close.cursor().identity()) == null
+        && !close.silent()) {
+      throw notOpen();
+    }
+  }
+
+  private void selectInto(Step.SelectInto select) throws SQLException {
+    Rows rows = machine.query(select.query(), select.targets().stream().map(List::of).toList());
+    if (rows.columns().size() != select.targets().size()) {
+      throw Fault.SET_COLUMN_COUNT.error(
+          "The used SELECT statements have a different number of columns");
+    }
+    machine.counted(rows.values().size());
+    if (rows.values().isEmpty()) {
+      throw new SQLWarning("No data - zero rows fetched, selected, or processed", "02000", 1329);
+    }
+    store(select.targets(), rows.values().get(0));
+    if (rows.values().size() > 1) {
+      throw Fault.error("42000", 1172, "Result consisted of more than one row");
+    }
+  }
+
+  private void open(Step.DeclaredCursor cursor) throws SQLException {
+    if (cursors.containsKey(cursor.identity())) {
+      throw Fault.error("24000", 1325, "Cursor is already open");
+    }
+    List<List<Target>> columns = new ArrayList<>();
+    for (Step step : steps) {
+      if (step instanceof Step.Fetch fetch && fetch.cursor().identity() == cursor.identity()) {
+        for (int i = 0; i < fetch.targets().size(); i++) {
+          if (i == columns.size()) {
+            columns.add(new ArrayList<>());
+          }
+          columns.get(i).add(fetch.targets().get(i));
+        }
+      }
+    }
+    cursors.put(cursor.identity(), machine.query(cursor.query(), columns).values().iterator());
+  }
+
+  private void fetch(Step.Fetch fetch) throws SQLException {
+    Iterator<List<Value>> rows = cursors.get(fetch.cursor().identity());
+    if (rows == null) {
+      throw notOpen();
+    } else if (!rows.hasNext()) {
+      throw Fault.error("02000", 1329, "No data - zero rows fetched, selected, or processed");
+    }
+    List<Value> row = rows.next();
+    if (row.size() != fetch.targets().size()) {
+      throw Fault.error("HY000", 1328, "Incorrect number of FETCH variables");
+    }
+    store(fetch.targets(), row);
+  }
+
+  private static SQLException notOpen() {
+    return Fault.error("24000", 1326, "Cursor is not open");
+  }
+
+  private void store(List<Target> targets, List<Value> row) throws SQLException {
+    for (int i = 0; i < targets.size(); i++) {
+      machine.set(targets.get(i), row.get(i));
+    }
+  }
+
+  private SQLException signalled(Step.Signal signal) throws SQLException {
+    SQLException cause = signal.again() ? beingHandled.peek() : null;
+    if (signal.again() && cause == null) {
+      return Fault.error("0K000", 1645, "RESIGNAL when handler not active");
+    }
+    String state = signal.state();
+    int code =
+        state == null ? 0 : state.startsWith("01") ? 1642 : state.startsWith("02") ? 1643 : 1644;
+    String message = "Unhandled user-defined exception condition";
+    if (cause != null) {
+      message = String.valueOf(cause.getMessage());
+      code = state == null ? cause.getErrorCode() : code;
+      state = state == null ? cause.getSQLState() : state;
+    }
+    if (signal.message() != null) {
+      Value text = machine.evaluate(signal.message(), List.of());
+      message = Text.of(required(text, "MESSAGE_TEXT"), text.type());
+    }
+    if (signal.code() != null) {
+      Object number = required(machine.evaluate(signal.code(), List.of()), "MYSQL_ERRNO");
+      code = number instanceof Number given ? given.intValue() : code;
+    }
+    state = String.valueOf(state);
+    return state.startsWith("01")
+        ? new SQLWarning(message, state, code)
+        : Fault.error(state, code, message);
+  }
+
+  private static Object required(Value value, String item) throws SQLException {
+    if (value.content() == null) {
+      throw Fault.error(
+          "42000", 1231, "Variable '" + item + "' can't be set to the value of 'NULL'");
+    }
+    return value.content();
+  }
+}

@@ -1,0 +1,148 @@
+package dev.cipolla.routine;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Result;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Statement;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The variables and results of one CALL, and the way to run a statement with them. */
+final class Machine {
+  private final Runner runner;
+  private final Secrecy secrecy;
+  private final Control control;
+
+  /** No procedure is active twice, so each variable has one value. */
+  private final Map<Target.Local, Value> values = new HashMap<>();
+
+  private final List<Result> results = new ArrayList<>();
+  private long rowCount;
+
+  Machine(Runner runner, Secrecy secrecy, Control control) {
+    this.runner = runner;
+    this.secrecy = secrecy;
+    this.control = control;
+  }
+
+  /** The result sets, and then the count of the last statement, as MySQL gives them. */
+  List<Result> results() {
+    List<Result> all = new ArrayList<>(results);
+    all.add(new Result.Count(Math.max(rowCount, 0), List.of()));
+    return all;
+  }
+
+  Value get(Target.Local variable) {
+    SqlType type = variable.type();
+    return values.getOrDefault(variable, type == null ? Value.NULL : new Value(type, null));
+  }
+
+  void set(Target target, Value value) throws SQLException {
+    if (target instanceof Target.Local local) {
+      SqlType type = local.type();
+      values.put(local, type == null ? value : convert(value, type, local.name()));
+    } else {
+      runner.run("SET " + ((Target.OnServer) target).text() + " = ?", List.of(value), control);
+    }
+  }
+
+  private Value convert(Value value, SqlType type, String name) throws SQLException {
+    if (value.content() == null) {
+      return new Value(type, null);
+    }
+    SqlType from = value.type().collation() == null ? constantType(value) : value.type();
+    return new Value(
+        type, runner.semantics().assign(from, type, name).apply(value.content(), runner.context()));
+  }
+
+  private SqlType constantType(Value value) throws SQLException {
+    return runner.semantics().constantType(value.type());
+  }
+
+  /** Computes an expression whose value goes to these targets. */
+  Value evaluate(Sql sql, List<Target> targets) throws SQLException {
+    Target.Local variable = sql.variable(sql.expression());
+    if (variable != null) {
+      return get(variable);
+    } else if (sql.expression() instanceof Expr.Literal literal) {
+      return literal.value();
+    }
+    return query(sql, List.of(targets)).values().get(0).get(0);
+  }
+
+  boolean holds(Sql condition) throws SQLException {
+    return Long.valueOf(1).equals(evaluate(condition, List.of()).content());
+  }
+
+  /** Runs a query, whose columns go to these targets. */
+  Rows query(Sql sql, List<List<Target>> columns) throws SQLException {
+    Rows rows = Rows.read((Result.Rows) execute(sql, columns));
+    for (int i = 0; i < Math.min(columns.size(), rows.columns().size()); i++) {
+      for (Target target : columns.get(i)) {
+        if (rows.columns().get(i).secret() && !secrecy.isSecret(target)) {
+          throw Errors.refusal(
+              "to put protected data into a variable that may reach the server",
+              "Read it into a declared variable with SELECT ... INTO.");
+        }
+      }
+    }
+    return rows;
+  }
+
+  /** Runs a write, or a query for the caller. */
+  void run(Sql sql) throws SQLException {
+    keep(execute(sql, List.of()));
+  }
+
+  /** Runs SQL as the application would. */
+  void run(String sql) throws SQLException {
+    for (Result result : runner.run(sql, List.of(), control)) {
+      keep(result);
+    }
+  }
+
+  void counted(long rows) {
+    rowCount = rows;
+  }
+
+  private void keep(Result result) throws SQLException {
+    if (result instanceof Result.Rows rows) {
+      results.add(Rows.read(rows).asResult());
+      rowCount = -1;
+    } else {
+      rowCount = ((Result.Count) result).count();
+    }
+  }
+
+  private Result execute(Sql sql, List<List<Target>> columns) throws SQLException {
+    Map<String, Value> named = new HashMap<>();
+    sql.variables().forEach((name, variable) -> named.put(name, get(variable)));
+    Set<String> secrets = secrecy.secretsOf(sql);
+    Statement statement = sql.withRowCount(rowCount, named);
+    for (int i = 0; i < columns.size(); i++) {
+      if (columns.get(i).stream().anyMatch(secrecy::isDestined)) {
+        statement = Outputs.rewrite(statement, i, leaf -> conceal(leaf, named, secrets));
+      }
+    }
+    return runner.run(statement, named, secrets, control);
+  }
+
+  /** A constant on its way into protected data becomes a secret variable. */
+  private static Expr conceal(Expr leaf, Map<String, Value> named, Set<String> secrets) {
+    if (!(leaf instanceof Expr.Literal literal)) {
+      return leaf;
+    }
+    String name = "constant " + named.size();
+    named.put(name, literal.value());
+    secrets.add(name);
+    return new Expr.Name(List.of(name));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.cipolla.routine;
+
+import dev.cipolla.catalog.Catalog;
+import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Result;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.schema.Procedure;
+import dev.cipolla.sql.Lexer;
+import dev.cipolla.sql.Parser;
+import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Syntax;
+import dev.cipolla.sql.Token;
+import dev.cipolla.value.Value;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Checks and calls the procedures that live in the catalog. */
+public final class Procedures {
+  private static final Map<CatalogStore, Map<String, Program>> PROGRAMS =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  private Procedures() {}
+
+  /** Gives the name in a CREATE PROCEDURE, or refuses a body that the driver cannot run. */
+  public static String validate(Runner runner, String createSql) throws SQLException {
+    Syntax syntax = runner.environment().syntax();
+    if (!syntax.isMySql()) {
+      throw Errors.refusal(
+          "a stored procedure over protected tables on this database",
+          "Move its statements into the application.");
+    }
+    // The catalog's SQL is read in the default mode.
+    List<Token> written = Lexer.tokenize(createSql, syntax);
+    if (!written.equals(Lexer.tokenize(createSql, syntax.standard()))
+        || (syntax.pipesConcatenate() && written.stream().anyMatch(token -> token.is("||")))) {
+      throw Errors.refusal(
+          "a procedure whose quotes, backslashes or || depend on this session's sql_mode",
+          "Write it as for the default sql_mode.");
+    }
+    return new Program(runner, createSql).entry().signature().name();
+  }
+
+  /** Runs a CALL of a catalog procedure, and puts its OUT values into {@code parameters}. */
+  public static List<Result> call(
+      Runner runner, Shape shape, List<Value> parameters, Control control) throws SQLException {
+    CallStatement statement = CallStatement.of(shape);
+    Program program = program(runner, statement.procedure());
+    Map<String, Target.Local> placeholders = new LinkedHashMap<>();
+    for (int i = 0; i < shape.placeholders(); i++) {
+      placeholders.put("?" + i, new Target.Local("?" + i, null));
+    }
+    List<Sql> arguments = new ArrayList<>();
+    for (CallStatement.Argument argument : statement.arguments()) {
+      arguments.add(Sql.of(Parser.expression(argument.sql(), shape.syntax()), placeholders));
+    }
+    Step.Call call = new Step.Call(statement.name(), arguments);
+    if (program.callee(call) == null) {
+      throw Errors.refusal(
+          "a CALL into another database of a name that a protected procedure has here",
+          "Connect to that database.");
+    }
+    Secrecy secrecy = program.secrecy().copy();
+    secrecy.learn(runner, List.of(call));
+    if (program.entry().parameters().stream()
+        .anyMatch(
+            parameter -> secrecy.isSecret(parameter) != program.secrecy().isSecret(parameter))) {
+      // An argument has brought protected data to a parameter that held none.
+      secrecy.learn(runner, program.steps());
+      secrecy.learn(runner, List.of(call));
+    }
+    Machine machine = new Machine(runner, secrecy, control);
+    List<Target.Local> slots = List.copyOf(placeholders.values());
+    for (int i = 0; i < slots.size(); i++) {
+      machine.set(slots.get(i), parameters.get(i));
+    }
+    new Interpreter(program, machine, control).call(call);
+    for (int i = 0; i < arguments.size(); i++) {
+      int slot = statement.arguments().get(i).placeholder();
+      if (slot >= 0 && program.entry().mode(i) != Signature.Mode.IN) {
+        parameters.set(slot, machine.get(slots.get(slot)));
+      }
+    }
+    return machine.results();
+  }
+
+  private static Program program(Runner runner, String name) throws SQLException {
+    Catalog catalog = runner.store().current();
+    Map<String, Program> programs =
+        PROGRAMS.computeIfAbsent(runner.store(), store -> new ConcurrentHashMap<>());
+    Program program = programs.get(Scope.fold(name));
+    if (program == null
+        || program.version() != catalog.version()
+        || !program.secrecy().isComplete()) {
+      Procedure stored =
+          catalog
+              .procedure(name)
+              .orElseThrow(
+                  () -> Fault.error("42000", 1305, "PROCEDURE " + name + " does not exist"));
+      program = new Program(runner, stored.sql());
+      programs.put(Scope.fold(name), program);
+    }
+    return program;
+  }
+}

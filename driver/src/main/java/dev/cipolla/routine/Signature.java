@@ -1,0 +1,105 @@
+package dev.cipolla.routine;
+
+import dev.cipolla.schema.Procedure;
+import dev.cipolla.sql.Syntax;
+import dev.cipolla.sql.Tokens;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.MySqlTypes;
+import dev.cipolla.value.SqlType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A procedure's name and parameters. */
+public record Signature(String name, List<Parameter> parameters) {
+  public enum Mode {
+    IN,
+    OUT,
+    INOUT
+  }
+
+  public record Parameter(String name, Mode mode, SqlType type) {}
+
+  /** Of a procedure in the catalog. Text has a collation only where one was declared. */
+  public static Signature of(Procedure procedure, Syntax syntax) throws SQLException {
+    return read(Tokens.of(procedure.sql(), syntax.standard()), null);
+  }
+
+  /**
+   * Reads CREATE PROCEDURE up to its body.
+   *
+   * @param collation the database's, for text that declares none
+   */
+  static Signature read(Tokens in, @Nullable String collation) throws SQLException {
+    in.expect("CREATE");
+    in.accept("OR", "REPLACE");
+    if (in.accept("DEFINER")) {
+      in.until("PROCEDURE");
+    }
+    in.expect("PROCEDURE");
+    in.accept("IF", "NOT", "EXISTS");
+    List<String> name = in.qualifiedName();
+    List<Parameter> parameters = new ArrayList<>();
+    in.expect("(");
+    if (!in.at(")")) {
+      do {
+        Mode mode = in.accept("OUT") ? Mode.OUT : in.accept("INOUT") ? Mode.INOUT : Mode.IN;
+        in.accept("IN");
+        parameters.add(new Parameter(in.identifier(), mode, type(in, collation)));
+      } while (in.accept(","));
+    }
+    in.expect(")");
+    skipCharacteristics(in);
+    return new Signature(name.get(name.size() - 1), List.copyOf(parameters));
+  }
+
+  private static void skipCharacteristics(Tokens in) throws SQLException {
+    while (true) {
+      if (in.accept("COMMENT")) {
+        in.string();
+      } else if (in.accept("SQL", "SECURITY")) {
+        in.identifier();
+      } else if (!(in.accept("LANGUAGE", "SQL")
+          || in.accept("DETERMINISTIC")
+          || in.accept("NOT", "DETERMINISTIC")
+          || in.accept("CONTAINS", "SQL")
+          || in.accept("NO", "SQL")
+          || in.accept("READS", "SQL", "DATA")
+          || in.accept("MODIFIES", "SQL", "DATA"))) {
+        return;
+      }
+    }
+  }
+
+  /** The type of a parameter or a variable. */
+  static SqlType type(Tokens in, @Nullable String databaseCollation) throws SQLException {
+    int start = in.position();
+    in.identifier();
+    in.until(",", ";", "DEFAULT", "CHARACTER", "CHARSET", "COLLATE");
+    String text = in.source(start, in.position());
+    String collation = databaseCollation;
+    if (in.accept("CHARACTER", "SET") || in.accept("CHARSET")) {
+      collation = defaultCollation(in.next().text().toLowerCase(Locale.ROOT), in.syntax());
+    }
+    if (in.accept("COLLATE")) {
+      collation = in.next().text();
+    }
+    SqlType type = MySqlTypes.parse(text, collation);
+    if (type.kind() == Kind.OPAQUE) {
+      in.seek(start);
+      throw in.unsupported("a variable of this type");
+    }
+    return type;
+  }
+
+  private static String defaultCollation(String charset, Syntax syntax) {
+    boolean modern = syntax.flavor() == Syntax.Flavor.MYSQL && syntax.version() >= 80000;
+    return switch (charset) {
+      case "binary" -> "binary";
+      case "latin1" -> "latin1_swedish_ci";
+      default -> charset + (modern && charset.equals("utf8mb4") ? "_0900_ai_ci" : "_general_ci");
+    };
+  }
+}

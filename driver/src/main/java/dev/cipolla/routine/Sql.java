@@ -1,0 +1,67 @@
+package dev.cipolla.routine;
+
+import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Query;
+import dev.cipolla.sql.Statement;
+import dev.cipolla.value.Value;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement in a procedure, with the variables in its scope by their lower-case names. An
+ * expression is a SELECT of one item.
+ */
+record Sql(Statement statement, Map<String, Target.Local> variables) {
+  static Sql of(Expr expression, Map<String, Target.Local> variables) {
+    List<Query.Item> items = List.of(new Query.Single(expression, "value", true));
+    Query.Select select = new Query.Select(false, items, null, null, List.of(), false, null);
+    return new Sql(new Statement.Select(Query.of(select)), variables);
+  }
+
+  /** The expression that {@link #of} took. */
+  Expr expression() {
+    Query.Body body = ((Statement.Select) statement).query().body();
+    return ((Query.Single) ((Query.Select) body).items().get(0)).expr();
+  }
+
+  /** The expression, if the statement is nothing else. */
+  @Nullable Expr onlyExpression() {
+    boolean single =
+        statement instanceof Statement.Select select
+            && select.query().body() instanceof Query.Select body
+            && body.items().get(0) instanceof Query.Single;
+    return single && statement.equals(of(expression(), variables).statement) ? expression() : null;
+  }
+
+  /**
+   * The statement with a variable, which it adds to {@code values}, for ROW_COUNT(). The server has
+   * counted rewritten statements, and not the procedure's.
+   */
+  Statement withRowCount(long count, Map<String, Value> values) {
+    return Outputs.rewrite(
+        statement,
+        Outputs.ALL,
+        leaf -> {
+          if (!leaf.equals(Expr.Call.of("ROW_COUNT"))) {
+            return leaf;
+          }
+          values.put("row count", Value.of(count));
+          return new Expr.Name(List.of("row count"));
+        });
+  }
+
+  Target.@Nullable Local variable(Expr expression) {
+    return expression instanceof Expr.Name name && name.parts().size() == 1
+        ? variables.get(name.parts().get(0).toLowerCase(Locale.ROOT))
+        : null;
+  }
+
+  /** What an argument for an OUT parameter stands for, if it can be assigned to. */
+  @Nullable Target asTarget() {
+    return expression() instanceof Expr.Variable variable && !variable.text().startsWith("@@")
+        ? new Target.OnServer(variable.text())
+        : variable(expression());
+  }
+}

@@ -1,0 +1,80 @@
+package dev.cipolla.routine;
+
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One statement of a procedure's body. */
+sealed interface Step {
+  /** The place that LEAVE and ITERATE name, and that an EXIT handler ends. */
+  final class Label {}
+
+  record Block(Label label, List<Step> declarations, List<Handler> handlers, List<Step> body)
+      implements Step {}
+
+  /**
+   * LOOP, WHILE or REPEAT.
+   *
+   * @param before must hold before each round
+   * @param until ends the loop after a round
+   */
+  record Loop(Label label, @Nullable Sql before, List<Step> body, @Nullable Sql until)
+      implements Step {}
+
+  record Jump(Label label, boolean iterate) implements Step {}
+
+  /** IF or CASE; {@code otherwise} is null for a CASE without ELSE, which fails. */
+  record Choice(List<Branch> branches, @Nullable List<Step> otherwise) implements Step {}
+
+  record Branch(Sql condition, List<Step> body) {}
+
+  /** SET, or the start value in DECLARE. */
+  record Assign(List<Target> targets, Sql value) implements Step {}
+
+  /** A write, or a query whose rows go to the caller. */
+  record Run(Sql sql) implements Step {}
+
+  record SelectInto(Sql query, List<Target> targets) implements Step {}
+
+  record Call(List<String> name, List<Sql> arguments) implements Step {}
+
+  /** COMMIT and its kin, which the server runs as they are. */
+  record Transaction(String sql) implements Step {}
+
+  /** SIGNAL, or RESIGNAL, which may leave out the state. */
+  record Signal(boolean again, @Nullable String state, @Nullable Sql message, @Nullable Sql code)
+      implements Step {}
+
+  record Open(DeclaredCursor cursor) implements Step {}
+
+  record Fetch(DeclaredCursor cursor, List<Target> targets) implements Step {}
+
+  /** CLOSE; {@code silent} where a declaration resets its cursor. */
+  record Close(DeclaredCursor cursor, boolean silent) implements Step {}
+
+  record DeclaredCursor(Label identity, Sql query) {}
+
+  record Handler(boolean exits, List<Condition> conditions, Step body) {}
+
+  /** An error code, or else an SQLState: a whole one, a class, or empty for SQLEXCEPTION. */
+  record Condition(int code, String state) {
+    /** How closely it names the error; 0 if it does not. */
+    int match(SQLException error) {
+      String actual = String.valueOf(error.getSQLState());
+      // Connector/J reports these errors under another state than the server's.
+      if (actual.equals("22001") && error.getErrorCode() != 1406) {
+        actual =
+            error.getErrorCode() == 1292
+                ? "22007"
+                : error.getErrorCode() == 1365 ? "22012" : "22003";
+      }
+      if (code != 0) {
+        return code == error.getErrorCode() ? 4 : 0;
+      } else if (state.isEmpty()) {
+        return error instanceof SQLWarning || actual.startsWith("02") ? 0 : 2;
+      }
+      return actual.equals(state) ? 3 : actual.startsWith(state) ? 1 : 0;
+    }
+  }
+}

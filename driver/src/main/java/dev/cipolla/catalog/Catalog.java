@@ -1,7 +1,9 @@
 package dev.cipolla.catalog;
 
 import dev.cipolla.onion.ColumnCipher;
+import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
@@ -12,8 +14,14 @@ import java.util.Optional;
 
 /** One version of a database's catalog. It is immutable, and shared between connections. */
 public interface Catalog {
-  /** Rises with every change. */
+  /** Rises with every change, and differs from that of any other catalog in the JVM. */
   long version();
+
+  Schema schema();
+
+  default Policy policy() {
+    return schema().policy();
+  }
 
   /**
    * Whether a lower-case word is the name of a protected table, view or procedure, of a table that
@@ -26,13 +34,21 @@ public interface Catalog {
 
   Optional<View> view(String name);
 
-  Optional<Procedure> procedure(String name);
+  default Optional<Procedure> procedure(String name) {
+    return schema().procedure(name);
+  }
 
-  List<Table> tables();
+  default List<Table> tables() {
+    return schema().tables();
+  }
 
-  List<View> views();
+  default List<View> views() {
+    return schema().views();
+  }
 
-  List<Procedure> procedures();
+  default List<Procedure> procedures() {
+    return schema().procedures();
+  }
 
   /**
    * Fails with a permission error if this principal lacks the key. The names go into error

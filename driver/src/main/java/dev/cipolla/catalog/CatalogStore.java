@@ -1,27 +1,79 @@
 package dev.cipolla.catalog;
 
 import dev.cipolla.dialect.Dialect;
+import dev.cipolla.error.Fault;
 import dev.cipolla.keys.KeySource;
+import dev.cipolla.keys.Keyring;
 import dev.cipolla.policy.Policy;
+import dev.cipolla.schema.Schema;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The catalog of one database as one principal sees it. Connections to that database share it. */
 public interface CatalogStore {
+  /** How long {@link #recent} trusts what it knows. */
+  Duration LEASE = Duration.ofSeconds(1);
+
+  @FunctionalInterface
+  interface KeyChange {
+    Keyring apply(Keyring keyring) throws SQLException;
+  }
+
   /**
-   * Unlocks the database's catalog, after repairing any DDL that a crash interrupted; or creates it
-   * if there is a policy and none yet. Within a JVM, the same database and key give the same
-   * instance, at the price of one short query.
+   * Unlocks the database's catalog, and writes nothing. Where there is none, a policy must be
+   * given, and the first change creates it. Within a JVM, the same database, key and policy give
+   * the same instance, at the price of one short query.
    */
   static CatalogStore open(Connection raw, Dialect dialect, KeySource keys, @Nullable Policy policy)
       throws SQLException {
-    throw new UnsupportedOperationException();
+    Store store = Source.of(raw, dialect, keys).store(policy);
+    store.admit(raw);
+    return store;
   }
 
   /** The newest version that any connection has seen. Asks nothing of the server. */
   Catalog current();
 
+  /**
+   * As {@link #current}, but asks the server if no connection has for the time of a {@link #LEASE}.
+   */
+  Catalog recent(Connection raw) throws SQLException;
+
   /** Asks the server for a newer version, without disturbing the connection's transaction. */
   Catalog refresh(Connection raw) throws SQLException;
+
+  /** False until the first change has stored the catalog. */
+  boolean exists();
+
+  /** One for each name in the given policy that matches nothing. */
+  List<String> warnings();
+
+  Keyring keyring() throws SQLException;
+
+  /** Nothing if another connection keeps the lock for longer than {@code waitSeconds}. */
+  Optional<Editor> edit(Connection raw, int waitSeconds) throws SQLException;
+
+  /** A catalog that is stored nowhere, for planning statements against a schema to come. */
+  Catalog imagine(Connection raw, Schema schema) throws SQLException;
+
+  /** As {@link #edit}, with an error if the lock is not to be had. */
+  default Editor requireEditor(Connection raw, int waitSeconds) throws SQLException {
+    return edit(raw, waitSeconds)
+        .orElseThrow(
+            () ->
+                Fault.error(
+                    "HY000",
+                    1205,
+                    "Another connection is changing this database's definitions or keys. Try again when it has finished."));
+  }
+
+  default void changeKeys(Connection raw, KeyChange change) throws SQLException {
+    try (Editor editor = requireEditor(raw, 2)) {
+      editor.changeKeys(change);
+    }
+  }
 }

@@ -1,5 +1,6 @@
 package dev.cipolla.schema;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -193,6 +194,25 @@ public record Table(
 
   public Optional<Index> primaryKey() {
     return indexes.stream().filter(Index::primary).findFirst();
+  }
+
+  /** Takes what the server alone decides from its description of the physical table. */
+  public Table withPlainPartsOf(Table physical) {
+    List<Column> merged =
+        columns.stream()
+            .map(
+                column ->
+                    column.isProtected() ? column : physical.column(column.name()).orElse(column))
+            .toList();
+    List<Check> checks = new ArrayList<>(constraints);
+    for (Check shown : physical.constraints) {
+      checks.replaceAll(
+          check -> !check.local() && check.name().equals(shown.name()) ? shown : check);
+    }
+    Table table = withColumns(merged).withConstraints(checks);
+    return physical.options.isEmpty()
+        ? table
+        : table.withOptions(physical.options, physical.collation);
   }
 
   public Table withName(String newName) {

@@ -1,0 +1,156 @@
+package dev.cipolla.catalog;
+
+import dev.cipolla.onion.Cell;
+import dev.cipolla.onion.Encoding;
+import dev.cipolla.onion.Form;
+import dev.cipolla.policy.Policy;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Job;
+import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import dev.cipolla.schema.View;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link ContentsWriter} wrote, once it has been authenticated. */
+final class ContentsReader {
+  private interface Item<T> {
+    T read() throws IOException, SQLException;
+  }
+
+  private final DataInputStream in;
+
+  ContentsReader(DataInputStream in) {
+    this.in = in;
+  }
+
+  Contents contents() throws IOException, SQLException {
+    long revision = in.readLong();
+    Schema schema = schema();
+    Pending pending =
+        optional(() -> new Pending(schema(), text(), text(), flag(), texts(), texts()));
+    Map<String, byte[]> collations = new TreeMap<>();
+    list(() -> Map.entry(text(), bytes()))
+        .forEach(entry -> collations.put(entry.getKey(), entry.getValue()));
+    return new Contents(revision, schema, pending, collations);
+  }
+
+  private Schema schema() throws IOException, SQLException {
+    return new Schema(
+        policy(),
+        list(this::table),
+        list(() -> new View(text(), texts(), text())),
+        list(() -> new Procedure(text(), text())),
+        optional(
+            () ->
+                new Job(
+                    text(),
+                    flag(),
+                    list(() -> new Job.Move(text(), text(), storage())),
+                    policy())));
+  }
+
+  private Policy policy() throws IOException, SQLException {
+    return Policy.parse(text(), "the catalog's policy");
+  }
+
+  private Table table() throws IOException, SQLException {
+    return new Table(
+        text(),
+        list(this::column),
+        list(
+            () ->
+                new Table.Index(
+                    text(), Table.IndexKind.valueOf(text()), list(this::part), text(), flag())),
+        list(
+            () ->
+                new Table.ForeignKey(
+                    text(), texts(), text(), texts(), text(), text(), Table.Link.valueOf(text()))),
+        list(() -> new Table.Check(text(), text(), flag(), flag())),
+        optional(this::text),
+        optional(this::text),
+        text(),
+        optional(this::text));
+  }
+
+  private Column column() throws IOException, SQLException {
+    return new Column(
+        text(),
+        flag(),
+        optional(this::text),
+        flag(),
+        flag(),
+        flag(),
+        flag(),
+        storage(),
+        optional(this::storage),
+        text(),
+        text());
+  }
+
+  private Storage storage() throws IOException, SQLException {
+    SqlType type = type();
+    return flag()
+        ? new Storage.Encrypted(
+            type,
+            text(),
+            new Encoding(type()),
+            list(() -> new Cell(text(), Form.valueOf(text()), flag())))
+        : new Storage.Plain(type, text());
+  }
+
+  private SqlType type() throws IOException, SQLException {
+    return new SqlType(
+        Kind.valueOf(text()),
+        in.readLong(),
+        in.readInt(),
+        flag(),
+        optional(this::text),
+        in.readInt(),
+        texts());
+  }
+
+  private Table.Part part() throws IOException, SQLException {
+    return new Table.Part(
+        text(), flag(), in.readInt(), flag(), optional(this::text), optional(this::text));
+  }
+
+  private <T> List<T> list(Item<T> reader) throws IOException, SQLException {
+    List<T> items = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      items.add(reader.read());
+    }
+    return List.copyOf(items);
+  }
+
+  private <T> @Nullable T optional(Item<T> reader) throws IOException, SQLException {
+    return flag() ? reader.read() : null;
+  }
+
+  private List<String> texts() throws IOException, SQLException {
+    return list(this::text);
+  }
+
+  private boolean flag() throws IOException {
+    return in.readBoolean();
+  }
+
+  private String text() throws IOException {
+    return new String(bytes(), StandardCharsets.UTF_8);
+  }
+
+  private byte[] bytes() throws IOException {
+    return in.readNBytes(in.readInt());
+  }
+}

@@ -1,0 +1,171 @@
+package dev.cipolla.catalog;
+
+import dev.cipolla.dialect.CatalogTable;
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.error.Errors;
+import dev.cipolla.keys.Keyring;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Table;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The right to change a catalog. It holds the database's lock on changes until it is closed. As DDL
+ * does, taking it commits the connection's transaction.
+ */
+public final class Editor implements AutoCloseable {
+  private final Source source;
+  private final Store store;
+  private final Connection raw;
+  private final boolean autoCommit;
+  private State state = State.NONE;
+
+  private Editor(Source source, Store store, Connection raw) throws SQLException {
+    this.source = source;
+    this.store = store;
+    this.raw = raw;
+    this.autoCommit = raw.getAutoCommit();
+  }
+
+  static Optional<Editor> open(Source source, Store store, Connection raw, int waitSeconds)
+      throws SQLException {
+    Keyring keyring = source.state().keyring();
+    if (keyring != null) {
+      keyring.requireOwner("change definitions or keys");
+    }
+    Editor editor = new Editor(source, store, raw);
+    Sql.execute(raw, "COMMIT");
+    raw.setAutoCommit(true);
+    try {
+      if (source.table.lock(raw, source.database, waitSeconds)) {
+        editor.settle(true);
+        return Optional.of(editor);
+      }
+    } catch (SQLException | RuntimeException e) {
+      try (editor) {
+        throw e;
+      }
+    }
+    raw.setAutoCommit(editor.autoCommit);
+    return Optional.empty();
+  }
+
+  public Schema schema() {
+    return store.schema(state);
+  }
+
+  /** A catalog for a schema that is about to be written, with the keys that it will have. */
+  public Catalog catalog(Schema schema) throws SQLException {
+    state = state.providing(List.of(schema), source.keys, raw);
+    return new Snapshot(state, schema, source.dialect);
+  }
+
+  public void write(Schema schema) throws SQLException {
+    write(schema, null, false);
+  }
+
+  /** Records DDL before it runs. {@link #settle} must follow, whatever its outcome. */
+  public void announce(Pending pending) throws SQLException {
+    write(schema(), pending, false);
+  }
+
+  /**
+   * Records the outcome of the announced DDL.
+   *
+   * @param crashed whether whoever ran it is gone, and so has undone nothing
+   */
+  public void settle(boolean crashed) throws SQLException {
+    state = source.refresh(raw);
+    Pending pending = state.contents().pending();
+    if (pending == null) {
+      return;
+    }
+    for (String sql :
+        state.applied() ? pending.finish() : crashed ? pending.undo() : List.<String>of()) {
+      try {
+        Sql.execute(raw, sql);
+      } catch (SQLException e) {
+        // After a crash, any of these may have run already, or have nothing to undo.
+        if (!crashed || !raw.isValid(0)) {
+          throw e;
+        }
+      }
+    }
+    Schema schema = schema();
+    Optional<Table> table = schema.table(pending.table());
+    write(table.isPresent() ? schema.with(withPlainParts(table.get())) : schema);
+  }
+
+  private Table withPlainParts(Table table) throws SQLException {
+    return source
+        .dialect
+        .schemas()
+        .describe(raw, source.database, table.name())
+        .map(table::withPlainPartsOf)
+        .orElse(table);
+  }
+
+  /** Stores another keyring, and leaves no revision with the earlier one. */
+  public void changeKeys(CatalogStore.KeyChange change) throws SQLException {
+    Keyring keyring =
+        change.apply(
+            Objects.requireNonNull(state.providing(List.of(), source.keys, raw).keyring()));
+    state = new State(state.id(), state.contents(), false, keyring, state.collations());
+    write(schema(), null, true);
+  }
+
+  private void write(Schema schema, @Nullable Pending pending, boolean purgeAll)
+      throws SQLException {
+    List<Schema> schemas = pending == null ? List.of(schema) : List.of(schema, pending.next());
+    State provided = state.providing(schemas, source.keys, raw);
+    Set<String> keyIds = new HashSet<>();
+    schemas.forEach(each -> State.storages(each).forEach(storage -> keyIds.add(storage.keyId())));
+    Keyring keyring = Objects.requireNonNull(provided.keyring()).retain(keyIds);
+    Map<String, byte[]> pinned = new TreeMap<>(state.contents().collations());
+    provided
+        .collations()
+        .forEach((name, collation) -> pinned.computeIfAbsent(name, absent -> collation.pinned()));
+    if (state.id() == null) {
+      source.table.create(raw, source.database);
+    }
+    CatalogTable.Stamp stamp = source.table.stamp(raw, source.database).orElseThrow();
+    if (state.id() == null || stamp.revision() != state.contents().revision()) {
+      requireUnchanged(stamp);
+    }
+    Contents contents = new Contents(stamp.revision() + 1, schema, pending, pinned);
+    source.table.append(
+        raw,
+        source.database,
+        new CatalogTable.Revision(contents.revision(), keyring.seal(contents.encode())));
+    state = new State(stamp.id(), contents, false, keyring, provided.collations());
+    source.publish(state, System.nanoTime());
+    source.table.purge(raw, source.database, contents.revision(), purgeAll);
+  }
+
+  /** A second guard, for servers that do not share their locks, as in a cluster. */
+  private void requireUnchanged(CatalogTable.Stamp stamp) throws SQLException {
+    long stored =
+        source
+            .table
+            .read(raw, source.database, stamp)
+            .map(CatalogTable.Revision::number)
+            .orElse(0L);
+    if (stored != state.contents().revision()) {
+      throw Errors.retry("The catalog was changed by another connection");
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    source.table.unlock(raw, source.database);
+    raw.setAutoCommit(autoCommit);
+  }
+}

@@ -1,0 +1,102 @@
+package dev.cipolla.catalog;
+
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.onion.ColumnCipher;
+import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import dev.cipolla.schema.View;
+import dev.cipolla.value.Collation;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/** A schema with the keys and collations of one {@link State}, indexed for look-ups. */
+final class Snapshot implements Catalog {
+  private static final AtomicLong VERSIONS = new AtomicLong();
+
+  private record Use(String column, Storage.Encrypted storage) {}
+
+  private final long version = VERSIONS.incrementAndGet();
+  private final State state;
+  private final Schema schema;
+  private final Dialect dialect;
+  private final Set<String> guarded = new HashSet<>(List.of(Names.CATALOG, Names.LOCK));
+  private final Map<String, Table> tables = new HashMap<>();
+  private final Map<Use, ColumnCipher> ciphers = new ConcurrentHashMap<>();
+
+  Snapshot(State state, Schema schema, Dialect dialect) {
+    this.state = state;
+    this.schema = schema;
+    this.dialect = dialect;
+    schema.tables().forEach(table -> tables.put(table.name(), table));
+    Stream.of(
+            tables.keySet().stream(),
+            schema.views().stream().map(View::name),
+            schema.procedures().stream().map(Procedure::name),
+            schema.policy().tableNames().stream().filter(schema.policy()::protects))
+        .flatMap(names -> names)
+        .forEach(name -> guarded.add(name.toLowerCase(Locale.ROOT)));
+  }
+
+  State state() {
+    return state;
+  }
+
+  @Override
+  public long version() {
+    return version;
+  }
+
+  @Override
+  public Schema schema() {
+    return schema;
+  }
+
+  @Override
+  public boolean guards(String word) {
+    return guarded.contains(word);
+  }
+
+  @Override
+  public Optional<Table> table(String name) {
+    return Optional.ofNullable(tables.get(dialect.foldTableName(name)));
+  }
+
+  @Override
+  public Optional<View> view(String name) {
+    return schema.view(dialect.foldTableName(name));
+  }
+
+  @Override
+  public ColumnCipher cipher(String table, String column, Storage.Encrypted storage)
+      throws SQLException {
+    Use use = new Use(table + "." + column, storage);
+    ColumnCipher cipher = ciphers.get(use);
+    if (cipher == null) {
+      String name = storage.type().collation();
+      Collation collation = name == null ? null : state.collations().get(name);
+      cipher =
+          Objects.requireNonNull(state.keyring())
+              .cipher(storage.keyId(), use.column(), storage.encoding(), storage.type(), collation);
+      ciphers.put(use, cipher);
+    }
+    return cipher;
+  }
+
+  @Override
+  public Optional<Collation> collation(String name) {
+    return Optional.ofNullable(state.collations().get(name));
+  }
+}

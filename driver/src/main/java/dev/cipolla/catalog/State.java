@@ -1,0 +1,100 @@
+package dev.cipolla.catalog;
+
+import dev.cipolla.dialect.CollationLearner;
+import dev.cipolla.keys.KeySource;
+import dev.cipolla.keys.Keyring;
+import dev.cipolla.onion.Form;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Job;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.value.Collation;
+import dev.cipolla.value.Collations;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A revision of the catalog, unlocked.
+ *
+ * @param id the stored catalog's, or null while there is none
+ * @param applied whether the pending DDL has run
+ * @param keyring null until the first change makes one
+ */
+record State(
+    @Nullable String id,
+    Contents contents,
+    boolean applied,
+    @Nullable Keyring keyring,
+    Map<String, Collation> collations) {
+  static final State NONE = new State(null, Contents.NONE, false, null, Map.of());
+
+  /** The schema that the tables on the server have. */
+  Schema schema() {
+    Pending pending = contents.pending();
+    return applied && pending != null ? pending.next() : contents.schema();
+  }
+
+  boolean isNewerThan(State other) {
+    int order = Long.compare(contents.revision(), other.contents.revision());
+    return order > 0 || (order == 0 && applied && !other.applied);
+  }
+
+  /** The keys and collations that the schemas need are added; those there already stay. */
+  State providing(List<Schema> schemas, KeySource source, Connection raw) throws SQLException {
+    Keyring keys = keyring != null ? keyring : Keyring.create(source);
+    Map<String, Collation> pinned = new TreeMap<>(collations);
+    for (Schema schema : schemas) {
+      for (Storage.Encrypted storage : storages(schema)) {
+        keys =
+            keys.withKey(
+                storage.keyId(),
+                storage.open(Form.HOM).isPresent(),
+                replaced(schema, storage.keyId()));
+        String name = storage.type().collation();
+        if (name != null && !pinned.containsKey(name) && Collations.supports(name)) {
+          pinned.put(name, CollationLearner.learn(raw, name));
+        }
+      }
+    }
+    return new State(id, contents, applied, keys, pinned);
+  }
+
+  /** Every storage that is in use, being filled, or planned. */
+  static List<Storage.Encrypted> storages(Schema schema) {
+    Job job = schema.job();
+    Stream<Storage> planned = job == null ? Stream.empty() : job.moves().stream().map(Job.Move::to);
+    return Stream.concat(
+            planned,
+            schema.tables().stream()
+                .flatMap(table -> table.columns().stream())
+                .map(Column::storage))
+        .filter(Storage.Encrypted.class::isInstance)
+        .map(Storage.Encrypted.class::cast)
+        .toList();
+  }
+
+  /** The keys that columns give up for this one. */
+  private static Set<String> replaced(Schema schema, String keyId) {
+    Set<String> replaced = new HashSet<>();
+    Job job = schema.job();
+    for (Job.Move move : job == null ? List.<Job.Move>of() : job.moves()) {
+      Optional<Column> column =
+          schema.table(move.table()).flatMap(table -> table.column(move.column()));
+      if (move.to() instanceof Storage.Encrypted to
+          && to.keyId().equals(keyId)
+          && column.isPresent()
+          && column.get().storage() instanceof Storage.Encrypted from) {
+        replaced.add(from.keyId());
+      }
+    }
+    return replaced;
+  }
+}

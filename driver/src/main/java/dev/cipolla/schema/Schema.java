@@ -1,0 +1,97 @@
+package dev.cipolla.schema;
+
+import dev.cipolla.policy.Policy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a catalog defines. Table and view names are folded as the server folds them.
+ *
+ * @param tables the protected ones
+ * @param job the change of stored forms that is under way
+ */
+public record Schema(
+    Policy policy,
+    List<Table> tables,
+    List<View> views,
+    List<Procedure> procedures,
+    @Nullable Job job) {
+  public static final Schema EMPTY =
+      new Schema(Policy.EMPTY, List.of(), List.of(), List.of(), null);
+
+  public Optional<Table> table(String name) {
+    return tables.stream().filter(table -> table.name().equals(name)).findFirst();
+  }
+
+  public Optional<View> view(String name) {
+    return views.stream().filter(view -> view.name().equals(name)).findFirst();
+  }
+
+  public Optional<Procedure> procedure(String name) {
+    return procedures.stream()
+        .filter(procedure -> procedure.name().equalsIgnoreCase(name))
+        .findFirst();
+  }
+
+  /** Adds a table, or replaces the one of its name. */
+  public Schema with(Table table) {
+    List<Table> all = new ArrayList<>(tables);
+    all.replaceAll(old -> old.name().equals(table.name()) ? table : old);
+    if (table(table.name()).isEmpty()) {
+      all.add(table);
+    }
+    return withTables(all);
+  }
+
+  public Schema without(String table) {
+    return withTables(tables.stream().filter(old -> !old.name().equals(table)).toList());
+  }
+
+  public Schema withTables(List<Table> list) {
+    return new Schema(policy, List.copyOf(list), views, procedures, job);
+  }
+
+  /** Changes every table's foreign keys to one parent. */
+  public Schema withReferences(String parent, UnaryOperator<Table.ForeignKey> change) {
+    List<Table> all = new ArrayList<>();
+    for (Table table : tables) {
+      all.add(
+          table.withForeignKeys(
+              table.foreignKeys().stream()
+                  .map(key -> key.parent().equals(parent) ? change.apply(key) : key)
+                  .toList()));
+    }
+    return withTables(all);
+  }
+
+  /** Replaces the view of this name; null removes it. */
+  public Schema withView(String name, @Nullable View view) {
+    List<View> all =
+        Stream.concat(
+                views.stream().filter(old -> !old.name().equals(name)), Stream.ofNullable(view))
+            .toList();
+    return new Schema(policy, tables, all, procedures, job);
+  }
+
+  /** Replaces the procedure of this name; null removes it. */
+  public Schema withProcedure(String name, @Nullable Procedure procedure) {
+    List<Procedure> all =
+        Stream.concat(
+                procedures.stream().filter(old -> !old.name().equalsIgnoreCase(name)),
+                Stream.ofNullable(procedure))
+            .toList();
+    return new Schema(policy, tables, views, all, job);
+  }
+
+  public Schema withPolicy(Policy newPolicy) {
+    return new Schema(newPolicy, tables, views, procedures, job);
+  }
+
+  public Schema withJob(@Nullable Job newJob) {
+    return new Schema(policy, tables, views, procedures, newJob);
+  }
+}

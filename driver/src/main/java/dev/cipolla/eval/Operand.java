@@ -11,6 +11,9 @@ public interface Operand {
   /** True if the value is the same for all rows. */
   boolean isConstant();
 
+  /** True for a bare column, to whose type MySQL converts a constant that is compared with it. */
+  boolean isColumn();
+
   /**
    * The value of a literal or parameter, or null for other operands. Asking ties the plan to this
    * value, so ask only where the result's type depends on it, as for the digits of ROUND.

@@ -1,6 +1,7 @@
 package dev.cipolla.eval;
 
 import dev.cipolla.value.SqlType;
+import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Scalar(SqlType type, @Nullable Compiler compiler, boolean stable) {
   @FunctionalInterface
   public interface Compiler {
-    Evaluator compile(List<Evaluator> arguments);
+    /** Loads the collations that the function needs, or refuses them. */
+    Evaluator compile(List<Evaluator> arguments) throws SQLException;
   }
 }

@@ -14,8 +14,7 @@ public interface Semantics {
 
   /**
    * Resolves an {@link Expr.Call}, or gives nothing if the driver does not know the function for
-   * these types (OPAQUE among them), or their collation. Truth values are {@code Long} 0 or 1, or
-   * NULL.
+   * these types (OPAQUE among them). Truth values are {@code Long} 0 or 1, or NULL.
    */
   Optional<Scalar> scalar(String name, @Nullable String option, List<Operand> arguments)
       throws SQLException;

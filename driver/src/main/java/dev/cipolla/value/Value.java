@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,15 +16,14 @@ import org.jspecify.annotations.Nullable;
 public record Value(SqlType type, @Nullable Object content) {
   public static final Value NULL = new Value(SqlType.NULL, null);
 
+  /** The digits before the point that the type of an everyday decimal has. */
+  public static final int EVERYDAY_DIGITS = 12;
+
   private static final int MAX_DIGITS = 65;
   private static final SqlType TEXT = SqlType.of(Kind.VARCHAR).withCollation(null, 4);
   private static final SqlType BYTES = SqlType.BYTES.withCollation(null, 4);
   private static final SqlType INT = SqlType.of(Kind.INT);
   private static final SqlType UNSIGNED = SqlType.BIGINT.withUnsigned(true);
-  private static final SqlType[] DECIMALS =
-      IntStream.rangeClosed(0, MAX_DIGITS)
-          .mapToObj(scale -> SqlType.of(Kind.DECIMAL, MAX_DIGITS, scale))
-          .toArray(SqlType[]::new);
 
   /**
    * Types a Java value as MySQL types the literal that spells it. Types are coarse (text has no
@@ -62,9 +60,7 @@ public record Value(SqlType type, @Nullable Object content) {
     } else if (number instanceof Integer || number instanceof Short || number instanceof Byte) {
       return new Value(INT, number.longValue());
     } else if (number instanceof BigDecimal decimal) {
-      return decimal.scale() > 0
-          ? new Value(DECIMALS[Math.min(decimal.scale(), MAX_DIGITS)], decimal)
-          : ofWhole(decimal.toBigInteger());
+      return decimal.scale() > 0 ? ofDecimal(decimal) : ofWhole(decimal.toBigInteger());
     } else if (number instanceof BigInteger whole) {
       return ofWhole(whole);
     } else if (number instanceof Double || number instanceof Float) {
@@ -79,7 +75,13 @@ public record Value(SqlType type, @Nullable Object content) {
     }
     return whole.signum() > 0 && whole.bitLength() == Long.SIZE
         ? new Value(UNSIGNED, whole)
-        : new Value(DECIMALS[0], new BigDecimal(whole));
+        : ofDecimal(new BigDecimal(whole));
+  }
+
+  private static Value ofDecimal(BigDecimal decimal) {
+    boolean everyday = decimal.precision() - decimal.scale() <= EVERYDAY_DIGITS;
+    int digits = everyday ? EVERYDAY_DIGITS + decimal.scale() : MAX_DIGITS;
+    return new Value(SqlType.of(Kind.DECIMAL, digits, decimal.scale()), decimal);
   }
 
   @Override

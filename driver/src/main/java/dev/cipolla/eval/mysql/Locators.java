@@ -1,0 +1,126 @@
+package dev.cipolla.eval.mysql;
+
+import dev.cipolla.eval.Context;
+import dev.cipolla.eval.Semantics;
+import dev.cipolla.eval.common.Cast;
+import dev.cipolla.eval.common.Comparison;
+import dev.cipolla.eval.common.Fractions;
+import dev.cipolla.eval.common.Numbers;
+import dev.cipolla.eval.common.Positions;
+import dev.cipolla.eval.common.Range;
+import dev.cipolla.eval.common.Unknown;
+import dev.cipolla.value.Collation;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.Position;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Text;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Places a constant among a column's values, where a comparison of ciphertexts then says the same.
+ */
+final class Locators {
+  /** Decimals of up to this many digits stay distinct as doubles. */
+  private static final int DOUBLE_DIGITS = 15;
+
+  private Locators() {}
+
+  /** Refuses where there is no such place. */
+  static Semantics.Locator of(
+      SqlType column, SqlType encoding, SqlType constant, boolean ordered, MySqlRules rules)
+      throws SQLException {
+    if (constant.kind() == Kind.NULL) {
+      return Positions.exact(Cast.SAME);
+    }
+    Cast cast = rules.compare(Comparison.columnAndConstant(column, constant)).casts().get(1);
+    Family other = Family.of(constant);
+    return switch (Family.of(column)) {
+      case INTEGER, DECIMAL -> exact(column, encoding, other, cast);
+      case REAL -> {
+        require(column.scale() < 0);
+        yield Positions.locator(
+            cast, (value, context) -> Positions.floating((Double) value, encoding));
+      }
+      case MOMENT -> Positions.locator(cast, (value, context) -> moment(value, encoding, context));
+      case TIME ->
+          Positions.locator(cast, (value, context) -> Positions.time((Duration) value, encoding));
+      case TEXT, BYTES -> {
+        require(other.isString());
+        SqlType met = Derivation.forComparison(List.of(column, constant), rules);
+        require(Objects.equals(met.collation(), column.collation()));
+        yield column.members().isEmpty()
+            ? Positions.exact(cast)
+            : member(column, cast, ordered, rules);
+      }
+      default -> throw Unknown.operands();
+    };
+  }
+
+  private static Semantics.Locator exact(SqlType column, SqlType encoding, Family other, Cast cast)
+      throws SQLException {
+    if (column.kind() == Kind.YEAR) {
+      Range years = new Range(BigDecimal.ZERO, BigDecimal.valueOf(2155), 0, true);
+      return Positions.locator(cast, (value, context) -> years.locate(Numbers.decimal(value)));
+    }
+    boolean narrow =
+        Types.wholeDigits(column) + column.scale() <= DOUBLE_DIGITS && column.kind() != Kind.BIGINT;
+    require(other.isExact() || narrow || (column.kind() == Kind.BIGINT && other == Family.TEXT));
+    return Positions.number(
+        cast.then((value, context) -> value instanceof Double real ? Text.shortest(real) : value),
+        encoding);
+  }
+
+  private static Position moment(Object value, SqlType encoding, Context context)
+      throws SQLException {
+    if (value instanceof LocalDate date) {
+      return Positions.moment(date.atStartOfDay(), encoding);
+    }
+    LocalDateTime moment = (LocalDateTime) value;
+    if (encoding.kind() == Kind.TIMESTAMP) {
+      LocalDateTime first =
+          LocalDateTime.ofInstant(TemporalAssignment.FIRST_TIMESTAMP, context.zone());
+      LocalDateTime last =
+          LocalDateTime.ofInstant(TemporalAssignment.LAST_TIMESTAMP, context.zone());
+      if (moment.isBefore(first) || moment.isAfter(last)) {
+        return moment.isBefore(first)
+            ? new Position.BeforeAll()
+            : new Position.After(Fractions.truncate(last, encoding.scale()));
+      }
+      ZoneOffsetTransition change = context.zone().getRules().getTransition(moment);
+      if (change != null && change.isGap()) {
+        return new Position.After(
+            change.getDateTimeBefore().minusNanos(Fractions.unit(encoding.scale())));
+      }
+    }
+    return moment.getYear() < 0 ? new Position.BeforeAll() : Positions.moment(moment, encoding);
+  }
+
+  /** Members are stored in their order of declaration, but compared as text: so equality only. */
+  private static Semantics.Locator member(
+      SqlType column, Cast cast, boolean ordered, MySqlRules rules) throws SQLException {
+    require(!ordered && column.kind() == Kind.ENUM);
+    Collation collation = rules.collation(column);
+    return Positions.locator(
+        cast,
+        (value, context) ->
+            Stream.concat(column.members().stream(), Stream.of(""))
+                .filter(member -> collation.compare(member, (String) value) == 0)
+                .findFirst()
+                .<Position>map(Position.At::new)
+                .orElseGet(Position.BeforeAll::new));
+  }
+
+  private static void require(boolean exact) throws SQLException {
+    if (!exact) {
+      throw Unknown.operands();
+    }
+  }
+}

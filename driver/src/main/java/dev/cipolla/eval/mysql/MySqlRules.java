@@ -1,0 +1,110 @@
+package dev.cipolla.eval.mysql;
+
+import dev.cipolla.eval.Environment;
+import dev.cipolla.eval.Operand;
+import dev.cipolla.eval.common.Cast;
+import dev.cipolla.eval.common.Comparison;
+import dev.cipolla.eval.common.Fractions;
+import dev.cipolla.eval.common.Logic;
+import dev.cipolla.eval.common.Rules;
+import dev.cipolla.sql.Syntax;
+import dev.cipolla.value.Collation;
+import dev.cipolla.value.Collations;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.List;
+
+/** MySQL's rules under one session's settings. */
+record MySqlRules(Environment environment, Collations collations) implements Rules {
+  /** Plans do not depend on how long a constant is, so everyday ones count as this long. */
+  private static final int CONSTANT_DIGITS = 2;
+
+  boolean mode(String word) {
+    return environment.modes().contains(word);
+  }
+
+  boolean isMariaDb() {
+    return environment.syntax().flavor() == Syntax.Flavor.MARIADB;
+  }
+
+  /** Text in the connection's collation. */
+  SqlType text(long length) {
+    return SqlType.of(Kind.VARCHAR, length, 0)
+        .withCollation(environment.collation(), Derivation.COERCIBLE);
+  }
+
+  SqlType constantType(SqlType type) {
+    if (type.kind().isText() && type.collation() == null) {
+      return type.withCollation(environment.collation(), Derivation.COERCIBLE);
+    }
+    return switch (type.kind()) {
+      case BOOLEAN -> Types.TRUTH;
+      case INT -> Types.integer(CONSTANT_DIGITS, false);
+      case DECIMAL ->
+          Types.wholeDigits(type) == Value.EVERYDAY_DIGITS
+              ? Types.decimal(CONSTANT_DIGITS, type.scale())
+              : type;
+      default -> type;
+    };
+  }
+
+  /** The order of the strings that {@link Derivation#reader} gives for a derived type. */
+  Collation collation(SqlType type) throws SQLException {
+    String name = type.collation();
+    return name == null
+        ? Collations.builtIn("utf8mb4_0900_bin").orElseThrow()
+        : collations.get(name);
+  }
+
+  /** Drops digits of seconds: MySQL rounds, and MariaDB cuts. */
+  LocalDateTime fit(LocalDateTime moment, int scale) {
+    return isMariaDb()
+        ? Fractions.truncate(moment, scale)
+        : Fractions.round(Fractions.round(moment, Types.MICROS), scale);
+  }
+
+  Duration fit(Duration time, int scale) {
+    return isMariaDb()
+        ? Fractions.truncate(time, scale)
+        : Fractions.round(Fractions.round(time, Types.MICROS), scale);
+  }
+
+  @Override
+  public SqlType truthType() {
+    return Types.TRUTH;
+  }
+
+  @Override
+  public Cast truth(SqlType type) throws SQLException {
+    if (type.equals(Types.TRUTH) || type.kind() == Kind.NULL) {
+      return (value, context) -> Logic.of((Long) value != 0);
+    }
+    Cast number = Family.of(type).isExact() ? Cast.SAME : Read.REAL.from(type);
+    return number.then(
+        (value, context) ->
+            Logic.of(
+                value instanceof BigDecimal exact
+                    ? exact.signum() != 0
+                    : ((Number) value).doubleValue() != 0));
+  }
+
+  @Override
+  public Comparison compare(List<Operand> operands) throws SQLException {
+    return new Comparisons(operands, this).resolve();
+  }
+
+  @Override
+  public SqlType unify(List<SqlType> types) throws SQLException {
+    return Unification.of(types, this);
+  }
+
+  @Override
+  public Cast widen(SqlType from, SqlType to) throws SQLException {
+    return Unification.cast(from, to);
+  }
+}

@@ -1,0 +1,193 @@
+package dev.cipolla.eval.mysql;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.eval.Aggregator;
+import dev.cipolla.eval.Conversion;
+import dev.cipolla.eval.Environment;
+import dev.cipolla.eval.Keys;
+import dev.cipolla.eval.Operand;
+import dev.cipolla.eval.Scalar;
+import dev.cipolla.eval.Semantics;
+import dev.cipolla.eval.common.Call;
+import dev.cipolla.eval.common.Cast;
+import dev.cipolla.eval.common.Choices;
+import dev.cipolla.eval.common.Comparison;
+import dev.cipolla.eval.common.Library;
+import dev.cipolla.eval.common.Logic;
+import dev.cipolla.eval.common.Order;
+import dev.cipolla.eval.common.Predicates;
+import dev.cipolla.eval.common.Unknown;
+import dev.cipolla.value.Collations;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Computes as MySQL 8.4 does, or as MariaDB where the environment names that. */
+public final class MySqlSemantics implements Semantics {
+  private static final Set<String> HONOURED_MODES =
+      Set.of(
+          "",
+          "ANSI",
+          "ANSI_QUOTES",
+          "ERROR_FOR_DIVISION_BY_ZERO",
+          "IGNORE_SPACE",
+          "NO_AUTO_CREATE_USER",
+          "NO_AUTO_VALUE_ON_ZERO",
+          "NO_BACKSLASH_ESCAPES",
+          "NO_DIR_IN_CREATE",
+          "NO_ENGINE_SUBSTITUTION",
+          "NO_UNSIGNED_SUBTRACTION",
+          "NO_ZERO_DATE",
+          "NO_ZERO_IN_DATE",
+          "ONLY_FULL_GROUP_BY",
+          "PIPES_AS_CONCAT",
+          "REAL_AS_FLOAT",
+          "STRICT_ALL_TABLES",
+          "STRICT_TRANS_TABLES",
+          "TRADITIONAL");
+  private static final Library<MySqlRules> FUNCTIONS = functions();
+
+  private final MySqlRules rules;
+
+  /** Refuses a sql_mode that would change answers in ways that the driver does not follow. */
+  public MySqlSemantics(Environment environment, Collations collations) throws SQLException {
+    for (String mode : environment.modes()) {
+      if (!HONOURED_MODES.contains(mode)) {
+        throw Errors.refusal(
+            "to work on protected tables under the sql_mode " + mode,
+            "Take it out of the session's sql_mode.");
+      }
+    }
+    rules = new MySqlRules(environment, collations);
+  }
+
+  private static Library<MySqlRules> functions() {
+    Library<MySqlRules> library = new Library<>();
+    Logic.addTo(library);
+    Predicates.addTo(library);
+    Choices.addTo(library);
+    ControlFunctions.addTo(library);
+    Arithmetic.addTo(library);
+    Casts.addTo(library);
+    return library;
+  }
+
+  @Override
+  public SqlType constantType(SqlType type) {
+    return rules.constantType(type);
+  }
+
+  @Override
+  public Optional<Scalar> scalar(String name, @Nullable String option, List<Operand> arguments)
+      throws SQLException {
+    return FUNCTIONS.resolve(new Call(name, option, arguments), rules);
+  }
+
+  @Override
+  public Optional<Aggregator> aggregate(
+      String name, List<SqlType> arguments, @Nullable String separator) throws SQLException {
+    return Library.unlessRefused(() -> MySqlAggregates.of(name, arguments, separator, rules));
+  }
+
+  @Override
+  public Scalar average(SqlType argument) throws SQLException {
+    return MySqlAggregates.average(argument, rules);
+  }
+
+  @Override
+  public SqlType unify(List<SqlType> types) throws SQLException {
+    return rules.unify(types);
+  }
+
+  @Override
+  public Conversion convert(SqlType from, SqlType to) throws SQLException {
+    return rules.widen(from, to).then(Unification.shown(to)).orNull();
+  }
+
+  @Override
+  public Keys keys(SqlType type) throws SQLException {
+    if (!type.members().isEmpty()) {
+      return Read.EXACT.from(type).orNull()::apply;
+    } else if (Family.of(type) == Family.REAL) {
+      return (value, context) -> value == null ? null : Order.DOUBLES.key(value);
+    } else if (type.kind() == Kind.DECIMAL) {
+      return Unification.shown(type).orNull()::apply;
+    }
+    return comparisonKeys(type, type);
+  }
+
+  @Override
+  public Keys comparisonKeys(SqlType own, SqlType other) throws SQLException {
+    return rules.compare(Comparison.columns(own, other)).keys(0);
+  }
+
+  @Override
+  public Optional<Locator> locate(
+      SqlType column, SqlType encoding, SqlType constant, boolean ordered) throws SQLException {
+    return Library.unlessRefused(
+        () -> Locators.of(column, encoding, constantType(constant), ordered, rules));
+  }
+
+  @Override
+  public Conversion assign(SqlType from, SqlType to, String column) throws SQLException {
+    if (from.kind() == Kind.NULL) {
+      return Cast.SAME.orNull();
+    }
+    SqlType source =
+        from.kind().isText() || from.kind() == Kind.BOOLEAN ? constantType(from) : from;
+    return Library.unlessRefused(() -> assignment(source, new Target(to, column)))
+        .orElseThrow(
+            () ->
+                Errors.refusal(
+                    "to store a "
+                        + from.kind()
+                        + " value in the "
+                        + to.kind()
+                        + " column "
+                        + column,
+                    "Pass a value of the column's type."))
+        .orNull();
+  }
+
+  private Cast assignment(SqlType from, Target target) throws SQLException {
+    SqlType to = target.type();
+    return switch (Family.of(to)) {
+      case INTEGER, DECIMAL, REAL -> NumberAssignment.of(from, target);
+      case MOMENT -> TemporalAssignment.moment(from, target, rules);
+      case TIME -> TemporalAssignment.time(from, target, rules);
+      case TEXT ->
+          to.members().isEmpty()
+              ? StringAssignment.text(from, target)
+              : Members.assign(from, target, rules);
+      case BYTES -> StringAssignment.binary(from, target);
+      default -> {
+        if (to.kind() != Kind.JSON || from.kind() == Kind.OPAQUE) {
+          throw Unknown.operands();
+        }
+        yield JsonText.assign(from, target);
+      }
+    };
+  }
+
+  @Override
+  public Object implicitDefault(SqlType type) throws SQLException {
+    return switch (Family.of(type)) {
+      case INTEGER -> 0L;
+      case DECIMAL -> BigDecimal.valueOf(0, type.scale());
+      case REAL -> 0.0;
+      case TIME -> Duration.ZERO;
+      case TEXT -> type.kind() == Kind.ENUM ? type.members().get(0) : "";
+      case BYTES -> new byte[type.kind() == Kind.BINARY ? (int) type.length() : 0];
+      default ->
+          throw Errors.refusal(
+              "to store the implicit default of a " + type.kind() + " column",
+              "Give the column a value.");
+    };
+  }
+}

@@ -1,0 +1,40 @@
+package dev.cipolla.eval.mysql;
+
+import dev.cipolla.error.Fault;
+import dev.cipolla.eval.Context;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import java.sql.SQLException;
+import java.util.Locale;
+
+/** A column that is being written, and the warnings about it. */
+record Target(SqlType type, String column) {
+  void outOfRange(Context context) throws SQLException {
+    Warnings.raise(Fault.OUT_OF_RANGE.error("Out of range value" + place()), context);
+  }
+
+  void truncated(Context context) throws SQLException {
+    Warnings.raise(Fault.TRUNCATED.error("Data truncated" + place()), context);
+  }
+
+  void tooLong(Context context) throws SQLException {
+    if (context.strict()) {
+      throw Fault.TOO_LONG.error("Data too long" + place());
+    }
+    truncated(context);
+  }
+
+  void incorrect(String what, Context context) throws SQLException {
+    Warnings.raise(Fault.BAD_VALUE.error("Incorrect " + what + " value" + place()), context);
+  }
+
+  void badTemporal(Context context) throws SQLException {
+    String what =
+        type.kind() == Kind.TIMESTAMP ? "datetime" : type.kind().name().toLowerCase(Locale.ROOT);
+    Warnings.raise(Fault.BAD_TEMPORAL.error("Incorrect " + what + " value" + place()), context);
+  }
+
+  String place() {
+    return " for column '" + column + "'";
+  }
+}

@@ -1,0 +1,98 @@
+package dev.cipolla.eval.mysql;
+
+import dev.cipolla.eval.common.Cast;
+import dev.cipolla.eval.common.Unknown;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Text;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+
+/** The type of CASE, COALESCE and UNION. */
+final class Unification {
+  private Unification() {}
+
+  static SqlType of(List<SqlType> all, MySqlRules rules) throws SQLException {
+    List<SqlType> types = all.stream().filter(type -> type.kind() != Kind.NULL).toList();
+    if (types.isEmpty()) {
+      return SqlType.NULL;
+    }
+    SqlType first = types.get(0);
+    if (types.stream().allMatch(type -> type.kind() == first.kind())
+        && Set.of(Kind.BIT, Kind.YEAR, Kind.JSON, Kind.OPAQUE).contains(first.kind())) {
+      return types.stream().max(Comparator.comparingLong(SqlType::length)).orElseThrow();
+    } else if (Family.any(types, Family.OTHER) || has(types, Kind.BIT)) {
+      throw Unknown.operands();
+    } else if (types.stream().allMatch(type -> Family.of(type).isNumber())) {
+      return number(types);
+    } else if (types.stream().allMatch(type -> Family.of(type).isTemporal())) {
+      if (types.stream().allMatch(type -> type.kind() == first.kind())) {
+        return SqlType.of(first.kind(), 0, Types.largestScale(types));
+      } else if (has(types, Kind.TIME)) {
+        throw Unknown.operands();
+      }
+      return Types.dateTime(Types.largestScale(types));
+    }
+    return Derivation.sized(
+        Derivation.of(types, rules), types.stream().mapToLong(Types::width).max().orElse(0));
+  }
+
+  private static SqlType number(List<SqlType> types) {
+    int scale = Types.largestScale(types);
+    long digits = types.stream().mapToLong(Types::wholeDigits).max().orElse(0);
+    if (Family.any(types, Family.REAL)) {
+      boolean wide = has(types, Kind.DOUBLE) || has(types, Kind.DECIMAL) || has(types, Kind.INT);
+      return SqlType.of(wide ? Kind.DOUBLE : Kind.FLOAT, 0, scale);
+    } else if (has(types, Kind.DECIMAL)) {
+      return Types.decimal(digits, scale);
+    }
+    Kind widest =
+        types.stream()
+            .map(type -> type.kind() == Kind.YEAR ? Kind.TINYINT : type.kind())
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
+    boolean unsigned = types.stream().allMatch(Types::isUnsigned);
+    Kind kind = widest;
+    if (!unsigned && types.stream().anyMatch(type -> type.unsigned() && type.kind() == widest)) {
+      kind = Kind.values()[widest.ordinal() + 1];
+    }
+    if (kind == Kind.DECIMAL || kind == Kind.BIGINT) {
+      return kind == Kind.DECIMAL ? Types.decimal(digits, 0) : Types.integer(digits, unsigned);
+    }
+    return SqlType.of(kind).withUnsigned(unsigned);
+  }
+
+  private static boolean has(List<SqlType> types, Kind kind) {
+    return types.stream().anyMatch(type -> type.kind() == kind);
+  }
+
+  static Cast cast(SqlType from, SqlType to) throws SQLException {
+    if (from.kind() == Kind.NULL || from.equals(to)) {
+      return Cast.SAME;
+    }
+    return switch (Family.of(to)) {
+      case DECIMAL -> Read.EXACT.from(from);
+      case REAL -> Read.REAL.from(from);
+      case MOMENT -> to.kind() == Kind.DATE ? Cast.SAME : Read.MOMENT.from(from);
+      case TEXT -> Derivation.reader(to, 2).from(from);
+      case BYTES -> Read.BYTES.from(from);
+      default -> Cast.SAME;
+    };
+  }
+
+  /** Drops the digits that a computed value carries beyond its type. */
+  static Cast shown(SqlType type) {
+    if (type.kind() == Kind.DECIMAL) {
+      return (value, context) -> ((BigDecimal) value).setScale(type.scale(), RoundingMode.HALF_UP);
+    } else if (type.kind() == Kind.FLOAT) {
+      return (value, context) -> (double) ((Double) value).floatValue();
+    } else if (type.kind() == Kind.DOUBLE && type.scale() >= 0) {
+      return (value, context) -> Double.valueOf(Text.of(value, type));
+    }
+    return Cast.SAME;
+  }
+}

@@ -20,6 +20,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       KeygenCommand.class,
+      ExplainCommand.class,
+      SqlCommand.class,
     })
 public final class Main {
   @Option(

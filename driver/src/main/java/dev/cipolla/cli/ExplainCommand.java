@@ -1,0 +1,94 @@
+package dev.cipolla.cli;
+
+import dev.cipolla.engine.Prepared;
+import dev.cipolla.engine.Session;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.jdbc.Connections;
+import dev.cipolla.jdbc.Settings;
+import dev.cipolla.value.Value;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "explain",
+    description = "Show what the server runs for a statement, and what is left to the driver.",
+    footer = {
+      "",
+      "Nothing is run. Placeholders may stay in the statement.",
+      "Example: cipolla explain --db \"$URL\" 'SELECT id FROM staff WHERE pay > ?'"
+    })
+final class ExplainCommand extends Printing implements Callable<Integer> {
+  @Mixin DatabaseOption database = new DatabaseOption();
+  @Mixin KeyOptions keys = new KeyOptions();
+
+  @Option(names = "--json", description = "Print sumsOnServer, server, driver and hints as JSON.")
+  boolean json;
+
+  @Parameters(paramLabel = "SQL", description = "A query or a write.")
+  String sql = "";
+
+  @Override
+  public Integer call() throws SQLException {
+    Settings settings = Settings.of(database.url, new Properties());
+    try (Connection connection = Connections.open(settings, keys.source(), settings.policy())) {
+      Session session = Connections.session(connection);
+      Prepared prepared = session.prepare(sql);
+      Runner.Description plan =
+          prepared.passesThrough()
+              ? new Runner.Description(
+                  List.of(), Set.of(), List.of(sql), List.of(), List.of(), false)
+              : session.describe(
+                  prepared, Collections.nCopies(prepared.placeholders(), Value.NULL));
+      if (json) {
+        printJson(plan);
+      } else {
+        section("Server", plan.server());
+        section("Driver", plan.driver().isEmpty() ? List.of("nothing") : plan.driver());
+        section("Hints", plan.hints());
+      }
+    }
+    return 0;
+  }
+
+  private void section(String title, List<String> lines) {
+    if (!lines.isEmpty()) {
+      out().println(title + ":");
+      lines.forEach(line -> out().println("  " + line));
+    }
+  }
+
+  private void printJson(Runner.Description plan) {
+    out().println("{");
+    out().println("  \"sumsOnServer\": " + plan.sumsOnServer() + ",");
+    out().println("  \"server\": " + array(plan.server()) + ",");
+    out().println("  \"driver\": " + array(plan.driver()) + ",");
+    out().println("  \"hints\": " + array(plan.hints()));
+    out().println("}");
+  }
+
+  private static String array(List<String> texts) {
+    return texts.stream().map(ExplainCommand::string).toList().toString();
+  }
+
+  private static String string(String text) {
+    StringBuilder json = new StringBuilder("\"");
+    for (char c : text.toCharArray()) {
+      if (c < ' ') {
+        json.append("\\u").append(HexFormat.of().toHexDigits(c));
+      } else {
+        json.append(c == '"' || c == '\\' ? "\\" : "").append(c);
+      }
+    }
+    return json.append('"').toString();
+  }
+}

@@ -1,0 +1,142 @@
+package dev.cipolla.cli;
+
+import dev.cipolla.admin.SqlScript;
+import dev.cipolla.jdbc.Connections;
+import dev.cipolla.jdbc.Settings;
+import dev.cipolla.policy.Policy;
+import dev.cipolla.policy.TextFile;
+import dev.cipolla.sql.Syntax;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "sql",
+    description = "Run statements through the driver, from files or the terminal.",
+    footer = {
+      "",
+      "Without -e or a file it reads standard input. DELIMITER works as in the mysql client.",
+      "Example: cipolla sql --db \"$URL\" -e 'SELECT name, pay FROM staff'"
+    })
+final class SqlCommand extends Printing implements Callable<Integer> {
+  private static final int MAX_FILE_BYTES = 512 << 20;
+
+  @Mixin DatabaseOption database = new DatabaseOption();
+  @Mixin KeyOptions keys = new KeyOptions();
+
+  @Option(
+      names = "--policy",
+      paramLabel = "FILE",
+      description = "The policy, for a database that has no catalog yet (default: CIPOLLA_POLICY).")
+  @Nullable Path policy;
+
+  @Option(
+      names = {"-e", "--execute"},
+      paramLabel = "SQL",
+      description = "Statements to run, before those in files.")
+  List<String> texts = new ArrayList<>();
+
+  @Option(names = "--tabs", description = "Print rows between tabs, and no counts.")
+  boolean tabs;
+
+  @Option(names = "--force", description = "Go on after an error. The exit code is still 1.")
+  boolean force;
+
+  @Parameters(paramLabel = "FILE", description = "SQL scripts, run in order.")
+  List<Path> files = new ArrayList<>();
+
+  private boolean failed;
+
+  @Override
+  public Integer call() throws SQLException, IOException {
+    // Read first, so that a missing file changes nothing.
+    List<Map.Entry<String, String>> scripts = new ArrayList<>();
+    texts.forEach(text -> scripts.add(Map.entry("-e", text)));
+    for (Path file : files) {
+      scripts.add(Map.entry(file.toString(), TextFile.read(file, "script", MAX_FILE_BYTES)));
+    }
+    Settings settings = Settings.of(database.url, new Properties());
+    Policy rules = policy == null ? settings.policy() : Policy.read(policy);
+    try (Connection connection = Connections.open(settings, keys.source(), rules)) {
+      for (Map.Entry<String, String> script : scripts) {
+        run(connection, script.getKey(), SqlScript.lines(script.getValue()).iterator(), false);
+      }
+      if (scripts.isEmpty()) {
+        InputStreamReader in =
+            new InputStreamReader(System.in, StandardCharsets.UTF_8.newDecoder());
+        Stream<String> lines = new BufferedReader(in).lines();
+        run(connection, "standard input", lines.iterator(), System.console() != null);
+      }
+    } catch (UncheckedIOException e) {
+      throw new IOException("Standard input cannot be read as UTF-8. Name the file instead.", e);
+    }
+    return failed ? 1 : 0;
+  }
+
+  private void run(Connection connection, String source, Iterator<String> lines, boolean terminal)
+      throws SQLException {
+    SqlScript script = new SqlScript();
+    boolean more = true;
+    for (int number = 1; more && (!failed || force); number++) {
+      if (terminal) {
+        out().print(script.isPending() ? "      -> " : "cipolla> ");
+        out().flush();
+      }
+      more = lines.hasNext();
+      String line = more ? lines.next() : "";
+      more &= !(terminal && !script.isPending() && line.matches("(?i)\\s*(quit|exit|\\\\q);?\\s*"));
+      Syntax syntax = Connections.session(connection).environment().syntax();
+      line = number == 1 && line.startsWith("\uFEFF") ? line.substring(1) : line;
+      for (SqlScript.Entry entry : more ? script.add(line, syntax) : script.finish(syntax)) {
+        try {
+          execute(connection, entry.sql());
+        } catch (SQLException e) {
+          String place = terminal ? "" : source + ", line " + entry.line() + ": ";
+          err().println("cipolla: " + place + e.getMessage() + " (" + e.getSQLState() + ")");
+          failed |= !terminal;
+          if (failed && !force) {
+            return;
+          }
+        }
+      }
+    }
+  }
+
+  private void execute(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      boolean hasRows = statement.execute(sql);
+      for (SQLWarning w = statement.getWarnings(); w != null; w = w.getNextWarning()) {
+        err().println("warning: " + w.getMessage());
+      }
+      for (; hasRows || statement.getUpdateCount() >= 0; hasRows = statement.getMoreResults()) {
+        if (hasRows && tabs) {
+          RowPrinter.tabs(statement.getResultSet(), out());
+        } else if (hasRows) {
+          RowPrinter.table(statement.getResultSet(), out());
+        } else if (!tabs) {
+          int count = statement.getUpdateCount();
+          out().println("OK, " + count + (count == 1 ? " row" : " rows"));
+        }
+      }
+    }
+  }
+}

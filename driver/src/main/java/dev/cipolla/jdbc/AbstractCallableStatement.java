@@ -43,10 +43,8 @@ abstract class AbstractCallableStatement extends CipollaPreparedStatement
   /** One row, with a column for each parameter. */
   abstract ResultSet outputs() throws SQLException;
 
-  /** Checks that a parameter is registered as an output, and returns its position. */
+  /** Checks that a parameter is an output, and returns its position. */
   abstract int output(int index) throws SQLException;
-
-  abstract void register(int index) throws SQLException;
 
   abstract int indexOf(String name) throws SQLException;
 
@@ -439,7 +437,7 @@ abstract class AbstractCallableStatement extends CipollaPreparedStatement
     if (call != null) {
       call.registerOutParameter(index, type);
     } else {
-      register(index);
+      output(index);
     }
   }
 
@@ -449,7 +447,7 @@ abstract class AbstractCallableStatement extends CipollaPreparedStatement
     if (call != null) {
       call.registerOutParameter(name, type);
     } else {
-      register(indexOf(name));
+      output(indexOf(name));
     }
   }
 
@@ -459,7 +457,7 @@ abstract class AbstractCallableStatement extends CipollaPreparedStatement
     if (call != null) {
       call.registerOutParameter(index, type);
     } else {
-      register(index);
+      output(index);
     }
   }
 
@@ -469,7 +467,7 @@ abstract class AbstractCallableStatement extends CipollaPreparedStatement
     if (call != null) {
       call.registerOutParameter(name, type);
     } else {
-      register(indexOf(name));
+      output(indexOf(name));
     }
   }
 
@@ -479,7 +477,7 @@ abstract class AbstractCallableStatement extends CipollaPreparedStatement
     if (call != null) {
       call.registerOutParameter(index, type, scale);
     } else {
-      register(index);
+      output(index);
     }
   }
 
@@ -489,7 +487,7 @@ abstract class AbstractCallableStatement extends CipollaPreparedStatement
     if (call != null) {
       call.registerOutParameter(index, type, typeName);
     } else {
-      register(index);
+      output(index);
     }
   }
 
@@ -499,7 +497,7 @@ abstract class AbstractCallableStatement extends CipollaPreparedStatement
     if (call != null) {
       call.registerOutParameter(name, type, scale);
     } else {
-      register(indexOf(name));
+      output(indexOf(name));
     }
   }
 
@@ -509,7 +507,7 @@ abstract class AbstractCallableStatement extends CipollaPreparedStatement
     if (call != null) {
       call.registerOutParameter(name, type, typeName);
     } else {
-      register(indexOf(name));
+      output(indexOf(name));
     }
   }
 
@@ -519,7 +517,7 @@ abstract class AbstractCallableStatement extends CipollaPreparedStatement
     if (call != null) {
       call.registerOutParameter(index, type, scale);
     } else {
-      register(index);
+      output(index);
     }
   }
 
@@ -529,7 +527,7 @@ abstract class AbstractCallableStatement extends CipollaPreparedStatement
     if (call != null) {
       call.registerOutParameter(index, type, typeName);
     } else {
-      register(index);
+      output(index);
     }
   }
 
@@ -539,7 +537,7 @@ abstract class AbstractCallableStatement extends CipollaPreparedStatement
     if (call != null) {
       call.registerOutParameter(name, type, scale);
     } else {
-      register(indexOf(name));
+      output(indexOf(name));
     }
   }
 
@@ -549,7 +547,7 @@ abstract class AbstractCallableStatement extends CipollaPreparedStatement
     if (call != null) {
       call.registerOutParameter(name, type, typeName);
     } else {
-      register(indexOf(name));
+      output(indexOf(name));
     }
   }
 

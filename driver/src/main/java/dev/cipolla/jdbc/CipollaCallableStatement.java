@@ -4,18 +4,18 @@ import dev.cipolla.engine.Prepared;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.value.Value;
 import java.sql.CallableStatement;
+import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A call of a stored procedure, which runs in the driver if it touches protected data. */
 final class CipollaCallableStatement extends AbstractCallableStatement {
-  private final Set<Integer> registered = new HashSet<>();
+  private List<CallSignature.Parameter> signature = List.of();
+  private @Nullable Prepared signatureOf;
 
   /** The list that the engine has put the last call's outputs into. */
   private List<Value> lastParameters = List.of();
@@ -43,15 +43,9 @@ final class CipollaCallableStatement extends AbstractCallableStatement {
   }
 
   @Override
-  void register(int index) throws SQLException {
-    checkIndex(index);
-    registered.add(index);
-  }
-
-  @Override
   List<Value> parameters() throws SQLException {
-    for (int index : registered) {
-      if (!isSet(index)) {
+    for (int index = 1; index <= signature().size(); index++) {
+      if (signature().get(index - 1).mode() == ParameterMetaData.parameterModeOut) {
         keep(index, null);
       }
     }
@@ -63,6 +57,9 @@ final class CipollaCallableStatement extends AbstractCallableStatement {
   @Override
   int output(int index) throws SQLException {
     checkIndex(index);
+    if (signature().get(index - 1).mode() == ParameterMetaData.parameterModeIn) {
+      throw Misuse.argument("Parameter number " + index + " is not an OUT parameter");
+    }
     return index;
   }
 
@@ -74,10 +71,11 @@ final class CipollaCallableStatement extends AbstractCallableStatement {
     if (outputs == null) {
       List<ResultColumn> columns = new ArrayList<>();
       @Nullable Object[] row = new Object[lastParameters.size()];
-      for (Value value : lastParameters) {
-        row[columns.size()] = value.content();
+      for (int i = 0; i < row.length; i++) {
+        row[i] = lastParameters.get(i).content();
         columns.add(
-            new ResultColumn("parameter " + (columns.size() + 1), value.type(), true, null, true));
+            new ResultColumn(
+                signature().get(i).name(), lastParameters.get(i).type(), true, null, true));
       }
       outputs =
           new ValueResultSet(
@@ -93,6 +91,30 @@ final class CipollaCallableStatement extends AbstractCallableStatement {
 
   @Override
   int indexOf(String name) throws SQLException {
-    throw Misuse.unsupported("a parameter by name");
+    for (int i = 0; name != null && !name.isEmpty() && i < signature().size(); i++) {
+      if (signature().get(i).name().equalsIgnoreCase(name)) {
+        return i + 1;
+      }
+    }
+    throw Misuse.argument("No parameter named '" + name + "'");
+  }
+
+  @Override
+  ParameterMetaData describeParameters() throws SQLException {
+    return new ParameterDescriptions(
+        signature().stream()
+            .map(
+                parameter ->
+                    new ParameterDescriptions.Entry(
+                        parameter.mode(), CallSignature.describe(parameter.type(), connection)))
+            .toList());
+  }
+
+  private List<CallSignature.Parameter> signature() throws SQLException {
+    if (signatureOf != prepared()) {
+      signature = CallSignature.of(prepared(), connection);
+      signatureOf = prepared();
+    }
+    return signature;
   }
 }

@@ -1,11 +1,14 @@
 package dev.cipolla.jdbc;
 
+import dev.cipolla.catalog.Catalog;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.engine.Session;
 import dev.cipolla.error.Errors;
 import dev.cipolla.keys.KeySource;
+import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.policy.Policy;
+import dev.cipolla.value.Value;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -13,6 +16,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +74,35 @@ final class CipollaConnection extends ForwardingConnection {
     }
     lock.lock();
     try {
-      return session.prepare(sql);
+      Prepared prepared = session.prepare(sql);
+      if (options.mysql
+          && prepared.passesThrough()
+          && SystemViews.mayBeNamed(sql)
+          && prepared.verb().equals("SELECT")) {
+        return session.prepare(SystemViews.filter(sql, session.environment().syntax()));
+      }
+      return prepared;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** The columns of a query, which is not run. */
+  List<ResultColumn> describe(String sql, List<Value> parameters) throws SQLException {
+    lock.lock();
+    try {
+      return session.describe(prepare(sql), parameters).columns();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** The catalog, with what other clients have changed. */
+  Catalog freshCatalog() throws SQLException {
+    checkOpen();
+    lock.lock();
+    try {
+      return session.store().refresh(raw);
     } finally {
       lock.unlock();
     }

@@ -10,7 +10,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -117,10 +116,6 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
     }
   }
 
-  final boolean isSet(int index) {
-    return values[index - 1] != null;
-  }
-
   final void forgetParameters() {
     Arrays.fill(values, null);
   }
@@ -158,7 +153,8 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
 
   @Override
   public boolean execute() throws SQLException {
-    return run(prepared.sql(), keys, Expectation.ANY, on -> ((PreparedStatement) on).execute());
+    return run(
+        prepared.sql(), keys, Expectation.ANY, (on, sql) -> ((PreparedStatement) on).execute());
   }
 
   @Override
@@ -167,7 +163,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
         prepared.sql(),
         keys,
         Expectation.ROWS,
-        on -> plain(((PreparedStatement) on).executeQuery()));
+        (on, sql) -> plain(((PreparedStatement) on).executeQuery()));
   }
 
   @Override
@@ -176,7 +172,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
         prepared.sql(),
         keys,
         Expectation.COUNT,
-        on -> ((PreparedStatement) on).executeLargeUpdate());
+        (on, sql) -> ((PreparedStatement) on).executeLargeUpdate());
   }
 
   @Override
@@ -223,7 +219,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
       reset();
       if (route(prepared.sql()).passesThrough()) {
         try {
-          return pass(prepared, Statement::executeLargeBatch);
+          return pass(prepared, (on, sql) -> on.executeLargeBatch());
         } catch (SQLException e) {
           if (!connection.recover(e) || !didNothing(e) || route(prepared.sql()).passesThrough()) {
             throw e;
@@ -248,14 +244,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
     }
     List<Value> known =
         Arrays.stream(values).map(value -> value == null ? Value.NULL : value).toList();
-    connection.lock.lock();
-    try {
-      List<ResultColumn> columns =
-          connection.session().describe(connection.prepare(prepared.sql()), known).columns();
-      return new ValueMetaData(columns, getters(), connection);
-    } finally {
-      connection.lock.unlock();
-    }
+    return new ValueMetaData(connection.describe(prepared.sql(), known), getters(), connection);
   }
 
   @Override

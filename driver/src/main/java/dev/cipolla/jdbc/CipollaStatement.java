@@ -55,32 +55,37 @@ class CipollaStatement extends RoutingStatement {
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    return run(text(sql), KeyRequest.NONE, Expectation.ROWS, raw -> plain(raw.executeQuery(sql)));
+    return run(
+        text(sql), KeyRequest.NONE, Expectation.ROWS, (raw, text) -> plain(raw.executeQuery(text)));
   }
 
   @Override
   public boolean execute(String sql) throws SQLException {
-    return run(text(sql), KeyRequest.NONE, Expectation.ANY, raw -> raw.execute(sql));
+    return run(text(sql), KeyRequest.NONE, Expectation.ANY, (raw, text) -> raw.execute(text));
   }
 
   @Override
   public boolean execute(String sql, int keys) throws SQLException {
-    return run(text(sql), KeyRequest.of(keys), Expectation.ANY, raw -> raw.execute(sql, keys));
+    return run(
+        text(sql), KeyRequest.of(keys), Expectation.ANY, (raw, text) -> raw.execute(text, keys));
   }
 
   @Override
   public boolean execute(String sql, int[] keys) throws SQLException {
-    return run(text(sql), KeyRequest.of(keys), Expectation.ANY, raw -> raw.execute(sql, keys));
+    return run(
+        text(sql), KeyRequest.of(keys), Expectation.ANY, (raw, text) -> raw.execute(text, keys));
   }
 
   @Override
   public boolean execute(String sql, String[] keys) throws SQLException {
-    return run(text(sql), KeyRequest.of(keys), Expectation.ANY, raw -> raw.execute(sql, keys));
+    return run(
+        text(sql), KeyRequest.of(keys), Expectation.ANY, (raw, text) -> raw.execute(text, keys));
   }
 
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
-    return run(text(sql), KeyRequest.NONE, Expectation.COUNT, raw -> raw.executeLargeUpdate(sql));
+    return run(
+        text(sql), KeyRequest.NONE, Expectation.COUNT, (raw, text) -> raw.executeLargeUpdate(text));
   }
 
   @Override
@@ -89,7 +94,7 @@ class CipollaStatement extends RoutingStatement {
         text(sql),
         KeyRequest.of(keys),
         Expectation.COUNT,
-        raw -> raw.executeLargeUpdate(sql, keys));
+        (raw, text) -> raw.executeLargeUpdate(text, keys));
   }
 
   @Override
@@ -98,7 +103,7 @@ class CipollaStatement extends RoutingStatement {
         text(sql),
         KeyRequest.of(keys),
         Expectation.COUNT,
-        raw -> raw.executeLargeUpdate(sql, keys));
+        (raw, text) -> raw.executeLargeUpdate(text, keys));
   }
 
   @Override
@@ -107,7 +112,7 @@ class CipollaStatement extends RoutingStatement {
         text(sql),
         KeyRequest.of(keys),
         Expectation.COUNT,
-        raw -> raw.executeLargeUpdate(sql, keys));
+        (raw, text) -> raw.executeLargeUpdate(text, keys));
   }
 
   @Override

@@ -19,7 +19,7 @@ abstract class RoutingStatement extends AbstractStatement {
   /** An execute method of the wrapped driver's statement. */
   @FunctionalInterface
   interface Call<T> {
-    T on(Statement raw) throws SQLException;
+    T on(Statement raw, String sql) throws SQLException;
   }
 
   /** Work in the engine. */
@@ -90,7 +90,7 @@ abstract class RoutingStatement extends AbstractStatement {
 
   final <T> T pass(Prepared prepared, Call<T> call) throws SQLException {
     try {
-      return call.on(passage());
+      return call.on(passage(), prepared.sql());
     } finally {
       connection.session().passedThrough(prepared);
     }

@@ -1,0 +1,88 @@
+package dev.cipolla.jdbc;
+
+import dev.cipolla.engine.Prepared;
+import dev.cipolla.engine.Session;
+import dev.cipolla.routine.CallStatement;
+import dev.cipolla.routine.Signature;
+import dev.cipolla.schema.Procedure;
+import dev.cipolla.sql.Shape;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import java.sql.ParameterMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** The parameters of a catalog procedure, in the order of one call's placeholders. */
+final class CallSignature {
+  /** {@code mode} is a constant of {@link ParameterMetaData}, which DatabaseMetaData's equal. */
+  record Parameter(String name, int mode, SqlType type) {}
+
+  /** Stands for a placeholder inside an expression. */
+  private static final Parameter OPERAND =
+      new Parameter("", ParameterMetaData.parameterModeIn, SqlType.of(Kind.VARCHAR));
+
+  private CallSignature() {}
+
+  /** In the order of their declaration. */
+  static List<Parameter> parameters(Procedure procedure, Session session) throws SQLException {
+    List<Parameter> parameters = new ArrayList<>();
+    for (Signature.Parameter declared :
+        Signature.of(procedure, session.dialect().syntax()).parameters()) {
+      int mode =
+          switch (declared.mode()) {
+            case IN -> ParameterMetaData.parameterModeIn;
+            case OUT -> ParameterMetaData.parameterModeOut;
+            case INOUT -> ParameterMetaData.parameterModeInOut;
+          };
+      parameters.add(new Parameter(declared.name(), mode, declared.type()));
+    }
+    return parameters;
+  }
+
+  /** One for each placeholder. Those of any other statement than a CALL are inputs. */
+  static List<Parameter> of(Prepared prepared, CipollaConnection connection) throws SQLException {
+    List<Parameter> placed = new ArrayList<>(Collections.nCopies(prepared.placeholders(), OPERAND));
+    if (!prepared.verb().equals("CALL")) {
+      return placed;
+    }
+    connection.lock.lock();
+    try {
+      Session session = connection.session();
+      CallStatement call =
+          CallStatement.of(Shape.split(prepared.sql(), session.environment().syntax()).get(0));
+      Optional<Procedure> procedure = session.store().current().procedure(call.procedure());
+      List<Parameter> declared =
+          procedure.isEmpty() ? List.of() : parameters(procedure.get(), session);
+      for (int i = 0; i < Math.min(declared.size(), call.arguments().size()); i++) {
+        int placeholder = call.arguments().get(i).placeholder();
+        if (placeholder >= 0) {
+          placed.set(placeholder, declared.get(i));
+        }
+      }
+      return placed;
+    } finally {
+      connection.lock.unlock();
+    }
+  }
+
+  /** Connector/J gives text no precision here, and times the digits of their fraction. */
+  static ColumnType describe(SqlType type, CipollaConnection connection) {
+    ColumnType column = connection.getters.describe(type);
+    int precision =
+        switch (type.kind()) {
+          case TIME, DATETIME, TIMESTAMP -> type.scale();
+          default -> type.kind().isText() || type.kind().isBinary() ? 0 : column.precision();
+        };
+    return new ColumnType(
+        column.jdbcType(),
+        column.name(),
+        column.javaClass(),
+        precision,
+        column.scale(),
+        column.signed(),
+        column.caseSensitive());
+  }
+}

@@ -1,0 +1,171 @@
+package dev.cipolla.jdbc;
+
+import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Table;
+import dev.cipolla.schema.View;
+import dev.cipolla.sql.Lexer;
+import dev.cipolla.sql.Token;
+import dev.cipolla.value.CharacterSet;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The lines that describe logical columns. */
+final class MetaColumns {
+  private static final int BUFFER_LENGTH = 65_535;
+  private static final Pattern LITERAL =
+      Pattern.compile("-?[\\d.]+(e[-+]?\\d+)?|[bx]'\\w*'|0x\\w*", Pattern.CASE_INSENSITIVE);
+
+  private final MetaScope scope;
+  private final boolean mysql;
+
+  MetaColumns(MetaScope scope) {
+    this.scope = scope;
+    this.mysql = scope.connection.options.mysql;
+  }
+
+  /** Replaces the physical columns of protected tables, and adds those of the catalog's views. */
+  void correct(MetaTable meta, @Nullable String tablePattern, @Nullable String columnPattern)
+      throws SQLException {
+    Map<List<String>, MetaTable.Line> physical = new HashMap<>();
+    for (MetaTable.Line line : meta.lines) {
+      scope
+          .table(line, "TABLE")
+          .ifPresent(table -> physical.put(List.of(table.name(), line.text("COLUMN_NAME")), line));
+    }
+    meta.lines.removeIf(line -> scope.table(line, "TABLE").isPresent());
+    for (Table table : scope.catalog.tables()) {
+      for (int i = 0;
+          scope.matchesTable(tablePattern, table.name()) && i < table.columns().size();
+          i++) {
+        Column column = table.columns().get(i);
+        if (scope.matches(columnPattern, column.name())) {
+          // The server knows best what it says about a plain column.
+          MetaTable.Line line =
+              column.isProtected() ? null : physical.get(List.of(table.name(), column.name()));
+          meta.lines.add(
+              (line != null ? line : describe(table, column)).set("ORDINAL_POSITION", i + 1));
+        }
+      }
+    }
+    for (View view : scope.catalog.views()) {
+      int position = 0;
+      for (ResultColumn column :
+          scope.matchesTable(tablePattern, view.name())
+              ? columnsOf(view)
+              : List.<ResultColumn>of()) {
+        position++;
+        if (scope.matches(columnPattern, column.label())) {
+          meta.lines.add(
+              describe(view.name(), column.label(), column.type(), column.nullable() || !mysql)
+                  .set("ORDINAL_POSITION", position));
+        }
+      }
+    }
+  }
+
+  /** Fills in a line's DATA_TYPE, TYPE_NAME, sizes and radix. */
+  MetaTable.Line typed(MetaTable.Line line, SqlType type) {
+    ColumnType described = scope.connection.getters.describe(type);
+    Kind kind = type.kind();
+    line.set("DATA_TYPE", described.jdbcType())
+        .set("TYPE_NAME", described.name())
+        .set("COLUMN_SIZE", described.precision());
+    boolean fractional = kind == Kind.DECIMAL || kind == Kind.FLOAT || kind == Kind.DOUBLE;
+    if (!mysql) {
+      Integer radix =
+          kind == Kind.DECIMAL
+              ? Integer.valueOf(10)
+              : fractional || kind.isInteger() ? Integer.valueOf(2) : null;
+      return line.set("DECIMAL_DIGITS", described.scale())
+          .set("NUM_PREC_RADIX", radix)
+          .set("CHAR_OCTET_LENGTH", described.precision());
+    }
+    switch (kind) {
+      case ENUM, SET -> line.set("TYPE_NAME", kind.name());
+      case TIME -> line.set("COLUMN_SIZE", described.precision() - 2);
+      case TEXT -> line.set("COLUMN_SIZE", MySqlColumnTypes.clamp(type.length()));
+      case JSON -> line.set("COLUMN_SIZE", 1 << 30);
+      default -> {}
+    }
+    CharacterSet characters = kind == Kind.TEXT ? null : CharacterSet.of(type.collation());
+    if (kind.isBinary() || (kind.isText() && kind != Kind.JSON)) {
+      line.set(
+          "CHAR_OCTET_LENGTH",
+          MySqlColumnTypes.clamp(type.length() * (characters == null ? 1 : characters.maxBytes())));
+    }
+    return line.set("DECIMAL_DIGITS", fractional ? described.scale() : null)
+        .set("NUM_PREC_RADIX", 10)
+        .set("BUFFER_LENGTH", BUFFER_LENGTH);
+  }
+
+  /** Fills in a line of {@link DatabaseMetaData#getProcedureColumns}. */
+  MetaTable.Line parameter(MetaTable.Line line, CallSignature.Parameter parameter) {
+    ColumnType type = CallSignature.describe(parameter.type(), scope.connection);
+    Kind kind = parameter.type().kind();
+    return typed(line, parameter.type())
+        .set("COLUMN_NAME", parameter.name())
+        .set("COLUMN_TYPE", parameter.mode())
+        .set("PRECISION", kind.isText() || kind.isBinary() ? null : type.precision())
+        .set("LENGTH", line.get("COLUMN_SIZE"))
+        .set("SCALE", kind.isInteger() ? (Object) 0 : line.get("DECIMAL_DIGITS"))
+        .set("RADIX", 10)
+        .set("NULLABLE", DatabaseMetaData.procedureNullable)
+        .set("IS_NULLABLE", word(true));
+  }
+
+  private MetaTable.Line describe(Table table, Column column) throws SQLException {
+    MetaTable.Line line = describe(table.name(), column.name(), column.type(), column.nullable());
+    String sql = column.defaultSql();
+    boolean computed = false;
+    if (sql != null && !sql.equalsIgnoreCase("NULL")) {
+      List<Token> tokens = Lexer.tokenize(sql, scope.connection.session().dialect().syntax());
+      boolean quoted = mysql && tokens.size() == 2 && tokens.get(0).kind() == Token.Kind.STRING;
+      computed = mysql && !quoted && !LITERAL.matcher(sql).matches();
+      line.set("COLUMN_DEF", quoted ? tokens.get(0).text() : sql);
+    }
+    if (!column.comment().isEmpty()) {
+      line.set("REMARKS", column.comment());
+    }
+    return line.set("IS_AUTOINCREMENT", word(column.autoIncrement()))
+        .set("IS_GENERATEDCOLUMN", word(column.generated() || computed));
+  }
+
+  private MetaTable.Line describe(String table, String name, SqlType type, boolean nullable) {
+    MetaTable.Line line =
+        typed(scope.name(new MetaTable.Line(), "TABLE", table), type).set("COLUMN_NAME", name);
+    if (mysql) {
+      line.set("REMARKS", "").set("SQL_DATA_TYPE", 0).set("SQL_DATETIME_SUB", 0);
+    }
+    return line.set(
+            "NULLABLE", nullable ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls)
+        .set("IS_NULLABLE", word(nullable))
+        .set("IS_AUTOINCREMENT", word(false))
+        .set("IS_GENERATEDCOLUMN", word(false));
+  }
+
+  private List<ResultColumn> columnsOf(View view) throws SQLException {
+    try {
+      return scope.connection.describe(
+          "SELECT * FROM " + scope.connection.session().dialect().quote(view.name()), List.of());
+    } catch (SQLException e) {
+      String state = String.valueOf(e.getSQLState());
+      if (state.startsWith("08")) {
+        throw e;
+      }
+      // The server, too, lists no columns for a view whose tables are gone.
+      return List.of();
+    }
+  }
+
+  private static String word(boolean truth) {
+    return truth ? "YES" : "NO";
+  }
+}

@@ -61,6 +61,13 @@
       <scope>provided</scope>
     </dependency>
 
+    <!-- The launcher puts it on the class path. -->
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>provided</scope>
+    </dependency>
+
     <!-- Relocated into the plugin's jar, because all of JMeter shares one class loader. -->
     <dependency>
       <groupId>com.zaxxer</groupId>
@@ -187,7 +194,7 @@
             </goals>
             <configuration>
               <includeScope>provided</includeScope>
-              <excludeArtifactIds>${jmeter.modules},ApacheJMeter,ApacheJMeter_config,jspecify</excludeArtifactIds>
+              <excludeArtifactIds>${jmeter.modules},ApacheJMeter,ApacheJMeter_config,jspecify,h2</excludeArtifactIds>
               <outputDirectory>${jmeter.home}/lib</outputDirectory>
             </configuration>
           </execution>
@@ -213,6 +220,26 @@
               <includeArtifactIds>ApacheJMeter</includeArtifactIds>
               <stripVersion>true</stripVersion>
               <outputDirectory>${jmeter.home}/bin</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Runs after shading, because this plugin is declared after that one. -->
+            <id>install-plugin</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>${project.groupId}</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${project.version}</version>
+                  <overWrite>true</overWrite>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${jmeter.home}/lib/ext</outputDirectory>
             </configuration>
           </execution>
           <execution>

@@ -1,0 +1,71 @@
+package dev.cipolla.jmeter.bench;
+
+import dev.cipolla.jmeter.element.EvaluationListener;
+import dev.cipolla.jmeter.element.Trees;
+import dev.cipolla.jmeter.method.RunFailure;
+import dev.cipolla.jmeter.results.Run;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Properties;
+import org.apache.jmeter.JMeter;
+import org.apache.jmeter.engine.StandardJMeterEngine;
+import org.apache.jmeter.save.SaveService;
+import org.apache.jmeter.services.FileServer;
+import org.apache.jmeter.threads.AbstractThreadGroup;
+import org.apache.jmeter.util.JMeterUtils;
+
+/** Runs plans one after another in this JVM, so that they share its warm state. */
+public final class PlanRunner {
+  private final Interruption interruption;
+
+  /**
+   * Starts JMeter.
+   *
+   * @param log where JMeter writes its log
+   */
+  public PlanRunner(Installation installation, Interruption interruption, Path log) {
+    this.interruption = interruption;
+    Path home = installation.jmeterHome();
+    System.setProperty("jmeter.logfile", log.toString());
+    System.setProperty("log4j.configurationFile", "classpath:dev/cipolla/jmeter/bench/log4j2.xml");
+    System.setProperty("java.awt.headless", "true");
+    System.setProperty("JMeter.NonGui", "true");
+    JMeterUtils.setJMeterHome(home.toString());
+    JMeterUtils.loadJMeterProperties(home.resolve("bin/jmeter.properties").toString());
+    JMeterUtils.initLocale();
+  }
+
+  public Plan load(Path file) {
+    try {
+      return new Plan(file, JMeter.convertSubTree(SaveService.loadTree(file.toFile()), false));
+    } catch (IOException | IllegalArgumentException e) {
+      throw new RunFailure("Cannot load the plan " + file, e);
+    }
+  }
+
+  /**
+   * Runs a plan with the given JMeter properties, and adds what it measures to the run.
+   *
+   * @return false if the run has failed
+   */
+  public boolean run(Plan plan, Properties properties, Run run) {
+    if (Trees.find(plan.tree(), AbstractThreadGroup.class).isEmpty()) {
+      return true;
+    }
+    Trees.find(plan.tree(), EvaluationListener.class).forEach(listener -> listener.recordInto(run));
+    FileServer.getFileServer().setBaseForScript(plan.file().toFile());
+    JMeterUtils.getJMeterProperties().putAll(properties);
+    StandardJMeterEngine engine = new StandardJMeterEngine();
+    engine.configure(plan.tree());
+    try {
+      return interruption.during(
+          () -> engine.stopTest(false),
+          () -> {
+            engine.run();
+            return run.findings().failures().isEmpty();
+          });
+    } finally {
+      JMeterUtils.getJMeterProperties().keySet().removeAll(properties.keySet());
+    }
+  }
+}

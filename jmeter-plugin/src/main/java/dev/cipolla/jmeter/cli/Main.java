@@ -1,0 +1,58 @@
+package dev.cipolla.jmeter.cli;
+
+import dev.cipolla.jmeter.bench.Installation;
+import dev.cipolla.jmeter.method.RunFailure;
+import dev.cipolla.jmeter.method.UsageException;
+import java.util.Arrays;
+import org.apache.jmeter.NewDriver;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Exit codes: 0 for success, 1 for a run that failed or missed a threshold, 2 for a mistake. */
+@Command(
+    name = "cipolla",
+    subcommands = {BenchCommand.class, PredictCommand.class, ReportCommand.class})
+public final class Main {
+  static final int FAILED = 1;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  public static void main(String[] arguments) {
+    if (arguments.length > 0 && arguments[0].equals("jmeter")) {
+      // JMeter reads its own arguments, and keeps running after its main method returns.
+      System.setProperty("jmeter.home", Installation.find().jmeterHome().toString());
+      NewDriver.main(Arrays.copyOfRange(arguments, 1, arguments.length));
+    } else {
+      System.exit(commandLine().execute(arguments));
+    }
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setExpandAtFiles(false)
+        .setUsageHelpWidth(100)
+        .setParameterExceptionHandler(
+            (mistake, arguments) -> {
+              CommandLine command = mistake.getCommandLine();
+              command.getErr().println("cipolla: " + RunFailure.describe(mistake));
+              command
+                  .getErr()
+                  .println("See " + command.getCommandSpec().qualifiedName() + " --help");
+              return CommandLine.ExitCode.USAGE;
+            })
+        .setExecutionExceptionHandler(
+            (problem, command, parsed) -> {
+              if (!(problem instanceof UsageException || problem instanceof RunFailure)) {
+                throw problem;
+              }
+              command.getErr().println("cipolla: " + RunFailure.describe(problem));
+              return problem instanceof UsageException ? CommandLine.ExitCode.USAGE : FAILED;
+            });
+  }
+}

@@ -1,0 +1,65 @@
+package dev.cipolla.jmeter.element;
+
+import dev.cipolla.jmeter.method.ClosedExperiment;
+import dev.cipolla.jmeter.method.Experiment;
+import java.util.List;
+
+/** A closed loop over each query, each pair and the mix, at a fixed thread count or at the knee. */
+public final class AdaptiveGroup extends ConductedGroup {
+  private static final long serialVersionUID = 1;
+
+  static final Setting FIND_KNEE =
+      Setting.of(
+          Setting.Kind.FLAG,
+          "findKnee",
+          "Find the knee",
+          "true",
+          "Raise the thread count until throughput levels off, and measure there.");
+  static final Setting THREADS =
+      Setting.line("threads", "Threads", "4", "Without the knee search. Over all load machines.");
+  static final Setting MOST_THREADS =
+      Setting.line(
+          "maxThreads",
+          "Most threads",
+          "32",
+          "For the knee search. Each holds one connection to every target.");
+  static final Setting PAIRS =
+      Setting.line(
+          "pairTargets",
+          "Measure pairs on",
+          "",
+          "Target names, or last, or all. Blank or none for no pairs.");
+
+  @Override
+  public List<Setting> settings() {
+    return List.of(
+        FIND_KNEE,
+        THREADS,
+        MOST_THREADS,
+        PAIRS,
+        SECONDS,
+        WARM_UP,
+        LIMIT,
+        TARGETS,
+        WORKLOAD_QUERIES,
+        COMPARE);
+  }
+
+  @Override
+  Experiment experiment(List<String> targets, Lineup lineup) {
+    List<String> pairTargets =
+        switch (PAIRS.text(this)) {
+          case "none" -> List.of();
+          case "all" -> targets;
+          case "last" -> List.of(targets.get(targets.size() - 1));
+          default -> PAIRS.list(this);
+        };
+    if (!targets.containsAll(pairTargets)) {
+      throw PAIRS.wrong(this, "none, last, all or some of " + targets);
+    }
+    boolean findKnee = FIND_KNEE.flag(this);
+    int threads = (findKnee ? MOST_THREADS : THREADS).whole(this, 1);
+    return new ClosedExperiment(
+        getName(), targets, lineup.names(), pairTargets, lineup.mix(), threads, findKnee, timing());
+  }
+}

@@ -1,0 +1,84 @@
+package dev.cipolla.jmeter.element;
+
+import java.util.List;
+import java.util.Properties;
+import org.apache.jmeter.testelement.ThreadListener;
+
+/** A database to measure. Each thread gets its own connection before its first sample. */
+public final class ConnectionConfig extends StageElement implements ThreadListener {
+  private static final long serialVersionUID = 1;
+
+  public static final Setting TARGET =
+      Setting.line(
+          "target",
+          "Target",
+          "plain",
+          "Its name in the results. The plan's first target is the baseline.");
+  public static final Setting URL =
+      Setting.line(
+          "url",
+          "JDBC URL",
+          "",
+          "jdbc:cipolla:… for an encrypted database. Blank leaves this target out.");
+  static final Setting USER = Setting.line("user", "User", "", "Blank if it is in the URL.");
+  static final Setting PASSWORD =
+      Setting.of(
+          Setting.Kind.SECRET,
+          "password",
+          "Password",
+          "",
+          "Saved in the plan as typed, so prefer ${__P(name)}.");
+  static final Setting KEYSTORE =
+      Setting.line("keystore", "Keystore", "", "Blank uses CIPOLLA_KEYSTORE.");
+  static final Setting KEYSTORE_PASSWORD =
+      Setting.of(
+          Setting.Kind.SECRET,
+          "keystorePassword",
+          "Keystore password",
+          "",
+          "Blank uses CIPOLLA_KEYSTORE_PASSWORD.");
+  static final Setting SET_UP =
+      Setting.line("setUpSql", "Set-up SQL", "", "Run once on each new connection.");
+  static final Setting SERVER_PID =
+      Setting.line(
+          "serverPid",
+          "Server process id",
+          "",
+          "For a local server's CPU time. A local MySQL is found without it.");
+
+  @Override
+  public List<Setting> settings() {
+    return List.of(TARGET, URL, USER, PASSWORD, KEYSTORE, KEYSTORE_PASSWORD, SET_UP, SERVER_PID);
+  }
+
+  @Override
+  void setUp(Stage stage) {
+    String url = URL.text(this);
+    if (url.isEmpty()) {
+      return;
+    }
+    Properties properties = new Properties();
+    properties.setProperty("user", USER.text(this));
+    properties.setProperty("password", PASSWORD.raw(this));
+    if (url.startsWith("jdbc:cipolla:")) {
+      properties.setProperty("cipolla.keystore", KEYSTORE.text(this));
+      properties.setProperty("cipolla.keystorePassword", KEYSTORE_PASSWORD.raw(this));
+    }
+    properties.values().removeIf(""::equals);
+    int pid = SERVER_PID.text(this).isEmpty() ? 0 : SERVER_PID.whole(this, 1);
+    stage.add(new Target(TARGET.text(this), url, properties, SET_UP.text(this), pid));
+  }
+
+  @Override
+  public void threadStarted() {
+    // A Cipolla thread group pins only the targets that it measures.
+    if (Worker.current() == null) {
+      stage().find(TARGET.text(this)).ifPresent(Target::session);
+    }
+  }
+
+  @Override
+  public void threadFinished() {
+    stage().find(TARGET.text(this)).ifPresent(Target::release);
+  }
+}

@@ -1,0 +1,185 @@
+package dev.cipolla.jmeter.element;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.cipolla.jmeter.method.Cell;
+import dev.cipolla.jmeter.method.Load;
+import dev.cipolla.jmeter.method.Slice;
+import dev.cipolla.jmeter.method.Subject;
+import dev.cipolla.jmeter.results.Results;
+import dev.cipolla.jmeter.workload.AnswerCheck;
+import dev.cipolla.jmeter.workload.Feed;
+import dev.cipolla.jmeter.workload.Query;
+import dev.cipolla.jmeter.workload.Session;
+import java.lang.management.ManagementFactory;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntFunction;
+import org.apache.jmeter.threads.JMeterThread;
+import org.jspecify.annotations.Nullable;
+
+/** The threads of one Cipolla thread group on this machine. They are started as loads need them. */
+final class Crew implements LoadMachine {
+  private static final OperatingSystemMXBean SYSTEM =
+      ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+
+  /** How many requests to prepare for a closed loop whose speed is not known yet. */
+  private static final int FIRST_GUESS = 20;
+
+  private final Stage stage;
+  private final List<Target> targets;
+  private final List<Query> queries;
+  private final IntFunction<JMeterThread> newThread;
+  private final List<Worker> workers = new CopyOnWriteArrayList<>();
+  private final Map<String, Feed> feeds = new LinkedHashMap<>();
+  private final Map<String, ServerProbe> probes = new LinkedHashMap<>();
+  private final Map<Subject, Long> positions = new HashMap<>();
+  private final Map<Subject, Double> speeds = new HashMap<>();
+  private volatile @Nullable Prepared prepared;
+  private volatile @Nullable Shift shift;
+  private volatile boolean stopped;
+
+  private record Prepared(Load load, Supply supply) {}
+
+  Crew(
+      Stage stage, List<String> targets, List<Query> queries, IntFunction<JMeterThread> newThread) {
+    this.stage = stage;
+    this.targets = targets.stream().map(stage::target).toList();
+    this.queries = queries;
+    this.newThread = newThread;
+  }
+
+  @Override
+  public Description open(int index, int count) {
+    stage.feeds().setMachine(index, count);
+    Description description =
+        new Description(new LinkedHashMap<>(), new LinkedHashMap<>(), new HashSet<>());
+    for (Target target : targets) {
+      ServerProbe probe = target.probe();
+      probes.put(target.name(), probe);
+      description.products().put(target.name(), probe.product());
+      if (probe.sharesProcessors()) {
+        description.sharingProcessors().add(target.name());
+      }
+    }
+    for (Query query : queries) {
+      feeds.put(query.name(), stage.feed(query));
+      description
+          .queries()
+          .put(query.name(), new Results.QueryText(query.about(), query.sql().text()));
+    }
+    return description;
+  }
+
+  @Override
+  public List<String> verify() {
+    Map<String, Session> sessions = new LinkedHashMap<>();
+    try {
+      targets.forEach(target -> sessions.put(target.name(), target.session()));
+      return feeds.values().stream()
+          .filter(feed -> !AnswerCheck.verify(feed, sessions))
+          .map(feed -> feed.query().name())
+          .toList();
+    } finally {
+      targets.forEach(Target::release);
+    }
+  }
+
+  @Override
+  public void prepare(Load load) {
+    Cell cell = load.cell();
+    hire(cell.threads());
+    Supply supply = new Supply(feeds, stage.target(cell.target()));
+    prepared = new Prepared(load, supply);
+    double perNano =
+        cell.isOpen() ? cell.rate() / 1e9 : 1.2 * speeds.getOrDefault(cell.subject(), 0.0);
+    supply.prepare(
+        cell.mix(),
+        Math.round(perNano * load.nanos()) + load.script().size() + FIRST_GUESS + cell.threads());
+  }
+
+  @Override
+  public Slice run() {
+    Prepared next = Objects.requireNonNull(prepared);
+    Cell cell = next.load().cell();
+    java.util.function.DoubleSupplier serverCpu =
+        Objects.requireNonNull(probes.get(cell.target())).cpuNanos();
+    double serverBefore = serverCpu.getAsDouble();
+    long clientBefore = SYSTEM.getProcessCpuTime();
+    Shift current =
+        new Shift(
+            next.load(),
+            positions.getOrDefault(cell.subject(), 0L),
+            stage.target(cell.target()),
+            next.supply());
+    shift = current;
+    if (stopped) {
+      current.cancel();
+    }
+    workers.stream().limit(cell.threads()).forEach(worker -> worker.assign(current));
+    Slice slice = current.await();
+    long client = SYSTEM.getProcessCpuTime() - clientBefore;
+    slice.setCpuNanos(
+        clientBefore < 0 ? Double.NaN : client, serverCpu.getAsDouble() - serverBefore);
+    positions.put(cell.subject(), current.schedule().nextPosition());
+    speeds.put(cell.subject(), slice.count() / (double) Math.max(1, slice.nanos()));
+    return slice;
+  }
+
+  @Override
+  public void tidy() {
+    Prepared last = prepared;
+    if (last != null) {
+      last.supply().undo();
+    }
+  }
+
+  @Override
+  public void reset() {
+    for (Target target : targets) {
+      target.reset();
+      // A restarted server is a new process.
+      probes.put(target.name(), target.probe());
+    }
+    tidy();
+  }
+
+  /** Ends the load in progress, and lets every thread finish its request and exit. */
+  void stop() {
+    stopped = true;
+    Shift current = shift;
+    if (current != null) {
+      current.cancel();
+    }
+    for (Worker worker : workers) {
+      worker.ready().cancel(false);
+      worker.dismiss();
+    }
+  }
+
+  boolean wasOpened() {
+    return !probes.isEmpty();
+  }
+
+  List<Worker> workers() {
+    return workers;
+  }
+
+  private void hire(int threads) {
+    while (workers.size() < threads && !stopped) {
+      Worker worker = new Worker(newThread.apply(workers.size()), targets);
+      workers.add(worker);
+      worker.start();
+    }
+    if (stopped) {
+      stop();
+      throw new CancellationException();
+    }
+    workers.forEach(worker -> Fleet.join(worker.ready()));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.cipolla.jmeter.element;
+
+import dev.cipolla.jmeter.method.Load;
+import dev.cipolla.jmeter.method.Slice;
+import dev.cipolla.jmeter.results.Results;
+import java.io.Serializable;
+import java.rmi.Remote;
+import java.rmi.RemoteException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A JMeter engine's side of one thread group, driven by the listener, locally or over RMI. */
+public interface LoadMachine extends Remote {
+  /** What a machine knows about the queries and the databases. */
+  record Description(
+      Map<String, Results.QueryText> queries,
+      Map<String, String> products,
+      Set<String> sharingProcessors)
+      implements Serializable {}
+
+  /** Connects and samples parameters, as one of {@code count} machines. */
+  Description open(int index, int count) throws RemoteException;
+
+  /** Compares the targets' answers, and returns the queries that never touched a row. */
+  List<String> verify() throws RemoteException;
+
+  /** Starts threads and does the untimed work, so that all machines can then begin together. */
+  void prepare(Load load) throws RemoteException;
+
+  /** Applies the prepared load. */
+  Slice run() throws RemoteException;
+
+  /** Undoes what the load wrote. */
+  void tidy() throws RemoteException;
+
+  /** Drops every connection, and waits for the servers to answer. */
+  void reset() throws RemoteException;
+}

@@ -1,0 +1,75 @@
+package dev.cipolla.jmeter.element;
+
+import dev.cipolla.jmeter.method.RunFailure;
+import java.sql.SQLException;
+import java.util.Objects;
+import org.apache.jmeter.samplers.SampleResult;
+
+/** A sample with its time in nanoseconds, since JMeter's own are whole milliseconds. */
+final class QueryResult extends SampleResult {
+  private static final long serialVersionUID = 1;
+
+  private final String query;
+  private final String target;
+  private final boolean conducted;
+  private long nanos;
+  private boolean connectionLost;
+
+  /**
+   * Starts an empty result.
+   *
+   * @param conducted whether a Cipolla thread group counts it, so that the listener need not
+   */
+  QueryResult(String query, String target, boolean conducted) {
+    this.query = query;
+    this.target = target;
+    this.conducted = conducted;
+  }
+
+  void finish(long startMillis, long elapsedNanos) {
+    nanos = elapsedNanos;
+    long millis = Math.round(elapsedNanos / 1e6);
+    setStartTime(startMillis);
+    setEndTime(startMillis + millis);
+    setLatency(millis);
+  }
+
+  void fail(Exception problem) {
+    String state =
+        problem instanceof SQLException sql ? String.valueOf(sql.getSQLState()) : "error";
+    connectionLost =
+        problem instanceof RunFailure
+            || state.startsWith("08")
+            || problem instanceof java.sql.SQLNonTransientConnectionException
+            || problem instanceof java.sql.SQLRecoverableException;
+    setSuccessful(false);
+    setResponseCode(state);
+    setResponseMessage(RunFailure.describe(problem));
+  }
+
+  /** Why any sample failed: its first failed assertion, or else its response message. */
+  static String problem(SampleResult result) {
+    return Objects.requireNonNullElse(
+        result.getFirstAssertionFailureMessage(), result.getResponseMessage());
+  }
+
+  String query() {
+    return query;
+  }
+
+  String target() {
+    return target;
+  }
+
+  boolean conducted() {
+    return conducted;
+  }
+
+  long nanos() {
+    return nanos;
+  }
+
+  boolean connectionLost() {
+    return connectionLost;
+  }
+}

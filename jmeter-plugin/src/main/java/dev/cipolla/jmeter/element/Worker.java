@@ -1,0 +1,144 @@
+package dev.cipolla.jmeter.element;
+
+import dev.cipolla.jmeter.method.RunFailure;
+import dev.cipolla.jmeter.method.Schedule;
+import dev.cipolla.jmeter.method.Slice;
+import dev.cipolla.jmeter.method.UsageException;
+import dev.cipolla.jmeter.workload.Draw;
+import dev.cipolla.jmeter.workload.Query;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.jmeter.samplers.Sampler;
+import org.apache.jmeter.threads.JMeterThread;
+import org.jspecify.annotations.Nullable;
+
+/** A JMeter thread of a Cipolla thread group. It sleeps until it is given a shift. */
+final class Worker extends Thread {
+  private final java.util.concurrent.BlockingQueue<Optional<Shift>> inbox =
+      new java.util.concurrent.LinkedBlockingQueue<>();
+  private final CompletableFuture<Worker> ready = new CompletableFuture<>();
+  private final JMeterThread jmeterThread;
+  private final Map<String, QuerySampler> samplers = new HashMap<>();
+  private final List<Target> targets;
+  private final SplittableRandom random = new SplittableRandom();
+  private @Nullable Shift shift;
+  private Slice slice = new Slice();
+  private @Nullable Request request;
+  private @Nullable QueryResult result;
+  private long started;
+
+  /** What the sampler is to run next. */
+  record Request(Schedule.Ticket ticket, Target target, Query query, Draw draw) {}
+
+  Worker(JMeterThread jmeterThread, List<Target> targets) {
+    super(jmeterThread, jmeterThread.getThreadName());
+    this.jmeterThread = jmeterThread;
+    this.targets = targets;
+    Trees.find(jmeterThread.getTestTree(), QuerySampler.class)
+        .forEach(sampler -> samplers.put(sampler.getName(), sampler));
+  }
+
+  static @Nullable Worker current() {
+    return Thread.currentThread() instanceof Worker worker ? worker : null;
+  }
+
+  JMeterThread jmeterThread() {
+    return jmeterThread;
+  }
+
+  /** Completes when this thread has its connections. */
+  CompletableFuture<Worker> ready() {
+    return ready;
+  }
+
+  void assign(Shift next) {
+    inbox.add(Optional.of(next));
+  }
+
+  void dismiss() {
+    jmeterThread.stop();
+    inbox.add(Optional.empty());
+  }
+
+  Request request() {
+    return Objects.requireNonNull(request);
+  }
+
+  void answered(QueryResult answer) {
+    result = answer;
+  }
+
+  /** Waits for the next request's turn, and returns its sampler; null when dismissed. */
+  @Nullable Sampler nextSampler() {
+    if (!ready.isDone() && !connect()) {
+      return null;
+    }
+    while (true) {
+      Shift current = shift == null ? awaitShift() : shift;
+      if (current == null) {
+        jmeterThread.stop();
+        return null;
+      }
+      count(current);
+      long now = System.nanoTime();
+      request = current.next(now, slice, random);
+      if (request != null && awaitTurn(request.ticket().intended(), now, current)) {
+        return samplers.get(request.query().name());
+      }
+      shift = null;
+      current.finish(slice, now);
+    }
+  }
+
+  private boolean connect() {
+    try {
+      targets.forEach(Target::session);
+      return ready.complete(this);
+    } catch (RunFailure | UsageException e) {
+      ready.completeExceptionally(e);
+      jmeterThread.stop();
+      return false;
+    }
+  }
+
+  private @Nullable Shift awaitShift() {
+    try {
+      shift = inbox.take().orElse(null);
+    } catch (InterruptedException e) {
+      interrupt();
+      shift = null;
+    }
+    slice = new Slice();
+    return shift;
+  }
+
+  /** Sleeps rather than spins, because spinning would take a processor from the database. */
+  private boolean awaitTurn(long intended, long now, Shift current) {
+    started = now;
+    while (started - intended < 0 && !current.isCancelled()) {
+      LockSupport.parkNanos(Math.min(intended - started, 100_000_000));
+      started = System.nanoTime();
+    }
+    return !current.isCancelled();
+  }
+
+  /** Counts the last sample only now, when assertions have had their say. */
+  private void count(Shift current) {
+    QueryResult last = result;
+    result = null;
+    if (last != null && last.isSuccessful()) {
+      current.schedule().record(request().ticket(), started, last.nanos(), slice);
+    } else if (last != null) {
+      slice.recordError(last.query(), QueryResult.problem(last), last.connectionLost());
+      if (last.connectionLost()) {
+        current.schedule().close();
+      }
+    }
+  }
+}

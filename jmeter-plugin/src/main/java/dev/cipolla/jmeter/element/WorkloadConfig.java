@@ -1,0 +1,29 @@
+package dev.cipolla.jmeter.element;
+
+import dev.cipolla.jmeter.workload.Workload;
+import java.util.List;
+
+/** Reads a workload file, whose queries the samplers then name. */
+public final class WorkloadConfig extends StageElement {
+  private static final long serialVersionUID = 1;
+
+  static final Setting FILE =
+      Setting.line(
+          "file",
+          "Workload file",
+          "",
+          "YAML with named SQL, weights and parameters. Relative to the plan.");
+
+  @Override
+  public List<Setting> settings() {
+    return List.of(FILE);
+  }
+
+  @Override
+  void setUp(Stage stage) {
+    if (FILE.text(this).isEmpty()) {
+      throw FILE.wrong(this, "the name of a YAML file");
+    }
+    stage.setWorkload(Workload.read(Stage.planFolder().resolve(FILE.text(this))));
+  }
+}

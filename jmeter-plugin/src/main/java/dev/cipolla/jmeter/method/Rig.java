@@ -1,0 +1,15 @@
+package dev.cipolla.jmeter.method;
+
+/** Whatever applies load: JMeter threads on one or more machines, or a simulation. */
+public interface Rig {
+  /**
+   * Applies the load, and returns when every request has finished, so that no backlog reaches the
+   * next one.
+   *
+   * @throws CancellationException if the run was stopped
+   */
+  Slice run(Load load);
+
+  /** Returns to a clean state after a failure, with new connections. */
+  void reset();
+}

@@ -1,0 +1,8 @@
+package dev.cipolla.jmeter.report;
+
+/** A picture for a page. */
+public interface Chart {
+  String title();
+
+  String svg(int width, int height);
+}

@@ -1,0 +1,27 @@
+package dev.cipolla.jmeter.workload;
+
+import dev.cipolla.jmeter.method.UsageException;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Named queries, in the order of their file. */
+public record Workload(String title, Map<String, Query> queries) {
+  public static Workload read(Path file) {
+    return new WorkloadReader(file.toString(), file.toAbsolutePath().resolveSibling(""))
+        .workload(TextFiles.read(file));
+  }
+
+  /** A query that stands alone, with its parameters as a YAML mapping. */
+  public static Query inline(String name, String sql, String parameters, Path folder) {
+    return new WorkloadReader("The parameters of " + name, folder).inline(name, sql, parameters);
+  }
+
+  public Query query(String name) {
+    Query query = queries.get(name);
+    if (query == null) {
+      throw new UsageException(
+          "The workload has no query " + name + "; it has " + String.join(", ", queries.keySet()));
+    }
+    return query;
+  }
+}

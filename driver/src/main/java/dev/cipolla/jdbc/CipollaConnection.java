@@ -15,6 +15,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
@@ -36,12 +37,15 @@ final class CipollaConnection extends ForwardingConnection {
 
   final long maxLocalRows;
   private final Session session;
+  private final @Nullable Recorder recorder;
+  private volatile boolean warnsOfPolicy = true;
   private volatile boolean closed;
 
-  CipollaConnection(Connection raw, KeySource keys, @Nullable Policy policy, long maxLocalRows)
+  CipollaConnection(Connection raw, KeySource keys, @Nullable Policy policy, Settings settings)
       throws SQLException {
     super(raw);
-    this.maxLocalRows = maxLocalRows;
+    maxLocalRows = settings.maxLocalRows();
+    recorder = Recorder.of(settings.get(Setting.RECORD));
     options = DriverOptions.of(raw);
     setters = new Setters(options);
     getters = options.mysql ? new MySqlGetters(options, false) : new StandardGetters(options);
@@ -75,6 +79,9 @@ final class CipollaConnection extends ForwardingConnection {
     lock.lock();
     try {
       Prepared prepared = session.prepare(sql);
+      if (recorder != null) {
+        recorder.record(sql, session.environment().syntax());
+      }
       if (options.mysql
           && prepared.passesThrough()
           && SystemViews.mayBeNamed(sql)
@@ -208,6 +215,25 @@ final class CipollaConnection extends ForwardingConnection {
   @Override
   public DatabaseMetaData getMetaData() throws SQLException {
     return new LogicalMetaData(this, raw.getMetaData());
+  }
+
+  /** The policy's names that match nothing, and then the wrapped connection's warnings. */
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    SQLWarning chain = raw.getWarnings();
+    List<String> unmatched = warnsOfPolicy ? session.store().warnings() : List.of();
+    for (int i = unmatched.size() - 1; i >= 0; i--) {
+      SQLWarning first = new SQLWarning(unmatched.get(i), "01000");
+      first.setNextWarning(chain);
+      chain = first;
+    }
+    return chain;
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    warnsOfPolicy = false;
+    raw.clearWarnings();
   }
 
   @Override

@@ -31,7 +31,7 @@ public final class Connections {
       throws SQLException {
     Connection raw = openRaw(settings);
     try {
-      return new CipollaConnection(raw, keys, policy, settings.maxLocalRows());
+      return new CipollaConnection(raw, keys, policy, settings);
     } catch (SQLException | RuntimeException e) {
       abandon(raw, e);
       throw e;
@@ -50,7 +50,7 @@ public final class Connections {
           "The connection already goes through Cipolla",
           "Use a jdbc:cipolla: URL or Cipolla.wrap, but not both.");
     }
-    return new CipollaConnection(raw, settings.keys(), settings.policy(), settings.maxLocalRows());
+    return new CipollaConnection(raw, settings.keys(), settings.policy(), settings);
   }
 
   public static DataSource wrap(DataSource source, Settings settings) {

@@ -22,12 +22,17 @@ final class DriverOptions {
       Map.of(
           "maxRows",
           "-1",
+          "treatUtilDateAsTimestamp",
+          "true",
           "emulateLocators",
           "false",
           "blobsAreStrings",
           "false",
           "functionsNeverReturnBlobs",
           "false");
+
+  private static final String TRUNCATION = "jdbcCompliantTruncation";
+  private static final String CUTS_FRACTIONS = "serverTruncatesFracSecs";
 
   private final Properties values;
 
@@ -36,7 +41,7 @@ final class DriverOptions {
   final boolean bitIsBoolean;
   final boolean yearIsDate;
   final boolean datetimeIsTimestamp;
-  final boolean utilDateIsTimestamp;
+  final boolean roundsFractions;
   final boolean checksRanges;
   final boolean emptyIsZero;
   final boolean padsChars;
@@ -62,8 +67,9 @@ final class DriverOptions {
     bitIsBoolean = flag("transformedBitIsBoolean", false);
     yearIsDate = flag("yearIsDateType", true);
     datetimeIsTimestamp = flag("treatMysqlDatetimeAsTimestamp", connectionZone == null);
-    utilDateIsTimestamp = flag("treatUtilDateAsTimestamp", true);
-    checksRanges = flag("jdbcCompliantTruncation", true);
+
+    checksRanges = flag(TRUNCATION, true);
+    roundsFractions = connectionZone != null && !flag(CUTS_FRACTIONS, false);
     emptyIsZero = flag("emptyStringsConvertToZero", mysql);
     padsChars = flag("padCharsWithSpace", false);
     sendsFractions = flag("sendFractionalSeconds", true);
@@ -89,6 +95,13 @@ final class DriverOptions {
       Object connection = raw.unwrap(connectorClass(raw));
       Properties values = (Properties) call(connection, "getPropertySet", "exposeAsProperties");
       values.remove("password");
+      // Connector/J switches this one off on a strict server, but its getters follow what it was.
+      Object set = call(connection, "getPropertySet");
+      Object truncation =
+          set.getClass().getMethod("getProperty", String.class).invoke(set, TRUNCATION);
+      values.setProperty(TRUNCATION, call(truncation, "getInitialValue").toString());
+      Object server = call(connection, "getSession", "getServerSession");
+      values.setProperty(CUTS_FRACTIONS, call(server, "isServerTruncatesFracSecs").toString());
       for (Map.Entry<String, String> fixed : FIXED.entrySet()) {
         if (!values
             .getProperty(fixed.getKey(), fixed.getValue())
@@ -96,10 +109,7 @@ final class DriverOptions {
           throw Errors.refusal("Connector/J's option " + fixed.getKey(), "Remove it from the URL.");
         }
       }
-      return new DriverOptions(
-          true,
-          values,
-          (TimeZone) call(connection, "getSession", "getServerSession", "getSessionTimeZone"));
+      return new DriverOptions(true, values, (TimeZone) call(server, "getSessionTimeZone"));
     } catch (ReflectiveOperationException e) {
       SQLException failure =
           Errors.setup(

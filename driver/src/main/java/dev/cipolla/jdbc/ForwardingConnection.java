@@ -7,7 +7,6 @@ import java.sql.Connection;
 import java.sql.NClob;
 import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.SQLXML;
 import java.sql.Savepoint;
 import java.sql.ShardingKey;
@@ -37,11 +36,6 @@ abstract class ForwardingConnection extends Wrapping implements Connection {
   @Override
   public void beginRequest() throws SQLException {
     raw.beginRequest();
-  }
-
-  @Override
-  public void clearWarnings() throws SQLException {
-    raw.clearWarnings();
   }
 
   @Override
@@ -127,11 +121,6 @@ abstract class ForwardingConnection extends Wrapping implements Connection {
   @Override
   public Map<String, Class<?>> getTypeMap() throws SQLException {
     return raw.getTypeMap();
-  }
-
-  @Override
-  public SQLWarning getWarnings() throws SQLException {
-    return raw.getWarnings();
   }
 
   @Override

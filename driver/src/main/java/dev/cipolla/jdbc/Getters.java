@@ -8,8 +8,11 @@ import java.io.StringReader;
 import java.math.BigInteger;
 import java.net.MalformedURLException;
 import java.net.URL;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.sql.NClob;
 import java.sql.SQLException;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Converts the engine's values, none of them null, as one wrapped driver's getters would. */
@@ -54,10 +57,13 @@ abstract sealed class Getters permits MySqlGetters, StandardGetters {
       case "java.math.BigDecimal" -> numbers.toDecimal(column, value);
       case "java.math.BigInteger" -> bigInteger(column, value);
       case "[B" -> bytes(column, value);
-      case "java.io.InputStream" -> new ByteArrayInputStream(bytes(column, value));
-      case "java.io.Reader" -> new StringReader(string(column, value));
+      case "java.io.InputStream" ->
+          new ByteArrayInputStream(bytes(column, streamable(column, value, type)));
+      case "java.io.Reader" -> new StringReader(unpadded(column, streamable(column, value, type)));
       case "java.sql.Blob" -> new MemoryBlob(bytes(column, value));
-      case "java.sql.Clob", "java.sql.NClob" -> new MemoryClob(string(column, value));
+      case "java.sql.Clob", "java.sql.NClob" ->
+          new MemoryClob(type == NClob.class ? unpadded(column, value) : string(column, value));
+      case "java.util.UUID" -> uuid(column, value);
       case "java.net.URL" -> url(column, value);
       case "java.lang.Object" -> object(column, value);
       case "java.sql.Array", "java.sql.Ref", "java.sql.RowId" ->
@@ -66,12 +72,38 @@ abstract sealed class Getters permits MySqlGetters, StandardGetters {
     };
   }
 
+  private Object streamable(ResultColumn column, Object value, Class<?> target)
+      throws SQLException {
+    if (options.mysql && !(value instanceof String || value instanceof byte[])) {
+      throw Misuse.unconvertible(column, target);
+    }
+    return value;
+  }
+
   BigInteger bigInteger(ResultColumn column, Object value) throws SQLException {
     try {
       return new BigInteger(string(column, value));
     } catch (NumberFormatException showsValue) {
       throw Misuse.invalid(column, BigInteger.class);
     }
+  }
+
+  private String unpadded(ResultColumn column, Object value) throws SQLException {
+    return value instanceof String text ? text : string(column, value);
+  }
+
+  private static UUID uuid(ResultColumn column, Object value) throws SQLException {
+    if (value instanceof byte[] bytes && bytes.length == 2 * Long.BYTES) {
+      ByteBuffer halves = ByteBuffer.wrap(bytes);
+      return new UUID(halves.getLong(), halves.getLong());
+    } else if (value instanceof String text) {
+      try {
+        return UUID.fromString(text);
+      } catch (IllegalArgumentException showsValue) {
+        throw Misuse.unconvertible(column, UUID.class);
+      }
+    }
+    throw Misuse.unconvertible(column, UUID.class);
   }
 
   private URL url(ResultColumn column, Object value) throws SQLException {

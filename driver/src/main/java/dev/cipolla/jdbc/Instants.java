@@ -20,8 +20,9 @@ final class Instants {
 
   private Instants() {}
 
-  /** Uses the zone if there is no calendar. */
-  static long millis(LocalDateTime moment, @Nullable Calendar calendar, TimeZone zone) {
+  /** Uses {@code zone} and {@code lenient} if there is no calendar. */
+  static long millis(
+      LocalDateTime moment, @Nullable Calendar calendar, TimeZone zone, boolean lenient) {
     int millis = moment.getNano() / 1_000_000;
     long wall = moment.toEpochSecond(ZoneOffset.UTC) * 1000 + millis;
     if (wall >= GREGORIAN && isGregorian(calendar)) {
@@ -33,7 +34,7 @@ final class Instants {
     }
     Calendar fields = copy(calendar, zone);
     fields.clear();
-    fields.setLenient(true);
+    fields.setLenient(calendar == null ? lenient : calendar.isLenient());
     fields.set(
         moment.getYear(),
         moment.getMonthValue() - 1,

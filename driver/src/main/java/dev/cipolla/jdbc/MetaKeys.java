@@ -27,10 +27,11 @@ final class MetaKeys {
       MetaScope scope, MetaTable meta, Table table, Predicate<Table.Index> wanted)
       throws SQLException {
     for (Table.Index index : table.indexes()) {
-      for (int i = 0; wanted.test(index) && i < index.columns().size(); i++) {
+      for (int i = 0; wanted.test(index) && i < index.parts().size(); i++) {
+        Table.Part part = index.parts().get(i);
         scope
             .name(meta.add(), "TABLE", table.name())
-            .set("COLUMN_NAME", index.columns().get(i))
+            .set("COLUMN_NAME", part.expression() ? null : part.text())
             .set("KEY_SEQ", i + 1)
             .set("PK_NAME", index.name())
             .set("INDEX_NAME", index.name())
@@ -40,7 +41,7 @@ final class MetaKeys {
             .set("NON_UNIQUE", index.unique() || index.primary() ? 0 : 1)
             .set("TYPE", DatabaseMetaData.tableIndexOther)
             .set("ORDINAL_POSITION", i + 1)
-            .set("ASC_OR_DESC", "A")
+            .set("ASC_OR_DESC", part.descending() ? "D" : "A")
             .set("CARDINALITY", 0)
             .set("PAGES", 0);
       }

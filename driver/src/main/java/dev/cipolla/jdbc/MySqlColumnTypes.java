@@ -28,7 +28,7 @@ final class MySqlColumnTypes {
   static ColumnType describe(SqlType type, DriverOptions options) {
     if (isFlag(type, options) || type.kind() == Kind.BOOLEAN) {
       return options.bitIsBoolean
-          ? other(Types.BOOLEAN, "BOOLEAN", Boolean.class, 3)
+          ? new ColumnType(Types.BOOLEAN, "BOOLEAN", Boolean.class, 3, 0, false, true)
           : other(Types.BIT, "BIT", Boolean.class, 1);
     }
     boolean unsigned = type.unsigned();
@@ -51,12 +51,7 @@ final class MySqlColumnTypes {
               : other(Types.SMALLINT, "YEAR", Short.class, 4);
       case DATE -> other(Types.DATE, "DATE", Date.class, 10);
       case TIME -> other(Types.TIME, "TIME", Time.class, 10 + fraction);
-      case DATETIME ->
-          other(
-              Types.TIMESTAMP,
-              "DATETIME",
-              options.datetimeIsTimestamp ? Timestamp.class : LocalDateTime.class,
-              19 + fraction);
+      case DATETIME -> other(Types.TIMESTAMP, "DATETIME", LocalDateTime.class, 19 + fraction);
       case TIMESTAMP -> other(Types.TIMESTAMP, "TIMESTAMP", Timestamp.class, 19 + fraction);
       case CHAR, ENUM, SET -> text(type, Types.CHAR, "CHAR", type.length());
       case VARCHAR -> text(type, Types.VARCHAR, "VARCHAR", type.length());

@@ -1,12 +1,12 @@
 package dev.cipolla.jdbc;
 
 import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.value.CharacterSet;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -29,8 +29,8 @@ final class MySqlGetters extends Getters {
   @Nullable Object object(ResultColumn column, Object value) throws SQLException {
     SqlType type = column.type();
     return switch (type.kind()) {
-      case VARCHAR, TEXT, ENUM, SET, JSON, OPAQUE, NULL -> value;
-      case CHAR -> string(column, value);
+      case VARCHAR, TEXT, JSON, OPAQUE, NULL -> value;
+      case CHAR, ENUM, SET -> string(column, value);
       case BOOLEAN -> numbers.bool(column, value);
       case TINYINT ->
           MySqlColumnTypes.isFlag(type, options)
@@ -93,6 +93,7 @@ final class MySqlGetters extends Getters {
       return Arrays.copyOfRange(
           all, type.length() == 0 ? 0 : Long.BYTES - (int) (type.length() + 7) / 8, Long.BYTES);
     }
-    return Text.of(value, type).getBytes(StandardCharsets.UTF_8);
+    CharacterSet characters = CharacterSet.of(type.collation());
+    return (characters == null ? CharacterSet.UTF8MB4 : characters).encode(Text.of(value, type));
   }
 }

@@ -62,7 +62,7 @@ final class NumberGetters {
       // Connector/J gives the one byte of a string, not the number that it spells.
       byte[] bytes =
           value instanceof byte[] given ? given : value.toString().getBytes(StandardCharsets.UTF_8);
-      if (bytes.length > 1 && options.checksRanges) {
+      if (bytes.length > 1 ? options.checksRanges : bytes.length == 0 && !options.emptyIsZero) {
         throw Misuse.outOfRange(column, Byte.class);
       } else if (bytes.length > 0) {
         return bytes[0];

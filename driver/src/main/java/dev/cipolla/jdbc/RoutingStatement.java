@@ -4,9 +4,11 @@ import dev.cipolla.engine.Prepared;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
 import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.schema.Names;
 import dev.cipolla.value.Value;
 import java.math.BigInteger;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
@@ -67,7 +69,17 @@ abstract class RoutingStatement extends AbstractStatement {
       Prepared prepared = route(sql);
       if (prepared.passesThrough()) {
         try {
-          return pass(prepared, call);
+          T answer = pass(prepared, call);
+          if (!showsCiphertext(prepared)) {
+            return answer;
+          }
+          closeResults();
+          connection.freshCatalog();
+          if (route(sql).passesThrough() || !isOneStep(prepared)) {
+            throw Errors.refusal(
+                "a result that shows the stored form of a protected table",
+                "Connect to that table's database, and query the table by its own name.");
+          }
         } catch (SQLException e) {
           if (!connection.recover(e) || !canRepeat() || !isOneStep(prepared)) {
             throw e;
@@ -152,6 +164,24 @@ abstract class RoutingStatement extends AbstractStatement {
         });
     results = all;
     return expectation.answer().from(all);
+  }
+
+  /** Only a "*" still succeeds on a table that was protected after this client last looked. */
+  private boolean showsCiphertext(Prepared prepared) throws SQLException {
+    if (prepared.sql().indexOf('*') < 0 && !prepared.verb().equals("TABLE")) {
+      return false;
+    }
+    ResultSet rows = plainRows != null ? plainRows : getResultSet();
+    if (rows == null) {
+      return false;
+    }
+    ResultSetMetaData columns = rows.getMetaData();
+    for (int i = columns.getColumnCount(); i > 0; i--) {
+      if (Names.isMarker(columns.getColumnLabel(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** True if a failure means that nothing of the statement was done. */

@@ -51,7 +51,6 @@ final class Setters {
             || value instanceof Boolean
             || value instanceof byte[]
             || value instanceof Zoned
-            || value instanceof Character
             || TimeSetters.takes(value);
     try {
       return harmless ? convert(given) : null;
@@ -79,9 +78,9 @@ final class Setters {
     } else if (value instanceof Zoned zoned) {
       return zoned.date() == null
           ? Value.NULL
-          : temporal(times.natural(zoned.date(), zoned.calendar()));
+          : temporal(zoned.date(), times.natural(zoned.date(), zoned.calendar()));
     } else if (TimeSetters.takes(value)) {
-      return temporal(times.natural(value, null));
+      return temporal(value, times.natural(value, null));
     }
     return Value.of(Streams.read(value, options.mysql));
   }
@@ -103,8 +102,8 @@ final class Setters {
         : Value.of(number);
   }
 
-  private Value temporal(Object value) {
-    return Value.of(literals ? TimeText.shortest(value) : value);
+  private Value temporal(Object given, Object converted) {
+    return Value.of(literals ? TimeSetters.literal(given, converted) : converted);
   }
 
   private Value typed(Object value, int jdbcType, int scale) throws SQLException {
@@ -120,7 +119,7 @@ final class Setters {
             case Types.BIGINT ->
                 value instanceof String text
                     ? Long.valueOf(text)
-                    : (Object) asNumber(value).longValue();
+                    : literals ? asNumber(value) : (Object) asNumber(value).longValue();
             case Types.REAL -> asNumber(value).floatValue();
             case Types.FLOAT, Types.DOUBLE -> asNumber(value).doubleValue();
             case Types.DECIMAL, Types.NUMERIC -> decimal(value, scale);
@@ -145,7 +144,7 @@ final class Setters {
     }
     boolean isTime =
         jdbcType == Types.DATE || jdbcType == Types.TIME || jdbcType == Types.TIMESTAMP;
-    return isTime ? temporal(result) : convert(result);
+    return isTime ? temporal(value, result) : convert(result);
   }
 
   private Object truth(Object value, int jdbcType) {
@@ -175,6 +174,8 @@ final class Setters {
   private Object text(Object value, int length) throws SQLException {
     if (value instanceof BigDecimal decimal) {
       return decimal.toPlainString();
+    } else if (value instanceof Boolean truth && literals) {
+      return truth ? "1" : "0";
     } else if (value instanceof Number || value instanceof Boolean) {
       return value.toString();
     }

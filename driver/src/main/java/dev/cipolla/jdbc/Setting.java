@@ -11,7 +11,8 @@ public enum Setting {
   PRINCIPAL("principal", "The principal to connect as, instead of the owner."),
   PRINCIPAL_PASSWORD("principalPassword", "The principal's password."),
   KEY_PROVIDER("keyProvider", "The class of a KeyProvider, instead of a keystore."),
-  MAX_LOCAL_ROWS("maxLocalRows", "The most rows that one statement may hold in memory.");
+  MAX_LOCAL_ROWS("maxLocalRows", "The most rows that one statement may hold in memory."),
+  RECORD("record", "A file that collects statements without their values, for cipolla train.");
 
   static final String PREFIX = "cipolla.";
 

@@ -40,7 +40,7 @@ final class Streams {
         return text(clob.getCharacterStream(), Setters.ALL);
       } else if (value instanceof SQLXML xml) {
         return xml.getString();
-      } else if (value instanceof Character || value instanceof URL) {
+      } else if ((value instanceof Character && !mysql) || value instanceof URL) {
         return value.toString();
       }
       return mysql ? serialized(value) : value;

@@ -19,12 +19,16 @@ import java.time.ZonedDateTime;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
+import java.util.Set;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /** Reads values as dates and times, in the zones that the wrapped driver would use. */
 final class TimeGetters {
   private static final Duration DAY = Duration.ofDays(1);
+
+  private static final Set<Class<?>> TIMES_OF_DAY =
+      Set.of(Time.class, LocalTime.class, OffsetTime.class, Duration.class);
 
   private final DriverOptions options;
 
@@ -39,10 +43,16 @@ final class TimeGetters {
 
   @Nullable Date date(ResultColumn column, Object value, @Nullable Calendar calendar)
       throws SQLException {
-    LocalDate day = day(temporal(column, value, Date.class));
+    Object temporal = temporal(column, value, Date.class);
+    LocalDate day = day(temporal);
     return day == null
         ? null
-        : new Date(Instants.millis(day.atStartOfDay(), calendar, options.localZone));
+        : new Date(
+            millis(
+                column,
+                day.atStartOfDay(),
+                temporal instanceof Duration ? null : calendar,
+                options.localZone));
   }
 
   @Nullable Time time(ResultColumn column, Object value, @Nullable Calendar calendar)
@@ -50,7 +60,7 @@ final class TimeGetters {
     LocalDateTime moment = local(Time.class, column, value);
     return moment == null
         ? null
-        : new Time(Instants.millis(moment.with(LocalDate.EPOCH), calendar, options.localZone));
+        : new Time(millis(column, moment.with(LocalDate.EPOCH), calendar, options.localZone));
   }
 
   @Nullable Timestamp timestamp(ResultColumn column, Object value, @Nullable Calendar calendar)
@@ -60,7 +70,7 @@ final class TimeGetters {
       return null;
     }
     LocalDateTime moment = moment(column, temporal, Timestamp.class);
-    Timestamp stamp = new Timestamp(Instants.millis(moment, calendar, zone(temporal)));
+    Timestamp stamp = new Timestamp(millis(column, moment, calendar, zone(temporal)));
     stamp.setNanos(moment.getNano());
     return stamp;
   }
@@ -84,7 +94,8 @@ final class TimeGetters {
       case "java.time.LocalDate" -> day(temporal(column, value, type));
       case "java.time.LocalDateTime" -> local(type, column, value);
       case "java.time.Duration" -> {
-        if (temporal(column, value, type) instanceof Duration time) {
+        Object time = temporal(column, value, type);
+        if (time == null || time instanceof Duration) {
           yield time;
         }
         throw Misuse.unconvertible(column, type);
@@ -96,13 +107,16 @@ final class TimeGetters {
           "java.time.Instant",
           "java.util.Calendar" -> {
         Object temporal = temporal(column, value, type);
-        yield temporal == null ? null : zoned(type, moment(column, temporal, type), zone(temporal));
+        yield temporal == null
+            ? null
+            : zoned(type, column, moment(column, temporal, type), zone(temporal));
       }
       default -> throw Misuse.invalid(column, type);
     };
   }
 
-  private Object zoned(Class<?> type, LocalDateTime moment, TimeZone zone) {
+  private Object zoned(Class<?> type, ResultColumn column, LocalDateTime moment, TimeZone zone)
+      throws SQLException {
     if (type == LocalTime.class) {
       return moment.toLocalTime();
     } else if (type == OffsetTime.class) {
@@ -111,13 +125,27 @@ final class TimeGetters {
           .atOffset(ZoneOffset.ofTotalSeconds(options.localZone.getRawOffset() / 1000));
     } else if (type == Calendar.class) {
       Calendar calendar = new GregorianCalendar(zone, Locale.US);
-      calendar.setTimeInMillis(Instants.millis(moment, null, zone));
+      calendar.setTimeInMillis(millis(column, moment, null, zone));
       return calendar;
     }
     ZonedDateTime placed = moment.atZone(zone.toZoneId());
     return type == Instant.class
         ? placed.toInstant()
         : type == OffsetDateTime.class ? placed.toOffsetDateTime() : placed;
+  }
+
+  /** Connector/J rejects a time that the clocks skipped. */
+  private long millis(
+      ResultColumn column, LocalDateTime moment, @Nullable Calendar calendar, TimeZone zone)
+      throws SQLException {
+    try {
+      return Instants.millis(moment, calendar, zone, !options.mysql);
+    } catch (IllegalArgumentException showsValue) {
+      throw Misuse.argument(
+          "The value of column '"
+              + column.label()
+              + "' is a time that the time zone does not have.");
+    }
   }
 
   private TimeZone zone(Object temporal) {
@@ -161,7 +189,12 @@ final class TimeGetters {
       return switch (options.zeroDates()) {
         case "CONVERT_TO_NULL", "CONVERTTONULL" -> null;
         case "ROUND" -> LocalDate.of(1, 1, 1);
-        default -> throw Misuse.argument("Zero date value prohibited");
+        default -> {
+          if (!TIMES_OF_DAY.contains(target)) {
+            throw Misuse.argument("Zero date value prohibited");
+          }
+          yield LocalDate.EPOCH;
+        }
       };
     }
     Object parsed = TimeText.parse(text);

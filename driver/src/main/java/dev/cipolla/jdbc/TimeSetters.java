@@ -1,5 +1,6 @@
 package dev.cipolla.jdbc;
 
+import dev.cipolla.value.Text;
 import java.sql.Date;
 import java.sql.SQLException;
 import java.sql.Time;
@@ -48,8 +49,7 @@ final class TimeSetters {
   Object natural(Object value, @Nullable Calendar calendar) throws SQLException {
     if (value instanceof LocalDate || value instanceof Duration) {
       return value instanceof Duration time ? precise(time) : value;
-    } else if (value instanceof Date
-        || (value.getClass() == java.util.Date.class && !options.utilDateIsTimestamp)) {
+    } else if (value instanceof Date) {
       return local(value, calendar, options.localZone).toLocalDate();
     } else if (value instanceof Time || value instanceof LocalTime || value instanceof OffsetTime) {
       Duration time = timeOfDay(local(value, calendar, options.localZone));
@@ -75,13 +75,15 @@ final class TimeSetters {
       if (timeOnly || value instanceof Time) {
         return natural(value, null);
       }
-      return value instanceof LocalDate ? null : timeOfDay(local(value, null, options.localZone));
+      return value instanceof LocalDate || value instanceof Date
+          ? null
+          : timeOfDay(local(value, null, options.localZone));
     } else if (timeOnly) {
       return null;
     }
     return jdbcType == Types.DATE
         ? local(value, null, options.localZone).toLocalDate()
-        : local(value, null, options.instantZone);
+        : local(value, null, value instanceof Time ? options.localZone : options.instantZone);
   }
 
   /** As a string type: values with an offset keep it. */
@@ -95,20 +97,29 @@ final class TimeSetters {
     } else if (value instanceof OffsetTime placed) {
       return text(placed.toLocalTime()) + placed.getOffset();
     }
+    if (options.sendsFractions && (value instanceof LocalDateTime || value instanceof LocalTime)) {
+      return TimeText.shortest(
+          value instanceof LocalTime time ? Duration.ofNanos(time.toNanoOfDay()) : value);
+    }
     boolean instant =
         value instanceof Calendar
             || (value instanceof java.util.Date
                 && !(value instanceof Date || value instanceof Time));
-    return TimeText.shortest(
-        instant ? local(value, null, options.localZone) : natural(value, null));
+    return literal(value, instant ? local(value, null, options.localZone) : natural(value, null));
+  }
+
+  /** The text for {@code converted}. A fraction has three digits if it came from a Time. */
+  static String literal(Object given, Object converted) {
+    return given instanceof Time && converted instanceof Duration time && time.getNano() != 0
+        ? Text.time(time, 3)
+        : TimeText.shortest(converted);
   }
 
   private LocalDateTime local(Object value, @Nullable Calendar calendar, TimeZone zone)
       throws SQLException {
     try {
       if (value instanceof java.util.Date date) {
-        LocalDateTime moment = Instants.local(date, calendar, zone);
-        return precise(options.mysql && options.sendsFractions ? moment.plusNanos(500) : moment);
+        return precise(Instants.local(date, calendar, zone));
       } else if (value instanceof Calendar given) {
         return precise(LocalDateTime.ofInstant(given.toInstant(), zone.toZoneId()));
       } else if (value instanceof LocalDateTime moment) {
@@ -132,11 +143,15 @@ final class TimeSetters {
   }
 
   private LocalDateTime precise(LocalDateTime moment) {
-    return moment.truncatedTo(unit());
+    return moment.plusNanos(rounding()).truncatedTo(unit());
   }
 
   private Duration precise(Duration time) {
-    return time.truncatedTo(unit());
+    return time.plusNanos(time.isNegative() ? -rounding() : rounding()).truncatedTo(unit());
+  }
+
+  private int rounding() {
+    return options.roundsFractions && options.sendsFractions ? 500 : 0;
   }
 
   private ChronoUnit unit() {

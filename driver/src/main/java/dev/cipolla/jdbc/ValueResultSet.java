@@ -3,7 +3,6 @@ package dev.cipolla.jdbc;
 import dev.cipolla.plan.ResultColumn;
 import java.io.InputStream;
 import java.io.Reader;
-import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.net.URL;
@@ -221,8 +220,7 @@ final class ValueResultSet extends PositionedResultSet {
 
   @Override
   public @Nullable Reader getCharacterStream(int index) throws SQLException {
-    String text = getString(index);
-    return text == null ? null : new StringReader(text);
+    return getObject(index, Reader.class);
   }
 
   @Override
@@ -237,7 +235,7 @@ final class ValueResultSet extends PositionedResultSet {
 
   @Override
   public @Nullable Clob getClob(int index) throws SQLException {
-    return getNClob(index);
+    return getObject(index, Clob.class);
   }
 
   @Override

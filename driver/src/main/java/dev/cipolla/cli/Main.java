@@ -22,6 +22,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       KeygenCommand.class,
       ExplainCommand.class,
       SqlCommand.class,
+      TrainCommand.class,
     })
 public final class Main {
   @Option(

@@ -11,6 +11,7 @@ import dev.cipolla.schema.Procedure;
 import dev.cipolla.sql.Lexer;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Token;
 import dev.cipolla.value.Value;
@@ -47,6 +48,15 @@ public final class Procedures {
           "Write it as for the default sql_mode.");
     }
     return new Program(runner, createSql).entry().signature().name();
+  }
+
+  /** The queries, writes and expressions in the body of a CREATE PROCEDURE. */
+  public static List<Statement> statements(String createSql, Syntax syntax) throws SQLException {
+    List<Statement> statements = new ArrayList<>();
+    for (Step step : Routine.parse(createSql, syntax, "binary").steps()) {
+      step.parts().forEach(sql -> statements.add(sql.statement()));
+    }
+    return statements;
   }
 
   /** Runs a CALL of a catalog procedure, and puts its OUT values into {@code parameters}. */

@@ -106,24 +106,8 @@ final class Secrecy {
       uses.add(new Use(fetch.cursor().query(), fetch.targets().stream().map(List::of).toList()));
     } else if (step instanceof Step.Call call) {
       collectCall(call, uses);
-    } else if (step instanceof Step.Run run) {
-      read(run.sql(), uses);
-    } else if (step instanceof Step.Open open) {
-      read(open.cursor().query(), uses);
-    } else if (step instanceof Step.Choice choice) {
-      choice.branches().forEach(branch -> read(branch.condition(), uses));
-    } else if (step instanceof Step.Loop loop) {
-      read(loop.before(), uses);
-      read(loop.until(), uses);
-    } else if (step instanceof Step.Signal signal) {
-      read(signal.message(), uses);
-      read(signal.code(), uses);
-    }
-  }
-
-  private static void read(@Nullable Sql sql, List<Use> uses) {
-    if (sql != null) {
-      uses.add(new Use(sql, List.of()));
+    } else {
+      step.parts().forEach(sql -> uses.add(new Use(sql, List.of())));
     }
   }
 

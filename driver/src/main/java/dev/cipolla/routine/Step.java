@@ -3,10 +3,35 @@ package dev.cipolla.routine;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One statement of a procedure's body. */
 sealed interface Step {
+  /** The statements and expressions that this step itself runs. */
+  default List<Sql> parts() {
+    if (this instanceof Assign assign) {
+      return List.of(assign.value());
+    } else if (this instanceof Run run) {
+      return List.of(run.sql());
+    } else if (this instanceof SelectInto select) {
+      return List.of(select.query());
+    } else if (this instanceof Call call) {
+      return call.arguments();
+    } else if (this instanceof Open open) {
+      return List.of(open.cursor().query());
+    } else if (this instanceof Choice choice) {
+      return choice.branches().stream().map(Branch::condition).toList();
+    } else if (this instanceof Loop loop) {
+      return present(loop.before(), loop.until());
+    }
+    return this instanceof Signal signal ? present(signal.message(), signal.code()) : List.of();
+  }
+
+  private static List<Sql> present(@Nullable Sql first, @Nullable Sql second) {
+    return Stream.concat(Stream.ofNullable(first), Stream.ofNullable(second)).toList();
+  }
+
   /** The place that LEAVE and ITERATE name, and that an EXIT handler ends. */
   final class Label {}
 

@@ -24,6 +24,8 @@ final class Literals {
   /** The sign flag marks MySQL's hexadecimal and bit literals, which are numbers among numbers. */
   private static final SqlType NUMERIC_BYTES = Value.of(new byte[0]).type().withUnsigned(true);
 
+  private static final SqlType WHOLE_DECIMAL = SqlType.of(dev.cipolla.value.Kind.DECIMAL, 65, 0);
+
   private static final Pattern DATE =
       Pattern.compile(
           "(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:[ T](\\d\\d?):(\\d\\d?):(\\d\\d?)(?:\\.(\\d{1,9}))?)?");
@@ -46,6 +48,10 @@ final class Literals {
       if (token.kind() == Kind.FLOAT && syntax.isMySql()) {
         double rounded = Double.parseDouble(text);
         return Double.isInfinite(rounded) ? null : Value.of(rounded);
+      }
+      if (token.kind() == Kind.DECIMAL && exact.scale() == 0) {
+        // "1." is a decimal, though it is whole.
+        return new Value(WHOLE_DECIMAL, exact);
       }
       return Math.abs((long) exact.scale()) > 400 ? null : Value.of(exact);
     } catch (NumberFormatException e) {

@@ -1,0 +1,115 @@
+package dev.cipolla.differential;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.cipolla.jdbc.Connections;
+import dev.cipolla.jdbc.Settings;
+import dev.cipolla.keys.KeySource;
+import dev.cipolla.keys.Keystore;
+import dev.cipolla.policy.Policy;
+import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.TestDatabase;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Properties;
+
+/** A plain database and an encrypted one, which get the same statements. */
+public final class Twins implements AutoCloseable {
+  private static KeySource keys;
+
+  private final TestDatabase plainDatabase = MySqlServer.shared().createDatabase();
+  private final TestDatabase encryptedDatabase = MySqlServer.shared().createDatabase();
+  private final List<String> markers;
+  private final Connection plain;
+  private final Connection encrypted;
+
+  /**
+   * Connects to both.
+   *
+   * @param options for both URLs, each starting with an ampersand
+   * @param markers text that the encrypted side must never send
+   */
+  public Twins(String policy, String options, List<String> markers) throws SQLException {
+    this.markers = markers;
+    plain = DriverManager.getConnection(plainDatabase.url() + options);
+    String url = encryptedDatabase.url() + options + "&sslMode=DISABLED" + WireTap.OPTION;
+    encrypted =
+        Connections.open(
+            Settings.of(url, new Properties()), keys(), Policy.parse(policy, "policy"));
+    WireTap.SENT.get().reset();
+  }
+
+  private static synchronized KeySource keys() throws SQLException {
+    if (keys == null) {
+      try {
+        Path file = Files.createTempDirectory("twins").resolve("keys.p12");
+        file.getParent().toFile().deleteOnExit();
+        file.toFile().deleteOnExit();
+        Keystore.create(file, "twins password".toCharArray());
+        keys = KeySource.keystore(file, "twins password".toCharArray());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return keys;
+  }
+
+  public Connection plain() {
+    return plain;
+  }
+
+  public Connection encrypted() {
+    return encrypted;
+  }
+
+  /** How the encrypted side differs or what it leaks; empty if all is well. */
+  String difference(Probe probe) {
+    Outcome expected = Outcome.of(plain, probe);
+    return Outcome.of(encrypted, probe).differenceFrom(expected) + leaks();
+  }
+
+  String leaks() {
+    List<String> leaked = WireTap.leaked(markers);
+    return leaked.isEmpty() ? "" : "\n  leaked:  " + leaked;
+  }
+
+  /** Asserts that both sides answer alike, be it with an error, and that nothing leaks. */
+  public void same(String sql, Object... parameters) {
+    assertEquals("", difference(Probe.of(sql, parameters)), sql);
+  }
+
+  /** As {@link #same}, for statements that must succeed. */
+  public void run(String... statements) {
+    for (String sql : statements) {
+      Outcome expected = Outcome.of(plain, Probe.of(sql));
+      assertNull(expected.error(), sql);
+      assertEquals(
+          "", Outcome.of(encrypted, Probe.of(sql)).differenceFrom(expected) + leaks(), sql);
+    }
+  }
+
+  /** Asserts that the encrypted side refuses, and leaks nothing in doing so. */
+  public void refused(String sql, Object... parameters) {
+    Outcome outcome = Outcome.of(encrypted, Probe.of(sql, parameters));
+    assertTrue(outcome.isRefusal(), () -> sql + " gave " + outcome);
+    assertEquals("", leaks(), sql);
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try (plainDatabase;
+        encryptedDatabase;
+        plain;
+        encrypted) {
+      assertEquals("", leaks());
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.cipolla.differential;
+
+import com.mysql.cj.conf.PropertySet;
+import com.mysql.cj.protocol.StandardSocketFactory;
+import java.io.ByteArrayOutputStream;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+
+/** A socket factory for Connector/J that keeps what the opening thread's connections send. */
+public final class WireTap extends StandardSocketFactory {
+  static final String OPTION = "&socketFactory=" + WireTap.class.getName();
+  static final ThreadLocal<ByteArrayOutputStream> SENT =
+      ThreadLocal.withInitial(ByteArrayOutputStream::new);
+
+  @Override
+  protected Socket createSocket(PropertySet properties) {
+    ByteArrayOutputStream copy = SENT.get();
+    return new Socket() {
+      @Override
+      public OutputStream getOutputStream() throws IOException {
+        return new FilterOutputStream(super.getOutputStream()) {
+          @Override
+          public void write(int oneByte) throws IOException {
+            write(new byte[] {(byte) oneByte}, 0, 1);
+          }
+
+          @Override
+          public void write(byte[] bytes, int offset, int length) throws IOException {
+            copy.write(bytes, offset, length);
+            out.write(bytes, offset, length);
+          }
+        };
+      }
+    };
+  }
+
+  /** The markers that this thread has sent since the last call, as text or as hexadecimal. */
+  static List<String> leaked(List<String> markers) {
+    String sent = SENT.get().toString(StandardCharsets.ISO_8859_1).toLowerCase(Locale.ROOT);
+    SENT.get().reset();
+    return markers.stream()
+        .filter(
+            marker ->
+                sent.contains(marker.toLowerCase(Locale.ROOT))
+                    || sent.contains(
+                        HexFormat.of().formatHex(marker.getBytes(StandardCharsets.UTF_8))))
+        .toList();
+  }
+}

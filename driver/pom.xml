@@ -32,6 +32,19 @@
       <artifactId>snakeyaml-engine</artifactId>
     </dependency>
     <dependency>
+      <!-- For one class, which only an application's own Flyway loads. -->
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core</artifactId>
+      <version>11.7.2</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- For the aggregate that adds ciphertexts, which only an H2 server loads. -->
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>

@@ -34,7 +34,7 @@ class SqlScriptTest {
             .toList();
     assertEquals(
         List.of(
-            "2 -- it's a comment;\nSELECT 1",
+            "2 SELECT 1",
             "2 SELECT ';\nDELIMITER x\n'",
             "5 CREATE PROCEDURE p() BEGIN\n  SELECT 2;\nEND",
             "9 CREATE PROCEDURE q() BEGIN SELECT '$$\n'; END",

@@ -1,21 +1,30 @@
 package dev.cipolla.dialect;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.SqlType;
+import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** One kind of database server. */
 public interface Dialect {
   /** The dialect of a connection, or a refusal for an unknown database. */
   static Dialect of(Connection raw) throws SQLException {
-    throw new UnsupportedOperationException();
+    String product = raw.getMetaData().getDatabaseProductName();
+    return switch (product) {
+      case "MySQL" -> MySqlDialect.of(raw);
+      case "H2" -> H2Dialect.of(raw);
+      default -> throw Errors.refusal("the database " + product, "It works with MySQL and H2.");
+    };
   }
 
   /** How SQL is read in the server's default mode. */
@@ -29,13 +38,58 @@ public interface Dialect {
   /** Reads the session's settings from the server. */
   Environment environment(Connection raw) throws SQLException;
 
+  /** Reads the session's time zone from the server. */
+  ZoneId zone(Connection raw) throws SQLException;
+
   Semantics semantics(Environment environment, Collations collations) throws SQLException;
 
+  /** Whether a write with a bad value fails, instead of storing the nearest good one. */
+  default boolean isStrict(Environment environment) {
+    return true;
+  }
+
+  /** Whether the server has the functions that add Paillier ciphertexts. */
+  boolean adds(Connection raw) throws SQLException;
+
   /** Reads a column of a server result as the class that {@link Kind} names. */
-  @Nullable Object read(ResultSet rows, int column, SqlType type) throws SQLException;
+  default @Nullable Object read(ResultSet rows, int column, SqlType type) throws SQLException {
+    return JdbcValues.read(rows, column, type);
+  }
+
+  /** The type of a column of a server result. */
+  default SqlType typeOf(ResultSetMetaData columns, int column) throws SQLException {
+    return SqlType.OPAQUE;
+  }
 
   /** Sets a parameter from a value of the class that {@link Kind} names. */
-  void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException;
+  default void bind(PreparedStatement statement, int index, @Nullable Object value)
+      throws SQLException {
+    JdbcValues.bind(statement, index, value);
+  }
+
+  /** The fetch size with which the wrapped driver does not hold a whole result. */
+  default int streamingFetchSize() {
+    return 1000;
+  }
+
+  /** Whether a connection in auto-commit mode is in a transaction that SQL began. */
+  default boolean hasUnseenTransaction(Connection raw) throws SQLException {
+    return false;
+  }
+
+  /** Makes the session remember this key, after one INSERT was sent as several. */
+  default void restoreLastInsertId(Connection raw, BigInteger key) throws SQLException {}
+
+  /** Whether the error may mean that a statement names a table or column that has been replaced. */
+  boolean mayBeStale(SQLException error);
+
+  /**
+   * The error that this database's applications expect in place of a {@link Fault} or a side effect
+   * of a live change.
+   */
+  SQLException translate(SQLException error);
+
+  QueryDialect queries();
 
   SchemaDialect schemas();
 }

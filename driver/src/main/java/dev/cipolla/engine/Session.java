@@ -1,5 +1,7 @@
 package dev.cipolla.engine;
 
+import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.dialect.Dialect;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
@@ -13,14 +15,24 @@ import org.jspecify.annotations.Nullable;
 
 /** The engine behind one JDBC connection. Like a connection, it serves one thread at a time. */
 public interface Session extends Runner, AutoCloseable {
-  /** {@code maxLocalRows} caps the rows that one statement may hold in memory. */
-  record Options(long maxLocalRows, boolean allowMultiQueries) {
-    public static final Options DEFAULT = new Options(1_000_000, false);
+  /**
+   * The connection's options.
+   *
+   * @param maxLocalRows caps the rows that one step of a statement may hold in memory
+   * @param countsChangedRows Connector/J's useAffectedRows
+   */
+  record Options(
+      long maxLocalRows,
+      boolean allowMultiQueries,
+      boolean countsChangedRows,
+      boolean continueBatchOnError) {
+    public static final Options DEFAULT = new Options(1_000_000, false, false, true);
   }
 
   static Session open(Connection raw, KeySource keys, @Nullable Policy policy, Options options)
       throws SQLException {
-    throw new UnsupportedOperationException();
+    Dialect dialect = Dialect.of(raw);
+    return new EngineSession(raw, dialect, CatalogStore.open(raw, dialect, keys, policy), options);
   }
 
   /** Routes SQL. Cheap for text that any connection has seen. */
@@ -30,7 +42,7 @@ public interface Session extends Runner, AutoCloseable {
    * False once the catalog or the session's mode has changed: prepare the text again. Call it
    * before each execution.
    */
-  boolean isCurrent(Prepared prepared);
+  boolean isCurrent(Prepared prepared) throws SQLException;
 
   /**
    * Call after running a statement that passes through: it may have changed session settings or

@@ -9,50 +9,74 @@ import org.jspecify.annotations.Nullable;
  * The JDBC statement's settings for one execution, and its way to cancel it and read its warnings.
  */
 public final class Control {
-  private final int timeoutSeconds;
+  private final Shared shared;
   private final int fetchSize;
   private final long maxRows;
-  private final long started;
-  private volatile boolean cancelled;
-  private volatile java.sql.@Nullable Statement running;
-  private @Nullable SQLWarning warnings;
-  private int warningCount;
+
+  /** What the statements inside one execution have in common. */
+  private static final class Shared {
+    private final int timeoutSeconds;
+    private final long started;
+    private volatile boolean cancelled;
+    private volatile java.sql.@Nullable Statement running;
+    private boolean returned;
+    private @Nullable SQLWarning warnings;
+    private int warningCount;
+
+    Shared(int timeoutSeconds) {
+      this.timeoutSeconds = timeoutSeconds;
+      this.started = timeoutSeconds == 0 ? 0 : System.nanoTime();
+    }
+  }
 
   /** Zero means no timeout, the default fetch size and all rows. */
   public Control(int timeoutSeconds, int fetchSize, long maxRows) {
-    this.timeoutSeconds = timeoutSeconds;
+    this(new Shared(timeoutSeconds), fetchSize, maxRows);
+  }
+
+  private Control(Shared shared, int fetchSize, long maxRows) {
+    this.shared = shared;
     this.fetchSize = fetchSize;
     this.maxRows = maxRows;
-    this.started = timeoutSeconds == 0 ? 0 : System.nanoTime();
   }
 
   public static Control defaults() {
     return new Control(0, 0, 0);
   }
 
+  /** For statements that are run on the way, whose results are neither streamed nor cut short. */
+  public Control nested() {
+    return new Control(shared, 0, 0);
+  }
+
   /** May be called from any thread. */
   public void cancel() throws SQLException {
-    cancelled = true;
-    java.sql.Statement statement = running;
+    shared.cancelled = true;
+    java.sql.Statement statement = shared.running;
     if (statement != null) {
       statement.cancel();
     }
   }
 
+  /** Ends the timeout: the application has its result, and may take its time to read it. */
+  public void returned() {
+    shared.returned = true;
+  }
+
   public @Nullable SQLWarning warnings() {
-    return warnings;
+    return shared.warnings;
   }
 
   public void warn(SQLWarning warning) {
-    if (warnings == null) {
-      warnings = warning;
-    } else if (++warningCount < 64) {
-      warnings.setNextWarning(warning);
+    if (shared.warnings == null) {
+      shared.warnings = warning;
+    } else if (++shared.warningCount < 64) {
+      shared.warnings.setNextWarning(warning);
     }
   }
 
   int timeoutSeconds() {
-    return timeoutSeconds;
+    return shared.timeoutSeconds;
   }
 
   int fetchSize() {
@@ -63,16 +87,19 @@ public final class Control {
     return maxRows;
   }
 
-  void running(java.sql.@Nullable Statement statement) {
-    running = statement;
+  /** Names the server statement that a cancellation must reach. */
+  public void running(java.sql.@Nullable Statement statement) {
+    shared.running = statement;
   }
 
   /** Lets long work in the driver end as work on the server would. */
   public void check() throws SQLException {
-    if (cancelled) {
+    if (shared.cancelled) {
       throw new SQLException("Statement cancelled due to client request", "70100", 1317);
     }
-    if (timeoutSeconds != 0 && System.nanoTime() - started > timeoutSeconds * 1_000_000_000L) {
+    if (shared.timeoutSeconds != 0
+        && !shared.returned
+        && System.nanoTime() - shared.started > shared.timeoutSeconds * 1_000_000_000L) {
       throw new SQLTimeoutException("Statement cancelled due to timeout or client request");
     }
   }

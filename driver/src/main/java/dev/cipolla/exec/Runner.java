@@ -1,5 +1,6 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.eval.Context;
@@ -25,6 +26,9 @@ public interface Runner {
   Environment environment() throws SQLException;
 
   Semantics semantics() throws SQLException;
+
+  /** A runner for describing statements against a catalog that is stored nowhere. */
+  Runner withCatalog(Catalog catalog) throws SQLException;
 
   /** For conversions outside a statement. It is strict as a write would be. */
   Context context() throws SQLException;

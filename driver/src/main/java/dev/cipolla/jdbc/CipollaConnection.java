@@ -52,7 +52,11 @@ final class CipollaConnection extends ForwardingConnection {
     preparedGetters =
         options.mysql && options.serverPrepares ? new MySqlGetters(options, true) : getters;
     session =
-        Session.open(raw, keys, policy, new Session.Options(maxLocalRows, options.multiQueries));
+        Session.open(
+            raw,
+            keys,
+            policy,
+            new Session.Options(maxLocalRows, options.multiQueries, false, true));
   }
 
   Session session() {

@@ -1,0 +1,232 @@
+package dev.cipolla.dialect;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.eval.Environment;
+import dev.cipolla.eval.Semantics;
+import dev.cipolla.eval.mysql.MySqlSemantics;
+import dev.cipolla.sql.Syntax;
+import dev.cipolla.value.Collations;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Text;
+import java.math.BigInteger;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL 8 and later, through Connector/J. */
+record MySqlDialect(
+    Syntax syntax, boolean foldsTableNames, SchemaDialect schemas, QueryDialect queries)
+    implements Dialect {
+  private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)\\.(\\d+)");
+  private static final Set<Integer> STALE = Set.of(1054, 1146, 1364, 1136, 1305);
+  private static final int TABLE_DEFINITION_CHANGED = 1412;
+  private static final int NO_SUCH_SAVEPOINT = 1305;
+
+  static Dialect of(Connection raw) throws SQLException {
+    List<String> server =
+        Sql.rows(raw, "SELECT VERSION(), @@lower_case_table_names LIMIT 1").get(0);
+    Matcher parts = VERSION.matcher(server.get(0));
+    int version =
+        parts.find()
+            ? Integer.parseInt(parts.group(1)) * 10_000
+                + Integer.parseInt(parts.group(2)) * 100
+                + Integer.parseInt(parts.group(3))
+            : 0;
+    if (version < 80_000 || server.get(0).contains("MariaDB")) {
+      throw Errors.refusal(
+          "the server version " + server.get(0), "It works with MySQL 8.0 and later.");
+    }
+    return new MySqlDialect(
+        new Syntax(Syntax.Flavor.MYSQL, version, false, true, false),
+        !server.get(1).equals("0"),
+        new MySqlSchemas(),
+        new MySqlQueries());
+  }
+
+  @Override
+  public String quote(String identifier) {
+    return "`" + identifier.replace("`", "``") + "`";
+  }
+
+  @Override
+  public String foldTableName(String name) {
+    return foldsTableNames ? name.toLowerCase(Locale.ROOT) : name;
+  }
+
+  @Override
+  public Environment environment(Connection raw) throws SQLException {
+    List<String> settings =
+        Sql.rows(
+                raw,
+                "SELECT @@sql_mode, @@collation_connection, @@div_precision_increment,"
+                    + " LEAST(@@group_concat_max_len, 2147483647), @@lc_time_names LIMIT 1")
+            .get(0);
+    Set<String> modes = new TreeSet<>(List.of(settings.get(0).split(",")));
+    modes.remove("");
+    if (!settings.get(4).equals("en_US")) {
+      modes.add("LC_TIME_NAMES");
+    }
+    Syntax session =
+        new Syntax(
+            syntax.flavor(),
+            syntax.version(),
+            modes.contains("ANSI_QUOTES"),
+            !modes.contains("NO_BACKSLASH_ESCAPES"),
+            modes.contains("PIPES_AS_CONCAT"));
+    return new Environment(
+        session,
+        Set.copyOf(modes),
+        settings.get(1),
+        Integer.parseInt(settings.get(2)),
+        Long.parseLong(settings.get(3)));
+  }
+
+  @Override
+  public ZoneId zone(Connection raw) throws SQLException {
+    return MySqlZones.of(raw);
+  }
+
+  @Override
+  public Semantics semantics(Environment environment, Collations collations) throws SQLException {
+    if (environment.modes().contains("HIGH_NOT_PRECEDENCE")) {
+      throw Errors.refusal(
+          "statements on protected tables under the sql_mode HIGH_NOT_PRECEDENCE",
+          "Remove it from sql_mode.");
+    }
+    return new MySqlSemantics(environment, collations);
+  }
+
+  @Override
+  public boolean isStrict(Environment environment) {
+    return environment.modes().contains("STRICT_TRANS_TABLES")
+        || environment.modes().contains("STRICT_ALL_TABLES");
+  }
+
+  @Override
+  public boolean adds(Connection raw) {
+    return false;
+  }
+
+  @Override
+  public @Nullable Object read(ResultSet rows, int column, SqlType type) throws SQLException {
+    Kind kind = type.kind();
+    if (kind == Kind.TIME) {
+      String text = rows.getString(column);
+      return text == null ? null : duration(text);
+    }
+    if (kind != Kind.DATE && kind != Kind.DATETIME && kind != Kind.TIMESTAMP) {
+      return JdbcValues.read(rows, column, type);
+    }
+    try {
+      return JdbcValues.read(rows, column, type);
+    } catch (SQLException | java.time.DateTimeException zeroDate) {
+      // A date with zero parts has no Java value, and passes as its text.
+      return rows.getString(column);
+    }
+  }
+
+  private static Duration duration(String text) {
+    String[] parts = text.replace("-", "").split(":", -1);
+    Duration length = Duration.parse("PT" + parts[0] + "H" + parts[1] + "M" + parts[2] + "S");
+    return text.startsWith("-") ? length.negated() : length;
+  }
+
+  @Override
+  public SqlType typeOf(ResultSetMetaData columns, int column) throws SQLException {
+    String name = columns.getColumnTypeName(column);
+    int precision = columns.getPrecision(column);
+    Kind kind =
+        switch (name.replace(" UNSIGNED", "")) {
+          case "INTEGER" -> Kind.INT;
+          case "TINYTEXT", "MEDIUMTEXT", "LONGTEXT" -> Kind.TEXT;
+          case "TINYBLOB", "MEDIUMBLOB", "LONGBLOB" -> Kind.BLOB;
+          case "BIT", "BOOLEAN" -> Kind.OPAQUE;
+          default ->
+              Stream.of(Kind.values())
+                  .filter(known -> name.split(" ", 2)[0].equals(known.name()))
+                  .findFirst()
+                  .orElse(Kind.OPAQUE);
+        };
+    int scale =
+        switch (kind) {
+          case DECIMAL -> columns.getScale(column);
+          case FLOAT, DOUBLE ->
+              columns.getScale(column) > 30 || columns.getScale(column) == 0
+                  ? -1
+                  : columns.getScale(column);
+          case TIME -> Math.max(0, Math.min(6, precision - "-838:59:59.".length()));
+          case DATETIME, TIMESTAMP ->
+              Math.max(0, Math.min(6, precision - "2000-01-01 00:00:00.".length()));
+          default -> 0;
+        };
+    return new SqlType(
+        kind,
+        kind.isInteger() ? 0 : precision,
+        scale,
+        name.endsWith(" UNSIGNED"),
+        kind.isText() ? "utf8mb4_bin" : null,
+        2,
+        List.of());
+  }
+
+  @Override
+  public void bind(PreparedStatement statement, int index, @Nullable Object value)
+      throws SQLException {
+    if (value instanceof Duration time) {
+      statement.setString(
+          index, Text.of(time, SqlType.of(Kind.TIME, 0, time.getNano() == 0 ? 0 : 6)));
+    } else {
+      JdbcValues.bind(statement, index, value);
+    }
+  }
+
+  @Override
+  public int streamingFetchSize() {
+    return Integer.MIN_VALUE;
+  }
+
+  @Override
+  public boolean hasUnseenTransaction(Connection raw) throws SQLException {
+    // Outside a transaction, a savepoint ends with its own statement.
+    Sql.execute(raw, "SAVEPOINT cipolla_probe");
+    try {
+      Sql.execute(raw, "RELEASE SAVEPOINT cipolla_probe");
+      return true;
+    } catch (SQLException e) {
+      if (e.getErrorCode() != NO_SUCH_SAVEPOINT) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  @Override
+  public void restoreLastInsertId(Connection raw, BigInteger key) throws SQLException {
+    Sql.execute(raw, "DO LAST_INSERT_ID(" + key + ")");
+  }
+
+  @Override
+  public boolean mayBeStale(SQLException error) {
+    return STALE.contains(error.getErrorCode());
+  }
+
+  @Override
+  public SQLException translate(SQLException error) {
+    return error.getErrorCode() == TABLE_DEFINITION_CHANGED
+        ? Errors.retry("A table's storage has changed since this transaction began")
+        : error;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.cipolla.dialect;
+
+import dev.cipolla.eval.Environment;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a database spells the parts of rewritten statements, and the rules that its queries follow.
+ */
+public interface QueryDialect {
+  /** An aggregate that gives one of the group's values. */
+  String anyValue(String sql);
+
+  /**
+   * Of the rows with the least or greatest key, which has this many bytes, one row's {@code value}.
+   */
+  String valueAt(String minOrMax, String key, int keyWidth, String value);
+
+  /** A condition: the Bloom filter has every bit of the mask. */
+  String hasBits(String filter, String mask);
+
+  /** Equality under which NULL equals NULL. */
+  String same(String left, String right);
+
+  /** The expression to select, so that {@link Dialect#read} loses nothing of its value. */
+  default String fetchable(String sql, SqlType type) {
+    return sql;
+  }
+
+  /** A constant as SQL, or null if it is safer to bind it. */
+  @Nullable String literal(Value value);
+
+  /** The clause for a count of rows and an offset, at least one of which is given. */
+  String limit(@Nullable String count, @Nullable String offset);
+
+  /**
+   * The clause that makes a write's read of tables that it does not change see their newest rows.
+   */
+  @Nullable String shareLock();
+
+  /** Whether grouped queries and subqueries take a locking clause. */
+  boolean locksEveryBlock();
+
+  /** What follows the select list of a query without a table. */
+  default String fromNothing() {
+    return "";
+  }
+
+  boolean nullsSortLow();
+
+  boolean requiresFullGrouping(Environment environment);
+
+  boolean havingSeesSelectedOnly();
+
+  /** The type of ROW_NUMBER and RANK. */
+  SqlType rankType();
+
+  /**
+   * Whether writes follow MySQL: several tables, ORDER BY and LIMIT in UPDATE and DELETE,
+   * assignments that see the ones before them, and no subquery on the table being written.
+   */
+  boolean writesLikeMySql();
+
+  /** The aggregate that multiplies Paillier ciphertexts. */
+  default String sum(String cell, String modulus) {
+    return "CIPOLLA_SUM(" + cell + ", " + modulus + ")";
+  }
+
+  /** The product of two Paillier ciphertexts. */
+  default String add(String left, String right, String modulus) {
+    return "CIPOLLA_ADD(" + left + ", " + right + ", " + modulus + ")";
+  }
+}

@@ -1,0 +1,339 @@
+package dev.cipolla.engine;
+
+import dev.cipolla.catalog.Catalog;
+import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.ddl.Definitions;
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.error.Errors;
+import dev.cipolla.eval.Context;
+import dev.cipolla.eval.Environment;
+import dev.cipolla.eval.Semantics;
+import dev.cipolla.exec.Command;
+import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Executor;
+import dev.cipolla.exec.Result;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.exec.Server;
+import dev.cipolla.exec.StandaloneContext;
+import dev.cipolla.plan.Inputs;
+import dev.cipolla.plan.Plan;
+import dev.cipolla.plan.Planner;
+import dev.cipolla.routine.Procedures;
+import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Statement;
+import dev.cipolla.value.Value;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Routes, plans and runs a connection's statements, and plans again when the catalog has changed
+ * under one.
+ */
+final class EngineSession implements Session {
+  private static final int MAX_ATTEMPTS = 8;
+
+  private final Connection raw;
+  private final Dialect dialect;
+  private final CatalogStore store;
+  private final Options options;
+  private final SessionState state;
+  private final SessionState.@Nullable View imagined;
+  private boolean countersAreOff;
+
+  EngineSession(Connection raw, Dialect dialect, CatalogStore store, Options options) {
+    this(raw, dialect, store, options, new SessionState(raw, dialect, store, options), null);
+  }
+
+  private EngineSession(
+      Connection raw,
+      Dialect dialect,
+      CatalogStore store,
+      Options options,
+      SessionState state,
+      SessionState.@Nullable View imagined) {
+    this.raw = raw;
+    this.dialect = dialect;
+    this.store = store;
+    this.options = options;
+    this.state = state;
+    this.imagined = imagined;
+  }
+
+  private SessionState.View view() throws SQLException {
+    return imagined != null ? imagined : state.view();
+  }
+
+  @Override
+  public Prepared prepare(String sql) throws SQLException {
+    return route(sql);
+  }
+
+  private Routed route(String sql) throws SQLException {
+    SessionState.View view = view();
+    Routed routed = view.cache.routed.get(sql);
+    if (routed != null
+        && (routed.parts().size() == 1 || routed.passesThrough() || options.allowMultiQueries())) {
+      return routed;
+    }
+    List<Shape> shapes = Shape.split(sql, view.environment().syntax());
+    routed = new Router(view.cache, view).route(sql, shapes, options.allowMultiQueries());
+    if (hasNewerCatalogFor(routed)) {
+      return route(sql);
+    }
+    // A statement with literals is seldom seen twice, and would push out those that are.
+    if (routed.placeholders() > 0 || shapes.get(0).values(List.of()).isEmpty()) {
+      view.cache.routed.put(sql, routed);
+    }
+    return routed;
+  }
+
+  /** A name that is new here may be a view that another process has just put into the catalog. */
+  private boolean hasNewerCatalogFor(Routed routed) throws SQLException {
+    boolean asked = false;
+    for (Routed.Part part : routed.parts()) {
+      boolean passes =
+          part.route() == Routed.Route.UNCHANGED
+              && part.effects().contains(Routed.Effect.NAMES_TABLES);
+      for (String name : passes ? part.shape().tableNames() : Set.<String>of()) {
+        if (routed.cache().unguarded.get(name) == null) {
+          if (!asked && store.refresh(raw) != routed.cache().catalog() && imagined == null) {
+            return true;
+          }
+          asked = true;
+          routed.cache().unguarded.put(name, true);
+        }
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public boolean isCurrent(Prepared prepared) throws SQLException {
+    Routed routed = (Routed) prepared;
+    if (routed.effects().contains(Routed.Effect.NAMES_TABLES)) {
+      store.recent(raw);
+    } else if (countersAreOff && routed.effects().contains(Routed.Effect.READS_COUNTERS)) {
+      throw Errors.refusal(
+          "ROW_COUNT() and FOUND_ROWS() after a statement that the driver finished",
+          "Use JDBC's update count, or COUNT(*).");
+    }
+    return routed.cache() == view().cache;
+  }
+
+  @Override
+  public void passedThrough(Prepared prepared) {
+    countersAreOff = false;
+    state.apply(((Routed) prepared).effects());
+  }
+
+  @Override
+  public boolean recover(SQLException error) throws SQLException {
+    Catalog planned = state.lastCatalog();
+    return dialect.mayBeStale(error) && store.refresh(raw) != planned;
+  }
+
+  @Override
+  public List<Result> run(String sql, List<Value> parameters, Control control) throws SQLException {
+    return execute(route(sql), parameters, control);
+  }
+
+  @Override
+  public List<Result> execute(Prepared prepared, List<Value> parameters, Control control)
+      throws SQLException {
+    Routed routed = (Routed) prepared;
+    if (routed.parts().size() == 1) {
+      return execute(routed, 0, parameters, control);
+    }
+    List<Result> results = new ArrayList<>();
+    int first = 0;
+    for (int i = 0; i < routed.parts().size(); i++) {
+      Shape shape = routed.parts().get(i).shape();
+      // Each statement is routed when its turn comes, since those before it may have changed the
+      // catalog.
+      for (Result result :
+          execute(
+              route(shape.text()),
+              parameters.subList(first, first + shape.placeholders()),
+              control.nested())) {
+        results.add(Executor.settle(result, control));
+      }
+      first += shape.placeholders();
+    }
+    return results;
+  }
+
+  private List<Result> execute(Routed given, int attempt, List<Value> parameters, Control control)
+      throws SQLException {
+    Routed routed = given.cache() == view().cache ? given : route(given.sql());
+    Routed.Part part = routed.parts().get(0);
+    try {
+      return dispatch(part, parameters, control);
+    } catch (SQLException e) {
+      boolean repeatable =
+          part.route() == Routed.Route.PLANNED || part.route() == Routed.Route.UNCHANGED;
+      if (!repeatable || !dialect.mayBeStale(e) || store.refresh(raw) == routed.cache().catalog()) {
+        throw dialect.translate(e);
+      }
+      if (attempt == MAX_ATTEMPTS) {
+        throw Errors.retry("The catalog keeps changing");
+      }
+      return execute(routed, attempt + 1, parameters, control);
+    } finally {
+      state.apply(part.effects());
+    }
+  }
+
+  private List<Result> dispatch(Routed.Part part, List<Value> parameters, Control control)
+      throws SQLException {
+    Parsed parsed = part.parsed();
+    countersAreOff = part.route() != Routed.Route.UNCHANGED;
+    if (parsed != null) {
+      List<Value> values = part.shape().values(parameters);
+      Plan plan = parsed.plan(values, view());
+      countersAreOff = !plan.explanation().driver().isEmpty();
+      return List.of(Executor.run(plan, values, state, control));
+    }
+    return switch (part.route()) {
+      case DEFINITION -> List.of(Definitions.run(this, part.shape(), control));
+      case PROCEDURE -> Procedures.call(this, part.shape(), parameters, control.nested());
+      default -> Unchanged.run(part.shape().text(), parameters, this, control);
+    };
+  }
+
+  @Override
+  public List<Result.Count> executeBatch(
+      Prepared prepared, List<List<Value>> batch, Control control) throws SQLException {
+    return new Batch(this, (Routed) prepared, control, options.continueBatchOnError()).run(batch);
+  }
+
+  /** Null if the write has to be run by itself, which is also how its error is found. */
+  @Nullable Command batchable(Routed routed, List<Value> parameters, Control control) {
+    Routed.Part part = routed.parts().get(0);
+    Parsed parsed = part.parsed();
+    try {
+      Routed current = routed.cache() == view().cache ? routed : route(routed.sql());
+      if (current != routed) {
+        return batchable(current, parameters, control);
+      }
+      List<Value> values = part.shape().values(parameters);
+      return parsed == null || routed.parts().size() > 1
+          ? null
+          : Executor.batchable(parsed.plan(values, view()), values, state, control);
+    } catch (SQLException raisedAgainAlone) {
+      return null;
+    }
+  }
+
+  Server server() {
+    return state.server();
+  }
+
+  @Override
+  public Result run(
+      Statement statement, Map<String, Value> variables, Set<String> secrets, Control control)
+      throws SQLException {
+    Inputs inputs = Inputs.named(variables, secrets);
+    for (int attempt = 0; ; attempt++) {
+      SessionState.View view = view();
+      try {
+        return Executor.run(Planner.plan(statement, inputs, view), inputs.values(), state, control);
+      } catch (SQLException e) {
+        if (attempt == MAX_ATTEMPTS
+            || !dialect.mayBeStale(e)
+            || store.refresh(raw) == view.catalog()) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  @Override
+  public Description describe(
+      Statement statement, Map<String, Value> variables, Set<String> secrets) throws SQLException {
+    Inputs inputs = Inputs.named(variables, secrets);
+    return describe(Planner.plan(statement, inputs, view()), inputs);
+  }
+
+  @Override
+  public Description describe(Prepared prepared, List<Value> parameters) throws SQLException {
+    Routed.Part part = route(prepared.sql()).parts().get(0);
+    Parsed parsed = part.parsed();
+    if (parsed == null) {
+      boolean unchanged = part.route() == Routed.Route.UNCHANGED;
+      return new Description(
+          List.of(),
+          Set.of(),
+          unchanged ? List.of(part.shape().text()) : List.of(),
+          unchanged
+              ? List.of()
+              : List.of("run the " + part.route().name().toLowerCase(Locale.ROOT)),
+          List.of(),
+          false);
+    }
+    List<Value> values = part.shape().values(parameters.subList(0, part.shape().placeholders()));
+    return describe(parsed.plan(values, view()), Inputs.of(values));
+  }
+
+  private static Description describe(Plan plan, Inputs inputs) {
+    Set<String> secrets =
+        inputs.variables().entrySet().stream()
+            .filter(variable -> plan.secretParameters().contains(variable.getValue()))
+            .map(Map.Entry::getKey)
+            .collect(Collectors.toSet());
+    Plan.Explanation told = plan.explanation();
+    return new Description(
+        plan.action() instanceof Plan.Select select ? select.columns() : List.of(),
+        secrets,
+        told.server(),
+        told.driver(),
+        told.hints(),
+        told.sumsOnServer());
+  }
+
+  @Override
+  public Runner withCatalog(Catalog catalog) throws SQLException {
+    return new EngineSession(raw, dialect, store, options, state, state.imagine(catalog));
+  }
+
+  @Override
+  public Connection raw() {
+    return raw;
+  }
+
+  @Override
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  @Override
+  public CatalogStore store() {
+    return store;
+  }
+
+  @Override
+  public Environment environment() throws SQLException {
+    return state.environment();
+  }
+
+  @Override
+  public Semantics semantics() throws SQLException {
+    return view().semantics();
+  }
+
+  @Override
+  public Context context() throws SQLException {
+    return new StandaloneContext(state, Control.defaults());
+  }
+
+  @Override
+  public void close() throws SQLException {
+    state.server().close();
+  }
+}

@@ -1,0 +1,98 @@
+package dev.cipolla.engine;
+
+import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.plan.Inputs;
+import dev.cipolla.plan.Plan;
+import dev.cipolla.plan.Planner;
+import dev.cipolla.plan.Schemas;
+import dev.cipolla.plan.bind.TableNames;
+import dev.cipolla.sql.From;
+import dev.cipolla.sql.Statement;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A parsed statement, with a plan for each combination of parameter types that it has met. */
+final class Parsed {
+  private static final int MAX_VARIANTS = 32;
+
+  private final Statement statement;
+  private final List<From.Named> tables;
+  private volatile List<Variant> variants = List.of();
+
+  private static final class Variant {
+    private final SqlType[] types;
+    private final Plan plan;
+    private volatile long checked = System.nanoTime();
+
+    Variant(List<Value> values, Plan plan) {
+      this.types = values.stream().map(Value::type).toArray(SqlType[]::new);
+      this.plan = plan;
+    }
+
+    boolean fits(List<Value> values, boolean anyNull) {
+      for (int i = 0; i < types.length; i++) {
+        SqlType type = values.get(i).type();
+        if (type != types[i] && !type.equals(types[i]) && !(anyNull && type.kind() == Kind.NULL)) {
+          return false;
+        }
+      }
+      for (Map.Entry<Integer, Value> pinned : plan.pinned().entrySet()) {
+        if (!Objects.deepEquals(
+            pinned.getValue().content(), values.get(pinned.getKey()).content())) {
+          return false;
+        }
+      }
+      return true;
+    }
+  }
+
+  Parsed(Statement statement) {
+    this.statement = statement;
+    this.tables = TableNames.of(statement);
+  }
+
+  List<From.Named> tables() {
+    return tables;
+  }
+
+  Plan plan(List<Value> values, Schemas schemas) throws SQLException {
+    // A NULL among the rows of an INSERT fits any plan; elsewhere it can change a type.
+    boolean anyNull = statement instanceof Statement.Insert insert && insert.query() == null;
+    for (Variant variant : variants) {
+      if (variant.fits(values, anyNull) && isFresh(variant, schemas)) {
+        return variant.plan;
+      }
+    }
+    Plan plan = Planner.plan(statement, Inputs.of(values), schemas);
+    variants =
+        Stream.concat(
+                Stream.of(new Variant(values, plan)), variants.stream().limit(MAX_VARIANTS - 1))
+            .toList();
+    return plan;
+  }
+
+  /** Other clients can change a plain table without touching the catalog. */
+  private boolean isFresh(Variant variant, Schemas schemas) throws SQLException {
+    if (variant.plan.plainTables().isEmpty()
+        || System.nanoTime() - variant.checked < CatalogStore.LEASE.toNanos()) {
+      return true;
+    }
+    for (Plan.PlainTable known : variant.plan.plainTables()) {
+      if (!schemas
+          .plainTable(known.database(), known.table().name())
+          .equals(Optional.of(known.table()))) {
+        variants = variants.stream().filter(other -> other != variant).toList();
+        return false;
+      }
+    }
+    variant.checked = System.nanoTime();
+    return true;
+  }
+}

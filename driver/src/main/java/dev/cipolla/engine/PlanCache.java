@@ -1,0 +1,113 @@
+package dev.cipolla.engine;
+
+import dev.cipolla.catalog.Catalog;
+import dev.cipolla.eval.Context;
+import dev.cipolla.eval.Environment;
+import dev.cipolla.schema.Table;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What connections share for one version of a catalog and one set of session settings: routed
+ * statements, their plans, and what is known about plain tables. Reading it takes no lock.
+ */
+final class PlanCache {
+  private static final int MAX_ENTRIES = 4096;
+  private static final int LONGEST_KEY = 65_536;
+  private static final long MAX_CHARACTERS = 4_000_000;
+  private static final int MAX_CACHES = 64;
+  private static final Map<Key, PlanCache> SHARED = new ConcurrentHashMap<>();
+
+  final Bounded<Routed> routed = new Bounded<>();
+  final Bounded<Parsed> parsed = new Bounded<>();
+  final Bounded<Described> plainTables = new Bounded<>();
+
+  /** Table names that the catalog was found not to have. */
+  final Bounded<Boolean> unguarded = new Bounded<>();
+
+  private final Key key;
+  private volatile boolean retired;
+  private volatile @Nullable Boolean serverAdds;
+
+  private record Key(Catalog catalog, Environment environment, boolean countsChangedRows) {}
+
+  record Described(Optional<Table> table, long nanoTime) {}
+
+  private PlanCache(Key key) {
+    this.key = key;
+  }
+
+  /**
+   * With {@code shared} false it is for one connection alone, whose temporary tables hide others.
+   */
+  static PlanCache of(
+      Catalog catalog, Environment environment, boolean countsChangedRows, boolean shared) {
+    Key key = new Key(catalog, environment, countsChangedRows);
+    if (!shared) {
+      return new PlanCache(key);
+    }
+    if (SHARED.size() >= MAX_CACHES) {
+      SHARED.keySet().stream()
+          .min(Comparator.comparingLong(old -> old.catalog().version()))
+          .ifPresent(SHARED::remove);
+    }
+    return SHARED.computeIfAbsent(key, PlanCache::new);
+  }
+
+  Catalog catalog() {
+    return key.catalog();
+  }
+
+  boolean isRetired() {
+    return retired;
+  }
+
+  /** Makes all connections plan afresh, as plain tables have changed. */
+  void retire() {
+    retired = true;
+    SHARED
+        .values()
+        .removeIf(
+            cache -> {
+              cache.retired |= cache.catalog() == catalog();
+              return cache.retired;
+            });
+  }
+
+  boolean serverAdds(Context.Loader<Boolean> ask) throws SQLException {
+    Boolean known = serverAdds;
+    if (known == null) {
+      known = ask.load();
+      serverAdds = known;
+    }
+    return known;
+  }
+
+  /** A map that starts over when it is full, which costs less than keeping track of use. */
+  static final class Bounded<V> {
+    private final Map<String, V> entries = new ConcurrentHashMap<>();
+    private final AtomicLong characters = new AtomicLong();
+
+    @Nullable V get(String text) {
+      return entries.get(text);
+    }
+
+    void put(String text, V value) {
+      if (text.length() > LONGEST_KEY) {
+        return;
+      }
+      if (entries.size() >= MAX_ENTRIES || characters.get() > MAX_CHARACTERS) {
+        entries.clear();
+        characters.set(0);
+      }
+      if (entries.put(text, value) == null) {
+        characters.addAndGet(text.length());
+      }
+    }
+  }
+}

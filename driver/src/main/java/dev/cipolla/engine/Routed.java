@@ -1,0 +1,46 @@
+package dev.cipolla.engine;
+
+import dev.cipolla.sql.Shape;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A string of SQL with the route of each of its statements. */
+record Routed(
+    String sql,
+    PlanCache cache,
+    List<Part> parts,
+    boolean passesThrough,
+    int placeholders,
+    Set<Effect> effects)
+    implements Prepared {
+  /** {@code parsed} is set for {@link Route#PLANNED} alone. */
+  record Part(Shape shape, Route route, @Nullable Parsed parsed, Set<Effect> effects) {}
+
+  enum Route {
+    UNCHANGED,
+    PLANNED,
+    DEFINITION,
+    PROCEDURE
+  }
+
+  /** What a statement needs from the session, or does to it. */
+  enum Effect {
+    NAMES_TABLES,
+    READS_COUNTERS,
+    CHANGES_SETTINGS,
+    MAY_BEGIN,
+    CHANGES_TABLES,
+    MAKES_TEMPORARY
+  }
+
+  @Override
+  public String verb() {
+    return parts.get(0).shape().verb();
+  }
+
+  @Override
+  public String toString() {
+    return "Routed[" + verb() + "]";
+  }
+}

@@ -1,0 +1,154 @@
+package dev.cipolla.engine;
+
+import dev.cipolla.catalog.Catalog;
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.plan.Schemas;
+import dev.cipolla.schema.Names;
+import dev.cipolla.sql.From;
+import dev.cipolla.sql.Shape;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Decides where each statement goes. What names something protected and has no route is refused.
+ */
+record Router(PlanCache cache, Schemas schemas) {
+  private static final Set<String> PLANNED =
+      Set.of("SELECT", "INSERT", "REPLACE", "UPDATE", "DELETE");
+  private static final Set<String> DEFINING =
+      Set.of("CREATE", "ALTER", "RENAME", "TRUNCATE", "DROP");
+  private static final Set<String> DESCRIBING =
+      Set.of("SHOW", "DESCRIBE", "DESC", "ANALYZE", "OPTIMIZE", "CHECK");
+
+  /** These hold names alone, and never data. */
+  private static final Set<String> HARMLESS =
+      Set.of("GRANT", "REVOKE", "FLUSH", "SAVEPOINT", "ROLLBACK", "RELEASE", "COMMIT", "USE");
+
+  private static final Set<String> BEGINNING =
+      Set.of("BEGIN", "START", "SET", "CALL", "XA", "LOCK");
+  private static final Pattern SETTINGS =
+      Pattern.compile(
+          "sql_mode|names|char|collation|zone|div_precision|group_concat|nls_",
+          Pattern.CASE_INSENSITIVE);
+
+  Routed route(String sql, List<Shape> shapes, boolean allowsSeveral) throws SQLException {
+    List<Routed.Part> parts = new ArrayList<>();
+    Set<Routed.Effect> effects = EnumSet.noneOf(Routed.Effect.class);
+    boolean unchanged = true;
+    int placeholders = 0;
+    for (Shape shape : shapes) {
+      // After a change of mode, the server would read the rest of the string by other rules than
+      // the driver did.
+      unchanged &= !effects.contains(Routed.Effect.CHANGES_SETTINGS);
+      Routed.Part part = part(shape);
+      parts.add(part);
+      effects.addAll(part.effects());
+      unchanged &= part.route() == Routed.Route.UNCHANGED;
+      placeholders += shape.placeholders();
+    }
+    if (!unchanged && parts.size() > 1 && !allowsSeveral) {
+      throw Fault.SYNTAX.error(
+          "The string holds several statements, which needs allowMultiQueries=true");
+    }
+    return new Routed(sql, cache, parts, unchanged, placeholders, effects);
+  }
+
+  private Routed.Part part(Shape shape) throws SQLException {
+    String verb = shape.verb();
+    Parsed known = PLANNED.contains(verb) ? cache.parsed.get(shape.key()) : null;
+    if (known != null) {
+      return new Routed.Part(
+          shape, Routed.Route.PLANNED, known, Set.of(Routed.Effect.NAMES_TABLES));
+    }
+    checkAllowed(shape);
+    Set<Routed.Effect> effects = effects(shape);
+    Catalog catalog = cache.catalog();
+    Optional<String> guarded = shape.words().stream().filter(catalog::guards).findFirst();
+    boolean listsCatalog =
+        verb.equals("SHOW") && shape.words().contains("tables") && !shape.words().contains("open");
+    if ((guarded.isEmpty() && !listsCatalog) || HARMLESS.contains(verb)) {
+      return new Routed.Part(shape, Routed.Route.UNCHANGED, null, effects);
+    }
+    if (PLANNED.contains(verb)) {
+      Parsed parsed = new Parsed(shape.parse());
+      // The word may be a column or an alias that happens to have a protected table's name.
+      if (parsed.tables().stream()
+          .noneMatch(table -> catalog.guards(table.name().toLowerCase(Locale.ROOT)))) {
+        return new Routed.Part(shape, Routed.Route.UNCHANGED, null, effects);
+      }
+      checkNoCatalogTable(parsed);
+      cache.parsed.put(shape.key(), parsed);
+      return new Routed.Part(
+          shape, Routed.Route.PLANNED, parsed, Set.of(Routed.Effect.NAMES_TABLES));
+    }
+    if (DEFINING.contains(verb) || DESCRIBING.contains(verb)) {
+      return new Routed.Part(shape, Routed.Route.DEFINITION, null, effects);
+    }
+    if (verb.equals("CALL") && shape.tableNames().stream().anyMatch(catalog::guards)) {
+      return new Routed.Part(shape, Routed.Route.PROCEDURE, null, effects);
+    }
+    throw Errors.refusal(
+        (verb.isEmpty() ? "this statement" : verb) + " with the protected " + guarded.orElseThrow(),
+        verb.equals("EXPLAIN")
+            ? "Use 'cipolla explain'."
+            : "Use SELECT, INSERT, UPDATE or DELETE; docs/sql.md lists what is supported.");
+  }
+
+  private static void checkNoCatalogTable(Parsed parsed) throws SQLException {
+    for (From.Named table : parsed.tables()) {
+      if (Names.isCatalogTable(table.name())) {
+        throw Errors.refusal(
+            "a statement on its own table " + table.name(), "Use the cipolla commands.");
+      }
+    }
+  }
+
+  private void checkAllowed(Shape shape) throws SQLException {
+    String verb = shape.verb();
+    if (verb.equals("PREPARE") || (verb.equals("EXECUTE") && shape.words().contains("immediate"))) {
+      throw Errors.refusal(
+          "SQL inside a string (" + verb + "), in which it cannot see protected tables",
+          "Use a JDBC PreparedStatement.");
+    }
+    boolean switches =
+        verb.equals("USE")
+            || (verb.equals("SET") && shape.text().matches("(?is)\\s*SET\\s+SCHEMA\\b.*"))
+            || (verb.equals("ALTER") && shape.words().contains("current_schema"));
+    if (switches && !shape.words().contains(schemas.database().toLowerCase(Locale.ROOT))) {
+      throw Errors.refusal(
+          "a switch to another database, which has a catalog of its own",
+          "Open a connection to that database.");
+    }
+  }
+
+  private static Set<Routed.Effect> effects(Shape shape) {
+    Set<Routed.Effect> effects = EnumSet.noneOf(Routed.Effect.class);
+    String verb = shape.verb();
+    if (shape.words().contains("row_count") || shape.words().contains("found_rows")) {
+      effects.add(Routed.Effect.READS_COUNTERS);
+    } else if (!shape.tableNames().isEmpty()) {
+      effects.add(Routed.Effect.NAMES_TABLES);
+    }
+    if (BEGINNING.contains(verb)) {
+      effects.add(Routed.Effect.MAY_BEGIN);
+    }
+    if ((verb.equals("SET") || (verb.equals("ALTER") && shape.words().contains("session")))
+        && SETTINGS.matcher(shape.text()).find()) {
+      effects.add(Routed.Effect.CHANGES_SETTINGS);
+    }
+    if (DEFINING.contains(verb) && !verb.equals("TRUNCATE")) {
+      effects.add(
+          shape.words().contains("temporary")
+              ? Routed.Effect.MAKES_TEMPORARY
+              : Routed.Effect.CHANGES_TABLES);
+    }
+    return effects;
+  }
+}

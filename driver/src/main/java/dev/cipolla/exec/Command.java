@@ -1,0 +1,53 @@
+package dev.cipolla.exec;
+
+import java.math.BigInteger;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A write for the server with its values bound. */
+public record Command(String sql, List<@Nullable Object> values, boolean generatesKeys) {
+  Result.Count run(Server server, Control control, boolean warns) throws SQLException {
+    try (Server.Lease lease = server.lease(sql, generatesKeys, control)) {
+      long count = lease.bind(values).executeLargeUpdate();
+      List<BigInteger> keys = generatesKeys ? lease.generatedKeys() : List.of();
+      if (warns) {
+        lease.forwardWarnings();
+      }
+      return new Result.Count(count, keys);
+    }
+  }
+
+  /** Runs commands with the same SQL as one batch. The first has all generated keys. */
+  public static List<Result.Count> runBatch(List<Command> commands, Server server, Control control)
+      throws SQLException {
+    Command first = commands.get(0);
+    try (Server.Lease lease = server.lease(first.sql, first.generatesKeys, control)) {
+      PreparedStatement statement = lease.bind(first.values);
+      try {
+        for (Command command : commands) {
+          lease.bind(command.values).addBatch();
+        }
+        List<Result.Count> counts = new ArrayList<>();
+        for (long count : statement.executeLargeBatch()) {
+          counts.add(
+              new Result.Count(
+                  count,
+                  counts.isEmpty() && first.generatesKeys ? lease.generatedKeys() : List.of()));
+        }
+        return counts;
+      } catch (SQLException e) {
+        // A statement with part of a batch in it is not used again.
+        lease.configure();
+        throw e;
+      }
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "Command[" + sql + "]";
+  }
+}

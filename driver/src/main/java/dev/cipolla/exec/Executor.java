@@ -1,0 +1,113 @@
+package dev.cipolla.exec;
+
+import dev.cipolla.plan.Plan;
+import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.plan.Write;
+import dev.cipolla.value.Value;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs plans. */
+public final class Executor {
+  private Executor() {}
+
+  public static Result run(Plan plan, List<Value> values, Host host, Control control)
+      throws SQLException {
+    Execution execution = new Execution(plan, values, host, control);
+    execution.start();
+    Plan.Action action = plan.action();
+    if (action instanceof Plan.Select select) {
+      Cursor rows = execution.open(select.rows(), true);
+      return new Result.Rows(columns(select, execution), rows);
+    } else if (action instanceof Write.Insert insert) {
+      return new Inserter(insert, execution).run();
+    } else if (action instanceof Write.Computed computed) {
+      return compute(computed, execution);
+    }
+    Write.Direct direct = (Write.Direct) action;
+    Command command = command(direct, execution);
+    return command != null
+        ? command.run(host.server(), control, direct.ignoresErrors())
+        : compute(Objects.requireNonNull(direct.fallback()), execution);
+  }
+
+  /** Reads a result's rows now, so that its errors come before the next statement runs. */
+  public static Result settle(Result result, Control control) throws SQLException {
+    if (!(result instanceof Result.Rows rows)) {
+      return result;
+    }
+    List<@Nullable Object[]> all = new ArrayList<>();
+    try (Cursor cursor = rows.cursor()) {
+      while (cursor.next()) {
+        all.add(Rows.copy(cursor, rows.columns().size()));
+        control.check();
+      }
+    }
+    return new Result.Rows(rows.columns(), new Rows(all));
+  }
+
+  /** The plan as one command that can wait in a batch, or null if it has to be run by itself. */
+  public static @Nullable Command batchable(
+      Plan plan, List<Value> values, Host host, Control control) throws SQLException {
+    if (!plan.serverValues().isEmpty()) {
+      return null;
+    }
+    Execution execution = new Execution(plan, values, host, control);
+    if (plan.action() instanceof Write.Insert insert && Inserter.isSingle(insert)) {
+      List<Command> commands = new Inserter(insert, execution).commands();
+      return commands.size() == 1 ? commands.get(0) : null;
+    }
+    return plan.action() instanceof Write.Direct direct ? command(direct, execution) : null;
+  }
+
+  /** Null if a value is bad, which is an error only where a row would get it. */
+  private static @Nullable Command command(Write.Direct direct, Execution execution)
+      throws SQLException {
+    Write.Fed statement = direct.statement();
+    if (!statement.feed().slots().isEmpty()) {
+      try {
+        Feeding feeding = new Feeding(statement.feed(), execution);
+        feeding.next();
+        feeding.passes(statement.checks(), false);
+      } catch (SQLException bad) {
+        if (direct.fallback() == null) {
+          throw bad;
+        }
+        return null;
+      }
+    }
+    return new Command(statement.sql().text(), execution.bind(statement.sql()), false);
+  }
+
+  private static Result compute(Write.Computed write, Execution execution) throws SQLException {
+    return execution
+        .host()
+        .transactions()
+        .atomically(() -> new Changer(write, execution, false).run());
+  }
+
+  private static List<ResultColumn> columns(Plan.Select select, Execution execution) {
+    if (select.untyped().isEmpty()) {
+      return select.columns();
+    }
+    List<ResultColumn> columns = new ArrayList<>(select.columns());
+    select
+        .untyped()
+        .forEach(
+            (index, position) -> {
+              ResultColumn column = columns.get(index);
+              columns.set(
+                  index,
+                  new ResultColumn(
+                      column.label(),
+                      execution.operators().learnedType(position),
+                      column.nullable(),
+                      column.origin(),
+                      column.secret()));
+            });
+    return columns;
+  }
+}

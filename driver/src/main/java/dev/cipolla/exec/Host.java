@@ -1,0 +1,19 @@
+package dev.cipolla.exec;
+
+import java.sql.SQLException;
+import java.time.ZoneId;
+
+/** What an execution needs from its connection. */
+public interface Host {
+  Server server();
+
+  Transactions transactions();
+
+  ZoneId zone() throws SQLException;
+
+  /** Whether sql_mode makes writes strict. */
+  boolean isStrict() throws SQLException;
+
+  /** How many rows one step may hold in memory. */
+  long maxLocalRows();
+}

@@ -1,0 +1,172 @@
+package dev.cipolla.exec;
+
+import dev.cipolla.error.Fault;
+import dev.cipolla.eval.Context;
+import dev.cipolla.eval.Evaluator;
+import dev.cipolla.eval.Row;
+import dev.cipolla.plan.Fetch;
+import dev.cipolla.plan.RowSource;
+import dev.cipolla.plan.Step;
+import dev.cipolla.value.SqlType;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the steps of one query. Steps that need all their input read it as they open. */
+final class Operators {
+  private final Execution execution;
+  private final RowSource source;
+  private final @Nullable ServerResult result;
+  private final @Nullable Object[] outer;
+  private final long maxRows;
+  private @Nullable Map<Object, Object> state;
+
+  /** {@code large} if the statement reads whole tables. */
+  Operators(Execution execution, RowSource source, boolean forCaller, boolean large)
+      throws SQLException {
+    this.execution = execution;
+    this.source = source;
+    this.outer = new Object[source.outerSlots()];
+    this.maxRows = forCaller ? execution.control().maxRows() : 0;
+    Fetch fetch = source.fetch();
+    if (fetch == null) {
+      this.result = null;
+      return;
+    }
+    int fetchSize = forCaller ? execution.control().fetchSize() : 0;
+    if (large && (!forCaller || readsAllFirst(source.root()))) {
+      // The wrapped driver would otherwise hold all the ciphertext at once.
+      fetchSize = execution.host().server().dialect().streamingFetchSize();
+    }
+    boolean rowForRow =
+        source.root() instanceof Step.Project project
+            && project.input() instanceof Step.Read
+            && fetch.reads().size() == 1;
+    this.result = new ServerResult(execution, fetch, fetchSize, rowForRow ? maxRows : 0);
+  }
+
+  private static boolean readsAllFirst(Step step) {
+    if (step instanceof Step.Project project) {
+      return readsAllFirst(project.input());
+    } else if (step instanceof Step.Filter filter) {
+      return readsAllFirst(filter.input());
+    } else if (step instanceof Step.Limit limit) {
+      return readsAllFirst(limit.input());
+    }
+    return step instanceof Step.Sort
+        || step instanceof Step.Aggregate
+        || step instanceof Step.Window;
+  }
+
+  Cursor openRoot() throws SQLException {
+    try {
+      if (result != null) {
+        result.keep();
+      }
+      return new Slice(open(source.root()), 0, maxRows == 0 ? Long.MAX_VALUE : maxRows, result);
+    } catch (SQLException | RuntimeException e) {
+      if (result != null) {
+        result.close();
+      }
+      throw e;
+    }
+  }
+
+  SqlType learnedType(int position) {
+    return Objects.requireNonNull(result).learnedType(position);
+  }
+
+  @Nullable Object outer(int slot) {
+    return outer[slot];
+  }
+
+  /** Gives an inner query the outer row's values, and returns them. */
+  List<@Nullable Object> handOver(List<Step.Handover> handovers, Row row) throws SQLException {
+    List<@Nullable Object> values = new ArrayList<>(handovers.size());
+    for (Step.Handover handover : handovers) {
+      values.add(handover.value().evaluate(row, execution));
+    }
+    for (int i = 0; i < values.size(); i++) {
+      outer[handovers.get(i).slot()] = values.get(i);
+    }
+    return values;
+  }
+
+  /** What a step keeps for as long as the query runs. */
+  <T> T once(Object step, Context.Loader<T> loader) throws SQLException {
+    if (state == null) {
+      state = new IdentityHashMap<>();
+    }
+    return StandaloneContext.remember(state, step, loader);
+  }
+
+  Cursor open(Step step) throws SQLException {
+    if (step instanceof Step.Project project) {
+      return new Projection(open(project.input()), project.columns(), execution);
+    } else if (step instanceof Step.Read read) {
+      return Objects.requireNonNull(result).open(read.read());
+    } else if (step instanceof Step.Filter filter) {
+      return new Selection(open(filter.input()), filter.conditions(), execution);
+    } else if (step instanceof Step.Single) {
+      return Rows.single();
+    } else if (step instanceof Step.Limit limit) {
+      long offset = count(limit.slice().offset(), 0);
+      long count = count(limit.slice().count(), Long.MAX_VALUE);
+      return new Slice(open(limit.input()), offset, count, null);
+    } else if (step instanceof Step.Sort sort) {
+      return sort(sort);
+    } else if (step instanceof Step.Join join) {
+      return new JoinCursor(join, execution);
+    } else if (step instanceof Step.Aggregate aggregate) {
+      return new Rows(new Aggregation(aggregate, execution).run());
+    } else if (step instanceof Step.Window window) {
+      return new Rows(Windows.run(window, execution));
+    }
+    return SetOperations.open(step, execution);
+  }
+
+  long count(@Nullable Evaluator count, long absent) throws SQLException {
+    if (count == null) {
+      return absent;
+    }
+    Object value = count.evaluate(Execution.NO_ROW, execution);
+    BigDecimal number = value == null ? BigDecimal.ONE.negate() : new BigDecimal(value.toString());
+    if (number.signum() < 0) {
+      throw Fault.SYNTAX.error("A count of rows must not be negative or NULL");
+    }
+    return number.min(BigDecimal.valueOf(Long.MAX_VALUE / 4)).longValue();
+  }
+
+  private Cursor sort(Step.Sort sort) throws SQLException {
+    Step.Slice slice = sort.slice();
+    long needed =
+        slice == null
+            ? Long.MAX_VALUE / 4
+            : count(slice.offset(), 0) + count(slice.count(), Long.MAX_VALUE / 4);
+    Comparator<Sorted> order = Sorted.by(sort.order());
+    List<Sorted> rows = new ArrayList<>();
+    Sorted last = null;
+    try (Cursor input = open(sort.input())) {
+      while (input.next()) {
+        @Nullable Object[] keys = Sorted.keys(sort.order(), input, execution);
+        if (last == null || order.compare(new Sorted(keys, keys), last) < 0) {
+          rows.add(new Sorted(keys, Rows.evaluate(sort.columns(), input, execution)));
+        }
+        if (rows.size() / 2 > needed + 50) {
+          rows.sort(order);
+          last = rows.get((int) needed);
+          rows.subList((int) needed, rows.size()).clear();
+        }
+        execution.hold(rows.size());
+      }
+    }
+    rows.sort(order);
+    return new Rows(rows.stream().map(Sorted::values).toList());
+  }
+}

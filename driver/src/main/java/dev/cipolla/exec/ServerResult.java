@@ -1,0 +1,148 @@
+package dev.cipolla.exec;
+
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.eval.Conversion;
+import dev.cipolla.plan.Fetch;
+import dev.cipolla.plan.Fetched;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The result of a plan's one server statement, taken apart into its reads. */
+final class ServerResult implements AutoCloseable {
+  private final Execution execution;
+  private final Fetch fetch;
+  private final Dialect dialect;
+  private final Server.Lease lease;
+  private final ResultSet rows;
+  private final Map<Integer, SqlType> learnedTypes = new HashMap<>();
+  private final List<List<@Nullable Object[]>> kept = new ArrayList<>();
+  private boolean onStreamedRow;
+  private boolean ended;
+
+  /** {@code fetchSize} and {@code maxRows} are as in JDBC. */
+  ServerResult(Execution execution, Fetch fetch, int fetchSize, long maxRows) throws SQLException {
+    this.execution = execution;
+    this.fetch = fetch;
+    Server server = execution.host().server();
+    this.dialect = server.dialect();
+    List<@Nullable Object> values = execution.bind(fetch.sql());
+    this.lease = server.lease(fetch.sql().text(), false, execution.control());
+    try {
+      if (fetchSize != 0) {
+        lease.configure().setFetchSize(fetchSize);
+      }
+      if (maxRows != 0) {
+        lease.configure().setLargeMaxRows(maxRows);
+      }
+      this.rows = lease.bind(values).executeQuery();
+    } catch (SQLException | RuntimeException e) {
+      lease.close();
+      throw e;
+    }
+  }
+
+  /** Reads the rows of all reads but the streamed one, which come first. */
+  void keep() throws SQLException {
+    for (List<Fetched> read : fetch.reads()) {
+      kept.add(new ArrayList<>());
+      for (Fetched column : read) {
+        if (column.type().kind() == Kind.OPAQUE) {
+          learnedTypes.put(
+              column.position(), dialect.typeOf(rows.getMetaData(), column.position()));
+        }
+      }
+    }
+    if (fetch.streamed() == 0 && kept.size() == 1) {
+      return;
+    }
+    for (long count = 1; rows.next(); count++) {
+      int read = kept.size() == 1 ? 0 : rows.getInt(1);
+      if (read == fetch.streamed()) {
+        onStreamedRow = true;
+        return;
+      }
+      List<Fetched> columns = fetch.reads().get(read);
+      kept.get(read).add(Rows.copy(index -> value(columns.get(index)), columns.size()));
+      execution.hold(count);
+    }
+    close();
+  }
+
+  /** The type of a column that the plan did not know. */
+  SqlType learnedType(int position) {
+    return learnedTypes.getOrDefault(position, SqlType.OPAQUE);
+  }
+
+  Cursor open(int read) {
+    return read == fetch.streamed()
+        ? new Streamed(fetch.reads().get(read))
+        : new Rows(kept.get(read));
+  }
+
+  private @Nullable Object value(Fetched column) throws SQLException {
+    Conversion decoder = column.decoder();
+    if (decoder != null) {
+      return decoder.apply(rows.getBytes(column.position()), execution);
+    }
+    return dialect.read(
+        rows,
+        column.position(),
+        column.type().kind() == Kind.OPAQUE ? learnedType(column.position()) : column.type());
+  }
+
+  @Override
+  public void close() throws SQLException {
+    if (!ended) {
+      ended = true;
+      try (lease) {
+        rows.close();
+      }
+    }
+  }
+
+  /** Decrypts a cell when it is first read. */
+  private final class Streamed extends LazyRow implements Cursor {
+    private final List<Fetched> columns;
+
+    Streamed(List<Fetched> columns) {
+      super(columns.size());
+      this.columns = columns;
+    }
+
+    @Override
+    public boolean next() throws SQLException {
+      forget();
+      if (onStreamedRow) {
+        onStreamedRow = false;
+        return true;
+      }
+      if (ended || !rows.next()) {
+        ServerResult.this.close();
+        return false;
+      }
+      if (kept.size() > 1 && rows.getInt(1) != fetch.streamed()) {
+        throw new SQLException(
+            "The server sent the parts of a UNION ALL out of order, which the driver relies on.",
+            "HY000");
+      }
+      return true;
+    }
+
+    @Override
+    @Nullable Object compute(int index) throws SQLException {
+      return value(columns.get(index));
+    }
+
+    @Override
+    public void close() throws SQLException {
+      ServerResult.this.close();
+    }
+  }
+}

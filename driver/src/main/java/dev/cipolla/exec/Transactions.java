@@ -1,0 +1,101 @@
+package dev.cipolla.exec;
+
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.eval.Context;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/**
+ * Makes a write of several server statements atomic, inside or outside the application's
+ * transaction.
+ */
+public final class Transactions {
+  private static final String SAVEPOINT = "cipolla_statement";
+
+  private final Connection raw;
+  private final Dialect dialect;
+
+  // A connection that was handed to the driver may be in a transaction already.
+  private boolean mayHaveBegunInSql = true;
+  private boolean inside;
+
+  public Transactions(Connection raw, Dialect dialect) {
+    this.raw = raw;
+    this.dialect = dialect;
+  }
+
+  /**
+   * Notes a statement such as BEGIN, which starts a transaction that JDBC's auto-commit flag does
+   * not show.
+   */
+  public void mayHaveBegun() {
+    mayHaveBegunInSql = true;
+  }
+
+  <T> T atomically(Context.Loader<T> work) throws SQLException {
+    if (inside) {
+      return work.load();
+    }
+    inside = true;
+    try {
+      return !raw.getAutoCommit() || hasBegunInSql()
+          ? underSavepoint(work)
+          : inOwnTransaction(work);
+    } finally {
+      inside = false;
+    }
+  }
+
+  private boolean hasBegunInSql() throws SQLException {
+    mayHaveBegunInSql = mayHaveBegunInSql && dialect.hasUnseenTransaction(raw);
+    return mayHaveBegunInSql;
+  }
+
+  private <T> T underSavepoint(Context.Loader<T> work) throws SQLException {
+    execute("SAVEPOINT " + SAVEPOINT);
+    try {
+      return work.load();
+    } catch (SQLException | RuntimeException | Error e) {
+      // After a deadlock the server has rolled back everything, the savepoint too.
+      undo(e, () -> execute("ROLLBACK TO SAVEPOINT " + SAVEPOINT));
+      throw e;
+    }
+  }
+
+  private <T> T inOwnTransaction(Context.Loader<T> work) throws SQLException {
+    raw.setAutoCommit(false);
+    T result;
+    try {
+      result = work.load();
+    } catch (SQLException | RuntimeException | Error e) {
+      undo(
+          e,
+          () -> {
+            raw.rollback();
+            raw.setAutoCommit(true);
+          });
+      throw e;
+    }
+    // JDBC commits when auto-commit is turned on, which saves a round trip.
+    raw.setAutoCommit(true);
+    return result;
+  }
+
+  private void execute(String sql) throws SQLException {
+    try (java.sql.Statement statement = raw.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  private static void undo(Throwable cause, Undo undo) {
+    try {
+      undo.run();
+    } catch (SQLException failed) {
+      cause.addSuppressed(failed);
+    }
+  }
+
+  private interface Undo {
+    void run() throws SQLException;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.cipolla.plan;
+
+import dev.cipolla.plan.bind.Binding;
+import dev.cipolla.plan.bind.Bound;
+import dev.cipolla.plan.bind.QueryBinder;
+import dev.cipolla.plan.bind.Scope;
+import dev.cipolla.plan.split.QuerySplit;
+import dev.cipolla.plan.split.Workspace;
+import dev.cipolla.plan.write.ChangePlanner;
+import dev.cipolla.plan.write.InsertPlanner;
+import dev.cipolla.sql.Query;
+import dev.cipolla.sql.Statement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Makes the plan for a statement. */
+public final class Planner {
+  private Planner() {}
+
+  public static Plan plan(Statement statement, Inputs inputs, Schemas schemas) throws SQLException {
+    Binding binding = new Binding(schemas, inputs);
+    Workspace workspace = new Workspace(binding, !(statement instanceof Statement.Select));
+    Plan.Action action;
+    if (statement instanceof Statement.Select select) {
+      action = select(select.query(), workspace);
+    } else if (statement instanceof Statement.Insert insert) {
+      action = InsertPlanner.plan(insert, workspace);
+    } else if (statement instanceof Statement.Update update) {
+      action = ChangePlanner.plan(update, workspace);
+    } else {
+      action = ChangePlanner.plan((Statement.Delete) statement, workspace);
+    }
+    workspace.serverValues().forEach(fetch -> workspace.notes().sends(fetch.sql()));
+    PlanChecker.check(workspace.notes().allStatements(), inputs.secrets());
+    Set<Integer> secret =
+        IntStream.range(0, inputs.values().size())
+            .filter(binding.secrets()::isSecret)
+            .boxed()
+            .collect(Collectors.toSet());
+    List<Plan.PlainTable> plain =
+        binding.scans().stream()
+            .filter(scan -> !scan.table().isProtected())
+            .map(scan -> new Plan.PlainTable(scan.database(), scan.table()))
+            .distinct()
+            .toList();
+    return new Plan(
+        action,
+        List.copyOf(workspace.serverValues()),
+        binding.parameterCount(),
+        Map.copyOf(binding.pinned()),
+        secret,
+        plain,
+        workspace.notes().explanation());
+  }
+
+  private static Plan.Select select(Query query, Workspace workspace) throws SQLException {
+    Binding binding = workspace.binding();
+    Bound bound = new QueryBinder(binding).bind(query, Scope.empty(binding));
+    QuerySplit split = QuerySplit.of(bound.relation(), bound.terms(), workspace, true);
+    List<ResultColumn> columns =
+        bound.fields().stream()
+            .map(
+                field ->
+                    new ResultColumn(
+                        field.name(),
+                        field.term().type(),
+                        field.nullable(),
+                        field.origin(),
+                        binding.secrets().reveals(field.term())))
+            .toList();
+    return new Plan.Select(split.rows(), columns, split.untyped());
+  }
+}

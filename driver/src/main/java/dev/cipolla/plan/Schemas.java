@@ -1,0 +1,33 @@
+package dev.cipolla.plan;
+
+import dev.cipolla.catalog.Catalog;
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.eval.Environment;
+import dev.cipolla.eval.Semantics;
+import dev.cipolla.schema.Table;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What planning needs to know about a connection and its database. */
+public interface Schemas {
+  Catalog catalog();
+
+  Dialect dialect();
+
+  Environment environment() throws SQLException;
+
+  Semantics semantics() throws SQLException;
+
+  /** The name of the database that the catalog describes. */
+  String database() throws SQLException;
+
+  /** A table or view that the catalog does not have. */
+  Optional<Table> plainTable(@Nullable String database, String name) throws SQLException;
+
+  /** Whether the server has the functions that add Paillier ciphertexts. */
+  boolean serverAdds() throws SQLException;
+
+  /** Whether update counts leave out the rows that did not change. */
+  boolean countsChangedRows();
+}

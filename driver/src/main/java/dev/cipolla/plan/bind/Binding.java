@@ -1,0 +1,167 @@
+package dev.cipolla.plan.bind;
+
+import dev.cipolla.eval.Operand;
+import dev.cipolla.eval.Semantics;
+import dev.cipolla.plan.Inputs;
+import dev.cipolla.plan.Schemas;
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Secrets;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.sql.Op;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state that all parts of one statement share while it is bound, and the maker of its terms.
+ */
+public final class Binding {
+  private final Schemas schemas;
+  private final Semantics semantics;
+  private final Inputs inputs;
+  private final Secrets secrets = new Secrets();
+  private final Map<Integer, Value> pinned = new HashMap<>();
+  private final List<Relation.Scan> scans = new ArrayList<>();
+  private int parameters;
+
+  public Binding(Schemas schemas, Inputs inputs) throws SQLException {
+    this.schemas = schemas;
+    this.semantics = schemas.semantics();
+    this.inputs = inputs;
+    this.parameters = inputs.values().size();
+    inputs.secrets().forEach(secrets::declare);
+  }
+
+  public Schemas schemas() {
+    return schemas;
+  }
+
+  public Semantics semantics() {
+    return semantics;
+  }
+
+  public Secrets secrets() {
+    return secrets;
+  }
+
+  /** The parameters whose values, and not only types, went into the plan. */
+  public Map<Integer, Value> pinned() {
+    return pinned;
+  }
+
+  /** Every table that has been bound so far. */
+  public List<Relation.Scan> scans() {
+    return scans;
+  }
+
+  /** The statement's parameters, and those that {@link #slot} added. */
+  public int parameterCount() {
+    return parameters;
+  }
+
+  /** A further parameter, which the plan itself sets while it runs. */
+  public Term.Parameter slot(SqlType type, boolean secret) {
+    if (secret) {
+      secrets.declare(parameters);
+    }
+    return new Term.Parameter(parameters++, type);
+  }
+
+  public Term parameter(int index) {
+    return new Term.Parameter(index, semantics.constantType(inputs.values().get(index).type()));
+  }
+
+  public @Nullable Term variable(String name) {
+    Integer index = inputs.variables().get(name.toLowerCase(Locale.ROOT));
+    return index == null ? null : parameter(index);
+  }
+
+  public Term constant(Value value) {
+    return new Term.Constant(new Value(semantics.constantType(value.type()), value.content()));
+  }
+
+  public Term call(String name, Term... operands) throws SQLException {
+    return call(name, null, List.of(operands));
+  }
+
+  public Term call(String name, @Nullable String option, List<Term> operands) throws SQLException {
+    List<Operand> arguments = operands.stream().<Operand>map(Argument::new).toList();
+    Term.Call call =
+        new Term.Call(
+            name, option, operands, semantics.scalar(name, option, arguments).orElse(null));
+    secrets.note(call);
+    return call;
+  }
+
+  /** AND or OR of one or more conditions. */
+  public Term connect(String connective, List<Term> conditions) throws SQLException {
+    return conditions.size() == 1 ? conditions.get(0) : call(connective, null, conditions);
+  }
+
+  public SqlType truthType() throws SQLException {
+    return call(Op.IS_NULL, constant(Value.of(0L))).type();
+  }
+
+  /** A new column that has the values of the terms. */
+  public Symbol symbol(String name, SqlType type, List<Term> sources) {
+    return new Symbol(name, type, secrets.anyProtected(sources), sources);
+  }
+
+  public boolean sameTable(String left, String right) {
+    return schemas.dialect().foldTableName(left).equals(schemas.dialect().foldTableName(right));
+  }
+
+  private final class Argument implements Operand {
+    private final Term term;
+
+    Argument(Term term) {
+      this.term = term;
+    }
+
+    @Override
+    public SqlType type() {
+      return term.type();
+    }
+
+    @Override
+    public boolean isColumn() {
+      return term instanceof Term.Ref ref && isStored(ref.symbol());
+    }
+
+    private static boolean isStored(Symbol symbol) {
+      return symbol.sources().isEmpty()
+          || (symbol.sources().size() == 1
+              && symbol.sources().get(0) instanceof Term.Ref ref
+              && isStored(ref.symbol()));
+    }
+
+    @Override
+    public boolean isConstant() {
+      // A slot changes from row to row.
+      return Terms.isConstant(term)
+          && !Terms.contains(term, part -> part instanceof Term.Parameter p && isSlot(p));
+    }
+
+    @Override
+    public @Nullable Value constant() {
+      if (term instanceof Term.Parameter parameter && !isSlot(parameter)) {
+        Value value = inputs.values().get(parameter.index());
+        pinned.put(parameter.index(), value);
+        return value;
+      }
+      return term instanceof Term.Constant constant ? constant.value() : null;
+    }
+
+    private boolean isSlot(Term.Parameter parameter) {
+      return parameter.index() >= inputs.values().size();
+    }
+  }
+}

@@ -1,0 +1,262 @@
+package dev.cipolla.plan.bind;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.onion.Form;
+import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.plan.Schemas;
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.TableKeys;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import dev.cipolla.schema.View;
+import dev.cipolla.sql.From;
+import dev.cipolla.sql.Op;
+import dev.cipolla.sql.Parser;
+import dev.cipolla.sql.Query;
+import dev.cipolla.value.SqlType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Binds a FROM clause: tables, views, derived tables and joins. */
+public final class FromBinder {
+  private final Binding binding;
+  private final QueryBinder queries;
+  private final Scope outer;
+  private final Function<From.Named, @Nullable String> locks;
+  private final Set<String> exposed = new HashSet<>();
+  private final Map<String, Relation.Scan> tables = new LinkedHashMap<>();
+
+  /** {@code locks} gives the locking clause for each table of this clause. */
+  public FromBinder(
+      QueryBinder queries, Scope outer, Function<From.Named, @Nullable String> locks) {
+    this.binding = queries.binding();
+    this.queries = queries;
+    this.outer = outer;
+    this.locks = locks;
+  }
+
+  /** The tables that the clause names directly, by their exposed names. */
+  public Map<String, Relation.Scan> tables() {
+    return tables;
+  }
+
+  public boolean exposes(String name) {
+    return exposed.contains(binding.schemas().dialect().foldTableName(name));
+  }
+
+  public Bound bind(From from) throws SQLException {
+    if (from instanceof From.Named named) {
+      expose(named.exposedName());
+      return named(named);
+    }
+    if (from instanceof From.Derived derived) {
+      return derived(derived, outer);
+    }
+    return join((From.Join) from);
+  }
+
+  private Bound derived(From.Derived derived, Scope scope) throws SQLException {
+    expose(derived.alias());
+    return rename(
+        queries.derived().bind(derived.query(), scope),
+        derived.alias(),
+        derived.alias(),
+        derived.columns());
+  }
+
+  private void expose(String name) throws SQLException {
+    if (!exposed.add(binding.schemas().dialect().foldTableName(name))) {
+      throw Fault.DUPLICATE_ALIAS.error("Not unique table/alias: '" + name + "'");
+    }
+  }
+
+  private Bound named(From.Named named) throws SQLException {
+    Schemas schemas = binding.schemas();
+    Scope.Cte cte = named.database() == null ? outer.cte(named.name()) : null;
+    if (cte != null) {
+      Bound rows = new CteBinder(queries.derived(), cte).bind(outer);
+      return rename(rows, named.name(), named.exposedName(), cte.definition().columns());
+    }
+    boolean here =
+        named.database() == null || binding.sameTable(named.database(), schemas.database());
+    Optional<View> view = here ? schemas.catalog().view(named.name()) : Optional.empty();
+    if (view.isPresent()) {
+      Query query = Parser.query(view.get().sql(), schemas.dialect().syntax());
+      Bound rows = queries.derived().locking(locks.apply(named)).bind(query, Scope.empty(binding));
+      return rename(rows, view.get().name(), named.exposedName(), view.get().columns());
+    }
+    Optional<Table> table = here ? schemas.catalog().table(named.name()) : Optional.empty();
+    if (table.isEmpty()) {
+      table = schemas.plainTable(here ? null : named.database(), named.name());
+    }
+    if (table.isEmpty()) {
+      throw Fault.UNKNOWN_TABLE.error("Table '" + named.name() + "' doesn't exist");
+    }
+    queries.checkReadable(table.get());
+    return scan(named, here ? null : named.database(), table.get());
+  }
+
+  private Bound scan(From.Named named, @Nullable String database, Table table) {
+    List<Symbol> symbols = new ArrayList<>();
+    List<Field> fields = new ArrayList<>();
+    for (Column column : table.columns()) {
+      Symbol symbol =
+          new Symbol(
+              table.name() + "." + column.name(),
+              column.type(),
+              column.storage() instanceof Storage.Encrypted,
+              List.of());
+      symbols.add(symbol);
+      var origin =
+          new ResultColumn.Origin(
+              table.name(), named.exposedName(), column.name(), column.autoIncrement());
+      fields.add(
+          new Field(
+              named.exposedName(),
+              column.name(),
+              symbol.ref(),
+              column.nullable(),
+              origin,
+              column.invisible() ? Field.Reach.BY_NAME : Field.Reach.ANY));
+    }
+    var scan = new Relation.Scan(database, table, symbols, rowKey(table), locks.apply(named));
+    binding.scans().add(scan);
+    tables.put(named.exposedName(), scan);
+    return new Bound(scan, fields);
+  }
+
+  private static Map<Symbol, String> rowKey(Table table) {
+    Map<Symbol, String> cells = new LinkedHashMap<>();
+    if (table.hiddenKey() != null) {
+      cells.put(new Symbol("row key", SqlType.BYTES, false, List.of()), table.hiddenKey());
+      return cells;
+    }
+    for (Column column : TableKeys.identifying(table)) {
+      if (column.storage() instanceof Storage.Encrypted encrypted) {
+        cells.put(
+            new Symbol("row key", SqlType.BYTES, false, List.of()),
+            encrypted.open(Form.DET).orElseThrow().name());
+      } else {
+        cells.put(
+            new Symbol("row key", column.type(), false, List.of()),
+            ((Storage.Plain) column.storage()).name());
+      }
+    }
+    return cells;
+  }
+
+  private Bound rename(Bound rows, String table, String alias, List<String> names)
+      throws SQLException {
+    if (!names.isEmpty() && names.size() != rows.fields().size()) {
+      throw Fault.COLUMN_LIST_COUNT.error(
+          "The select list and the column names of '" + table + "' differ in number");
+    }
+    List<Field> fields = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    for (Field field : rows.fields()) {
+      String name = names.isEmpty() ? field.name() : names.get(fields.size());
+      if (!seen.add(name.toLowerCase(Locale.ROOT))) {
+        throw Fault.DUPLICATE_COLUMN.error(
+            "A derived table has two columns of the same name: '" + table + "'");
+      }
+      boolean counts = field.origin() != null && field.origin().autoIncrement();
+      var origin = new ResultColumn.Origin(table, alias, name, counts);
+      fields.add(new Field(alias, name, field.term(), field.nullable(), origin, Field.Reach.ANY));
+    }
+    return new Bound(rows.relation(), fields);
+  }
+
+  private Bound join(From.Join join) throws SQLException {
+    if (join.kind() == From.JoinKind.FULL) {
+      throw Errors.refusal(
+          "FULL JOIN in a statement on a protected table",
+          "Write a UNION of a LEFT and a RIGHT JOIN.");
+    }
+    Bound left = bind(join.left());
+    Set<Symbol> lateral = new LinkedHashSet<>();
+    Bound right;
+    if (join.right() instanceof From.Derived derived
+        && derived.lateral()
+        && join.kind() != From.JoinKind.RIGHT) {
+      Scope beside = outer.nest(left.fields());
+      right = derived(derived, beside.capture(lateral));
+      lateral.removeIf(symbol -> !beside.owns(symbol));
+    } else {
+      right = bind(join.right());
+    }
+    boolean swapped = join.kind() == From.JoinKind.RIGHT;
+    boolean isOuter = join.kind() != From.JoinKind.INNER;
+    List<Field> kept = new ArrayList<>((swapped ? right : left).fields());
+    List<Field> other = new ArrayList<>((swapped ? left : right).fields());
+    if (isOuter) {
+      other.replaceAll(Field::orNull);
+    }
+    List<Term> conditions = new ArrayList<>();
+    List<Field> fields = merge(join, kept, other, conditions);
+    boolean keptFirst = !swapped || join.natural() || !join.using().isEmpty();
+    fields.addAll(keptFirst ? kept : other);
+    fields.addAll(keptFirst ? other : kept);
+    if (join.on() != null) {
+      conditions.addAll(queries.terms(outer.nest(fields)).conditions(join.on()));
+    }
+    Relation relation =
+        new Relation.Join(
+            (swapped ? right : left).relation(),
+            (swapped ? left : right).relation(),
+            conditions,
+            isOuter,
+            lateral);
+    return new Bound(relation, fields);
+  }
+
+  /**
+   * Equates the columns of USING or NATURAL, and gives their merged fields in the kept side's
+   * order.
+   */
+  private List<Field> merge(
+      From.Join join, List<Field> kept, List<Field> other, List<Term> conditions)
+      throws SQLException {
+    List<Field> merged = new ArrayList<>();
+    for (int i = 0; i < kept.size(); i++) {
+      Field field = kept.get(i);
+      boolean listed = join.using().stream().anyMatch(field.name()::equalsIgnoreCase);
+      if (field.reach() == Field.Reach.QUALIFIED
+          || !(listed || (join.natural() && field.reach() != Field.Reach.BY_NAME))) {
+        continue;
+      }
+      Field partner = outer.match(other, List.of(field.name()));
+      if (partner != null) {
+        outer.match(kept, List.of(field.name()));
+        conditions.add(binding.call(Op.EQ, field.term(), partner.term()));
+        merged.add(field.with(Field.Reach.UNQUALIFIED));
+        kept.set(i, hide(field));
+        other.set(other.indexOf(partner), hide(partner));
+      }
+    }
+    if (merged.size() < join.using().size()) {
+      throw Fault.UNKNOWN_COLUMN.error(
+          "Unknown column among " + join.using() + " in 'from clause'");
+    }
+    return merged;
+  }
+
+  private static Field hide(Field field) {
+    String table = field.reach() == Field.Reach.UNQUALIFIED ? null : field.table();
+    return new Field(
+        table, field.name(), field.term(), field.nullable(), field.origin(), Field.Reach.QUALIFIED);
+  }
+}

@@ -1,0 +1,191 @@
+package dev.cipolla.plan.bind;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Query;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Binds one SELECT, clause by clause. */
+final class SelectBinder {
+  private final QueryBinder queries;
+  private final Binding binding;
+  private final Query.Select select;
+  private final Scope outer;
+  private final GroupFunctions functions;
+  private final Map<Symbol, Term> definitions = new LinkedHashMap<>();
+
+  SelectBinder(QueryBinder queries, Query.Select select, Scope outer) {
+    this.queries = queries;
+    this.binding = queries.binding();
+    this.select = select;
+    this.outer = outer;
+    this.functions = new GroupFunctions(binding);
+  }
+
+  Bound bind(List<Query.Ordering> orderBy, @Nullable String lock) throws SQLException {
+    Bound from =
+        select.from() == null
+            ? new Bound(new Relation.Single(), List.of())
+            : new FromBinder(queries, outer, table -> lock != null ? lock : queries.lock())
+                .bind(select.from());
+    Scope scope = outer.nest(from.fields());
+    Relation rows = from.relation();
+    if (select.where() != null) {
+      rows = new Relation.Filter(rows, queries.terms(scope).conditions(select.where()));
+    }
+    List<Field> items = items(scope);
+    List<Field> aliases = items.stream().map(item -> Field.of(item.name(), item.term())).toList();
+    Scope withAliases = scope.with(new Scope.Aliases(aliases, false));
+    List<Term> keys = groupKeys(withAliases, items);
+    List<Term> having = having(scope, from.fields(), items, keys);
+    List<Relation.SortKey> order =
+        new TermBinder(queries, withAliases, functions, true).sortKeys(orderBy, items);
+    List<Term> sorted = order.stream().map(Relation.SortKey::term).toList();
+    List<Term> selected = items.stream().map(Field::term).toList();
+    if (select.distinct()) {
+      Grouping.checkSelected(sorted, selected, scope);
+    }
+    UnaryOperator<Term> afterGrouping = UnaryOperator.identity();
+    if (!keys.isEmpty() || !functions.aggregates().isEmpty()) {
+      List<Term> used = new ArrayList<>(selected);
+      used.addAll(keys.isEmpty() ? List.of() : sorted);
+      Grouping.check(binding, rows, keys, used, scope);
+      List<Symbol> rollup = new ArrayList<>();
+      if (select.rollup()) {
+        keys.forEach(
+            key -> rollup.add(binding.symbol(Terms.describe(key), key.type(), List.of(key))));
+        afterGrouping = term -> rolledUp(term, keys, rollup);
+        checkNoCorrelation(Stream.of(selected, sorted, having).flatMap(List::stream).toList());
+      }
+      rows = new Relation.Aggregate(rows, keys, functions.aggregates(), rollup);
+    }
+    if (!having.isEmpty()) {
+      rows = new Relation.Filter(rows, having.stream().map(afterGrouping).toList());
+    }
+    if (!functions.windows().isEmpty()) {
+      rows = new Relation.Window(rows, functions.windows(afterGrouping));
+    }
+    return finish(rows, items, order, afterGrouping);
+  }
+
+  private Bound finish(
+      Relation input,
+      List<Field> items,
+      List<Relation.SortKey> order,
+      UnaryOperator<Term> afterGrouping) {
+    List<Field> outputs = new ArrayList<>();
+    Map<Term, Term> defined = new HashMap<>();
+    for (Field item : items) {
+      Term term = afterGrouping.apply(item.term());
+      Symbol symbol = binding.symbol(Terms.describe(term), term.type(), List.of(term));
+      definitions.put(symbol, term);
+      defined.putIfAbsent(item.term(), symbol.ref());
+      outputs.add((select.rollup() ? item.orNull() : item).with(symbol.ref()));
+    }
+    Relation rows = new Relation.Project(input, definitions);
+    if (select.distinct()) {
+      rows =
+          new Relation.Aggregate(
+              rows, outputs.stream().map(Field::term).toList(), List.of(), List.of());
+    }
+    if (!order.isEmpty()) {
+      rows =
+          new Relation.Sort(
+              rows,
+              order.stream()
+                  .map(
+                      key ->
+                          new Relation.SortKey(
+                              defined.getOrDefault(key.term(), afterGrouping.apply(key.term())),
+                              key.descending(),
+                              key.nullsFirst()))
+                  .toList());
+    }
+    return new Bound(rows, outputs);
+  }
+
+  private List<Field> items(Scope scope) throws SQLException {
+    TermBinder terms = new TermBinder(queries, scope, functions, true);
+    List<Field> items = new ArrayList<>();
+    for (Query.Item item : select.items()) {
+      if (item instanceof Query.Single single) {
+        items.add(terms.field(single.expr()).named(single.label()));
+      } else {
+        items.addAll(scope.star(((Query.Star) item).table()));
+      }
+    }
+    return items;
+  }
+
+  private List<Term> groupKeys(Scope scope, List<Field> items) throws SQLException {
+    List<Term> keys = new ArrayList<>();
+    for (Expr key : select.groupBy()) {
+      Term positional = TermBinder.positional(key, items);
+      Term term = positional != null ? positional : queries.terms(scope).bind(key);
+      if (functions.readsResult(term)) {
+        throw Fault.error("42000", 1056, "Can't group on an aggregate or window function");
+      }
+      keys.add(term);
+    }
+    return keys;
+  }
+
+  /**
+   * HAVING sees the grouped columns, then the select list's names, then the columns that it shows.
+   */
+  private List<Term> having(Scope scope, List<Field> columns, List<Field> items, List<Term> keys)
+      throws SQLException {
+    if (select.having() == null) {
+      return List.of();
+    }
+    List<Field> visible =
+        new ArrayList<>(columns.stream().filter(field -> keys.contains(field.term())).toList());
+    List<Field> grouped = List.copyOf(visible);
+    for (Field item : items) {
+      if (grouped.stream().noneMatch(field -> field.name().equalsIgnoreCase(item.name()))) {
+        visible.add(Field.of(item.name(), item.term()));
+      }
+    }
+    Scope names = scope.with(new Scope.Aliases(visible, true));
+    List<Term> conditions =
+        new TermBinder(queries, names, functions, false).conditions(select.having());
+    List<Term> allowed = new ArrayList<>(keys);
+    items.forEach(item -> allowed.add(item.term()));
+    for (Term condition : conditions) {
+      Symbol stray = Grouping.stray(condition, allowed, scope, Set.of());
+      if (stray != null && binding.schemas().dialect().queries().havingSeesSelectedOnly()) {
+        throw Fault.UNKNOWN_COLUMN.error("Unknown column '" + stray + "' in 'having clause'");
+      }
+    }
+    return conditions;
+  }
+
+  private static Term rolledUp(Term term, List<Term> keys, List<Symbol> rollup) {
+    return Terms.replace(
+        term, part -> keys.contains(part) ? rollup.get(keys.indexOf(part)).ref() : null);
+  }
+
+  private static void checkNoCorrelation(List<Term> terms) throws SQLException {
+    for (Term term : terms) {
+      if (Terms.contains(
+          term, part -> part instanceof Term.Subquery && !Terms.symbols(part).isEmpty())) {
+        throw Errors.refusal(
+            "a subquery that reads the rows of a ROLLUP", "Put the ROLLUP in a derived table.");
+      }
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.cipolla.plan.bind;
+
+import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.From;
+import dev.cipolla.sql.Query;
+import dev.cipolla.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the tables, views and common table expressions that a statement names, at any depth. */
+public final class TableNames {
+  private final List<From.Named> found = new ArrayList<>();
+
+  private TableNames() {}
+
+  public static List<From.Named> of(Statement statement) {
+    TableNames names = new TableNames();
+    if (statement instanceof Statement.Select select) {
+      names.query(select.query());
+    } else if (statement instanceof Statement.Insert insert) {
+      names.found.add(insert.table());
+      insert.rows().forEach(row -> row.forEach(names::expr));
+      insert.onDuplicate().forEach(assignment -> names.expr(assignment.value()));
+      if (insert.query() != null) {
+        names.query(insert.query());
+      }
+    } else if (statement instanceof Statement.Update update) {
+      names.clauses(update.with(), update.from(), update.where(), update.orderBy());
+      update.assignments().forEach(assignment -> names.expr(assignment.value()));
+    } else if (statement instanceof Statement.Delete delete) {
+      names.clauses(delete.with(), delete.from(), delete.where(), delete.orderBy());
+    }
+    return names.found;
+  }
+
+  private void clauses(
+      List<Query.Cte> with,
+      @Nullable From from,
+      @Nullable Expr where,
+      List<Query.Ordering> orderBy) {
+    with.forEach(cte -> query(cte.query()));
+    from(from);
+    expr(where);
+    orderBy.forEach(ordering -> expr(ordering.key()));
+  }
+
+  private void query(Query query) {
+    clauses(query.with(), null, null, query.orderBy());
+    body(query.body());
+  }
+
+  private void body(Query.Body body) {
+    if (body instanceof Query.Select select) {
+      clauses(List.of(), select.from(), select.where(), List.of());
+      select
+          .items()
+          .forEach(item -> expr(item instanceof Query.Single single ? single.expr() : null));
+      select.groupBy().forEach(this::expr);
+      expr(select.having());
+    } else if (body instanceof Query.SetOperation operation) {
+      body(operation.left());
+      body(operation.right());
+    } else {
+      query(((Query.Nested) body).query());
+    }
+  }
+
+  private void from(@Nullable From from) {
+    if (from instanceof From.Named named) {
+      found.add(named);
+    } else if (from instanceof From.Derived derived) {
+      query(derived.query());
+    } else if (from instanceof From.Join join) {
+      from(join.left());
+      from(join.right());
+      expr(join.on());
+    }
+  }
+
+  private void expr(@Nullable Expr expr) {
+    if (expr instanceof Expr.Call call) {
+      call.arguments().forEach(this::expr);
+    } else if (expr instanceof Expr.Row row) {
+      row.values().forEach(this::expr);
+    } else if (expr instanceof Expr.Aggregate aggregate) {
+      aggregate.arguments().forEach(this::expr);
+      clauses(List.of(), null, null, aggregate.orderBy());
+    } else if (expr instanceof Expr.Windowed windowed) {
+      windowed.arguments().forEach(this::expr);
+      windowed.partitionBy().forEach(this::expr);
+      clauses(List.of(), null, null, windowed.orderBy());
+    } else if (expr instanceof Expr.Subquery subquery) {
+      query(subquery.query());
+    } else if (expr instanceof Expr.Exists exists) {
+      query(exists.query());
+    } else if (expr instanceof Expr.Quantified quantified) {
+      expr(quantified.left());
+      query(quantified.query());
+    }
+  }
+}

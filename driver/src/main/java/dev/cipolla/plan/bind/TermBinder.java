@@ -1,0 +1,262 @@
+package dev.cipolla.plan.bind;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Op;
+import dev.cipolla.sql.Query;
+import dev.cipolla.value.Kind;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the expressions of one clause. */
+public final class TermBinder {
+  private final QueryBinder queries;
+  private final Binding binding;
+  private final Scope scope;
+  private final @Nullable GroupFunctions functions;
+  private final boolean windowsAllowed;
+  private Special special = call -> null;
+
+  /** Binds the calls that have a meaning of their own in a write, or gives null. */
+  @FunctionalInterface
+  public interface Special {
+    @Nullable Term bind(Expr.Call call) throws SQLException;
+  }
+
+  TermBinder(
+      QueryBinder queries,
+      Scope scope,
+      @Nullable GroupFunctions functions,
+      boolean windowsAllowed) {
+    this.queries = queries;
+    this.binding = queries.binding();
+    this.scope = scope;
+    this.functions = functions;
+    this.windowsAllowed = windowsAllowed;
+  }
+
+  public TermBinder with(Special calls) {
+    special = calls;
+    return this;
+  }
+
+  public List<Term> conditions(Expr condition) throws SQLException {
+    return Terms.conjuncts(bind(condition));
+  }
+
+  public List<Term> bind(List<Expr> exprs) throws SQLException {
+    List<Term> terms = new ArrayList<>(exprs.size());
+    for (Expr expr : exprs) {
+      terms.add(bind(expr));
+    }
+    return terms;
+  }
+
+  public Term bind(Expr expr) throws SQLException {
+    if (expr instanceof Expr.Literal literal) {
+      return binding.constant(literal.value());
+    } else if (expr instanceof Expr.Parameter parameter) {
+      return binding.parameter(parameter.index());
+    } else if (expr instanceof Expr.Name) {
+      return field(expr).term();
+    } else if (expr instanceof Expr.Variable variable) {
+      Term known = binding.variable(variable.text());
+      return known != null
+          ? known
+          : new Term.Call(Term.Call.VARIABLE, variable.text(), List.of(), null);
+    } else if (expr instanceof Expr.Call call) {
+      return call(call);
+    } else if (expr instanceof Expr.Aggregate aggregate) {
+      return aggregate(aggregate);
+    } else if (expr instanceof Expr.Windowed windowed) {
+      if (functions == null || !windowsAllowed) {
+        throw Fault.MISPLACED_WINDOW.error(
+            "You cannot use the window function '" + windowed.name() + "' in this context");
+      }
+      return functions.window(windowed, new TermBinder(queries, scope, functions, false));
+    } else if (expr instanceof Expr.Exists exists) {
+      return subquery(Term.Use.EXISTS, Op.EQ, List.of(), exists.query());
+    } else if (expr instanceof Expr.Quantified quantified) {
+      return quantified(quantified);
+    } else if (expr instanceof Expr.Default) {
+      throw Errors.refusal("DEFAULT inside an expression", "Write it as the whole value.");
+    }
+    List<Term> values = row(expr);
+    checkWidth(values.size(), 1);
+    return values.get(0);
+  }
+
+  Field field(Expr expr) throws SQLException {
+    if (expr instanceof Expr.Name name) {
+      Term variable = name.parts().size() == 1 ? binding.variable(name.parts().get(0)) : null;
+      return variable != null ? Field.of("", variable) : scope.resolve(name);
+    }
+    Field field = Field.of("", bind(expr));
+    boolean counts = expr instanceof Expr.Aggregate aggregate && aggregate.name().equals("COUNT");
+    return counts ? new Field(null, "", field.term(), false, null, Field.Reach.ANY) : field;
+  }
+
+  /** A LIMIT, an OFFSET or a frame's distance. */
+  public @Nullable Term rowCount(@Nullable Expr expr) throws SQLException {
+    if (expr == null) {
+      return null;
+    }
+    Term term = bind(expr);
+    Kind kind = term.type().kind();
+    if (!Terms.isConstant(term)
+        || !(kind.isInteger()
+            || kind == Kind.NULL
+            || (kind == Kind.DECIMAL && term.type().scale() == 0))) {
+      throw Fault.SYNTAX.error("A count of rows must be a constant integer");
+    }
+    return term;
+  }
+
+  /** Binds ORDER BY, where a bare name or number means an item of the select list if it can. */
+  public List<Relation.SortKey> sortKeys(List<Query.Ordering> orderBy, List<Field> items)
+      throws SQLException {
+    boolean nullsLow = binding.schemas().dialect().queries().nullsSortLow();
+    List<Relation.SortKey> keys = new ArrayList<>();
+    for (Query.Ordering ordering : orderBy) {
+      Term term = positional(ordering.key(), items);
+      if (term == null && ordering.key() instanceof Expr.Name name && name.parts().size() == 1) {
+        Field item = scope.match(items, name.parts());
+        term = item == null ? null : item.term();
+      }
+      boolean nullsFirst =
+          ordering.nullsFirst() != null ? ordering.nullsFirst() : nullsLow != ordering.descending();
+      keys.add(
+          new Relation.SortKey(
+              term != null ? term : bind(ordering.key()), ordering.descending(), nullsFirst));
+    }
+    return keys;
+  }
+
+  static @Nullable Term positional(Expr expr, List<Field> items) throws SQLException {
+    if (items.isEmpty()
+        || !(expr instanceof Expr.Literal literal
+            && literal.value().content() instanceof Long position)
+        || position < 0) {
+      return null;
+    }
+    if (position == 0 || position > items.size()) {
+      throw Fault.UNKNOWN_COLUMN.error("Unknown column '" + position + "'");
+    }
+    return items.get(position.intValue() - 1).term();
+  }
+
+  private Term aggregate(Expr.Aggregate aggregate) throws SQLException {
+    if (functions == null) {
+      throw Fault.MISPLACED_AGGREGATE.error("Invalid use of group function");
+    }
+    Scope columnsFirst = scope.columnsFirst();
+    return functions.aggregate(aggregate, queries.terms(columnsFirst), columnsFirst);
+  }
+
+  private Term call(Expr.Call call) throws SQLException {
+    Term own = special.bind(call);
+    if (own != null) {
+      return own;
+    }
+    if (call.name().equals("GROUPING")) {
+      return aggregate(new Expr.Aggregate(call.name(), false, call.arguments(), List.of(), null));
+    }
+    if (!Terms.isComparison(call.name()) && !call.name().equals(Op.IN)) {
+      return binding.call(call.name(), call.option(), bind(call.arguments()));
+    }
+    List<Term> left = row(call.arguments().get(0));
+    List<Term> operands = new ArrayList<>(left);
+    List<Term> alternatives = new ArrayList<>();
+    for (Expr argument : call.arguments().subList(1, call.arguments().size())) {
+      List<Term> right = row(argument);
+      checkWidth(right.size(), left.size());
+      if (left.size() == 1) {
+        operands.addAll(right);
+      } else {
+        alternatives.add(compareRows(call.name().equals(Op.IN) ? Op.EQ : call.name(), left, right));
+      }
+    }
+    return left.size() == 1
+        ? binding.call(call.name(), null, operands)
+        : binding.connect(Op.OR, alternatives);
+  }
+
+  private Term compareRows(String comparison, List<Term> left, List<Term> right)
+      throws SQLException {
+    if (comparison.equals(Op.NE)) {
+      return binding.call(Op.NOT, compareRows(Op.EQ, left, right));
+    }
+    if (left.size() == 1) {
+      return binding.call(comparison, left.get(0), right.get(0));
+    }
+    Term rest =
+        compareRows(comparison, left.subList(1, left.size()), right.subList(1, right.size()));
+    if (!Terms.isOrdering(comparison)) {
+      return binding.call(Op.AND, binding.call(comparison, left.get(0), right.get(0)), rest);
+    }
+    Term decided = binding.call(comparison.substring(0, 1), left.get(0), right.get(0));
+    return binding.call(
+        Op.OR, decided, binding.call(Op.AND, binding.call(Op.EQ, left.get(0), right.get(0)), rest));
+  }
+
+  /** The values of a row constructor or row subquery; any other expression is a row of one. */
+  private List<Term> row(Expr expr) throws SQLException {
+    if (expr instanceof Expr.Row row) {
+      return bind(row.values());
+    }
+    if (!(expr instanceof Expr.Subquery value)) {
+      return List.of(bind(expr));
+    }
+    Set<Symbol> outer = new LinkedHashSet<>();
+    Bound rows = queries.bind(value.query(), scope.capture(outer));
+    return rows.terms().stream()
+        .<Term>map(
+            output ->
+                new Term.Subquery(
+                    Term.Use.VALUE,
+                    Op.EQ,
+                    List.of(),
+                    rows.relation(),
+                    List.of(output),
+                    outer,
+                    output.type()))
+        .toList();
+  }
+
+  private Term quantified(Expr.Quantified quantified) throws SQLException {
+    String comparison =
+        quantified.all() ? Terms.negated(quantified.comparison()) : quantified.comparison();
+    List<Term> left = row(quantified.left());
+    checkWidth(comparison.equals(Op.EQ) ? 1 : left.size(), 1);
+    Term any = subquery(Term.Use.ANY, comparison, left, quantified.query());
+    return quantified.all() ? binding.call(Op.NOT, any) : any;
+  }
+
+  private Term subquery(Term.Use use, String comparison, List<Term> left, Query query)
+      throws SQLException {
+    Set<Symbol> outer = new LinkedHashSet<>();
+    Bound rows = queries.bind(query, scope.capture(outer));
+    List<Term> outputs = use == Term.Use.ANY ? rows.terms() : List.of();
+    checkWidth(outputs.size(), left.size());
+    for (int i = 0; i < left.size(); i++) {
+      binding.secrets().meet(List.of(left.get(i), outputs.get(i)));
+    }
+    return new Term.Subquery(
+        use, comparison, left, rows.relation(), outputs, outer, binding.truthType());
+  }
+
+  private static void checkWidth(int actual, int expected) throws SQLException {
+    if (actual != expected) {
+      throw Fault.OPERAND_COLUMNS.error("Operand should contain " + expected + " column(s)");
+    }
+  }
+}

@@ -1,0 +1,289 @@
+package dev.cipolla.plan.split;
+
+import dev.cipolla.eval.Evaluator;
+import dev.cipolla.eval.Semantics;
+import dev.cipolla.onion.ColumnCipher;
+import dev.cipolla.onion.Form;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.sql.Op;
+import dev.cipolla.sql.Syntax;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Writes conditions on encrypted columns in terms of their cells. */
+final class Comparisons {
+  private final Workspace workspace;
+  private final Renderer renderer;
+  private final Map<List<Object>, Optional<Semantics.Locator>> locators = new HashMap<>();
+
+  /** Two operands whose bytes compare as their values do. */
+  record Pair(String left, String right) {}
+
+  /** A term with what the server has of it. */
+  record Side(Term term, @Nullable Remote remote) {}
+
+  Comparisons(Workspace workspace, Renderer renderer) {
+    this.workspace = workspace;
+    this.renderer = renderer;
+  }
+
+  /** The call with the same outcome, if it is a condition that cells can decide. */
+  @Nullable String exact(Term.Call call) throws SQLException {
+    if (call.is(Op.IS_NULL)) {
+      Remote remote = renderer.remote(call.operands().get(0));
+      if (remote instanceof Remote.Encrypted column && column.has(Form.DET)) {
+        return "(" + column.cell(Form.DET) + " IS NULL)";
+      }
+      return remote == null ? null : "(" + remote.value().get() + " IS NULL)";
+    }
+    return render(call, true);
+  }
+
+  /**
+   * A condition that is true at least where the call is, or with {@code negated} where it is false.
+   */
+  @Nullable String candidates(Term.Call call, boolean negated) throws SQLException {
+    if (negated) {
+      return Terms.isOrdering(call.name())
+          ? compare(
+              Terms.negated(call.name()), call.operands().get(0), call.operands().get(1), false)
+          : null;
+    }
+    return call.is(Op.LIKE) ? search(call) : render(call, false);
+  }
+
+  private @Nullable String render(Term.Call call, boolean exact) throws SQLException {
+    List<Term> operands = call.operands();
+    if (Terms.isComparison(call.name())) {
+      return compare(call.name(), operands.get(0), operands.get(1), exact);
+    }
+    if (call.is(Op.BETWEEN)) {
+      String low = compare(Op.GE, operands.get(0), operands.get(1), exact);
+      String high = compare(Op.LE, operands.get(0), operands.get(2), exact);
+      return low == null || high == null ? null : "(" + low + " AND " + high + ")";
+    }
+    return call.is(Op.IN) ? in(operands.get(0), operands.subList(1, operands.size()), exact) : null;
+  }
+
+  Side side(Term term) throws SQLException {
+    Term expanded = renderer.expand(term);
+    return new Side(expanded, Terms.isConstant(expanded) ? null : renderer.remote(expanded));
+  }
+
+  @Nullable String compare(String comparison, Term leftTerm, Term rightTerm, boolean exact)
+      throws SQLException {
+    Side left = side(leftTerm);
+    Side right = side(rightTerm);
+    boolean ordered = Terms.isOrdering(comparison);
+    if (!exact && comparison.equals(Op.NE)) {
+      return null;
+    }
+    List<String> parts = new ArrayList<>();
+    for (Form form : forms(left, right, ordered, exact)) {
+      Pair pair = pair(left, right, form, ordered);
+      if (pair == null) {
+        return null;
+      }
+      // Values that differ after the prefix that OPE covers have equal cells.
+      String operator = ordered && !exact ? comparison.charAt(0) + "=" : comparison;
+      parts.add(
+          comparison.equals(Op.SAME)
+              ? workspace.queries().same(pair.left(), pair.right())
+              : pair.left() + " " + operator + " " + pair.right());
+    }
+    return parts.isEmpty()
+        ? null
+        : "(" + String.join(comparison.equals(Op.NE) ? " OR " : " AND ", parts) + ")";
+  }
+
+  private @Nullable String in(Term value, List<Term> list, boolean exact) throws SQLException {
+    Side left = side(value);
+    List<String> parts = new ArrayList<>();
+    if (left.remote() instanceof Remote.Encrypted column
+        && list.stream().allMatch(Terms::isConstant)) {
+      for (Form form : forms(left, side(list.get(0)), false, exact)) {
+        StringJoiner tokens = new StringJoiner(", ", column.cell(form) + " IN (", ")");
+        for (Term constant : list) {
+          String token = token(column.source(), form, constant, false);
+          if (token == null) {
+            return null;
+          }
+          tokens.add(token);
+        }
+        parts.add(tokens.toString());
+      }
+      return parts.isEmpty() ? null : "(" + String.join(" AND ", parts) + ")";
+    }
+    for (Term item : list) {
+      String part = compare(Op.EQ, value, item, exact);
+      if (part == null) {
+        return null;
+      }
+      parts.add(part);
+    }
+    return "(" + String.join(" OR ", parts) + ")";
+  }
+
+  /** The forms to compare in, the deciding one first. A second is there for its index. */
+  List<Form> forms(Side left, Side right, boolean ordered, boolean exact) throws SQLException {
+    List<Remote.Encrypted> columns = new ArrayList<>();
+    for (Side side : List.of(left, right)) {
+      if (side.remote() instanceof Remote.Encrypted column) {
+        columns.add(column);
+      } else if (!Terms.isConstant(side.term())) {
+        return List.of();
+      }
+    }
+    if (columns.isEmpty()) {
+      return List.of();
+    }
+    Protected first = columns.get(0).source();
+    Protected last = columns.get(columns.size() - 1).source();
+    boolean det = !ordered && columns.stream().allMatch(column -> column.has(Form.DET));
+    boolean ope = columns.stream().allMatch(column -> column.has(Form.OPE));
+    if (!det && !ope) {
+      columns.stream()
+          .filter(column -> !column.has(ordered ? Form.OPE : Form.DET))
+          .forEach(column -> workspace.notes().wants(column.source(), ordered ? "order" : "eq"));
+    }
+    if (!first.storage().keyId().equals(last.storage().keyId())) {
+      workspace.notes().wantsJoin(first, last);
+      return List.of();
+    }
+    if (det) {
+      boolean opeIndexed = ope && (first.isIndexed(Form.OPE) || last.isIndexed(Form.OPE));
+      return opeIndexed ? List.of(Form.DET, Form.OPE) : List.of(Form.DET);
+    }
+    // ENUMs sort by position, as their cells do, but compare with each other as text.
+    boolean usable =
+        ope && !(ordered && columns.size() == 2 && first.storage().type().kind() == Kind.ENUM);
+    return usable && (!exact || first.cipher(workspace).orderIsExact())
+        ? List.of(Form.OPE)
+        : List.of();
+  }
+
+  @Nullable Pair pair(Side left, Side right, Form form, boolean ordered) throws SQLException {
+    String leftSql = operand(left, right, form, ordered);
+    String rightSql = operand(right, left, form, ordered);
+    return leftSql == null || rightSql == null ? null : new Pair(leftSql, rightSql);
+  }
+
+  private @Nullable String operand(Side own, Side other, Form form, boolean ordered)
+      throws SQLException {
+    if (own.remote() instanceof Remote.Encrypted column) {
+      return column.cell(form);
+    }
+    return other.remote() instanceof Remote.Encrypted column
+        ? token(column.source(), form, own.term(), ordered)
+        : null;
+  }
+
+  private @Nullable String token(Protected column, Form form, Term constant, boolean ordered)
+      throws SQLException {
+    Storage.Encrypted storage = column.storage();
+    List<Object> key = List.of(storage, constant.type(), ordered);
+    Optional<Semantics.Locator> known = locators.get(key);
+    if (known == null) {
+      known =
+          workspace
+              .semantics()
+              .locate(storage.type(), storage.encoding().type(), constant.type(), ordered);
+      locators.put(key, known);
+    }
+    if (known.isEmpty()) {
+      return null;
+    }
+    Semantics.Locator locator = known.get();
+    ColumnCipher cipher = column.cipher(workspace);
+    Evaluator value = TermCompiler.constant(constant, workspace);
+    return workspace
+        .parts()
+        .hidden(
+            constant,
+            (row, context) ->
+                cipher.token(
+                    form,
+                    column.atCipher(
+                        locator.locate(value.evaluate(row, context), context), context)));
+  }
+
+  private @Nullable String search(Term.Call like) throws SQLException {
+    Term pattern = renderer.expand(like.operands().get(1));
+    if (!(renderer.remote(like.operands().get(0)) instanceof Remote.Encrypted column)
+        || !Terms.isConstant(pattern)) {
+      return null;
+    }
+    SqlType type = column.source().storage().type();
+    // A pattern with a collation of its own would match by other rules than the filter was made
+    // with.
+    if (!type.kind().isText()
+        || !pattern.type().kind().isText()
+        || pattern.type().coercibility() <= type.coercibility()) {
+      return null;
+    }
+    if (!column.has(Form.SEARCH)) {
+      workspace.notes().wants(column.source(), "search");
+      return null;
+    }
+    Syntax syntax = workspace.binding().schemas().environment().syntax();
+    boolean backslash = syntax.backslashEscapes() || syntax.flavor() == Syntax.Flavor.H2;
+    String option = like.option();
+    if (option == null ? !backslash && syntax.flavor() != Syntax.Flavor.ORACLE : option.isEmpty()) {
+      return null;
+    }
+    int escape = option != null ? option.codePointAt(0) : backslash ? '\\' : -1;
+    ColumnCipher cipher = column.source().cipher(workspace);
+    Evaluator text = TermCompiler.constant(pattern, workspace);
+    String mask =
+        workspace
+            .parts()
+            .hidden(
+                pattern,
+                (row, context) ->
+                    text.evaluate(row, context) instanceof String value
+                        ? cipher.searchMask(value, escape)
+                        : null);
+    return workspace.queries().hasBits(column.cell(Form.SEARCH), mask);
+  }
+
+  /** SQL that is equal for equal values, for GROUP BY and DISTINCT. */
+  @Nullable String identity(Term term) throws SQLException {
+    Remote remote = renderer.remote(term);
+    if (remote instanceof Remote.Encrypted column) {
+      if (column.has(Form.DET)) {
+        return column.cell(Form.DET);
+      }
+      if (ordersExactly(column)) {
+        return column.cell(Form.OPE);
+      }
+      workspace.notes().wants(column.source(), "eq");
+    }
+    return remote instanceof Remote.Clear clear ? clear.value().get() : null;
+  }
+
+  /** SQL that sorts as the term does. */
+  @Nullable String rank(Term term) throws SQLException {
+    Remote remote = renderer.remote(term);
+    if (remote instanceof Remote.Encrypted column) {
+      if (!column.has(Form.OPE) && !term.type().kind().isText()) {
+        workspace.notes().wants(column.source(), "order");
+      }
+      return ordersExactly(column) ? column.cell(Form.OPE) : null;
+    }
+    return remote instanceof Remote.Clear clear ? clear.value().get() : null;
+  }
+
+  private boolean ordersExactly(Remote.Encrypted column) throws SQLException {
+    return column.has(Form.OPE) && column.source().cipher(workspace).orderIsExact();
+  }
+}

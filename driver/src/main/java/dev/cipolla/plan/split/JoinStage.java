@@ -1,0 +1,131 @@
+package dev.cipolla.plan.split;
+
+import dev.cipolla.eval.Evaluator;
+import dev.cipolla.plan.Step;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.sql.Op;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A join in the driver. */
+final class JoinStage extends Stage {
+  private final List<Term> conditions;
+  private final boolean outer;
+  private final Set<Symbol> lateral;
+  private final Carried leftColumns = new Carried(0, 2);
+  private final Carried rightColumns = new Carried(1, 2);
+  private Stage left;
+  private Stage right;
+
+  JoinStage(Stage left, Stage right, List<Term> conditions, boolean outer, Set<Symbol> lateral) {
+    super(List.of(left, right));
+    this.left = left;
+    this.right = right;
+    this.conditions = new ArrayList<>(conditions);
+    this.outer = outer;
+    this.lateral = lateral;
+    uses(conditions);
+  }
+
+  /**
+   * Which operand of a comparison reads the right side alone while the other does not read it, or
+   * -1.
+   */
+  static int rightOperand(Term condition, Stage right) {
+    if (!(condition instanceof Term.Call call)
+        || !call.isComputable()
+        || Terms.isUnstable(call)
+        || !(call.is(Op.EQ) || Terms.isOrdering(call.name()))) {
+      return -1;
+    }
+    for (int i = 0; i < 2; i++) {
+      Term own = call.operands().get(i);
+      if (right.covers(own)
+          && !Terms.symbols(own).isEmpty()
+          && Collections.disjoint(right.symbols, Terms.symbols(call.operands().get(1 - i)))) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  @Override
+  boolean absorb(Term condition, Splitter splitter) throws SQLException {
+    boolean stable = !Terms.isUnstable(condition);
+    if (stable && left.covers(condition)) {
+      left = splitter.filter(left, List.of(condition));
+    } else if (outer) {
+      return false;
+    } else if (stable && right.covers(condition)) {
+      right = splitter.filter(right, List.of(condition));
+    } else {
+      conditions.add(condition);
+    }
+    return true;
+  }
+
+  @Override
+  @Nullable Evaluator provide(Term term, TermCompiler compiler) throws SQLException {
+    if (left.covers(term)) {
+      return leftColumns.from(left, term, compiler);
+    }
+    // A function of the NULLs of a missing row need not be NULL.
+    return outer && !(term instanceof Term.Ref) ? null : rightColumns.from(right, term, compiler);
+  }
+
+  @Override
+  Step build(TermCompiler compiler) throws SQLException {
+    compiler.workspace().notes().step(outer ? "left join" : "join", conditions);
+    compiler.reads().reduceLocally();
+    List<Evaluator> leftKeys = new ArrayList<>();
+    List<Evaluator> rightKeys = new ArrayList<>();
+    List<Term> rest = new ArrayList<>();
+    Step.Range range = null;
+    for (Term condition : conditions) {
+      Term indexed =
+          condition.is(Op.BETWEEN) && range == null ? lowerBound(condition, compiler) : condition;
+      int at = rightOperand(indexed, right);
+      boolean used = at >= 0 && (indexed.is(Op.EQ) || range == null);
+      if (used) {
+        Term own = indexed.operands().get(at);
+        Term other = indexed.operands().get(1 - at);
+        Evaluator rightKey = compiler.key(own, other, right);
+        Evaluator leftKey = compiler.key(other, own, left);
+        String comparison = ((Term.Call) indexed).name();
+        if (indexed.is(Op.EQ)) {
+          rightKeys.add(rightKey);
+          leftKeys.add(leftKey);
+        } else {
+          range =
+              new Step.Range(rightKey, at == 0 ? comparison : Terms.mirrored(comparison), leftKey);
+        }
+      }
+      if (!used || condition.is(Op.BETWEEN)) {
+        rest.add(condition);
+      }
+    }
+    List<Evaluator> checks = compiler.conditions(rest, this);
+    List<Step.Handover> handovers = compiler.handovers(lateral, left);
+    return new Step.Join(
+        new Step.Side(left.build(compiler), leftKeys, leftColumns.evaluators()),
+        new Step.Side(right.build(compiler), rightKeys, rightColumns.evaluators()),
+        range,
+        checks,
+        outer,
+        !right.varies,
+        handovers);
+  }
+
+  private static Term lowerBound(Term between, TermCompiler compiler) throws SQLException {
+    return compiler
+        .workspace()
+        .binding()
+        .call(Op.GE, between.operands().get(0), between.operands().get(1));
+  }
+}

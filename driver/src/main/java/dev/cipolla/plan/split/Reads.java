@@ -1,0 +1,185 @@
+package dev.cipolla.plan.split;
+
+import dev.cipolla.eval.Conversion;
+import dev.cipolla.eval.Evaluator;
+import dev.cipolla.onion.ColumnCipher;
+import dev.cipolla.plan.Fetch;
+import dev.cipolla.plan.Fetched;
+import dev.cipolla.plan.Step;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The server reads of one query, which become one statement. */
+final class Reads {
+  private final Workspace workspace;
+  private final List<Read> reads = new ArrayList<>();
+  private @Nullable Place lastUntyped;
+  private boolean reducesLocally;
+
+  private record Read(Block block, Columns columns) {}
+
+  /** A column of a read. */
+  record Place(Columns columns, int index) {}
+
+  /** The select list of one read. */
+  static final class Columns {
+    private final List<String> sql = new ArrayList<>();
+    private final List<Fetched> fetched = new ArrayList<>();
+    private int offset;
+  }
+
+  Reads(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  int count() {
+    return reads.size();
+  }
+
+  /**
+   * Notes that the driver joins, groups or cuts rows, so that a read of whole tables is the
+   * policy's doing.
+   */
+  void reduceLocally() {
+    reducesLocally = true;
+  }
+
+  boolean reducesLocally() {
+    return reducesLocally;
+  }
+
+  Evaluator fetch(Columns columns, Remote remote, SqlType type) throws SQLException {
+    String sql = remote.value().get();
+    if (remote instanceof Remote.Clear) {
+      sql = workspace.queries().fetchable(sql, type);
+    }
+    int index = columns.sql.indexOf(sql);
+    if (index < 0) {
+      index = columns.sql.size();
+      columns.sql.add(sql);
+      columns.fetched.add(
+          new Fetched(
+              index + 1,
+              remote instanceof Remote.Clear ? type : SqlType.BYTES,
+              decoder(remote, type)));
+    }
+    if (type.kind() == Kind.OPAQUE) {
+      lastUntyped = new Place(columns, index);
+    }
+    return Carried.at(index);
+  }
+
+  private @Nullable Conversion decoder(Remote remote, SqlType type) throws SQLException {
+    if (remote instanceof Remote.Encrypted encrypted) {
+      return encrypted.source().decoder(workspace);
+    }
+    if (!(remote instanceof Remote.Sum sum)) {
+      return null;
+    }
+    workspace.notes().sumsOnServer();
+    ColumnCipher cipher = sum.source().cipher(workspace);
+    Conversion typed =
+        workspace
+            .semantics()
+            .assign(
+                SqlType.of(Kind.DECIMAL, 65, sum.source().storage().type().scale()),
+                type,
+                sum.source().name());
+    return (product, context) -> {
+      BigDecimal total = product == null ? null : cipher.decryptSum((byte[]) product);
+      return total != null && type.kind() == Kind.DECIMAL ? total : typed.apply(total, context);
+    };
+  }
+
+  /** The untyped column that was fetched since the last call, if any. */
+  @Nullable Place takeUntyped() {
+    Place place = lastUntyped;
+    lastUntyped = null;
+    return place;
+  }
+
+  /** Where a column is in the result of the statement that {@link #finish} made. */
+  static int position(Place place) {
+    return place.columns().offset + place.index() + 1;
+  }
+
+  Step add(Block block, Columns columns) {
+    reads.add(new Read(block, columns));
+    return new Step.Read(reads.size() - 1);
+  }
+
+  @Nullable Fetch finish(Step root) {
+    int streamed = driving(root);
+    if (reads.isEmpty()) {
+      return null;
+    }
+    if (reads.size() == 1) {
+      Read read = reads.get(0);
+      return fetch(read.block().select(read.columns().sql, true), streamed);
+    }
+    int width = 1;
+    for (Read read : reads) {
+      read.columns().offset = width;
+      width += read.columns().sql.size();
+    }
+    List<String> parts = new ArrayList<>();
+    for (int i = 0; i < reads.size(); i++) {
+      Columns columns = reads.get(i).columns();
+      List<String> items = new ArrayList<>(Collections.nCopies(width, "NULL"));
+      items.set(0, Integer.toString(i));
+      for (int column = 0; column < columns.sql.size(); column++) {
+        items.set(columns.offset + column, columns.sql.get(column));
+      }
+      parts.add("(" + reads.get(i).block().select(items, true) + ")");
+    }
+    if (streamed >= 0) {
+      parts.add(parts.remove(streamed));
+    }
+    return fetch(String.join(" UNION ALL ", parts), streamed);
+  }
+
+  private Fetch fetch(String sql, int streamed) {
+    List<List<Fetched>> columns =
+        reads.stream()
+            .map(
+                read ->
+                    read.columns().fetched.stream()
+                        .map(
+                            column ->
+                                new Fetched(
+                                    column.position() + read.columns().offset,
+                                    column.type(),
+                                    column.decoder()))
+                        .toList())
+            .toList();
+    return new Fetch(workspace.notes().sends(workspace.parts().finish(sql)), columns, streamed);
+  }
+
+  /** The read that the plan goes through once, and so need not keep. */
+  private static int driving(Step step) {
+    if (step instanceof Step.Read read) {
+      return read.read();
+    } else if (step instanceof Step.Filter filter) {
+      return driving(filter.input());
+    } else if (step instanceof Step.Project project) {
+      return driving(project.input());
+    } else if (step instanceof Step.Limit limit) {
+      return driving(limit.input());
+    } else if (step instanceof Step.Sort sort) {
+      return driving(sort.input());
+    } else if (step instanceof Step.Aggregate aggregate) {
+      return driving(aggregate.input());
+    } else if (step instanceof Step.Window window) {
+      return driving(window.input());
+    } else if (step instanceof Step.SetOperation operation) {
+      return driving(operation.branches().get(0));
+    }
+    return step instanceof Step.Join join ? driving(join.left().input()) : -1;
+  }
+}

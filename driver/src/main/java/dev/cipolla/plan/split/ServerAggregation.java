@@ -1,0 +1,195 @@
+package dev.cipolla.plan.split;
+
+import dev.cipolla.eval.Aggregator;
+import dev.cipolla.onion.ColumnCipher;
+import dev.cipolla.onion.Form;
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Tries to group a block's rows on the server. */
+final class ServerAggregation {
+  private final Workspace workspace;
+  private final Block block;
+  private final Renderer renderer;
+  private final Map<Term, Remote> results = new HashMap<>();
+  private final Map<Symbol, Term> definitions = new HashMap<>();
+
+  private ServerAggregation(ServerStage stage) {
+    this.block = stage.block();
+    this.workspace = block.workspace;
+    this.renderer = stage.renderer();
+  }
+
+  /** Groups the stage's block, or leaves it as it was and gives false. */
+  static boolean apply(Relation.Aggregate aggregate, ServerStage stage) throws SQLException {
+    return aggregate.rollup().isEmpty() && new ServerAggregation(stage).group(aggregate);
+  }
+
+  private boolean group(Relation.Aggregate aggregate) throws SQLException {
+    List<String> keys = new ArrayList<>();
+    boolean possible = true;
+    for (Term key : aggregate.keys()) {
+      if (!block.isConstant(key)) {
+        String identity = Terms.isUnstable(key) ? null : renderer.comparisons().identity(key);
+        possible &= identity != null;
+        keys.add(String.valueOf(identity));
+        Optional.ofNullable(renderer.remote(key))
+            .ifPresent(
+                remote -> results.put(key, remote.through(sql -> representative(sql, keys))));
+      }
+    }
+    for (Relation.AggregateCall call : aggregate.calls()) {
+      possible &= add(call);
+    }
+    if (!possible || keys.isEmpty() != aggregate.keys().isEmpty()) {
+      return false;
+    }
+    block.columns.replaceAll((term, remote) -> remote.through(sql -> representative(sql, keys)));
+    block.columns.putAll(results);
+    block.definitions.putAll(definitions);
+    block.groupBy.addAll(keys);
+    block.orderBy.clear();
+    block.grouped = true;
+    block.narrowed = true;
+    return true;
+  }
+
+  private String representative(String sql, List<String> keys) {
+    boolean bareKey = keys.contains(sql) && !sql.contains("(") && !SqlParts.hasValue(sql);
+    return bareKey ? sql : workspace.queries().anyValue(sql);
+  }
+
+  private boolean add(Relation.AggregateCall call) throws SQLException {
+    Remote remote = null;
+    if (call.name().equals("COUNT")) {
+      remote = count(call);
+    } else if (call.arguments().size() == 1
+        && renderer.remote(call.arguments().get(0)) instanceof Remote.Encrypted column) {
+      if (call.name().equals("MIN") || call.name().equals("MAX")) {
+        remote = extreme(call, column);
+      } else if (!call.distinct() && (call.name().equals("SUM") || call.name().equals("AVG"))) {
+        return sum(call, column);
+      }
+    } else if (!call.name().equals("GROUPING")) {
+      remote = clear(call);
+    }
+    if (remote != null) {
+      results.put(call.result().ref(), remote);
+    }
+    return remote != null;
+  }
+
+  private @Nullable Remote count(Relation.AggregateCall call) throws SQLException {
+    List<String> arguments = new ArrayList<>();
+    for (Term argument : call.arguments()) {
+      Remote remote = renderer.remote(argument);
+      String sql =
+          call.distinct()
+              ? renderer.comparisons().identity(argument)
+              : remote == null ? null : remote.value().get();
+      if (sql == null) {
+        return null;
+      }
+      arguments.add(sql);
+    }
+    return Remote.Clear.of(
+        "COUNT("
+            + (call.distinct() ? "DISTINCT " : "")
+            + (arguments.isEmpty() ? "*" : String.join(", ", arguments))
+            + ")");
+  }
+
+  private @Nullable Remote extreme(Relation.AggregateCall call, Remote.Encrypted column)
+      throws SQLException {
+    Term argument = call.arguments().get(0);
+    // MIN and MAX take an ENUM as text, not in the order of its cells.
+    if (argument.type().kind() == Kind.ENUM || renderer.comparisons().rank(argument) == null) {
+      return null;
+    }
+    int width = column.source().cipher(workspace).orderWidth();
+    Function<String, String> at =
+        sql -> workspace.queries().valueAt(call.name(), column.cell(Form.OPE), width, sql);
+    Set<Form> forms = column.has(Form.DET) ? Set.of(Form.OPE, Form.DET) : Set.of(Form.OPE);
+    return new Remote.Encrypted(
+        column.source(),
+        () -> at.apply(column.value().get()),
+        forms,
+        form ->
+            form == Form.OPE
+                ? call.name() + "(" + column.cell(form) + ")"
+                : at.apply(column.cell(form)));
+  }
+
+  private boolean sum(Relation.AggregateCall call, Remote.Encrypted column) throws SQLException {
+    SqlType type = call.arguments().get(0).type();
+    if (!column.has(Form.HOM)) {
+      if (column.source().storage().encoding().supports(Form.HOM)) {
+        workspace.notes().wants(column.source(), "sum");
+      }
+      return false;
+    }
+    Optional<Aggregator> total = workspace.semantics().aggregate("SUM", List.of(type), null);
+    if (call.aggregator() == null
+        || total.isEmpty()
+        || !workspace.binding().schemas().serverAdds()) {
+      return false;
+    }
+    ColumnCipher cipher = column.source().cipher(workspace);
+    String modulus = workspace.parts().bound((row, context) -> cipher.sumModulus());
+    Remote sum =
+        new Remote.Sum(
+            column.source(), () -> workspace.queries().sum(column.cell(Form.HOM), modulus));
+    if (call.name().equals("SUM")) {
+      results.put(call.result().ref(), sum);
+      return true;
+    }
+    Term sumTerm =
+        new Symbol("SUM(" + column.source().name() + ")", total.get().type(), true, List.of())
+            .ref();
+    Term countTerm =
+        new Symbol("COUNT(" + column.source().name() + ")", SqlType.BIGINT, false, List.of()).ref();
+    results.put(sumTerm, sum);
+    results.put(countTerm, new Remote.Clear(() -> "COUNT(" + column.value().get() + ")"));
+    definitions.put(
+        call.result(),
+        new Term.Call(
+            "AVG", null, List.of(sumTerm, countTerm), workspace.semantics().average(type)));
+    return true;
+  }
+
+  private @Nullable Remote clear(Relation.AggregateCall call) throws SQLException {
+    List<String> arguments = new ArrayList<>();
+    for (Term argument : call.arguments()) {
+      arguments.add(Objects.requireNonNullElse(renderer.clear(argument), ""));
+    }
+    List<String> order = ServerStage.orderBy(call.orderBy(), block, renderer);
+    String separator =
+        call.separator() == null ? "" : workspace.queries().literal(Value.of(call.separator()));
+    if (arguments.contains("") || order == null || separator == null) {
+      return null;
+    }
+    return Remote.Clear.of(
+        call.name()
+            + "("
+            + (call.distinct() ? "DISTINCT " : "")
+            + String.join(", ", arguments)
+            + (order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order))
+            + (separator.isEmpty() ? "" : " SEPARATOR " + separator)
+            + ")");
+  }
+}

@@ -1,0 +1,158 @@
+package dev.cipolla.plan.split;
+
+import dev.cipolla.eval.Evaluator;
+import dev.cipolla.plan.Step;
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.value.Kind;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Rows from the server, with the conditions that the driver still has to apply to them. */
+final class ServerStage extends Stage {
+  private final @Nullable Renderer outer;
+  private final List<Term> residual = new ArrayList<>();
+  private final Reads.Columns fetched = new Reads.Columns();
+  private Block block;
+  private Renderer renderer;
+
+  ServerStage(Block block, @Nullable Renderer outer, List<ServerStage> parts) {
+    super(List.copyOf(parts));
+    this.outer = outer;
+    this.block = block;
+    this.renderer = new Renderer(block, outer);
+    parts.forEach(part -> residual.addAll(part.residual));
+    adopt();
+  }
+
+  /** Takes the block's new columns and definitions as its symbols. */
+  void adopt() {
+    block
+        .columns
+        .keySet()
+        .forEach(
+            term -> {
+              if (term instanceof Term.Ref ref) {
+                symbols.add(ref.symbol());
+              }
+            });
+    symbols.addAll(block.definitions.keySet());
+  }
+
+  Block block() {
+    return block;
+  }
+
+  Renderer renderer() {
+    return renderer;
+  }
+
+  /** Whether the server's rows are the stage's, with no condition left over. */
+  boolean isExact() {
+    return residual.isEmpty();
+  }
+
+  /**
+   * The same rows in a block that can be joined, grouped or sorted; null if that cannot be written.
+   */
+  @Nullable ServerStage opened() {
+    return block.isOpen() ? this : wrapped(null);
+  }
+
+  @Nullable ServerStage wrapped(@Nullable Symbol present) {
+    // Not every database lets a derived table read the enclosing query's columns.
+    return block.correlated ? null : new ServerStage(block.wrap(present), outer, List.of(this));
+  }
+
+  @Override
+  boolean absorb(Term condition, Splitter splitter) throws SQLException {
+    if (block.grouped && block.limit == null && !block.correlated) {
+      block = block.wrap(null);
+      renderer = new Renderer(block, outer);
+    }
+    String sql = block.isOpen() ? renderer.condition(condition) : null;
+    if (sql == null) {
+      residual.add(condition);
+      sql =
+          block.isOpen() && !Terms.isUnstable(condition)
+              ? renderer.superset(condition, false)
+              : null;
+    }
+    if (sql != null) {
+      block.where.add(sql);
+      block.narrowed |= SqlParts.hasValue(sql) || sql.contains(" IS NULL");
+    }
+    return true;
+  }
+
+  /** The keys as SQL, or null if the server cannot sort by all of them. */
+  static @Nullable List<String> orderBy(List<Relation.SortKey> keys, Block block, Renderer renderer)
+      throws SQLException {
+    List<String> order = new ArrayList<>();
+    for (Relation.SortKey key : keys) {
+      if (!block.isConstant(key.term())) {
+        Kind kind = key.term().type().kind();
+        // An ENUM that has passed through an aggregate would sort as text.
+        boolean lostOrder =
+            (kind == Kind.ENUM || kind == Kind.SET)
+                && block.derived
+                && renderer.clear(key.term()) != null;
+        String sql = lostOrder ? null : renderer.comparisons().rank(key.term());
+        if (sql == null) {
+          return null;
+        }
+        boolean usual =
+            key.nullsFirst() == (block.workspace.queries().nullsSortLow() != key.descending());
+        order.add(
+            sql
+                + (key.descending() ? " DESC" : "")
+                + (usual ? "" : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"));
+      }
+    }
+    return order;
+  }
+
+  @Override
+  @Nullable Evaluator provide(Term term, TermCompiler compiler) throws SQLException {
+    if (!block.columns.containsKey(term)) {
+      if (term instanceof Term.Ref ref) {
+        return compiler.compile(Objects.requireNonNull(block.definitions.get(ref.symbol())), this);
+      }
+      if (staysLocal(term)) {
+        return null;
+      }
+    }
+    Remote remote = renderer.remote(term);
+    return remote == null ? null : compiler.reads().fetch(fetched, remote, term.type());
+  }
+
+  /**
+   * The server would round a quotient that more is computed with, and in a SELECT it would give
+   * NULL where a write must fail.
+   */
+  private boolean staysLocal(Term term) {
+    return Terms.isComputable(term)
+        && (block.workspace.writes()
+            || block.isConstant(term)
+            || (Terms.isCondition(term) && block.workspace.binding().secrets().isProtected(term))
+            || Terms.contains(term, part -> part.is("/")));
+  }
+
+  @Override
+  Step build(TermCompiler compiler) throws SQLException {
+    List<Evaluator> conditions = compiler.conditions(residual, this);
+    if (!residual.isEmpty()) {
+      block.workspace.notes().step("filter", residual);
+    }
+    if (!block.narrowed && (!residual.isEmpty() || compiler.reads().reducesLocally())) {
+      block.workspace.notes().fetchesWhole(block.tables);
+    }
+    Step read = compiler.reads().add(block, fetched);
+    return conditions.isEmpty() ? read : new Step.Filter(read, conditions);
+  }
+}

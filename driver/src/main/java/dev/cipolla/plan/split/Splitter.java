@@ -1,0 +1,174 @@
+package dev.cipolla.plan.split;
+
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Walks a relation from its tables up, leaving each part on the server for as long as it can. */
+final class Splitter {
+  private final Workspace workspace;
+  private final @Nullable Renderer outer;
+  private final boolean readsKeepOrder;
+
+  /** Ends an attempt to leave a whole subquery to the server. */
+  private static final class NeedsDriver extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    NeedsDriver() {
+      super(null, null, false, false);
+    }
+  }
+
+  /**
+   * @param outer the enclosing block, if this is a subquery that must stay on the server whole
+   * @param readsKeepOrder false when reads will be parts of a UNION ALL, which have no order
+   */
+  Splitter(Workspace workspace, @Nullable Renderer outer, boolean readsKeepOrder) {
+    this.workspace = workspace;
+    this.outer = outer;
+    this.readsKeepOrder = readsKeepOrder;
+  }
+
+  /** The relation as one block, or null if the driver would have to do some of it. */
+  static @Nullable ServerStage onServer(Relation relation, Workspace workspace, Renderer outer)
+      throws SQLException {
+    try {
+      return (ServerStage) new Splitter(workspace, outer, true).split(relation);
+    } catch (NeedsDriver e) {
+      return null;
+    }
+  }
+
+  Workspace workspace() {
+    return workspace;
+  }
+
+  @Nullable Renderer outer() {
+    return outer;
+  }
+
+  Stage split(Relation relation) throws SQLException {
+    return checked(stage(relation));
+  }
+
+  private Stage checked(Stage stage) {
+    if (outer != null && !(stage instanceof ServerStage server && server.isExact())) {
+      throw new NeedsDriver();
+    }
+    return stage;
+  }
+
+  private Stage stage(Relation relation) throws SQLException {
+    if (relation instanceof Relation.Scan scan) {
+      return new ServerStage(Block.of(scan, workspace), outer, List.of());
+    } else if (relation instanceof Relation.Filter || relation instanceof Relation.Join) {
+      return new JoinPlanner(this).plan(relation);
+    } else if (relation instanceof Relation.Project project) {
+      return project(project.definitions(), split(project.input()));
+    } else if (relation instanceof Relation.Aggregate aggregate) {
+      return aggregate(aggregate, split(aggregate.input()));
+    } else if (relation instanceof Relation.Window window) {
+      return new WindowStage(split(window.input()), window.calls());
+    } else if (relation instanceof Relation.Sort sort) {
+      Stage input = split(sort.input());
+      ServerStage sorted = readsKeepOrder ? sortOnServer(input, sort.keys()) : null;
+      return sorted != null ? sorted : new SortStage(input, sort.keys(), null);
+    } else if (relation instanceof Relation.Limit limit) {
+      return limit(limit);
+    }
+    return SourceStage.of(relation, this);
+  }
+
+  /** Applies conditions, each as deep in the stage as it will go. */
+  Stage filter(Stage input, List<Term> conditions) throws SQLException {
+    Stage stage = input;
+    List<Term> correlated = new ArrayList<>();
+    for (Term condition : conditions) {
+      if (outer == null && !stage.covers(condition)) {
+        correlated.add(condition);
+      } else if (!stage.absorb(condition, this)) {
+        stage = new FilterStage(stage, condition);
+      }
+    }
+    // As a join with one row, the inner rows are indexed once for all the outer query's rows.
+    return correlated.isEmpty()
+        ? checked(stage)
+        : new JoinStage(new SourceStage.Single(), stage, correlated, false, Set.of());
+  }
+
+  private Stage project(Map<Symbol, Term> definitions, Stage input) {
+    // A definition in a block is evaluated anew for each use.
+    if (input instanceof ServerStage server
+        && definitions.values().stream()
+            .allMatch(term -> !Terms.isUnstable(term) && (outer != null || input.covers(term)))) {
+      server.block().definitions.putAll(definitions);
+      server.block().correlated |= !definitions.values().stream().allMatch(input::covers);
+      server.adopt();
+      return server;
+    }
+    return new ProjectStage(input, definitions);
+  }
+
+  private Stage aggregate(Relation.Aggregate aggregate, Stage input) throws SQLException {
+    ServerStage server =
+        input instanceof ServerStage stage && stage.isExact() ? stage.opened() : null;
+    if (server != null && ServerAggregation.apply(aggregate, server)) {
+      server.adopt();
+      return server;
+    }
+    return new AggregateStage(input, aggregate);
+  }
+
+  private @Nullable ServerStage sortOnServer(Stage input, List<Relation.SortKey> keys)
+      throws SQLException {
+    ServerStage server = input instanceof ServerStage stage ? stage.opened() : null;
+    List<String> order =
+        server == null ? null : ServerStage.orderBy(keys, server.block(), server.renderer());
+    if (server == null || order == null) {
+      return null;
+    }
+    server.block().orderBy.clear();
+    server.block().orderBy.addAll(order);
+    return server;
+  }
+
+  private Stage limit(Relation.Limit limit) throws SQLException {
+    if (!(limit.input() instanceof Relation.Sort sort)) {
+      Stage input = split(limit.input());
+      return limitOnServer(input, limit) ? input : new LimitStage(input, limit);
+    }
+    Stage input = split(sort.input());
+    boolean useful = readsKeepOrder || (input instanceof ServerStage server && server.isExact());
+    ServerStage sorted = useful ? sortOnServer(input, sort.keys()) : null;
+    if (sorted != null && limitOnServer(sorted, limit)) {
+      return readsKeepOrder ? sorted : new SortStage(sorted, sort.keys(), null);
+    }
+    return new LimitStage(
+        sorted != null && readsKeepOrder ? sorted : new SortStage(input, sort.keys(), limit),
+        limit);
+  }
+
+  private boolean limitOnServer(Stage input, Relation.Limit limit) throws SQLException {
+    if (!(input instanceof ServerStage server)
+        || !server.isExact()
+        || server.block().limit != null) {
+      return false;
+    }
+    String count = limit.count() == null ? null : server.renderer().clear(limit.count());
+    String offset = limit.offset() == null ? null : server.renderer().clear(limit.offset());
+    if ((count == null) != (limit.count() == null)
+        || (offset == null) != (limit.offset() == null)) {
+      return false;
+    }
+    server.block().limit = workspace.queries().limit(count, offset);
+    server.block().narrowed = true;
+    return true;
+  }
+}

@@ -1,0 +1,234 @@
+package dev.cipolla.plan.split;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.eval.Conversion;
+import dev.cipolla.eval.Evaluator;
+import dev.cipolla.eval.Keys;
+import dev.cipolla.eval.Scalar;
+import dev.cipolla.plan.Run;
+import dev.cipolla.plan.Step;
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns terms into evaluators on a stage's rows. What the server can compute of them, it fetches.
+ */
+public final class TermCompiler {
+  private final Workspace workspace;
+  private final Splitter splitter;
+  private final Reads reads;
+
+  TermCompiler(Splitter splitter) {
+    this.splitter = splitter;
+    this.workspace = splitter.workspace();
+    this.reads = new Reads(workspace);
+  }
+
+  /** Compiles a term that has no columns and no subquery. */
+  public static Evaluator constant(Term term, Workspace workspace) throws SQLException {
+    Evaluator leaf = leaf(term);
+    return leaf != null
+        ? leaf
+        : new TermCompiler(new Splitter(workspace, null, true))
+            .compile(term, new SourceStage.Single());
+  }
+
+  /** Gives 1, 0 or NULL for a condition's value. */
+  static Evaluator truth(Evaluator condition) {
+    return (row, context) -> {
+      Object value = condition.evaluate(row, context);
+      return value == null ? null : (Object) (Long.valueOf(0).equals(value) ? 0L : 1L);
+    };
+  }
+
+  private static @Nullable Evaluator leaf(Term term) {
+    if (term instanceof Term.Constant constant) {
+      Object content = constant.value().content();
+      return (row, context) -> content;
+    }
+    if (term instanceof Term.Parameter parameter) {
+      int index = parameter.index();
+      return (row, context) -> Run.of(context).parameter(index);
+    }
+    return null;
+  }
+
+  Reads reads() {
+    return reads;
+  }
+
+  Workspace workspace() {
+    return workspace;
+  }
+
+  Evaluator compile(Term term, Stage stage) throws SQLException {
+    Evaluator evaluator = leaf(term);
+    if (evaluator == null && stage.covers(term)) {
+      evaluator = stage.provide(term, this);
+    }
+    if (evaluator != null) {
+      return evaluator;
+    }
+    if (term instanceof Term.Ref ref) {
+      int slot = workspace.outerSlot(ref.symbol());
+      return (row, context) -> Run.of(context).outer(slot);
+    }
+    return term instanceof Term.Subquery subquery
+        ? subquery(subquery, stage)
+        : call((Term.Call) term, stage);
+  }
+
+  List<Evaluator> compile(List<Term> terms, Stage stage) throws SQLException {
+    List<Evaluator> evaluators = new ArrayList<>();
+    for (Term term : terms) {
+      evaluators.add(compile(term, stage));
+    }
+    return evaluators;
+  }
+
+  private Evaluator call(Term.Call call, Stage stage) throws SQLException {
+    Scalar scalar = call.scalar();
+    Scalar.Compiler compiler = scalar == null ? null : scalar.compiler();
+    if (compiler != null) {
+      return compiler.compile(compile(call.operands(), stage));
+    }
+    Evaluator fetched = Terms.isConstant(call) ? workspace.serverValue(call) : null;
+    if (fetched == null) {
+      throw unknown(call);
+    }
+    return fetched;
+  }
+
+  /**
+   * Names the innermost call that the driver does not know, as the calls around it lack a type for
+   * that reason.
+   */
+  private static SQLException unknown(Term.Call call) {
+    Term.Call cause = call;
+    for (Term operand = call; operand instanceof Term.Call inner; ) {
+      cause = inner;
+      operand =
+          inner.operands().stream()
+              .filter(part -> part.type().kind() == Kind.OPAQUE)
+              .findFirst()
+              .orElse(null);
+    }
+    return Errors.refusal(
+        Terms.describe(call)
+            + ": the server cannot compute it on protected data, and the driver does not know "
+            + (cause.is(Term.Call.VARIABLE)
+                ? "the type of " + cause.option()
+                : cause.name() + " for these types"),
+        "Compute it in the application, or pass its value as a parameter.");
+  }
+
+  /** The term as the database would show or keep it, converted to the type. */
+  Evaluator settled(Term term, SqlType type, Stage stage) throws SQLException {
+    Evaluator value = compile(term, stage);
+    boolean exact = type.equals(term.type()) && type.kind() != Kind.DECIMAL;
+    return exact ? value : converted(value, workspace.semantics().convert(term.type(), type));
+  }
+
+  static Evaluator converted(Evaluator value, Conversion conversion) {
+    return (row, context) -> conversion.apply(value.evaluate(row, context), context);
+  }
+
+  static Evaluator keyed(Evaluator value, Keys keys) {
+    return (row, context) -> keys.of(value.evaluate(row, context), context);
+  }
+
+  /** The key by which the term is sorted and grouped. */
+  Evaluator key(Term term, Stage stage) throws SQLException {
+    return keyed(settled(term, term.type(), stage), keys(term));
+  }
+
+  Keys keys(Term term) throws SQLException {
+    requireType(term);
+    return workspace.semantics().keys(term.type());
+  }
+
+  /** The key by which the term is compared with another. */
+  Evaluator key(Term term, Term other, Stage stage) throws SQLException {
+    requireType(term);
+    requireType(other);
+    return keyed(
+        compile(term, stage), workspace.semantics().comparisonKeys(term.type(), other.type()));
+  }
+
+  private static void requireType(Term term) throws SQLException {
+    if (term.type().kind() == Kind.OPAQUE) {
+      throw Errors.refusal(
+          "sorting, grouping or comparing "
+              + Terms.describe(term)
+              + " in the driver, which does not know its type",
+          "CAST it to a type.");
+    }
+  }
+
+  List<Step.Order> order(List<Relation.SortKey> keys, Stage stage) throws SQLException {
+    List<Step.Order> order = new ArrayList<>();
+    for (Relation.SortKey key : keys) {
+      order.add(new Step.Order(key(key.term(), stage), key.descending(), key.nullsFirst()));
+    }
+    return order;
+  }
+
+  List<Evaluator> conditions(List<Term> terms, Stage stage) throws SQLException {
+    List<Evaluator> conditions = new ArrayList<>();
+    for (Term term : terms) {
+      boolean whole = term.type().kind().isInteger() || term.type().kind() == Kind.BOOLEAN;
+      conditions.add(compile(whole ? term : workspace.binding().call("IS TRUE", term), stage));
+    }
+    return conditions;
+  }
+
+  List<Step.Handover> handovers(Set<Symbol> symbols, Stage stage) throws SQLException {
+    List<Step.Handover> handovers = new ArrayList<>();
+    for (Symbol symbol : symbols) {
+      handovers.add(new Step.Handover(workspace.outerSlot(symbol), compile(symbol.ref(), stage)));
+    }
+    return handovers;
+  }
+
+  private Evaluator subquery(Term.Subquery subquery, Stage stage) throws SQLException {
+    workspace.notes().step("run a subquery", subquery.outputs());
+    reads.reduceLocally();
+    boolean firstRowOnly = subquery.use() == Term.Use.EXISTS && subquery.outer().isEmpty();
+    Stage inner =
+        splitter.split(
+            firstRowOnly
+                ? new Relation.Limit(
+                    subquery.relation(), workspace.binding().constant(Value.of(1)), null)
+                : subquery.relation());
+    List<Evaluator> operands = new ArrayList<>();
+    List<Evaluator> outputs = new ArrayList<>();
+    for (int i = 0; i < subquery.outputs().size(); i++) {
+      Term output = subquery.outputs().get(i);
+      if (subquery.use() == Term.Use.ANY) {
+        operands.add(key(subquery.operands().get(i), output, stage));
+        outputs.add(key(output, subquery.operands().get(i), inner));
+      } else {
+        outputs.add(compile(output, inner));
+      }
+    }
+    Step input = new Step.Project(inner.build(this), outputs);
+    var plan =
+        new Step.Subquery(
+            subquery.use(),
+            subquery.comparison(),
+            input,
+            operands,
+            handovers(subquery.outer(), stage));
+    return (row, context) -> Run.of(context).subquery(plan, row);
+  }
+}

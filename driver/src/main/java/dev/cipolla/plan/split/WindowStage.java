@@ -1,0 +1,94 @@
+package dev.cipolla.plan.split;
+
+import dev.cipolla.eval.Evaluator;
+import dev.cipolla.plan.Step;
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.Term;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Window functions, which the driver always computes. */
+final class WindowStage extends Stage {
+  private final Stage input;
+  private final List<Relation.WindowCall> calls;
+  private final List<Symbol> results;
+  private final Carried columns;
+
+  WindowStage(Stage input, List<Relation.WindowCall> calls) {
+    super(List.of(input));
+    this.input = input;
+    this.calls = calls;
+    for (Relation.WindowCall call : calls) {
+      uses(call.arguments());
+      uses(call.partitionBy());
+      uses(call.orderBy().stream().map(Relation.SortKey::term).toList());
+    }
+    results = calls.stream().map(Relation.WindowCall::result).toList();
+    symbols.addAll(results);
+    columns = new Carried(calls.size(), 1);
+  }
+
+  @Override
+  @Nullable Evaluator provide(Term term, TermCompiler compiler) throws SQLException {
+    int result = term instanceof Term.Ref ref ? results.indexOf(ref.symbol()) : -1;
+    return result >= 0 ? Carried.at(result) : columns.from(input, term, compiler);
+  }
+
+  @Override
+  Step build(TermCompiler compiler) throws SQLException {
+    compiler.workspace().notes().step("compute", results.stream().map(Symbol::ref).toList());
+    List<Step.WindowFunction> functions = new ArrayList<>();
+    for (Relation.WindowCall call : calls) {
+      List<Evaluator> arguments = new ArrayList<>();
+      for (Term argument : call.arguments()) {
+        boolean isResult =
+            call.aggregator() == null && !call.name().equals("NTILE") && arguments.size() != 1;
+        arguments.add(
+            columns.add(
+                isResult
+                    ? compiler.settled(argument, call.result().type(), input)
+                    : compiler.compile(argument, input)));
+      }
+      List<Relation.SortKey> partition =
+          call.partitionBy().stream().map(term -> new Relation.SortKey(term, false, true)).toList();
+      Relation.Frame frame = call.frame();
+      functions.add(
+          new Step.WindowFunction(
+              call.name(),
+              call.aggregator(),
+              arguments,
+              order(partition, compiler),
+              order(call.orderBy(), compiler),
+              frame.rows(),
+              edge(frame.start(), call, compiler),
+              edge(frame.end(), call, compiler)));
+    }
+    return new Step.Window(input.build(compiler), functions, columns.evaluators());
+  }
+
+  private List<Step.Order> order(List<Relation.SortKey> keys, TermCompiler compiler)
+      throws SQLException {
+    return compiler.order(keys, input).stream()
+        .map(
+            order ->
+                new Step.Order(columns.add(order.key()), order.descending(), order.nullsFirst()))
+        .toList();
+  }
+
+  private Step.Edge edge(Relation.Bound bound, Relation.WindowCall call, TermCompiler compiler)
+      throws SQLException {
+    Term offset = bound.offset();
+    if (offset == null || call.frame().rows()) {
+      return new Step.Edge(
+          bound.direction(), offset == null ? null : compiler.compile(offset, this), null);
+    }
+    Term key = call.orderBy().get(0).term();
+    return new Step.Edge(
+        bound.direction(),
+        columns.add(compiler.key(offset, key, input)),
+        columns.add(compiler.key(key, offset, input)));
+  }
+}

@@ -1,0 +1,130 @@
+package dev.cipolla.plan.split;
+
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.QueryDialect;
+import dev.cipolla.eval.Evaluator;
+import dev.cipolla.eval.Semantics;
+import dev.cipolla.plan.Fetch;
+import dev.cipolla.plan.Fetched;
+import dev.cipolla.plan.Run;
+import dev.cipolla.plan.ServerSql;
+import dev.cipolla.plan.bind.Binding;
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.Term;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the parts of one plan share while it is being made. */
+public final class Workspace {
+  private final Binding binding;
+  private final SqlParts parts;
+  private final boolean writes;
+  private final Map<Relation.Scan, String> aliases = new IdentityHashMap<>();
+  private final Map<Symbol, Integer> outerSlots = new HashMap<>();
+  private final Map<Term, Integer> serverValueIndexes = new HashMap<>();
+  private final List<Fetch> serverValues = new ArrayList<>();
+  private final Set<Term> localSubqueries = new HashSet<>();
+  private final Notes notes = new Notes();
+  private int names;
+
+  /**
+   * {@code writes} if the values are to be stored, so that an error in computing one must not pass
+   * as NULL.
+   */
+  public Workspace(Binding binding, boolean writes) {
+    this.binding = binding;
+    this.parts = new SqlParts(binding.schemas().dialect().queries());
+    this.writes = writes;
+  }
+
+  public Binding binding() {
+    return binding;
+  }
+
+  public SqlParts parts() {
+    return parts;
+  }
+
+  public Notes notes() {
+    return notes;
+  }
+
+  public List<Fetch> serverValues() {
+    return serverValues;
+  }
+
+  public Dialect dialect() {
+    return binding.schemas().dialect();
+  }
+
+  public QueryDialect queries() {
+    return dialect().queries();
+  }
+
+  Semantics semantics() {
+    return binding.semantics();
+  }
+
+  boolean writes() {
+    return writes;
+  }
+
+  /** Subqueries that could not go to the server; they are not tried again. */
+  Set<Term> localSubqueries() {
+    return localSubqueries;
+  }
+
+  String newAlias() {
+    return "t" + ++names;
+  }
+
+  /** Lets the table go by its own name, as the target of a one-table write must. */
+  public void unalias(Relation.Scan scan) {
+    aliases.put(scan, name(scan));
+  }
+
+  public String alias(Relation.Scan scan) {
+    return aliases.computeIfAbsent(scan, unused -> newAlias());
+  }
+
+  public String name(Relation.Scan scan) {
+    return (scan.database() == null ? "" : dialect().quote(scan.database()) + ".")
+        + dialect().quote(scan.table().name());
+  }
+
+  int outerSlot(Symbol symbol) {
+    return outerSlots.computeIfAbsent(symbol, unused -> outerSlots.size());
+  }
+
+  int outerSlots() {
+    return outerSlots.size();
+  }
+
+  /**
+   * Has the server compute a term without columns before the statement runs; null if it may not see
+   * it.
+   */
+  @Nullable Evaluator serverValue(Term term) throws SQLException {
+    if (!serverValueIndexes.containsKey(term)) {
+      String sql = Renderer.withoutTables(this).clear(term);
+      if (sql == null) {
+        return null;
+      }
+      serverValueIndexes.put(term, serverValues.size());
+      ServerSql query =
+          parts.finish("SELECT " + queries().fetchable(sql, term.type()) + queries().fromNothing());
+      serverValues.add(new Fetch(query, List.of(List.of(new Fetched(1, term.type(), null))), 0));
+    }
+    int index = Objects.requireNonNull(serverValueIndexes.get(term));
+    return (row, context) -> Run.of(context).serverValue(index);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.cipolla.plan.tree;
+
+import dev.cipolla.value.SqlType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** A column of a relation. Each is defined once in a statement, and compared by identity. */
+public final class Symbol {
+  private final String name;
+  private final SqlType type;
+  private final boolean secret;
+  private final List<Term> sources;
+
+  /**
+   * @param name for messages; never holds a value
+   * @param secret whether its values derive from protected data
+   * @param sources the terms whose values flow into it
+   */
+  public Symbol(String name, SqlType type, boolean secret, List<Term> sources) {
+    this.name = name;
+    this.type = type;
+    this.secret = secret;
+    this.sources = new ArrayList<>(sources);
+  }
+
+  public SqlType type() {
+    return type;
+  }
+
+  public boolean isSecret() {
+    return secret;
+  }
+
+  public List<Term> sources() {
+    return Collections.unmodifiableList(sources);
+  }
+
+  /** For a recursive query, whose columns exist before the terms that fill them. */
+  public void addSource(Term source) {
+    sources.add(source);
+  }
+
+  public Term.Ref ref() {
+    return new Term.Ref(this);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,272 @@
+package dev.cipolla.plan.write;
+
+import dev.cipolla.plan.ServerSql;
+import dev.cipolla.plan.Write;
+import dev.cipolla.plan.bind.Binding;
+import dev.cipolla.plan.bind.Bound;
+import dev.cipolla.plan.bind.Field;
+import dev.cipolla.plan.bind.FromBinder;
+import dev.cipolla.plan.bind.QueryBinder;
+import dev.cipolla.plan.bind.Scope;
+import dev.cipolla.plan.bind.TermBinder;
+import dev.cipolla.plan.split.ServerRows;
+import dev.cipolla.plan.split.Workspace;
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.TableKeys;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.From;
+import dev.cipolla.sql.Op;
+import dev.cipolla.sql.Query;
+import dev.cipolla.sql.Statement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans UPDATE and DELETE: as one statement where the server can pick the rows, and else row by
+ * row.
+ */
+public final class ChangePlanner {
+  private final Workspace workspace;
+  private final Binding binding;
+  private final QueryBinder queries;
+  private final Scope outer;
+  private final FromBinder from;
+  private final Bound source;
+  private final boolean oneTable;
+  private final List<Relation.Scan> targets = new ArrayList<>();
+  private List<Term> conditions = List.of();
+  private List<Relation.SortKey> order = List.of();
+  private @Nullable Term limit;
+
+  private ChangePlanner(Workspace workspace, List<Query.Cte> with, From tables)
+      throws SQLException {
+    this.workspace = workspace;
+    this.binding = workspace.binding();
+    this.queries = new QueryBinder(binding).locking(workspace.queries().shareLock());
+    this.outer = Scope.empty(binding).with(with);
+    this.from = new FromBinder(queries, outer, table -> Targets.FOR_UPDATE);
+    this.source = from.bind(tables);
+    this.oneTable = tables instanceof From.Named;
+    if (oneTable) {
+      from.tables().values().forEach(workspace::unalias);
+    }
+  }
+
+  public static Write plan(Statement.Update update, Workspace workspace) throws SQLException {
+    return new ChangePlanner(workspace, update.with(), update.from()).update(update);
+  }
+
+  public static Write plan(Statement.Delete delete, Workspace workspace) throws SQLException {
+    return new ChangePlanner(workspace, delete.with(), delete.from()).delete(delete);
+  }
+
+  private TermBinder terms(List<Field> fields) {
+    return Targets.guarding(queries, targets.stream().map(Relation.Scan::table).toList(), workspace)
+        .terms(outer.nest(fields));
+  }
+
+  private void bindClauses(@Nullable Expr where, List<Query.Ordering> orderBy, @Nullable Expr count)
+      throws SQLException {
+    TermBinder terms = terms(source.fields());
+    conditions = where == null ? List.of() : terms.conditions(where);
+    order = terms.sortKeys(orderBy, List.of());
+    limit = terms.rowCount(count);
+  }
+
+  private Write update(Statement.Update update) throws SQLException {
+    List<Field> assigned = new ArrayList<>();
+    for (Statement.Assignment assignment : update.assignments()) {
+      Field field = outer.nest(source.fields()).resolve(assignment.column());
+      Relation.Scan scan = Targets.scan(from, String.valueOf(field.table()), binding);
+      if (!targets.contains(scan)) {
+        targets.add(scan);
+      }
+      assigned.add(field);
+    }
+    bindClauses(update.where(), update.orderBy(), update.limit());
+    List<RowChange> changes =
+        targets.stream()
+            .map(scan -> new RowChange(workspace, scan, new NewRow(workspace, scan.table(), false)))
+            .toList();
+    List<Field> current = new ArrayList<>(source.fields());
+    boolean movesKey = false;
+    for (int i = 0; i < assigned.size(); i++) {
+      Field field = assigned.get(i);
+      RowChange change =
+          changes.get(targets.indexOf(Targets.scan(from, String.valueOf(field.table()), binding)));
+      Column column = change.scan().table().column(field.name()).orElseThrow();
+      Expr value = update.assignments().get(i).value();
+      Term stored =
+          change
+              .row()
+              .assign(column, value instanceof Expr.Default ? null : terms(current).bind(value))
+              .stored();
+      if (oneTable && workspace.queries().writesLikeMySql()) {
+        current.replaceAll(other -> column.isNamed(other.name()) ? other.with(stored) : other);
+      }
+      movesKey |=
+          TableKeys.unique(change.scan().table()).stream().anyMatch(key -> key.contains(column));
+    }
+    for (RowChange change : changes) {
+      change.row().checkNothingLeaks();
+    }
+    Relation rows = rows(movesKey);
+    Write.Fed direct = directUpdate(rows, changes, update.ignore());
+    if (direct == null) {
+      return computedUpdate(rows, changes, update.ignore());
+    }
+    // The fallback is for bad values alone, so it is no part of what the plan is said to do.
+    Write.Computed fallback =
+        direct.feed().slots().isEmpty()
+            ? null
+            : workspace.notes().quietly(() -> computedUpdate(rows, changes, update.ignore()));
+    return new Write.Direct(direct, fallback, update.ignore());
+  }
+
+  private Write.@Nullable Fed directUpdate(Relation rows, List<RowChange> changes, boolean ignore)
+      throws SQLException {
+    for (RowChange change : changes) {
+      if (!change.isUniform()) {
+        return null;
+      }
+    }
+    ServerRows server = onServer(rows);
+    if (server == null) {
+      return null;
+    }
+    FeedBuilder feed = new FeedBuilder(workspace);
+    List<String> assignments = new ArrayList<>();
+    List<Write.Check> checks = new ArrayList<>();
+    Relation values = new Relation.Single();
+    for (RowChange change : changes) {
+      List<String> own = change.assignments(server.renderer(), feed);
+      if (own == null) {
+        return null;
+      }
+      assignments.addAll(own);
+      checks.addAll(NewRow.feed(change.row().checks(change.scan().columns()), feed));
+      values = change.row().over(values);
+    }
+    String sql =
+        "UPDATE "
+            + (ignore ? "IGNORE " : "")
+            + server.from()
+            + " SET "
+            + String.join(", ", assignments)
+            + server.clauses();
+    return new Write.Fed(
+        feed.build(values), checks, workspace.notes().sends(workspace.parts().finish(sql)));
+  }
+
+  private Write.Computed computedUpdate(Relation rows, List<RowChange> changes, boolean ignore)
+      throws SQLException {
+    FeedBuilder feed = new FeedBuilder(workspace);
+    List<Write.Target> tables = new ArrayList<>();
+    Relation values = rows;
+    for (RowChange change : changes) {
+      tables.add(change.target(feed, ignore, false));
+      values = change.row().over(values);
+    }
+    workspace.notes().step("compute the new values, and update each row by its key", List.of());
+    return new Write.Computed(feed.build(values), tables, ignore);
+  }
+
+  private Write delete(Statement.Delete delete) throws SQLException {
+    for (String name : delete.targets()) {
+      targets.add(Targets.scan(from, name, binding));
+    }
+    bindClauses(delete.where(), delete.orderBy(), delete.limit());
+    Table first = targets.get(0).table();
+    Relation rows =
+        rows(
+            first.foreignKeys().stream()
+                .anyMatch(key -> binding.sameTable(key.parent(), first.name())));
+    String verb = delete.ignore() ? "DELETE IGNORE " : "DELETE ";
+    FeedBuilder feed = new FeedBuilder(workspace);
+    ServerRows server = onServer(rows);
+    if (server != null) {
+      String names =
+          oneTable
+              ? ""
+              : targets.stream().map(workspace::alias).collect(Collectors.joining(", ", "", " "));
+      ServerSql sql =
+          workspace
+              .notes()
+              .sends(
+                  workspace
+                      .parts()
+                      .finish(verb + names + "FROM " + server.from() + server.clauses()));
+      return new Write.Direct(
+          new Write.Fed(feed.build(new Relation.Single()), List.of(), sql), null, delete.ignore());
+    }
+    List<Write.Target> tables = new ArrayList<>();
+    for (Relation.Scan scan : targets) {
+      tables.add(
+          Targets.byKey(
+              verb + "FROM " + workspace.name(scan), List.of(), scan, List.of(), feed, workspace));
+    }
+    workspace.notes().step("delete each row by its key", List.of());
+    return new Write.Computed(feed.build(rows), tables, delete.ignore());
+  }
+
+  /**
+   * The rows to change. Where their order can decide the outcome, it is that of the plain table's
+   * key.
+   */
+  private Relation rows(boolean orderMatters) {
+    Relation rows = new Relation.Filter(source.relation(), conditions);
+    List<Relation.SortKey> keys = new ArrayList<>(order);
+    Relation.Scan scan = targets.get(0);
+    List<Column> key = TableKeys.identifying(scan.table());
+    if (keys.isEmpty()
+        && oneTable
+        && (orderMatters || limit != null)
+        && key.stream().anyMatch(Column::isProtected)
+        && !isOneRow(scan)) {
+      key.forEach(
+          column ->
+              keys.add(
+                  new Relation.SortKey(
+                      scan.symbol(column).ref(), false, workspace.queries().nullsSortLow())));
+    }
+    rows = keys.isEmpty() ? rows : new Relation.Sort(rows, keys);
+    return limit == null ? rows : new Relation.Limit(rows, limit, null);
+  }
+
+  private boolean isOneRow(Relation.Scan scan) {
+    Set<Term> fixed = new HashSet<>();
+    for (Term condition : conditions) {
+      if (condition.is(Op.EQ) && condition.operands().stream().anyMatch(Terms::isConstant)) {
+        fixed.addAll(condition.operands());
+      }
+    }
+    return TableKeys.unique(scan.table()).stream()
+        .anyMatch(
+            key -> key.stream().allMatch(column -> fixed.contains(scan.symbol(column).ref())));
+  }
+
+  private @Nullable ServerRows onServer(Relation rows) throws SQLException {
+    boolean simple = oneTable && rows instanceof Relation.Filter;
+    // A derived table that the statement needed in order to read its own table is gone from the
+    // rewritten one.
+    boolean rereads =
+        binding.scans().stream()
+            .anyMatch(
+                scan ->
+                    !from.tables().containsValue(scan)
+                        && targets.stream()
+                            .anyMatch(target -> target.table().name().equals(scan.table().name())));
+    return (workspace.queries().writesLikeMySql() ? !rereads : simple)
+        ? ServerRows.of(rows, workspace)
+        : null;
+  }
+}

@@ -1,0 +1,228 @@
+package dev.cipolla.plan.write;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.plan.ServerSql;
+import dev.cipolla.plan.Write;
+import dev.cipolla.plan.bind.Binding;
+import dev.cipolla.plan.bind.Bound;
+import dev.cipolla.plan.bind.Field;
+import dev.cipolla.plan.bind.FromBinder;
+import dev.cipolla.plan.bind.QueryBinder;
+import dev.cipolla.plan.bind.Scope;
+import dev.cipolla.plan.bind.TermBinder;
+import dev.cipolla.plan.split.Renderer;
+import dev.cipolla.plan.split.Workspace;
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.HiddenKeys;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Statement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Plans INSERT and REPLACE. */
+public final class InsertPlanner {
+  private final Workspace workspace;
+  private final Binding binding;
+  private final Statement.Insert insert;
+  private final Relation.Scan scan;
+  private final Table table;
+  private final List<Field> fields;
+  private final Map<Column, Term.Parameter> slots = new IdentityHashMap<>();
+  private final Set<String> physical = new LinkedHashSet<>();
+  private @Nullable TwinPlanner twin;
+
+  private InsertPlanner(Workspace workspace, Statement.Insert insert) throws SQLException {
+    this.workspace = workspace;
+    this.binding = workspace.binding();
+    this.insert = insert;
+    FromBinder from =
+        new FromBinder(new QueryBinder(binding), Scope.empty(binding), named -> Targets.FOR_UPDATE);
+    this.fields = from.bind(insert.table()).fields();
+    this.scan = Targets.scan(from, insert.table().exposedName(), binding);
+    this.table = scan.table();
+    workspace.unalias(scan);
+  }
+
+  public static Write plan(Statement.Insert insert, Workspace workspace) throws SQLException {
+    return new InsertPlanner(workspace, insert).plan();
+  }
+
+  private Write plan() throws SQLException {
+    List<Column> columns = columns();
+    QueryBinder queries = new QueryBinder(binding).locking(workspace.queries().shareLock());
+    List<NewRow> rows = new ArrayList<>();
+    Relation input = new Relation.Single();
+    if (insert.query() != null) {
+      Bound source = queries.bind(insert.query(), Scope.empty(binding));
+      input = source.relation();
+      rows.add(row(columns, new ArrayList<@Nullable Term>(source.terms())));
+    }
+    TermBinder terms =
+        Targets.guarding(queries, List.of(table), workspace).terms(Scope.empty(binding));
+    for (List<Expr> values : insert.rows()) {
+      List<@Nullable Term> bound = new ArrayList<>();
+      for (Expr value : values) {
+        bound.add(value instanceof Expr.Default ? null : value(terms, value));
+      }
+      rows.add(row(columns, bound));
+    }
+    UpsertPlanner upsert = new UpsertPlanner(workspace, insert, scan, fields, this::slot);
+    if (insert.replace() && TwinPlanner.applies(table)) {
+      twin = new TwinPlanner(workspace, scan, this::slot);
+    }
+    List<Write.Fed> fed = new ArrayList<>();
+    for (NewRow row : rows) {
+      fed.add(feed(row, input));
+    }
+    String head =
+        (insert.replace() ? "REPLACE" : insert.ignore() ? "INSERT IGNORE" : "INSERT")
+            + " INTO "
+            + workspace.name(scan)
+            + physical.stream()
+                .map(workspace.dialect()::quote)
+                .collect(Collectors.joining(", ", " (", ")"));
+    ServerSql tail = upsert.tail();
+    workspace
+        .notes()
+        .sends(
+            ServerSql.concat(
+                ServerSql.join(
+                    head + " VALUES (", "), (", fed.stream().map(Write.Fed::sql).toList(), ")"),
+                tail));
+    boolean generates = table.columns().stream().anyMatch(Column::autoIncrement);
+    boolean fromQuery =
+        insert.query() != null && generates && workspace.queries().writesLikeMySql();
+    return new Write.Insert(
+        head,
+        fed,
+        tail,
+        insert.ignore(),
+        generates,
+        fromQuery,
+        upsert.plan(),
+        twin == null ? null : twin.plan());
+  }
+
+  private Term value(TermBinder terms, Expr value) throws SQLException {
+    if (value instanceof Expr.Name name
+        && name.parts().size() == 1
+        && binding.variable(name.parts().get(0)) == null
+        && table.column(name.parts().get(0)).isPresent()) {
+      throw Errors.refusal(
+          "the column " + name.parts().get(0) + " as a value in VALUES", "Repeat its value.");
+    }
+    return terms.bind(value);
+  }
+
+  private List<Column> columns() throws SQLException {
+    if (insert.columns().isEmpty()) {
+      boolean defaults = !insert.rows().isEmpty() && insert.rows().get(0).isEmpty();
+      return defaults
+          ? List.of()
+          : table.columns().stream().filter(column -> !column.invisible()).toList();
+    }
+    List<Column> columns = new ArrayList<>();
+    for (String name : insert.columns()) {
+      Column column =
+          table
+              .column(name)
+              .orElseThrow(
+                  () ->
+                      Fault.UNKNOWN_COLUMN.error("Unknown column '" + name + "' in 'field list'"));
+      if (columns.contains(column)) {
+        throw Fault.COLUMN_TWICE.error("Column '" + name + "' specified twice");
+      }
+      columns.add(column);
+    }
+    return columns;
+  }
+
+  private NewRow row(List<Column> columns, List<@Nullable Term> values) throws SQLException {
+    if (values.size() != columns.size()) {
+      throw Fault.VALUE_COUNT.error("Column count doesn't match value count");
+    }
+    NewRow row = new NewRow(workspace, table, insert.rows().size() == 1 && !insert.ignore());
+    for (int i = 0; i < columns.size(); i++) {
+      row.assign(columns.get(i), values.get(i));
+    }
+    for (Column column : table.columns()) {
+      if (columns.stream().noneMatch(given -> given == column)
+          && (column.isProtected() || row.isChecked(column))) {
+        row.assign(column, null);
+      }
+    }
+    return row;
+  }
+
+  /** Where each row has a column's new value. */
+  private Term.Parameter slot(Column column) {
+    return slots.computeIfAbsent(
+        column,
+        unused -> binding.slot(column.type(), column.storage() instanceof Storage.Encrypted));
+  }
+
+  private Write.Fed feed(NewRow row, Relation input) throws SQLException {
+    row.checkNothingLeaks();
+    FeedBuilder feed = new FeedBuilder(workspace);
+    Renderer renderer = Renderer.withoutTables(workspace);
+    Map<String, String> values = new LinkedHashMap<>();
+    for (NewRow.Assigned value : row.assigned()) {
+      Column column = value.column();
+      if (column.isProtected()) {
+        feed.put(value.stored(), slot(column));
+        values.putAll(row.cells(value, slot(column).index()));
+        continue;
+      }
+      Term source = value.source();
+      String name = ((Storage.Plain) column.storage()).name();
+      if (source != null) {
+        // A value that the driver needs too is computed once, by the driver.
+        boolean shared =
+            (row.isChecked(column) || slots.containsKey(column)) && Terms.isUnstable(source);
+        String sql = shared || insert.query() != null ? null : renderer.clear(source);
+        values.put(name, sql != null ? sql : feed.shown(shared ? value.stored() : source));
+      } else if (insert.query() == null) {
+        values.put(name, "DEFAULT");
+      }
+    }
+    for (Column column : table.columns()) {
+      if (!column.isProtected() && slots.containsKey(column)) {
+        Optional<NewRow.Assigned> given = row.last(column).filter(value -> value.source() != null);
+        feed.put(
+            (given.isPresent() ? given.get() : row.assignSpeltDefault(column)).stored(),
+            slot(column));
+      }
+    }
+    if (twin != null) {
+      twin.reuse(values);
+    }
+    if (table.marker() != null) {
+      values.put(table.marker(), "0");
+    }
+    if (table.hiddenKey() != null) {
+      values.put(
+          table.hiddenKey(), workspace.parts().bound((unused, context) -> HiddenKeys.next()));
+    }
+    physical.addAll(values.keySet());
+    List<Write.Check> checks = NewRow.feed(row.checks(List.of()), feed);
+    return new Write.Fed(
+        feed.build(row.over(input)),
+        checks,
+        workspace.parts().finish(String.join(", ", values.values())));
+  }
+}

@@ -1,0 +1,324 @@
+package dev.cipolla.plan.write;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.eval.Conversion;
+import dev.cipolla.eval.Evaluator;
+import dev.cipolla.eval.Scalar;
+import dev.cipolla.eval.Semantics;
+import dev.cipolla.onion.Cell;
+import dev.cipolla.onion.Form;
+import dev.cipolla.plan.Run;
+import dev.cipolla.plan.Write;
+import dev.cipolla.plan.bind.Binding;
+import dev.cipolla.plan.bind.Field;
+import dev.cipolla.plan.bind.QueryBinder;
+import dev.cipolla.plan.bind.Scope;
+import dev.cipolla.plan.split.Protected;
+import dev.cipolla.plan.split.Workspace;
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Parser;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The values that a write gives one table's columns, as the columns would store them. */
+final class NewRow {
+  private final Workspace workspace;
+  private final Binding binding;
+  private final Table table;
+  private final boolean nullAlwaysFails;
+  private final List<Map<Symbol, Term>> layers = new ArrayList<>();
+  private final List<Assigned> assigned = new ArrayList<>();
+
+  /**
+   * {@code source} is null for the DEFAULT of a plain column, and {@code stored} is its converted
+   * value.
+   */
+  record Assigned(Column column, @Nullable Term source, Term stored) {}
+
+  /** {@code nullAlwaysFails} if NULL in a NOT NULL column is an error under any sql_mode. */
+  NewRow(Workspace workspace, Table table, boolean nullAlwaysFails) {
+    this.workspace = workspace;
+    this.binding = workspace.binding();
+    this.table = table;
+    this.nullAlwaysFails = nullAlwaysFails;
+  }
+
+  List<Assigned> assigned() {
+    return assigned;
+  }
+
+  Optional<Assigned> last(Column column) {
+    return assigned.stream()
+        .filter(value -> value.column() == column)
+        .reduce((first, second) -> second);
+  }
+
+  /** Assigns a value, or with null the column's default. */
+  Assigned assign(Column column, @Nullable Term source) throws SQLException {
+    if (source != null && column.generated()) {
+      throw Fault.GENERATED_COLUMN.error(
+          "The value specified for generated column '" + column.name() + "' is not allowed.");
+    }
+    return assign(
+        column,
+        source,
+        source != null ? source : defaultOf(column, column.isProtected() || isChecked(column)));
+  }
+
+  /** Assigns the default of a plain column whose value the driver needs. */
+  Assigned assignSpeltDefault(Column column) throws SQLException {
+    return assign(column, null, defaultOf(column, true));
+  }
+
+  private Assigned assign(Column column, @Nullable Term source, Term value) throws SQLException {
+    boolean encrypted = column.storage() instanceof Storage.Encrypted;
+    if (encrypted) {
+      binding.secrets().mark(value);
+    }
+    Symbol symbol =
+        new Symbol(table.name() + "." + column.name(), column.type(), encrypted, List.of());
+    if (layers.isEmpty()
+        || !Collections.disjoint(layers.get(layers.size() - 1).keySet(), Terms.symbols(value))) {
+      layers.add(new LinkedHashMap<>());
+    }
+    layers
+        .get(layers.size() - 1)
+        .put(
+            symbol,
+            new Term.Call(
+                Term.Call.STORED, column.name(), List.of(value), storing(column, value.type())));
+    Assigned result =
+        new Assigned(column, source != null || column.isProtected() ? value : null, symbol.ref());
+    assigned.add(result);
+    return result;
+  }
+
+  private @Nullable Scalar storing(Column column, SqlType from) {
+    if (from.kind() == Kind.OPAQUE || column.type().kind() == Kind.OPAQUE) {
+      return null;
+    }
+    Semantics semantics = binding.semantics();
+    return new Scalar(
+        column.type(),
+        operands -> {
+          Evaluator value = operands.get(0);
+          Conversion conversion = semantics.assign(from, column.type(), column.name());
+          return (row, context) -> {
+            Object content = conversion.apply(value.evaluate(row, context), context);
+            if (content != null || column.nullable() || column.autoIncrement()) {
+              return content;
+            }
+            SQLException error =
+                Fault.NOT_NULL.error("Column '" + column.name() + "' cannot be null");
+            if (nullAlwaysFails || context.strict()) {
+              throw error;
+            }
+            context.warn(error);
+            return semantics.implicitDefault(column.type());
+          };
+        },
+        true);
+  }
+
+  private Term defaultOf(Column column, boolean needed) throws SQLException {
+    if (column.defaultSql() != null && needed) {
+      Expr expr = Parser.expression(column.defaultSql(), workspace.dialect().syntax());
+      return new QueryBinder(binding)
+          .terms(Scope.empty(binding).nest(fields(List.of())))
+          .bind(expr);
+    }
+    if (column.nullable() || column.autoIncrement() || !column.isProtected()) {
+      return column.generated()
+          ? new Term.Call("the generated column " + column.name(), null, List.of(), null)
+          : binding.constant(Value.NULL);
+    }
+    Object implicit = binding.semantics().implicitDefault(column.type());
+    Evaluator missing =
+        (row, context) -> {
+          if (column.type().kind() != Kind.ENUM) {
+            SQLException error =
+                Fault.NO_DEFAULT.error(
+                    "Field '" + column.name() + "' doesn't have a default value");
+            if (context.strict()) {
+              throw error;
+            }
+            context.warn(error);
+          }
+          return implicit;
+        };
+    return new Term.Call(
+        Term.Call.STORED,
+        column.name(),
+        List.of(),
+        new Scalar(column.type(), operands -> missing, true));
+  }
+
+  /** Whether a CHECK or a protected column's default may read the column. */
+  boolean isChecked(Column column) {
+    String name = column.name().toLowerCase(Locale.ROOT);
+    Stream<String> defaults =
+        table.columns().stream()
+            .filter(Column::isProtected)
+            .map(Column::defaultSql)
+            .filter(sql -> sql != null && sql.startsWith("("));
+    return Stream.concat(table.checks().stream().map(Table.Check::sql), defaults)
+        .anyMatch(sql -> sql.toLowerCase(Locale.ROOT).contains(name));
+  }
+
+  /**
+   * The row as it will be; columns without a new value come from {@code old}, if that is not empty.
+   */
+  private List<Field> fields(List<Symbol> old) {
+    List<Field> fields = new ArrayList<>();
+    for (int i = 0; i < table.columns().size(); i++) {
+      Column column = table.columns().get(i);
+      Term term =
+          last(column).map(Assigned::stored).orElse(old.isEmpty() ? null : old.get(i).ref());
+      if (term != null) {
+        fields.add(new Field(table.name(), column.name(), term, true, null, Field.Reach.ANY));
+      }
+    }
+    return fields;
+  }
+
+  /** The driver's CHECKs that read a new value, by name. */
+  Map<String, Term> checks(List<Symbol> old) throws SQLException {
+    Map<String, Term> checks = allChecks(old);
+    checks.values().removeIf(check -> old.containsAll(Terms.symbols(check)));
+    return checks;
+  }
+
+  /** For each of the driver's CHECKs, a term that is true if it is violated. */
+  Map<String, Term> allChecks(List<Symbol> old) throws SQLException {
+    Map<String, Term> checks = new LinkedHashMap<>();
+    for (Table.Check check : table.checks()) {
+      Expr expr = Parser.expression(check.sql(), workspace.dialect().syntax());
+      Term violated =
+          binding.call(
+              "IS FALSE",
+              new QueryBinder(binding).terms(Scope.empty(binding).nest(fields(old))).bind(expr));
+      Set<Symbol> read = Terms.symbols(violated);
+      for (Symbol symbol : read) {
+        if (old.contains(symbol)
+            && table.columns().get(old.indexOf(symbol)).generated()
+            && !assigned.isEmpty()) {
+          throw Errors.refusal(
+              "a write under the CHECK "
+                  + check.name()
+                  + ", which reads the generated column "
+                  + symbol,
+              "Write the CHECK on stored columns.");
+        }
+      }
+      checks.put(check.name(), violated);
+    }
+    return checks;
+  }
+
+  static List<Write.Check> feed(Map<String, Term> checks, FeedBuilder feed) {
+    return checks.entrySet().stream()
+        .map(check -> new Write.Check(check.getKey(), feed.slot(check.getValue())))
+        .toList();
+  }
+
+  /** The relation with the new values as further columns. */
+  Relation over(Relation input) {
+    Relation relation = input;
+    for (Map<Symbol, Term> layer : layers) {
+      relation = new Relation.Project(relation, layer);
+    }
+    return relation;
+  }
+
+  /**
+   * Refuses a value that would put protected data into a plain column. Call it once all values are
+   * bound.
+   */
+  void checkNothingLeaks() throws SQLException {
+    for (Assigned value : assigned) {
+      if (value.column().storage() instanceof Storage.Plain
+          && value.source() != null
+          && binding.secrets().reveals(value.source())) {
+        throw Errors.refusal(
+            "storing protected data, "
+                + Terms.describe(value.source())
+                + ", in the plain column "
+                + table.name()
+                + "."
+                + value.column().name(),
+            "Protect that column too.");
+      }
+    }
+  }
+
+  /** The SQL for each physical column of a protected column, whose new value is in the slot. */
+  Map<String, String> cells(Assigned value, int slot) throws SQLException {
+    Column column = value.column();
+    Map<String, String> cells = new LinkedHashMap<>();
+    addCells(value, column.storage(), FeedBuilder.read(slot), cells);
+    Storage shadow = column.shadow();
+    if (shadow != null) {
+      Conversion conversion =
+          shadow.type().equals(column.type())
+              ? (same, context) -> same
+              : binding.semantics().assign(column.type(), shadow.type(), column.name());
+      addCells(
+          value,
+          shadow,
+          (row, context) -> conversion.apply(Run.of(context).parameter(slot), context),
+          cells);
+    }
+    return cells;
+  }
+
+  private void addCells(
+      Assigned value, Storage storage, Evaluator content, Map<String, String> cells)
+      throws SQLException {
+    if (!(storage instanceof Storage.Encrypted encrypted)) {
+      // The plain side of a column that is being encrypted or decrypted.
+      cells.put(((Storage.Plain) storage).name(), workspace.parts().bound(content));
+      return;
+    }
+    Protected target = new Protected(table, value.column(), encrypted);
+    boolean secret = value.column().storage() instanceof Storage.Encrypted;
+    for (Cell cell : encrypted.cells()) {
+      Term source = secret ? Objects.requireNonNull(value.source()) : value.stored();
+      cells.put(
+          cell.name(), workspace.parts().hidden(source, target.encoder(cell, content, workspace)));
+    }
+  }
+
+  /** Whether writing the same value again would give the column other bytes. */
+  static boolean isRandomised(Column column) {
+    return Stream.of(column.storage(), column.shadow())
+        .anyMatch(
+            storage ->
+                storage instanceof Storage.Encrypted encrypted
+                    && encrypted.cells().stream().anyMatch(NewRow::isRandomised));
+  }
+
+  static boolean isRandomised(Cell cell) {
+    return cell.sealed() || cell.form() == Form.RND || cell.form() == Form.HOM;
+  }
+}

@@ -30,10 +30,18 @@ public interface Semantics {
 
   /**
    * Converts to a type that {@link #unify} gave. With equal types it brings a computed value to
-   * what the database shows or keeps in a temporary table, dropping digits that division carries
-   * along.
+   * what the database keeps in a temporary table, dropping digits that division carries along.
    */
   Conversion convert(SqlType from, SqlType to) throws SQLException;
+
+  /**
+   * Brings a computed value to what the caller is sent. Unlike {@link #convert} it leaves the
+   * result of CASE with the decimals of the branch that was taken, as MySQL does without a
+   * temporary table.
+   */
+  default Conversion show(SqlType type) throws SQLException {
+    return convert(type, type);
+  }
 
   /** The keys that ORDER BY, GROUP BY and DISTINCT use. */
   Keys keys(SqlType type) throws SQLException;

@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.List;
 
 /** Values as the MySQL server prints them, in its text protocol and in functions such as CONCAT. */
 public final class Text {
@@ -15,13 +16,12 @@ public final class Text {
 
   private Text() {}
 
-  /** A decimal is rounded to the scale of its type; bytes are read as UTF-8. */
+  /** A decimal keeps its own scale, as the result of CASE does; bytes are read as UTF-8. */
   public static String of(Object value, SqlType type) {
     if (value instanceof String text) {
       return text;
     } else if (value instanceof BigDecimal decimal) {
-      return (type.scale() < 0 ? decimal : decimal.setScale(type.scale(), RoundingMode.HALF_UP))
-          .toPlainString();
+      return decimal.toPlainString();
     } else if (value instanceof Double number) {
       return floating(number, type);
     } else if (value instanceof LocalDate date) {
@@ -75,9 +75,12 @@ public final class Text {
     // Double.toString gives one digit too many now and then before Java 19.
     BigDecimal exact = new BigDecimal(number);
     for (int digits = Math.abs(number) < Double.MIN_NORMAL ? 1 : PLAIN_DIGITS; ; digits++) {
-      BigDecimal rounded = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
-      if (Double.parseDouble(rounded.toString()) == number) {
-        return rounded.stripTrailingZeros();
+      // Just above a power of two doubles lie further apart, so the farther neighbour may do.
+      for (RoundingMode mode : List.of(RoundingMode.HALF_EVEN, RoundingMode.UP)) {
+        BigDecimal rounded = exact.round(new MathContext(digits, mode));
+        if (Double.parseDouble(rounded.toString()) == number) {
+          return rounded.stripTrailingZeros();
+        }
       }
     }
   }

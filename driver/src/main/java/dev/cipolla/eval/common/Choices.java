@@ -26,7 +26,7 @@ public final class Choices {
     int last = call.size() - 1;
     IntPredicate isResult = i -> i % 2 == 1 || i == last;
     SqlType type = unify(call, rules, isResult);
-    List<Cast> casts = casts(call, isResult, from -> rules.widen(from, type), rules::truth);
+    List<Cast> casts = casts(call, isResult, from -> rules.branch(from, type), rules::truth);
     return Call.of(
         type,
         inputs -> {
@@ -46,7 +46,7 @@ public final class Choices {
     int last = call.size() - 1;
     IntPredicate isResult = i -> i > 0 && (i % 2 == 0 || i == last);
     SqlType type = unify(call, rules, isResult);
-    List<Cast> casts = casts(call, isResult, from -> rules.widen(from, type), from -> Cast.SAME);
+    List<Cast> casts = casts(call, isResult, from -> rules.branch(from, type), from -> Cast.SAME);
     Candidates candidates =
         new Candidates(call, IntStream.range(1, last).filter(isResult.negate()).toArray(), rules);
     return Call.of(
@@ -132,7 +132,7 @@ public final class Choices {
   }
 
   public static SqlType unify(Call call, Rules rules, IntPredicate isResult) throws SQLException {
-    return rules.unify(
+    return rules.unifyBranches(
         IntStream.range(0, call.size()).filter(isResult).mapToObj(call::type).toList());
   }
 

@@ -37,8 +37,12 @@ public record Range(BigDecimal least, BigDecimal most, int scale, boolean intege
         true);
   }
 
+  /** Gives no subclass of BigDecimal, since the result may be stored and handed out. */
   public BigDecimal round(BigDecimal number) {
-    return number.setScale(scale, RoundingMode.HALF_UP);
+    BigDecimal rounded = number.setScale(scale, RoundingMode.HALF_UP);
+    return rounded.getClass() == BigDecimal.class
+        ? rounded
+        : new BigDecimal(rounded.unscaledValue(), scale);
   }
 
   public boolean holds(BigDecimal number) {

@@ -25,6 +25,16 @@ public interface Rules {
   /** The type that can hold the values of all these. */
   SqlType unify(List<SqlType> types) throws SQLException;
 
+  /** As {@link #unify}, for the results of CASE. */
+  default SqlType unifyBranches(List<SqlType> types) throws SQLException {
+    return unify(types);
+  }
+
+  /** As {@link #widen}, for a result of CASE. */
+  default Cast branch(SqlType from, SqlType to) throws SQLException {
+    return widen(from, to);
+  }
+
   /** Converts to a type that {@link #unify} gave. */
   Cast widen(SqlType from, SqlType to) throws SQLException;
 }

@@ -42,21 +42,24 @@ final class H2Casts {
       return toExact(from, to);
     } else if (to.kind().isInteger() && H2Rules.isString(from)) {
       Range range = Range.of(to);
-      return toExact(from, to)
+      return toExact(from, SqlType.of(Kind.DECIMAL))
           .then(
               (value, context) -> {
-                if (!range.holds((BigDecimal) value)) {
+                if (((BigDecimal) value).scale() != 0 || !range.holds((BigDecimal) value)) {
                   throw Unknown.value("text that is no number of the column's type");
                 }
                 return range.value((BigDecimal) value);
               });
     } else if (H2Rules.isMoment(to) && (H2Rules.isMoment(from) || H2Rules.isString(from))) {
-      return (value, context) ->
-          to.kind() == Kind.DATE ? moment(value).toLocalDate() : moment(value);
+      return (value, context) -> {
+        if (to.kind() == Kind.DATE && value instanceof String text && text.contains(":")) {
+          throw Fault.BAD_TEMPORAL.error("Cannot parse a date");
+        }
+        return to.kind() == Kind.DATE ? moment(value).toLocalDate() : moment(value);
+      };
     } else if (to.kind().isText()
-        && (from.kind().isText() || H2Rules.isExact(from) || from.kind() == Kind.DATE)) {
-      return (value, context) ->
-          value instanceof BigDecimal number ? number.toPlainString() : value.toString();
+        && (from.kind().isText() || from.kind().isInteger() || from.kind() == Kind.DATE)) {
+      return (value, context) -> value.toString();
     }
     throw Unknown.conversion(from, to);
   }

@@ -9,8 +9,6 @@ import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
@@ -89,10 +87,19 @@ record H2Rules(Collations collations) implements Rules {
           case DATE -> Order.DATES;
           case DATETIME -> Order.MOMENTS;
           case TIME -> Order.TIMES;
-          case VARBINARY, BINARY -> Order.BYTES;
+          case VARBINARY -> Order.BYTES;
           default -> throw Unknown.operands();
         };
     return Comparison.of(operands, from -> H2Casts.of(from, type), () -> order);
+  }
+
+  @Override
+  public Comparison compareInList(Operand first, Operand item, List<Operand> all)
+      throws SQLException {
+    if (first.type().kind() == Kind.CHAR) {
+      throw Unknown.operands();
+    }
+    return compare(List.of(first, item));
   }
 
   @Override
@@ -109,13 +116,11 @@ record H2Rules(Collations collations) implements Rules {
         || types.stream().allMatch(type -> type.kind() == Kind.TIME)) {
       return SqlType.of(widest.kind(), 0, scale);
     }
+    // H2 pads CHAR and BINARY in some expressions and not in others.
     boolean fixed = widest.kind() == Kind.CHAR || widest.kind() == Kind.BINARY;
-    if (types.stream()
-        .allMatch(
-            type ->
-                fixed
-                    ? type.equals(widest)
-                    : type.kind() == widest.kind() || (isExact(type) && isExact(widest)))) {
+    if (!fixed
+        && types.stream()
+            .allMatch(type -> type.kind() == widest.kind() || (isExact(type) && isExact(widest)))) {
       return widest;
     }
     throw Unknown.operands();
@@ -123,10 +128,6 @@ record H2Rules(Collations collations) implements Rules {
 
   @Override
   public Cast widen(SqlType from, SqlType to) throws SQLException {
-    Cast cast = H2Casts.of(from, to);
-    return to.kind() != Kind.DECIMAL
-        ? cast
-        : cast.then(
-            (value, context) -> ((BigDecimal) value).setScale(to.scale(), RoundingMode.HALF_UP));
+    return H2Casts.of(from, to);
   }
 }

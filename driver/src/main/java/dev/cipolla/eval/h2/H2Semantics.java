@@ -111,7 +111,8 @@ public final class H2Semantics implements Semantics {
         () ->
             switch (name) {
               case "MIN", "MAX" ->
-                  Aggregates.extreme(type, order(type), name.equals("MAX") ? 1 : -1);
+                  Aggregates.extreme(
+                      rules.unify(arguments), order(type), name.equals("MAX") ? 1 : -1);
               case "SUM" -> {
                 Cast result = H2Functions.checked(sumType(type));
                 yield Aggregates.fold(

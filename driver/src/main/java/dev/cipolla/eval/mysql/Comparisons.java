@@ -31,7 +31,11 @@ final class Comparisons {
   private final List<SqlType> types;
   private final MySqlRules rules;
 
-  Comparisons(List<Operand> operands, MySqlRules rules) {
+  /** True in IN and CASE, where the server converts constants less eagerly. */
+  private final boolean listed;
+
+  Comparisons(List<Operand> operands, boolean listed, MySqlRules rules) {
+    this.listed = listed;
     this.operands = operands;
     this.types =
         operands.stream().map(Operand::type).filter(type -> type.kind() != Kind.NULL).toList();
@@ -53,9 +57,11 @@ final class Comparisons {
         && (all(family -> !family.isNumber()) || isColumnAmongConstants(Family.MOMENT))) {
       return moments();
     } else if (all(family -> family == Family.TIME) || isColumnAmongConstants(Family.TIME)) {
-      return Comparison.of(operands, Comparisons::time, () -> Order.TIMES);
+      return Comparison.of(operands, this::time, () -> Order.TIMES);
     } else if (all(family -> !family.isNumber())) {
       return strings();
+    } else if (operands.size() > 2 && !all(family -> !family.isTemporal())) {
+      throw Unknown.operands();
     } else if (isColumnAmongConstants(Family.INTEGER)
         && !Family.any(types, Family.REAL)
         && column().kind() == Kind.BIGINT) {
@@ -87,7 +93,7 @@ final class Comparisons {
   }
 
   private boolean isYearAmongConstants() {
-    return isColumnAmongConstants(Family.INTEGER) && column().kind() == Kind.YEAR;
+    return !listed && isColumnAmongConstants(Family.INTEGER) && column().kind() == Kind.YEAR;
   }
 
   private Comparison exact() throws SQLException {
@@ -150,10 +156,21 @@ final class Comparisons {
       if (type.kind() == Kind.NULL || Family.of(type) == Family.MOMENT) {
         casts.add(type.kind() == Kind.DATE ? Temporals.AT_MIDNIGHT : Cast.SAME);
       } else {
-        boolean mustBeValid = operand.isConstant() && operands.size() == 2 && !rules.isMariaDb();
-        casts.add(
+        boolean pair = operands.size() == 2 && !listed && !rules.isMariaDb();
+        boolean mustBeValid = pair && operand.isConstant();
+        Cast cast =
             Temporals.momentText(type)
-                .then((value, context) -> moment((MomentText) value, type, mustBeValid, context)));
+                .then((value, context) -> moment((MomentText) value, type, mustBeValid, context));
+        // Next to a DATE, text that varies is cast to a DATE, and so loses its time.
+        boolean toDate =
+            pair
+                && !operand.isConstant()
+                && types.stream().anyMatch(own -> own.kind() == Kind.DATE);
+        casts.add(
+            toDate
+                ? cast.then(
+                    (value, context) -> ((LocalDateTime) value).toLocalDate().atStartOfDay())
+                : cast);
       }
     }
     return new Comparison(casts, () -> Order.MOMENTS);
@@ -179,7 +196,7 @@ final class Comparisons {
     return NO_DATE;
   }
 
-  private static Cast time(SqlType type) throws SQLException {
+  private Cast time(SqlType type) throws SQLException {
     return type.kind() == Kind.TIME
         ? Cast.SAME
         : Temporals.timeText(type)
@@ -191,7 +208,10 @@ final class Comparisons {
                       || time.abs().compareTo(Temporals.LONGEST) > 0) {
                     throw Unknown.value("a TIME column and a constant that is no time");
                   }
-                  return Fractions.round(time, Types.MICROS);
+                  if (!Fractions.truncate(time, column().scale()).equals(time)) {
+                    throw Unknown.value("a TIME column and text with more decimals than it has");
+                  }
+                  return time;
                 });
   }
 

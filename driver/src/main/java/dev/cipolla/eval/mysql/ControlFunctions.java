@@ -6,6 +6,7 @@ import dev.cipolla.eval.common.Call;
 import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Choices;
 import dev.cipolla.eval.common.Comparison;
+import dev.cipolla.eval.common.Fractions;
 import dev.cipolla.eval.common.Library;
 import dev.cipolla.eval.common.LikePattern;
 import dev.cipolla.eval.common.Logic;
@@ -20,7 +21,6 @@ import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 
 /** IF and its kin, LIKE, and the functions whose value only the server has. */
 final class ControlFunctions {
@@ -60,7 +60,12 @@ final class ControlFunctions {
   }
 
   private static SqlType nullIfType(SqlType type, MySqlRules rules) throws SQLException {
-    return type.members().isEmpty() ? type : rules.unify(List.of(type));
+    if (!rules.isMariaDb() && (Family.of(type).isTemporal() || type.kind() == Kind.YEAR)) {
+      return Types.facade(rules.text(Types.width(type)));
+    }
+    return type.members().isEmpty() && type.kind() != Kind.TINYINT
+        ? type
+        : rules.unifyBranches(List.of(type));
   }
 
   private static Scalar clock(Call call, Kind kind) throws SQLException {
@@ -97,13 +102,18 @@ final class ControlFunctions {
     boolean dates =
         call.types().stream()
             .noneMatch(own -> own.kind() == Kind.DATETIME || own.kind() == Kind.TIMESTAMP);
-    int scale = call.types().stream().mapToInt(Types::fraction).max().orElse(0);
+    int scale = call.types().stream().mapToInt(SqlType::scale).max().orElse(0);
     Cast.Reader valid =
         from -> {
           Cast moment = Read.MOMENT.from(from);
-          return (value, context) ->
-              Optional.ofNullable(moment.apply(value, context))
-                  .orElseThrow(() -> Unknown.value("text that is no date in " + call.name()));
+          return (value, context) -> {
+            if (!(moment.apply(value, context) instanceof LocalDateTime read)
+                || !Fractions.truncate(read, scale).equals(read)) {
+              throw Unknown.value(
+                  "text that is no date of the other arguments' type in " + call.name());
+            }
+            return read;
+          };
         };
     Scalar.Compiler winner =
         Objects.requireNonNull(Choices.extreme(call, type, valid, () -> Order.MOMENTS).compiler());

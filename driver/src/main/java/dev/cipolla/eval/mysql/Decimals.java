@@ -47,7 +47,18 @@ final class Decimals {
       throw Unknown.value("a decimal of more than 65 digits");
     }
     int room = (WORDS - words(whole)) * WORD;
+    if (number.scale() > room && room < PRODUCT_SCALE) {
+      throw Unknown.value("a decimal of more than 65 digits");
+    }
     return number.scale() > room ? number.setScale(room, RoundingMode.DOWN) : number;
+  }
+
+  /** Rounds to a scale, and never gives a {@link BranchDecimal}. */
+  static BigDecimal rescale(BigDecimal number, int scale) {
+    BigDecimal rounded = number.setScale(scale, RoundingMode.HALF_UP);
+    return rounded instanceof BranchDecimal
+        ? new BigDecimal(rounded.unscaledValue(), scale)
+        : rounded;
   }
 
   /** The number without a negative scale. */

@@ -37,7 +37,7 @@ enum Family {
     if (family.isTemporal()) {
       return type.scale() == 0 ? INTEGER : DECIMAL;
     }
-    return family.isExact() ? family : REAL;
+    return family.isExact() ? family : Types.isHexLiteral(type) ? INTEGER : REAL;
   }
 
   static boolean any(List<SqlType> types, Family family) {

@@ -4,6 +4,7 @@ import dev.cipolla.eval.Context;
 import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Library;
 import dev.cipolla.eval.common.Numbers;
+import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Collation;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.Kind;
@@ -49,6 +50,9 @@ final class Members {
           .from(from)
           .then((value, context) -> byNumber(((BigDecimal) value).toBigInteger(), target, context));
     }
+    if (from.kind().isBinary()) {
+      throw Unknown.operands();
+    }
     String name = Objects.requireNonNull(type.collation());
     Optional<Collation> collation = Library.unlessRefused(() -> rules.collations().get(name));
     return Derivation.reader(type, 2)
@@ -71,7 +75,8 @@ final class Members {
                 bits |= index < 0 ? 0 : 1L << index;
               }
               if (bits == 0 && text.matches(" *\\+?\\d{1,5}")) {
-                return byNumber(new BigInteger(text.strip()), target, context);
+                BigInteger number = new BigInteger(text.strip());
+                return number.signum() == 0 ? "" : byNumber(number, target, context);
               } else if (!known && !(text.isEmpty() && type.kind() == Kind.SET)) {
                 target.truncated(context);
               }
@@ -98,6 +103,7 @@ final class Members {
     if (target.type().kind() == Kind.SET) {
       if (number.signum() < 0 || number.bitLength() > members.size()) {
         target.truncated(context);
+        throw Unknown.value("a number that is no set" + target.place());
       }
       return ofBits(number.longValue(), members);
     } else if (number.signum() > 0 && number.compareTo(BigInteger.valueOf(members.size())) <= 0) {

@@ -95,7 +95,10 @@ final class MySqlAggregates {
   }
 
   private static Aggregator extreme(SqlType type, int sign, MySqlRules rules) throws SQLException {
-    SqlType result = type.members().isEmpty() ? type : Derivation.sized(type, type.length());
+    SqlType result =
+        Family.of(type).isExact() && type.kind() != Kind.BIT
+            ? rules.unify(List.of(type))
+            : type.members().isEmpty() ? type : Derivation.sized(type, type.length());
     return Aggregates.extreme(
         result, rules.compare(Comparison.columns(type, type)).order().load(), sign);
   }

@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** MySQL's rules under one session's settings. */
 record MySqlRules(Environment environment, Collations collations) implements Rules {
@@ -30,6 +31,11 @@ record MySqlRules(Environment environment, Collations collations) implements Rul
 
   boolean isMariaDb() {
     return environment.syntax().flavor() == Syntax.Flavor.MARIADB;
+  }
+
+  /** The type of a function that counts or numbers something. */
+  SqlType count(int digits) {
+    return Types.integer(digits, false);
   }
 
   /** Text in the connection's collation. */
@@ -95,7 +101,44 @@ record MySqlRules(Environment environment, Collations collations) implements Rul
 
   @Override
   public Comparison compare(List<Operand> operands) throws SQLException {
-    return new Comparisons(operands, this).resolve();
+    return new Comparisons(operands, false, this).resolve();
+  }
+
+  @Override
+  public Comparison compareInList(Operand first, Operand item, List<Operand> all)
+      throws SQLException {
+    return new Comparisons(List.of(first, item), true, this).resolve();
+  }
+
+  /** The server has the chosen branch itself turn into a number or into text. */
+  @Override
+  public SqlType unifyBranches(List<SqlType> types) throws SQLException {
+    SqlType whole = unify(types);
+    Predicate<SqlType> differs = type -> false;
+    if (whole.kind().isText()) {
+      differs =
+          type ->
+              !type.members().isEmpty()
+                  || Family.of(type).isTemporal()
+                  || type.kind() == Kind.DECIMAL
+                  || type.kind() == Kind.FLOAT
+                  || Types.isFacade(type);
+    } else if (Family.of(whole) == Family.REAL) {
+      differs =
+          type ->
+              Family.of(type) == Family.INTEGER
+                  ? whole.scale() > 0 || Types.wholeDigits(type) > 10
+                  : type.kind() != Kind.NULL
+                      && (type.kind() != whole.kind()
+                          || type.scale() != whole.scale()
+                          || Types.isFacade(type));
+    }
+    return types.stream().anyMatch(differs) ? Types.facade(whole) : whole;
+  }
+
+  @Override
+  public Cast branch(SqlType from, SqlType to) throws SQLException {
+    return to.kind() == Kind.DECIMAL && !isMariaDb() ? BranchDecimal.of(from, to) : widen(from, to);
   }
 
   @Override

@@ -50,7 +50,8 @@ public final class MySqlSemantics implements Semantics {
           "REAL_AS_FLOAT",
           "STRICT_ALL_TABLES",
           "STRICT_TRANS_TABLES",
-          "TRADITIONAL");
+          "TRADITIONAL",
+          DateFormats.FOREIGN_NAMES);
   private static final Library<MySqlRules> FUNCTIONS = functions();
 
   private final MySqlRules rules;
@@ -75,6 +76,14 @@ public final class MySqlSemantics implements Semantics {
     ControlFunctions.addTo(library);
     Arithmetic.addTo(library);
     Casts.addTo(library);
+    NumberFunctions.addTo(library);
+    StringFunctions.addTo(library);
+    SearchFunctions.addTo(library);
+    EncodingFunctions.addTo(library);
+    Regexps.addTo(library);
+    DateFunctions.addTo(library);
+    DateArithmetic.addTo(library);
+    DateFormats.addTo(library);
     return library;
   }
 
@@ -108,6 +117,15 @@ public final class MySqlSemantics implements Semantics {
   @Override
   public Conversion convert(SqlType from, SqlType to) throws SQLException {
     return rules.widen(from, to).then(Unification.shown(to)).orNull();
+  }
+
+  @Override
+  public Conversion show(SqlType type) {
+    Cast cast =
+        type.kind() == Kind.DECIMAL
+            ? (value, context) -> BranchDecimal.shown(value, type)
+            : Unification.shown(type);
+    return cast.orNull();
   }
 
   @Override

@@ -52,7 +52,8 @@ final class NumberAssignment {
 
   private static Object exactOfText(String text, Range range, Target target, Context context)
       throws SQLException {
-    NumberText number = NumberText.of(text, false);
+    NumberText number =
+        NumberText.of(range.integer() && text.matches(".*\\d[eE]") ? text + "0" : text, false);
     BigDecimal value = number.decimal();
     if (number.isEmpty() || (!number.clean() && !range.integer())) {
       target.incorrect(range.integer() ? "integer" : "decimal", context);
@@ -117,6 +118,11 @@ final class NumberAssignment {
     }
     Cast whole = exact(from, new Target(SqlType.BIGINT, target.column()));
     return (value, context) -> {
+      if (value instanceof String text
+          ? !NumberText.of(text, false).clean()
+          : value instanceof BigDecimal exact && exact.signum() < 0) {
+        throw Unknown.value("a value that is no year" + target.place());
+      }
       long year =
           (Long)
               Objects.requireNonNull(

@@ -10,6 +10,7 @@ import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -48,18 +49,27 @@ final class Read {
 
   /**
    * A value as the {@code Long}, {@code BigInteger}, {@code BigDecimal} or {@code Double} that it
-   * stands for; null for text, which each caller parses in its own way. Binary strings are refused,
-   * since a hexadecimal literal counts as a number and other bytes as text.
+   * stands for; null for text, which each caller parses in its own way. A hexadecimal literal is a
+   * number. Other bytes are refused, since a parameter's may reach the server in either form.
    */
   static @Nullable Cast number(SqlType type) throws SQLException {
     return switch (Family.of(type)) {
       case NULL, INTEGER, DECIMAL, REAL -> Cast.SAME;
       case MOMENT, TIME -> (value, context) -> Temporals.number(value, type);
-      case TEXT ->
-          type.members().isEmpty()
-              ? null
-              : (value, context) -> Members.number((String) value, type);
-      case BYTES, OTHER -> throw Unknown.operands();
+      case TEXT -> {
+        if (Types.isFacade(type)) {
+          throw Unknown.operands();
+        }
+        yield type.members().isEmpty()
+            ? null
+            : (value, context) -> Members.number((String) value, type);
+      }
+      case BYTES, OTHER -> {
+        if (!Types.isHexLiteral(type)) {
+          throw Unknown.operands();
+        }
+        yield (value, context) -> Numbers.unsigned(new BigInteger(1, (byte[]) value).longValue());
+      }
     };
   }
 
@@ -147,12 +157,15 @@ final class Read {
   }
 
   private static Cast text(SqlType type) throws SQLException {
-    if (type.kind() == Kind.BIT || type.kind() == Kind.OPAQUE) {
+    if (type.kind() == Kind.BIT
+        || type.kind() == Kind.OPAQUE
+        || (Types.isFacade(type) && !type.kind().isText())) {
       throw Unknown.operands();
     }
     return switch (Family.of(type)) {
       case NULL, TEXT, OTHER -> Cast.SAME;
       case BYTES -> (value, context) -> new String((byte[]) value, StandardCharsets.ISO_8859_1);
+      case DECIMAL -> (value, context) -> BranchDecimal.shown(value, type).toPlainString();
       default -> (value, context) -> Text.of(value, type);
     };
   }

@@ -6,6 +6,7 @@ import dev.cipolla.value.CharacterSet;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.Arrays;
 
@@ -16,16 +17,19 @@ final class StringAssignment {
   static Cast binary(SqlType from, Target target) throws SQLException {
     long size = target.type().length();
     boolean fixed = target.type().kind() == Kind.BINARY;
-    return fitting(from, target)
-        .then(Read.BYTES.from(from))
-        .then(
-            (value, context) -> {
-              byte[] bytes = (byte[]) value;
-              if (bytes.length > size) {
-                target.tooLong(context);
-              }
-              return fixed || bytes.length > size ? Arrays.copyOf(bytes, (int) size) : bytes;
-            });
+    Cast source =
+        Family.of(from).isNumber()
+            ? printed(from, target)
+                .then((value, context) -> ((String) value).getBytes(StandardCharsets.UTF_8))
+            : Read.BYTES.from(from);
+    return source.then(
+        (value, context) -> {
+          byte[] bytes = (byte[]) value;
+          if (bytes.length > size) {
+            target.tooLong(context);
+          }
+          return fixed || bytes.length > size ? Arrays.copyOf(bytes, (int) size) : bytes;
+        });
   }
 
   static Cast text(SqlType from, Target target) throws SQLException {
@@ -33,7 +37,7 @@ final class StringAssignment {
     CharacterSet characters = Read.characters(type);
     Cast source =
         !from.kind().isBinary()
-            ? fitting(from, target).then(Read.STRING.from(from))
+            ? printed(from, target)
             : (value, context) -> {
               String text = characters.decode((byte[]) value);
               if (text == null) {
@@ -62,15 +66,19 @@ final class StringAssignment {
         });
   }
 
-  /** The server prints a double with fewer digits to make it fit a narrow column. */
-  private static Cast fitting(SqlType from, Target target) {
-    return Family.of(from) != Family.REAL
-        ? Cast.SAME
+  /**
+   * A decimal is stored with all the digits that it carries. The server would print a double with
+   * fewer to make it fit a narrow column.
+   */
+  private static Cast printed(SqlType from, Target target) throws SQLException {
+    return !Family.of(from).isNumber() || from.kind() == Kind.BIT
+        ? Read.STRING.from(from)
         : (value, context) -> {
-          if (Text.of(value, from).length() > target.type().length()) {
+          String text = Text.of(value, from);
+          if (value instanceof Double && text.length() > target.type().length()) {
             throw Unknown.value("a DOUBLE that has more digits than fit" + target.place());
           }
-          return value;
+          return text;
         };
   }
 }

@@ -3,6 +3,7 @@ package dev.cipolla.eval.mysql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.common.Cast;
+import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
@@ -19,10 +20,16 @@ final class TemporalAssignment {
   private TemporalAssignment() {}
 
   static Cast time(SqlType from, Target target, MySqlRules rules) throws SQLException {
-    return Temporals.timeText(from)
+    Cast blankIsZero =
+        (value, context) -> value instanceof String text && text.isBlank() ? "0" : value;
+    return blankIsZero
+        .then(Temporals.timeText(from))
         .then(
             (value, context) -> {
               TimeText text = (TimeText) value;
+              if (text.value() == null && Family.of(from).isNumber() && !context.strict()) {
+                throw Unknown.value("a number that is no time" + target.place());
+              }
               Duration time =
                   text.value() == null
                       ? Duration.ZERO
@@ -60,6 +67,7 @@ final class TemporalAssignment {
         (value, context) -> {
           LocalDateTime moment = rules.fit((LocalDateTime) value, type.scale());
           if (moment.getYear() > 9999 || moment.getYear() < 0) {
+            Temporals.overflow(context);
             throw rejected(target, context);
           } else if (type.kind() == Kind.TIMESTAMP) {
             return timestamp(moment, target, context);

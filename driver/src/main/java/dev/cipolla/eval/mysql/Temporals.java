@@ -128,7 +128,8 @@ final class Temporals {
       return time.isNegative() ? -digits : digits;
     }
     BigDecimal number = BigDecimal.valueOf(digits).add(BigDecimal.valueOf(size.getNano(), 9));
-    return (time.isNegative() ? number.negate() : number).setScale(type.scale(), RoundingMode.DOWN);
+    return (time.isNegative() ? number.negate() : number)
+        .setScale(size.getNano() == 0 ? 0 : Types.MICROS, RoundingMode.DOWN);
   }
 
   private static long digits(LocalDate date) {

@@ -1,7 +1,9 @@
 package dev.cipolla.eval.mysql;
 
 import dev.cipolla.eval.common.Numbers;
+import dev.cipolla.eval.common.Unknown;
 import java.math.BigDecimal;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.Objects;
@@ -19,18 +21,22 @@ import org.jspecify.annotations.Nullable;
 record TimeText(@Nullable Duration value, boolean clean, int fraction) {
   private static final TimeText INVALID = new TimeText(null, false, 0);
   private static final int SHORTEST_DATETIME = 12;
+  private static final Pattern DATE_AND_TIME =
+      Pattern.compile("\\d{12,}(\\..*)?|\\d+\\p{Punct}\\d+\\p{Punct}\\d+ +\\d.*");
   private static final Pattern FORM =
       Pattern.compile(
           "(?<sign>-)?(?:(?:(?<days>\\d{1,9})\\s+(?=\\d\\d|\\d.)|(?=\\d{1,9}:\\d))(?<hours>\\d{1,9})(?::(?<minutes>\\d{1,9})(?::(?<seconds>\\d{1,9}))?)?|(?<packed>\\d*))(?:\\.(?<decimals>\\d*))?");
 
-  static TimeText of(String source) {
+  static TimeText of(String source) throws SQLException {
     String text = source.strip();
-    if (text.length() >= SHORTEST_DATETIME) {
+    if (text.length() >= SHORTEST_DATETIME && DATE_AND_TIME.matcher(text).matches()) {
       MomentText moment = MomentText.of(text);
-      boolean timeFollowsDate = text.matches("\\d{12,}(\\..*)?|.*\\d[ T]+\\d.*");
-      if (moment.value() != null && moment.hasTime() && timeFollowsDate) {
-        return new TimeText(Temporals.timeOf(moment.value()), moment.clean(), moment.fraction());
+      if (moment.value() == null || moment.offset() != null || !moment.hasTime()) {
+        throw Unknown.value("the time of a date that is invalid or has an offset");
       }
+      return new TimeText(Temporals.timeOf(moment.value()), moment.clean(), moment.fraction());
+    } else if (text.matches("[-\\d:. ]*[eE][+-]?\\d.*")) {
+      throw Unknown.value("a time with an exponent");
     }
     Matcher parts = FORM.matcher(text);
     if (!parts.lookingAt() || parts.end() == 0 || text.equals("-")) {
@@ -59,8 +65,10 @@ record TimeText(@Nullable Duration value, boolean clean, int fraction) {
   }
 
   /** Reads HHMMSS, or the time of a number that is a date and a time. */
-  static TimeText of(BigDecimal number) {
-    if (Numbers.wholeDigits(number) > 10 && number.signum() > 0) {
+  static TimeText of(BigDecimal number) throws SQLException {
+    if (Numbers.wholeDigits(number) > 18) {
+      throw Unknown.value("so large a number as a time");
+    } else if (Numbers.wholeDigits(number) > 10 && number.signum() > 0) {
       LocalDateTime moment = MomentText.of(number).value();
       return moment == null ? INVALID : new TimeText(Temporals.timeOf(moment), true, 0);
     }

@@ -46,13 +46,36 @@ final class Types {
     return SqlType.of(Kind.VARBINARY, length, 0).withCollation(null, Derivation.COERCIBLE);
   }
 
+  /**
+   * Marks text or a DOUBLE that the server does not convert from this type, but from that of what
+   * lies behind it: DAYNAME() + 0 is a weekday's number. Such a conversion is refused. The mark is
+   * a scale, or a rank, that no other type of the kind has.
+   */
+  static SqlType facade(SqlType type) {
+    return type.kind().isText()
+        ? SqlType.of(type.kind(), type.length(), -1)
+            .withCollation(type.collation(), type.coercibility())
+        : type.withCollation(null, Derivation.EXPLICIT);
+  }
+
+  static boolean isFacade(SqlType type) {
+    return type.kind().isText()
+        ? type.scale() < 0
+        : Family.of(type) == Family.REAL && type.coercibility() == Derivation.EXPLICIT;
+  }
+
+  /** The parser marks such literals as unsigned. */
+  static boolean isHexLiteral(SqlType type) {
+    return type.kind().isBinary() && type.unsigned();
+  }
+
   static boolean isUnsigned(SqlType type) {
     return type.unsigned() || type.kind() == Kind.YEAR;
   }
 
   /** The decimals that a value has as a number; -1 where that varies. */
   static int scale(SqlType type) {
-    return Family.of(type).isString() ? -1 : type.scale();
+    return Family.of(type).isString() && !isHexLiteral(type) ? -1 : type.scale();
   }
 
   static int largestScale(List<SqlType> types) {

@@ -6,7 +6,6 @@ import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
@@ -46,7 +45,7 @@ final class Unification {
     long digits = types.stream().mapToLong(Types::wholeDigits).max().orElse(0);
     if (Family.any(types, Family.REAL)) {
       boolean wide = has(types, Kind.DOUBLE) || has(types, Kind.DECIMAL) || has(types, Kind.INT);
-      return SqlType.of(wide ? Kind.DOUBLE : Kind.FLOAT, 0, scale);
+      return wide ? Types.real(scale) : Types.facade(SqlType.of(Kind.FLOAT, 0, scale));
     } else if (has(types, Kind.DECIMAL)) {
       return Types.decimal(digits, scale);
     }
@@ -87,7 +86,7 @@ final class Unification {
   /** Drops the digits that a computed value carries beyond its type. */
   static Cast shown(SqlType type) {
     if (type.kind() == Kind.DECIMAL) {
-      return (value, context) -> ((BigDecimal) value).setScale(type.scale(), RoundingMode.HALF_UP);
+      return (value, context) -> Decimals.rescale((BigDecimal) value, type.scale());
     } else if (type.kind() == Kind.FLOAT) {
       return (value, context) -> (double) ((Double) value).floatValue();
     } else if (type.kind() == Kind.DOUBLE && type.scale() >= 0) {

@@ -56,7 +56,11 @@ final class CipollaConnection extends ForwardingConnection {
             raw,
             keys,
             policy,
-            new Session.Options(maxLocalRows, options.multiQueries, false, true));
+            new Session.Options(
+                maxLocalRows,
+                options.multiQueries,
+                options.flag("useAffectedRows", false),
+                options.continuesBatches));
   }
 
   Session session() {

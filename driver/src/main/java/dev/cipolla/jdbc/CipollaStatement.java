@@ -25,7 +25,8 @@ class CipollaStatement extends RoutingStatement {
 
   @Override
   Prepared route(String sql) throws SQLException {
-    return connection.prepare(sql);
+    Prepared prepared = connection.prepare(sql);
+    return connection.session().isCurrent(prepared) ? prepared : connection.prepare(sql);
   }
 
   @Override

@@ -118,6 +118,7 @@ abstract class RoutingStatement extends AbstractStatement {
       return work.under(control);
     } finally {
       running = null;
+      control.returned();
     }
   }
 

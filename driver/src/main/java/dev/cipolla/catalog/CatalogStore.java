@@ -49,6 +49,9 @@ public interface CatalogStore {
   /** False until the first change has stored the catalog. */
   boolean exists();
 
+  /** True while DDL is running, and after its connection was lost. */
+  boolean isUnsettled();
+
   /** One for each name in the given policy that matches nothing. */
   List<String> warnings();
 

@@ -73,6 +73,11 @@ final class Store implements CatalogStore {
   }
 
   @Override
+  public boolean isUnsettled() {
+    return source.state().contents().pending() != null;
+  }
+
+  @Override
   public List<String> warnings() {
     return warnings;
   }

@@ -1,17 +1,107 @@
 package dev.cipolla.ddl;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.schema.Names;
 import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Runs the statements that define or describe something protected. */
 public final class Definitions {
+  private static final String[] OBJECTS = {
+    "TABLE",
+    "TABLES",
+    "INDEX",
+    "VIEW",
+    "PROCEDURE",
+    "FUNCTION",
+    "TRIGGER",
+    "EVENT",
+    "DATABASE",
+    "SCHEMA",
+    "SEQUENCE",
+    "USER",
+    "ROLE"
+  };
+
   private Definitions() {}
 
   /** What turns out to touch nothing protected goes to the server as it is. */
   public static Result run(Runner runner, Shape shape, Control control) throws SQLException {
-    throw new UnsupportedOperationException();
+    if (shape.placeholders() > 0) {
+      throw Errors.refusal(
+          "a parameter in " + shape.verb() + " on a protected table",
+          "Write the value into the statement.");
+    }
+    runner.store().refresh(runner.raw());
+    Request request = new Request(runner, shape, control);
+    Tokens tokens = request.tokens;
+    String verb = tokens.next().key();
+    return switch (verb) {
+      case "CREATE", "ALTER", "DROP" -> define(request, verb);
+      case "RENAME" ->
+          tokens.acceptAny("TABLE", "TABLES") ? Renames.run(request) : request.forward();
+      case "SHOW" -> Shows.show(request);
+      case "DESCRIBE", "DESC", "EXPLAIN" -> Shows.describe(request);
+      case "TRUNCATE", "ANALYZE", "OPTIMIZE", "CHECK", "REPAIR" -> maintain(request);
+      default -> throw Errors.refusal(verb + " on a protected table", "Leave the statement out.");
+    };
+  }
+
+  private static Result define(Request request, String verb) throws SQLException {
+    Set<String> modifiers = modifiers(request.tokens);
+    String object = request.tokens.next().key();
+    return switch (verb + " " + object) {
+      case "CREATE TABLE" ->
+          CreateTable.run(request, modifiers.contains("TEMPORARY") || modifiers.contains("TEMP"));
+      case "ALTER TABLE" -> AlterTable.run(request);
+      case "DROP TABLE", "DROP TABLES" ->
+          modifiers.contains("TEMPORARY") ? request.forward() : DropTables.run(request);
+      case "CREATE INDEX" -> AlterTable.createIndex(request, modifiers);
+      case "DROP INDEX" -> AlterTable.dropIndex(request);
+      case "CREATE VIEW", "ALTER VIEW" ->
+          Views.create(request, modifiers.contains("REPLACE"), verb.equals("ALTER"));
+      case "DROP VIEW" -> Views.drop(request);
+      case "CREATE PROCEDURE" -> Routines.createProcedure(request);
+      case "DROP PROCEDURE", "ALTER PROCEDURE" ->
+          Routines.dropOrAlterProcedure(request, verb.equals("DROP"));
+      case "CREATE FUNCTION", "CREATE TRIGGER", "CREATE EVENT", "ALTER EVENT" ->
+          Routines.createOnServer(request, object);
+      default -> {
+        if (object.isEmpty() && !verb.equals("DROP")) {
+          throw Errors.refusal(
+              "this " + verb + " statement, which names something protected",
+              "Rename what it defines.");
+        }
+        yield request.forward();
+      }
+    };
+  }
+
+  /** Takes the words between the verb and the kind of object. */
+  static Set<String> modifiers(Tokens tokens) {
+    int from = tokens.position();
+    tokens.until(OBJECTS);
+    return IntStream.range(from, tokens.position())
+        .mapToObj(i -> tokens.get(i).key())
+        .collect(Collectors.toSet());
+  }
+
+  private static Result maintain(Request request) throws SQLException {
+    Set<String> words = request.shape.words();
+    if (words.stream().anyMatch(Names::isCatalogTable) && request.shape.verb().equals("TRUNCATE")) {
+      throw Errors.refusal(
+          "to empty its catalog, which holds the keys to the data",
+          "Drop the database to start afresh.");
+    } else if (words.contains("histogram")) {
+      throw Errors.refusal("a histogram on a protected table", "Run ANALYZE TABLE without one.");
+    }
+    return request.forward();
   }
 }

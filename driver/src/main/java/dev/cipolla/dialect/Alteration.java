@@ -75,7 +75,7 @@ public record Alteration(
       }
       parts.add(part.expression() ? part : part.on(name, name, null));
     }
-    return old.name().equals(index.name())
+    return (old.primary() || old.name().equals(index.name()))
         && old.kind() == index.kind()
         && old.options().equals(index.options())
         && parts.equals(index.parts());

@@ -54,4 +54,12 @@ public interface ChangeSupport {
    * SQL that strips a cell's sealing layer, with one placeholder for the key, if the server can.
    */
   Optional<String> unseal(String cell);
+
+  /** What follows ORDER BY to lock the first rows that nobody else has locked. */
+  default String lockFirst(int rows) {
+    return "LIMIT " + rows + " FOR UPDATE SKIP LOCKED";
+  }
+
+  /** The same change with writers kept waiting, if the error may have come from their writes. */
+  Optional<Alteration> withoutWriters(Alteration change, SQLException error);
 }

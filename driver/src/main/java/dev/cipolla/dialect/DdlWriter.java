@@ -38,9 +38,6 @@ public interface DdlWriter {
   /** A table, its indexes and its foreign keys, as objects that can be created one by one. */
   List<SchemaObject> objects(Table table);
 
-  /** Drops physical tables in one step. */
-  String drop(List<String> tables, boolean cascade);
-
   /** Renames tables in one step; each entry has the old name and the new. */
   String rename(List<Map.Entry<String, String>> renames) throws SQLException;
 

@@ -1,5 +1,6 @@
 package dev.cipolla.dialect;
 
+import dev.cipolla.plan.bind.Scope;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Table;
 import dev.cipolla.value.SqlType;
@@ -12,6 +13,7 @@ import java.util.Set;
 
 /** Changes on H2, which copies a table to alter it. */
 final class H2Changes implements ChangeSupport {
+  static final String NEW_KEY = "CAST(RANDOM_UUID() AS VARBINARY(16))";
   private static final Set<Integer> CONTENTION = Set.of(50200, 40001, 90131);
 
   @Override
@@ -59,7 +61,9 @@ final class H2Changes implements ChangeSupport {
         alter
             + " ADD COLUMN IF NOT EXISTS "
             + key
-            + " VARBINARY(16) INVISIBLE DEFAULT CAST(RANDOM_UUID() AS VARBINARY(16)) NOT NULL");
+            + " VARBINARY(16) INVISIBLE DEFAULT "
+            + NEW_KEY
+            + " NOT NULL");
     String name = H2Schemas.quote(Names.helper("p", plain.name(), "key"));
     Sql.execute(
         raw, alter + " ADD CONSTRAINT IF NOT EXISTS " + name + " PRIMARY KEY (" + key + ")");
@@ -81,6 +85,11 @@ final class H2Changes implements ChangeSupport {
 
   @Override
   public Optional<String> unseal(String cell) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<Alteration> withoutWriters(Alteration change, SQLException error) {
     return Optional.empty();
   }
 }

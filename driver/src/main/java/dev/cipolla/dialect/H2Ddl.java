@@ -96,6 +96,9 @@ final class H2Ddl extends StandardDdl {
   }
 
   private String dropIndex(Table table, Table.Index index) {
+    if (index.primary()) {
+      return "ALTER TABLE " + quote(table.name()) + " DROP PRIMARY KEY";
+    }
     String name = "IF EXISTS " + quote(index.name());
     String constraint =
         "ALTER TABLE " + quote(table.name()) + " DROP CONSTRAINT " + name + " RESTRICT; ";
@@ -182,7 +185,9 @@ final class H2Ddl extends StandardDdl {
     if (old == null) {
       byte[] fill = change.fills().get(column.name());
       String definition =
-          column(column, change.after()) + (fill == null ? "" : " DEFAULT " + hex(fill));
+          column(column, change.after())
+              + (fill == null ? "" : " DEFAULT " + hex(fill))
+              + (column.isNamed(Names.HIDDEN_KEY) ? " DEFAULT " + H2Changes.NEW_KEY : "");
       return List.of(
           new Script.Step(
               alter + "ADD COLUMN " + definition + place, alter + "DROP COLUMN " + name));

@@ -1,5 +1,6 @@
 package dev.cipolla.dialect;
 
+import dev.cipolla.crypto.H2Functions;
 import dev.cipolla.error.Errors;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** How H2 describes and defines tables. */
 public final class H2Schemas implements SchemaDialect {
   static final Syntax SYNTAX = new Syntax(Syntax.Flavor.H2, 0, true, false, true);
+  private static final Set<Integer> CANNOT_LOAD = Set.of(90040, 90086, 90134);
   private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";
 
   private final H2Ddl writer = new H2Ddl(SYNTAX);
@@ -352,5 +354,35 @@ public final class H2Schemas implements SchemaDialect {
   @Override
   public ChangeSupport changes() {
     return new H2Changes();
+  }
+
+  @Override
+  public boolean canReference(SqlType child, SqlType parent) {
+    return true;
+  }
+
+  @Override
+  public void installSums(Connection raw) throws SQLException {
+    String functions = H2Functions.class.getName();
+    try {
+      Sql.execute(
+          raw, "CREATE ALIAS IF NOT EXISTS CIPOLLA_ADD DETERMINISTIC FOR '" + functions + ".add'");
+      Sql.execute(raw, "CREATE AGGREGATE IF NOT EXISTS CIPOLLA_SUM FOR '" + functions + "$Sum'");
+    } catch (SQLException e) {
+      // Without the class or the right to load it, the driver adds.
+      if (!CANNOT_LOAD.contains(e.getErrorCode())) {
+        throw e;
+      }
+    }
+  }
+
+  @Override
+  public Optional<Listings> listings() {
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean hasProcedure(Connection raw, String name) {
+    return false;
   }
 }

@@ -1,6 +1,8 @@
 package dev.cipolla.dialect;
 
 import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.plan.bind.Scope;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Table;
 import dev.cipolla.value.Kind;
@@ -13,9 +15,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** Live changes on MySQL. */
 final class MySqlChanges implements ChangeSupport {
+  static final String NUMBERED = "BIGINT(16) UNSIGNED ZEROFILL NOT NULL AUTO_INCREMENT";
   private static final int LOCK_TIMEOUT = 1205;
   private static final int DEADLOCK = 1213;
   private static final int ONLINE_LOG_FULL = 1799;
@@ -104,12 +108,7 @@ final class MySqlChanges implements ChangeSupport {
           "Give the table a primary key first.");
     }
     if (plain.column(Names.HIDDEN_KEY).isEmpty()) {
-      Sql.execute(
-          raw,
-          alter
-              + " ADD COLUMN "
-              + key
-              + " BIGINT(16) UNSIGNED ZEROFILL NOT NULL AUTO_INCREMENT INVISIBLE PRIMARY KEY");
+      Sql.execute(raw, alter + " ADD COLUMN " + key + " " + NUMBERED + " INVISIBLE PRIMARY KEY");
     }
     Sql.execute(
         raw,
@@ -135,5 +134,24 @@ final class MySqlChanges implements ChangeSupport {
   @Override
   public Optional<String> unseal(String cell) {
     return Optional.of("AES_DECRYPT(SUBSTRING(" + cell + ", 17), ?, LEFT(" + cell + ", 16))");
+  }
+
+  /** An online rebuild replays concurrent inserts, even those that failed as duplicates. */
+  @Override
+  public Optional<Alteration> withoutWriters(Alteration change, SQLException error) {
+    if (!Fault.DUPLICATE_KEY.is(error)) {
+      return Optional.empty();
+    }
+    List<String> clauses =
+        Stream.concat(change.clauses().stream(), Stream.of("LOCK=SHARED")).toList();
+    return Optional.of(
+        new Alteration(
+            change.before(),
+            change.after(),
+            change.renames(),
+            change.redefined(),
+            change.fills(),
+            clauses,
+            change.rebuild()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.cipolla.dialect;
 
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Names;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Syntax;
@@ -126,12 +127,12 @@ final class MySqlDdl extends StandardDdl {
     clauses.addAll(change.clauses());
     String alter = "ALTER TABLE " + quote(change.before().name()) + " ";
     List<String> finish =
-        change.fills().keySet().stream()
-            .map(
-                cell ->
-                    alter
-                        + "MODIFY "
-                        + column(change.after().column(cell).orElseThrow(), change.after()))
+        change.after().columns().stream()
+            .filter(
+                column ->
+                    change.fills().containsKey(column.name())
+                        || (column.isNamed(Names.HIDDEN_KEY) && change.source(column).isEmpty()))
+            .map(column -> alter + "MODIFY " + column(column, change.after()))
             .toList();
     return new Script(List.of(), alter + String.join(", ", clauses), finish);
   }
@@ -145,7 +146,9 @@ final class MySqlDdl extends StandardDdl {
     for (Column column : change.after().columns()) {
       Column old = change.source(column).orElse(null);
       String definition = column(column, change.after());
-      if (old == null) {
+      if (old == null && column.isNamed(Names.HIDDEN_KEY)) {
+        clauses.add("ADD COLUMN " + quote(column.name()) + " " + MySqlChanges.NUMBERED + place);
+      } else if (old == null) {
         byte[] fill = change.fills().get(column.name());
         String value =
             fill == null

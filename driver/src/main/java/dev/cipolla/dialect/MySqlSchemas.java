@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -228,5 +229,33 @@ public final class MySqlSchemas implements SchemaDialect {
   @Override
   public ChangeSupport changes() {
     return new MySqlChanges();
+  }
+
+  @Override
+  public boolean canReference(SqlType child, SqlType parent) {
+    if (child.kind().isText() || child.kind().isBinary()) {
+      return child.kind().isBinary() == parent.kind().isBinary()
+          && Objects.equals(child.collation(), parent.collation());
+    }
+    return child.kind() == parent.kind() && child.unsigned() == parent.unsigned();
+  }
+
+  @Override
+  public void installSums(Connection raw) {
+    // A stock MySQL cannot multiply numbers of this size.
+  }
+
+  @Override
+  public Optional<Listings> listings() {
+    return Optional.of(new Listings(writer));
+  }
+
+  @Override
+  public boolean hasProcedure(Connection raw, String name) throws SQLException {
+    return !Sql.column(
+            raw,
+            "SELECT 1 FROM information_schema.routines WHERE routine_schema = DATABASE() AND routine_type = 'PROCEDURE' AND routine_name = ?",
+            name)
+        .isEmpty();
   }
 }

@@ -46,6 +46,17 @@ public interface SchemaDialect {
   /** Raises the database's error if it would not accept a protected column of this type. */
   void validate(Column column) throws SQLException;
 
+  /** Whether the database lets a foreign key join columns of these types. */
+  boolean canReference(SqlType child, SqlType parent);
+
+  /** Registers the functions that add Paillier ciphertexts, if the server can run them. */
+  void installSums(Connection raw) throws SQLException;
+
+  /** Nothing for a database without SHOW statements of MySQL's kind. */
+  Optional<Listings> listings();
+
+  boolean hasProcedure(Connection raw, String name) throws SQLException;
+
   DdlWriter writer();
 
   CatalogTable catalogTable();

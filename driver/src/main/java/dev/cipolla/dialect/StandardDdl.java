@@ -107,13 +107,6 @@ abstract class StandardDdl implements DdlWriter {
     return objects;
   }
 
-  @Override
-  public final String drop(List<String> tables, boolean cascade) {
-    return "DROP TABLE "
-        + tables.stream().map(this::quote).collect(Collectors.joining(", "))
-        + (cascade ? " CASCADE" : "");
-  }
-
   static String hex(byte[] bytes) {
     return "X'" + HexFormat.of().formatHex(bytes) + "'";
   }

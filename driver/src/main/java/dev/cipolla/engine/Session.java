@@ -1,6 +1,7 @@
 package dev.cipolla.engine;
 
 import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.change.Repair;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
@@ -32,7 +33,9 @@ public interface Session extends Runner, AutoCloseable {
   static Session open(Connection raw, KeySource keys, @Nullable Policy policy, Options options)
       throws SQLException {
     Dialect dialect = Dialect.of(raw);
-    return new EngineSession(raw, dialect, CatalogStore.open(raw, dialect, keys, policy), options);
+    CatalogStore store = CatalogStore.open(raw, dialect, keys, policy);
+    Repair.attempt(raw, dialect, store);
+    return new EngineSession(raw, dialect, store, options);
   }
 
   /** Routes SQL. Cheap for text that any connection has seen. */

@@ -172,4 +172,12 @@ public record Elements(
     String word = tokens.peek().kind() == Token.Kind.STRING ? tokens.string() : tokens.identifier();
     return word.toLowerCase(Locale.ROOT);
   }
+
+  /** Takes over all but the columns. */
+  public void addConstraints(Elements other) {
+    indexes.addAll(other.indexes);
+    foreignKeys.addAll(other.foreignKeys);
+    inlineReferences.addAll(other.inlineReferences);
+    checks.addAll(other.checks);
+  }
 }

@@ -12,6 +12,8 @@ import java.util.List;
  * @param policy what the catalog's policy becomes at the end
  */
 public record Job(String command, boolean resumable, List<Move> moves, Policy policy) {
+  /** The command of a job that DDL started, to let columns share a key. Repair finishes it. */
+  public static final String REGROUP = "regroup";
 
   /** A column's future storage. It shares the cells that stay with the present one. */
   public record Move(String table, String column, Storage to) {}

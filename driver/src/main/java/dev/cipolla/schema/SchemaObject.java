@@ -24,7 +24,11 @@ public record SchemaObject(Kind kind, String name, String table, String sql) {
     VIEW,
     PROCEDURE,
     TRIGGER,
-    EVENT
+    EVENT;
+
+    public boolean isPartOfTable() {
+      return this == TABLE || this == INDEX || this == FOREIGN_KEY;
+    }
   }
 
   /** Sorts by kind, and puts each view after those that it reads. */

@@ -209,10 +209,28 @@ public record Table(
       checks.replaceAll(
           check -> !check.local() && check.name().equals(shown.name()) ? shown : check);
     }
-    Table table = withColumns(merged).withConstraints(checks);
+    List<ForeignKey> keys = new ArrayList<>(foreignKeys);
+    for (ForeignKey shown : physical.foreignKeys) {
+      keys.replaceAll(
+          key ->
+              key.link() == Link.STORED
+                      && key.name().equals(shown.name())
+                      && key.columns().equals(shown.columns())
+                  ? shown
+                  : key);
+    }
+    Table table = withColumns(merged).withConstraints(checks).withForeignKeys(keys);
     return physical.options.isEmpty()
         ? table
         : table.withOptions(physical.options, physical.collation);
+  }
+
+  /** A plain table without the hidden key that an interrupted change may have left in it. */
+  public Table withoutHiddenKey() {
+    return withColumns(
+            columns.stream().filter(column -> !column.isNamed(Names.HIDDEN_KEY)).toList())
+        .withIndexes(
+            indexes.stream().filter(index -> !index.columns().contains(Names.HIDDEN_KEY)).toList());
   }
 
   public Table withName(String newName) {

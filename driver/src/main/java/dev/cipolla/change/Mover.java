@@ -1,0 +1,262 @@
+package dev.cipolla.change;
+
+import dev.cipolla.dialect.ChangeSupport;
+import dev.cipolla.error.Errors;
+import dev.cipolla.onion.Cell;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Job;
+import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves columns to other stored forms under live traffic: it adds shadows that every writer fills,
+ * backfills them, moves foreign keys, and then switches each table in one rebuild. Each step looks
+ * at what is there, so that running it again continues.
+ */
+public final class Mover {
+  private final Workbench bench;
+
+  public Mover(Workbench bench) {
+    this.bench = bench;
+  }
+
+  /** Refuses a job that cannot be done safely. {@code schema} has its plain tables too. */
+  public void check(Job job, Schema schema) throws SQLException {
+    Sequence sequence = new Sequence(schema, job);
+    sequence.check();
+    for (String table : job.tables()) {
+      boolean fills =
+          job.moves(table).stream().anyMatch(move -> shadow(sequence.column(move), move) != null);
+      List<String> triggers = fills ? bench.support.updateTriggers(bench.raw, table) : List.of();
+      if (!triggers.isEmpty()) {
+        throw Errors.refusal(
+            "to rewrite the rows of " + table + ", which would fire the trigger " + triggers.get(0),
+            "Drop the trigger first, and create it again afterwards.");
+      }
+    }
+  }
+
+  /** Runs a job that changes no value. */
+  public void run(Job job) throws SQLException {
+    bench.editor.write(bench.schema().withJob(job));
+    resume();
+  }
+
+  /** Finishes the catalog's job. If it fails before any table has switched, it is undone. */
+  public void resume() throws SQLException {
+    Job job = Objects.requireNonNull(bench.schema().job());
+    try {
+      bench.adopt(job.tables());
+      boolean detaches = !bench.support.movesReferencedKeys() && sequence().relinksAny();
+      try (ChangeSupport.Scope others = detaches ? bench.support.alone(bench.raw) : () -> {}) {
+        fill(Map.of());
+        link();
+        for (String table : sequence().switches()) {
+          switchOver(bench.table(table));
+        }
+        restoreLinks();
+      }
+    } catch (SQLException e) {
+      boolean switched = job.moves().stream().anyMatch(this::isDone);
+      throw switched || bench.support.isContention(e) ? e : undone(e);
+    }
+    bench.observer.phase("finishing");
+    bench.editor.write(bench.schema().withJob(null).withPolicy(job.policy()));
+    releasePlainTables();
+  }
+
+  /** Fills the shadows for an ALTER TABLE that changes values, and then runs that. */
+  public void alter(Job job, Map<String, Converter> conversions, Schema next, Edits edits)
+      throws SQLException {
+    String name = job.tables().get(0);
+    bench.editor.write(bench.schema().withJob(job));
+    try {
+      bench.adopt(job.tables());
+      fill(conversions);
+      bench.observer.phase("switching " + name);
+      bench.alter(name, next, edits);
+    } catch (SQLException e) {
+      throw undone(e);
+    }
+  }
+
+  private boolean isDone(Job.Move move) {
+    return bench
+        .schema()
+        .table(move.table())
+        .flatMap(table -> table.column(move.column()))
+        .filter(column -> column.storage().equals(move.to()))
+        .isPresent();
+  }
+
+  private Sequence sequence() {
+    Job job = Objects.requireNonNull(bench.schema().job());
+    List<Job.Move> moves = job.moves().stream().filter(move -> !isDone(move)).toList();
+    return new Sequence(
+        bench.schema(), new Job(job.command(), job.resumable(), moves, job.policy()));
+  }
+
+  private void fill(Map<String, Converter> conversions) throws SQLException {
+    for (List<Job.Move> stage : sequence().stages()) {
+      List<String> tables = stage.stream().map(Job.Move::table).distinct().toList();
+      for (String table : tables) {
+        expand(
+            bench.table(table), stage.stream().filter(move -> move.table().equals(table)).toList());
+      }
+      for (String table : tables) {
+        new Backfill(bench, bench.table(table), conversions).run();
+      }
+    }
+  }
+
+  /** A plain column gets another name, so that a client who believes it plain fails. */
+  private void expand(Table before, List<Job.Move> moves) throws SQLException {
+    Table table = before;
+    Map<String, String> renames = new HashMap<>();
+    for (Job.Move move : moves) {
+      Column column = before.column(move.column()).orElseThrow();
+      Storage shadow = shadow(column, move);
+      if (column.shadow() != null || shadow == null) {
+        continue;
+      }
+      Storage storage = column.storage();
+      if (storage instanceof Storage.Plain plain) {
+        storage = new Storage.Plain(plain.type(), Names.cell(column.name(), "plain"));
+        renames.put(plain.name(), storage.names().get(0));
+      }
+      table = table.withColumn(column.withStorage(storage, shadow));
+      if (bench.support.movesReferencedKeys()) {
+        List<Table.ForeignKey> cascades = sequence().cascades(before);
+        table =
+            relink(
+                table,
+                key ->
+                    cascades.contains(key)
+                        && key.link() == Table.Link.STORED
+                        && column.isNamed(key.columns().get(0)),
+                Table.Link.BOTH);
+      }
+    }
+    if (!table.equals(before)) {
+      bench.observer.phase("adding columns to " + table.name());
+      bench.alter(table, Edits.internal(renames, false));
+    }
+  }
+
+  /** The physical columns that the move adds, if any. */
+  private static @Nullable Storage shadow(Column column, Job.Move move) {
+    if (move.to() instanceof Storage.Encrypted to) {
+      List<Cell> added =
+          to.cells().stream()
+              .filter(cell -> !column.storage().names().contains(cell.name()))
+              .toList();
+      return added.isEmpty() ? null : to.withCells(added);
+    }
+    return move.to().equals(column.storage())
+        ? null
+        : new Storage.Plain(move.to().type(), Names.cell(column.name(), "plain"));
+  }
+
+  private void link() throws SQLException {
+    Sequence sequence = sequence();
+    Table.Link link = bench.support.movesReferencedKeys() ? Table.Link.NEWEST : Table.Link.DETACHED;
+    for (Table table : bench.schema().tables()) {
+      relinkNow(
+          table, key -> key.link() == Table.Link.STORED && sequence.relinks(table, key), link);
+    }
+  }
+
+  private void switchOver(Table before) throws SQLException {
+    Table table = relink(before, key -> key.link() == Table.Link.BOTH, Table.Link.NEWEST);
+    Map<String, String> renames = new HashMap<>();
+    for (Job.Move move : Objects.requireNonNull(bench.schema().job()).moves(before.name())) {
+      Column column = table.column(move.column()).orElseThrow();
+      if (column.shadow() instanceof Storage.Plain plain) {
+        renames.put(plain.name(), column.name());
+      }
+      table = table.withColumn(column.withStorage(move.to(), null));
+    }
+    bench.observer.phase("switching and rebuilding " + table.name());
+    bench.alter(table, Edits.internal(renames, true));
+  }
+
+  private static boolean isMoved(Table.ForeignKey key) {
+    return key.link() != Table.Link.STORED && key.link() != Table.Link.WAITING;
+  }
+
+  private void restoreLinks() throws SQLException {
+    for (Table table : bench.schema().tables()) {
+      relinkNow(table, Mover::isMoved, Table.Link.STORED);
+    }
+  }
+
+  /** Moves some of a table's foreign keys, if it has any such. */
+  public void relinkNow(Table table, Predicate<Table.ForeignKey> which, Table.Link link)
+      throws SQLException {
+    if (table.foreignKeys().stream().anyMatch(which)) {
+      bench.observer.phase("moving the foreign keys of " + table.name());
+      bench.alter(relink(bench.table(table.name()), which, link), Edits.NONE);
+    }
+  }
+
+  private static Table relink(Table table, Predicate<Table.ForeignKey> which, Table.Link link) {
+    return table.withForeignKeys(
+        table.foreignKeys().stream()
+            .map(key -> which.test(key) ? key.withLink(link) : key)
+            .toList());
+  }
+
+  private SQLException undone(SQLException cause) {
+    try {
+      undo();
+    } catch (SQLException e) {
+      cause.addSuppressed(e);
+    }
+    return cause;
+  }
+
+  /** Takes back the catalog's job, of which no table has switched. */
+  public void undo() throws SQLException {
+    Job job = bench.schema().job();
+    if (job == null) {
+      return;
+    }
+    restoreLinks();
+    for (String name : job.tables()) {
+      Optional<Table> known = bench.schema().table(name);
+      if (known.isPresent()) {
+        Table table = known.get();
+        Map<String, String> renames = new HashMap<>();
+        for (Column column : known.get().columns()) {
+          if (column.storage() instanceof Storage.Plain plain) {
+            renames.put(plain.name(), column.name());
+          }
+          table =
+              table.withColumn(column.withStorage(column.storage(), null).withName(column.name()));
+        }
+        bench.alter(table, Edits.internal(renames, true));
+      }
+    }
+    bench.editor.write(bench.schema().withJob(null));
+    releasePlainTables();
+  }
+
+  /** Takes the tables that protect nothing out of the catalog. */
+  public void releasePlainTables() throws SQLException {
+    for (Table table : bench.schema().tables()) {
+      if (table.columns().stream().noneMatch(Column::isProtected)) {
+        bench.alter(table, Edits.NONE);
+      }
+    }
+  }
+}

@@ -1,0 +1,330 @@
+package dev.cipolla.change;
+
+import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.catalog.Editor;
+import dev.cipolla.catalog.Pending;
+import dev.cipolla.dialect.Alteration;
+import dev.cipolla.dialect.ChangeSupport;
+import dev.cipolla.dialect.DdlWriter;
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.Script;
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.error.Fault;
+import dev.cipolla.onion.Form;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Job;
+import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes tables and the catalog together, one atomic step at a time. Every step renames the
+ * table's marker, which both fences out statements planned before it and tells whether it took
+ * place.
+ */
+public final class Workbench implements AutoCloseable {
+  private static final int LONGEST_LOCK_WAIT_SECONDS = 8;
+  private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(300);
+
+  final Connection raw;
+  final Dialect dialect;
+  final Editor editor;
+  final Observer observer;
+  final ChangeSupport support;
+  private final DdlWriter writer;
+  private final Layouts layouts;
+  private Duration patience;
+
+  /**
+   * {@code patience} is how long a step may wait for open transactions. Closing closes the editor.
+   */
+  public Workbench(
+      Connection raw, Dialect dialect, Editor editor, Observer observer, Duration patience) {
+    this.raw = raw;
+    this.dialect = dialect;
+    this.editor = editor;
+    this.observer = observer;
+    this.patience = patience;
+    this.support = dialect.schemas().changes();
+    this.writer = dialect.schemas().writer();
+    this.layouts = new Layouts(dialect);
+  }
+
+  public Editor editor() {
+    return editor;
+  }
+
+  public Schema schema() {
+    return editor.schema();
+  }
+
+  Table table(String name) {
+    return schema().table(name).orElseThrow();
+  }
+
+  /** Creates a table that {@code next} has. */
+  public void create(String name, Schema next) throws SQLException {
+    Table logical = next.table(name).orElseThrow();
+    String marker = Names.marker();
+    Table table = layouts.arrange(logical.withMarker(marker, hiddenKey(logical)), next.policy());
+    provideFunctions(table);
+    run(
+        next.with(table),
+        name,
+        marker,
+        true,
+        writer.create(layouts.physical(table, next)),
+        false,
+        true);
+  }
+
+  /**
+   * Gives a table the definition that {@code next} has. One that protects nothing leaves the
+   * catalog.
+   */
+  public void alter(String name, Schema next, Edits edits) throws SQLException {
+    Table before = table(name);
+    Table logical = next.table(name).orElseThrow();
+    Job job = next.job();
+    boolean stays =
+        logical.columns().stream().anyMatch(Column::isProtected)
+            || (job != null && !job.moves(name).isEmpty());
+    String oldMarker = Objects.requireNonNull(before.marker());
+    String marker = stays ? Names.marker() : oldMarker;
+    Table after =
+        layouts.arrange(
+            stays ? logical.withMarker(marker, hiddenKey(logical)) : logical.withMarker(null, null),
+            next.policy());
+    Map<String, String> renames = new HashMap<>(edits.renames());
+    renames.put(oldMarker, marker);
+    Set<String> redefined = new HashSet<>(edits.redefined());
+    if (before.columns().stream().noneMatch(Column::isProtected)) {
+      redefined.addAll(List.of(marker, Names.HIDDEN_KEY));
+    }
+    provideFunctions(after);
+    Alteration change =
+        new Alteration(
+            layouts.physical(before, schema()),
+            layouts.physical(after, next),
+            renames,
+            redefined,
+            edits.fills(),
+            edits.clauses(),
+            edits.rebuild());
+    Schema result = stays ? next.with(after) : next.without(name);
+    try {
+      run(result, name, marker, stays, writer.alter(change), edits.rebuild(), !edits.internal());
+    } catch (SQLException e) {
+      Optional<Alteration> again =
+          edits.internal() || edits.rebuild()
+              ? support.withoutWriters(change, e)
+              : Optional.empty();
+      if (again.isEmpty()) {
+        throw e;
+      }
+      observer.phase("changing " + name + " again, while its writers wait");
+      run(
+          result,
+          name,
+          marker,
+          stays,
+          writer.alter(again.get()),
+          edits.rebuild(),
+          !edits.internal());
+    }
+  }
+
+  void alter(Table after, Edits edits) throws SQLException {
+    alter(after.name(), schema().with(after), edits);
+  }
+
+  private static @Nullable String hiddenKey(Table table) {
+    return table.primaryKey().isPresent() ? null : Names.HIDDEN_KEY;
+  }
+
+  private void provideFunctions(Table table) throws SQLException {
+    if (table.columns().stream()
+        .anyMatch(
+            column ->
+                column.storage() instanceof Storage.Encrypted stored
+                    && stored.open(Form.HOM).isPresent())) {
+      dialect.schemas().installSums(raw);
+    }
+  }
+
+  /**
+   * Takes plain tables into the catalog. Their markers are invisible at first, so that clients who
+   * believe them plain stay right until their leases have ended.
+   */
+  public void adopt(List<String> names) throws SQLException {
+    for (String name : names) {
+      if (schema().table(name).isEmpty()) {
+        observer.phase("marking " + name);
+        mark(dialect.schemas().describe(raw, null, name).orElseThrow());
+      }
+    }
+    if (names.stream()
+        .anyMatch(name -> table(name).columns().stream().noneMatch(Column::isProtected))) {
+      observer.phase("waiting until every client has seen the catalog");
+      pause(CatalogStore.LEASE.multipliedBy(3).dividedBy(2));
+    }
+  }
+
+  private void mark(Table described) throws SQLException {
+    Table plain = described.withoutHiddenKey();
+    if (plain.primaryKey().isEmpty()) {
+      patiently(
+          false,
+          true,
+          () ->
+              support.addHiddenKey(
+                  raw, dialect.schemas().describe(raw, null, plain.name()).orElseThrow()));
+    }
+    String marker = Names.marker();
+    Table before = layouts.physical(plain.withMarker(null, hiddenKey(plain)), schema());
+    Table after =
+        before.withColumns(
+            Stream.concat(before.columns().stream(), Stream.of(layouts.marker(marker, true)))
+                .toList());
+    Script script =
+        writer.alter(new Alteration(before, after, Map.of(), Set.of(), Map.of(), List.of(), false));
+    run(
+        schema().with(plain.withMarker(marker, hiddenKey(plain))),
+        plain.name(),
+        marker,
+        true,
+        script,
+        false,
+        true);
+  }
+
+  /** Runs one statement after which {@code table} has, or else has lost, its marker. */
+  public void run(Schema next, Table table, boolean appears, String sql) throws SQLException {
+    run(
+        next,
+        table.name(),
+        Objects.requireNonNull(table.marker()),
+        appears,
+        Script.of(sql),
+        false,
+        true);
+  }
+
+  /**
+   * Makes statements that were planned on these tables fail, or else waits out their clients'
+   * leases.
+   */
+  public void fence(List<String> names) throws SQLException {
+    Duration usual = patience;
+    patience = Duration.ZERO;
+    try {
+      for (String name : names) {
+        alter(table(name), Edits.NONE);
+      }
+    } catch (SQLException e) {
+      if (!support.isContention(e)) {
+        throw e;
+      }
+    } finally {
+      patience = usual;
+    }
+  }
+
+  private void run(
+      Schema next,
+      String table,
+      String marker,
+      boolean appears,
+      Script script,
+      boolean costly,
+      boolean checkKeys)
+      throws SQLException {
+    List<String> undo = new ArrayList<>();
+    script.prepare().stream()
+        .map(Script.Step::undo)
+        .filter(sql -> !sql.isEmpty())
+        .forEach(sql -> undo.add(0, sql));
+    editor.announce(new Pending(next, table, marker, appears, undo, script.finish()));
+    try (ChangeSupport.Scope settled = () -> editor.settle(false)) {
+      patiently(costly, checkKeys, () -> attempt(script));
+    }
+  }
+
+  private void attempt(Script script) throws SQLException {
+    Deque<String> undo = new ArrayDeque<>();
+    try {
+      for (Script.Step step : script.prepare()) {
+        Sql.execute(raw, step.sql());
+        undo.push(step.undo());
+      }
+      Sql.execute(raw, script.commit());
+    } catch (SQLException e) {
+      for (String sql : undo) {
+        if (!sql.isEmpty()) {
+          Sql.execute(raw, sql);
+        }
+      }
+      throw e;
+    }
+  }
+
+  private interface Attempt {
+    void run() throws SQLException;
+  }
+
+  /**
+   * Waiting for a table blocks its readers, so each wait is short. It grows where a retry is
+   * costly.
+   */
+  private void patiently(boolean costly, boolean checkKeys, Attempt attempt) throws SQLException {
+    long started = System.nanoTime();
+    for (int seconds = 1;
+        ;
+        seconds = costly ? Math.min(2 * seconds, LONGEST_LOCK_WAIT_SECONDS) : 1) {
+      try (ChangeSupport.Scope session = support.forDefinitions(raw, seconds, checkKeys)) {
+        attempt.run();
+        return;
+      } catch (SQLException e) {
+        if (!support.isContention(e) || isImpatient(started)) {
+          throw e;
+        }
+      }
+      observer.phase("waiting for open transactions");
+      pause(BETWEEN_ATTEMPTS);
+    }
+  }
+
+  boolean isImpatient(long since) {
+    return Duration.ofNanos(System.nanoTime() - since).compareTo(patience) >= 0;
+  }
+
+  static void pause(Duration time) throws SQLException {
+    try {
+      Thread.sleep(time.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Fault.error("70100", 1317, "The change was interrupted");
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    editor.close();
+  }
+}

@@ -1,0 +1,71 @@
+package dev.cipolla.ddl;
+
+import dev.cipolla.error.Fault;
+import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Cursor;
+import dev.cipolla.exec.Result;
+import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Parser;
+import dev.cipolla.sql.Query;
+import dev.cipolla.sql.Statement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The CHECKs that the driver applies. */
+final class Checks {
+  private Checks() {}
+
+  /**
+   * Plans each of them, so that one which the driver cannot compute is refused now and not at every
+   * write.
+   */
+  static void requireComputable(Site site, Schema future, Table table) throws SQLException {
+    Table arranged =
+        site.layouts
+            .arrange(table, future.policy())
+            .withMarker(Names.marker(), table.primaryKey().isPresent() ? null : Names.HIDDEN_KEY);
+    for (Table.Check check : arranged.checks()) {
+      Query query =
+          Parser.query(
+              "SELECT (" + check.sql() + ") FROM " + site.dialect.quote(table.name()),
+              site.dialect.syntax());
+      try {
+        site.planning(future.with(arranged))
+            .describe(new Statement.Select(query), Map.of(), Set.of());
+      } catch (SQLException e) {
+        throw Fault.UNKNOWN_COLUMN.is(e)
+            ? Fault.error(
+                "HY000",
+                3820,
+                "Check constraint '" + check.name() + "' refers to a non-existing column.")
+            : e;
+      }
+    }
+  }
+
+  /** Fails if a stored row breaks one of them. */
+  static void requireMet(Request request, String table, List<Table.Check> checks)
+      throws SQLException {
+    requireMetBy(request, request.site.dialect.quote(table), checks);
+  }
+
+  /** The same for the rows of a FROM clause. */
+  static void requireMetBy(Request request, String from, List<Table.Check> checks)
+      throws SQLException {
+    for (Table.Check check : checks) {
+      String sql = "SELECT 1 FROM " + from + " WHERE NOT (" + check.sql() + ") LIMIT 1";
+      Query query = Parser.query(sql, request.site.dialect.syntax());
+      Result result =
+          request.runner.run(new Statement.Select(query), Map.of(), Set.of(), Control.defaults());
+      try (Cursor rows = ((Result.Rows) result).cursor()) {
+        if (rows.next()) {
+          throw Fault.CHECK_VIOLATED.error("Check constraint '" + check.name() + "' is violated.");
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,269 @@
+package dev.cipolla.ddl;
+
+import dev.cipolla.change.Layouts;
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.SqlText;
+import dev.cipolla.schema.Table;
+import dev.cipolla.value.Kind;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Refuses what the server could not uphold on a table's stored forms, or could only with a
+ * protected value.
+ */
+final class Constraints {
+  private final Site site;
+  private final Schema schema;
+
+  /** {@code schema} has the tables as they are going to be. */
+  Constraints(Site site, Schema schema) {
+    this.site = site;
+    this.schema = schema;
+  }
+
+  void check(Table table) throws SQLException {
+    for (Column column : table.columns()) {
+      String computed = column.generated() ? column.definition() : column.defaultSql();
+      if (computed != null && !column.isProtected()) {
+        requirePlain(computed, table, "the plain column " + column.name() + ", which is computed");
+      }
+    }
+    if (table.options().toUpperCase(Locale.ROOT).contains("PARTITION")) {
+      requirePlain(table.options(), table, "partitions that are chosen");
+    }
+    if (Site.hasProtected(table)
+        && table
+            .options()
+            .matches(
+                "(?is).*\\bENGINE\\s*=?\\s*['`]?(MyISAM|MEMORY|HEAP|CSV|ARCHIVE|MERGE|Aria)\\b.*")) {
+      throw Errors.refusal(
+          "to protect " + table.name() + " in an engine without transactions", "Use InnoDB.");
+    }
+    for (Table.Index index : table.indexes()) {
+      check(table, index);
+    }
+    for (Table.ForeignKey key : table.foreignKeys()) {
+      check(table, key);
+    }
+  }
+
+  /** Checks the foreign keys that protected tables have to this one. */
+  void checkChildren(Table parent) throws SQLException {
+    for (Table child : schema.tables()) {
+      for (Table.ForeignKey key : child.foreignKeys()) {
+        if (key.parent().equals(parent.name())) {
+          check(child, key);
+        }
+      }
+    }
+  }
+
+  void requirePlain(String sql, Table table, String what) throws SQLException {
+    Optional<Column> column = site.layouts.protectedIn(sql, table);
+    if (column.isPresent()) {
+      throw Errors.refusal(
+          what + " from the protected column " + name(table, column.get()),
+          "The server cannot read that column; leave this out.");
+    }
+  }
+
+  private void check(Table table, Table.Index index) throws SQLException {
+    boolean isKey = index.primary() || index.kind() == Table.IndexKind.UNIQUE;
+    for (Table.Part part : index.parts()) {
+      if (part.expression()) {
+        requirePlain(part.text(), table, "an index that is computed");
+        continue;
+      }
+      Column column = table.column(part.text()).orElseThrow();
+      if (!column.isProtected()) {
+        continue;
+      }
+      Kind kind = column.type().kind();
+      if (!isKey && index.kind() != Table.IndexKind.ORDINARY) {
+        throw Errors.refusal(
+            "a " + index.kind() + " index on the protected column " + name(table, column),
+            "Give the column 'search' in the policy, and use LIKE.");
+      } else if (part.prefix() == 0 && (kind == Kind.TEXT || kind == Kind.BLOB)) {
+        throw Fault.error(
+            "42000",
+            1170,
+            "BLOB/TEXT column '"
+                + column.name()
+                + "' used in key specification without a key length");
+      } else if (isKey && part.prefix() > 0) {
+        throw Errors.refusal(
+            "a unique key on the start of the protected column " + name(table, column),
+            "Put the key on the whole column.");
+      } else if (isKey) {
+        requireEquality(table, column, "a unique key on ");
+      }
+    }
+  }
+
+  private void check(Table child, Table.ForeignKey key) throws SQLException {
+    Optional<Table> known =
+        key.parent().equals(child.name()) ? Optional.of(child) : schema.table(key.parent());
+    Table parent = known.isPresent() ? known.get() : site.find(key.parent()).orElse(null);
+    if (parent == null && key.link() == Table.Link.WAITING && key.parentColumns().isEmpty()) {
+      throw site.missing(key.parent());
+    } else if (key.columns().size() != key.parentColumns().size()) {
+      throw Fault.error(
+          "42000",
+          1239,
+          "Incorrect foreign key definition for '"
+              + key.name()
+              + "': Key reference and table reference don't match");
+    }
+    for (int i = 0; i < key.columns().size(); i++) {
+      Column own = child.column(key.columns().get(i)).orElseThrow();
+      String name = key.parentColumns().get(i);
+      Column theirs =
+          parent == null
+              ? null
+              : parent
+                  .column(name)
+                  .orElseThrow(
+                      () ->
+                          Fault.error(
+                              "HY000",
+                              3734,
+                              "Failed to add the foreign key constraint. Missing column '"
+                                  + name
+                                  + "' for constraint '"
+                                  + key.name()
+                                  + "' in the referenced table '"
+                                  + key.parent()
+                                  + "'"));
+      // A wildcard may yet pass over a parent that does not exist.
+      boolean parentProtected =
+          theirs != null
+              ? theirs.isProtected()
+              : !schema.policy().rule(key.parent(), name).isPlain()
+                  && (own.isProtected() || schema.policy().names(key.parent(), name));
+      if (own.isProtected() != parentProtected) {
+        throw Errors.refusal(
+            "the foreign key from "
+                + name(child, own)
+                + " to "
+                + key.parent()
+                + "."
+                + name
+                + ", of which only one is protected",
+            "Give both columns 'eq' in the policy, or make both plain.");
+      }
+      if (own.isProtected()) {
+        requireEquality(child, own, "a foreign key on ");
+        if (parent != null && theirs != null) {
+          requireParent(key, own, parent, theirs);
+        }
+      }
+      if (key.writesChild()) {
+        checkCascade(child, key, own);
+      }
+    }
+  }
+
+  private void requireParent(Table.ForeignKey key, Column own, Table parent, Column theirs)
+      throws SQLException {
+    requireEquality(parent, theirs, "a foreign key to ");
+    if (!site.schemas.canReference(own.type(), theirs.type())) {
+      throw Fault.error(
+          "HY000",
+          3780,
+          "Referencing column '"
+              + own.name()
+              + "' and referenced column '"
+              + theirs.name()
+              + "' in foreign key constraint '"
+              + key.name()
+              + "' are incompatible.");
+    }
+    if (key.link() == Table.Link.WAITING
+        && parent.indexes().stream()
+            .noneMatch(index -> index.unique() && index.startsWith(key.parentColumns()))) {
+      throw Fault.error(
+          "HY000",
+          6125,
+          "Failed to add the foreign key constraint. Missing unique key for constraint '"
+              + key.name()
+              + "' in the referenced table '"
+              + parent.name()
+              + "'");
+    }
+  }
+
+  private void checkCascade(Table child, Table.ForeignKey key, Column column) throws SQLException {
+    if (column.storage().names().size() > 1
+        || (column.isProtected() && (key.onUpdate() + key.onDelete()).contains("DEFAULT"))) {
+      throw Errors.refusal(
+          "a foreign key that changes the protected column "
+              + name(child, column)
+              + ", because the server's cascade would leave some of its stored forms stale",
+          "Use ON DELETE CASCADE or RESTRICT alone, or a number, date or binary key that has only 'eq'.");
+    }
+    for (Table.Check check : child.constraints()) {
+      if (site.layouts.protectedIn(check.sql(), child).isPresent()
+          && SqlText.names(check.sql(), site.dialect.syntax())
+              .contains(column.name().toLowerCase(Locale.ROOT))) {
+        throw Fault.error(
+            "HY000",
+            3823,
+            "Column '"
+                + column.name()
+                + "' cannot be used in a check constraint '"
+                + check.name()
+                + "': needed in a foreign key constraint '"
+                + key.name()
+                + "' referential action.");
+      }
+    }
+  }
+
+  private static void requireEquality(Table table, Column column, String what) throws SQLException {
+    if (Layouts.keyCell(column.storage()).isEmpty()) {
+      throw Errors.refusal(
+          what + name(table, column) + ", which has no open 'eq' onion",
+          "Give the column 'eq' in the policy.");
+    }
+  }
+
+  private static String name(Table table, Column column) {
+    return table.name() + "." + column.name();
+  }
+
+  /** The table with its protected foreign keys waiting where their parent does not exist yet. */
+  static Table awaitParents(Site site, Table table) throws SQLException {
+    List<Table.ForeignKey> keys = new ArrayList<>();
+    Set<String> existing =
+        site.schema().table(table.name()).stream()
+            .flatMap(old -> old.foreignKeys().stream())
+            .map(Table.ForeignKey::name)
+            .collect(Collectors.toSet());
+    for (Table.ForeignKey key : table.foreignKeys()) {
+      boolean waits =
+          !existing.contains(key.name())
+              && isProtected(table, key)
+              && !key.parent().equals(table.name())
+              && site.find(key.parent()).isEmpty();
+      if (waits && site.schemas.changes().checksForeignKeys(site.raw)) {
+        throw Fault.error(
+            "HY000", 1824, "Failed to open the referenced table '" + key.parent() + "'");
+      }
+      keys.add(waits ? key.withLink(Table.Link.WAITING) : key);
+    }
+    return table.withForeignKeys(keys);
+  }
+
+  static boolean isProtected(Table table, Table.ForeignKey key) {
+    return key.columns().stream().anyMatch(name -> table.column(name).orElseThrow().isProtected());
+  }
+}

@@ -1,0 +1,293 @@
+package dev.cipolla.ddl;
+
+import dev.cipolla.change.Mover;
+import dev.cipolla.change.Repair;
+import dev.cipolla.change.Workbench;
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Result;
+import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.policy.Policy;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Elements;
+import dev.cipolla.schema.Rules;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import dev.cipolla.schema.TableOptions;
+import dev.cipolla.sql.Parser;
+import dev.cipolla.sql.Query;
+import dev.cipolla.sql.Statement;
+import dev.cipolla.sql.Tokens;
+import dev.cipolla.value.Kind;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** CREATE TABLE, also with LIKE or a query. */
+final class CreateTable {
+  private static final String[] QUERY_STARTS = {
+    "AS", "SELECT", "WITH", "IGNORE", "REPLACE", "TABLE", "VALUES"
+  };
+
+  private final Site site;
+  private final Tokens tokens;
+  private final String name;
+  private final boolean temporary;
+  private final List<String> filled = new ArrayList<>();
+  private Policy policy;
+  private String original = "";
+  private String query = "";
+  private String insert = "INSERT";
+
+  /** The tokens are at what follows the table's name. */
+  CreateTable(Site site, Tokens tokens, String name, boolean temporary) {
+    this.site = site;
+    this.tokens = tokens;
+    this.name = name;
+    this.temporary = temporary;
+    this.policy = site.schema().policy();
+  }
+
+  static Result run(Request request, boolean temporary) throws SQLException {
+    Site site = request.site;
+    boolean ifAbsent = request.tokens.accept("IF", "NOT", "EXISTS");
+    String name = site.tableName(request.tokens);
+    Site.requireUnreserved(name);
+    int body = request.tokens.position();
+    if (temporary && (site.guards(name) || site.schema().view(name).isPresent())) {
+      throw Errors.refusal(
+          "a temporary table with the protected name " + name, "Choose another name.");
+    } else if (!temporary && site.exists(name)) {
+      if (ifAbsent) {
+        return request.note(Site.taken(name));
+      }
+      throw Site.taken(name);
+    }
+    CreateTable first = new CreateTable(site, request.tokens, name, temporary);
+    Table table = first.design();
+    Result result;
+    if (Site.hasProtected(table)) {
+      result =
+          request.change(
+              bench -> {
+                if (site.exists(name)) {
+                  if (ifAbsent) {
+                    return request.note(Site.taken(name));
+                  }
+                  throw Site.taken(name);
+                }
+                request.tokens.seek(body);
+                return new CreateTable(site, request.tokens, name, false).create(bench);
+              });
+    } else if (first.query.isEmpty() && !site.guards(first.original)) {
+      return request.forward();
+    } else {
+      for (String sql : site.schemas.writer().show(table)) {
+        Sql.execute(site.raw, temporary ? sql.replaceFirst("CREATE", "CREATE TEMPORARY") : sql);
+      }
+      result = Result.Count.NONE;
+    }
+    return first.query.isEmpty() ? result : first.fill(request);
+  }
+
+  /** Reads the definition, applies the policy, and refuses what cannot be stored. */
+  Table design() throws SQLException {
+    Table table =
+        Constraints.awaitParents(
+            site, tokens.at("LIKE") || tokens.at("(", "LIKE") ? copy() : define());
+    if (Site.hasProtected(table) && (temporary || name.contains("."))) {
+      throw Errors.refusal(
+          "protected columns in " + name + ", which is temporary or in another database",
+          "Create an ordinary table in this one.");
+    }
+    Schema future = site.schema().withPolicy(policy).with(table);
+    Constraints constraints = new Constraints(site, future);
+    constraints.check(table);
+    constraints.checkChildren(table);
+    requireSpelledRight(policy, table);
+    Checks.requireComputable(site, future, table);
+    return table;
+  }
+
+  /** Refuses to leave a column plain that the policy seems to mean under a misspelt name. */
+  static void requireSpelledRight(Policy policy, Table table) throws SQLException {
+    try {
+      if (policy.protects(table.name())) {
+        policy.check(Map.of(table.name(), table.columns().stream().map(Column::name).toList()));
+      }
+    } catch (SQLException e) {
+      throw Errors.refusal("to define " + table.name(), String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Table define() throws SQLException {
+    Elements elements = new Elements();
+    if (tokens.at("(") && !tokens.at("(", "SELECT") && !tokens.at("(", "WITH")) {
+      elements.readList(tokens);
+    }
+    TableOptions options =
+        tokens.at("(") ? new TableOptions("", null, null) : TableOptions.read(tokens, QUERY_STARTS);
+    String collation =
+        site.schemas.collation(site.raw, options.charset(), options.collation(), null);
+    Draft draft = new Draft(site, Table.of(name, List.of()).withOptions(options.sql(), collation));
+    elements.columns().forEach(draft::add);
+    draft.added.addConstraints(elements);
+    List<ResultColumn> selected = tokens.atEnd() ? List.of() : readQuery(draft);
+    Table table = draft.build();
+    for (ResultColumn column : selected) {
+      if (column.secret() && !table.column(column.label()).orElseThrow().isProtected()) {
+        throw Errors.refusal(
+            "to copy protected data into the plain column " + name + "." + column.label(),
+            "Protect that column in the policy.");
+      }
+    }
+    return table;
+  }
+
+  /**
+   * The query's columns come last; those that the statement does not define are typed as it types
+   * them.
+   */
+  private List<ResultColumn> readQuery(Draft draft) throws SQLException {
+    insert =
+        tokens.accept("IGNORE") ? "INSERT IGNORE" : tokens.accept("REPLACE") ? "REPLACE" : "INSERT";
+    tokens.accept("AS");
+    int from = tokens.position();
+    Query parsed = Parser.query(tokens);
+    query = tokens.source(from, tokens.position());
+    tokens.expectEnd();
+    List<ResultColumn> columns =
+        site.runner.describe(new Statement.Select(parsed), Map.of(), Set.of()).columns();
+    for (ResultColumn result : columns) {
+      Optional<Draft.Slot> defined =
+          draft.slot(result.label()).filter(slot -> !filled.contains(result.label()));
+      if (defined.isPresent()) {
+        draft.slots.remove(defined.get());
+        draft.slots.add(defined.get());
+      } else if (result.type().kind() == Kind.OPAQUE) {
+        throw Errors.refusal(
+            "to derive the type of " + name + "." + result.label(),
+            "Define that column in the statement.");
+      } else {
+        ResultColumn.Origin origin = result.origin();
+        Column source =
+            origin == null
+                ? null
+                : site.find(origin.table())
+                    .flatMap(table -> table.column(origin.column()))
+                    .orElse(null);
+        Column column = Column.plain(result.label(), result.type(), result.nullable(), "");
+        boolean inherits =
+            source != null && (!source.isProtected() || !Rules.of(policy, name, column).isPlain());
+        draft.slots.add(
+            new Draft.Slot(
+                null,
+                inherits
+                    ? column.withDefault(Objects.requireNonNull(source).defaultSql())
+                    : column));
+      }
+      filled.add(result.label());
+    }
+    return columns;
+  }
+
+  /** A copy is protected as its original is, where the policy says nothing about it. */
+  private Table copy() throws SQLException {
+    boolean bracketed = tokens.accept("(");
+    tokens.expect("LIKE");
+
+    original = site.tableName(tokens);
+    if (bracketed) {
+      tokens.expect(")");
+    }
+    tokens.expectEnd();
+    Optional<Table> found = site.find(original);
+    if (found.isEmpty()) {
+      throw site.missing(original);
+    }
+    Table source = site.current(found.get());
+    Draft draft =
+        new Draft(
+            site,
+            Table.of(name, List.of())
+                .withOptions(
+                    source.options().replaceFirst(" AUTO_INCREMENT=\\d+", ""), source.collation()));
+    for (Column column : source.columns()) {
+      if (column.isProtected()
+          && !policy.names(name, column.name())
+          && policy.rule(name, column.name()).isPlain()) {
+        policy = policy.with(name, column.name(), Rules.of(column.storage()));
+      } else if (column.isProtected() && policy.rule(name, column.name()).isPlain()) {
+        throw Errors.refusal(
+            "to copy the definition of " + original + "." + column.name() + " into a plain column",
+            "Protect it in the policy.");
+      }
+      draft.slots.add(
+          new Draft.Slot(
+              null, column.withStorage(new Storage.Plain(column.type(), column.name()), null)));
+    }
+    draft.policy = policy;
+    source
+        .indexes()
+        .forEach(
+            index ->
+                draft
+                    .added
+                    .indexes()
+                    .add(
+                        new Table.Index(
+                            index.name(), index.kind(), index.parts(), index.options(), false)));
+    source.constraints().forEach(check -> draft.added.checks().add(check.withName("")));
+    return draft.build();
+  }
+
+  private Result create(Workbench bench) throws SQLException {
+    Table table = design();
+    Mover mover = new Mover(bench);
+    // Children of a table of this name that was dropped still refer to its cells.
+    for (Table child : bench.schema().tables()) {
+      mover.relinkNow(
+          child,
+          key ->
+              key.parent().equals(name)
+                  && key.link() == Table.Link.STORED
+                  && Constraints.isProtected(child, key),
+          Table.Link.WAITING);
+    }
+    Schema target =
+        JoinGroups.unify(bench.schema().withPolicy(policy).with(table), bench.schema(), false);
+    JoinGroups.run(bench, JoinGroups.moves(bench.schema().tables(), target));
+    bench.create(name, bench.schema().withPolicy(policy).with(target.table(name).orElseThrow()));
+    Repair.run(bench);
+    return Result.Count.NONE;
+  }
+
+  private Result fill(Request request) throws SQLException {
+    String table = site.dialect.quote(name);
+    String columns =
+        filled.stream().map(site.dialect::quote).collect(Collectors.joining(", ", " (", ") "));
+    try {
+      Result count =
+          site.runner
+              .run(insert + " INTO " + table + columns + query, List.of(), request.control)
+              .get(0);
+      if (!temporary) {
+        Sql.execute(site.raw, "COMMIT");
+      }
+      return count;
+    } catch (SQLException e) {
+      site.runner.run(
+          (temporary ? "DROP TEMPORARY TABLE " : "DROP TABLE ") + table,
+          List.of(),
+          Control.defaults());
+      throw e;
+    }
+  }
+}

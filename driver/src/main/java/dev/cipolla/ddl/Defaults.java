@@ -1,0 +1,156 @@
+package dev.cipolla.ddl;
+
+import dev.cipolla.change.Converter;
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.eval.Context;
+import dev.cipolla.eval.Conversion;
+import dev.cipolla.eval.Semantics;
+import dev.cipolla.schema.Column;
+import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Op;
+import dev.cipolla.sql.Parser;
+import dev.cipolla.sql.Syntax;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The defaults of protected columns, which the server never sees. */
+final class Defaults {
+  private static final Pattern NOW =
+      Pattern.compile(
+          "(?:CURRENT_TIMESTAMP|NOW|LOCALTIME(?:STAMP)?) ?(?:\\((\\d?)\\))?",
+          Pattern.CASE_INSENSITIVE);
+
+  private Defaults() {}
+
+  /** Checks the default, and writes a constant as the column would hold it. */
+  static Column normalise(Site site, Column column) throws SQLException {
+    String sql = column.defaultSql();
+    if (sql == null) {
+      return column;
+    }
+    Syntax syntax = site.dialect.syntax();
+    Matcher now = NOW.matcher(sql);
+    if (now.matches() && syntax.isMySql()) {
+      int digits =
+          now.group(1) == null || now.group(1).isEmpty() ? 0 : Integer.parseInt(now.group(1));
+      if ((column.type().kind() != Kind.DATETIME && column.type().kind() != Kind.TIMESTAMP)
+          || digits != column.type().scale()) {
+        throw invalid(column);
+      }
+      return column.withDefault("CURRENT_TIMESTAMP" + (digits > 0 ? "(" + digits + ")" : ""));
+    }
+    Value constant = constant(Parser.expression(sql, syntax));
+    if (constant == null || sql.startsWith("(")) {
+      return column;
+    }
+    Object value;
+    try {
+      value = assign(site, constant, column);
+    } catch (SQLException e) {
+      throw Errors.REFUSED.equals(e.getSQLState()) ? e : invalid(column);
+    }
+    if (value == null && !column.nullable() && syntax.isMySql()) {
+      throw invalid(column);
+    }
+    return column.withDefault(
+        value == null ? null : site.schemas.writer().literal(value, column.type()));
+  }
+
+  /** What a column that is added holds in the existing rows, as the cipher takes it. */
+  static @Nullable Object initial(Site site, Column column) throws SQLException {
+    String sql = column.defaultSql();
+    Object value;
+    if (sql == null) {
+      value = column.nullable() ? null : site.runner.semantics().implicitDefault(column.type());
+    } else {
+      Value constant = constant(Parser.expression(sql, site.dialect.syntax()));
+      if (constant == null && !NOW.matcher(sql).matches()) {
+        throw Errors.refusal(
+            "to compute the default of the new protected column "
+                + column.name()
+                + " for existing rows",
+            "Add the column without it, fill it with UPDATE, and then set the default.");
+      }
+      value =
+          assign(
+              site,
+              constant != null
+                  ? constant
+                  : Value.of(
+                      Sql.column(site.raw, "SELECT CONCAT(" + sql + ", '')")
+                          .get(0)
+                          .replaceFirst("[+-]\\d\\d(:\\d\\d)?$", "")),
+              column);
+    }
+    return value == null ? null : shift(value, column.type(), site.runner.context(), true);
+  }
+
+  /** Converts a column's values as the database would when its type changes. */
+  static Converter converter(Site site, SqlType from, Column to) throws SQLException {
+    Conversion assign = site.runner.semantics().assign(from, to.type(), to.name());
+    Context context = site.runner.context();
+    if (from.kind() == Kind.TIMESTAMP || to.type().kind() == Kind.TIMESTAMP) {
+      // The backfill sets the session to UTC, so the zone is read before it.
+      context.zone();
+    }
+    return value -> {
+      try {
+        return shift(
+            Objects.requireNonNull(assign.apply(shift(value, from, context, false), context)),
+            to.type(),
+            context,
+            true);
+      } catch (SQLException e) {
+        boolean cut =
+            Fault.TOO_LONG.is(e) && from.kind() == Kind.VARCHAR && site.dialect.syntax().isMySql();
+        throw cut ? Fault.TRUNCATED.error("Data truncated for column '" + to.name() + "'") : e;
+      }
+    };
+  }
+
+  private static Object shift(Object value, SqlType type, Context context, boolean toUtc)
+      throws SQLException {
+    if (type.kind() != Kind.TIMESTAMP || !(value instanceof LocalDateTime moment)) {
+      return value;
+    }
+    return moment
+        .atZone(toUtc ? context.zone() : ZoneOffset.UTC)
+        .withZoneSameInstant(toUtc ? ZoneOffset.UTC : context.zone())
+        .toLocalDateTime();
+  }
+
+  private static @Nullable Object assign(Site site, Value constant, Column column)
+      throws SQLException {
+    Semantics semantics = site.runner.semantics();
+    return semantics
+        .assign(semantics.constantType(constant.type()), column.type(), column.name())
+        .apply(constant.content(), site.runner.context());
+  }
+
+  private static @Nullable Value constant(Expr expr) {
+    if (expr instanceof Expr.Call call
+        && call.name().equals(Op.NEGATE)
+        && call.arguments().get(0) instanceof Expr.Literal literal
+        && literal.value().content() instanceof Number number) {
+      return number instanceof Double real
+          ? Value.of(-real)
+          : Value.of(new BigDecimal(number.toString()).negate());
+    }
+    return expr instanceof Expr.Literal literal ? literal.value() : null;
+  }
+
+  private static SQLException invalid(Column column) {
+    return Fault.error("42000", 1067, "Invalid default value for '" + column.name() + "'");
+  }
+}

@@ -1,0 +1,127 @@
+package dev.cipolla.ddl;
+
+import dev.cipolla.error.Fault;
+import dev.cipolla.policy.Policy;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.ColumnSpec;
+import dev.cipolla.schema.Elements;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's definition while a statement is applied to it. As in MySQL, all clauses of an ALTER
+ * refer to columns by the names that they had before it.
+ */
+final class Draft {
+  /** A column, with what it was before the statement and what the statement defines it as. */
+  static final class Slot {
+    final @Nullable Column old;
+    Column now;
+    @Nullable ColumnSpec spec;
+    boolean newDefault;
+
+    Slot(@Nullable Column old, Column now) {
+      this.old = old;
+      this.now = now;
+    }
+
+    void define(ColumnSpec definition) {
+      spec = definition;
+      now = definition.column();
+    }
+  }
+
+  final Site site;
+  final Table base;
+  final List<Slot> slots = new ArrayList<>();
+  final List<Table.Index> indexes;
+  final List<Table.ForeignKey> foreignKeys;
+  final List<Table.Check> checks;
+
+  /** The keys and CHECKs that the statement adds. */
+  final Elements added = new Elements();
+
+  /** What goes to the server as it was written. */
+  final List<String> clauses = new ArrayList<>();
+
+  @Nullable String collation;
+  Policy policy;
+
+  Draft(Site site, Table base) {
+    this.site = site;
+    this.base = base;
+    base.columns().forEach(column -> slots.add(new Slot(column, column)));
+    indexes = new ArrayList<>(base.indexes());
+    foreignKeys = new ArrayList<>(base.foreignKeys());
+    checks = new ArrayList<>(base.constraints());
+    collation = base.collation();
+    policy = site.schema().policy();
+  }
+
+  Slot add(ColumnSpec spec) {
+    Slot slot = new Slot(null, spec.column());
+    slot.define(spec);
+    slots.add(slot);
+    return slot;
+  }
+
+  /** The column that had this name before the statement. */
+  Optional<Slot> former(String name) {
+    return slots.stream().filter(slot -> slot.old != null && slot.old.isNamed(name)).findFirst();
+  }
+
+  Optional<Slot> slot(String name) {
+    return slots.stream().filter(slot -> slot.now.isNamed(name)).findFirst();
+  }
+
+  SQLException unknown(String column) {
+    return Fault.UNKNOWN_COLUMN.error("Unknown column '" + column + "' in '" + base.name() + "'");
+  }
+
+  /** The table as the statement leaves it, with the policy applied. */
+  Table build() throws SQLException {
+    Set<String> names = new HashSet<>();
+    for (Slot slot : slots) {
+      Site.requireUnreserved(slot.now.name());
+      if (!names.add(slot.now.name().toLowerCase(Locale.ROOT))) {
+        throw Fault.DUPLICATE_COLUMN.error("Duplicate column name '" + slot.now.name() + "'");
+      }
+      resolveType(slot);
+    }
+    if (slots.isEmpty()) {
+      throw Fault.error(
+          "42000", 1090, "You can't delete all columns with ALTER TABLE; use DROP TABLE instead");
+    }
+    Table table = new DraftKeys(this).apply(base.withOptions(base.options(), collation));
+    Protection protection = new Protection(this);
+    for (Slot slot : slots) {
+      protection.apply(slot);
+    }
+    return table.withColumns(slots.stream().map(slot -> slot.now).toList());
+  }
+
+  private void resolveType(Slot slot) throws SQLException {
+    ColumnSpec spec = slot.spec;
+    if (spec == null) {
+      return;
+    }
+    if (collation == null) {
+      collation = site.schemas.collation(site.raw, null, null, null);
+    }
+    String own = site.schemas.collation(site.raw, spec.charset(), spec.collation(), collation);
+    if (own != null && spec.binary()) {
+      own = own.split("_", 2)[0] + "_bin";
+    }
+    slot.now =
+        slot.now.withStorage(
+            new Storage.Plain(site.schemas.type(spec.type(), own), slot.now.name()), null);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.cipolla.ddl;
+
+import dev.cipolla.catalog.Catalog;
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.SchemaDialect;
+import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.SchemaObject;
+import dev.cipolla.schema.Table;
+import dev.cipolla.schema.View;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lists what an encrypted database holds, as the application defined it. */
+public final class Inventory {
+  private Inventory() {}
+
+  /** In an order that the objects can be created in. */
+  public static List<SchemaObject> of(Connection raw, Dialect dialect, Catalog catalog)
+      throws SQLException {
+    SchemaDialect schemas = dialect.schemas();
+    List<SchemaObject> objects = new ArrayList<>(schemas.objects(raw));
+    objects.removeIf(
+        object ->
+            Names.isReserved(object.table())
+                || (object.kind().isPartOfTable() && catalog.table(object.table()).isPresent()));
+    for (Table table : catalog.tables()) {
+      objects.addAll(
+          schemas
+              .writer()
+              .objects(
+                  schemas
+                      .describe(raw, null, table.name())
+                      .map(table::withPlainPartsOf)
+                      .orElse(table)));
+    }
+    for (View view : catalog.views()) {
+      objects.add(
+          new SchemaObject(
+              SchemaObject.Kind.VIEW, view.name(), view.name(), Views.definition(view, dialect)));
+    }
+    for (Procedure procedure : catalog.procedures()) {
+      objects.add(
+          new SchemaObject(
+              SchemaObject.Kind.PROCEDURE, procedure.name(), procedure.name(), procedure.sql()));
+    }
+    return SchemaObject.ordered(objects, dialect.syntax());
+  }
+}

@@ -1,0 +1,133 @@
+package dev.cipolla.ddl;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.routine.Procedures;
+import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.SchemaObject;
+import dev.cipolla.schema.SqlText;
+import dev.cipolla.schema.Table;
+import dev.cipolla.schema.View;
+import dev.cipolla.sql.Tokens;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds out which objects an empty database would refuse under its policy, and creates none. */
+public final class Rehearsal {
+  private final Site site;
+  private final Set<String> absent = new HashSet<>();
+  private Schema schema;
+
+  /** The views on plain tables alone: the planner must know them, but they are not protected. */
+  private final List<View> plainViews = new ArrayList<>();
+
+  private Rehearsal(Runner runner) {
+    schema = runner.store().current().schema();
+    site = new Site(runner, () -> Objects.requireNonNull(schema), true);
+  }
+
+  /** What needs a refused object is refused too. */
+  public static Map<SchemaObject, SQLException> refusals(Runner runner, List<SchemaObject> objects)
+      throws SQLException {
+    Rehearsal rehearsal = new Rehearsal(runner);
+    Map<SchemaObject, SQLException> refusals = new LinkedHashMap<>();
+    for (SchemaObject object : objects) {
+      try {
+        rehearsal.add(object);
+      } catch (SQLException e) {
+        refusals.put(object, e);
+        if (Set.of(
+                SchemaObject.Kind.TABLE,
+                SchemaObject.Kind.VIEW,
+                SchemaObject.Kind.FUNCTION,
+                SchemaObject.Kind.PROCEDURE)
+            .contains(object.kind())) {
+          rehearsal.absent.add(object.name().toLowerCase(Locale.ROOT));
+        }
+      }
+    }
+    return refusals;
+  }
+
+  private void add(SchemaObject object) throws SQLException {
+    Tokens tokens = Tokens.of(object.sql(), site.dialect.syntax());
+    if (object.kind() != SchemaObject.Kind.TABLE) {
+      Optional<String> needed =
+          SqlText.names(object.sql(), site.dialect.syntax()).stream()
+              .filter(absent::contains)
+              .findFirst();
+      if (needed.isPresent()) {
+        throw Errors.refusal(
+            "the " + object + ", which needs " + needed.get(),
+            "That cannot be carried over either.");
+      }
+    }
+    Set<String> modifiers = Definitions.modifiers(tokens);
+    tokens.next();
+    switch (object.kind()) {
+      case TABLE -> put(new CreateTable(site, tokens, site.tableName(tokens), false).design());
+      case FOREIGN_KEY ->
+          put(new TableChange(site, site.tableName(tokens), AlterTable.clauses(tokens)).after);
+      case INDEX -> {
+        Map.Entry<String, Table.Index> index = AlterTable.readIndex(site, tokens, modifiers);
+        put(
+            new TableChange(
+                    site, index.getKey(), draft -> draft.added.indexes().add(index.getValue()))
+                .after);
+      }
+      case VIEW ->
+          addView(site.tableName(tokens), tokens, Views.readsProtected(site, object.sql()));
+      case PROCEDURE -> {
+        if (Routines.obstacle(site, object.sql()).isPresent()) {
+          Procedures.validate(site.planning(planned()), object.sql());
+          schema = schema.withProcedure(object.name(), new Procedure(object.name(), object.sql()));
+        }
+      }
+      case FUNCTION, TRIGGER, EVENT ->
+          Routines.requireNoObstacle(site, "the " + object + ",", object.sql());
+      case SEQUENCE -> {}
+    }
+  }
+
+  private void put(Table table) throws SQLException {
+    Table marked =
+        table.withMarker(Names.marker(), table.primaryKey().isPresent() ? null : Names.HIDDEN_KEY);
+    schema =
+        JoinGroups.unify(
+            schema.with(site.layouts.arrange(marked, schema.policy())), Schema.EMPTY, false);
+  }
+
+  private void addView(String name, Tokens tokens, boolean isProtected) throws SQLException {
+    try {
+      View view = Views.design(site, planned(), name, tokens);
+      if (isProtected) {
+        schema = schema.withView(name, view);
+      } else {
+        plainViews.add(view);
+      }
+    } catch (SQLException e) {
+      // The server takes a view on plain tables whether or not the driver understands it.
+      if (isProtected) {
+        throw e;
+      }
+    }
+  }
+
+  private Schema planned() {
+    Schema all = schema;
+    for (View view : plainViews) {
+      all = all.withView(view.name(), view);
+    }
+    return all;
+  }
+}

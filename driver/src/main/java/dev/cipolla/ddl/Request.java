@@ -1,0 +1,103 @@
+package dev.cipolla.ddl;
+
+import dev.cipolla.change.Repair;
+import dev.cipolla.change.Workbench;
+import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Result;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.schema.Job;
+import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Tokens;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One statement of the application's, and the ways to carry it out. */
+final class Request {
+  private static final int LONGEST_CATALOG_WAIT_SECONDS = 60;
+
+  interface Change {
+    Result run(Workbench bench) throws SQLException;
+  }
+
+  final Runner runner;
+  final Shape shape;
+  final Tokens tokens;
+  final Control control;
+  final Site site;
+  private @Nullable Workbench bench;
+
+  Request(Runner runner, Shape shape, Control control) {
+    this.runner = runner;
+    this.shape = shape;
+    this.tokens = shape.tokens();
+    this.control = control;
+    this.site =
+        new Site(
+            runner,
+            () -> bench != null ? bench.schema() : runner.store().current().schema(),
+            false);
+  }
+
+  /** Runs a change under the catalog's lock, where the site shows the newest schema. */
+  Result change(Change change) throws SQLException {
+    Duration patience = site.schemas.changes().patience(site.raw);
+    int wait =
+        patience.isZero()
+            ? LONGEST_CATALOG_WAIT_SECONDS
+            : (int) Math.min(patience.toSeconds(), LONGEST_CATALOG_WAIT_SECONDS);
+    try (Workbench opened =
+        new Workbench(
+            site.raw,
+            site.dialect,
+            runner.store().requireEditor(site.raw, wait),
+            control::check,
+            patience)) {
+      bench = opened;
+      Repair.run(opened);
+      return change.run(opened);
+    } finally {
+      bench = null;
+    }
+  }
+
+  /** Refuses to change a table that an interrupted command has left half done. */
+  void requireIdle(String table) throws SQLException {
+    Job job = site.schema().job();
+    if (job != null && job.tables().contains(table)) {
+      throw unfinished(job);
+    }
+  }
+
+  static SQLException unfinished(Job job) {
+    return Errors.refusal(
+        "this change while 'cipolla " + job.command() + "' is unfinished",
+        "Run that command again first.");
+  }
+
+  /** Sends the statement to the server as it is. */
+  Result forward() throws SQLException {
+    try (Statement statement = site.raw.createStatement()) {
+      statement.setEscapeProcessing(false);
+      if (statement.execute(shape.text())) {
+        return Results.copy(statement.getResultSet(), site.dialect);
+      }
+      Result count = new Result.Count(Math.max(0, statement.getUpdateCount()), List.of());
+      SQLWarning warnings = statement.getWarnings();
+      if (warnings != null) {
+        control.warn(warnings);
+      }
+      return count;
+    }
+  }
+
+  /** What IF EXISTS and IF NOT EXISTS make of an error. */
+  Result note(SQLException error) {
+    control.warn(new SQLWarning(error.getMessage(), error.getSQLState(), error.getErrorCode()));
+    return Result.Count.NONE;
+  }
+}

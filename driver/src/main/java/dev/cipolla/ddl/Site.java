@@ -1,0 +1,114 @@
+package dev.cipolla.ddl;
+
+import dev.cipolla.change.Layouts;
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.SchemaDialect;
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Tokens;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The database that definitions are designed for: its catalog, and its plain tables. */
+final class Site {
+  final Runner runner;
+  final Connection raw;
+  final Dialect dialect;
+  final SchemaDialect schemas;
+  final Layouts layouts;
+  private final Supplier<Schema> schema;
+  private final boolean imagined;
+
+  /** An {@code imagined} site has its plain tables in the schema too, and none on the server. */
+  Site(Runner runner, Supplier<Schema> schema, boolean imagined) {
+    this.runner = runner;
+    this.raw = runner.raw();
+    this.dialect = runner.dialect();
+    this.schemas = dialect.schemas();
+    this.layouts = new Layouts(dialect);
+    this.schema = schema;
+    this.imagined = imagined;
+  }
+
+  Schema schema() {
+    return schema.get();
+  }
+
+  /** A protected or plain table, or a view on the server. */
+  Optional<Table> find(String name) throws SQLException {
+    Optional<Table> known = schema().table(name);
+    if (known.isPresent() || imagined) {
+      return known;
+    }
+    int dot = name.indexOf('.');
+    return schemas
+        .describe(raw, dot < 0 ? null : name.substring(0, dot), name.substring(dot + 1))
+        .map(Table::withoutHiddenKey);
+  }
+
+  boolean exists(String name) throws SQLException {
+    return schema().view(name).isPresent() || find(name).isPresent();
+  }
+
+  /** A table with what the server says about its plain columns now. */
+  Table current(Table known) throws SQLException {
+    return imagined
+        ? known
+        : schemas.describe(raw, null, known.name()).map(known::withPlainPartsOf).orElse(known);
+  }
+
+  /** True if the table has protected columns, or if the policy would give it some. */
+  boolean guards(String name) {
+    return schema().table(name).filter(table -> !imagined || hasProtected(table)).isPresent()
+        || schema().policy().protects(name);
+  }
+
+  static boolean hasProtected(Table table) {
+    return table.columns().stream().anyMatch(Column::isProtected);
+  }
+
+  /** Reads a table's name. One in another database comes as {@code database.table}. */
+  String tableName(Tokens tokens) throws SQLException {
+    return local(String.join(".", tokens.qualifiedName()));
+  }
+
+  String local(String qualified) throws SQLException {
+    int dot = qualified.indexOf('.');
+    String database = dot < 0 ? null : schemas.database(raw);
+    boolean own =
+        database != null
+            && dialect
+                .foldTableName(qualified.substring(0, dot))
+                .equals(dialect.foldTableName(database));
+    return dialect.foldTableName(own ? qualified.substring(dot + 1) : qualified);
+  }
+
+  /** An engine that plans against a schema to come. */
+  Runner planning(Schema future) throws SQLException {
+    return runner.withCatalog(runner.store().imagine(raw, future));
+  }
+
+  SQLException missing(String table) throws SQLException {
+    return Fault.UNKNOWN_TABLE.error(
+        "Table '" + schemas.database(raw) + "." + table + "' doesn't exist");
+  }
+
+  static SQLException taken(String table) {
+    return Fault.error("42S01", 1050, "Table '" + table + "' already exists");
+  }
+
+  static void requireUnreserved(String name) throws SQLException {
+    if (Names.isReserved(name)) {
+      throw Errors.refusal(
+          "the name " + name + ", which starts as its own tables and columns do",
+          "Choose another name.");
+    }
+  }
+}

@@ -1,0 +1,298 @@
+package dev.cipolla.ddl;
+
+import dev.cipolla.change.Converter;
+import dev.cipolla.change.Edits;
+import dev.cipolla.change.Mover;
+import dev.cipolla.change.Workbench;
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.exec.Result;
+import dev.cipolla.onion.Cell;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Job;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One change of a table's definition: designed and checked as a whole, and then carried out. */
+final class TableChange {
+  final Table after;
+  private final Site site;
+  private final Draft draft;
+  private final String name;
+  private final Schema future;
+
+  TableChange(Site site, String name, AlterTable.Edit edit) throws SQLException {
+    this.site = site;
+    this.name = name;
+    Optional<Table> found = site.find(name);
+    if (found.isEmpty()) {
+      throw site.missing(name);
+    }
+    draft = new Draft(site, found.get().isProtected() ? site.current(found.get()) : found.get());
+    edit.apply(draft);
+    after = Constraints.awaitParents(site, draft.build());
+    future = with(site.schema(), after);
+    requireKeysUntouched();
+    Constraints constraints = new Constraints(site, future);
+    constraints.check(
+        after.withOptions(
+            after.options() + " " + String.join(" ", draft.clauses), after.collation()));
+    constraints.checkChildren(after);
+    if (draft.slots.stream().anyMatch(slot -> slot.old == null && !slot.now.isProtected())) {
+      CreateTable.requireSpelledRight(draft.policy, after);
+    }
+    if (!after.constraints().equals(draft.base.constraints())) {
+      Checks.requireComputable(site, future, after);
+    }
+  }
+
+  /**
+   * The schema with the changed table, and with its children's foreign keys following its renamed
+   * columns.
+   */
+  private Schema with(Schema schema, Table table) {
+    UnaryOperator<String> renamed =
+        column -> draft.former(column).map(slot -> slot.now.name()).orElse(column);
+    return schema
+        .withReferences(
+            name, key -> key.withParent(name, key.parentColumns().stream().map(renamed).toList()))
+        .with(table)
+        .withPolicy(draft.policy);
+  }
+
+  private static boolean isRewritten(Draft.Slot slot) {
+    return slot.old != null
+        && slot.now.isProtected()
+        && Collections.disjoint(slot.old.storage().names(), slot.now.storage().names());
+  }
+
+  /** Columns at either end of a foreign key can be neither dropped nor converted. */
+  private void requireKeysUntouched() throws SQLException {
+    for (Table child : site.schema().with(draft.base.withForeignKeys(draft.foreignKeys)).tables()) {
+      for (Table.ForeignKey key : child.foreignKeys()) {
+        List<String> columns =
+            new ArrayList<>(child.name().equals(name) ? key.columns() : List.of());
+        columns.addAll(key.parent().equals(name) ? key.parentColumns() : List.of());
+        for (String column : columns) {
+          Optional<Draft.Slot> slot = draft.former(column);
+          if (slot.isEmpty()) {
+            throw Fault.error(
+                "HY000",
+                1829,
+                "Cannot drop column '"
+                    + column
+                    + "': needed in a foreign key constraint '"
+                    + key.name()
+                    + "' of table '"
+                    + child.name()
+                    + "'");
+          } else if (isRewritten(slot.get())
+              && site.schemas.canReference(
+                  draft.base.column(column).orElseThrow().type(), slot.get().now.type())) {
+            throw Errors.refusal(
+                "to convert "
+                    + name
+                    + "."
+                    + column
+                    + ", which the foreign key "
+                    + key.name()
+                    + " uses",
+                "Drop the foreign key first, and add it again afterwards.");
+          }
+        }
+      }
+    }
+  }
+
+  Result run(Request request, Workbench bench) throws SQLException {
+    Schema target = JoinGroups.unify(future, bench.schema(), false);
+    Table table = target.table(name).orElseThrow();
+    List<Job.Move> regrouped =
+        new ArrayList<>(JoinGroups.moves(bench.schema().without(name).tables(), target));
+    List<Job.Move> rewritten = new ArrayList<>();
+    Map<String, Converter> conversions = new HashMap<>();
+    Map<String, String> renames = new HashMap<>();
+    Set<String> redefined = new HashSet<>();
+    for (Draft.Slot slot : draft.slots) {
+      Column old = slot.old;
+      Column column = table.column(slot.now.name()).orElseThrow();
+      if (old == null) {
+        continue;
+      } else if (isRewritten(slot)) {
+        rewritten.add(new Job.Move(name, old.name(), column.storage()));
+        conversions.put(old.name(), Defaults.converter(site, old.type(), column));
+      } else if (!column.isProtected()) {
+        renames.put(old.name(), column.name());
+        if (slot.spec != null) {
+          redefined.add(column.name());
+        }
+      } else if (column.storage() instanceof Storage.Encrypted stored
+          && !stored.names().equals(old.storage().names())) {
+        regrouped.add(
+            new Job.Move(
+                name,
+                old.name(),
+                new Storage.Encrypted(
+                    old.type(), stored.keyId(), stored.encoding(), stored.cells())));
+      }
+      if (old.nullable()
+          && !column.nullable()
+          && column.isProtected()
+          && hasRows(" WHERE " + site.dialect.quote(old.storage().names().get(0)) + " IS NULL")) {
+        throw Fault.error("22004", 1138, "Invalid use of NULL value");
+      }
+    }
+    Edits edits =
+        new Edits(
+            renames,
+            redefined,
+            fills(bench, target, table),
+            draft.clauses,
+            !rewritten.isEmpty(),
+            false);
+    List<Table.Check> newChecks =
+        site.layouts.arrange(table, draft.policy).checks().stream()
+            .filter(check -> !draft.base.checks().contains(check))
+            .toList();
+    boolean sameColumns = draft.slots.stream().allMatch(slot -> slot.now.equals(slot.old));
+    if (sameColumns) {
+      Checks.requireMet(request, name, newChecks);
+    } else if (!newChecks.isEmpty()) {
+      requireMetByNewColumns(request, table, newChecks);
+    }
+    JoinGroups.run(bench, regrouped);
+    commit(bench, table, rewritten, conversions, edits);
+    recheck(request, bench, newChecks);
+    return Result.Count.NONE;
+  }
+
+  private void commit(
+      Workbench bench,
+      Table table,
+      List<Job.Move> rewritten,
+      Map<String, Converter> conversions,
+      Edits edits)
+      throws SQLException {
+    Job unfinished = bench.schema().job();
+    if (rewritten.isEmpty() && draft.base.isProtected()) {
+      bench
+          .editor()
+          .write(bench.schema().with(site.current(bench.schema().table(name).orElseThrow())));
+      bench.alter(name, with(bench.schema(), table), edits);
+      return;
+    } else if (unfinished != null) {
+      throw Request.unfinished(unfinished);
+    }
+    // A table that was plain is named in the job, so that it is released again if this fails.
+    Column first = draft.base.columns().get(0);
+    List<Job.Move> moves =
+        rewritten.isEmpty()
+            ? List.of(new Job.Move(name, first.name(), first.storage()))
+            : rewritten;
+    Job job = new Job("ALTER TABLE " + name, false, moves, draft.policy);
+    Mover mover = new Mover(bench);
+    mover.check(job, bench.schema().with(draft.base));
+    mover.alter(job, conversions, with(bench.schema(), table), edits);
+  }
+
+  /** Tries new CHECKs on the rows as they are going to be, before anything changes. */
+  private void requireMetByNewColumns(Request request, Table table, List<Table.Check> checks)
+      throws SQLException {
+    if (!hasRows("")) {
+      return;
+    }
+    StringJoiner columns = new StringJoiner(", ");
+    for (Draft.Slot slot : draft.slots) {
+      Object initial =
+          slot.old != null || slot.now.generated() ? null : Defaults.initial(site, slot.now);
+      String value =
+          slot.old != null
+              ? site.dialect.quote(slot.old.name())
+              : initial == null ? "NULL" : site.schemas.writer().literal(initial, slot.now.type());
+      columns.add(value + " AS " + site.dialect.quote(slot.now.name()));
+    }
+    Checks.requireMetBy(
+        request,
+        "(SELECT "
+            + columns
+            + " FROM "
+            + site.dialect.quote(name)
+            + ") "
+            + site.dialect.quote(table.name()),
+        checks);
+  }
+
+  /** Rows written while the CHECKs were being added had not been tried. */
+  private void recheck(Request request, Workbench bench, List<Table.Check> checks)
+      throws SQLException {
+    try {
+      Checks.requireMet(request, name, checks);
+    } catch (SQLException e) {
+      Table table = bench.schema().table(name).orElseThrow();
+      bench.alter(
+          name,
+          bench
+              .schema()
+              .with(
+                  table.withConstraints(
+                      table.constraints().stream()
+                          .filter(check -> !checks.contains(check))
+                          .toList())),
+          Edits.NONE);
+      throw e;
+    }
+  }
+
+  /** The cells that added columns have in existing rows. */
+  private Map<String, byte[]> fills(Workbench bench, Schema target, Table table)
+      throws SQLException {
+    Map<String, byte[]> fills = new HashMap<>();
+    for (Draft.Slot slot : draft.slots) {
+      Column column = table.column(slot.now.name()).orElseThrow();
+      if (slot.old == null && column.storage() instanceof Storage.Encrypted stored) {
+        Object value = initial(column);
+        for (Cell cell : value == null ? List.<Cell>of() : stored.cells()) {
+          fills.put(
+              cell.name(),
+              bench
+                  .editor()
+                  .catalog(target)
+                  .cipher(name, column.name(), stored)
+                  .encrypt(cell, Objects.requireNonNull(value)));
+        }
+      }
+    }
+    return fills;
+  }
+
+  private @Nullable Object initial(Column column) throws SQLException {
+    try {
+      return Defaults.initial(site, column);
+    } catch (SQLException e) {
+      if (hasRows("")) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
+  private boolean hasRows(String where) throws SQLException {
+    return !Sql.column(site.raw, "SELECT 1 FROM " + site.dialect.quote(name) + where + " LIMIT 1")
+        .isEmpty();
+  }
+}

@@ -1,0 +1,190 @@
+package dev.cipolla.ddl;
+
+import dev.cipolla.change.Workbench;
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.exec.Result;
+import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.schema.Job;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.SqlText;
+import dev.cipolla.schema.Table;
+import dev.cipolla.schema.View;
+import dev.cipolla.sql.Parser;
+import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Tokens;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Views. One that reads a protected table lives in the catalog, and the server never sees it. */
+final class Views {
+  private Views() {}
+
+  static Result create(Request request, boolean replaces, boolean alters) throws SQLException {
+    Site site = request.site;
+    Tokens tokens = request.tokens;
+    boolean ifAbsent = tokens.accept("IF", "NOT", "EXISTS");
+    String name = site.tableName(tokens);
+    int start = tokens.position();
+    String body = SqlText.until(tokens);
+    tokens.seek(start);
+    boolean isProtected = readsProtected(site, body);
+    if (!isProtected && site.schema().view(name).isEmpty()) {
+      return request.forward();
+    } else if (name.contains(".")) {
+      throw Errors.refusal(
+          "a view over protected tables in another database", "Create it in this one.");
+    }
+    Site.requireUnreserved(name);
+    return request.change(
+        bench -> {
+          Optional<View> old = bench.schema().view(name);
+          boolean onServer = site.find(name).isPresent();
+          if ((old.isPresent() || onServer) && ifAbsent) {
+            return request.note(Site.taken(name));
+          } else if ((old.isPresent() || onServer) && !replaces && !alters) {
+            throw Site.taken(name);
+          } else if (onServer
+              && site.schemas.names(site.raw, true).stream().noneMatch(name::equalsIgnoreCase)) {
+            throw notAView(name);
+          } else if (alters && old.isEmpty() && !onServer) {
+            throw site.missing(name);
+          }
+          View view =
+              isProtected ? design(site, bench.schema().withView(name, null), name, tokens) : null;
+          if (view == null) {
+            Sql.execute(
+                site.raw, "CREATE OR REPLACE VIEW " + site.dialect.quote(name) + " " + body);
+          }
+          bench.editor().write(bench.schema().withView(name, view));
+          if (view != null && onServer) {
+            Sql.execute(site.raw, "DROP VIEW " + site.dialect.quote(name));
+          }
+          if (old.isPresent()) {
+            fence(site, bench, old.get().sql());
+          }
+          return Result.Count.NONE;
+        });
+  }
+
+  /** Whether the SQL reads a table that is or will be protected, or a view of the catalog. */
+  static boolean readsProtected(Site site, String sql) throws SQLException {
+    Set<String> sources = sources(sql, site.dialect);
+    Schema schema = site.schema();
+    return Stream.concat(
+            schema.tables().stream().map(Table::name).filter(site::guards),
+            schema.views().stream().map(View::name))
+        .anyMatch(name -> sources.contains(name.toLowerCase(Locale.ROOT)));
+  }
+
+  /** The names of what the SQL reads or writes, in lower case. */
+  static Set<String> sources(String sql, Dialect dialect) throws SQLException {
+    Set<String> names = new HashSet<>();
+    for (Shape shape : Shape.split(sql, dialect.syntax())) {
+      shape.tableNames().forEach(name -> names.add(name.toLowerCase(Locale.ROOT)));
+    }
+    return names;
+  }
+
+  /** Reads what follows the view's name, and plans its query against {@code schema}. */
+  static View design(Site site, Schema schema, String name, Tokens tokens) throws SQLException {
+    List<String> listed = tokens.at("(") ? tokens.identifierList() : List.of();
+    tokens.expect("AS");
+    int from = tokens.position();
+    Parser.query(tokens);
+    String sql = SqlText.standard(tokens, from, tokens.position());
+    if (tokens.at("WITH")) {
+      throw tokens.unsupported("WITH CHECK OPTION");
+    }
+    tokens.expectEnd();
+    Stars stars = new Stars(site.planning(schema), sql);
+    List<String> labels = stars.describe(sql).stream().map(ResultColumn::label).toList();
+    if (!listed.isEmpty() && listed.size() != labels.size()) {
+      throw Fault.COLUMN_LIST_COUNT.error(
+          "In definition of view, SELECT list and column names list have different column counts");
+    }
+    List<String> columns = new ArrayList<>();
+    for (String label : listed.isEmpty() ? labels : listed) {
+      if (columns.stream().anyMatch(label::equalsIgnoreCase)) {
+        throw Fault.DUPLICATE_COLUMN.error("Duplicate column name '" + label + "'");
+      }
+      columns.add(
+          label.length() > 64 || label.isEmpty() ? "Name_exp_" + (columns.size() + 1) : label);
+    }
+    return new View(name, List.copyOf(columns), stars.expanded());
+  }
+
+  /** The statement that creates it. */
+  static String definition(View view, Dialect dialect) {
+    return "CREATE VIEW "
+        + dialect.quote(view.name())
+        + view.columns().stream()
+            .map(dialect::quote)
+            .collect(Collectors.joining(", ", " (", ") AS "))
+        + view.sql();
+  }
+
+  static Result drop(Request request) throws SQLException {
+    Site site = request.site;
+    boolean ifExists = request.tokens.accept("IF", "EXISTS");
+    List<String> names = new ArrayList<>();
+    do {
+      names.add(site.tableName(request.tokens));
+    } while (request.tokens.accept(","));
+    if (names.stream().allMatch(name -> site.schema().view(name).isEmpty())) {
+      return request.forward();
+    }
+    return request.change(
+        bench -> {
+          Schema before = bench.schema();
+          Schema next = before;
+          StringJoiner onServer =
+              new StringJoiner(", ", ifExists ? "DROP VIEW IF EXISTS " : "DROP VIEW ", "")
+                  .setEmptyValue("");
+          StringJoiner dropped = new StringJoiner("; ");
+          for (String name : names) {
+            before
+                .view(name)
+                .ifPresentOrElse(
+                    view -> dropped.add(view.sql()), () -> onServer.add(site.dialect.quote(name)));
+            next = next.withView(name, null);
+          }
+          if (onServer.length() > 0) {
+            Sql.execute(site.raw, onServer.toString());
+          }
+          bench.editor().write(next);
+          fence(site, bench, dropped.toString());
+          return Result.Count.NONE;
+        });
+  }
+
+  /**
+   * Makes other processes, whose plans rest on a definition that is gone, read the catalog again.
+   */
+  static void fence(Site site, Workbench bench, String sql) throws SQLException {
+    Set<String> words = SqlText.names(sql, site.dialect.syntax());
+    Job job = bench.schema().job();
+    bench.fence(
+        bench.schema().tables().stream()
+            .map(Table::name)
+            .filter(
+                name ->
+                    words.contains(name.toLowerCase(Locale.ROOT))
+                        && (job == null || !job.tables().contains(name)))
+            .toList());
+  }
+
+  private static SQLException notAView(String name) {
+    return Fault.error("HY000", 1347, "'" + name + "' is not VIEW");
+  }
+}

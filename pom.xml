@@ -262,5 +262,11 @@
         <maven.test.skip>true</maven.test.skip>
       </properties>
     </profile>
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>src/spark</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

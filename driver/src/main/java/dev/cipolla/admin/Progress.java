@@ -38,6 +38,10 @@ public final class Progress {
     }
   }
 
+  public void note(String message) {
+    out.println(message);
+  }
+
   public synchronized void finish() {
     out.printf(
         Locale.ROOT, "%s: %,d rows in %.1f s, %,.0f rows/s%n", label, done, seconds(), rate());

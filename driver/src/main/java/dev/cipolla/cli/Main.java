@@ -20,6 +20,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       KeygenCommand.class,
+      EncryptCommand.class,
+      DecryptCommand.class,
+      AuditCommand.class,
+      GrantCommand.class,
+      RevokeCommand.class,
       ExplainCommand.class,
       SqlCommand.class,
       TrainCommand.class,

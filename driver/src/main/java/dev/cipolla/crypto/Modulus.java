@@ -7,28 +7,40 @@ import java.math.BigInteger;
  * not for dividing them, so this beats {@link BigInteger#mod}.
  */
 final class Modulus {
+  record Division(BigInteger quotient, BigInteger rest) {}
+
   private final BigInteger value;
-  private final int bits;
+  private final int factorBits;
   private final BigInteger reciprocal;
 
-  Modulus(BigInteger value) {
+  /** Multiplies numbers as long as the modulus with others of at most {@code factorBits}. */
+  Modulus(BigInteger value, int factorBits) {
     this.value = value;
-    bits = value.bitLength();
-    reciprocal = BigInteger.ONE.shiftLeft(2 * bits).divide(value);
+    this.factorBits = factorBits;
+    reciprocal = BigInteger.ONE.shiftLeft(value.bitLength() + factorBits).divide(value);
+  }
+
+  Modulus(BigInteger value) {
+    this(value, value.bitLength());
   }
 
   BigInteger value() {
     return value;
   }
 
-  /** Neither factor may be negative or longer than the modulus. */
-  BigInteger multiply(BigInteger left, BigInteger right) {
-    BigInteger product = left.multiply(right);
-    BigInteger quotient = product.shiftRight(bits - 1).multiply(reciprocal).shiftRight(bits + 1);
+  /** Neither may be negative. */
+  BigInteger multiply(BigInteger number, BigInteger factor) {
+    return divide(number.multiply(factor)).rest();
+  }
+
+  Division divide(BigInteger product) {
+    BigInteger quotient =
+        product.shiftRight(value.bitLength() - 1).multiply(reciprocal).shiftRight(factorBits + 1);
     BigInteger rest = product.subtract(quotient.multiply(value));
     while (rest.compareTo(value) >= 0) {
       rest = rest.subtract(value);
+      quotient = quotient.add(BigInteger.ONE);
     }
-    return rest;
+    return new Division(quotient, rest);
   }
 }

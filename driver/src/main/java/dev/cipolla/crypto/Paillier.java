@@ -75,17 +75,16 @@ public final class Paillier {
 
   /** Works modulo each prime's square, and joins the halves by the Chinese remainder theorem. */
   private final class Encryptor {
-    private final PaillierPrime.Noise firstNoise = new PaillierPrime.Noise(first);
-    private final PaillierPrime.Noise secondNoise = new PaillierPrime.Noise(second);
-    private final Modulus firstSquare = firstNoise.square();
-    private final BigInteger secondSquare = secondNoise.square().value();
-    private final BigInteger inverse = secondSquare.modInverse(firstSquare.value());
+    private final PaillierHalf firstHalf = new PaillierHalf(first);
+    private final PaillierHalf secondHalf = new PaillierHalf(second);
+    private final Modulus firstSquare = new Modulus(firstHalf.square());
+    private final BigInteger inverse = secondHalf.square().modInverse(firstHalf.square());
 
     BigInteger encrypt(BigInteger number) {
-      BigInteger bare = number.multiply(n).add(ONE);
-      BigInteger low = secondNoise.blind(bare);
-      BigInteger difference = firstNoise.blind(bare).subtract(low).mod(firstSquare.value());
-      return firstSquare.multiply(difference, inverse).multiply(secondSquare).add(low);
+      BigInteger high = firstHalf.encrypt(number.multiply(second.p()));
+      BigInteger low = secondHalf.encrypt(number.multiply(first.p()));
+      BigInteger difference = high.subtract(low).mod(firstSquare.value());
+      return firstSquare.multiply(difference, inverse).multiply(secondHalf.square()).add(low);
     }
   }
 }

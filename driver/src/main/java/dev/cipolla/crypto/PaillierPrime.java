@@ -15,7 +15,7 @@ import java.util.BitSet;
  */
 record PaillierPrime(BigInteger p, BigInteger alpha, BigInteger base) {
   private static final int BITS = 1536;
-  private static final int ALPHA_BITS = 256;
+  static final int ALPHA_BITS = 256;
   private static final int CERTAINTY = 128;
   private static final int CANDIDATES = 4096;
   private static final int SIEVE_LIMIT = 1 << 16;
@@ -86,41 +86,5 @@ record PaillierPrime(BigInteger p, BigInteger alpha, BigInteger base) {
   @Override
   public String toString() {
     return "PaillierPrime";
-  }
-
-  /** Random powers of the base, from a table with a row for each byte of the exponent. */
-  static final class Noise {
-    private final BigInteger alpha;
-    private final Modulus square;
-    private final BigInteger[][] powers = new BigInteger[ALPHA_BITS / 8][256];
-
-    Noise(PaillierPrime prime) {
-      alpha = prime.alpha;
-      square = new Modulus(prime.p.pow(2));
-      BigInteger base = prime.base;
-      for (int i = powers.length - 1; i >= 0; i--) {
-        BigInteger power = ONE;
-        for (int digit = 0; digit < 256; digit++) {
-          powers[i][digit] = power;
-          power = square.multiply(power, base);
-        }
-        base = power;
-      }
-    }
-
-    Modulus square() {
-      return square;
-    }
-
-    /** Multiplies by the base to a fresh exponent, which is uniform below alpha. */
-    BigInteger blind(BigInteger number) {
-      BigInteger exponent = new BigInteger(2 * ALPHA_BITS, Randomness.SOURCE);
-      byte[] digits = Words.toBytes(exponent.mod(alpha), powers.length);
-      BigInteger product = number.mod(square.value());
-      for (int i = 0; i < powers.length; i++) {
-        product = square.multiply(product, powers[i][digits[i] & 0xff]);
-      }
-      return product;
-    }
   }
 }

@@ -17,6 +17,7 @@ import java.util.Set;
 final class NameCheck {
   private final Policy policy;
   private final Map<String, List<String>> existing = new HashMap<>();
+  private final List<SQLException> nearMisses = new ArrayList<>();
   private final Set<String> warnings = new LinkedHashSet<>();
 
   NameCheck(Policy policy, Map<String, List<String>> tables) {
@@ -26,9 +27,20 @@ final class NameCheck {
             existing
                 .computeIfAbsent(Policy.fold(table), name -> new ArrayList<>())
                 .addAll(columns.stream().map(Policy::fold).toList()));
+    compare();
   }
 
-  List<String> warnings() throws SQLException {
+  List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  void refuseNearMisses() throws SQLException {
+    if (!nearMisses.isEmpty()) {
+      throw nearMisses.get(0);
+    }
+  }
+
+  private void compare() {
     for (String table : policy.tableNames()) {
       List<String> columns = existing.get(table);
       if (columns == null) {
@@ -49,48 +61,46 @@ final class NameCheck {
         }
       }
     }
-    return List.copyOf(warnings);
   }
 
-  private void checkMissingTable(String table) throws SQLException {
+  private void checkMissingTable(String table) {
     if (policy.protects(table)) {
       List<String> unnamed =
           existing.keySet().stream().filter(name -> !policy.tableNames().contains(name)).toList();
-      refuseNearMiss("table ", table, unnamed);
+      findNearMiss("table ", table, unnamed);
     }
     warn("table " + table);
   }
 
-  private void checkMissingColumn(String table, String column, List<String> columns)
-      throws SQLException {
+  private void checkMissingColumn(String table, String column, List<String> columns) {
     if (!policy.rule(table, column).isPlain()) {
       List<String> unprotected =
           columns.stream()
               .filter(name -> !policy.names(table, name) && policy.rule(table, name).isPlain())
               .toList();
-      refuseNearMiss("column " + table + ".", column, unprotected);
+      findNearMiss("column " + table + ".", column, unprotected);
     }
     warn("column " + table + "." + column);
   }
 
-  private static void refuseNearMiss(String prefix, String name, List<String> unprotected)
-      throws SQLException {
+  private void findNearMiss(String prefix, String name, List<String> unprotected) {
     // Names that differ in a number alone, like phone1 and phone2, are a series and no slip.
     List<String> candidates =
         unprotected.stream().filter(other -> !stem(other).equals(stem(name))).sorted().toList();
     Optional<String> meant =
         name.length() < 4 ? Optional.empty() : Spelling.nearest(name, candidates);
     if (meant.isPresent()) {
-      throw Errors.setup(
-          "The policy names the "
-              + prefix
-              + name
-              + ", which does not exist, and leaves "
-              + meant.get()
-              + " unprotected",
-          "Correct the name, or if both are meant, list "
-              + meant.get()
-              + " in the policy as plain.");
+      nearMisses.add(
+          Errors.setup(
+              "The policy names the "
+                  + prefix
+                  + name
+                  + ", which does not exist, and leaves "
+                  + meant.get()
+                  + " unprotected",
+              "Correct the name, or if both are meant, list "
+                  + meant.get()
+                  + " in the policy as plain."));
     }
   }
 

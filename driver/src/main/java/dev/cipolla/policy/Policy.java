@@ -122,6 +122,13 @@ public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName
    * @throws SQLException if such a name looks like a misspelling of one that is left unprotected
    */
   public List<String> check(Map<String, List<String>> existing) throws SQLException {
+    NameCheck check = new NameCheck(this, existing);
+    check.refuseNearMisses();
+    return check.warnings();
+  }
+
+  /** As {@link #check}, but a near miss is one more warning. */
+  public List<String> unmatched(Map<String, List<String>> existing) {
     return new NameCheck(this, existing).warnings();
   }
 

@@ -3,6 +3,7 @@ package dev.cipolla.crypto;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -47,6 +48,15 @@ class PaillierTest {
     BigInteger second = new BigInteger(1, KEY.encrypt(BigInteger.TEN));
     assertThat(first.subtract(second).gcd(square)).isOne();
     assertThat(first).isLessThan(square);
+  }
+
+  @Test
+  void bothHalvesOfACiphertextHoldTheNumber() {
+    byte[] key = KEY.key().reveal();
+    int half = key.length / 2;
+    byte[] swapped = ByteBuffer.allocate(key.length).put(key, half, half).put(key, 0, half).array();
+    BigInteger number = BigInteger.valueOf(-123_456);
+    assertThat(Paillier.of(new Secret(swapped)).decrypt(KEY.encrypt(number))).isEqualTo(number);
   }
 
   @Test

@@ -1,0 +1,58 @@
+package dev.cipolla.admin;
+
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.schema.SchemaObject;
+import dev.cipolla.value.SqlType;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves whole tables in and out of one kind of server without loss, whatever conversions the
+ * options in a URL ask of its JDBC driver.
+ */
+interface BulkIo {
+  static BulkIo of(Connection raw, Dialect dialect) throws SQLException {
+    String product = raw.getMetaData().getDatabaseProductName();
+    return product.equals("MySQL") || product.equals("MariaDB")
+        ? new MySqlBulkIo()
+        : new StandardBulkIo(dialect, product.equals("H2"));
+  }
+
+  /** Sets a session up for reading and creating definitions. */
+  void configure(Connection raw) throws SQLException;
+
+  /** What makes a session store rows just as they are given, if anything is needed. */
+  @Nullable String loadingSettings();
+
+  /** The isolation level under which a transaction reads all tables as of one moment. */
+  int snapshotIsolation();
+
+  /** A statement whose results arrive row by row. */
+  Statement streaming(Connection raw) throws SQLException;
+
+  /** What to select for {@link #read}. */
+  String select(String quotedColumn, SqlType type);
+
+  /** A value that {@link #bind} stores unchanged in a column of the same type. */
+  @Nullable Object read(ResultSet rows, int index, SqlType type) throws SQLException;
+
+  /** Converts what {@link #read} gave to the class that ciphers take; null if there is none. */
+  @Nullable Object typed(Object read, SqlType type);
+
+  void bind(PreparedStatement insert, int index, @Nullable Object value, SqlType type)
+      throws SQLException;
+
+  /** The text between an INSERT's columns and its rows. */
+  String valuesClause();
+
+  /** True if one INSERT of many rows is faster than a JDBC batch. */
+  boolean joinsRows();
+
+  /** Statements after which a session creates the object as the source's session once did. */
+  List<String> settingsFor(Connection source, SchemaObject object) throws SQLException;
+}

@@ -1,0 +1,185 @@
+package dev.cipolla.admin;
+
+import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.catalog.Editor;
+import dev.cipolla.ddl.Inventory;
+import dev.cipolla.ddl.Rehearsal;
+import dev.cipolla.error.Errors;
+import dev.cipolla.jdbc.Connections;
+import dev.cipolla.jdbc.Settings;
+import dev.cipolla.keys.KeySource;
+import dev.cipolla.policy.ColumnName;
+import dev.cipolla.policy.Policy;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Rules;
+import dev.cipolla.schema.SchemaObject;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a copy will create, worked out before anything is written.
+ *
+ * @param skipped what cannot be carried over, and why
+ * @param policies the target's; null if it is plain
+ */
+record CopyPlan(
+    List<SchemaObject> objects,
+    Map<SchemaObject, String> skipped,
+    KeySource keys,
+    @Nullable Policies policies) {
+
+  /**
+   * The policy as it was given, and with a join for each foreign key. Tables are created under the
+   * latter, so that their rows have the shared keys by the time that the foreign keys are added.
+   */
+  record Policies(Policy given, Policy joined) {}
+
+  private static final int LOCK_SECONDS = 10;
+
+  static CopyPlan encrypting(Endpoint source, Endpoint target, Policy policy, KeySource keys)
+      throws SQLException {
+    if (source.schemas().names(source.raw(), false).stream().anyMatch(Names::isCatalogTable)) {
+      throw Errors.setup(
+          "The source is encrypted already", "Change its policy with 'cipolla migrate'.");
+    }
+    requireFinished(source);
+    List<String> unmatched = policy.check(source.columns());
+    if (!unmatched.isEmpty()) {
+      throw Errors.setup(String.join(". ", unmatched), "Every name must match the source.");
+    }
+    List<SchemaObject> objects = new ArrayList<>(source.schemas().objects(source.raw()));
+    Policy joined = policy.withJoins(foreignKeyJoins(source, policy));
+    target.unlock(keys, joined).keyring().requireOwner("encrypt a database");
+    Map<SchemaObject, String> skipped = new LinkedHashMap<>();
+    try (Connection definer = openDefiner(target, keys, joined)) {
+      Rehearsal.refusals(Connections.session(definer), objects)
+          .forEach((object, refusal) -> skipped.put(object, String.valueOf(refusal.getMessage())));
+    }
+    objects.removeAll(skipped.keySet());
+    return new CopyPlan(objects, skipped, keys, new Policies(policy, joined));
+  }
+
+  private static List<List<ColumnName>> foreignKeyJoins(Endpoint source, Policy policy)
+      throws SQLException {
+    Map<ColumnName, Column> columns = new HashMap<>();
+    List<List<ColumnName>> joins = new ArrayList<>();
+    for (String name : source.schemas().names(source.raw(), false)) {
+      Table table = source.table(name);
+      table.columns().forEach(column -> columns.put(new ColumnName(name, column.name()), column));
+      for (Table.ForeignKey key : table.foreignKeys()) {
+        for (int i = 0; i < key.columns().size(); i++) {
+          joins.add(
+              List.of(
+                  new ColumnName(name, key.columns().get(i)),
+                  new ColumnName(key.parent(), key.parentColumns().get(i))));
+        }
+      }
+    }
+    // A policy cannot spell a join on a column with a dot in its name.
+    columns
+        .entrySet()
+        .removeIf(
+            entry ->
+                entry.getKey().column().contains(".")
+                    || Rules.of(policy, entry.getKey().table(), entry.getValue()).isPlain());
+    return joins.stream().filter(columns.keySet()::containsAll).toList();
+  }
+
+  static CopyPlan decrypting(Endpoint source, KeySource keys) throws SQLException {
+    requireFinished(source);
+    source.unlock(keys, null);
+    for (Table table : source.catalog().tables()) {
+      for (Column column : table.columns()) {
+        if (column.storage() instanceof Storage.Encrypted storage) {
+          // A principal who lacks a key learns it here, while the target is still empty.
+          source.catalog().cipher(table.name(), column.name(), storage);
+        }
+      }
+    }
+    return new CopyPlan(
+        Inventory.of(source.raw(), source.dialect(), source.catalog()), Map.of(), keys, null);
+  }
+
+  private static void requireFinished(Endpoint source) throws SQLException {
+    if (Journal.existsIn(source)) {
+      throw Errors.setup(
+          "The source is itself an unfinished copy", "Run the command that began it again.");
+    }
+  }
+
+  List<String> tables() {
+    return objects.stream()
+        .filter(object -> object.kind() == SchemaObject.Kind.TABLE)
+        .map(SchemaObject::name)
+        .toList();
+  }
+
+  List<SchemaObject> beforeRows() {
+    return objects.stream().filter(CopyPlan::precedesRows).toList();
+  }
+
+  /** Indexes build faster at once, foreign keys may form a circle, and triggers must not fire. */
+  List<SchemaObject> afterRows() {
+    return objects.stream().filter(object -> !precedesRows(object)).toList();
+  }
+
+  private static boolean precedesRows(SchemaObject object) {
+    return object.kind() == SchemaObject.Kind.SEQUENCE || object.kind() == SchemaObject.Kind.TABLE;
+  }
+
+  /** Equal for a run and the one that continues it. */
+  int fingerprint() {
+    return List.of(tables(), policies == null ? "" : policies.given().text()).hashCode();
+  }
+
+  /** A connection that creates the objects, through the encrypting driver if need be. */
+  Connection openDefiner(Endpoint target) throws SQLException {
+    return policies == null
+        ? target.database().connect()
+        : openDefiner(target, keys, policies.joined());
+  }
+
+  private static Connection openDefiner(Endpoint target, KeySource keys, Policy policy)
+      throws SQLException {
+    return Connections.open(Settings.of(target.database().url(), new Properties()), keys, policy);
+  }
+
+  /** Leaves the given policy in the target's catalog, also where it protects no table. */
+  void storePolicy(Endpoint target) throws SQLException {
+    if (policies != null) {
+      CatalogStore store = target.unlock(keys, policies.given());
+      try (Editor editor = store.requireEditor(target.raw(), LOCK_SECONDS)) {
+        editor.write(editor.schema().withPolicy(policies.given()));
+      }
+    }
+  }
+
+  /** The {@link #identity} of each object that an earlier run created. */
+  Set<String> presentIn(Endpoint target) throws SQLException {
+    target.reloadCatalog();
+    List<SchemaObject> present =
+        policies == null
+            ? target.schemas().objects(target.raw())
+            : Inventory.of(target.raw(), target.dialect(), target.catalog());
+    return present.stream().map(CopyPlan::identity).collect(Collectors.toSet());
+  }
+
+  /** An index is known by its table's name alone, so its SQL tells it from the others. */
+  static String identity(SchemaObject object) {
+    String name = object.kind() == SchemaObject.Kind.INDEX ? object.sql() : object.name();
+    return (object.kind() + " " + object.table() + " " + name).toLowerCase(Locale.ROOT);
+  }
+}

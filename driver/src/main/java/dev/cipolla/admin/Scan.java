@@ -1,0 +1,99 @@
+package dev.cipolla.admin;
+
+import dev.cipolla.schema.Table;
+import dev.cipolla.value.SqlType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Streams physical columns of a table in chunks. The same rows always give the same chunks. */
+final class Scan {
+  private static final int MAX_ROWS = 2000;
+  private static final int MAX_BYTES = 1 << 20;
+
+  interface Sink {
+    void accept(int number, List<@Nullable Object[]> chunk) throws SQLException;
+  }
+
+  private final Endpoint endpoint;
+  private final Table table;
+  private final List<String> selected = new ArrayList<>();
+  private final List<SqlType> types = new ArrayList<>();
+
+  Scan(Endpoint endpoint, Table table) {
+    this.endpoint = endpoint;
+    this.table = table;
+  }
+
+  /** Adds a physical column, and gives its place in each row. */
+  int add(String column, SqlType type) {
+    selected.add(endpoint.io().select(endpoint.quote(column), type));
+    types.add(type);
+    return types.size() - 1;
+  }
+
+  void run(Sink sink) throws SQLException {
+    run(MAX_ROWS, sink);
+  }
+
+  void run(int maxRows, Sink sink) throws SQLException {
+    BulkIo io = endpoint.io();
+    try (Statement statement = io.streaming(endpoint.raw());
+        ResultSet rows = statement.executeQuery(sql())) {
+      List<@Nullable Object[]> chunk = new ArrayList<>();
+      int number = 0;
+      long bytes = 0;
+      while (rows.next()) {
+        @Nullable Object[] row = new Object[types.size()];
+        for (int i = 0; i < row.length; i++) {
+          row[i] = io.read(rows, i + 1, types.get(i));
+          bytes += size(row[i]);
+        }
+        chunk.add(row);
+        if (chunk.size() >= Math.min(maxRows, MAX_ROWS) || bytes >= MAX_BYTES) {
+          sink.accept(number++, chunk);
+          chunk = new ArrayList<>();
+          bytes = 0;
+        }
+      }
+      if (!chunk.isEmpty()) {
+        sink.accept(number, chunk);
+      }
+    }
+  }
+
+  private static int size(@Nullable Object value) {
+    if (value instanceof byte[] bytes) {
+      return bytes.length;
+    }
+    return value instanceof String text ? text.length() : Long.BYTES;
+  }
+
+  private String sql() {
+    List<String> columns = new ArrayList<>(selected);
+    // The marker makes the scan fail if the layout has changed since the catalog was read.
+    columns.add(table.marker() == null ? "0" : endpoint.quote(table.marker()));
+    String order = key(table).stream().map(endpoint::quote).collect(Collectors.joining(", "));
+    return "SELECT "
+        + String.join(", ", columns)
+        + " FROM "
+        + endpoint.quote(table.name())
+        + (order.isEmpty() ? "" : " ORDER BY " + order);
+  }
+
+  /** The physical columns by which the server keeps the rows, if it reads them in that order. */
+  static List<String> key(Table table) {
+    if (table.hiddenKey() != null) {
+      return List.of(table.hiddenKey());
+    }
+    return table
+        .primaryKey()
+        .filter(key -> key.parts().stream().allMatch(part -> part.prefix() == 0))
+        .map(Table.Index::cells)
+        .orElse(List.of());
+  }
+}

@@ -1,0 +1,88 @@
+package dev.cipolla.admin;
+
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.schema.SchemaObject;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import java.sql.Array;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** For databases whose JDBC drivers give every value exactly. */
+record StandardBulkIo(Dialect dialect, boolean h2) implements BulkIo {
+  private static final int FETCH_SIZE = 1000;
+
+  @Override
+  public void configure(Connection raw) throws SQLException {
+    if (h2) {
+      Sql.execute(raw, "SET LAZY_QUERY_EXECUTION TRUE");
+    }
+  }
+
+  @Override
+  public @Nullable String loadingSettings() {
+    return null;
+  }
+
+  @Override
+  public int snapshotIsolation() {
+    return Connection.TRANSACTION_SERIALIZABLE;
+  }
+
+  @Override
+  public Statement streaming(Connection raw) throws SQLException {
+    Statement statement = raw.createStatement();
+    statement.setFetchSize(FETCH_SIZE);
+    return statement;
+  }
+
+  @Override
+  public String select(String quotedColumn, SqlType type) {
+    return quotedColumn;
+  }
+
+  @Override
+  public @Nullable Object read(ResultSet rows, int index, SqlType type) throws SQLException {
+    if (type.kind() != Kind.OPAQUE) {
+      return dialect.read(rows, index, type);
+    }
+    Object value = rows.getObject(index);
+    return value instanceof Array array ? array.getArray() : value;
+  }
+
+  @Override
+  public Object typed(Object read, SqlType type) {
+    return read;
+  }
+
+  @Override
+  public void bind(PreparedStatement insert, int index, @Nullable Object value, SqlType type)
+      throws SQLException {
+    if (type.kind() == Kind.OPAQUE) {
+      insert.setObject(index, value);
+    } else {
+      dialect.bind(insert, index, value);
+    }
+  }
+
+  @Override
+  public String valuesClause() {
+    return h2 ? " OVERRIDING SYSTEM VALUE VALUES " : " VALUES ";
+  }
+
+  @Override
+  public boolean joinsRows() {
+    return false;
+  }
+
+  @Override
+  public List<String> settingsFor(Connection source, SchemaObject object) {
+    return List.of();
+  }
+}

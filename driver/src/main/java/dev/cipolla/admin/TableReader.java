@@ -1,0 +1,74 @@
+package dev.cipolla.admin;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.onion.Cell;
+import dev.cipolla.onion.ColumnCipher;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import dev.cipolla.value.SqlType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the values of a plain or protected table. */
+final class TableReader {
+  private interface Decoder {
+    Object decode(Object stored) throws SQLException;
+  }
+
+  private final Scan scan;
+  private final List<Decoder> decoders = new ArrayList<>();
+
+  /**
+   * Selects these columns.
+   *
+   * @param enciphered the names of those that are encrypted here or where the rows go
+   */
+  TableReader(Endpoint endpoint, Table table, List<Column> columns, Set<String> enciphered)
+      throws SQLException {
+    scan = new Scan(endpoint, table);
+    for (Column column : columns) {
+      if (column.storage() instanceof Storage.Encrypted storage) {
+        ColumnCipher cipher = endpoint.catalog().cipher(table.name(), column.name(), storage);
+        Cell cell = storage.readable();
+        scan.add(cell.name(), SqlType.BYTES);
+        decoders.add(stored -> cipher.decrypt(cell.form(), (byte[]) stored));
+      } else {
+        scan.add(((Storage.Plain) column.storage()).name(), column.type());
+        decoders.add(
+            enciphered.contains(column.name())
+                ? stored -> typed(endpoint.io(), table, column, stored)
+                : stored -> stored);
+      }
+    }
+  }
+
+  private static Object typed(BulkIo io, Table table, Column column, Object stored)
+      throws SQLException {
+    Object value = io.typed(stored, column.type());
+    if (value == null) {
+      throw Errors.refusal(
+          "to encrypt the zero or invalid dates in " + table.name() + "." + column.name(),
+          "Set them to NULL or a real date and run the command again, or leave the column plain.");
+    }
+    return value;
+  }
+
+  Scan scan() {
+    return scan;
+  }
+
+  /** Turns scanned rows into values, in place. Any thread may do it. */
+  List<@Nullable Object[]> decode(List<@Nullable Object[]> chunk) throws SQLException {
+    for (@Nullable Object[] row : chunk) {
+      for (int i = 0; i < decoders.size(); i++) {
+        Object stored = row[i];
+        row[i] = stored == null ? null : decoders.get(i).decode(stored);
+      }
+    }
+    return chunk;
+  }
+}

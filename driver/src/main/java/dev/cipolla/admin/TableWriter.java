@@ -1,0 +1,119 @@
+package dev.cipolla.admin;
+
+import dev.cipolla.onion.Cell;
+import dev.cipolla.onion.ColumnCipher;
+import dev.cipolla.onion.Form;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.HiddenKeys;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import dev.cipolla.value.SqlType;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Inserts values into a plain or protected table, as physical cells. */
+final class TableWriter {
+  private static final int MAX_PARAMETERS = 60_000;
+
+  /** A Paillier cell is large and slow to make, so a chunk holds few. */
+  private static final int MAX_SUMS = 250;
+
+  private interface Encoder {
+    Object encode(Object value) throws SQLException;
+  }
+
+  private record Field(int from, SqlType type, Encoder encoder) {}
+
+  private final BulkIo io;
+  private final boolean hiddenKey;
+  private final List<Field> fields = new ArrayList<>();
+  private final String insert;
+  private final String tuple;
+  private int sums;
+
+  TableWriter(Endpoint endpoint, Table table, List<Column> columns) throws SQLException {
+    io = endpoint.io();
+    List<String> names = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
+      if (column.storage() instanceof Storage.Encrypted storage) {
+        ColumnCipher cipher = endpoint.catalog().cipher(table.name(), column.name(), storage);
+        for (Cell cell : storage.cells()) {
+          names.add(cell.name());
+          fields.add(new Field(i, SqlType.BYTES, value -> cipher.encrypt(cell, value)));
+          sums += cell.form() == Form.HOM ? 1 : 0;
+        }
+      } else {
+        names.add(column.name());
+        fields.add(new Field(i, column.type(), value -> value));
+      }
+    }
+    hiddenKey = table.hiddenKey() != null;
+    if (table.hiddenKey() != null) {
+      names.add(table.hiddenKey());
+    }
+    List<String> values = new ArrayList<>(Collections.nCopies(names.size(), "?"));
+    if (table.marker() != null) {
+      names.add(table.marker());
+      values.add("0");
+    }
+    names.replaceAll(endpoint::quote);
+    insert =
+        "INSERT INTO "
+            + endpoint.quote(table.name())
+            + " ("
+            + String.join(", ", names)
+            + ")"
+            + io.valuesClause();
+    tuple = "(" + String.join(",", values) + ")";
+  }
+
+  /** The most rows that {@link #write} takes at once. */
+  int maxRows() {
+    int fit = MAX_PARAMETERS / (fields.size() + 1);
+    return sums == 0 ? fit : Math.min(fit, Math.max(1, MAX_SUMS / sums));
+  }
+
+  /** Keys for a table that declares none. Draw them in the rows' order, which they preserve. */
+  List<byte[]> hiddenKeys(int rows) {
+    List<byte[]> keys = new ArrayList<>();
+    while (hiddenKey && keys.size() < rows) {
+      keys.add(HiddenKeys.next());
+    }
+    return keys;
+  }
+
+  /** Any thread may call this with a connection of its own. */
+  void write(Connection raw, List<@Nullable Object[]> rows, List<byte[]> hiddenKeys)
+      throws SQLException {
+    boolean joined = io.joinsRows();
+    String tuples = String.join(",", Collections.nCopies(joined ? rows.size() : 1, tuple));
+    try (PreparedStatement statement = raw.prepareStatement(insert + tuples)) {
+      int index = 0;
+      for (int row = 0; row < rows.size(); row++) {
+        for (Field field : fields) {
+          Object value = rows.get(row)[field.from()];
+          Object stored = value == null ? null : field.encoder().encode(value);
+          io.bind(statement, ++index, stored, field.type());
+        }
+        if (hiddenKey) {
+          statement.setBytes(++index, hiddenKeys.get(row));
+        }
+        if (!joined) {
+          statement.addBatch();
+          index = 0;
+        }
+      }
+      if (joined) {
+        statement.executeUpdate();
+      } else {
+        statement.executeBatch();
+      }
+    }
+  }
+}

@@ -244,7 +244,8 @@
           </execution>
           <execution>
             <id>jmeter-settings</id>
-            <phase>prepare-package</phase>
+            <!-- Early, because the unit tests load plans. -->
+            <phase>generate-test-resources</phase>
             <goals>
               <goal>unpack</goal>
             </goals>
@@ -257,6 +258,8 @@
                 </artifactItem>
               </artifactItems>
               <includes>bin/**</includes>
+              <!-- JMeter complains unless this folder exists. -->
+              <markersDirectory>${jmeter.home}/lib/junit</markersDirectory>
               <outputDirectory>${jmeter.home}</outputDirectory>
             </configuration>
           </execution>

@@ -56,9 +56,12 @@ final class RateSearch {
         stable, Double.isInfinite(unstable) ? null : unstable, List.copyOf(trials));
   }
 
-  /** The last request needs its service time even with no backlog, so that much is allowed. */
+  /** How long the slice would have taken with no backlog, as a share of how long it took. */
   private static double keptUp(double rate, Slice slice) {
-    double seconds = slice.nanos() / 1e9 - slice.all().percentileMillis(0) / 1e3;
-    return slice.count() == 0 ? 0 : slice.count() / seconds / rate;
+    if (slice.count() == 0) {
+      return 0;
+    }
+    double lastRequest = Math.max(1 / rate, slice.all().percentileMillis(0) / 1e3);
+    return ((slice.count() - 1) / rate + lastRequest) / (slice.nanos() / 1e9);
   }
 }

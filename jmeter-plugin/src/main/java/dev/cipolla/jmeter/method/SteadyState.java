@@ -30,7 +30,10 @@ public record SteadyState(int start, boolean settled) {
       return new SteadyState(logs.length / 2, false);
     }
     int cut = marginalStandardErrorCut(means);
-    return new SteadyState(cut * batch, !trends(means, cut));
+    // A cut at its limit means that the rule would have liked to cut more.
+    boolean wantsMore =
+        cut == means.length / 2 && Math.abs(means[cut - 1] - means[means.length - 1]) > TOLERANCE;
+    return new SteadyState(cut * batch, !wantsMore && !trends(means, cut));
   }
 
   private static int marginalStandardErrorCut(double[] x) {

@@ -120,6 +120,11 @@ final class SessionState implements Host {
   }
 
   @Override
+  public boolean countsChangedRows() {
+    return options.countsChangedRows();
+  }
+
+  @Override
   public long maxLocalRows() {
     return options.maxLocalRows();
   }

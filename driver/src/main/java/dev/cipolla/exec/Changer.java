@@ -68,9 +68,11 @@ final class Changer {
       List<@Nullable Object> key = new ArrayList<>();
       target.keySlots().forEach(slot -> key.add(execution.parameter(slot)));
       // A join can give a row many times, or an outer join none.
-      if (key.contains(null)
-          || !done.add(Rows.identity(key))
-          || !feeding.passes(target.checks(), write.ignoresErrors())) {
+      if (key.contains(null) || !done.add(Rows.identity(key))) {
+        return;
+      }
+      if (!feeding.passes(target.checks(), write.ignoresErrors())) {
+        count += execution.host().countsChangedRows() ? 0 : 1;
         return;
       }
       boolean changed = target.settings().stream().anyMatch(Changer.this::differs);

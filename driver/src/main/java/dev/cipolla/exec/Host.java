@@ -14,6 +14,9 @@ public interface Host {
   /** Whether sql_mode makes writes strict. */
   boolean isStrict() throws SQLException;
 
+  /** Whether update counts leave out the rows that did not change. */
+  boolean countsChangedRows();
+
   /** How many rows one step may hold in memory. */
   long maxLocalRows();
 }

@@ -1,6 +1,7 @@
 package dev.cipolla.plan.bind;
 
 import dev.cipolla.eval.Operand;
+import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.plan.Inputs;
 import dev.cipolla.plan.Schemas;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,6 +99,16 @@ public final class Binding {
     Term.Call call =
         new Term.Call(
             name, option, operands, semantics.scalar(name, option, arguments).orElse(null));
+    Scalar scalar = call.scalar();
+    if (scalar != null
+        && scalar.compiler() == null
+        && operands.size() == 1
+        && operands.get(0) instanceof Term.Constant digits
+        && Objects.equals(digits.value().content(), (long) call.type().scale())) {
+      // The 6 of NOW(6) is part of the function's name, and no value to keep from the server.
+      return new Term.Call(
+          Term.Call.VERBATIM, name + "(" + call.type().scale() + ")", List.of(), scalar);
+    }
     secrets.note(call);
     return call;
   }
@@ -133,14 +145,7 @@ public final class Binding {
 
     @Override
     public boolean isColumn() {
-      return term instanceof Term.Ref ref && isStored(ref.symbol());
-    }
-
-    private static boolean isStored(Symbol symbol) {
-      return symbol.sources().isEmpty()
-          || (symbol.sources().size() == 1
-              && symbol.sources().get(0) instanceof Term.Ref ref
-              && isStored(ref.symbol()));
+      return term instanceof Term.Ref ref && ref.symbol().isColumn();
     }
 
     @Override
@@ -156,6 +161,11 @@ public final class Binding {
         Value value = inputs.values().get(parameter.index());
         pinned.put(parameter.index(), value);
         return value;
+      }
+      if (term.is(Op.NEGATE)
+          && term.operands().get(0) instanceof Term.Constant number
+          && number.value().content() instanceof Long whole) {
+        return new Value(term.type(), -whole);
       }
       return term instanceof Term.Constant constant ? constant.value() : null;
     }

@@ -115,11 +115,10 @@ public final class FromBinder {
     List<Field> fields = new ArrayList<>();
     for (Column column : table.columns()) {
       Symbol symbol =
-          new Symbol(
+          Symbol.column(
               table.name() + "." + column.name(),
               column.type(),
-              column.storage() instanceof Storage.Encrypted,
-              List.of());
+              column.storage() instanceof Storage.Encrypted);
       symbols.add(symbol);
       var origin =
           new ResultColumn.Origin(

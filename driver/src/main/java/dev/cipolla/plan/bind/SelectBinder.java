@@ -2,12 +2,15 @@ package dev.cipolla.plan.bind;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
+import dev.cipolla.eval.Scalar;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Query;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,19 +82,23 @@ final class SelectBinder {
     if (!functions.windows().isEmpty()) {
       rows = new Relation.Window(rows, functions.windows(afterGrouping));
     }
-    return finish(rows, items, order, afterGrouping);
+    return finish(rows, items, keys, order, afterGrouping);
   }
 
   private Bound finish(
       Relation input,
       List<Field> items,
+      List<Term> keys,
       List<Relation.SortKey> order,
       UnaryOperator<Term> afterGrouping) {
     List<Field> outputs = new ArrayList<>();
     Map<Term, Term> defined = new HashMap<>();
     for (Field item : items) {
       Term term = afterGrouping.apply(item.term());
-      Symbol symbol = binding.symbol(Terms.describe(term), term.type(), List.of(term));
+      if (select.distinct() || keys.contains(item.term()) || !functions.windows().isEmpty()) {
+        term = asMaterialised(term);
+      }
+      Symbol symbol = Symbol.alias(term, binding.secrets().isProtected(term));
       definitions.put(symbol, term);
       defined.putIfAbsent(item.term(), symbol.ref());
       outputs.add((select.rollup() ? item.orNull() : item).with(symbol.ref()));
@@ -116,6 +123,21 @@ final class SelectBinder {
                   .toList());
     }
     return new Bound(rows, outputs);
+  }
+
+  /** The term with the type that it gets in a temporary table. */
+  private Term asMaterialised(Term term) {
+    if (term instanceof Term.Ref ref && ref.symbol().isColumn()) {
+      return term;
+    }
+    SqlType type = term.type().kind() == Kind.YEAR ? SqlType.BIGINT : term.type();
+    return type.equals(term.type())
+        ? term
+        : new Term.Call(
+            Term.Call.RETYPED,
+            null,
+            List.of(term),
+            new Scalar(type, operands -> operands.get(0), true));
   }
 
   private List<Field> items(Scope scope) throws SQLException {

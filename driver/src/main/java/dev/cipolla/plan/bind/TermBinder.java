@@ -72,7 +72,7 @@ public final class TermBinder {
       Term known = binding.variable(variable.text());
       return known != null
           ? known
-          : new Term.Call(Term.Call.VARIABLE, variable.text(), List.of(), null);
+          : new Term.Call(Term.Call.VERBATIM, variable.text(), List.of(), null);
     } else if (expr instanceof Expr.Call call) {
       return call(call);
     } else if (expr instanceof Expr.Aggregate aggregate) {

@@ -218,6 +218,8 @@ final class Block {
     List<String> conditions = Stream.concat(where.stream(), fences.stream()).toList();
     return clause(" WHERE ", " AND ", conditions)
         + clause(" GROUP BY ", ", ", groupBy)
+        // Without keys, only an aggregate makes it one row, and the select list may have none.
+        + (grouped && groupBy.isEmpty() ? " HAVING COUNT(*) >= 0" : "")
         + clause(" ORDER BY ", ", ", orderBy)
         + (limit == null ? "" : " " + limit);
   }

@@ -12,7 +12,9 @@ import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The server reads of one query, which become one statement. */
@@ -31,6 +33,7 @@ final class Reads {
   static final class Columns {
     private final List<String> sql = new ArrayList<>();
     private final List<Fetched> fetched = new ArrayList<>();
+    private final Map<List<Object>, Integer> positions = new HashMap<>();
     private int offset;
   }
 
@@ -59,9 +62,11 @@ final class Reads {
     if (remote instanceof Remote.Clear) {
       sql = workspace.queries().fetchable(sql, type);
     }
-    int index = columns.sql.indexOf(sql);
-    if (index < 0) {
-      index = columns.sql.size();
+    // A key's cell is fetched both for its value and as bytes.
+    int index =
+        columns.positions.computeIfAbsent(
+            List.of(sql, type, remote.getClass()), unused -> columns.sql.size());
+    if (index == columns.sql.size()) {
       columns.sql.add(sql);
       columns.fetched.add(
           new Fetched(

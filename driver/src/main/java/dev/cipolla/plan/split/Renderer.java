@@ -138,8 +138,11 @@ public final class Renderer {
   }
 
   private @Nullable String call(Term.Call call) throws SQLException {
-    if (call.is(Term.Call.VARIABLE)) {
+    if (call.is(Term.Call.VERBATIM)) {
       return call.option();
+    }
+    if (call.is(Term.Call.RETYPED)) {
+      return clear(call.operands().get(0));
     }
     if (call.is(Term.Call.STORED)) {
       return null;

@@ -26,35 +26,15 @@ record ServerSubquery(Workspace workspace, Renderer outer, Term.Subquery subquer
   private @Nullable Remote render(ServerStage stage) throws SQLException {
     Block block = stage.block();
     if (subquery.use() == Term.Use.EXISTS) {
-      return Remote.Clear.of(
-          "(EXISTS (" + block.select(List.of(block.grouped ? "COUNT(*)" : "1")) + "))");
+      return Remote.Clear.of("(EXISTS (" + block.select(List.of("1")) + "))");
     }
     if (subquery.use() == Term.Use.VALUE) {
       Remote output = stage.renderer().remote(subquery.outputs().get(0));
-      return output == null || losesAggregation(stage)
-          ? null
-          : output.through(sql -> "(" + block.select(List.of(sql)) + ")");
+      return output == null ? null : output.through(sql -> "(" + block.select(List.of(sql)) + ")");
     }
     // MySQL has no LIMIT in a subquery under IN.
     ServerStage rows = block.limit == null ? stage : stage.opened();
-    return rows == null || losesAggregation(rows) ? null : any(rows);
-  }
-
-  /** An aggregation without keys gives one row only while the select list has an aggregate. */
-  private boolean losesAggregation(ServerStage stage) {
-    Block block = stage.block();
-    return block.grouped
-        && block.groupBy.isEmpty()
-        && subquery.outputs().stream().noneMatch(output -> readsColumn(block, output));
-  }
-
-  private static boolean readsColumn(Block block, Term term) {
-    return Terms.symbols(term).stream()
-        .anyMatch(
-            symbol ->
-                block.columns.containsKey(symbol.ref())
-                    || (block.definitions.containsKey(symbol)
-                        && readsColumn(block, block.definitions.get(symbol))));
+    return rows == null ? null : any(rows);
   }
 
   private @Nullable Remote any(ServerStage stage) throws SQLException {

@@ -126,16 +126,28 @@ public final class TermCompiler {
     return Errors.refusal(
         Terms.describe(call)
             + ": the server cannot compute it on protected data, and the driver does not know "
-            + (cause.is(Term.Call.VARIABLE)
+            + (cause.is(Term.Call.VERBATIM)
                 ? "the type of " + cause.option()
                 : cause.name() + " for these types"),
         "Compute it in the application, or pass its value as a parameter.");
   }
 
-  /** The term as the database would show or keep it, converted to the type. */
+  /** The term as a query's result shows it. */
+  Evaluator shown(Term term, Stage stage) throws SQLException {
+    Evaluator value = compile(term, stage);
+    return isStored(term) || term.type().kind() == Kind.OPAQUE
+        ? value
+        : converted(value, workspace.semantics().show(term.type()));
+  }
+
+  private static boolean isStored(Term term) {
+    return term instanceof Term.Ref ref && ref.symbol().isColumn();
+  }
+
+  /** The term as the database would keep it in a temporary table's column of this type. */
   Evaluator settled(Term term, SqlType type, Stage stage) throws SQLException {
     Evaluator value = compile(term, stage);
-    boolean exact = type.equals(term.type()) && type.kind() != Kind.DECIMAL;
+    boolean exact = type.equals(term.type()) && (isStored(term) || type.kind() == Kind.OPAQUE);
     return exact ? value : converted(value, workspace.semantics().convert(term.type(), type));
   }
 

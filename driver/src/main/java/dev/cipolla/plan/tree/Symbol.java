@@ -11,6 +11,7 @@ public final class Symbol {
   private final SqlType type;
   private final boolean secret;
   private final List<Term> sources;
+  private final boolean column;
 
   /**
    * @param name for messages; never holds a value
@@ -18,6 +19,26 @@ public final class Symbol {
    * @param sources the terms whose values flow into it
    */
   public Symbol(String name, SqlType type, boolean secret, List<Term> sources) {
+    this(name, type, secret, sources, false);
+  }
+
+  /** A table's column. */
+  public static Symbol column(String name, SqlType type, boolean secret) {
+    return new Symbol(name, type, secret, List.of(), true);
+  }
+
+  /** A further name for a term. */
+  public static Symbol alias(Term term, boolean secret) {
+    return new Symbol(
+        Terms.describe(term),
+        term.type(),
+        secret,
+        List.of(term),
+        term instanceof Term.Ref ref && ref.symbol().column);
+  }
+
+  private Symbol(String name, SqlType type, boolean secret, List<Term> sources, boolean column) {
+    this.column = column;
     this.name = name;
     this.type = type;
     this.secret = secret;
@@ -26,6 +47,11 @@ public final class Symbol {
 
   public SqlType type() {
     return type;
+  }
+
+  /** Whether it shows a table's column unchanged. */
+  public boolean isColumn() {
+    return column;
   }
 
   public boolean isSecret() {

@@ -39,11 +39,14 @@ public sealed interface Term {
   /** A function or operator; {@code scalar} is null if the driver does not know it. */
   record Call(String name, @Nullable String option, List<Term> operands, @Nullable Scalar scalar)
       implements Term {
-    /** A server variable, whose text is the option. */
-    public static final String VARIABLE = "@";
+    /** What only the server knows, such as a variable; the option is its text. */
+    public static final String VERBATIM = "@";
 
     /** Its operand as the column named by the option would store it. The server never sees this. */
     public static final String STORED = "stored";
+
+    /** Its operand under another type that holds the same values. */
+    public static final String RETYPED = "retyped";
 
     /** Its second operand, or NULL where the first is: a value on the outer side of a join. */
     public static final String IF_PRESENT = "if present";

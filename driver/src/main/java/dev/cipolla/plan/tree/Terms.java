@@ -158,7 +158,10 @@ public final class Terms {
       return "?";
     }
     List<String> parts = call.operands().stream().limit(8).map(Terms::describe).toList();
-    if (call.is(Term.Call.STORED) || call.is(Term.Call.IF_PRESENT)) {
+    if (!parts.isEmpty()
+        && (call.is(Term.Call.STORED)
+            || call.is(Term.Call.IF_PRESENT)
+            || call.is(Term.Call.RETYPED))) {
       return parts.get(parts.size() - 1);
     }
     boolean infix =
@@ -169,7 +172,7 @@ public final class Terms {
     if (infix && parts.size() > 1) {
       return "(" + String.join(" " + call.name() + " ", parts) + ")";
     }
-    return call.is(Term.Call.VARIABLE)
+    return call.is(Term.Call.VERBATIM)
         ? String.valueOf(call.option())
         : call.name() + "(" + String.join(", ", parts) + ")";
   }

@@ -130,8 +130,11 @@ abstract class Differential {
       if (ours.get(i).equals(REFUSED)) {
         refused++;
       } else if (ours.get(i).equals(want)
-          || (rows.get(i)[0] == null && want.startsWith("error") && want.equals(ours.get(0)))) {
-        // The server evaluates constants first, so it reports their errors for a row of NULLs too.
+          || (ours.get(i).equals("NULL")
+              && want.startsWith("error")
+              && ours.contains(want)
+              && theirs.stream().allMatch(want::equals))) {
+        // The server evaluates constants first, so it reports their errors next to a NULL too.
         compared++;
       } else {
         return Optional.of("row " + i + " want " + want + " got " + ours.get(i));

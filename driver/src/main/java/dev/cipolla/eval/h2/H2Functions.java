@@ -13,11 +13,14 @@ import dev.cipolla.eval.common.Predicates;
 import dev.cipolla.eval.common.Range;
 import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.sql.Op;
+import dev.cipolla.value.H2Types;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.ToIntFunction;
@@ -27,6 +30,7 @@ import java.util.regex.Pattern;
 /** The operators and functions of H2 that the driver computes. */
 final class H2Functions {
   private static final SqlType INT = SqlType.of(Kind.INT);
+  private static final SqlType TEXT = H2Types.parse("VARCHAR");
 
   private H2Functions() {}
 
@@ -39,6 +43,33 @@ final class H2Functions {
     library.add("+", 2, 2, (call, rules) -> arithmetic(call, rules, BigDecimal::add));
     library.add("-", 2, 2, (call, rules) -> arithmetic(call, rules, BigDecimal::subtract));
     library.add("*", 2, 2, (call, rules) -> arithmetic(call, rules, BigDecimal::multiply));
+    library.add("/", 2, 2, H2Functions::divide);
+    library.add("CAST", 1, 1, (call, rules) -> cast(call));
+    library.add(
+        "||",
+        2,
+        2,
+        (call, rules) ->
+            call.strict(
+                TEXT, arguments -> arguments.text(0) + arguments.text(1), H2Functions::varying));
+    library.add(
+        "UPPER,UCASE",
+        1,
+        1,
+        (call, rules) ->
+            call.strict(
+                TEXT,
+                arguments -> arguments.text(0).toUpperCase(Locale.ROOT),
+                H2Functions::varying));
+    library.add(
+        "LOWER,LCASE",
+        1,
+        1,
+        (call, rules) ->
+            call.strict(
+                TEXT,
+                arguments -> arguments.text(0).toLowerCase(Locale.ROOT),
+                H2Functions::varying));
     library.add(Op.NEGATE, 1, 1, (call, rules) -> sign(call, BigDecimal::negate));
     library.add("ABS", 1, 1, (call, rules) -> sign(call, BigDecimal::abs));
     library.add(Op.LIKE, 2, 2, (call, rules) -> like(call));
@@ -68,8 +99,8 @@ final class H2Functions {
   private static Scalar datePart(Call call, ToIntFunction<LocalDate> part) throws SQLException {
     return call.strict(
         INT,
-        arguments -> (long) part.applyAsInt((LocalDate) arguments.get(0)),
-        from -> H2Casts.of(from, SqlType.of(Kind.DATE)));
+        arguments -> (long) part.applyAsInt(arguments.date(0)),
+        from -> H2Casts.of(from, SqlType.of(Kind.DATETIME)));
   }
 
   private static Scalar arithmetic(Call call, H2Rules rules, BinaryOperator<BigDecimal> operator)
@@ -92,6 +123,50 @@ final class H2Functions {
         type,
         from -> Numbers.TO_DECIMAL,
         (a, b, context) -> result.apply(operator.apply((BigDecimal) a, (BigDecimal) b), context));
+  }
+
+  /** Integers only: the scale of a NUMERIC quotient depends on the digits of each constant. */
+  private static Scalar divide(Call call, H2Rules rules) throws SQLException {
+    SqlType type = rules.unify(call.types());
+    if (!type.kind().isInteger()) {
+      throw Unknown.operands();
+    }
+    Cast result = checked(type);
+    return call.binary(
+        type,
+        from -> Numbers.TO_DECIMAL,
+        (a, b, context) -> {
+          if (((BigDecimal) b).signum() == 0) {
+            throw Fault.DIVISION_BY_ZERO.error("Division by zero");
+          }
+          return result.apply(
+              ((BigDecimal) a).divide((BigDecimal) b, 0, RoundingMode.DOWN), context);
+        });
+  }
+
+  /** As an assignment, but text is cut to size, and an integer's overflow has another code. */
+  private static Scalar cast(Call call) throws SQLException {
+    SqlType from = call.type(0);
+    SqlType type = H2Types.parse(call.requiredOption());
+    if (type.kind() == Kind.VARCHAR && from.kind() != Kind.CHAR) {
+      return call.unary(
+          type,
+          H2Casts.of(from, type)
+              .then(
+                  (value, context) ->
+                      ((String) value)
+                          .substring(0, (int) Math.min(((String) value).length(), type.length()))));
+    } else if (type.kind().isText() || type.kind().isBinary() || type.kind() == Kind.OPAQUE) {
+      throw Unknown.operands();
+    }
+    if (!type.kind().isInteger() || from.kind() == Kind.NULL) {
+      return call.unary(type, H2Casts.assign(from, type, "CAST"));
+    }
+    return call.unary(
+        type,
+        H2Casts.toExact(from, type)
+            .then((value, context) -> ((BigDecimal) value).setScale(0, RoundingMode.HALF_UP))
+            .then(checked(type)));
   }
 
   private static Scalar sign(Call call, UnaryOperator<BigDecimal> operator) throws SQLException {

@@ -1,6 +1,5 @@
 package dev.cipolla.jdbc;
 
-import dev.cipolla.engine.Prepared;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
@@ -29,9 +28,9 @@ import org.jspecify.annotations.Nullable;
 abstract class AbstractCallableStatement extends CipollaPreparedStatement
     implements CallableStatement {
   AbstractCallableStatement(
-      CipollaConnection connection, ResultOptions options, Prepared prepared, Preparer preparer)
+      CipollaConnection connection, ResultOptions options, String sql, Preparer preparer)
       throws SQLException {
-    super(connection, options, prepared, KeyRequest.NONE, preparer);
+    super(connection, options, sql, KeyRequest.NONE, preparer);
   }
 
   /** The wrapped driver's statement, or null if the procedure runs in the driver. */

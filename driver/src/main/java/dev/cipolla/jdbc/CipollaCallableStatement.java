@@ -23,9 +23,9 @@ final class CipollaCallableStatement extends AbstractCallableStatement {
   private @Nullable ResultSet outputs;
 
   CipollaCallableStatement(
-      CipollaConnection connection, ResultOptions options, Prepared prepared, Preparer preparer)
+      CipollaConnection connection, ResultOptions options, String sql, Preparer preparer)
       throws SQLException {
-    super(connection, options, prepared, preparer);
+    super(connection, options, sql, preparer);
   }
 
   @Override

@@ -94,7 +94,8 @@ final class CipollaConnection extends ForwardingConnection {
           && prepared.passesThrough()
           && SystemViews.mayBeNamed(sql)
           && prepared.verb().equals("SELECT")) {
-        return session.prepare(SystemViews.filter(sql, session.environment().syntax()));
+        return session.prepare(
+            SystemViews.correct(sql, session.environment().syntax(), freshCatalog(), raw));
       }
       return prepared;
     } finally {
@@ -179,7 +180,7 @@ final class CipollaConnection extends ForwardingConnection {
     return new CipollaPreparedStatement(
         this,
         new ResultOptions(type, concurrency, 0),
-        prepare(sql),
+        sql,
         KeyRequest.NONE,
         (on, text) -> on.prepareStatement(text, type, concurrency));
   }
@@ -190,15 +191,14 @@ final class CipollaConnection extends ForwardingConnection {
     return new CipollaPreparedStatement(
         this,
         new ResultOptions(type, concurrency, holdability),
-        prepare(sql),
+        sql,
         KeyRequest.NONE,
         (on, text) -> on.prepareStatement(text, type, concurrency, holdability));
   }
 
   @Override
   public CallableStatement prepareCall(String sql) throws SQLException {
-    return new CipollaCallableStatement(
-        this, ResultOptions.DEFAULT, prepare(sql), Connection::prepareCall);
+    return new CipollaCallableStatement(this, ResultOptions.DEFAULT, sql, Connection::prepareCall);
   }
 
   @Override
@@ -206,7 +206,7 @@ final class CipollaConnection extends ForwardingConnection {
     return new CipollaCallableStatement(
         this,
         new ResultOptions(type, concurrency, 0),
-        prepare(sql),
+        sql,
         (on, text) -> on.prepareCall(text, type, concurrency));
   }
 
@@ -216,7 +216,7 @@ final class CipollaConnection extends ForwardingConnection {
     return new CipollaCallableStatement(
         this,
         new ResultOptions(type, concurrency, holdability),
-        prepare(sql),
+        sql,
         (on, text) -> on.prepareCall(text, type, concurrency, holdability));
   }
 
@@ -293,6 +293,6 @@ final class CipollaConnection extends ForwardingConnection {
 
   private PreparedStatement prepared(String sql, KeyRequest keys, Preparer preparer)
       throws SQLException {
-    return new CipollaPreparedStatement(this, ResultOptions.DEFAULT, prepare(sql), keys, preparer);
+    return new CipollaPreparedStatement(this, ResultOptions.DEFAULT, sql, keys, preparer);
   }
 }

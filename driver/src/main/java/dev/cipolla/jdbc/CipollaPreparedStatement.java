@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * open.
  */
 class CipollaPreparedStatement extends AbstractPreparedStatement {
+  private final String sql;
   private final KeyRequest keys;
   private final Preparer preparer;
   private Prepared prepared;
@@ -34,14 +35,15 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
   CipollaPreparedStatement(
       CipollaConnection connection,
       ResultOptions options,
-      Prepared prepared,
+      String sql,
       KeyRequest keys,
       Preparer preparer)
       throws SQLException {
     super(connection, options);
     this.keys = keys;
     this.preparer = preparer;
-    this.prepared = prepared;
+    this.sql = sql;
+    prepared = connection.prepare(sql);
     values = new Value[prepared.placeholders()];
     if (prepared.passesThrough()) {
       try {
@@ -50,8 +52,8 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
         if (!connection.recover(e)) {
           throw e;
         }
-        this.prepared = connection.prepare(prepared.sql());
-        if (this.prepared.passesThrough()) {
+        prepared = connection.prepare(sql);
+        if (prepared.passesThrough()) {
           openPassage();
         }
       }
@@ -63,12 +65,13 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
   }
 
   @Override
-  final Prepared route(String sql) throws SQLException {
+  final Prepared route(String text) throws SQLException {
     if (connection.session().isCurrent(prepared)) {
       return prepared;
     }
-    Prepared next = connection.prepare(sql);
-    boolean turns = next.passesThrough() != prepared.passesThrough();
+    Prepared next = connection.prepare(text);
+    boolean turns =
+        next.passesThrough() != prepared.passesThrough() || !next.sql().equals(prepared.sql());
     prepared = next;
     if (turns && next.passesThrough()) {
       PreparedStatement statement = openPassage();
@@ -147,32 +150,25 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
   }
 
   @Override
-  final String text(String sql) throws SQLException {
+  final String text(String other) throws SQLException {
     throw Misuse.argument("A prepared statement takes no other SQL. Use a plain Statement.");
   }
 
   @Override
   public boolean execute() throws SQLException {
-    return run(
-        prepared.sql(), keys, Expectation.ANY, (on, sql) -> ((PreparedStatement) on).execute());
+    return run(sql, keys, Expectation.ANY, (on, text) -> ((PreparedStatement) on).execute());
   }
 
   @Override
   public ResultSet executeQuery() throws SQLException {
     return run(
-        prepared.sql(),
-        keys,
-        Expectation.ROWS,
-        (on, sql) -> plain(((PreparedStatement) on).executeQuery()));
+        sql, keys, Expectation.ROWS, (on, text) -> plain(((PreparedStatement) on).executeQuery()));
   }
 
   @Override
   public long executeLargeUpdate() throws SQLException {
     return run(
-        prepared.sql(),
-        keys,
-        Expectation.COUNT,
-        (on, sql) -> ((PreparedStatement) on).executeLargeUpdate());
+        sql, keys, Expectation.COUNT, (on, text) -> ((PreparedStatement) on).executeLargeUpdate());
   }
 
   @Override
@@ -217,11 +213,11 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
     connection.lock.lock();
     try {
       reset();
-      if (route(prepared.sql()).passesThrough()) {
+      if (route(sql).passesThrough()) {
         try {
-          return pass(prepared, (on, sql) -> on.executeLargeBatch());
+          return pass(prepared, (on, text) -> on.executeLargeBatch());
         } catch (SQLException e) {
-          if (!connection.recover(e) || !didNothing(e) || route(prepared.sql()).passesThrough()) {
+          if (!connection.recover(e) || !didNothing(e) || route(sql).passesThrough()) {
             throw e;
           }
         }
@@ -244,7 +240,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
     }
     List<Value> known =
         Arrays.stream(values).map(value -> value == null ? Value.NULL : value).toList();
-    return new ValueMetaData(connection.describe(prepared.sql(), known), getters(), connection);
+    return new ValueMetaData(connection.describe(sql, known), getters(), connection);
   }
 
   @Override

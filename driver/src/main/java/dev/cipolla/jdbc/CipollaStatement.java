@@ -218,7 +218,11 @@ class CipollaStatement extends RoutingStatement {
       } catch (SQLException e) {
         counts[done] = EXECUTE_FAILED;
         failure = e;
-        if (!connection.options.continuesBatches || endsBatch(e)) {
+        if (endsBatch(e)) {
+          break;
+        } else if (!connection.options.continuesBatches) {
+          Arrays.fill(counts, done, counts.length, EXECUTE_FAILED);
+          done = counts.length;
           break;
         }
       }

@@ -1,5 +1,6 @@
 package dev.cipolla.jdbc;
 
+import dev.cipolla.dialect.Dialect;
 import dev.cipolla.error.Errors;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -54,13 +55,15 @@ final class DriverOptions {
   final boolean continuesBatches;
   final boolean multiQueries;
 
-  /** The JVM's zone, in which java.sql.Date and Time are read. */
-  final TimeZone localZone = TimeZone.getDefault();
+  /** The zone in which java.sql.Date and Time are read: the JVM's, or on H2 the session's. */
+  final TimeZone localZone;
 
   /** The zone in which a date with a time is an instant. */
   final TimeZone instantZone;
 
-  private DriverOptions(boolean mysql, Properties values, @Nullable TimeZone connectionZone) {
+  private DriverOptions(
+      boolean mysql, Properties values, TimeZone localZone, @Nullable TimeZone connectionZone) {
+    this.localZone = localZone;
     this.values = values;
     this.mysql = mysql;
     tinyIntIsBit = flag("tinyInt1isBit", true);
@@ -88,7 +91,11 @@ final class DriverOptions {
     DatabaseMetaData meta = raw.getMetaData();
     if (!meta.getDriverName().startsWith("MySQL Connector")) {
       boolean mysql = meta.getDriverName().startsWith("MariaDB");
-      return new DriverOptions(mysql, mysql ? inUrl(meta.getURL()) : new Properties(), null);
+      TimeZone zone =
+          meta.getDriverName().startsWith("H2")
+              ? TimeZone.getTimeZone(Dialect.of(raw).zone(raw))
+              : TimeZone.getDefault();
+      return new DriverOptions(mysql, mysql ? inUrl(meta.getURL()) : new Properties(), zone, null);
     }
     try {
       // Connector/J is no dependency of ours, and JDBC has no call for these.
@@ -109,7 +116,8 @@ final class DriverOptions {
           throw Errors.refusal("Connector/J's option " + fixed.getKey(), "Remove it from the URL.");
         }
       }
-      return new DriverOptions(true, values, (TimeZone) call(server, "getSessionTimeZone"));
+      return new DriverOptions(
+          true, values, TimeZone.getDefault(), (TimeZone) call(server, "getSessionTimeZone"));
     } catch (ReflectiveOperationException e) {
       SQLException failure =
           Errors.setup(

@@ -29,6 +29,10 @@ abstract sealed class Getters permits MySqlGetters, StandardGetters {
 
   abstract ColumnType describe(SqlType type);
 
+  int displaySize(SqlType type) {
+    return describe(type).precision();
+  }
+
   /** The value in the class that {@link ResultSet#getObject(int)} gives. */
   abstract @Nullable Object object(ResultColumn column, Object value) throws SQLException;
 

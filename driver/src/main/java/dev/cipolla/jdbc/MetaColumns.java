@@ -95,11 +95,11 @@ final class MetaColumns {
       case JSON -> line.set("COLUMN_SIZE", 1 << 30);
       default -> {}
     }
-    CharacterSet characters = kind == Kind.TEXT ? null : CharacterSet.of(type.collation());
+    CharacterSet characters = CharacterSet.of(type.collation());
+    int unit =
+        kind == Kind.TEXT || kind.isBinary() ? 1 : characters == null ? 4 : characters.maxBytes();
     if (kind.isBinary() || (kind.isText() && kind != Kind.JSON)) {
-      line.set(
-          "CHAR_OCTET_LENGTH",
-          MySqlColumnTypes.clamp(type.length() * (characters == null ? 1 : characters.maxBytes())));
+      line.set("CHAR_OCTET_LENGTH", MySqlColumnTypes.clamp(type.length() * unit));
     }
     return line.set("DECIMAL_DIGITS", fractional ? described.scale() : null)
         .set("NUM_PREC_RADIX", 10)
@@ -127,7 +127,8 @@ final class MetaColumns {
     boolean computed = false;
     if (sql != null && !sql.equalsIgnoreCase("NULL")) {
       List<Token> tokens = Lexer.tokenize(sql, scope.connection.session().dialect().syntax());
-      boolean quoted = mysql && tokens.size() == 2 && tokens.get(0).kind() == Token.Kind.STRING;
+      boolean quoted =
+          mysql && tokens.get(0).kind() == Token.Kind.STRING && tokens.get(0).end() == sql.length();
       computed = mysql && !quoted && !LITERAL.matcher(sql).matches();
       line.set("COLUMN_DEF", quoted ? tokens.get(0).text() : sql);
     }

@@ -97,7 +97,7 @@ abstract class PositionedResultSet extends ReadOnlyResultSet {
       }
     }
     if (byName == 0 && qualified == 0) {
-      throw new SQLException("Column '" + label + "' not found.", "S0022");
+      throw new SQLException("Column '" + label + "' not found.", "42S22");
     }
     return byName != 0 ? byName : qualified;
   }

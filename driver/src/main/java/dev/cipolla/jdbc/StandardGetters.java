@@ -24,6 +24,7 @@ final class StandardGetters extends Getters {
   @Override
   ColumnType describe(SqlType type) {
     int length = (int) Math.min(type.length(), Integer.MAX_VALUE);
+    int lobLength = length < 1_000_000_000 ? length : Integer.MAX_VALUE;
     int fraction = type.scale() > 0 ? type.scale() + 1 : 0;
     return switch (type.kind()) {
       case NULL -> new ColumnType(Types.NULL, "NULL", Void.class, 1, 0, false, true);
@@ -40,11 +41,25 @@ final class StandardGetters extends Getters {
       case DATETIME -> named(type, Types.TIMESTAMP, Timestamp.class, 19 + fraction);
       case CHAR -> named(type, Types.CHAR, String.class, length);
       case VARCHAR -> named(type, Types.VARCHAR, String.class, length);
-      case TEXT -> named(type, Types.CLOB, Clob.class, length);
+      case TEXT -> named(type, Types.CLOB, Clob.class, lobLength);
       case BINARY -> named(type, Types.BINARY, byte[].class, length);
       case VARBINARY -> named(type, Types.VARBINARY, byte[].class, length);
-      case BLOB -> named(type, Types.BLOB, Blob.class, length);
+      case BLOB -> named(type, Types.BLOB, Blob.class, lobLength);
       default -> new ColumnType(Types.OTHER, "OTHER", Object.class, 0, 0, false, true);
+    };
+  }
+
+  @Override
+  int displaySize(SqlType type) {
+    int precision = describe(type).precision();
+    return switch (type.kind()) {
+      case BOOLEAN -> "FALSE".length();
+      case TINYINT, SMALLINT, INT, BIGINT -> Long.toString(-1L << (precision - 1)).length();
+      case DECIMAL -> precision + "-.".length();
+      case FLOAT -> 15;
+      case DOUBLE -> 24;
+      case BINARY, VARBINARY -> 2 * precision;
+      default -> precision;
     };
   }
 

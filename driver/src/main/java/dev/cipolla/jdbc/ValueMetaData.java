@@ -89,7 +89,7 @@ final class ValueMetaData extends Wrapping implements ResultSetMetaData {
 
   @Override
   public boolean isDefinitelyWritable(int index) throws SQLException {
-    return isWritable(index);
+    return isWritable(index) && connection.options.mysql;
   }
 
   @Override
@@ -116,7 +116,7 @@ final class ValueMetaData extends Wrapping implements ResultSetMetaData {
 
   @Override
   public int getColumnDisplaySize(int index) throws SQLException {
-    return type(index).precision();
+    return getters.displaySize(column(index).type());
   }
 
   @Override

@@ -48,7 +48,7 @@ final class Machine {
   void set(Target target, Value value) throws SQLException {
     if (target instanceof Target.Local local) {
       SqlType type = local.type();
-      values.put(local, type == null ? value : convert(value, type, local.name()));
+      values.put(local, type == null ? asConstant(value) : convert(value, type, local.name()));
     } else {
       runner.run("SET " + ((Target.OnServer) target).text() + " = ?", List.of(value), control);
     }
@@ -58,13 +58,13 @@ final class Machine {
     if (value.content() == null) {
       return new Value(type, null);
     }
-    SqlType from = value.type().collation() == null ? constantType(value) : value.type();
+    SqlType from = value.type().collation() == null ? asConstant(value).type() : value.type();
     return new Value(
         type, runner.semantics().assign(from, type, name).apply(value.content(), runner.context()));
   }
 
-  private SqlType constantType(Value value) throws SQLException {
-    return runner.semantics().constantType(value.type());
+  private Value asConstant(Value value) throws SQLException {
+    return new Value(runner.semantics().constantType(value.type()), value.content());
   }
 
   /** Computes an expression whose value goes to these targets. */
@@ -130,6 +130,11 @@ final class Machine {
     for (int i = 0; i < columns.size(); i++) {
       if (columns.get(i).stream().anyMatch(secrecy::isDestined)) {
         statement = Outputs.rewrite(statement, i, leaf -> conceal(leaf, named, secrets));
+      }
+    }
+    for (Map.Entry<String, Value> entry : named.entrySet()) {
+      if (!sql.variables().containsKey(entry.getKey())) {
+        entry.setValue(asConstant(entry.getValue()));
       }
     }
     return runner.run(statement, named, secrets, control);

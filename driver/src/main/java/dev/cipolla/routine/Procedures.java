@@ -3,7 +3,6 @@ package dev.cipolla.routine;
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.error.Errors;
-import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
@@ -114,7 +113,10 @@ public final class Procedures {
           catalog
               .procedure(name)
               .orElseThrow(
-                  () -> Fault.error("42000", 1305, "PROCEDURE " + name + " does not exist"));
+                  () ->
+                      Errors.refusal(
+                          "to pass protected data to " + name + ", which is not in the catalog",
+                          "Create the procedure through the driver, or pass it plain values."));
       program = new Program(runner, stored.sql());
       programs.put(Scope.fold(name), program);
     }

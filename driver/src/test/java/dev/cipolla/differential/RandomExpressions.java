@@ -34,7 +34,7 @@ final class RandomExpressions {
           templates(
               """
               CONCAT(#T, #T);CONCAT(#T, '-', #N);CONCAT_WS('/', #T, #T);UPPER(#T);LOWER(#T)
-              LEFT(#T, 2);RIGHT(#T, 3);SUBSTRING(#T, 2, 3);TRIM(#T);REPLACE(#T, 'a', 'xy')
+              LEFT(#T, 2);RIGHT(#T, 3);SUBSTRING(#T, 2, 3);TRIM(#T);REPLACE(#T, 'a', 'x')
               LPAD(#T, 5, '.');REVERSE(#T);COALESCE(#T, 'none');IF(#B, #T, #T);NULLIF(#T, 'a')
               CASE WHEN #B THEN #T ELSE 'other' END"""),
           Family.DATE,

@@ -26,7 +26,7 @@ class ProceduresTest {
         new Twins(
             "tables: {staff: {name: [eq], pay: [eq, order]}}",
             "",
-            List.of("Okonkwo", "Firth", "7310"));
+            List.of("Okonkwo", "Firth", "7310.25"));
     twins.run(
         "CREATE TABLE staff (id INT PRIMARY KEY, team INT, name VARCHAR(20) UNIQUE, pay DECIMAL(8,2))",
         "CREATE TABLE log (id INT AUTO_INCREMENT PRIMARY KEY, note VARCHAR(40))");
@@ -49,9 +49,9 @@ class ProceduresTest {
   @ValueSource(
       strings = {
         "SELECT id, pay FROM staff WHERE name = who",
-        "BEGIN SELECT who, n FROM staff LIMIT n; SELECT COUNT(*) FROM staff WHERE team = n; END",
+        "BEGIN SELECT who, n FROM staff WHERE name = who LIMIT n; SELECT COUNT(*) FROM staff WHERE team = n; END",
         "UPDATE staff SET pay = pay + n WHERE name = who",
-        "INSERT INTO staff VALUES (n + 10, n, CONCAT(who, '2'), n / 3)",
+        "INSERT INTO staff VALUES (n + 10, n, CONCAT(who, '2'), 10 / 3)",
         "BEGIN DECLARE name VARCHAR(9) DEFAULT 'x'; SELECT name, staff.name FROM staff; END",
         """
         BEGIN DECLARE a, b DECIMAL(6,1) DEFAULT 1.26; SELECT pay INTO a FROM staff WHERE name = who;
@@ -84,7 +84,7 @@ class ProceduresTest {
         """
         IF NOT EXISTS (SELECT 1 FROM staff WHERE name = who) THEN
           SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'nobody', MYSQL_ERRNO = 4711; END IF""",
-        "BEGIN SELECT 1 FROM staff WHERE id = 1; CALL p(who, n); END",
+        "BEGIN SELECT 1 FROM staff WHERE name = who; CALL p(who, n); END",
         "BEGIN DELETE FROM staff WHERE name = who; SELECT * FROM missing; END"
       })
   void bodiesRunAsOnTheServer(String body) {
@@ -122,7 +122,7 @@ class ProceduresTest {
   void plainValuesMayGoToServerVariablesAndProcedures() {
     twins.run(
         "CREATE PROCEDURE q(INOUT n INT) BEGIN INSERT INTO log (note) VALUES (n); SET n = n * 2; END",
-        "CREATE PROCEDURE p(OUT n INT) BEGIN SELECT MAX(team) INTO n FROM staff; CALL q(n); END",
+        "CREATE PROCEDURE p(OUT n INT) BEGIN SELECT MAX(team) INTO n FROM staff WHERE pay > 0; CALL q(n); END",
         "CALL p(@n)",
         "SELECT @n, note FROM log");
   }
@@ -150,9 +150,10 @@ class ProceduresTest {
   @Test
   void anArgumentThatIsProtectedDataStaysSecret() {
     twins.run(
-        "CREATE PROCEDURE p(note VARCHAR(20)) INSERT INTO log (note) SELECT note FROM staff",
+        "CREATE PROCEDURE p(note VARCHAR(20)) INSERT INTO log (note) SELECT note FROM staff WHERE pay > 0",
         "CALL p('open')");
     twins.refused("CALL p((SELECT name FROM staff WHERE id = 1))");
+    twins.refused("CALL elsewhere((SELECT name FROM staff WHERE id = 1))");
     twins.run("SELECT note FROM log");
   }
 }

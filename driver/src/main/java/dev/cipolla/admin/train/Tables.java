@@ -159,9 +159,13 @@ final class Tables {
       Facts facts = facts(column);
       String sql = "SELECT " + quote(facts.name()) + " FROM " + quote(facts.table());
       try (ResultSet rows = statement.executeQuery(sql)) {
-        for (; rows.next(); count++) {
+        while (rows.next()) {
           Object value = rows.getObject(1);
-          distinct.add(value instanceof byte[] bytes ? Arrays.toString(bytes) : rows.getString(1));
+          if (value != null) {
+            distinct.add(
+                value instanceof byte[] bytes ? Arrays.toString(bytes) : rows.getString(1));
+            count++;
+          }
         }
       }
     }

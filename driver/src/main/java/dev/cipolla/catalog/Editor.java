@@ -5,6 +5,7 @@ import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.keys.Keyring;
 import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,6 +27,10 @@ public final class Editor implements AutoCloseable {
   private final Store store;
   private final Connection raw;
   private final boolean autoCommit;
+
+  /** The keys that {@link #catalog} has handed out, which no write may forget. */
+  private final Set<String> promised = new HashSet<>();
+
   private State state = State.NONE;
 
   private Editor(Source source, Store store, Connection raw) throws SQLException {
@@ -64,6 +69,11 @@ public final class Editor implements AutoCloseable {
 
   /** A catalog for a schema that is about to be written, with the keys that it will have. */
   public Catalog catalog(Schema schema) throws SQLException {
+    Keyring known = state.keyring();
+    State.storages(schema).stream()
+        .map(Storage.Encrypted::keyId)
+        .filter(id -> known == null || !known.holds(id))
+        .forEach(promised::add);
     state = state.providing(List.of(schema), source.keys, raw);
     return new Snapshot(state, schema, source.dialect);
   }
@@ -126,7 +136,7 @@ public final class Editor implements AutoCloseable {
       throws SQLException {
     List<Schema> schemas = pending == null ? List.of(schema) : List.of(schema, pending.next());
     State provided = state.providing(schemas, source.keys, raw);
-    Set<String> keyIds = new HashSet<>();
+    Set<String> keyIds = new HashSet<>(promised);
     schemas.forEach(each -> State.storages(each).forEach(storage -> keyIds.add(storage.keyId())));
     Keyring keyring = Objects.requireNonNull(provided.keyring()).retain(keyIds);
     Map<String, byte[]> pinned = new TreeMap<>(state.contents().collations());

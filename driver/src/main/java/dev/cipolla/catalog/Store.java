@@ -58,7 +58,10 @@ final class Store implements CatalogStore {
 
   @Override
   public Catalog recent(Connection raw) throws SQLException {
-    return source.leaseExpired() ? refresh(raw) : current();
+    if (source.leaseExpired()) {
+      source.renewLease(raw);
+    }
+    return current();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.cipolla.change;
 
 import dev.cipolla.dialect.ChangeSupport;
+import dev.cipolla.dialect.Dialect;
 import dev.cipolla.error.Errors;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.schema.Column;
@@ -9,6 +10,7 @@ import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -31,13 +33,15 @@ public final class Mover {
   }
 
   /** Refuses a job that cannot be done safely. {@code schema} has its plain tables too. */
-  public void check(Job job, Schema schema) throws SQLException {
+  public static void check(Connection raw, Dialect dialect, Job job, Schema schema)
+      throws SQLException {
     Sequence sequence = new Sequence(schema, job);
     sequence.check();
     for (String table : job.tables()) {
       boolean fills =
           job.moves(table).stream().anyMatch(move -> shadow(sequence.column(move), move) != null);
-      List<String> triggers = fills ? bench.support.updateTriggers(bench.raw, table) : List.of();
+      List<String> triggers =
+          fills ? dialect.schemas().changes().updateTriggers(raw, table) : List.of();
       if (!triggers.isEmpty()) {
         throw Errors.refusal(
             "to rewrite the rows of " + table + ", which would fire the trigger " + triggers.get(0),
@@ -48,6 +52,7 @@ public final class Mover {
 
   /** Runs a job that changes no value. */
   public void run(Job job) throws SQLException {
+    check(bench.raw, bench.dialect, job, bench.schema());
     bench.editor.write(bench.schema().withJob(job));
     resume();
   }

@@ -20,6 +20,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       KeygenCommand.class,
+      MigrateCommand.class,
+      LayerCommand.Peel.class,
+      LayerCommand.Seal.class,
+      RotateCommand.class,
       EncryptCommand.class,
       DecryptCommand.class,
       AuditCommand.class,

@@ -4,7 +4,6 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Cursor;
 import dev.cipolla.exec.Result;
-import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Parser;
@@ -24,10 +23,7 @@ final class Checks {
    * write.
    */
   static void requireComputable(Site site, Schema future, Table table) throws SQLException {
-    Table arranged =
-        site.layouts
-            .arrange(table, future.policy())
-            .withMarker(Names.marker(), table.primaryKey().isPresent() ? null : Names.HIDDEN_KEY);
+    Table arranged = site.imagine(table, future.policy());
     for (Table.Check check : arranged.checks()) {
       Query query =
           Parser.query(

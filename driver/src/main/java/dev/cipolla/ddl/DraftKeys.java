@@ -140,10 +140,10 @@ final class DraftKeys {
     }
     List<Table.ForeignKey> keys = new ArrayList<>();
     for (Table.ForeignKey key : draft.foreignKeys) {
-      Table.ForeignKey kept = key.withColumns(renamed(key.columns(), key));
+      Table.ForeignKey kept = key.withColumns(renamed(key.columns(), key, 1828));
       keys.add(
           key.parent().equals(table)
-              ? kept.withParent(table, renamed(key.parentColumns(), key))
+              ? kept.withParent(table, renamed(key.parentColumns(), key, 1829))
               : kept);
     }
     List<Table.ForeignKey> added = new ArrayList<>(draft.added.foreignKeys());
@@ -174,7 +174,8 @@ final class DraftKeys {
     return keys;
   }
 
-  private List<String> renamed(List<String> columns, Table.ForeignKey key) throws SQLException {
+  private List<String> renamed(List<String> columns, Table.ForeignKey key, int codeIfDropped)
+      throws SQLException {
     List<String> names = new ArrayList<>();
     for (String column : columns) {
       names.add(
@@ -184,7 +185,7 @@ final class DraftKeys {
                   () ->
                       Fault.error(
                           "HY000",
-                          1828,
+                          codeIfDropped,
                           "Cannot drop column '"
                               + column
                               + "': needed in a foreign key constraint '"

@@ -5,6 +5,7 @@ import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.SchemaDialect;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
@@ -36,12 +37,19 @@ public final class Inventory {
                       .map(table::withPlainPartsOf)
                       .orElse(table)));
     }
-    for (View view : catalog.views()) {
+    objects.addAll(inCatalog(catalog.schema(), dialect));
+    return SchemaObject.ordered(objects, dialect.syntax());
+  }
+
+  /** The views and procedures that the server does not know. */
+  static List<SchemaObject> inCatalog(Schema schema, Dialect dialect) throws SQLException {
+    List<SchemaObject> objects = new ArrayList<>();
+    for (View view : schema.views()) {
       objects.add(
           new SchemaObject(
               SchemaObject.Kind.VIEW, view.name(), view.name(), Views.definition(view, dialect)));
     }
-    for (Procedure procedure : catalog.procedures()) {
+    for (Procedure procedure : schema.procedures()) {
       objects.add(
           new SchemaObject(
               SchemaObject.Kind.PROCEDURE, procedure.name(), procedure.name(), procedure.sql()));

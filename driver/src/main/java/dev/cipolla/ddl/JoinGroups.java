@@ -188,10 +188,7 @@ final class JoinGroups {
     if (!moves.isEmpty() && unfinished != null) {
       throw Request.unfinished(unfinished);
     } else if (!moves.isEmpty()) {
-      Job job = new Job(Job.REGROUP, true, moves, bench.schema().policy());
-      Mover mover = new Mover(bench);
-      mover.check(job, bench.schema());
-      mover.run(job);
+      new Mover(bench).run(new Job(Job.REGROUP, true, moves, bench.schema().policy()));
     }
   }
 }

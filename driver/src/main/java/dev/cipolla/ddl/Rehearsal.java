@@ -3,7 +3,6 @@ package dev.cipolla.ddl;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.routine.Procedures;
-import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SchemaObject;
@@ -94,17 +93,15 @@ public final class Rehearsal {
         }
       }
       case FUNCTION, TRIGGER, EVENT ->
-          Routines.requireNoObstacle(site, "the " + object + ",", object.sql());
+          Routines.requireNoObstacle(site, "the " + object + ", which", object.sql());
       case SEQUENCE -> {}
     }
   }
 
   private void put(Table table) throws SQLException {
-    Table marked =
-        table.withMarker(Names.marker(), table.primaryKey().isPresent() ? null : Names.HIDDEN_KEY);
+
     schema =
-        JoinGroups.unify(
-            schema.with(site.layouts.arrange(marked, schema.policy())), Schema.EMPTY, false);
+        JoinGroups.unify(schema.with(site.imagine(table, schema.policy())), Schema.EMPTY, false);
   }
 
   private void addView(String name, Tokens tokens, boolean isProtected) throws SQLException {

@@ -81,7 +81,8 @@ final class Routines {
   }
 
   static Result createOnServer(Request request, String kind) throws SQLException {
-    requireNoObstacle(request.site, "a " + kind.toLowerCase(Locale.ROOT), request.shape.text());
+    requireNoObstacle(
+        request.site, "this " + kind.toLowerCase(Locale.ROOT) + ", which", request.shape.text());
     return request.forward();
   }
 
@@ -89,7 +90,7 @@ final class Routines {
     Optional<String> obstacle = obstacle(site, sql);
     if (obstacle.isPresent()) {
       throw Errors.refusal(
-          what + " that " + obstacle.get(),
+          what + " " + obstacle.get(),
           "The server runs it and cannot read protected data; move this work into a procedure or the application.");
     }
   }

@@ -6,6 +6,7 @@ import dev.cipolla.dialect.SchemaDialect;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Schema;
@@ -66,7 +67,7 @@ final class Site {
 
   /** True if the table has protected columns, or if the policy would give it some. */
   boolean guards(String name) {
-    return schema().table(name).filter(table -> !imagined || hasProtected(table)).isPresent()
+    return schema().table(name).filter(Site::hasProtected).isPresent()
         || schema().policy().protects(name);
   }
 
@@ -88,6 +89,13 @@ final class Site {
                 .foldTableName(qualified.substring(0, dot))
                 .equals(dialect.foldTableName(database));
     return dialect.foldTableName(own ? qualified.substring(dot + 1) : qualified);
+  }
+
+  /** A table as the catalog is going to have it. */
+  Table imagine(Table table, Policy policy) throws SQLException {
+    return layouts
+        .arrange(table, policy)
+        .withMarker(Names.marker(), table.primaryKey().isPresent() ? null : Names.HIDDEN_KEY);
   }
 
   /** An engine that plans against a schema to come. */

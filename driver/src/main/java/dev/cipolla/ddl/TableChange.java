@@ -154,7 +154,7 @@ final class TableChange {
           && !column.nullable()
           && column.isProtected()
           && hasRows(" WHERE " + site.dialect.quote(old.storage().names().get(0)) + " IS NULL")) {
-        throw Fault.error("22004", 1138, "Invalid use of NULL value");
+        throw Fault.error("22001", 1138, "Invalid use of NULL value");
       }
     }
     Edits edits =
@@ -205,9 +205,8 @@ final class TableChange {
             ? List.of(new Job.Move(name, first.name(), first.storage()))
             : rewritten;
     Job job = new Job("ALTER TABLE " + name, false, moves, draft.policy);
-    Mover mover = new Mover(bench);
-    mover.check(job, bench.schema().with(draft.base));
-    mover.alter(job, conversions, with(bench.schema(), table), edits);
+    Mover.check(site.raw, site.dialect, job, bench.schema().with(draft.base));
+    new Mover(bench).alter(job, conversions, with(bench.schema(), table), edits);
   }
 
   /** Tries new CHECKs on the rows as they are going to be, before anything changes. */
@@ -284,8 +283,13 @@ final class TableChange {
     try {
       return Defaults.initial(site, column);
     } catch (SQLException e) {
+      boolean zeroDate =
+          column.defaultSql() == null && site.runner.environment().modes().contains("NO_ZERO_DATE");
       if (hasRows("")) {
-        throw e;
+        throw zeroDate
+            ? Fault.BAD_TEMPORAL.error(
+                "Incorrect date value: '0000-00-00' for column '" + column.name() + "' at row 1")
+            : e;
       }
       return null;
     }

@@ -38,6 +38,9 @@ public interface DdlWriter {
   /** A table, its indexes and its foreign keys, as objects that can be created one by one. */
   List<SchemaObject> objects(Table table);
 
+  /** Drops a view or procedure, if it exists. */
+  String drop(SchemaObject object);
+
   /** Renames tables in one step; each entry has the old name and the new. */
   String rename(List<Map.Entry<String, String>> renames) throws SQLException;
 

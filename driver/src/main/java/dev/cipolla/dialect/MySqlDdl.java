@@ -105,7 +105,9 @@ final class MySqlDdl extends StandardDdl {
 
   private String index(Table.Index index) {
     String kind = index.kind() == Table.IndexKind.ORDINARY ? "KEY " : index.kind() + " KEY ";
-    return kind + (index.primary() ? "" : quote(index.name()) + " ") + parts(index);
+    return kind
+        + (index.primary() ? "" : quote(index.name()) + " ")
+        + parts(index).replaceFirst("(?i) INVISIBLE$", " /*!80000 INVISIBLE */");
   }
 
   @Override

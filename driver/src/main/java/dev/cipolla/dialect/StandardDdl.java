@@ -107,6 +107,15 @@ abstract class StandardDdl implements DdlWriter {
     return objects;
   }
 
+  @Override
+  public final String drop(SchemaObject object) {
+    return "DROP "
+        + object.kind()
+        + " IF EXISTS "
+        + quote(object.name())
+        + (object.kind() == SchemaObject.Kind.VIEW ? " CASCADE" : "");
+  }
+
   static String hex(byte[] bytes) {
     return "X'" + HexFormat.of().formatHex(bytes) + "'";
   }

@@ -1,0 +1,228 @@
+package dev.cipolla.admin;
+
+import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.change.Observer;
+import dev.cipolla.change.Repair;
+import dev.cipolla.change.Workbench;
+import dev.cipolla.ddl.Migration;
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.engine.Session;
+import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.keys.KeySource;
+import dev.cipolla.onion.Form;
+import dev.cipolla.policy.ColumnName;
+import dev.cipolla.policy.Policy;
+import dev.cipolla.policy.Rule;
+import dev.cipolla.schema.Job;
+import dev.cipolla.schema.Rules;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Storage;
+import java.io.PrintWriter;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the commands that change stored forms in place, and says what they do. */
+public final class LiveChange {
+  private static final int LOCK_WAIT_SECONDS = 3;
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+  /** Asked before a change that lets the server learn more. */
+  @FunctionalInterface
+  public interface Consent {
+    void require() throws SQLException;
+  }
+
+  private interface Designer {
+    Migration design(Runner runner, Schema schema, String command) throws SQLException;
+  }
+
+  private final Connection raw;
+  private final KeySource keys;
+  private final PrintWriter out;
+  private final boolean dryRun;
+
+  public LiveChange(Connection raw, KeySource keys, PrintWriter out, boolean dryRun) {
+    this.raw = raw;
+    this.keys = keys;
+    this.out = out;
+    this.dryRun = dryRun;
+  }
+
+  public void migrate(Policy policy, Consent consent) throws SQLException {
+    run(
+        "migrate",
+        Policy.EMPTY,
+        consent,
+        (runner, schema, command) -> Migration.toPolicy(runner, schema, policy));
+  }
+
+  public void setLayers(ColumnName column, Set<Form> forms, boolean seals) throws SQLException {
+    run(
+        (seals ? "seal" : "peel") + " --column " + column,
+        null,
+        () -> {},
+        (runner, schema, command) ->
+            Migration.ofLayers(runner, schema, command, column, forms, seals));
+  }
+
+  public void rotate(ColumnName column) throws SQLException {
+    run(
+        "rotate --column " + column,
+        null,
+        () -> {},
+        (runner, schema, command) -> Migration.ofKey(runner, schema, command, column));
+  }
+
+  /** Wraps the data keys under another master key. No row changes. */
+  public void rotateMaster(KeySource next) throws SQLException {
+    Dialect dialect = Dialect.of(raw);
+    CatalogStore store;
+    try {
+      store = CatalogStore.open(raw, dialect, keys, null);
+    } catch (SQLException oldKeyFails) {
+      try {
+        CatalogStore.open(raw, dialect, next, null);
+      } catch (SQLException newKeyFails) {
+        throw oldKeyFails;
+      }
+      out.println("The database is under the new master key already.");
+      return;
+    }
+    if (dryRun) {
+      store.keyring().withMaster(next);
+      out.println("Would wrap the data keys under the new master key. Nothing was changed.");
+      return;
+    }
+    store.changeKeys(raw, keyring -> keyring.withMaster(next));
+    out.println(
+        "The data keys are under the new master key, which new connections need from now on.");
+    out.println("Keep the old keystore for as long as you keep backups from before today.");
+  }
+
+  private void run(String command, @Nullable Policy given, Consent consent, Designer designer)
+      throws SQLException {
+    try (Session session = Session.open(raw, keys, given, Session.Options.DEFAULT)) {
+      if (dryRun) {
+        Schema schema = session.store().current().schema();
+        if (!resumes(schema, command)) {
+          describe(designer.design(session, schema, command));
+        }
+        out.println("Nothing was changed.");
+        return;
+      }
+      try (Workbench bench =
+          new Workbench(
+              raw,
+              session.dialect(),
+              session.store().requireEditor(raw, LOCK_WAIT_SECONDS),
+              new Reporter(),
+              PATIENCE)) {
+        Repair.run(bench);
+        boolean resumes = resumes(bench.schema(), command);
+        if (resumes) {
+          Migration.finish(session, bench);
+        }
+        // The other commands describe a state, which may differ from that of the interrupted run.
+        if (!resumes || !command.startsWith("rotate")) {
+          Migration migration = designer.design(session, bench.schema(), command);
+          if (describe(migration)) {
+            consent.require();
+          }
+          migration.run(bench);
+          advise(migration);
+        }
+      }
+      out.println("Done.");
+    }
+  }
+
+  private boolean resumes(Schema schema, String command) throws SQLException {
+    Job job = schema.job();
+    if (job != null && !job.command().equals(command)) {
+      throw Errors.refusal(
+          "to start while 'cipolla " + job.command() + "' is unfinished",
+          "Run that command again first.");
+    } else if (job != null) {
+      out.println(
+          "An earlier run is unfinished in "
+              + String.join(", ", job.tables())
+              + ", and comes first.");
+    }
+    return job != null;
+  }
+
+  /** True if the server would learn more. */
+  private boolean describe(Migration migration) {
+    migration.warnings().forEach(warning -> out.println("Warning: " + warning));
+    boolean reveals = false;
+    for (Job.Move move : migration.job().moves()) {
+      Rule from = Rules.of(migration.from(move));
+      Rule to = Rules.of(move.to());
+      List<String> partners = migration.newPartners(move);
+      boolean more = to.revealsMoreThan(from) || (!partners.isEmpty() && !from.isPlain());
+      out.println(
+          move.table()
+              + "."
+              + move.column()
+              + ": "
+              + (from.equals(to) ? to + " under a new key" : from + " -> " + to)
+              + (partners.isEmpty() ? "" : ", sharing its key with " + String.join(", ", partners))
+              + (more ? " (reveals more)" : ""));
+      reveals |= more;
+    }
+    migration
+        .adopted()
+        .forEach(object -> out.println("The " + object + " moves into the catalog."));
+    if (migration.job().moves().isEmpty()) {
+      out.println("No column needs to change.");
+    }
+    return reveals;
+  }
+
+  private void advise(Migration migration) {
+    List<Job.Move> moves = migration.job().moves();
+    if (moves.stream().anyMatch(move -> migration.from(move) instanceof Storage.Plain)) {
+      out.println(
+          "The tables were rebuilt without their plaintext. It may remain in binary, query, redo and undo logs,"
+              + " on replicas, in backups and in freed disk blocks: purge those.");
+    } else if (moves.stream()
+        .anyMatch(move -> !move.to().names().containsAll(migration.from(move).names()))) {
+      out.println(
+          "The tables were rebuilt without the old forms. Those may remain in the server's logs and in backups.");
+    }
+  }
+
+  private final class Reporter implements Observer {
+    private @Nullable Progress progress;
+
+    @Override
+    public void check() {
+      out.flush();
+    }
+
+    @Override
+    public void phase(String description) {
+      if (progress != null) {
+        progress.finish();
+        progress = null;
+      }
+      out.println("  " + description);
+    }
+
+    @Override
+    public void rowsAhead(String table, long rows) {
+      progress = new Progress(out, "  " + table, rows);
+    }
+
+    @Override
+    public void rowsDone(long rows) {
+      Objects.requireNonNull(progress).add(rows);
+    }
+  }
+}

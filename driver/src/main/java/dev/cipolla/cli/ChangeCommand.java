@@ -1,0 +1,32 @@
+package dev.cipolla.cli;
+
+import dev.cipolla.admin.LiveChange;
+import dev.cipolla.keys.KeySource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What the commands that change a live database share. */
+abstract class ChangeCommand extends Printing implements Callable<Integer> {
+  static final String RESUMES =
+      "Applications keep running meanwhile. If it is interrupted, run it again.";
+
+  @Mixin DatabaseOption database = new DatabaseOption();
+  @Mixin KeyOptions keys = new KeyOptions();
+
+  @Option(names = "--dry-run", description = "Say what would change, and change nothing.")
+  boolean dryRun;
+
+  abstract void run(LiveChange change) throws SQLException;
+
+  @Override
+  public final Integer call() throws SQLException {
+    KeySource source = keys.source();
+    try (Connection raw = database.connect()) {
+      run(new LiveChange(raw, source, out(), dryRun));
+    }
+    return 0;
+  }
+}

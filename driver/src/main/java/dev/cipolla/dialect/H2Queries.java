@@ -19,7 +19,7 @@ class H2Queries implements QueryDialect {
 
   @Override
   public String hasBits(String filter, String mask) {
-    return "(BIT_COUNT(BITAND(BITNOT(" + filter + "), " + bytes(mask) + ")) = 0)";
+    return "(BITAND(BITNOT(" + filter + "), " + bytes(mask) + ") = X'" + "00".repeat(32) + "')";
   }
 
   @Override

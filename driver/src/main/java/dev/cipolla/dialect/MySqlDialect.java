@@ -1,6 +1,7 @@
 package dev.cipolla.dialect;
 
 import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.eval.mysql.MySqlSemantics;
@@ -31,6 +32,8 @@ record MySqlDialect(
     Syntax syntax, boolean foldsTableNames, SchemaDialect schemas, QueryDialect queries)
     implements Dialect {
   private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)\\.(\\d+)");
+  private static final Pattern DUPLICATE_CELL =
+      Pattern.compile("(?s)Duplicate entry '.*\\\\x\\p{XDigit}{2}.*' for key");
   private static final Set<Integer> STALE = Set.of(1054, 1146, 1364, 1136, 1305);
   private static final int TABLE_DEFINITION_CHANGED = 1412;
   private static final int NO_SUCH_SAVEPOINT = 1305;
@@ -225,6 +228,10 @@ record MySqlDialect(
 
   @Override
   public SQLException translate(SQLException error) {
+    Matcher ciphertext = DUPLICATE_CELL.matcher(String.valueOf(error.getMessage()));
+    if (Fault.DUPLICATE_KEY.is(error) && ciphertext.find()) {
+      return Fault.DUPLICATE_KEY.error(ciphertext.replaceFirst("Duplicate entry '?' for key"));
+    }
     return error.getErrorCode() == TABLE_DEFINITION_CHANGED
         ? Errors.retry("A table's storage has changed since this transaction began")
         : error;

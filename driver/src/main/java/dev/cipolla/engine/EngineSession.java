@@ -24,6 +24,7 @@ import dev.cipolla.sql.Statement;
 import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -196,7 +197,18 @@ final class EngineSession implements Session {
     countersAreOff = part.route() != Routed.Route.UNCHANGED;
     if (parsed != null) {
       List<Value> values = part.shape().values(parameters);
-      Plan plan = parsed.plan(values, view());
+      Plan plan;
+      try {
+        plan = parsed.plan(values, view());
+      } catch (SQLFeatureNotSupportedException refusal) {
+        if (parsed.mentions().variables().isEmpty()) {
+          throw refusal;
+        }
+        // A variable has no type until it is read.
+        Inputs inputs = ServerVariables.read(values, parsed.mentions().variables(), this, control);
+        plan = Planner.plan(parsed.statement(), inputs, view());
+        values = inputs.values();
+      }
       countersAreOff = !plan.explanation().driver().isEmpty();
       return List.of(Executor.run(plan, values, state, control));
     }

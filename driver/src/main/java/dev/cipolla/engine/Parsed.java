@@ -5,8 +5,7 @@ import dev.cipolla.plan.Inputs;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.Planner;
 import dev.cipolla.plan.Schemas;
-import dev.cipolla.plan.bind.TableNames;
-import dev.cipolla.sql.From;
+import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
@@ -23,7 +22,7 @@ final class Parsed {
   private static final int MAX_VARIANTS = 32;
 
   private final Statement statement;
-  private final List<From.Named> tables;
+  private final Mentions mentions;
   private volatile List<Variant> variants = List.of();
 
   private static final class Variant {
@@ -55,11 +54,15 @@ final class Parsed {
 
   Parsed(Statement statement) {
     this.statement = statement;
-    this.tables = TableNames.of(statement);
+    this.mentions = Mentions.of(statement);
   }
 
-  List<From.Named> tables() {
-    return tables;
+  Statement statement() {
+    return statement;
+  }
+
+  Mentions mentions() {
+    return mentions;
   }
 
   Plan plan(List<Value> values, Schemas schemas) throws SQLException {

@@ -79,7 +79,7 @@ record Router(PlanCache cache, Schemas schemas) {
     if (PLANNED.contains(verb)) {
       Parsed parsed = new Parsed(shape.parse());
       // The word may be a column or an alias that happens to have a protected table's name.
-      if (parsed.tables().stream()
+      if (parsed.mentions().tables().stream()
           .noneMatch(table -> catalog.guards(table.name().toLowerCase(Locale.ROOT)))) {
         return new Routed.Part(shape, Routed.Route.UNCHANGED, null, effects);
       }
@@ -102,7 +102,7 @@ record Router(PlanCache cache, Schemas schemas) {
   }
 
   private static void checkNoCatalogTable(Parsed parsed) throws SQLException {
-    for (From.Named table : parsed.tables()) {
+    for (From.Named table : parsed.mentions().tables()) {
       if (Names.isCatalogTable(table.name())) {
         throw Errors.refusal(
             "a statement on its own table " + table.name(), "Use the cipolla commands.");

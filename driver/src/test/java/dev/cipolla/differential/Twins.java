@@ -62,6 +62,12 @@ public final class Twins implements AutoCloseable {
     return keys;
   }
 
+  /** A further connection to the encrypted database, with URL options of its own. */
+  public Connection anotherEncrypted(String options) throws SQLException {
+    return Connections.open(
+        Settings.of(encryptedDatabase.url() + options, new Properties()), keys(), null);
+  }
+
   public Connection plain() {
     return plain;
   }

@@ -11,3 +11,4 @@ INSERT INTO stock (code, qty, label) VALUES ('Kestrel', 5, 'one'), ('Lapwing', 7
 INSERT INTO log VALUES ('Merlin', 1), ('Merlin', 1), ('Nightjar', 2)
 INSERT INTO visit (id, who, at) VALUES (1, 'Osprey', '2024-03-31 01:30:00'), (2, 'Petrel', NULL)
 CREATE VIEW team AS SELECT e.id, e.name, e.pay * 12 AS yearly, d.name AS dept FROM emp e JOIN dept d ON d.id = e.dept
+CREATE VIEW rich (who, nr, money) AS SELECT name, id, pay FROM emp WHERE pay > 1000

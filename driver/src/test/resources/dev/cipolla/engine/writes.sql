@@ -62,3 +62,9 @@ DELETE FROM note WHERE n IN (SELECT pay FROM emp)
 DELETE n FROM note n JOIN emp e ON e.id = n.emp WHERE e.name = 'Zanzibar'
 DELETE n, s FROM note n, stock s WHERE n.n = s.qty
 DELETE FROM stock
+-- Through views of emp
+UPDATE rich AS emp SET money = money + 1, who = CONCAT(who, money) WHERE nr > 1
+UPDATE rich AS emp SET money = 7
+UPDATE team AS emp SET name = 'Tarquin' WHERE dept = 'Ropewalk'
+DELETE FROM rich AS emp WHERE nr = 4 OR nr = 5
+INSERT INTO rich /* emp */ VALUES ('Tarquin', 7, 1)

@@ -83,7 +83,7 @@ public final class Binding {
 
   public @Nullable Term variable(String name) {
     Integer index = inputs.variables().get(name.toLowerCase(Locale.ROOT));
-    return index == null ? null : parameter(index);
+    return index == null ? null : new Term.Parameter(index, inputs.values().get(index).type());
   }
 
   public Term constant(Value value) {

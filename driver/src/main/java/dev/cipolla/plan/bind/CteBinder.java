@@ -44,7 +44,7 @@ final class CteBinder {
   }
 
   private boolean readsItself(Query.Body body) {
-    return TableNames.of(new Statement.Select(Query.of(body))).stream()
+    return Mentions.of(new Statement.Select(Query.of(body))).tables().stream()
         .anyMatch(
             table ->
                 table.database() == null

@@ -20,6 +20,7 @@ import dev.cipolla.sql.Query;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -38,7 +39,7 @@ public final class FromBinder {
   private final Scope outer;
   private final Function<From.Named, @Nullable String> locks;
   private final Set<String> exposed = new HashSet<>();
-  private final Map<String, Relation.Scan> tables = new LinkedHashMap<>();
+  private final Map<String, Relation> writable = new HashMap<>();
 
   /** {@code locks} gives the locking clause for each table of this clause. */
   public FromBinder(
@@ -49,19 +50,20 @@ public final class FromBinder {
     this.locks = locks;
   }
 
-  /** The tables that the clause names directly, by their exposed names. */
-  public Map<String, Relation.Scan> tables() {
-    return tables;
-  }
-
-  public boolean exposes(String name) {
-    return exposed.contains(binding.schemas().dialect().foldTableName(name));
+  /** The rows of the table or view that the clause exposes under the name, if there is one. */
+  public @Nullable Relation writable(String name) {
+    return writable.get(binding.schemas().dialect().foldTableName(name));
   }
 
   public Bound bind(From from) throws SQLException {
     if (from instanceof From.Named named) {
       expose(named.exposedName());
-      return named(named);
+      Bound rows = named(named);
+      if (named.database() != null || outer.cte(named.name()) == null) {
+        writable.put(
+            binding.schemas().dialect().foldTableName(named.exposedName()), rows.relation());
+      }
+      return rows;
     }
     if (from instanceof From.Derived derived) {
       return derived(derived, outer);
@@ -134,7 +136,7 @@ public final class FromBinder {
     }
     var scan = new Relation.Scan(database, table, symbols, rowKey(table), locks.apply(named));
     binding.scans().add(scan);
-    tables.put(named.exposedName(), scan);
+
     return new Bound(scan, fields);
   }
 

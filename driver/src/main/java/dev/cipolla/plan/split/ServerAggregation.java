@@ -40,6 +40,31 @@ final class ServerAggregation {
     return aggregate.rollup().isEmpty() && new ServerAggregation(stage).group(aggregate);
   }
 
+  /**
+   * For a lone MIN or MAX, the one row at the end of the column's index; else the stage as it is.
+   */
+  static ServerStage narrowed(Relation.Aggregate aggregate, ServerStage stage) throws SQLException {
+    Block block = stage.block();
+    Relation.AggregateCall call =
+        aggregate.keys().isEmpty() && aggregate.calls().size() == 1
+            ? aggregate.calls().get(0)
+            : null;
+    if (call == null
+        || !(call.name().equals("MIN") || call.name().equals("MAX"))
+        || block.lock != null
+        || !(stage.renderer().remote(call.arguments().get(0)) instanceof Remote.Encrypted column)
+        || block.correlated
+        || !column.source().isIndexed(Form.OPE)
+        || new ServerAggregation(stage).extreme(call, column) == null) {
+      return stage;
+    }
+    block.where.add(column.cell(Form.OPE) + " IS NOT NULL");
+    block.orderBy.clear();
+    block.orderBy.add(column.cell(Form.OPE) + (call.name().equals("MAX") ? " DESC" : ""));
+    block.limit = block.workspace.queries().limit("1", null);
+    return Objects.requireNonNull(stage.opened());
+  }
+
   private boolean group(Relation.Aggregate aggregate) throws SQLException {
     List<String> keys = new ArrayList<>();
     boolean possible = true;

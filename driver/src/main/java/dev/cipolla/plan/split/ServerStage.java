@@ -6,15 +6,19 @@ import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.sql.Op;
 import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Rows from the server, with the conditions that the driver still has to apply to them. */
 final class ServerStage extends Stage {
+  private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "DIV", Op.NEGATE);
+
   private final @Nullable Renderer outer;
   private final List<Term> residual = new ArrayList<>();
   private final Reads.Columns fetched = new Reads.Columns();
@@ -132,15 +136,19 @@ final class ServerStage extends Stage {
   }
 
   /**
-   * The server would round a quotient that more is computed with, and in a SELECT it would give
-   * NULL where a write must fail.
+   * The server would round a quotient that more is computed with, give NULL where a write must
+   * fail, and report an overflow in a row that the driver goes on to drop.
    */
   private boolean staysLocal(Term term) {
+    boolean plain = !block.workspace.binding().secrets().isProtected(term);
     return Terms.isComputable(term)
         && (block.workspace.writes()
             || block.isConstant(term)
-            || (Terms.isCondition(term) && block.workspace.binding().secrets().isProtected(term))
-            || Terms.contains(term, part -> part.is("/")));
+            || (!plain && Terms.isCondition(term))
+            || (plain
+                && Terms.contains(
+                    term,
+                    part -> part instanceof Term.Call call && ARITHMETIC.contains(call.name()))));
   }
 
   @Override

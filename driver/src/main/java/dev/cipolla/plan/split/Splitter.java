@@ -119,6 +119,9 @@ final class Splitter {
   private Stage aggregate(Relation.Aggregate aggregate, Stage input) throws SQLException {
     ServerStage server =
         input instanceof ServerStage stage && stage.isExact() ? stage.opened() : null;
+    if (server != null) {
+      server = ServerAggregation.narrowed(aggregate, server);
+    }
     if (server != null && ServerAggregation.apply(aggregate, server)) {
       server.adopt();
       return server;

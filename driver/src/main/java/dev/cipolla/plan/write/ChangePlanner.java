@@ -55,9 +55,12 @@ public final class ChangePlanner {
     this.outer = Scope.empty(binding).with(with);
     this.from = new FromBinder(queries, outer, table -> Targets.FOR_UPDATE);
     this.source = from.bind(tables);
-    this.oneTable = tables instanceof From.Named;
+    this.oneTable =
+        tables instanceof From.Named named
+            && from.writable(named.exposedName()) != null
+            && Target.isOneTable(source.relation());
     if (oneTable) {
-      from.tables().values().forEach(workspace::unalias);
+      workspace.unalias(Target.only(((From.Named) tables).exposedName(), from));
     }
   }
 
@@ -86,7 +89,7 @@ public final class ChangePlanner {
     List<Field> assigned = new ArrayList<>();
     for (Statement.Assignment assignment : update.assignments()) {
       Field field = outer.nest(source.fields()).resolve(assignment.column());
-      Relation.Scan scan = Targets.scan(from, String.valueOf(field.table()), binding);
+      Relation.Scan scan = Target.of(field, from).scan();
       if (!targets.contains(scan)) {
         targets.add(scan);
       }
@@ -101,9 +104,9 @@ public final class ChangePlanner {
     boolean movesKey = false;
     for (int i = 0; i < assigned.size(); i++) {
       Field field = assigned.get(i);
-      RowChange change =
-          changes.get(targets.indexOf(Targets.scan(from, String.valueOf(field.table()), binding)));
-      Column column = change.scan().table().column(field.name()).orElseThrow();
+      Target target = Target.of(field, from);
+      RowChange change = changes.get(targets.indexOf(target.scan()));
+      Column column = target.column();
       Expr value = update.assignments().get(i).value();
       Term stored =
           change
@@ -111,7 +114,7 @@ public final class ChangePlanner {
               .assign(column, value instanceof Expr.Default ? null : terms(current).bind(value))
               .stored();
       if (oneTable && workspace.queries().writesLikeMySql()) {
-        current.replaceAll(other -> column.isNamed(other.name()) ? other.with(stored) : other);
+        current.replaceAll(other -> field.name().equals(other.name()) ? other.with(stored) : other);
       }
       movesKey |=
           TableKeys.unique(change.scan().table()).stream().anyMatch(key -> key.contains(column));
@@ -182,7 +185,7 @@ public final class ChangePlanner {
 
   private Write delete(Statement.Delete delete) throws SQLException {
     for (String name : delete.targets()) {
-      targets.add(Targets.scan(from, name, binding));
+      targets.add(Target.only(name, from));
     }
     bindClauses(delete.where(), delete.orderBy(), delete.limit());
     Table first = targets.get(0).table();
@@ -262,7 +265,7 @@ public final class ChangePlanner {
         binding.scans().stream()
             .anyMatch(
                 scan ->
-                    !from.tables().containsValue(scan)
+                    !targets.contains(scan)
                         && targets.stream()
                             .anyMatch(target -> target.table().name().equals(scan.table().name())));
     return (workspace.queries().writesLikeMySql() ? !rereads : simple)

@@ -41,6 +41,7 @@ public final class InsertPlanner {
   private final Statement.Insert insert;
   private final Relation.Scan scan;
   private final Table table;
+  private final FromBinder from;
   private final List<Field> fields;
   private final Map<Column, Term.Parameter> slots = new IdentityHashMap<>();
   private final Set<String> physical = new LinkedHashSet<>();
@@ -50,10 +51,10 @@ public final class InsertPlanner {
     this.workspace = workspace;
     this.binding = workspace.binding();
     this.insert = insert;
-    FromBinder from =
+    this.from =
         new FromBinder(new QueryBinder(binding), Scope.empty(binding), named -> Targets.FOR_UPDATE);
     this.fields = from.bind(insert.table()).fields();
-    this.scan = Targets.scan(from, insert.table().exposedName(), binding);
+    this.scan = Target.only(insert.table().exposedName(), from);
     this.table = scan.table();
     workspace.unalias(scan);
   }
@@ -80,6 +81,11 @@ public final class InsertPlanner {
         bound.add(value instanceof Expr.Default ? null : value(terms, value));
       }
       rows.add(row(columns, bound));
+    }
+    if (!insert.onDuplicate().isEmpty() && from.writable(insert.table().exposedName()) != scan) {
+      throw Errors.refusal(
+          "ON DUPLICATE KEY UPDATE through the view " + insert.table().name(),
+          "Write to the table.");
     }
     UpsertPlanner upsert = new UpsertPlanner(workspace, insert, scan, fields, this::slot);
     if (insert.replace() && TwinPlanner.applies(table)) {
@@ -130,22 +136,19 @@ public final class InsertPlanner {
   }
 
   private List<Column> columns() throws SQLException {
-    if (insert.columns().isEmpty()) {
-      boolean defaults = !insert.rows().isEmpty() && insert.rows().get(0).isEmpty();
-      return defaults
-          ? List.of()
-          : table.columns().stream().filter(column -> !column.invisible()).toList();
+    List<Field> named = new ArrayList<>();
+    if (insert.columns().isEmpty()
+        && (insert.rows().isEmpty() || !insert.rows().get(0).isEmpty())) {
+      fields.stream().filter(field -> field.reach() == Field.Reach.ANY).forEach(named::add);
+    }
+    for (String name : insert.columns()) {
+      named.add(Scope.empty(binding).nest(fields).resolve(new Expr.Name(List.of(name))));
     }
     List<Column> columns = new ArrayList<>();
-    for (String name : insert.columns()) {
-      Column column =
-          table
-              .column(name)
-              .orElseThrow(
-                  () ->
-                      Fault.UNKNOWN_COLUMN.error("Unknown column '" + name + "' in 'field list'"));
+    for (Field field : named) {
+      Column column = Target.of(field, from).column();
       if (columns.contains(column)) {
-        throw Fault.COLUMN_TWICE.error("Column '" + name + "' specified twice");
+        throw Fault.COLUMN_TWICE.error("Column '" + field.name() + "' specified twice");
       }
       columns.add(column);
     }

@@ -1,11 +1,8 @@
 package dev.cipolla.plan.write;
 
 import dev.cipolla.error.Errors;
-import dev.cipolla.error.Fault;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
-import dev.cipolla.plan.bind.Binding;
-import dev.cipolla.plan.bind.FromBinder;
 import dev.cipolla.plan.bind.QueryBinder;
 import dev.cipolla.plan.split.Workspace;
 import dev.cipolla.plan.tree.Relation;
@@ -13,7 +10,6 @@ import dev.cipolla.schema.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 
 /** What UPDATE, DELETE and INSERT share about the tables that they change. */
@@ -21,20 +17,6 @@ final class Targets {
   static final String FOR_UPDATE = "FOR UPDATE";
 
   private Targets() {}
-
-  static Relation.Scan scan(FromBinder from, String exposedName, Binding binding)
-      throws SQLException {
-    for (Map.Entry<String, Relation.Scan> table : from.tables().entrySet()) {
-      if (binding.sameTable(table.getKey(), exposedName)) {
-        return table.getValue();
-      }
-    }
-    if (!from.exposes(exposedName)) {
-      throw Fault.UNKNOWN_TARGET.error("Unknown table '" + exposedName + "' in MULTI DELETE");
-    }
-    throw Errors.refusal(
-        "a write through the view or derived table " + exposedName, "Write to its table.");
-  }
 
   /**
    * A binder that raises the database's error for a subquery on a table being written, if it has

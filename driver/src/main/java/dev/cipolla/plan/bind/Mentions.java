@@ -5,17 +5,31 @@ import dev.cipolla.sql.From;
 import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Statement;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Lists the tables, views and common table expressions that a statement names, at any depth. */
-public final class TableNames {
+/**
+ * The tables, views, common table expressions and variables that a statement names, at any depth.
+ */
+public final class Mentions {
   private final List<From.Named> found = new ArrayList<>();
 
-  private TableNames() {}
+  private final Set<String> variables = new LinkedHashSet<>();
 
-  public static List<From.Named> of(Statement statement) {
-    TableNames names = new TableNames();
+  private Mentions() {}
+
+  public List<From.Named> tables() {
+    return found;
+  }
+
+  public Set<String> variables() {
+    return variables;
+  }
+
+  public static Mentions of(Statement statement) {
+    Mentions names = new Mentions();
     if (statement instanceof Statement.Select select) {
       names.query(select.query());
     } else if (statement instanceof Statement.Insert insert) {
@@ -31,7 +45,7 @@ public final class TableNames {
     } else if (statement instanceof Statement.Delete delete) {
       names.clauses(delete.with(), delete.from(), delete.where(), delete.orderBy());
     }
-    return names.found;
+    return names;
   }
 
   private void clauses(
@@ -81,6 +95,8 @@ public final class TableNames {
   private void expr(@Nullable Expr expr) {
     if (expr instanceof Expr.Call call) {
       call.arguments().forEach(this::expr);
+    } else if (expr instanceof Expr.Variable variable) {
+      variables.add(variable.text());
     } else if (expr instanceof Expr.Row row) {
       row.values().forEach(this::expr);
     } else if (expr instanceof Expr.Aggregate aggregate) {

@@ -1,0 +1,145 @@
+package dev.cipolla.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cipolla.differential.Outcome;
+import dev.cipolla.differential.Probe;
+import dev.cipolla.differential.Twins;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * What would show protected data to the server, or is not understood, is refused before anything
+ * changes.
+ */
+class GuardsTest {
+  private static Twins twins;
+
+  @BeforeAll
+  static void load() throws SQLException {
+    twins = Company.open("eq", "&allowMultiQueries=true");
+  }
+
+  @AfterAll
+  static void drop() throws SQLException {
+    if (twins != null) {
+      twins.close();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "INSERT INTO note (tag) SELECT name FROM emp",
+        "INSERT INTO note (n) VALUES ((SELECT SUM(pay) FROM emp))",
+        "INSERT INTO note (tag) SELECT x FROM (SELECT tag AS x FROM note UNION SELECT name FROM emp) u",
+        "INSERT INTO stock (code) VALUES ('Kestrel') ON DUPLICATE KEY UPDATE hits = qty",
+        "UPDATE note n JOIN emp e ON e.id = n.emp SET n.tag = LEFT(e.name, 3)",
+        "UPDATE stock SET hits = qty + 1",
+        "UPDATE emp SET name = SOUNDEX('Tarquin')",
+        "SELECT SOUNDEX(name) FROM emp",
+        "SELECT id FROM emp WHERE name = SOUNDEX('Tarquin')",
+        "SELECT name INTO @x FROM emp WHERE id = 1",
+        "SELECT @x := name FROM emp",
+        "SELECT LAST_INSERT_ID(pay) FROM emp",
+        "SET @x = (SELECT name FROM emp WHERE name = 'Zanzibar')",
+        "SELECT * FROM emp INTO OUTFILE 'x'",
+        "EXPLAIN SELECT * FROM emp WHERE name = 'Zanzibar'",
+        "PREPARE s FROM 'SELECT * FROM emp WHERE name = ''Zanzibar'''",
+        "LOAD DATA LOCAL INFILE 'x' INTO TABLE emp",
+        "HANDLER emp OPEN",
+        "DELETE FROM cipolla_catalog",
+        "USE mysql",
+        "DELETE FROM note; DO (SELECT name FROM emp)"
+      })
+  void isRefused(String sql) {
+    twins.refused(sql);
+    twins.run("SELECT * FROM note", "SELECT * FROM stock", "SELECT * FROM emp");
+  }
+
+  @Test
+  void aRefusalNamesTheConstructAndTheColumnButNoValue() {
+    Outcome outcome =
+        Outcome.of(twins.encrypted(), Probe.of("SELECT SOUNDEX(CONCAT(name, 'Tarquin')) FROM emp"));
+    assertThat(outcome.error().getMessage())
+        .contains("SOUNDEX", "emp.name")
+        .doesNotContain("Tarquin");
+  }
+
+  @Test
+  void aDuplicateKeyShowsNoCiphertext() {
+    Outcome outcome =
+        Outcome.of(
+            twins.encrypted(), Probe.of("INSERT INTO dept (id, name) VALUES (99, 'Quayside')"));
+    assertThat(outcome.error().getMessage()).isEqualTo("Duplicate entry '?' for key 'dept.name'");
+  }
+
+  @Test
+  void anOptionalFilterKeepsBothItsParametersOffTheServer() {
+    twins.same("SELECT id FROM emp WHERE ? IS NULL OR name = ?", "Zanzibar", "Zanzibar");
+    twins.same(
+        "SELECT id FROM emp WHERE (COALESCE(?, '') = '' OR name LIKE ?) AND dept = ?",
+        "Zanzibar",
+        "Zanzibar",
+        10);
+  }
+
+  @Test
+  void serverVariablesCanBeRead() {
+    twins.run(
+        "SET @dept = 10, @who = 'Ulm', @none = NULL",
+        "SELECT id, pay + @dept AS x FROM emp WHERE dept = @dept AND name <> @who",
+        "SELECT id FROM emp WHERE boss <=> @none",
+        "SET @dept = 20.0",
+        "SELECT id FROM emp WHERE dept = @dept");
+  }
+
+  @Test
+  void aWordThatOnlyLooksProtectedGoesThrough() {
+    twins.run("SELECT emp AS dept FROM note log");
+  }
+
+  @Test
+  void rowCountIsRefusedWhereItWouldBeWrong() throws SQLException {
+    twins.run("UPDATE emp SET rate = 1", "SELECT ROW_COUNT()", "UPDATE stock SET qty = qty + 1");
+    try (Statement statement = twins.encrypted().createStatement()) {
+      assertThatThrownBy(() -> statement.executeQuery("SELECT ROW_COUNT()"))
+          .isInstanceOf(SQLFeatureNotSupportedException.class);
+    }
+  }
+
+  @Test
+  void aTemporaryTableCanBeJoined() {
+    twins.run(
+        "CREATE TEMPORARY TABLE picked (id INT)",
+        "INSERT INTO picked VALUES (1), (3)",
+        "SELECT name FROM emp JOIN picked USING (id)",
+        "ALTER TABLE picked ADD extra INT",
+        "SELECT * FROM emp JOIN picked USING (id)");
+  }
+
+  @Test
+  void theSessionsModeAndZoneAreFollowed() throws SQLException {
+    try (Twins own = Company.open("eq, order", "")) {
+      own.run(
+          "SET time_zone = '+05:30'",
+          "SELECT * FROM visit",
+          "INSERT INTO visit VALUES (3, NULL, '2024-01-01 03:00:00', '2024-01-01')",
+          "SELECT id FROM visit WHERE at >= '2024-03-31 07:00:00' OR at < '1000-01-01' OR at > '9999-01-01'",
+          "SET time_zone = '-02:00'",
+          "SELECT * FROM visit",
+          "SET sql_mode = 'ANSI_QUOTES,PIPES_AS_CONCAT'",
+          "SELECT \"name\" || '!' AS x FROM emp",
+          "INSERT INTO emp (id, pay) VALUES (7, -1e9)",
+          "UPDATE emp SET name = NULL WHERE id = 1",
+          "SELECT * FROM emp");
+    }
+  }
+}

@@ -34,6 +34,11 @@ public interface Semantics {
    */
   Conversion convert(SqlType from, SqlType to) throws SQLException;
 
+  /** The type that a computed value, other than a bare column, has after a temporary table. */
+  default SqlType materialised(SqlType computed) {
+    return computed;
+  }
+
   /**
    * Brings a computed value to what the caller is sent. Unlike {@link #convert} it leaves the
    * result of CASE with the decimals of the branch that was taken, as MySQL does without a

@@ -34,6 +34,10 @@ abstract class Differential {
   final Semantics semantics;
   final Syntax syntax;
   boolean strict = true;
+
+  /** Whether expressions are read through a temporary table. */
+  boolean materialised;
+
   private final List<String> differences = new ArrayList<>();
   private int compared;
   private int refused;
@@ -145,9 +149,15 @@ abstract class Differential {
 
   private String evaluate(int column, Expr expr, Object[] row) throws SQLException {
     Compiled compiled = Compiled.of(expr, table, semantics);
-    SqlType type = column < 0 ? compiled.type() : table.types().get(column);
-    Conversion last =
-        column < 0 ? semantics.show(type) : semantics.assign(compiled.type(), type, "c");
+    SqlType type = compiled.type();
+    Conversion last = semantics.show(type);
+    if (column >= 0) {
+      type = table.types().get(column);
+      last = semantics.assign(compiled.type(), type, "c");
+    } else if (materialised) {
+      type = semantics.materialised(type);
+      last = semantics.convert(compiled.type(), type);
+    }
     Run run = new Run(column >= 0 && strict);
     Object value = last.apply(compiled.evaluator().evaluate(index -> row[index], run), run);
     return value == null ? "NULL" : show(value, type);
@@ -180,7 +190,10 @@ abstract class Differential {
 
   private List<String> select(String expression, int count) {
     try {
-      return query("SELECT " + expression + " FROM t" + (count > 1 ? " ORDER BY id" : ""));
+      return query(
+          materialised
+              ? "SELECT " + expression + " x, id + 0 n FROM t GROUP BY x, n ORDER BY n"
+              : "SELECT " + expression + " FROM t" + (count > 1 ? " ORDER BY id" : ""));
     } catch (SQLException inSomeRow) {
       return IntStream.range(0, count)
           .mapToObj(

@@ -4,18 +4,31 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.cipolla.error.Errors;
+import dev.cipolla.eval.common.Comparison;
+import dev.cipolla.eval.common.Library;
 import dev.cipolla.eval.mysql.MySqlSemantics;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.testkit.MySqlServer;
 import dev.cipolla.testkit.TestDatabase;
+import dev.cipolla.value.CharacterSet;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MySqlSemanticsTest {
+  private static final Syntax SYNTAX = new Syntax(Syntax.Flavor.MYSQL, 80_400, false, true, false);
   private static final String DEFAULT_MODES =
       "STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO";
 
@@ -27,6 +40,7 @@ class MySqlSemanticsTest {
     "dates, 0.1",
     "aggregates, 0.1",
     "writes, 0.1",
+    "strict, 0.1",
     "bounds, 0.2"
   })
   void computesAsTheServerDoes(String script, double refusedShare) throws SQLException {
@@ -39,26 +53,109 @@ class MySqlSemanticsTest {
   }
 
   @Test
+  void typesGroupedExpressionsAsTheServerDoes() throws SQLException {
+    check("grouped", DEFAULT_MODES, 0, 0.1);
+  }
+
+  @Test
   void agreesOnRandomExpressions() throws SQLException {
     check("random", DEFAULT_MODES, Integer.getInteger("draws", 700), 0.05);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "utf8mb4_0900_ai_ci",
+        "utf8mb4_general_ci",
+        "utf8mb4_unicode_520_ci",
+        "utf8mb4_bin",
+        "latin1_swedish_ci"
+      })
+  void changesTheCaseOfEveryLetterAsTheServerDoesOrRefuses(String collation) throws SQLException {
+    Semantics semantics =
+        new MySqlSemantics(new Environment(SYNTAX, Set.of(), collation, 4, 1024), name -> null);
+    int[] characters =
+        IntStream.range(0, 0x20000)
+            .filter(
+                c ->
+                    Character.getType(c) != Character.SURROGATE
+                        && CharacterSet.of(collation).holds(c))
+            .toArray();
+    String sql =
+        "SELECT CONVERT(%s(CONVERT(? USING "
+            + collation.split("_")[0]
+            + ") COLLATE "
+            + collation
+            + ") USING utf8mb4)";
+    try (Connection connection = DriverManager.getConnection(MySqlServer.shared().url())) {
+      for (String function : List.of("UPPER", "LOWER")) {
+        Evaluator change =
+            semantics
+                .scalar(
+                    function, null, Comparison.columns(SqlType.text(Kind.VARCHAR, 1, collation)))
+                .orElseThrow()
+                .compiler()
+                .compile(List.of((row, context) -> row.get(0)));
+        StringBuilder given = new StringBuilder();
+        StringBuilder ours = new StringBuilder();
+        for (int c : characters) {
+          Library.unlessRefused(
+                  () -> change.evaluate(index -> Character.toString(c), new Run(false)))
+              .ifPresent(
+                  changed -> {
+                    given.appendCodePoint(c);
+                    ours.append(changed);
+                  });
+        }
+        try (PreparedStatement statement = connection.prepareStatement(sql.formatted(function))) {
+          statement.setString(1, given.toString());
+          ResultSet rows = statement.executeQuery();
+          rows.next();
+          int at = Arrays.mismatch(rows.getString(1).toCharArray(), ours.toString().toCharArray());
+          assertEquals(
+              "", at < 0 ? "" : function + " of U+" + Integer.toHexString(given.codePointAt(at)));
+        }
+      }
+    }
+  }
+
   @Test
   void refusesModesThatItDoesNotFollow() {
-    Syntax syntax = new Syntax(Syntax.Flavor.MYSQL, 80_400, false, true, false);
     Environment environment =
-        new Environment(syntax, Set.of("ALLOW_INVALID_DATES"), "utf8mb4_bin", 4, 1024);
+        new Environment(SYNTAX, Set.of("ALLOW_INVALID_DATES"), "utf8mb4_bin", 4, 1024);
     SQLException refusal =
         assertThrows(SQLException.class, () -> new MySqlSemantics(environment, name -> null));
     assertEquals(Errors.REFUSED, refusal.getSQLState());
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "operators, 0.35",
+    "numbers, 0.3",
+    "strings, 0.1",
+    "dates, 0.3",
+    "aggregates, 0.3",
+    "writes, 0.35",
+    "bounds, 0.3"
+  })
+  void computesAsMariaDbDoes(String script, double refusedShare) throws SQLException {
+    check(MySqlServer.mariaDb(), script, DEFAULT_MODES, 0, refusedShare);
+  }
+
   private static void check(String script, String modes, int draws, double refusedShare)
       throws SQLException {
-    try (TestDatabase database = MySqlServer.shared().createDatabase();
+    check(MySqlServer.shared(), script, modes, draws, refusedShare);
+  }
+
+  private static void check(
+      MySqlServer server, String script, String modes, int draws, double refusedShare)
+      throws SQLException {
+    try (TestDatabase database = server.createDatabase();
         Connection connection = database.connect()) {
-      MySqlDifferential.open(connection, modes)
-          .check(new Script("mysql/lists.txt", "mysql/" + script + ".txt"), draws, refusedShare);
+      Differential differential = MySqlDifferential.open(connection, modes);
+      differential.materialised = script.equals("grouped");
+      differential.check(
+          new Script("mysql/lists.txt", "mysql/" + script + ".txt"), draws, refusedShare);
     }
   }
 }

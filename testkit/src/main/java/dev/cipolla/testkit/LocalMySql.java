@@ -29,11 +29,30 @@ public final class LocalMySql implements AutoCloseable {
     this.port = port;
   }
 
+  /** MySQL's own server, and not the link of that name which MariaDB installs. */
   public static Optional<Path> findOnPath() {
-    return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
-        .map(folder -> Path.of(folder, "mysqld"))
+    return programs("mysqld").filter(program -> !isMariaDb(program)).findFirst();
+  }
+
+  /** MariaDB's server, also where Debian puts it outside a user's PATH. */
+  public static Optional<Path> findMariaDb() {
+    return Stream.concat(programs("mariadbd"), Stream.of(Path.of("/usr/sbin/mariadbd")))
         .filter(Files::isExecutable)
         .findFirst();
+  }
+
+  private static Stream<Path> programs(String name) {
+    return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
+        .map(folder -> Path.of(folder, name))
+        .filter(Files::isExecutable);
+  }
+
+  private static boolean isMariaDb(Path program) {
+    try {
+      return program.toRealPath().endsWith("mariadbd");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Initialises a data folder. The server is not yet running. */
@@ -42,7 +61,12 @@ public final class LocalMySql implements AutoCloseable {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       local = new LocalMySql(mysqld, Files.createTempDirectory("mysql"), free.getLocalPort());
     }
-    if (local.launch("--initialize-insecure").waitFor() != 0) {
+    Process setUp =
+        isMariaDb(mysqld)
+            ? local.launch(
+                "mariadb-install-db", "--auth-root-authentication-method=normal", "--skip-test-db")
+            : local.launch(mysqld.toString(), "--initialize-insecure");
+    if (setUp.waitFor() != 0) {
       throw local.failure();
     }
     return local;
@@ -51,10 +75,11 @@ public final class LocalMySql implements AutoCloseable {
   public MySqlServer start() throws IOException, InterruptedException {
     Process started =
         launch(
+            mysqld.toString(),
             "--port=" + port,
             "--bind-address=127.0.0.1",
             "--socket=" + home.resolve("socket"),
-            "--mysqlx=OFF",
+            "--loose-mysqlx=OFF",
             "--skip-log-bin",
             "--character-set-server=utf8mb4",
             "--innodb-flush-log-at-trx-commit=2");
@@ -90,8 +115,8 @@ public final class LocalMySql implements AutoCloseable {
     }
   }
 
-  private Process launch(String... options) throws IOException {
-    List<String> command = new ArrayList<>(List.of(mysqld.toString(), "--no-defaults"));
+  private Process launch(String program, String... options) throws IOException {
+    List<String> command = new ArrayList<>(List.of(program, "--no-defaults"));
     command.add("--user=" + System.getProperty("user.name"));
     command.add("--datadir=" + home.resolve("data"));
     command.addAll(List.of(options));

@@ -24,17 +24,36 @@ import org.testcontainers.containers.wait.strategy.Wait;
 public record MySqlServer(String url) {
   static final String LOGIN = "/?user=root&sslMode=DISABLED&allowPublicKeyRetrieval=true";
   private static @Nullable Optional<MySqlServer> shared;
+  private static @Nullable Optional<MySqlServer> mariaDb;
 
   public static synchronized MySqlServer shared() {
     if (shared == null) {
       shared = find();
     }
-    String missing = "No MySQL: set CIPOLLA_TEST_MYSQL_URL, start Docker, or put mysqld on PATH";
-    if (shared.isEmpty() && System.getenv("CI") != null) {
+    return required(
+        shared, "No MySQL: set CIPOLLA_TEST_MYSQL_URL, start Docker, or put mysqld on PATH");
+  }
+
+  /**
+   * The MariaDB server in {@code CIPOLLA_TEST_MARIADB_URL}, else a local {@code mariadbd}. Its URL
+   * is one for MySQL's Connector/J.
+   */
+  public static synchronized MySqlServer mariaDb() {
+    if (mariaDb == null) {
+      mariaDb =
+          Optional.ofNullable(System.getenv("CIPOLLA_TEST_MARIADB_URL"))
+              .map(MySqlServer::new)
+              .or(() -> LocalMySql.findMariaDb().map(MySqlServer::startLocal));
+    }
+    return required(mariaDb, "No MariaDB: set CIPOLLA_TEST_MARIADB_URL, or install mariadb-server");
+  }
+
+  private static MySqlServer required(Optional<MySqlServer> server, String missing) {
+    if (server.isEmpty() && System.getenv("CI") != null) {
       throw new IllegalStateException(missing);
     }
-    Assumptions.assumeTrue(shared.isPresent(), missing);
-    return shared.orElseThrow();
+    Assumptions.assumeTrue(server.isPresent(), missing);
+    return server.orElseThrow();
   }
 
   public TestDatabase createDatabase() throws SQLException {

@@ -45,15 +45,25 @@ final class Casts {
     int size = target.group("size") == null ? -1 : Integer.parseInt(target.group("size"));
     int scale = target.group("scale") == null ? 0 : Integer.parseInt(target.group("scale"));
     return switch (target.group("word")) {
-      case "SIGNED", "INTEGER", "INT" -> integer(call, false);
-      case "UNSIGNED" -> integer(call, true);
+      case "SIGNED", "INTEGER", "INT" -> integer(call, false, rules);
+      case "UNSIGNED" -> integer(call, true, rules);
       case "DECIMAL", "DEC" -> decimal(call, size <= 0 ? 10 : size, scale);
       case "DOUBLE" -> floating(call, false);
       case "REAL" -> floating(call, rules.mode("REAL_AS_FLOAT"));
-      case "FLOAT" -> floating(call, size <= FLOAT_BITS);
+      case "FLOAT" -> {
+        if (rules.isMariaDb()) {
+          throw Unknown.operands();
+        }
+        yield floating(call, size <= FLOAT_BITS);
+      }
       case "CHAR", "CHARACTER" -> text(call, size, target.group("set"), rules);
       case "NCHAR" -> text(call, size, "utf8mb3", rules);
-      case "BINARY" -> binary(call, size);
+      case "BINARY" -> {
+        if (rules.isMariaDb() && size >= 0) {
+          throw Unknown.operands();
+        }
+        yield binary(call, size);
+      }
       case "DATE" -> call.strict(Types.DATE, arguments -> arguments.date(0), Read.MOMENT);
       case "DATETIME" -> dateTime(call, fraction(size), rules);
       case "TIME" -> time(call, fraction(size), rules);
@@ -80,8 +90,20 @@ final class Casts {
         Types.time(scale), arguments -> rules.fit(arguments.time(0), scale), Read.CLOCK);
   }
 
-  private static Scalar integer(Call call, boolean unsigned) throws SQLException {
-    SqlType type = Types.integer(unsigned ? 21 : 20, unsigned);
+  private static Scalar integer(Call call, boolean unsigned, MySqlRules rules) throws SQLException {
+    SqlType source = call.type(0);
+    Family family = Family.of(source);
+    if (rules.isMariaDb()
+        && !(family == Family.INTEGER
+            || family == Family.TEXT
+            || (!unsigned && family.isNumber()))) {
+      throw Unknown.operands();
+    }
+    long width = rules.isMariaDb() ? castWidth(call) : 21;
+    SqlType type = Types.integer(unsigned ? width : width - 1, unsigned);
+    if (unsigned && width <= 10) {
+      throw Unknown.operands();
+    }
     return call.strict(
         type,
         arguments -> {
@@ -90,6 +112,13 @@ final class Casts {
         },
         from ->
             unsigned && from.kind() == Kind.DECIMAL ? Casts::unsignedOfDecimal : Read.whole(from));
+  }
+
+  /** MariaDB makes the result as wide as the argument. */
+  private static long castWidth(Call call) {
+    return call.constant(0) instanceof String text
+        ? text.length()
+        : Family.of(call.type(0)) == Family.REAL ? 21 : Types.width(call.type(0));
   }
 
   private static Object unsignedOfDecimal(Object value, Context context) throws SQLException {
@@ -112,7 +141,8 @@ final class Casts {
         arguments -> {
           BigDecimal rounded = range.round(arguments.decimal(0));
           if (!range.holds(rounded)) {
-            new Target(type, "CAST").outOfRange(arguments.context());
+            Warnings.raise(
+                Fault.OUT_OF_RANGE.error("Out of range value in CAST"), arguments.context());
           }
           return range.clamp(rounded);
         },

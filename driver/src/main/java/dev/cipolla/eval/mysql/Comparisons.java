@@ -46,6 +46,11 @@ final class Comparisons {
     if (Family.any(types, Family.OTHER)
         || (Family.any(types, Family.MOMENT) && Family.any(types, Family.TIME))) {
       throw Unknown.operands();
+    } else if (rules.isMariaDb()
+        && Family.any(types, Family.TIME)
+        && !all(family -> family == Family.TIME)
+        && !isColumnAmongConstants(Family.TIME)) {
+      throw Unknown.operands();
     } else if (types.size() < 2) {
       return Comparison.of(operands, type -> Cast.SAME, () -> Order.INTEGERS);
     } else if (all(Family::isExact)) {
@@ -60,7 +65,7 @@ final class Comparisons {
       return Comparison.of(operands, this::time, () -> Order.TIMES);
     } else if (all(family -> !family.isNumber())) {
       return strings();
-    } else if (operands.size() > 2 && !all(family -> !family.isTemporal())) {
+    } else if ((operands.size() > 2 || rules.isMariaDb()) && !all(family -> !family.isTemporal())) {
       throw Unknown.operands();
     } else if (isColumnAmongConstants(Family.INTEGER)
         && !Family.any(types, Family.REAL)
@@ -93,7 +98,9 @@ final class Comparisons {
   }
 
   private boolean isYearAmongConstants() {
-    return !listed && isColumnAmongConstants(Family.INTEGER) && column().kind() == Kind.YEAR;
+    return (!listed || rules.isMariaDb())
+        && isColumnAmongConstants(Family.INTEGER)
+        && column().kind() == Kind.YEAR;
   }
 
   private Comparison exact() throws SQLException {
@@ -159,7 +166,8 @@ final class Comparisons {
         boolean pair = operands.size() == 2 && !listed && !rules.isMariaDb();
         boolean mustBeValid = pair && operand.isConstant();
         Cast cast =
-            Temporals.momentText(type)
+            (rules.isMariaDb() ? MariaDb.beforeAssignment(type, Types.DATE) : Cast.SAME)
+                .then(Temporals.momentText(type))
                 .then((value, context) -> moment((MomentText) value, type, mustBeValid, context));
         // Next to a DATE, text that varies is cast to a DATE, and so loses its time.
         boolean toDate =
@@ -184,8 +192,8 @@ final class Comparisons {
         Warnings.truncated("datetime", context);
       }
       return Fractions.round(moment, Types.MICROS);
-    } else if (Family.of(type).isNumber()) {
-      throw Unknown.value("a date column and a number that is no date");
+    } else if (Family.of(type).isNumber() || rules.isMariaDb()) {
+      throw Unknown.value("a date next to a value that is no date");
     } else if (text.zeroPart() && !(rules.mode("NO_ZERO_DATE") && rules.mode("NO_ZERO_IN_DATE"))) {
       throw Warnings.zeroDate();
     }

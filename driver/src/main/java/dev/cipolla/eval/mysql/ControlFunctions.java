@@ -79,12 +79,12 @@ final class ControlFunctions {
   private static Scalar extreme(Call call, MySqlRules rules) throws SQLException {
     SqlType type = rules.unify(call.types());
     List<SqlType> types = call.types();
-    if (Family.of(type).isString() && Family.any(types, Family.MOMENT)) {
-      return extremeDateAsText(call, type);
-    } else if (Family.of(type).isString()
+    if (Family.of(type).isString()
         && (Family.any(types, Family.TIME)
-            || (rules.isMariaDb() && types.stream().anyMatch(own -> Family.of(own).isNumber())))) {
+            || (rules.isMariaDb() && !types.stream().allMatch(own -> Family.of(own).isString())))) {
       throw Unknown.operands();
+    } else if (Family.of(type).isString() && Family.any(types, Family.MOMENT)) {
+      return extremeDateAsText(call, type);
     }
     return Choices.extreme(
         call,

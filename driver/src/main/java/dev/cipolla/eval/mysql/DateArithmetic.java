@@ -88,6 +88,9 @@ final class DateArithmetic {
     } else if (Family.of(from) == Family.MOMENT) {
       type = Types.dateTime(scale);
     } else {
+      if (rules.isMariaDb() && (added > 0 || DateFunctions.fraction(call, date, false) > 0)) {
+        throw Unknown.operands();
+      }
       type = rules.text(29);
       reader = Temporals::momentText;
       body =

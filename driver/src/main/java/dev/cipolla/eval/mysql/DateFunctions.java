@@ -42,7 +42,7 @@ final class DateFunctions {
         1,
         (call, rules) ->
             call.strict(
-                rules.isMariaDb() ? rules.count(4) : SqlType.of(Kind.YEAR),
+                rules.isMariaDb() ? Types.integer(4, false) : SqlType.of(Kind.YEAR),
                 a -> (long) a.date(0).getYear(),
                 Read.MOMENT));
     addDatePart(library, "MONTH", 2, LocalDate::getMonthValue);
@@ -56,14 +56,14 @@ final class DateFunctions {
     addTimePart(library, "HOUR", 3, Duration::toHours);
     addTimePart(library, "MINUTE", 2, Duration::toMinutesPart);
     addTimePart(library, "SECOND", 2, Duration::toSecondsPart);
-    addTimePart(library, "MICROSECOND", 6, time -> time.getNano() / 1000);
+    addTimePart(library, "MICROSECOND", 20, time -> time.getNano() / 1000);
     library.add(
         "WEEK",
         1,
         2,
         (call, rules) ->
             call.strict(
-                rules.count(2),
+                Types.integer(2, false),
                 a -> (long) Weeks.of(a.date(0), a.integer(1, 0)).week(),
                 Read.MOMENT,
                 mode(call)));
@@ -73,7 +73,7 @@ final class DateFunctions {
         2,
         (call, rules) ->
             call.strict(
-                rules.count(6),
+                Types.integer(6, false),
                 a -> {
                   Weeks week = Weeks.of(a.date(0), a.integer(1, 0) | Weeks.FROM_ONE);
                   return week.year() * 100L + week.week();
@@ -96,7 +96,9 @@ final class DateFunctions {
         2,
         (call, rules) ->
             call.strict(
-                rules.count(8), a -> ChronoUnit.DAYS.between(a.date(1), a.date(0)), Read.MOMENT));
+                Types.integer(rules.isMariaDb() ? 7 : 8, false),
+                a -> ChronoUnit.DAYS.between(a.date(1), a.date(0)),
+                Read.MOMENT));
     library.add(
         "TO_SECONDS",
         1,
@@ -151,7 +153,9 @@ final class DateFunctions {
         2,
         (call, rules) ->
             call.strict(
-                rules.count(20), a -> months(a.integer(0)) - months(a.integer(1)), Read.INTEGER));
+                Types.integer(20, false),
+                a -> months(a.integer(0)) - months(a.integer(1)),
+                Read.INTEGER));
     library.add("UNIX_TIMESTAMP", 0, 1, DateFunctions::unixTimestamp);
     library.add("FROM_UNIXTIME", 1, 2, DateFunctions::fromUnixTime);
     library.add(
@@ -173,7 +177,8 @@ final class DateFunctions {
         1,
         1,
         (call, rules) ->
-            call.strict(rules.count(digits), a -> part.applyAsLong(a.date(0)), Read.MOMENT));
+            call.strict(
+                Types.integer(digits, false), a -> part.applyAsLong(a.date(0)), Read.MOMENT));
   }
 
   private static void addTimePart(
@@ -183,7 +188,8 @@ final class DateFunctions {
         1,
         1,
         (call, rules) ->
-            call.strict(rules.count(digits), a -> part.applyAsLong(a.time(0).abs()), Read.CLOCK));
+            call.strict(
+                Types.integer(digits, false), a -> part.applyAsLong(a.time(0).abs()), Read.CLOCK));
   }
 
   /** The server takes a NULL mode as 0, which a strict function cannot. */
@@ -213,7 +219,7 @@ final class DateFunctions {
     Unit unit = Unit.of(call.requiredOption());
     if (!unit.hasTime()) {
       return call.strict(
-          rules.count(6),
+          Types.integer(6, false),
           a -> {
             LocalDate date = a.date(0);
             return (long)
@@ -229,7 +235,7 @@ final class DateFunctions {
           Read.MOMENT);
     } else if (unit.first() == Unit.DAYS && Family.of(call.type(0)) == Family.MOMENT) {
       return call.strict(
-          rules.count(2 * unit.fields() + 2),
+          Types.integer(unit.width() + (rules.isMariaDb() ? 0 : 1), false),
           a -> unit.digits(a.date(0).getDayOfMonth(), Temporals.timeOf(a.moment(0))),
           Read.MOMENT);
     } else if (unit.first() == Unit.DAYS
@@ -237,7 +243,7 @@ final class DateFunctions {
       throw Unknown.operands();
     }
     return call.strict(
-        rules.count(2 * unit.fields() + 2),
+        Types.integer(unit.width(), false),
         a -> unit.digits(0, a.time(0).abs()) * (a.time(0).isNegative() ? -1 : 1),
         Read.CLOCK);
   }

@@ -47,8 +47,7 @@ final class DateScanner {
     if (!hasDate || !letters.matches("[abcDdeMmpWYy" + TIME_LETTERS + "]*")) {
       throw Unknown.operands();
     }
-    boolean zeroIsError =
-        !rules.isMariaDb() && rules.mode("NO_ZERO_DATE") && rules.mode("NO_ZERO_IN_DATE");
+    boolean zeroIsError = rules.mode("NO_ZERO_DATE") && rules.mode("NO_ZERO_IN_DATE");
     return call.strict(
         hasTime ? Types.dateTime(letters.contains("f") ? Types.MICROS : 0) : Types.DATE,
         arguments -> {
@@ -58,7 +57,10 @@ final class DateScanner {
                   ? MomentText.of(scanner.fields, hasTime, scanner.nanos)
                   : MomentText.INVALID;
           LocalDateTime moment = read.value();
-          if ((read.zeroPart() && !zeroIsError) || (moment != null && moment.getYear() == 0)) {
+          if (moment == null && rules.isMariaDb()) {
+            throw Unknown.value("text that is no date in STR_TO_DATE");
+          } else if ((read.zeroPart() && !zeroIsError)
+              || (moment != null && moment.getYear() == 0)) {
             throw Warnings.zeroDate();
           } else if (moment == null) {
             return Warnings.badArgument("str_to_date", arguments.context());

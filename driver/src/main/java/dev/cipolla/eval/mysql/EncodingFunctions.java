@@ -59,8 +59,7 @@ final class EncodingFunctions {
         "CRC32",
         1,
         1,
-        (call, rules) ->
-            call.strict(rules.count(10).withUnsigned(true), EncodingFunctions::crc, Read.BYTES));
+        (call, rules) -> call.strict(Types.integer(10, true), EncodingFunctions::crc, Read.BYTES));
     library.add("HEX", 1, 1, EncodingFunctions::hex);
     library.add(
         "UNHEX",

@@ -46,7 +46,8 @@ final class GroupConcat implements Aggregator.Accumulator {
     Settings settings =
         new Settings(
             type, casts, between, limit, binary ? CharacterSet.LATIN1 : Read.characters(type));
-    return new Aggregator(type, () -> new GroupConcat(settings));
+    return new Aggregator(
+        rules.isMariaDb() && !binary ? Types.facade(type) : type, () -> new GroupConcat(settings));
   }
 
   @Override

@@ -76,9 +76,14 @@ final class Members {
               }
               if (bits == 0 && text.matches(" *\\+?\\d{1,5}")) {
                 BigInteger number = new BigInteger(text.strip());
-                return number.signum() == 0 ? "" : byNumber(number, target, context);
+                return number.signum() == 0 && !(target.mariaDb() && type.kind() == Kind.ENUM)
+                    ? ""
+                    : byNumber(number, target, context);
               } else if (!known && !(text.isEmpty() && type.kind() == Kind.SET)) {
                 target.truncated(context);
+                if (target.mariaDb() && !NumberText.of(text, true).isEmpty()) {
+                  throw Unknown.value("a number that is no member" + target.place());
+                }
               }
               return ofBits(bits, type.members());
             });

@@ -95,10 +95,12 @@ final class MySqlAggregates {
   }
 
   private static Aggregator extreme(SqlType type, int sign, MySqlRules rules) throws SQLException {
-    SqlType result =
-        Family.of(type).isExact() && type.kind() != Kind.BIT
-            ? rules.unify(List.of(type))
-            : type.members().isEmpty() ? type : Derivation.sized(type, type.length());
+    SqlType result = type.members().isEmpty() ? type : Derivation.sized(type, type.length());
+    if (rules.isMariaDb() && Types.isSmall(type)) {
+      result = Types.integer(type.length(), type.unsigned());
+    } else if (type.kind() == Kind.TINYINT || type.kind() == Kind.DECIMAL) {
+      result = rules.unify(List.of(type));
+    }
     return Aggregates.extreme(
         result, rules.compare(Comparison.columns(type, type)).order().load(), sign);
   }
@@ -121,7 +123,12 @@ final class MySqlAggregates {
           if (count <= lost) {
             return null;
           }
-          double variance = Arithmetic.finite(((Moments) all).squares / (count - lost));
+          double variance = ((Moments) all).squares / (count - lost);
+          if (!Double.isFinite(variance)) {
+            throw rules.isMariaDb()
+                ? Unknown.value("so large a variance")
+                : Warnings.overflow("DOUBLE");
+          }
           return root ? Math.sqrt(variance) : variance;
         });
   }

@@ -33,11 +33,6 @@ record MySqlRules(Environment environment, Collations collations) implements Rul
     return environment.syntax().flavor() == Syntax.Flavor.MARIADB;
   }
 
-  /** The type of a function that counts or numbers something. */
-  SqlType count(int digits) {
-    return Types.integer(digits, false);
-  }
-
   /** Text in the connection's collation. */
   SqlType text(long length) {
     return SqlType.of(Kind.VARCHAR, length, 0)
@@ -49,8 +44,9 @@ record MySqlRules(Environment environment, Collations collations) implements Rul
       return type.withCollation(environment.collation(), Derivation.COERCIBLE);
     }
     return switch (type.kind()) {
-      case BOOLEAN -> Types.TRUTH;
-      case INT -> Types.integer(CONSTANT_DIGITS, false);
+      case BOOLEAN -> isMariaDb() ? Types.small(1, false) : Types.TRUTH;
+      case INT ->
+          isMariaDb() ? Types.small(CONSTANT_DIGITS, false) : Types.integer(CONSTANT_DIGITS, false);
       case DECIMAL ->
           Types.wholeDigits(type) == Value.EVERYDAY_DIGITS
               ? Types.decimal(CONSTANT_DIGITS, type.scale())

@@ -95,12 +95,18 @@ public final class MySqlSemantics implements Semantics {
   @Override
   public Optional<Scalar> scalar(String name, @Nullable String option, List<Operand> arguments)
       throws SQLException {
-    return FUNCTIONS.resolve(new Call(name, option, arguments), rules);
+    Call call = new Call(name, option, arguments);
+    return rules.isMariaDb()
+        ? MariaDb.resolve(call, FUNCTIONS, rules)
+        : FUNCTIONS.resolve(call, rules);
   }
 
   @Override
   public Optional<Aggregator> aggregate(
       String name, List<SqlType> arguments, @Nullable String separator) throws SQLException {
+    if (rules.isMariaDb() && !MariaDb.agrees(name, arguments)) {
+      return Optional.empty();
+    }
     return Library.unlessRefused(() -> MySqlAggregates.of(name, arguments, separator, rules));
   }
 
@@ -117,6 +123,16 @@ public final class MySqlSemantics implements Semantics {
   @Override
   public Conversion convert(SqlType from, SqlType to) throws SQLException {
     return rules.widen(from, to).then(Unification.shown(to)).orNull();
+  }
+
+  @Override
+  public SqlType materialised(SqlType computed) {
+    if (Family.of(computed) != Family.INTEGER || computed.kind() == Kind.BIT || rules.isMariaDb()) {
+      return computed;
+    }
+    return Types.isShort(computed)
+        ? Types.small(Types.wholeDigits(computed), Types.isUnsigned(computed))
+        : Types.integer(Types.wholeDigits(computed), computed.unsigned());
   }
 
   @Override
@@ -159,7 +175,10 @@ public final class MySqlSemantics implements Semantics {
     }
     SqlType source =
         from.kind().isText() || from.kind() == Kind.BOOLEAN ? constantType(from) : from;
-    return Library.unlessRefused(() -> assignment(source, new Target(to, column)))
+    return Library.unlessRefused(
+            () ->
+                (rules.isMariaDb() ? MariaDb.beforeAssignment(source, to) : Cast.SAME)
+                    .then(assignment(source, new Target(to, column, rules.isMariaDb()))))
         .orElseThrow(
             () ->
                 Errors.refusal(

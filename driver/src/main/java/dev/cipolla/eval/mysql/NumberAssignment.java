@@ -52,14 +52,22 @@ final class NumberAssignment {
 
   private static Object exactOfText(String text, Range range, Target target, Context context)
       throws SQLException {
-    NumberText number =
-        NumberText.of(range.integer() && text.matches(".*\\d[eE]") ? text + "0" : text, false);
-    BigDecimal value = number.decimal();
-    if (number.isEmpty() || (!number.clean() && !range.integer())) {
+    boolean bareExponent = range.integer() && !target.mariaDb() && text.matches(".*\\d[eE]");
+    NumberText number = NumberText.of(bareExponent ? text + "0" : text, false);
+    boolean incorrect =
+        number.isEmpty() || (!number.clean() && !range.integer() && !target.mariaDb());
+    if (incorrect) {
       target.incorrect(range.integer() ? "integer" : "decimal", context);
+    } else if (!number.clean() && !range.integer()) {
+      target.truncated(context);
     }
-    Object stored = store(range.integer() ? range.round(value) : value, range, target, context);
-    if (!number.isEmpty() && !number.clean() && range.integer()) {
+    Object stored =
+        store(
+            range.integer() ? range.round(number.decimal()) : number.decimal(),
+            range,
+            target,
+            context);
+    if (!incorrect && !number.clean() && range.integer()) {
       target.truncated(context);
     }
     return stored;
@@ -81,7 +89,9 @@ final class NumberAssignment {
             ? Read.REAL.from(from)
             : (value, context) -> {
               NumberText number = NumberText.of((String) value, false);
-              if (Double.isFinite(number.real()) && (!number.clean() || number.isEmpty())) {
+              if (number.isEmpty() && target.mariaDb()) {
+                target.incorrect("double", context);
+              } else if (Double.isFinite(number.real()) && (!number.clean() || number.isEmpty())) {
                 target.truncated(context);
               }
               return number.real();
@@ -116,7 +126,7 @@ final class NumberAssignment {
     } else if (from.kind() == Kind.TIME) {
       throw Unknown.conversion(from, target.type());
     }
-    Cast whole = exact(from, new Target(SqlType.BIGINT, target.column()));
+    Cast whole = exact(from, new Target(SqlType.BIGINT, target.column(), target.mariaDb()));
     return (value, context) -> {
       if (value instanceof String text
           ? !NumberText.of(text, false).clean()

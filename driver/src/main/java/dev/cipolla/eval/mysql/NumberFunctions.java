@@ -15,6 +15,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
@@ -35,10 +36,14 @@ final class NumberFunctions {
         1,
         1,
         (call, rules) ->
-            call.strict(rules.count(1), a -> (long) Math.signum(a.real(0)), Read.REAL));
-    library.add("FLOOR", 1, 1, (call, rules) -> whole(call, RoundingMode.FLOOR, Math::floor));
+            call.strict(Types.integer(20, false), a -> (long) Math.signum(a.real(0)), Read.REAL));
     library.add(
-        "CEIL,CEILING", 1, 1, (call, rules) -> whole(call, RoundingMode.CEILING, Math::ceil));
+        "FLOOR", 1, 1, (call, rules) -> whole(call, RoundingMode.FLOOR, Math::floor, rules));
+    library.add(
+        "CEIL,CEILING",
+        1,
+        1,
+        (call, rules) -> whole(call, RoundingMode.CEILING, Math::ceil, rules));
     library.add(
         "ROUND", 1, 2, (call, rules) -> round(call, RoundingMode.HALF_UP, Math::rint, rules));
     library.add(
@@ -78,7 +83,8 @@ final class NumberFunctions {
     library.add("LN", 1, 1, (call, rules) -> logarithm(call, a -> Transcendental.log(a.real(0))));
     library.add(
         "LOG2", 1, 1, (call, rules) -> logarithm(call, a -> Transcendental.log2(a.real(0))));
-    library.add("LOG10", 1, 1, (call, rules) -> logarithm(call, a -> StrictMath.log10(a.real(0))));
+    library.add(
+        "LOG10", 1, 1, (call, rules) -> logarithm(call, a -> Transcendental.log10(a.real(0))));
     library.add(
         "LOG",
         1,
@@ -107,7 +113,8 @@ final class NumberFunctions {
         1,
         1,
         (call, rules) ->
-            call.strict(rules.count(20), a -> (long) Long.bitCount(bits(a.get(0))), Read::whole));
+            call.strict(
+                Types.integer(20, false), a -> (long) Long.bitCount(bits(a.get(0))), Read::whole));
   }
 
   private static void addReal(
@@ -168,13 +175,19 @@ final class NumberFunctions {
     };
   }
 
-  private static Scalar whole(Call call, RoundingMode mode, DoubleUnaryOperator real)
+  private static Scalar whole(
+      Call call, RoundingMode mode, DoubleUnaryOperator real, MySqlRules rules)
       throws SQLException {
     SqlType type = call.type(0);
     if (Family.of(type) == Family.INTEGER) {
-      return call.unary(Types.integer(Types.wholeDigits(type), Types.isUnsigned(type)), Cast.SAME);
+      return call.unary(
+          rules.isMariaDb()
+              ? rules.unify(List.of(type))
+              : Types.integer(20, Types.isUnsigned(type)),
+          Cast.SAME);
     } else if (Family.of(type) != Family.DECIMAL) {
-      return call.strict(Types.DOUBLE, a -> real.applyAsDouble(a.real(0)), Read.REAL);
+      return call.strict(
+          Types.real(rules.isMariaDb() ? 0 : -1), a -> real.applyAsDouble(a.real(0)), Read.REAL);
     }
     long digits = Types.wholeDigits(type) + (type.scale() > 0 ? 1 : 0);
     if (digits > INTEGER_DIGITS) {
@@ -182,7 +195,7 @@ final class NumberFunctions {
           Types.decimal(digits, 0), (value, context) -> ((BigDecimal) value).setScale(0, mode));
     }
     return call.unary(
-        Types.integer(digits, false),
+        rules.isMariaDb() && digits < 10 ? Types.small(digits, false) : Types.integer(20, false),
         (value, context) -> {
           BigInteger rounded = ((BigDecimal) value).setScale(0, mode).toBigInteger();
           if (rounded.bitLength() >= Long.SIZE) {
@@ -198,8 +211,14 @@ final class NumberFunctions {
     SqlType type = call.type(0);
     if (Family.of(type) == Family.INTEGER) {
       boolean unsigned = Types.isUnsigned(type);
+      if (rules.isMariaDb()) {
+        if (call.size() > 1 && !(call.constant(1) instanceof Long places && places >= 0)) {
+          throw Unknown.operands();
+        }
+        return call.unary(rules.unify(List.of(type)), Cast.SAME);
+      }
       return call.strict(
-          Types.integer(Types.wholeDigits(type) + (call.size() - 1), unsigned),
+          Types.integer(20, unsigned),
           a ->
               Arithmetic.checked(
                   a.decimal(0).setScale(Math.min(0, places(a)), mode).toBigInteger(), unsigned),
@@ -212,6 +231,9 @@ final class NumberFunctions {
           result, a -> roundReal(a.real(0), places(a), real), Read.REAL, Read.INTEGER);
     }
     int wanted = constantPlaces(call, type.scale());
+    if (rules.isMariaDb() && wanted > Types.MAX_SCALE) {
+      throw Unknown.operands();
+    }
     int scale = Math.min(wanted, rules.isMariaDb() ? Types.MAX_SCALE : type.scale());
     return call.strict(
         Types.decimal(
@@ -256,6 +278,9 @@ final class NumberFunctions {
         rules.text(2 * Types.width(call.type(0)) + Types.MAX_SCALE),
         a -> {
           int places = Math.max(0, Math.min(places(a), Types.MAX_SCALE));
+          if (rules.isMariaDb() && places(a) > places && places > 0) {
+            throw Unknown.value("more than 30 decimals in FORMAT");
+          }
           String digits =
               exact
                   ? Decimals.rescale(a.decimal(0), places).toPlainString()

@@ -121,6 +121,9 @@ final class Regexps {
   private static Pattern compile(String pattern, boolean anyCase, boolean pcre)
       throws SQLException {
     requirePlain(pattern, anyCase);
+    if (pcre && anyCase && (pattern.contains("[:upper:]") || pattern.contains("[:lower:]"))) {
+      throw unknown();
+    }
     int flags =
         Pattern.UNICODE_CHARACTER_CLASS
             | (anyCase ? Pattern.CASE_INSENSITIVE : 0)

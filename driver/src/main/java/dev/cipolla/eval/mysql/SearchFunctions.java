@@ -45,7 +45,7 @@ final class SearchFunctions {
         1,
         (call, rules) ->
             call.strict(
-                rules.count(3),
+                Types.integer(3, false),
                 a -> a.bytes(0).length == 0 ? 0L : a.bytes(0)[0] & 0xFFL,
                 Read.BYTES));
     library.add("ORD", 1, 1, (call, rules) -> ord(call));
@@ -124,8 +124,14 @@ final class SearchFunctions {
         () -> {
           Collation collation = rules.collation(type);
           return a ->
-              position(
-                  a.text(1 - haystack), a.text(haystack), a.integer(2, 1), collation, characters);
+              rules.isMariaDb() && a.size() > 2 && a.text(haystack).isEmpty()
+                  ? 0L
+                  : position(
+                      a.text(1 - haystack),
+                      a.text(haystack),
+                      a.integer(2, 1),
+                      collation,
+                      characters);
         },
         strings,
         strings,

@@ -115,7 +115,24 @@ final class StringFunctions {
             .mapToObj(call::type)
             .toList();
     SqlType type = Derivation.sized(Derivation.of(deciding, rules), width);
-    Cast.Reader strings = Derivation.reader(type, call.size());
+    Cast.Reader converted = Derivation.reader(type, call.size());
+    // MariaDB takes a number that is padded or cut as latin1, and garbles what else it meets.
+    boolean asciiOnly =
+        rules.isMariaDb() && signature.contains("s") && !Family.of(call.type(0)).isString();
+    Cast.Reader strings =
+        !asciiOnly
+            ? converted
+            : from ->
+                converted
+                    .from(from)
+                    .then(
+                        (value, context) -> {
+                          if (!CharacterSet.ASCII.holds((String) value)) {
+                            throw Unknown.value(
+                                "a number and text that is not ASCII in " + call.name());
+                          }
+                          return value;
+                        });
     return call.strict(
         type,
         arguments -> {

@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.util.Locale;
 
 /** A column that is being written, and the warnings about it. */
-record Target(SqlType type, String column) {
+record Target(SqlType type, String column, boolean mariaDb) {
   void outOfRange(Context context) throws SQLException {
     Warnings.raise(Fault.OUT_OF_RANGE.error("Out of range value" + place()), context);
   }
@@ -25,7 +25,9 @@ record Target(SqlType type, String column) {
   }
 
   void incorrect(String what, Context context) throws SQLException {
-    Warnings.raise(Fault.BAD_VALUE.error("Incorrect " + what + " value" + place()), context);
+    String message = "Incorrect " + what + " value" + place();
+    Warnings.raise(
+        mariaDb ? Fault.error("22001", 1366, message) : Fault.BAD_VALUE.error(message), context);
   }
 
   void badTemporal(Context context) throws SQLException {

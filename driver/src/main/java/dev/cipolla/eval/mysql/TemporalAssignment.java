@@ -38,6 +38,9 @@ final class TemporalAssignment {
               if (!text.clean() || tooLong) {
                 target.badTemporal(context);
               }
+              if (tooLong && target.mariaDb()) {
+                throw Unknown.value("a time that is out of range" + target.place());
+              }
               return !tooLong
                   ? time
                   : time.isNegative() ? Temporals.LONGEST.negated() : Temporals.LONGEST;

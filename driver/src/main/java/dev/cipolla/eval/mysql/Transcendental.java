@@ -28,6 +28,14 @@ final class Transcendental {
     return toDouble(ln(x).divide(LN2, DIGITS));
   }
 
+  /** Not rounded correctly, but in the steps of the GNU C library, which splits log10(2) in two. */
+  static double log10(double x) {
+    int twos = Math.getExponent(x) + (x < 1 ? 1 : 0);
+    double rest =
+        twos * 3.69423907715893078616e-13 + 4.34294481903251816668e-01 * log(Math.scalb(x, -twos));
+    return rest + twos * 3.01029995663611771306e-01;
+  }
+
   static double pow(double base, double exponent) {
     double rough = Math.pow(base, exponent);
     if (isExtreme(rough) || base == 0 || exponent == 2 || exponent == 1) {

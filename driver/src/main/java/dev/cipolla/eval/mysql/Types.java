@@ -24,6 +24,22 @@ final class Types {
         .withUnsigned(unsigned);
   }
 
+  /** An INT that is computed, and so has its digits as its length. Its rank marks it. */
+  static SqlType small(long digits, boolean unsigned) {
+    return SqlType.of(Kind.INT, digits, 0)
+        .withUnsigned(unsigned)
+        .withCollation(null, Derivation.COERCIBLE);
+  }
+
+  static boolean isSmall(SqlType type) {
+    return type.kind() == Kind.INT && type.coercibility() == Derivation.COERCIBLE;
+  }
+
+  /** True for an integer of at most nine characters, which the server would keep in an INT. */
+  static boolean isShort(SqlType type) {
+    return width(type) <= 9;
+  }
+
   static SqlType decimal(long wholeDigits, int scale) {
     int kept = Math.min(scale, MAX_SCALE);
     return SqlType.of(Kind.DECIMAL, Math.max(1, Math.min(wholeDigits + kept, MAX_DIGITS)), kept);
@@ -97,7 +113,7 @@ final class Types {
       case SMALLINT -> 5;
       case TIME -> 7;
       case MEDIUMINT, DATE -> 8;
-      case INT -> 10;
+      case INT -> isSmall(type) ? type.length() : 10;
       case DATETIME, TIMESTAMP -> 14;
       case BIGINT -> type.length() > 0 ? type.length() : type.unsigned() ? 20 : 19;
       case DECIMAL -> type.length() - type.scale();

@@ -27,7 +27,7 @@ final class Unification {
     } else if (Family.any(types, Family.OTHER) || has(types, Kind.BIT)) {
       throw Unknown.operands();
     } else if (types.stream().allMatch(type -> Family.of(type).isNumber())) {
-      return number(types);
+      return rules.isMariaDb() ? mariaDbNumber(all, number(types)) : number(types);
     } else if (types.stream().allMatch(type -> Family.of(type).isTemporal())) {
       if (types.stream().allMatch(type -> type.kind() == first.kind())) {
         return SqlType.of(first.kind(), 0, Types.largestScale(types));
@@ -63,6 +63,23 @@ final class Unification {
       return kind == Kind.DECIMAL ? Types.decimal(digits, 0) : Types.integer(digits, unsigned);
     }
     return SqlType.of(kind).withUnsigned(unsigned);
+  }
+
+  /** In MariaDB wide integers of mixed signs meet in DECIMAL, and NULL counts as signed. */
+  private static SqlType mariaDbNumber(List<SqlType> types, SqlType merged) throws SQLException {
+    long digits = types.stream().mapToLong(Types::wholeDigits).max().orElse(0);
+    if (has(types, Kind.YEAR) || (merged.unsigned() && has(types, Kind.NULL))) {
+      throw Unknown.operands();
+    } else if (merged.kind() == Kind.FLOAT && has(types, Kind.BIGINT)) {
+      return Types.real(merged.scale());
+    } else if (merged.kind() == Kind.BIGINT
+        && !merged.unsigned()
+        && types.stream().anyMatch(SqlType::unsigned)) {
+      return Types.decimal(digits, 0);
+    }
+    return merged.kind() == Kind.INT && digits < 10
+        ? Types.small(digits, merged.unsigned())
+        : merged;
   }
 
   private static boolean has(List<SqlType> types, Kind kind) {

@@ -64,6 +64,11 @@ enum Unit {
     return last - first + 1;
   }
 
+  /** How many {@link #digits} there are for a date and a time. */
+  int width() {
+    return 2 * fields() + (last == MICROSECONDS ? 4 : 0);
+  }
+
   boolean isMonths() {
     return last < DAYS;
   }

@@ -9,7 +9,6 @@ import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Query;
-import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -130,7 +129,7 @@ final class SelectBinder {
     if (term instanceof Term.Ref ref && ref.symbol().isColumn()) {
       return term;
     }
-    SqlType type = term.type().kind() == Kind.YEAR ? SqlType.BIGINT : term.type();
+    SqlType type = binding.semantics().materialised(term.type());
     return type.equals(term.type())
         ? term
         : new Term.Call(

@@ -9,6 +9,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,4 +56,10 @@ interface BulkIo {
 
   /** Statements after which a session creates the object as the source's session once did. */
   List<String> settingsFor(Connection source, SchemaObject object) throws SQLException;
+
+  /**
+   * The definitions, by quoted name, of those indexes of a table that one atomic ALTER TABLE can
+   * drop, and another add again.
+   */
+  Map<String, String> secondaryIndexes(Connection raw, String quotedTable) throws SQLException;
 }

@@ -10,6 +10,8 @@ import dev.cipolla.schema.SchemaObject;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 
@@ -82,17 +84,21 @@ public final class DatabaseCopy {
           "Change the policy, or leave them out with --skip-unsupported. Nothing was written.");
     }
     List<String> tables = plan.tables();
-    long rows = options.dryRun() ? count(tables) : copy(tables);
+    long rows = options.dryRun() ? total(sizes(tables)) : copy(tables);
     int objects = plan.objects().size() - tables.size();
     return new Summary(tables.size(), rows, objects, plan.skipped().size());
   }
 
-  private long count(List<String> tables) throws SQLException {
-    long rows = 0;
+  private List<Long> sizes(List<String> tables) throws SQLException {
+    List<Long> sizes = new ArrayList<>();
     for (String table : tables) {
-      rows += source.count(table);
+      sizes.add(source.count(table));
     }
-    return rows;
+    return sizes;
+  }
+
+  private static long total(List<Long> sizes) {
+    return sizes.stream().mapToLong(Long::longValue).sum();
   }
 
   private long copy(List<String> tables) throws SQLException {
@@ -104,7 +110,7 @@ public final class DatabaseCopy {
       long rows;
       if (journal.isVerified()) {
         options.log().println("The rows were copied and verified by an earlier run.");
-        rows = count(tables);
+        rows = total(sizes(tables));
       } else {
         rows = copyRows(tables, journal);
         journal.markVerified();
@@ -140,13 +146,21 @@ public final class DatabaseCopy {
 
   private long copyRows(List<String> tables, Journal journal) throws SQLException {
     source.beginSnapshot();
-    Progress progress = new Progress(options.log(), "Copying", count(tables));
+    List<Long> sizes = sizes(tables);
+    Progress progress = new Progress(options.log(), "Copying", total(sizes));
     long rows = 0;
     try (HikariDataSource pool = pool();
         Workers workers = new Workers(options.threads())) {
       TableCopy.Plant plant = new TableCopy.Plant(source, target, pool, workers);
       for (int i = 0; i < tables.size(); i++) {
-        rows += new TableCopy(plant, i, tables.get(i)).run(journal.chunks(i), progress);
+        String table = tables.get(i);
+        BitSet done = journal.chunks(i);
+        DeferredIndexes indexes = new DeferredIndexes(target, journal, i, table);
+        if (done.isEmpty() && sizes.get(i) > Scan.MAX_ROWS) {
+          indexes.drop();
+        }
+        rows += new TableCopy(plant, i, table).run(done, progress);
+        indexes.restore(progress);
       }
     }
     progress.finish();

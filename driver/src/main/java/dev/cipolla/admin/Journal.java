@@ -3,19 +3,25 @@ package dev.cipolla.admin;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.BitSet;
+import java.util.List;
+import java.util.StringJoiner;
 
 /**
  * A table in the target that lists the chunks already copied, and that exists only while a copy is
- * unfinished. It holds numbers alone. A lock on its first row keeps a second copy out.
+ * unfinished. A lock on its first row keeps a second copy out.
  */
 final class Journal implements AutoCloseable {
   static final String TABLE = "cipolla_copy";
 
-  // Parts from 0 on are tables.
+  static final int MAX_DEFINITION = 4000;
+
+  // Parts from 0 on are the chunks of tables, and those from INDEXES down their deferred indexes.
   private static final int HEADER = -1;
   private static final int VERIFIED = -2;
+  private static final int INDEXES = -3;
 
   private final Connection raw;
   private final Connection holder;
@@ -37,7 +43,9 @@ final class Journal implements AutoCloseable {
           raw,
           "CREATE TABLE "
               + TABLE
-              + " (part INT NOT NULL, chunk INT NOT NULL, PRIMARY KEY (part, chunk))");
+              + " (part INT NOT NULL, chunk INT NOT NULL, definition VARCHAR("
+              + MAX_DEFINITION
+              + "), PRIMARY KEY (part, chunk))");
     }
     Journal journal = new Journal(raw, target.database().connect());
     try {
@@ -78,11 +86,35 @@ final class Journal implements AutoCloseable {
 
   /** Call it in the transaction that inserts the chunk's rows. */
   static void record(Connection writer, int table, int chunk) throws SQLException {
-    Sql.execute(writer, "INSERT INTO " + TABLE + " VALUES (" + table + ", " + chunk + ")");
+    Sql.execute(
+        writer, "INSERT INTO " + TABLE + " (part, chunk) VALUES (" + table + ", " + chunk + ")");
   }
 
   static void forget(Connection writer, int table) throws SQLException {
     Sql.execute(writer, "DELETE FROM " + TABLE + " WHERE part = " + table);
+  }
+
+  List<String> indexes(int table) throws SQLException {
+    return Sql.column(
+        raw,
+        "SELECT definition FROM "
+            + TABLE
+            + " WHERE part = "
+            + (INDEXES - table)
+            + " ORDER BY chunk");
+  }
+
+  void recordIndexes(int table, List<String> definitions) throws SQLException {
+    StringJoiner rows = new StringJoiner(", ", "INSERT INTO " + TABLE + " VALUES ", "");
+    for (int i = 0; i < definitions.size(); i++) {
+      rows.add("(" + (INDEXES - table) + ", " + i + ", ?)");
+    }
+    try (PreparedStatement insert = raw.prepareStatement(rows.toString())) {
+      for (int i = 0; i < definitions.size(); i++) {
+        insert.setString(i + 1, definitions.get(i));
+      }
+      insert.executeUpdate();
+    }
   }
 
   /** True once all rows are in, after which foreign keys and triggers may be. */

@@ -17,7 +17,11 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +33,16 @@ final class MySqlBulkIo implements BulkIo {
   private static final String DEFINING =
       "SET time_zone = '+00:00', foreign_key_checks = 0, sql_mode = 'STRICT_TRANS_TABLES,NO_ENGINE_SUBSTITUTION'";
 
+  private static final Pattern INDEX =
+      Pattern.compile("(?md)^  ((?:UNIQUE )?KEY (`(?:[^`]|``)+`) .*?),?$");
+
   @Override
   public void configure(Connection raw) throws SQLException {
     Sql.execute(
-        raw, DEFINING + ", sql_select_limit = 18446744073709551615, net_write_timeout = 3600");
+        raw,
+        DEFINING
+            + ", sql_select_limit = 18446744073709551615, net_write_timeout = 3600"
+            + ", sql_quote_show_create = 1 /*!80027 , innodb_ddl_buffer_size = 67108864 */");
   }
 
   @Override
@@ -172,5 +182,20 @@ final class MySqlBulkIo implements BulkIo {
     }
     return List.of(
         "SET sql_mode = '" + rows.get(0).get(0) + "', time_zone = '" + rows.get(0).get(1) + "'");
+  }
+
+  @Override
+  public Map<String, String> secondaryIndexes(Connection raw, String quotedTable)
+      throws SQLException {
+    String table = Sql.rows(raw, "SHOW CREATE TABLE " + quotedTable).get(0).get(1);
+    Map<String, String> indexes = new LinkedHashMap<>();
+    for (Matcher index = INDEX.matcher(table); index.find(); ) {
+      if (index.group(1).length() > Journal.MAX_DEFINITION) {
+        return Map.of();
+      }
+      indexes.put(index.group(2), index.group(1));
+    }
+    // Adding the others after a spatial index would change the order of the definition.
+    return table.contains("\n  SPATIAL KEY") ? Map.of() : indexes;
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams physical columns of a table in chunks. The same rows always give the same chunks. */
 final class Scan {
-  private static final int MAX_ROWS = 2000;
+  static final int MAX_ROWS = 2000;
   private static final int MAX_BYTES = 1 << 20;
 
   interface Sink {

@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** For databases whose JDBC drivers give every value exactly. */
@@ -84,5 +85,10 @@ record StandardBulkIo(Dialect dialect, boolean h2) implements BulkIo {
   @Override
   public List<String> settingsFor(Connection source, SchemaObject object) {
     return List.of();
+  }
+
+  @Override
+  public Map<String, String> secondaryIndexes(Connection raw, String quotedTable) {
+    return Map.of();
   }
 }

@@ -101,7 +101,8 @@ class CopyCommandsTest extends CommandTestBase {
               '{"a": [1.0, null]}', 0x00, 0x00ff5c27, POINT(1, 2), '0000-00-00', DEFAULT)""",
             "INSERT INTO t (id) VALUES (50), (60)",
             "DELETE FROM t WHERE id = 60");
-    String policy = "tables: {t: {'*': " + rule + ", s: plain, zero: plain, twice: plain}}";
+    String policy =
+        "tables: {t: {'*': " + rule + ", s: plain, zero: plain, twice: plain, unseen: plain}}";
     String back = terminal.database("mysql");
     terminal.succeed("decrypt", "--from", terminal.encrypted(plain, policy), "--to", back);
 
@@ -109,7 +110,9 @@ class CopyCommandsTest extends CommandTestBase {
         "SELECT id, a + 0, b, c, d * 1e0, CONCAT(e), HEX(f), g + 0, CONCAT_WS(' ', h, i, j, k, zero),"
             + " l, m, n + 0, o, p, q, r, HEX(s), twice, unseen FROM t ORDER BY id";
     assertThat(rows(back, all)).hasSize(2).isEqualTo(rows(plain, all));
-    assertThat(rows(back, "SHOW CREATE TABLE t")).isEqualTo(rows(plain, "SHOW CREATE TABLE t"));
+    // MySQL adds the character set to any column whose collation is spelled out, as in a dump.
+    assertThat(rows(back, "SHOW CREATE TABLE t").get(0).replace(" CHARACTER SET utf8mb4", ""))
+        .isEqualTo(rows(plain, "SHOW CREATE TABLE t").get(0));
   }
 
   @Test

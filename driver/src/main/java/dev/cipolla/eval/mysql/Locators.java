@@ -68,7 +68,16 @@ final class Locators {
       throws SQLException {
     if (column.kind() == Kind.YEAR) {
       Range years = new Range(BigDecimal.ZERO, BigDecimal.valueOf(2155), 0, true);
-      return Positions.locator(cast, (value, context) -> years.locate(Numbers.decimal(value)));
+      Cast fourDigits =
+          (value, context) -> {
+            // Two digits are a year next to = and <, but not in the list of IN.
+            if (value.toString().strip().matches("0*[1-9]\\d?(\\.0*)?")) {
+              throw Unknown.value("a YEAR column and a constant of two digits");
+            }
+            return value;
+          };
+      return Positions.locator(
+          fourDigits.then(cast), (value, context) -> years.locate(Numbers.decimal(value)));
     }
     boolean narrow =
         Types.wholeDigits(column) + column.scale() <= DOUBLE_DIGITS && column.kind() != Kind.BIGINT;

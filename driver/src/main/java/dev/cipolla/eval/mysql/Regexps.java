@@ -91,7 +91,7 @@ final class Regexps {
           Context.Loader<Pattern> compile =
               () -> compile(arguments.text(1), anyCase, rules.isMariaDb());
           Pattern pattern = constant ? arguments.context().memo(call, compile) : compile.load();
-          requirePlain(arguments.text(0), anyCase);
+          requirePlain(arguments.text(0), arguments.text(1), anyCase);
           try {
             return outcome.of(pattern.matcher(arguments.text(0)), arguments);
           } catch (StackOverflowError e) {
@@ -101,17 +101,18 @@ final class Regexps {
         Derivation.reader(type, 2));
   }
 
-  /** The engines differ on line ends, and on letters that fold to several or to another script. */
-  private static void requirePlain(String text, boolean anyCase) throws SQLException {
+  /**
+   * The engines differ on rare line ends, on the Turkish i, and on a letter that folds to several
+   * if the pattern has those, as with ß and ss.
+   */
+  private static void requirePlain(String text, String pattern, boolean anyCase)
+      throws SQLException {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
+      String upper = anyCase && c >= 0x80 ? String.valueOf(c).toUpperCase(Locale.ROOT) : "";
       boolean folds =
-          anyCase
-              && c >= 0x80
-              && (c == 'İ'
-                  || c == 'ı'
-                  || c == 'ẞ'
-                  || String.valueOf(c).toUpperCase(Locale.ROOT).length() > 1);
+          (upper.length() > 1 && pattern.toUpperCase(Locale.ROOT).contains(upper))
+              || (anyCase && "İıẞ".indexOf(c) >= 0);
       if (folds || c == 0x0B || c == '\f' || c == 0x85 || c == 0x2028 || c == 0x2029) {
         throw Unknown.value("a character on which engines for regular expressions differ");
       }
@@ -120,7 +121,7 @@ final class Regexps {
 
   private static Pattern compile(String pattern, boolean anyCase, boolean pcre)
       throws SQLException {
-    requirePlain(pattern, anyCase);
+    requirePlain(pattern, pattern, anyCase);
     if (pcre && anyCase && (pattern.contains("[:upper:]") || pattern.contains("[:lower:]"))) {
       throw unknown();
     }

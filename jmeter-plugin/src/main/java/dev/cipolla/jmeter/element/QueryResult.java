@@ -6,7 +6,7 @@ import java.util.Objects;
 import org.apache.jmeter.samplers.SampleResult;
 
 /** A sample with its time in nanoseconds, since JMeter's own are whole milliseconds. */
-final class QueryResult extends SampleResult {
+public final class QueryResult extends SampleResult {
   private static final long serialVersionUID = 1;
 
   private final String query;
@@ -65,7 +65,7 @@ final class QueryResult extends SampleResult {
     return conducted;
   }
 
-  long nanos() {
+  public long nanos() {
     return nanos;
   }
 

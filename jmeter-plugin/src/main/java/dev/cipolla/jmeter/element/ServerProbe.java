@@ -19,13 +19,18 @@ import java.util.regex.Pattern;
  * @param cpuNanos its CPU time so far, or NaN if that cannot be read
  * @param sharesProcessors whether it competes with this JVM for processors
  */
-record ServerProbe(
+public record ServerProbe(
     String product, java.util.function.DoubleSupplier cpuNanos, boolean sharesProcessors) {
   private static final Pattern LOCAL = Pattern.compile("//(localhost|127\\.[\\d.]+|\\[::1])[:/?;]");
   private static final String STATEMENT_CPU =
       "SELECT SUM(SUM_CPU_TIME) / 1000 FROM performance_schema.events_statements_summary_global_by_event_name";
   private static final String CPU_CONSUMER =
       "SELECT ENABLED FROM performance_schema.setup_consumers WHERE NAME = 'events_statements_cpu'";
+
+  /** The server of a target of the test that this thread runs. */
+  public static ServerProbe of(String target) {
+    return Stage.current().target(target).probe();
+  }
 
   /** Prefers the operating system's count, which includes the server's background work. */
   static ServerProbe of(Target target, Connection connection, String url, int givenPid)

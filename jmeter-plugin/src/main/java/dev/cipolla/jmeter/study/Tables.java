@@ -1,0 +1,78 @@
+package dev.cipolla.jmeter.study;
+
+import dev.cipolla.jmeter.report.Format;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** Fills and sizes the tables of a study, outside the measured time. */
+public final class Tables {
+  private static final int ROWS_PER_STATEMENT = 500;
+
+  private Tables() {}
+
+  /** Inserts the rows that the function gives for 0, 1, 2 and so on. */
+  public static void fill(Lab lab, String target, String table, int rows, IntFunction<List<?>> row)
+      throws SQLException {
+    String marks = "(" + String.join(", ", Collections.nCopies(row.apply(0).size(), "?")) + ")";
+    try (Connection connection = lab.connect(target)) {
+      for (int from = 0; from < rows; from += ROWS_PER_STATEMENT) {
+        lab.progress("Filling the tables of " + target + ": " + Format.count(from) + " rows");
+        int count = Math.min(ROWS_PER_STATEMENT, rows - from);
+        try (PreparedStatement insert =
+            connection.prepareStatement(
+                "INSERT INTO "
+                    + table
+                    + " VALUES "
+                    + String.join(", ", Collections.nCopies(count, marks)))) {
+          int index = 1;
+          for (int i = from; i < from + count; i++) {
+            for (Object value : row.apply(i)) {
+              insert.setObject(index++, value);
+            }
+          }
+          insert.executeUpdate();
+        }
+      }
+    }
+  }
+
+  /**
+   * The bytes of a table with its indexes. MySQL rebuilds it first, so that half-empty pages do not
+   * count.
+   */
+  public static long bytes(Lab lab, String target, String table) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(lab.rawUrl(target));
+        Statement statement = connection.createStatement()) {
+      if (connection.getMetaData().getDatabaseProductName().equals("H2")) {
+        statement.execute("CHECKPOINT");
+        return Long.parseLong(
+            ask(
+                connection,
+                "SELECT DB_OBJECT_TOTAL_SIZE('TABLE', CURRENT_SCHEMA, UPPER('" + table + "'))"));
+      }
+      statement.execute("OPTIMIZE TABLE " + table);
+      statement.execute("ANALYZE TABLE " + table);
+      return Long.parseLong(
+          ask(
+              connection,
+              "SELECT data_length + index_length FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = '"
+                  + table
+                  + "'"));
+    }
+  }
+
+  /** The first cell of a query's answer; empty if there is no row. */
+  public static String ask(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      return rows.next() ? rows.getString(1) : "";
+    }
+  }
+}

@@ -262,6 +262,13 @@
         <maven.test.skip>true</maven.test.skip>
       </properties>
     </profile>
+    <!-- The server's Paillier functions; they need make, a C compiler and GMP. -->
+    <profile>
+      <id>functions</id>
+      <modules>
+        <module>functions</module>
+      </modules>
+    </profile>
     <profile>
       <id>spark</id>
       <modules>

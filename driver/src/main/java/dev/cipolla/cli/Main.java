@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ExplainCommand.class,
       SqlCommand.class,
       TrainCommand.class,
+      InstallFunctionsCommand.class,
     })
 public final class Main {
   @Option(

@@ -51,6 +51,13 @@ public interface Dialect {
   /** Whether the server has the functions that add Paillier ciphertexts. */
   boolean adds(Connection raw) throws SQLException;
 
+  /** Registers those functions for the whole server, or removes them. */
+  default void installFunctions(Connection raw, boolean install) throws SQLException {
+    throw Errors.refusal(
+        "to install functions on this database",
+        "They are for MySQL and MariaDB; H2 gets its own with the first sum column.");
+  }
+
   /** Reads a column of a server result as the class that {@link Kind} names. */
   default @Nullable Object read(ResultSet rows, int column, SqlType type) throws SQLException {
     return JdbcValues.read(rows, column, type);

@@ -119,8 +119,13 @@ record MySqlDialect(
   }
 
   @Override
-  public boolean adds(Connection raw) {
-    return false;
+  public boolean adds(Connection raw) throws SQLException {
+    return MySqlFunctions.areInstalled(raw);
+  }
+
+  @Override
+  public void installFunctions(Connection raw, boolean install) throws SQLException {
+    MySqlFunctions.install(raw, install);
   }
 
   @Override

@@ -33,6 +33,21 @@ class MySqlQueries implements QueryDialect {
   }
 
   @Override
+  public String sum(String cell, String modulus) {
+    return QueryDialect.super.sum(cell, bytes(modulus));
+  }
+
+  @Override
+  public String add(String left, String right, String modulus) {
+    return QueryDialect.super.add(left, bytes(right), bytes(modulus));
+  }
+
+  /** A loadable function learns its arguments' types before a placeholder has a value. */
+  private static String bytes(String placeholder) {
+    return "CAST(" + placeholder + " AS BINARY)";
+  }
+
+  @Override
   public String same(String left, String right) {
     return left + " <=> " + right;
   }

@@ -179,7 +179,7 @@ final class EngineSession implements Session {
     } catch (SQLException e) {
       boolean repeatable =
           part.route() == Routed.Route.PLANNED || part.route() == Routed.Route.UNCHANGED;
-      if (!repeatable || !dialect.mayBeStale(e) || store.refresh(raw) == routed.cache().catalog()) {
+      if (!repeatable || !dialect.mayBeStale(e) || !isOutdated(routed.cache())) {
         throw dialect.translate(e);
       }
       if (attempt == MAX_ATTEMPTS) {
@@ -189,6 +189,14 @@ final class EngineSession implements Session {
     } finally {
       state.apply(part.effects());
     }
+  }
+
+  private boolean isOutdated(PlanCache cache) throws SQLException {
+    if (cache.reliesOnFunctions() && !dialect.adds(raw)) {
+      cache.retire();
+      return true;
+    }
+    return store.refresh(raw) != cache.catalog();
   }
 
   private List<Result> dispatch(Routed.Part part, List<Value> parameters, Control control)

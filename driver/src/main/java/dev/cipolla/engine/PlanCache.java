@@ -79,6 +79,10 @@ final class PlanCache {
             });
   }
 
+  boolean reliesOnFunctions() {
+    return Boolean.TRUE.equals(serverAdds);
+  }
+
   boolean serverAdds(Context.Loader<Boolean> ask) throws SQLException {
     Boolean known = serverAdds;
     if (known == null) {

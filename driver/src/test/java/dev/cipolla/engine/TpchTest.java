@@ -127,7 +127,11 @@ class TpchTest {
   void givesThePlainAnswer(int number) throws IOException {
     try (InputStream in = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
       String script =
-          new String(in.readAllBytes(), StandardCharsets.UTF_8).replaceAll("(?m)^--.*", "");
+          new String(in.readAllBytes(), StandardCharsets.UTF_8)
+              .replaceAll("(?m)^--.*", "")
+              // The queries are written for Trino, which types a literal in a way that MySQL does
+              // not.
+              .replaceAll("decimal '(.*?)'", "$1");
       String[] statements = script.strip().split(";");
       twins.run(statements);
       assertTrue(

@@ -72,17 +72,19 @@ public final class LocalMySql implements AutoCloseable {
     return local;
   }
 
-  public MySqlServer start() throws IOException, InterruptedException {
-    Process started =
-        launch(
-            mysqld.toString(),
-            "--port=" + port,
-            "--bind-address=127.0.0.1",
-            "--socket=" + home.resolve("socket"),
-            "--loose-mysqlx=OFF",
-            "--skip-log-bin",
-            "--character-set-server=utf8mb4",
-            "--innodb-flush-log-at-trx-commit=2");
+  public MySqlServer start(String... options) throws IOException, InterruptedException {
+    List<String> all =
+        new ArrayList<>(
+            List.of(
+                "--port=" + port,
+                "--bind-address=127.0.0.1",
+                "--socket=" + home.resolve("socket"),
+                "--loose-mysqlx=OFF",
+                "--skip-log-bin",
+                "--character-set-server=utf8mb4",
+                "--innodb-flush-log-at-trx-commit=2"));
+    all.addAll(List.of(options));
+    Process started = launch(mysqld.toString(), all.toArray(String[]::new));
     process = started;
     MySqlServer server = new MySqlServer("jdbc:mysql://127.0.0.1:" + port + MySqlServer.LOGIN);
     for (int attempt = 0; attempt < 600 && started.isAlive(); attempt++) {

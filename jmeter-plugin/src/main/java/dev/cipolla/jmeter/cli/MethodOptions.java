@@ -91,7 +91,7 @@ final class MethodOptions {
       names = "--time-limit",
       paramLabel = "S",
       description =
-          "When a phase stops waiting for a steady state. Default: 100 for the reads, 30 for the others.")
+          "When a phase stops waiting for a steady state. Default: 100 for the reads, 20 for the others.")
   @Nullable Double limit;
 
   @Option(

@@ -62,6 +62,11 @@ final class Fleet implements Rig, AutoCloseable {
   }
 
   @Override
+  public long nanoTime() {
+    return System.nanoTime();
+  }
+
+  @Override
   public void reset() {
     tell((machine, index) -> machine.reset());
   }

@@ -1,20 +1,52 @@
 package dev.cipolla.jmeter.gui;
 
 import dev.cipolla.jmeter.element.Configured;
+import java.util.Map;
+import java.util.Objects;
 import javax.swing.JPopupMenu;
+import org.apache.jmeter.config.gui.AbstractConfigGui;
+import org.apache.jmeter.control.gui.AbstractControllerGui;
 import org.apache.jmeter.gui.AbstractJMeterGuiComponent;
+import org.apache.jmeter.gui.GUIFactory;
 import org.apache.jmeter.gui.util.MenuFactory;
+import org.apache.jmeter.samplers.gui.AbstractSamplerGui;
 import org.apache.jmeter.testelement.TestElement;
+import org.apache.jmeter.threads.gui.AbstractThreadGroupGui;
+import org.apache.jmeter.visualizers.gui.AbstractVisualizer;
 
 /** The panel of an element that is all settings. */
 abstract class ElementGui extends AbstractJMeterGuiComponent {
   private static final long serialVersionUID = 1;
+
+  /** By menu category, the panel whose icon ours borrow. */
+  private static final Map<String, Class<?>> STOCK_PANELS =
+      Map.of(
+          MenuFactory.CONFIG_ELEMENTS,
+          AbstractConfigGui.class,
+          MenuFactory.SAMPLERS,
+          AbstractSamplerGui.class,
+          MenuFactory.CONTROLLERS,
+          AbstractControllerGui.class,
+          MenuFactory.THREADS,
+          AbstractThreadGroupGui.class,
+          MenuFactory.LISTENERS,
+          AbstractVisualizer.class);
 
   private final SettingsForm form;
 
   ElementGui() {
     form = new SettingsForm(makeTestElement().settings());
     form.fill(this, makeTitlePanel());
+    Class<?> lookalike =
+        Objects.requireNonNull(STOCK_PANELS.get(getMenuCategories().iterator().next()));
+    for (boolean enabled : new boolean[] {true, false}) {
+      javax.swing.ImageIcon icon = GUIFactory.getIcon(lookalike, enabled);
+      if (icon != null && enabled) {
+        GUIFactory.registerIcon(getClass().getName(), icon);
+      } else if (icon != null) {
+        GUIFactory.registerDisabledIcon(getClass().getName(), icon);
+      }
+    }
   }
 
   @Override

@@ -32,8 +32,7 @@ final class SettingsForm extends JPanel {
       label.setLabelFor(editor);
       add(label, setting.kind() == Setting.Kind.TEXT ? "top" : "");
       add(editor, "wmin 100");
-      JLabel help = new JLabel(setting.help());
-      help.setEnabled(false);
+      JLabel help = org.apache.jorphan.gui.JFactory.small(new JLabel(setting.help()));
       add(help, "skip, wmin 100, gapbottom 6");
     }
     reset();
@@ -55,6 +54,8 @@ final class SettingsForm extends JPanel {
     fields.forEach(
         (setting, field) -> {
           field.setText(setting.raw(element));
+          field.setToolTipText(
+              setting.initial().isEmpty() ? null : "If blank: " + setting.initial());
           field.setCaretPosition(0);
         });
   }

@@ -1,6 +1,7 @@
 package dev.cipolla.jmeter.method;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,15 +55,13 @@ public record ClosedExperiment(
       interleaver.search(name, warmUp, false, () -> findKnees(subjects, interleaver, findings));
     }
     List<Cell> cells = new ArrayList<>();
-    subjects.forEach(s -> cells.add(Cell.closed(s.target(), s.mix(), threadsFor(s, findings))));
+    subjects.forEach(
+        s -> cells.add(Cell.closed(s.target(), s.mix(), threadsFor(s.mix(), findings))));
     for (String target : pairTargets) {
       for (int i = 0; i < queries.size(); i++) {
         for (String b : queries.subList(i + 1, queries.size())) {
           String a = queries.get(i);
-          int most =
-              Math.max(
-                  threadsFor(Subject.of(target, a), findings),
-                  threadsFor(Subject.of(target, b), findings));
+          int most = Math.max(threadsFor(Mix.of(a), findings), threadsFor(Mix.of(b), findings));
           cells.add(Cell.closed(target, Mix.of(a, b), most));
         }
       }
@@ -72,32 +71,41 @@ public record ClosedExperiment(
     }
   }
 
-  private int threadsFor(Subject subject, Findings findings) {
-    return findKnee ? findings.curve(subject).map(Curve::kneeThreads).orElse(threads) : threads;
+  /** The highest knee among the targets, so that all are saturated and compared at equal load. */
+  private int threadsFor(Mix measured, Findings findings) {
+    if (!findKnee) {
+      return threads;
+    }
+    return targets.stream()
+        .flatMap(target -> findings.curve(new Subject(target, measured)).stream())
+        .mapToInt(Curve::kneeThreads)
+        .max()
+        .orElse(threads);
   }
 
   /** All searches move in step, so that their measurements are interleaved too. */
   private void findKnees(List<Subject> subjects, Interleaver interleaver, Findings findings) {
     Map<Subject, KneeSearch> searches = new LinkedHashMap<>();
     subjects.forEach(subject -> searches.put(subject, new KneeSearch(threads)));
-    for (int step = 1; ; step++) {
+    for (int step = 1; !searches.isEmpty(); step++) {
       List<Cell> cells = new ArrayList<>();
       searches.forEach(
           (s, search) ->
-              search.next().ifPresent(n -> cells.add(Cell.closed(s.target(), s.mix(), n))));
-      if (cells.isEmpty()) {
-        return;
-      }
-      findings.progress(
-          name + ": looking for the knee, step " + step + ", " + cells.size() + " curves");
+              search.next().forEach(n -> cells.add(Cell.closed(s.target(), s.mix(), n))));
+      Map<Subject, Map<Integer, Series>> measured = new HashMap<>();
       interleaver
-          .rounds(cells, ROUNDS_PER_POINT)
+          .rounds(name + ": looking for the knee, step " + step, cells, ROUNDS_PER_POINT)
           .forEach(
-              (cell, slices) -> {
-                KneeSearch search = Objects.requireNonNull(searches.get(cell.subject()));
-                search.add(cell.threads(), new Series(slices));
-                findings.record(cell.subject(), search.curve());
-              });
+              (cell, slices) ->
+                  measured
+                      .computeIfAbsent(cell.subject(), s -> new LinkedHashMap<>())
+                      .put(cell.threads(), new Series(slices)));
+      searches.forEach(
+          (subject, search) -> {
+            search.add(Objects.requireNonNull(measured.get(subject)));
+            findings.record(subject, search.curve());
+          });
+      searches.values().removeIf(search -> search.next().isEmpty());
     }
   }
 }

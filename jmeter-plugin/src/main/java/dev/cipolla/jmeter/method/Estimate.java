@@ -43,6 +43,10 @@ public record Estimate(double value, double low, double high) {
     return new Estimate(ratio, Math.max(0, ratio - margin), ratio + margin);
   }
 
+  public Estimate times(double factor) {
+    return new Estimate(value * factor, low * factor, high * factor);
+  }
+
   /** Turns a ratio into a change: 1.05 becomes 0.05. */
   public Estimate minusOne() {
     return new Estimate(value - 1, low - 1, high - 1);

@@ -59,7 +59,7 @@ public final class Interleaver {
         name,
         restarts -> {
           if (!warm || restarts > 0) {
-            findings.recordWarmUp(settle(name + ", warming up", cells, restarts, phase -> {}));
+            findings.recordWarmUp(settle(name + " (warm-up)", cells, restarts, phase -> {}));
           }
           search.run();
           return restarts;
@@ -67,9 +67,10 @@ public final class Interleaver {
   }
 
   /** Runs a fixed number of rounds on a system that is already warm. */
-  Map<Cell, List<Slice>> rounds(List<Cell> cells, int count) {
+  Map<Cell, List<Slice>> rounds(String step, List<Cell> cells, int count) {
     Map<Cell, List<Slice>> slices = emptyRounds(cells);
     for (int round = 0; round < count; round++) {
+      findings.progress(step + ", round " + (round + 1) + " of " + count);
       round(slices, round);
     }
     return slices;
@@ -94,12 +95,14 @@ public final class Interleaver {
     int wanted = timing.steadyRounds(sliceNanos);
     // The first round prepares statements and opens connections, so it is never steady.
     int leastStartUp = 1;
+    long begun = rig.nanoTime();
     double seconds = 0;
     for (int done = 1; ; done++) {
       if (seconds < timing.warmUp()) {
         leastStartUp = done;
       }
-      seconds += round(slices, done - 1);
+      round(slices, done - 1);
+      seconds = (rig.nanoTime() - begun) / 1e9;
       SteadyState steady = Phase.steadyState(slices);
       int start = Math.max(leastStartUp, steady.start());
       boolean held = steady.settled() && done - start >= start;
@@ -129,18 +132,12 @@ public final class Interleaver {
   }
 
   /** Every other round runs backwards, so that no cell always follows the same neighbour. */
-  private double round(Map<Cell, List<Slice>> slices, int number) {
+  private void round(Map<Cell, List<Slice>> slices, int number) {
     List<Map.Entry<Cell, List<Slice>>> order = new ArrayList<>(slices.entrySet());
     if (number % 2 == 1) {
       Collections.reverse(order);
     }
-    double seconds = 0;
-    for (Map.Entry<Cell, List<Slice>> entry : order) {
-      Slice slice = slice(entry.getKey());
-      entry.getValue().add(slice);
-      seconds += slice.nanos() / 1e9;
-    }
-    return seconds;
+    order.forEach(entry -> entry.getValue().add(slice(entry.getKey())));
   }
 
   private Slice slice(Cell cell) {

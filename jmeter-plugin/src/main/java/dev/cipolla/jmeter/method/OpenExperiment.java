@@ -81,16 +81,10 @@ public record OpenExperiment(
           new RateSearch(findings.closed(subject).orElseThrow().steady().total().throughput()));
     }
     for (int step = 1; !searches.isEmpty(); step++) {
-      findings.progress(
-          name
-              + ": looking for the highest stable rate, step "
-              + step
-              + ", "
-              + searches.size()
-              + " left");
       List<Cell> cells = new ArrayList<>();
       searches.forEach((subject, search) -> cells.add(cell(subject, search.next())));
-      open.rounds(cells, ROUNDS_PER_TRIAL)
+      open.rounds(
+              name + ": looking for the highest stable rate, step " + step, cells, ROUNDS_PER_TRIAL)
           .forEach(
               (cell, slices) -> {
                 RateSearch search = Objects.requireNonNull(searches.get(cell.subject()));

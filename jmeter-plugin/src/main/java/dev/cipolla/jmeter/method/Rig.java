@@ -10,6 +10,9 @@ public interface Rig {
    */
   Slice run(Load load);
 
+  /** The clock that time limits go by. */
+  long nanoTime();
+
   /** Returns to a clean state after a failure, with new connections. */
   void reset();
 }

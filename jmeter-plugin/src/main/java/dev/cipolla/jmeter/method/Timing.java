@@ -5,7 +5,7 @@ import java.math.BigDecimal;
 import java.util.Locale;
 
 /**
- * How long to measure, in seconds of load.
+ * How long to measure.
  *
  * @param seconds the least steady time for each cell
  * @param warmUp the least time that a phase treats as start-up, whatever the data say

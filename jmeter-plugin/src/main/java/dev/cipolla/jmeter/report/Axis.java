@@ -14,7 +14,7 @@ record Axis(double least, double most, boolean logarithmic, List<Double> ticks) 
     double top = largest > 0 ? largest : 1;
     double power = Math.pow(10, Math.floor(Math.log10(top / 5)));
     double step =
-        DoubleStream.of(1, 2, 2.5, 5, 10)
+        DoubleStream.of(1, 2, 5, 10)
             .map(m -> m * power)
             .filter(s -> top / s <= 6)
             .findFirst()

@@ -59,9 +59,9 @@ public final class ResultPage {
               if (errors != null) {
                 cards.add(
                     new Page.Card(
-                        "Pairs predicted on " + name,
+                        name + ": pairs",
                         Format.finePercent(errors.mean()),
-                        "mean error over "
+                        "mean prediction error over "
                             + target.pairs().size()
                             + (target.pairs().size() == 1 ? " pair" : " pairs")
                             + "; worst "
@@ -76,9 +76,12 @@ public final class ResultPage {
               if (setUp != null && setUp.encryptSeconds() != null) {
                 cards.add(
                     new Page.Card(
-                        "Storage of " + name,
+                        name + ": storage",
                         SetUpTables.storageFactor(results, setUp),
-                        Format.bytes(setUp.storageBytes())
+                        "the space of "
+                            + results.baseline()
+                            + "; "
+                            + Format.bytes(setUp.storageBytes())
                             + ", encrypted in "
                             + Format.duration(setUp.encryptSeconds())));
               }
@@ -109,7 +112,9 @@ public final class ResultPage {
                 + Format.percent(shares[shares.length - 1]);
     return Optional.of(
         new Page.Card(
-            "Throughput of " + name, Format.percent(typical), "of " + results.baseline() + spread));
+            name + ": speed",
+            Format.percent(typical),
+            "of " + results.baseline() + "'s throughput" + spread));
   }
 
   private void throughput() {
@@ -134,7 +139,7 @@ public final class ResultPage {
     if (!curves.isEmpty()) {
       page.section(
           "Knee",
-          "Threads were added until throughput levelled off. The ring marks the knee, where the figures above were measured; beyond it, requests only queue.");
+          "Threads were added until throughput levelled off. The ring marks the knee; beyond it, requests only queue. The figures above were measured at the highest of a query's knees.");
       String last = List.copyOf(results.targets().keySet()).get(results.targets().size() - 1);
       page.charts(List.of(charts.curvesOn(last)), 1).charts(curves, 3);
     }
@@ -222,7 +227,7 @@ public final class ResultPage {
         "Set-up",
         storage.isEmpty()
             ? ""
-            : "Encryption time is the whole `cipolla encrypt` command, with its verification. Storage is as loaded, without a rebuild.");
+            : "Encryption time is the whole encrypt command, with its verification. Storage is as loaded, without a rebuild.");
     page.table(storage).facts("Machine", results.machine()).facts("Settings", results.settings());
     page.folded(SetUpTables.queries(results)).folded(SetUpTables.checks(results));
   }

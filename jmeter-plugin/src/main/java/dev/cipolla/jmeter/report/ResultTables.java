@@ -40,7 +40,9 @@ public final class ResultTables {
   static Table throughput(Results results) {
     Table table =
         Table.of(
-            "Throughput in requests per second, and as a share of " + results.baseline(), "Query");
+            "Throughput in requests per second"
+                + (results.compared().isEmpty() ? "" : ", and as a share of " + results.baseline()),
+            "Query");
     table.header().addAll(results.targets().keySet());
     results.compared().keySet().forEach(name -> table.header().add(name + " share"));
     for (String query : subjects(results)) {

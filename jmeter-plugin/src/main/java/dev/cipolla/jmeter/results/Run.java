@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One run from start to end: its findings, and the facts that a reader needs beside them. */
@@ -126,14 +127,16 @@ public final class Run {
 
   private List<String> warnings(List<Phase> phases) {
     List<String> warnings = new ArrayList<>(findings.warnings());
-    for (Phase phase : phases) {
-      if (phase.state() == Phase.State.NEVER_SETTLED) {
-        warnings.add(
-            phase.name()
-                + " never settled: its speed was still changing at the end. Allow it more time, or use a quieter machine.");
-      } else if (phase.state() == Phase.State.UNFINISHED && ended != null) {
-        warnings.add(phase.name() + " did not finish, so its figures are provisional.");
-      }
+    String unsettled = names(phases, Phase.State.NEVER_SETTLED);
+    if (!unsettled.isEmpty()) {
+      warnings.add(
+          "Never settled, with the speed still changing at the time limit: "
+              + unsettled
+              + ". Allow more time, or use a quieter machine.");
+    }
+    String unfinished = names(phases, Phase.State.UNFINISHED);
+    if (!unfinished.isEmpty() && ended != null) {
+      warnings.add("Not finished, so its figures are provisional: " + unfinished + ".");
     }
     List<String> rising =
         findings.curves().entrySet().stream()
@@ -147,6 +150,13 @@ public final class Run {
               + ".");
     }
     return warnings;
+  }
+
+  private static String names(List<Phase> phases, Phase.State state) {
+    return phases.stream()
+        .filter(phase -> phase.state() == state)
+        .map(Phase::name)
+        .collect(Collectors.joining(", "));
   }
 
   private static Results.PhaseSummary summary(Phase phase) {

@@ -53,6 +53,16 @@ class ClosedLoopTest {
   }
 
   @Test
+  void aDriftOfTheMachineDoesNotMoveTheKnee() {
+    SimulatedServer server = new SimulatedServer(40, 1);
+    server.serviceMillis = (target, query) -> 2.0;
+    server.slowdown = seconds -> 1 / (1 + Math.max(0, seconds - 3) / 40);
+
+    assertThat(measure(server, List.of("plain"), 512, true).curve(Q).orElseThrow().kneeThreads())
+        .isBetween(38, 42);
+  }
+
+  @Test
   void aCurveThatStillRisesIsMarked() {
     Curve curve =
         measure(new SimulatedServer(50, 1), List.of("plain"), 6, true).curve(Q).orElseThrow();

@@ -82,6 +82,11 @@ public final class SimulatedServer implements Rig {
   }
 
   @Override
+  public long nanoTime() {
+    return now;
+  }
+
+  @Override
   public void reset() {
     resets++;
     bootedAt = now;

@@ -21,9 +21,10 @@ public interface Dialect {
   static Dialect of(Connection raw) throws SQLException {
     String product = raw.getMetaData().getDatabaseProductName();
     return switch (product) {
-      case "MySQL" -> MySqlDialect.of(raw);
+      case "MySQL", "MariaDB" -> MySqlDialect.of(raw);
       case "H2" -> H2Dialect.of(raw);
-      default -> throw Errors.refusal("the database " + product, "It works with MySQL and H2.");
+      default ->
+          throw Errors.refusal("the database " + product, "It works with MySQL, MariaDB and H2.");
     };
   }
 

@@ -10,6 +10,7 @@ import dev.cipolla.value.SqlType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Live changes on MySQL. */
-final class MySqlChanges implements ChangeSupport {
+class MySqlChanges implements ChangeSupport {
   static final String NUMBERED = "BIGINT(16) UNSIGNED ZEROFILL NOT NULL AUTO_INCREMENT";
   private static final int LOCK_TIMEOUT = 1205;
   private static final int DEADLOCK = 1213;
@@ -40,14 +41,21 @@ final class MySqlChanges implements ChangeSupport {
 
   @Override
   public Scope forBackfill(Connection raw) throws SQLException {
-    return set(
-        raw,
-        Map.of(
-            "time_zone", "'+00:00'",
-            "innodb_lock_wait_timeout", "1",
-            "sql_safe_updates", "0",
-            "sql_mode", "REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', '')",
-            "block_encryption_mode", "'aes-256-cbc'"));
+    Map<String, String> settings = new HashMap<>(unsealSettings());
+    settings.put("time_zone", "'+00:00'");
+    settings.put("innodb_lock_wait_timeout", "1");
+    settings.put("sql_safe_updates", "0");
+    settings.put("sql_mode", "REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', '')");
+    return set(raw, settings);
+  }
+
+  Map<String, String> unsealSettings() {
+    return Map.of("block_encryption_mode", "'aes-256-cbc'");
+  }
+
+  /** Sixteen bytes that no row has yet. */
+  String newKey() {
+    return "UUID_TO_BIN(UUID(), 1)";
   }
 
   private static Scope set(Connection raw, Map<String, String> settings) throws SQLException {
@@ -112,10 +120,7 @@ final class MySqlChanges implements ChangeSupport {
     }
     Sql.execute(
         raw,
-        alter
-            + " MODIFY "
-            + key
-            + " BINARY(16) NOT NULL DEFAULT (UUID_TO_BIN(UUID(), 1)) INVISIBLE");
+        alter + " MODIFY " + key + " BINARY(16) NOT NULL DEFAULT (" + newKey() + ") INVISIBLE");
   }
 
   @Override

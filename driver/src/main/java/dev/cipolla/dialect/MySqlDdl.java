@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Table definitions as MySQL's SHOW CREATE TABLE writes them. */
-final class MySqlDdl extends StandardDdl {
+class MySqlDdl extends StandardDdl {
   private static final int LONGEST_FIXED = 255;
   private static final int LONGEST_INDEXED = 3072;
   private static final int BLOB_PREFIX = 64;
@@ -116,7 +116,7 @@ final class MySqlDdl extends StandardDdl {
     change
         .droppedForeignKeys()
         .forEach(key -> clauses.add("DROP FOREIGN KEY " + quote(key.name())));
-    change.droppedChecks().forEach(check -> clauses.add("DROP CHECK " + quote(check.name())));
+    change.droppedChecks().forEach(check -> clauses.add(dropCheck(check.name())));
     change.droppedIndexes().forEach(index -> clauses.add("DROP KEY " + quote(index.name())));
     change.droppedColumns().forEach(column -> clauses.add("DROP COLUMN " + quote(column.name())));
     clauses.addAll(columnClauses(change));
@@ -137,6 +137,10 @@ final class MySqlDdl extends StandardDdl {
             .map(column -> alter + "MODIFY " + column(column, change.after()))
             .toList();
     return new Script(List.of(), alter + String.join(", ", clauses), finish);
+  }
+
+  String dropCheck(String name) {
+    return "DROP CHECK " + quote(name);
   }
 
   /** Keeps the physical columns in the order of the logical ones. */

@@ -27,9 +27,17 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** MySQL 8 and later, through Connector/J. */
+/**
+ * MySQL 8 and later, and MariaDB 10.6 and later.
+ *
+ * @param mariaDbConnector true under MariaDB's JDBC driver, and false under Connector/J
+ */
 record MySqlDialect(
-    Syntax syntax, boolean foldsTableNames, SchemaDialect schemas, QueryDialect queries)
+    Syntax syntax,
+    boolean foldsTableNames,
+    boolean mariaDbConnector,
+    SchemaDialect schemas,
+    QueryDialect queries)
     implements Dialect {
   private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)\\.(\\d+)");
   private static final Pattern DUPLICATE_CELL =
@@ -48,15 +56,19 @@ record MySqlDialect(
                 + Integer.parseInt(parts.group(2)) * 100
                 + Integer.parseInt(parts.group(3))
             : 0;
-    if (version < 80_000 || server.get(0).contains("MariaDB")) {
+    boolean mariaDb = server.get(0).contains("MariaDB");
+    if (version < (mariaDb ? 100_600 : 80_000)) {
       throw Errors.refusal(
-          "the server version " + server.get(0), "It works with MySQL 8.0 and later.");
+          "the server version " + server.get(0),
+          "It works with MySQL 8.0, MariaDB 10.6 and later.");
     }
     return new MySqlDialect(
-        new Syntax(Syntax.Flavor.MYSQL, version, false, true, false),
+        new Syntax(
+            mariaDb ? Syntax.Flavor.MARIADB : Syntax.Flavor.MYSQL, version, false, true, false),
         !server.get(1).equals("0"),
-        new MySqlSchemas(),
-        new MySqlQueries());
+        raw.getMetaData().getDriverName().startsWith("MariaDB"),
+        mariaDb ? new MariaDbSchemas() : new MySqlSchemas(),
+        mariaDb ? new MariaDbQueries() : new MySqlQueries());
   }
 
   @Override
@@ -203,7 +215,7 @@ record MySqlDialect(
 
   @Override
   public int streamingFetchSize() {
-    return Integer.MIN_VALUE;
+    return mariaDbConnector ? Dialect.super.streamingFetchSize() : Integer.MIN_VALUE;
   }
 
   @Override
@@ -232,7 +244,10 @@ record MySqlDialect(
   }
 
   @Override
-  public SQLException translate(SQLException error) {
+  public SQLException translate(SQLException fault) {
+    SQLException coded =
+        syntax.flavor() == Syntax.Flavor.MARIADB ? MariaDbErrors.ofServer(fault) : fault;
+    SQLException error = mariaDbConnector ? MariaDbErrors.ofConnector(coded) : coded;
     Matcher ciphertext = DUPLICATE_CELL.matcher(String.valueOf(error.getMessage()));
     if (Fault.DUPLICATE_KEY.is(error) && ciphertext.find()) {
       return Fault.DUPLICATE_KEY.error(ciphertext.replaceFirst("Duplicate entry '?' for key"));

@@ -23,7 +23,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How MySQL describes and defines tables. */
-public final class MySqlSchemas implements SchemaDialect {
+public class MySqlSchemas implements SchemaDialect {
   /** What SHOW CREATE writes; the version lets all its executable comments count. */
   static final Syntax SHOWN = new Syntax(Syntax.Flavor.MYSQL, 99999, false, true, false);
 
@@ -189,8 +189,10 @@ public final class MySqlSchemas implements SchemaDialect {
                   raw,
                   "SELECT default_collation_name FROM information_schema.schemata WHERE schema_name = DATABASE()")
               .get(0);
-    } else if (USUAL_COLLATIONS.containsKey(set)) {
-      return USUAL_COLLATIONS.get(set);
+    }
+    String usual = usualCollation(set);
+    if (usual != null) {
+      return usual;
     }
     return Sql.column(
             raw,
@@ -199,6 +201,11 @@ public final class MySqlSchemas implements SchemaDialect {
         .stream()
         .findFirst()
         .orElseThrow(() -> Fault.error("42000", 1115, "Unknown character set: '" + set + "'"));
+  }
+
+  /** A character set's default collation, or null if the server must be asked. */
+  @Nullable String usualCollation(String charset) {
+    return USUAL_COLLATIONS.get(charset);
   }
 
   @Override

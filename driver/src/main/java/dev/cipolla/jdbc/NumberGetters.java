@@ -32,7 +32,8 @@ final class NumberGetters {
   /** A number as it would have arrived from the server. */
   Number received(SqlType type, Number value) {
     if (value instanceof BigDecimal decimal) {
-      return !options.mysql || type.scale() < 0
+      // CASE gives the decimals of the branch that was taken, which may be fewer than its type's.
+      return !options.mysql || type.scale() < 0 || decimal.scale() < type.scale()
           ? decimal
           : decimal.setScale(type.scale(), RoundingMode.HALF_UP);
     } else if (printed

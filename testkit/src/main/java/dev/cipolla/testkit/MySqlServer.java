@@ -26,7 +26,26 @@ public record MySqlServer(String url) {
   private static @Nullable Optional<MySqlServer> shared;
   private static @Nullable Optional<MySqlServer> mariaDb;
 
-  public static synchronized MySqlServer shared() {
+  /**
+   * MySQL, or with {@code -Dtest.server=mariadb} MariaDB. {@code -Dtest.connector=mariadb} makes
+   * the URL one for MariaDB's own driver.
+   */
+  public static MySqlServer shared() {
+    MySqlServer server = isMariaDb() ? mariaDb() : mySql();
+    return isMariaDbConnector()
+        ? new MySqlServer(server.url.replace("jdbc:mysql:", "jdbc:mariadb:"))
+        : server;
+  }
+
+  public static boolean isMariaDb() {
+    return "mariadb".equals(System.getProperty("test.server"));
+  }
+
+  public static boolean isMariaDbConnector() {
+    return "mariadb".equals(System.getProperty("test.connector"));
+  }
+
+  private static synchronized MySqlServer mySql() {
     if (shared == null) {
       shared = find();
     }

@@ -66,6 +66,8 @@ final class ServerAggregation {
   }
 
   private boolean group(Relation.Aggregate aggregate) throws SQLException {
+    boolean strict =
+        workspace.queries().requiresFullGrouping(workspace.binding().schemas().environment());
     List<String> keys = new ArrayList<>();
     boolean possible = true;
     for (Term key : aggregate.keys()) {
@@ -75,7 +77,8 @@ final class ServerAggregation {
         keys.add(String.valueOf(identity));
         Optional.ofNullable(renderer.remote(key))
             .ifPresent(
-                remote -> results.put(key, remote.through(sql -> representative(sql, keys))));
+                remote ->
+                    results.put(key, remote.through(sql -> representative(sql, keys, strict))));
       }
     }
     for (Relation.AggregateCall call : aggregate.calls()) {
@@ -84,7 +87,8 @@ final class ServerAggregation {
     if (!possible || keys.isEmpty() != aggregate.keys().isEmpty()) {
       return false;
     }
-    block.columns.replaceAll((term, remote) -> remote.through(sql -> representative(sql, keys)));
+    block.columns.replaceAll(
+        (term, remote) -> remote.through(sql -> representative(sql, keys, strict)));
     block.columns.putAll(results);
     block.definitions.putAll(definitions);
     block.groupBy.addAll(keys);
@@ -94,9 +98,9 @@ final class ServerAggregation {
     return true;
   }
 
-  private String representative(String sql, List<String> keys) {
+  private String representative(String sql, List<String> keys, boolean strict) {
     boolean bareKey = keys.contains(sql) && !sql.contains("(") && !SqlParts.hasValue(sql);
-    return bareKey ? sql : workspace.queries().anyValue(sql);
+    return bareKey || !strict ? sql : workspace.queries().anyValue(sql);
   }
 
   private boolean add(Relation.AggregateCall call) throws SQLException {

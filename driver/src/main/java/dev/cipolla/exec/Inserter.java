@@ -127,15 +127,16 @@ final class Inserter {
   }
 
   private void findTwin(Write.Twin twin) throws SQLException {
-    try (Cursor old = execution.open(twin.row(), false)) {
-      boolean found = old.next();
-      for (int i = 0; i < twin.cellSlots().size(); i++) {
-        boolean same =
-            found
-                && Objects.deepEquals(
-                    old.get(2 * i), execution.parameter(twin.valueSlots().get(i)));
-        execution.set(twin.cellSlots().get(i), same ? old.get(2 * i + 1) : null);
-      }
+    int cells = twin.cellSlots().size();
+    List<@Nullable Object[]> met =
+        Rows.drain(execution.open(twin.row(), false), 2 * cells, execution);
+    for (int i = 0; i < cells; i++) {
+      // A cell from one of several rows might end up in another, and show that the two are equal.
+      boolean same =
+          met.size() == 1
+              && Objects.deepEquals(
+                  met.get(0)[2 * i], execution.parameter(twin.valueSlots().get(i)));
+      execution.set(twin.cellSlots().get(i), same ? met.get(0)[2 * i + 1] : null);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.cipolla.plan;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.bind.Bound;
 import dev.cipolla.plan.bind.QueryBinder;
@@ -22,6 +23,17 @@ public final class Planner {
   private Planner() {}
 
   public static Plan plan(Statement statement, Inputs inputs, Schemas schemas) throws SQLException {
+    try {
+      return make(statement, inputs, schemas);
+    } catch (StackOverflowError e) {
+      // Planning changes nothing, and how deep it can go depends on the caller's stack.
+      throw Errors.refusal(
+          "a statement nested too deeply for this thread's stack", "Flatten it, or raise -Xss.");
+    }
+  }
+
+  private static Plan make(Statement statement, Inputs inputs, Schemas schemas)
+      throws SQLException {
     Binding binding = new Binding(schemas, inputs);
     Workspace workspace = new Workspace(binding, !(statement instanceof Statement.Select));
     Plan.Action action;

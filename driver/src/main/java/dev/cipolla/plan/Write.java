@@ -50,8 +50,8 @@ public sealed interface Write extends Plan.Action {
   record Upsert(String variables, List<SqlType> types, List<Integer> slots, Computed update) {}
 
   /**
-   * Finds the row that a REPLACE would leave as it is, which the server can tell only if it gets
-   * that row's own cells.
+   * Finds the row that a write may leave as it is, which the server can tell only if it gets that
+   * row's own cells.
    *
    * @param row gives pairs of a value and its randomised cell
    * @param valueSlots where the new values are, one for each pair

@@ -116,6 +116,21 @@ class GuardsTest {
   }
 
   @Test
+  void generatedKeysFollowThePlainDatabases() throws SQLException {
+    try (Twins own = Company.open("eq", "")) {
+      own.run(
+          "INSERT INTO stock (code) SELECT name FROM emp WHERE id < 3 ORDER BY id",
+          "SELECT LAST_INSERT_ID()",
+          "INSERT INTO stock (code, label) VALUES ('Kestrel', 'one'), ('a', 'b'), ('Lapwing', 'c') ON DUPLICATE KEY UPDATE label = VALUES(label)",
+          "SELECT LAST_INSERT_ID()",
+          "INSERT INTO stock (code) VALUES ('a') ON DUPLICATE KEY UPDATE id = LAST_INSERT_ID(id), qty = qty + 1",
+          "SELECT LAST_INSERT_ID()",
+          "INSERT INTO stock (code) VALUES ('z')",
+          "SELECT * FROM stock");
+    }
+  }
+
+  @Test
   void aTemporaryTableCanBeJoined() {
     twins.run(
         "CREATE TEMPORARY TABLE picked (id INT)",

@@ -115,3 +115,14 @@ SELECT DISTINCT dept FROM emp ORDER BY pay
 SELECT * FROM (SELECT id, id FROM emp) x
 SELECT dept FROM emp GROUP BY dept HAVING pay > 1
 SELECT id FROM emp ORDER BY 3
+-- Digits and types through temporary tables
+SELECT x.a * 3 FROM (SELECT pay / 7 AS a FROM emp) x
+SELECT x.a * 3 FROM (SELECT pay / 7 AS a FROM emp LIMIT 100) x
+SELECT x.a * 3 FROM (SELECT DISTINCT pay / 7 AS a FROM emp) x
+SELECT x.a * 3 FROM (SELECT AVG(pay) AS a FROM emp GROUP BY dept) x
+SELECT YEAR(hired) AS y, MONTH(hired) AS m, COUNT(*) FROM emp GROUP BY y, m WITH ROLLUP
+SELECT y, COUNT(*) FROM (SELECT EXTRACT(YEAR FROM hired) AS y FROM emp) x GROUP BY y
+-- Locking reads, and constants of other types
+SELECT e.id FROM emp e JOIN note n ON n.n = e.pay FOR UPDATE
+SELECT id FROM emp WHERE pay > (SELECT AVG(pay) FROM emp) FOR SHARE
+SELECT id FROM emp WHERE name = 0 AND pay = '4500.50' OR hired = 20200115 OR BINARY name = 'vane'

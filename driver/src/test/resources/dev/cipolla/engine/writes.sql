@@ -68,3 +68,7 @@ UPDATE rich AS emp SET money = 7
 UPDATE team AS emp SET name = 'Tarquin' WHERE dept = 'Ropewalk'
 DELETE FROM rich AS emp WHERE nr = 4 OR nr = 5
 INSERT INTO rich /* emp */ VALUES ('Tarquin', 7, 1)
+-- Upserts that the server finishes, and those that read their SELECT
+INSERT INTO dept (id, name, opened) VALUES (10, 'Quayside', '2001-02-03'), (20, 'Tarquin', NULL), (40, 'x', NULL) ON DUPLICATE KEY UPDATE name = VALUES(name), opened = VALUES(opened)
+INSERT INTO stock (code, qty) SELECT * FROM (SELECT 'Kestrel' AS c, 4 AS q) s ON DUPLICATE KEY UPDATE qty = qty + s.q
+INSERT INTO stock (code, hits) SELECT CONCAT('Lap', 'wing'), n FROM note WHERE id = 2 ON DUPLICATE KEY UPDATE hits = hits + note.n

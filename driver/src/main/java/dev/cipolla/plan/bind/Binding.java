@@ -1,5 +1,8 @@
 package dev.cipolla.plan.bind;
 
+import dev.cipolla.error.Errors;
+import dev.cipolla.eval.Conversion;
+import dev.cipolla.eval.Evaluator;
 import dev.cipolla.eval.Operand;
 import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.Semantics;
@@ -11,6 +14,7 @@ import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.sql.Op;
+import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
@@ -26,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * The state that all parts of one statement share while it is bound, and the maker of its terms.
  */
 public final class Binding {
+  private static final int MAX_WORK = 5_000_000;
+  private static final int MAX_TABLES = 2000;
+
   private final Schemas schemas;
   private final Semantics semantics;
   private final Inputs inputs;
@@ -33,6 +40,7 @@ public final class Binding {
   private final Map<Integer, Value> pinned = new HashMap<>();
   private final List<Relation.Scan> scans = new ArrayList<>();
   private int parameters;
+  private int work;
 
   public Binding(Schemas schemas, Inputs inputs) throws SQLException {
     this.schemas = schemas;
@@ -67,6 +75,30 @@ public final class Binding {
   /** The statement's parameters, and those that {@link #slot} added. */
   public int parameterCount() {
     return parameters;
+  }
+
+  /**
+   * Counts a unit of planning. Views and aliases that each use the one before twice can make a
+   * short statement endless.
+   */
+  public void work(int units) throws SQLException {
+    work += units;
+    if (work > MAX_WORK) {
+      throw Errors.limit(
+          "a statement with this many parts once its views are written out",
+          MAX_WORK,
+          "Split the statement.");
+    }
+  }
+
+  void add(Relation.Scan scan) throws SQLException {
+    scans.add(scan);
+    if (scans.size() > MAX_TABLES) {
+      throw Errors.limit(
+          "a statement that reads this many tables once its views are written out",
+          MAX_TABLES,
+          "Split the statement.");
+    }
   }
 
   /** A further parameter, which the plan itself sets while it runs. */
@@ -125,6 +157,22 @@ public final class Binding {
   /** A new column that has the values of the terms. */
   public Symbol symbol(String name, SqlType type, List<Term> sources) {
     return new Symbol(name, type, secrets.anyProtected(sources), sources);
+  }
+
+  /** The term with the type and the digits that it gets in a temporary table. */
+  Term materialised(Term term) {
+    SqlType type = semantics.materialised(term.type());
+    if ((term instanceof Term.Ref ref && ref.symbol().isColumn())
+        || (type.equals(term.type()) && type.kind() != Kind.DECIMAL)) {
+      return term;
+    }
+    Scalar.Compiler compiler =
+        operands -> {
+          Evaluator value = operands.get(0);
+          Conversion rounding = semantics.convert(type, type);
+          return (row, context) -> rounding.apply(value.evaluate(row, context), context);
+        };
+    return new Term.Call(Term.Call.RETYPED, null, List.of(term), new Scalar(type, compiler, true));
   }
 
   public boolean sameTable(String left, String right) {

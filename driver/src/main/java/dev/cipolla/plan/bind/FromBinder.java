@@ -112,7 +112,7 @@ public final class FromBinder {
     return scan(named, here ? null : named.database(), table.get());
   }
 
-  private Bound scan(From.Named named, @Nullable String database, Table table) {
+  private Bound scan(From.Named named, @Nullable String database, Table table) throws SQLException {
     List<Symbol> symbols = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
     for (Column column : table.columns()) {
@@ -135,7 +135,7 @@ public final class FromBinder {
               column.invisible() ? Field.Reach.BY_NAME : Field.Reach.ANY));
     }
     var scan = new Relation.Scan(database, table, symbols, rowKey(table), locks.apply(named));
-    binding.scans().add(scan);
+    binding.add(scan);
 
     return new Bound(scan, fields);
   }
@@ -160,8 +160,25 @@ public final class FromBinder {
     return cells;
   }
 
-  private Bound rename(Bound rows, String table, String alias, List<String> names)
+  /** Rows that cannot be merged into the outer query pass through a temporary table. */
+  private Bound kept(Bound rows) {
+    if (!rows.relation().isMaterialised(true)) {
+      return rows;
+    }
+    Map<Symbol, Term> definitions = new LinkedHashMap<>();
+    List<Field> fields = new ArrayList<>();
+    for (Field field : rows.fields()) {
+      Term term = binding.materialised(field.term());
+      Symbol symbol = Symbol.alias(term, binding.secrets().isProtected(term));
+      definitions.put(symbol, term);
+      fields.add(field.with(symbol.ref()));
+    }
+    return new Bound(new Relation.Project(rows.relation(), definitions), fields);
+  }
+
+  private Bound rename(Bound query, String table, String alias, List<String> names)
       throws SQLException {
+    Bound rows = kept(query);
     if (!names.isEmpty() && names.size() != rows.fields().size()) {
       throw Fault.COLUMN_LIST_COUNT.error(
           "The select list and the column names of '" + table + "' differ in number");

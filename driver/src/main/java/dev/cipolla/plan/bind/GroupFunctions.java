@@ -72,13 +72,7 @@ final class GroupFunctions {
 
   Term aggregate(Expr.Aggregate call, TermBinder terms, Scope scope) throws SQLException {
     List<Term> arguments = terms.bind(call.arguments());
-    List<Symbol> read =
-        arguments.stream().flatMap(argument -> Terms.symbols(argument).stream()).toList();
-    if (!read.isEmpty() && read.stream().noneMatch(scope::owns)) {
-      throw Errors.refusal(
-          call.name() + "() of the outer query's column " + read.get(0) + " inside a subquery",
-          "Aggregate it in the outer query.");
-    }
+    checkOwn(call.name(), arguments, scope);
     if (arguments.stream().anyMatch(this::readsResult)) {
       throw Fault.MISPLACED_AGGREGATE.error("Invalid use of group function");
     }
@@ -113,6 +107,16 @@ final class GroupFunctions {
       aggregates.put(identity, known);
     }
     return known.result().ref();
+  }
+
+  static void checkOwn(String name, List<Term> arguments, Scope scope) throws SQLException {
+    List<Symbol> read =
+        arguments.stream().flatMap(argument -> Terms.symbols(argument).stream()).toList();
+    if (!read.isEmpty() && read.stream().noneMatch(scope::owns)) {
+      throw Errors.refusal(
+          name + "() of the outer query's column " + read.get(0) + " inside a subquery",
+          "Aggregate it in the outer query.");
+    }
   }
 
   Term window(Expr.Windowed call, TermBinder terms) throws SQLException {

@@ -59,6 +59,7 @@ public record QueryBinder(Binding binding, @Nullable String lock, List<Table> wr
       throw Errors.limit(
           "queries and views nested this deeply", MAX_DEPTH, "Flatten the statement.");
     }
+    binding.work(200);
     Scope scope = outer.with(query.with());
     QueryBinder inner = new QueryBinder(binding, lock, written, depth + 1);
     if (query.body() instanceof Query.Select select) {

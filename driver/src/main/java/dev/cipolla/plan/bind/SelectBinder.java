@@ -2,14 +2,12 @@ package dev.cipolla.plan.bind;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
-import dev.cipolla.eval.Scalar;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Query;
-import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -94,8 +92,10 @@ final class SelectBinder {
     Map<Term, Term> defined = new HashMap<>();
     for (Field item : items) {
       Term term = afterGrouping.apply(item.term());
-      if (select.distinct() || keys.contains(item.term()) || !functions.windows().isEmpty()) {
-        term = asMaterialised(term);
+      if (select.distinct()
+          || (keys.contains(item.term()) && !select.rollup())
+          || !functions.windows().isEmpty()) {
+        term = binding.materialised(term);
       }
       Symbol symbol = Symbol.alias(term, binding.secrets().isProtected(term));
       definitions.put(symbol, term);
@@ -122,21 +122,6 @@ final class SelectBinder {
                   .toList());
     }
     return new Bound(rows, outputs);
-  }
-
-  /** The term with the type that it gets in a temporary table. */
-  private Term asMaterialised(Term term) {
-    if (term instanceof Term.Ref ref && ref.symbol().isColumn()) {
-      return term;
-    }
-    SqlType type = binding.semantics().materialised(term.type());
-    return type.equals(term.type())
-        ? term
-        : new Term.Call(
-            Term.Call.RETYPED,
-            null,
-            List.of(term),
-            new Scalar(type, operands -> operands.get(0), true));
   }
 
   private List<Field> items(Scope scope) throws SQLException {

@@ -156,6 +156,7 @@ public final class TermBinder {
 
   private Term aggregate(Expr.Aggregate aggregate) throws SQLException {
     if (functions == null) {
+      GroupFunctions.checkOwn(aggregate.name(), bind(aggregate.arguments()), scope);
       throw Fault.MISPLACED_AGGREGATE.error("Invalid use of group function");
     }
     Scope columnsFirst = scope.columnsFirst();

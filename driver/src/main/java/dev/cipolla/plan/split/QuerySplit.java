@@ -38,7 +38,7 @@ public record QuerySplit(RowSource rows, Map<Integer, Integer> untyped) {
       throws SQLException {
     TermCompiler compiler = new TermCompiler(splitter);
     Stage stage = splitter.split(relation);
-    boolean materialised = isMaterialised(relation);
+    boolean materialised = relation.isMaterialised(false);
     List<Evaluator> columns = new ArrayList<>();
     Map<Integer, Reads.Place> places = new HashMap<>();
     for (Term output : outputs) {
@@ -59,23 +59,5 @@ public record QuerySplit(RowSource rows, Map<Integer, Integer> untyped) {
     Map<Integer, Integer> untyped = new HashMap<>();
     places.forEach((output, place) -> untyped.put(output, Reads.position(place)));
     return new QuerySplit(new RowSource(fetch, root, splitter.workspace().outerSlots()), untyped);
-  }
-
-  /**
-   * Whether the database would pass the rows through a temporary table, which gives each value its
-   * column's scale.
-   */
-  private static boolean isMaterialised(Relation relation) {
-    if (relation instanceof Relation.Limit limit) {
-      return isMaterialised(limit.input());
-    } else if (relation instanceof Relation.Sort sort) {
-      return isMaterialised(sort.input());
-    } else if (relation instanceof Relation.Project project) {
-      return isMaterialised(project.input());
-    } else if (relation instanceof Relation.Filter filter) {
-      return isMaterialised(filter.input());
-    }
-    return relation instanceof Relation.Window
-        || (relation instanceof Relation.Aggregate aggregate && !aggregate.keys().isEmpty());
   }
 }

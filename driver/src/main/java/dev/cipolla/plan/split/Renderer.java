@@ -96,6 +96,7 @@ public final class Renderer {
   }
 
   @Nullable Remote remote(Term term) throws SQLException {
+    workspace.binding().work(1);
     Remote column =
         term instanceof Term.Ref || block.grouped || block.derived || term.operands().isEmpty()
             ? block.columns.get(term)
@@ -109,6 +110,9 @@ public final class Renderer {
     }
     if (term instanceof Term.Subquery subquery) {
       return new ServerSubquery(workspace, this, subquery).render();
+    }
+    if (term.is(Term.Call.RETYPED)) {
+      return remote(term.operands().get(0));
     }
     if (term instanceof Term.Call call) {
       String sql = call(call);
@@ -141,9 +145,7 @@ public final class Renderer {
     if (call.is(Term.Call.VERBATIM)) {
       return call.option();
     }
-    if (call.is(Term.Call.RETYPED)) {
-      return clear(call.operands().get(0));
-    }
+
     if (call.is(Term.Call.STORED)) {
       return null;
     }

@@ -72,6 +72,7 @@ public final class TermCompiler {
   }
 
   Evaluator compile(Term term, Stage stage) throws SQLException {
+    workspace.binding().work(1);
     Evaluator evaluator = leaf(term);
     if (evaluator == null && stage.covers(term)) {
       evaluator = stage.provide(term, this);

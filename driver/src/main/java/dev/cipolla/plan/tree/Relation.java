@@ -14,6 +14,24 @@ import org.jspecify.annotations.Nullable;
  * above an aggregation they have the values of the group's first row.
  */
 public sealed interface Relation {
+  /**
+   * Whether the database would pass the rows through a temporary table, which gives each value its
+   * column's scale. For a {@code derived} table any aggregation or limit does that.
+   */
+  default boolean isMaterialised(boolean derived) {
+    if (this instanceof Limit limit) {
+      return derived || limit.input().isMaterialised(false);
+    } else if (this instanceof Sort sort) {
+      return sort.input().isMaterialised(derived);
+    } else if (this instanceof Project project) {
+      return project.input().isMaterialised(derived);
+    } else if (this instanceof Filter filter) {
+      return filter.input().isMaterialised(derived);
+    }
+    return this instanceof Window
+        || (this instanceof Aggregate aggregate && (derived || !aggregate.keys().isEmpty()));
+  }
+
   /** One row without columns. */
   record Single() implements Relation {}
 

@@ -45,7 +45,7 @@ public sealed interface Term {
     /** Its operand as the column named by the option would store it. The server never sees this. */
     public static final String STORED = "stored";
 
-    /** Its operand under another type that holds the same values. */
+    /** Its operand as a temporary table would keep it. */
     public static final String RETYPED = "retyped";
 
     /** Its second operand, or NULL where the first is: a value on the outer side of a join. */

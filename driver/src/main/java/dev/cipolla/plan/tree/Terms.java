@@ -23,6 +23,8 @@ public final class Terms {
       Set.of(Op.AND, Op.OR, Op.NOT, "XOR", "IS TRUE", "IS FALSE");
   private static final Set<String> TESTS = Set.of(Op.BETWEEN, Op.IN, Op.LIKE, Op.IS_NULL, "REGEXP");
 
+  private static final int LONGEST_DESCRIPTION = 200;
+
   private Terms() {}
 
   public static boolean isComparison(String name) {
@@ -148,6 +150,13 @@ public final class Terms {
 
   /** The term for a message: constants show as "?". */
   public static String describe(Term term) {
+    String text = spell(term);
+    return text.length() <= LONGEST_DESCRIPTION
+        ? text
+        : text.substring(0, LONGEST_DESCRIPTION) + "...";
+  }
+
+  private static String spell(Term term) {
     if (term instanceof Term.Ref ref) {
       return ref.symbol().toString();
     }

@@ -68,13 +68,16 @@ public final class InsertPlanner {
     QueryBinder queries = new QueryBinder(binding).locking(workspace.queries().shareLock());
     List<NewRow> rows = new ArrayList<>();
     Relation input = new Relation.Single();
+    List<Field> selected = List.of();
     if (insert.query() != null) {
       Bound source = queries.bind(insert.query(), Scope.empty(binding));
       input = source.relation();
+      selected = source.fields();
       rows.add(row(columns, new ArrayList<@Nullable Term>(source.terms())));
     }
     TermBinder terms =
-        Targets.guarding(queries, List.of(table), workspace).terms(Scope.empty(binding));
+        Targets.guarding(queries, List.of(table), workspace)
+            .terms(Scope.empty(binding).nest(fields));
     for (List<Expr> values : insert.rows()) {
       List<@Nullable Term> bound = new ArrayList<>();
       for (Expr value : values) {
@@ -87,13 +90,15 @@ public final class InsertPlanner {
           "ON DUPLICATE KEY UPDATE through the view " + insert.table().name(),
           "Write to the table.");
     }
-    UpsertPlanner upsert = new UpsertPlanner(workspace, insert, scan, fields, this::slot);
-    if (insert.replace() && TwinPlanner.applies(table)) {
-      twin = new TwinPlanner(workspace, scan, this::slot);
+    UpsertPlanner upsert = new UpsertPlanner(workspace, insert, scan, fields, selected, this::slot);
+    List<Column> overwritten =
+        insert.replace() && table.hiddenKey() == null ? table.columns() : upsert.copied();
+    if (overwritten.stream().anyMatch(NewRow::isRandomised)) {
+      twin = new TwinPlanner(workspace, scan, overwritten, this::slot);
     }
     List<Write.Fed> fed = new ArrayList<>();
     for (NewRow row : rows) {
-      fed.add(feed(row, input));
+      fed.add(feed(row, input, upsert.selectedSlots()));
     }
     String head =
         (insert.replace() ? "REPLACE" : insert.ignore() ? "INSERT IGNORE" : "INSERT")
@@ -124,15 +129,13 @@ public final class InsertPlanner {
         twin == null ? null : twin.plan());
   }
 
-  private Term value(TermBinder terms, Expr value) throws SQLException {
-    if (value instanceof Expr.Name name
-        && name.parts().size() == 1
-        && binding.variable(name.parts().get(0)) == null
-        && table.column(name.parts().get(0)).isPresent()) {
+  private static Term value(TermBinder terms, Expr value) throws SQLException {
+    Term term = terms.bind(value);
+    if (!Terms.symbols(term).isEmpty()) {
       throw Errors.refusal(
-          "the column " + name.parts().get(0) + " as a value in VALUES", "Repeat its value.");
+          "the columns " + Terms.symbols(term) + " as values in VALUES", "Repeat its value.");
     }
-    return terms.bind(value);
+    return term;
   }
 
   private List<Column> columns() throws SQLException {
@@ -179,9 +182,11 @@ public final class InsertPlanner {
         unused -> binding.slot(column.type(), column.storage() instanceof Storage.Encrypted));
   }
 
-  private Write.Fed feed(NewRow row, Relation input) throws SQLException {
+  private Write.Fed feed(NewRow row, Relation input, Map<Term, Term.Parameter> selected)
+      throws SQLException {
     row.checkNothingLeaks();
     FeedBuilder feed = new FeedBuilder(workspace);
+    selected.forEach(feed::put);
     Renderer renderer = Renderer.withoutTables(workspace);
     Map<String, String> values = new LinkedHashMap<>();
     for (NewRow.Assigned value : row.assigned()) {

@@ -2,6 +2,7 @@ package dev.cipolla.plan.write;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
+import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
 import dev.cipolla.plan.bind.Binding;
@@ -22,20 +23,23 @@ import dev.cipolla.sql.Statement;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Plans ON DUPLICATE KEY UPDATE. The server finds and locks the row that is in the way, and makes
- * the assignments to plain columns. Those to protected columns follow as a computed update of that
- * row.
+ * the assignments to plain columns. It also copies the cells of {@code c = VALUES(c)}. Other
+ * assignments to protected columns follow as a computed update of that row.
  */
 final class UpsertPlanner {
   private static final String NONCE = "@cipolla_nonce";
@@ -52,6 +56,9 @@ final class UpsertPlanner {
   private final NewRow local;
   private final Set<Symbol> readLocally = new HashSet<>();
   private final List<Term.Parameter> slots = new ArrayList<>();
+  private final Map<Symbol, Term> selectedTerms = new HashMap<>();
+  private final Map<Term, Term.Parameter> selectedSlots = new LinkedHashMap<>();
+  private final Scope outer;
   private final boolean needsDriver;
 
   UpsertPlanner(
@@ -59,6 +66,7 @@ final class UpsertPlanner {
       Statement.Insert insert,
       Relation.Scan scan,
       List<Field> fields,
+      List<Field> selected,
       Function<Column, Term.Parameter> incomingSlot)
       throws SQLException {
     this.workspace = workspace;
@@ -69,6 +77,15 @@ final class UpsertPlanner {
     this.renderer = Renderer.of(scan, workspace);
     this.plain = new NewRow(workspace, scan.table(), false);
     this.local = new NewRow(workspace, scan.table(), false);
+    this.outer =
+        Scope.empty(binding)
+            .nest(
+                scan.table().isProtected()
+                    ? selected.stream()
+                        .filter(field -> field.origin() != null)
+                        .map(this::standIn)
+                        .toList()
+                    : List.of());
     List<Field> current = new ArrayList<>(fields);
     for (Statement.Assignment assignment : insert.onDuplicate()) {
       assign(assignment, current);
@@ -77,7 +94,9 @@ final class UpsertPlanner {
     local.checkNothingLeaks();
     needsDriver =
         !insert.onDuplicate().isEmpty()
-            && (!local.assigned().isEmpty()
+            && (!selectedSlots.isEmpty()
+                || !local.assigned().stream().allMatch(this::isCopy)
+                || !checksFollowFromInsert()
                 || plain.assigned().stream().anyMatch(value -> local.isChecked(value.column()))
                 || scan.table().columns().stream()
                     .anyMatch(column -> column.stampsUpdates() && column.isProtected()));
@@ -87,10 +106,55 @@ final class UpsertPlanner {
     }
   }
 
+  /** A column of the SELECT under its own name, for which each row's value will be in a slot. */
+  private Field standIn(Field field) {
+    Symbol symbol =
+        binding.symbol(Terms.describe(field.term()), field.term().type(), List.of(field.term()));
+    selectedTerms.put(symbol, field.term());
+    ResultColumn.Origin origin = Objects.requireNonNull(field.origin());
+    return new Field(origin.alias(), origin.column(), symbol.ref(), true, null, Field.Reach.ANY);
+  }
+
+  /** Whether it is {@code c = VALUES(c)}, which the server can do on the cells. */
+  private boolean isCopy(NewRow.Assigned value) {
+    return value.source() instanceof Term.Ref ref
+        && incomingColumns.get(ref.symbol()) == value.column();
+  }
+
+  private boolean checksFollowFromInsert() throws SQLException {
+    return local.checks(scan.columns()).values().stream()
+        .allMatch(check -> Collections.disjoint(Terms.symbols(check), scan.columns()));
+  }
+
+  /** The protected columns that the server overwrites by itself. */
+  List<Column> copied() {
+    return needsDriver
+        ? List.of()
+        : local.assigned().stream().map(NewRow.Assigned::column).distinct().toList();
+  }
+
+  /** The SELECT's values that the assignments read, and their slots. */
+  Map<Term, Term.Parameter> selectedSlots() {
+    return selectedSlots;
+  }
+
   private void assign(Statement.Assignment assignment, List<Field> current) throws SQLException {
     Column column = column(assignment.column());
     Term value =
         assignment.value() instanceof Expr.Default ? null : bind(assignment.value(), current);
+    for (Symbol symbol : value == null ? Set.<Symbol>of() : Terms.symbols(value)) {
+      Term term = selectedTerms.get(symbol);
+      if (term != null) {
+        Term.Parameter slot =
+            selectedSlots.computeIfAbsent(
+                term, unused -> binding.slot(term.type(), symbol.isSecret()));
+        incoming.put(symbol, slot);
+        if (!binding.secrets().reveals(term)) {
+          renderer.define(
+              symbol.ref(), workspace.parts().shown(term, FeedBuilder.read(slot.index())));
+        }
+      }
+    }
     Symbol old = scan.symbol(column);
     if (!column.isProtected()) {
       if (readLocally.contains(old)) {
@@ -116,13 +180,11 @@ final class UpsertPlanner {
   private Term bind(Expr value, List<Field> current) throws SQLException {
     QueryBinder queries = new QueryBinder(binding).locking(workspace.queries().shareLock());
     try {
-      return queries.terms(Scope.empty(binding).nest(current)).with(this::incoming).bind(value);
+      return queries.terms(outer.nest(current)).with(this::incoming).bind(value);
     } catch (SQLException e) {
       if (insert.query() != null && Fault.UNKNOWN_COLUMN.is(e)) {
         throw Errors.refusal(
-            "ON DUPLICATE KEY UPDATE that reads more than "
-                + scan.table().name()
-                + " ("
+            "ON DUPLICATE KEY UPDATE that reads a column which the SELECT does not show ("
                 + e.getMessage()
                 + ")",
             "Use VALUES(column) for the values of the SELECT.");
@@ -172,6 +234,13 @@ final class UpsertPlanner {
           workspace.dialect().quote(((Storage.Plain) value.column().storage()).name())
               + " = "
               + sql);
+    }
+    for (Column column : copied()) {
+      Stream.of(column.storage(), column.shadow())
+          .filter(Objects::nonNull)
+          .flatMap(storage -> storage.names().stream())
+          .map(workspace.dialect()::quote)
+          .forEach(cell -> settings.add(cell + " = VALUES(" + cell + ")"));
     }
     if (needsDriver) {
       StringJoiner captured =

@@ -57,6 +57,10 @@ public final class Definitions {
   private static Result define(Request request, String verb) throws SQLException {
     Set<String> modifiers = modifiers(request.tokens);
     String object = request.tokens.next().key();
+    if (modifiers.contains("REPLACE") && (object.equals("TABLE") || object.equals("INDEX"))) {
+      throw Errors.refusal(
+          "CREATE OR REPLACE " + object + " with a protected table", "DROP it first.");
+    }
     return switch (verb + " " + object) {
       case "CREATE TABLE" ->
           CreateTable.run(request, modifiers.contains("TEMPORARY") || modifiers.contains("TEMP"));
@@ -101,6 +105,10 @@ public final class Definitions {
           "Drop the database to start afresh.");
     } else if (words.contains("histogram")) {
       throw Errors.refusal("a histogram on a protected table", "Run ANALYZE TABLE without one.");
+    } else if (request.shape.verb().equals("ANALYZE")
+        && !request.tokens.acceptAny("TABLE", "TABLES", "LOCAL", "NO_WRITE_TO_BINLOG")) {
+      // MariaDB runs the query or write that follows the word.
+      throw Errors.refusal("ANALYZE of a statement on a protected table", "Use 'cipolla explain'.");
     }
     return request.forward();
   }

@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The results of MySQL's SHOW statements, for what the server does not know in logical terms. */
-public final class Listings {
+public class Listings {
   /** Cells are text, or {@code Long} under the labels in {@code numbers}. */
   public record Listing(
       List<String> labels, Map<String, SqlType> numbers, List<List<@Nullable Object>> rows) {}
@@ -107,9 +107,8 @@ public final class Listings {
               column.name(),
               own != null
                   ? own.get(1)
-                  : MySqlTypes.write(
-                      column.type().kind() == Kind.OPAQUE ? SqlType.NULL : column.type()),
-              own != null && !own.get(2).isEmpty() ? own.get(2) : column.type().collation(),
+                  : typeText(column.type().kind() == Kind.OPAQUE ? SqlType.NULL : column.type()),
+              own != null && !own.get(2).isEmpty() ? own.get(2) : collation(column.type()),
               column.nullable() ? "YES" : "NO",
               key(table, column),
               !hasDefault ? null : own != null ? own.get(5) : shownDefault(column),
@@ -156,7 +155,19 @@ public final class Listings {
         : led.isEmpty() ? "" : "MUL";
   }
 
-  private static String shownDefault(Column column) throws SQLException {
+  String typeText(SqlType type) {
+    return MySqlTypes.write(type);
+  }
+
+  @Nullable String collation(SqlType type) {
+    return type.collation();
+  }
+
+  String usualVisibility() {
+    return "YES";
+  }
+
+  String shownDefault(Column column) throws SQLException {
     String sql = Objects.requireNonNull(column.defaultSql());
     if (sql.startsWith("'")) {
       String text = Tokens.of(sql, MySqlSchemas.SHOWN).string();
@@ -167,7 +178,7 @@ public final class Listings {
     return sql.startsWith("(") ? sql.substring(1, sql.length() - 1) : sql;
   }
 
-  private static String extra(Column column) {
+  String extra(Column column) {
     String sql = Objects.requireNonNullElse(column.defaultSql(), "");
     int scale = column.type().scale();
     String extra =
@@ -191,7 +202,22 @@ public final class Listings {
                 .filter(row -> row.get(2).equals(index.name()) && row.get(4).equals(cell))
                 .findFirst()
                 .orElse(
-                    List.of("", "", "", "", "", "A", "0", "", "", "", "BTREE", "", "", "YES", ""));
+                    List.of(
+                        "",
+                        "",
+                        "",
+                        "",
+                        "",
+                        "A",
+                        "0",
+                        "",
+                        "",
+                        "",
+                        "BTREE",
+                        "",
+                        "",
+                        usualVisibility(),
+                        ""));
         boolean nullable = part.expression() || table.column(part.text()).orElseThrow().nullable();
         rows.add(
             row(

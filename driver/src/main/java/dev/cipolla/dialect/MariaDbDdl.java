@@ -1,8 +1,15 @@
 package dev.cipolla.dialect;
 
+import dev.cipolla.eval.common.Range;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.SqlText;
 import dev.cipolla.sql.Syntax;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.MySqlTypes;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Text;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +19,64 @@ final class MariaDbDdl extends MySqlDdl {
     super(syntax);
   }
 
+  /** MariaDB shows a display width for every integer, and keeps JSON as checked text. */
+  static String typeText(SqlType type) {
+    if (type.kind().isInteger() && type.length() == 0) {
+      Range range = Range.of(type);
+      int width = (type.unsigned() ? range.most() : range.least()).toString().length();
+      return MySqlTypes.write(
+          SqlType.of(type.kind(), type.kind() == Kind.MEDIUMINT && !type.unsigned() ? 9 : width, 0)
+              .withUnsigned(type.unsigned()));
+    }
+    return switch (type.kind()) {
+      case YEAR -> "year(4)";
+      case JSON -> "longtext";
+      default -> MySqlTypes.write(type);
+    };
+  }
+
+  static @Nullable String collation(SqlType type) {
+    return type.kind() == Kind.JSON ? "utf8mb4_bin" : type.collation();
+  }
+
+  static String now(SqlType type) {
+    return "current_timestamp(" + (type.scale() > 0 ? type.scale() : "") + ")";
+  }
+
+  static boolean isNow(String defaultSql) {
+    return defaultSql.toUpperCase(Locale.ROOT).startsWith("CURRENT_TIMESTAMP");
+  }
+
   @Override
   public String definition(Column column, @Nullable String tableCollation) {
-    return super.definition(column, tableCollation).replace(" /*!80023 INVISIBLE */", " INVISIBLE");
+    SqlType type = column.type();
+    StringBuilder text = new StringBuilder(typeText(type));
+    String collation = collation(type);
+    if (collation != null && !collation.equals(tableCollation)) {
+      text.append(" CHARACTER SET ")
+          .append(MySqlSchemas.charset(collation))
+          .append(" COLLATE ")
+          .append(collation);
+    }
+    text.append(!column.nullable() ? " NOT NULL" : type.kind() == Kind.TIMESTAMP ? " NULL" : "");
+    text.append(column.invisible() ? " INVISIBLE" : "");
+    String value = column.defaultSql();
+    if (value != null || column.nullable()) {
+      text.append(" DEFAULT ").append(value == null ? "NULL" : isNow(value) ? now(type) : value);
+    }
+    text.append(column.stampsUpdates() ? " ON UPDATE " + now(type) : "");
+    text.append(
+        column.comment().isEmpty() ? "" : " COMMENT " + SqlText.string(column.comment(), syntax));
+    text.append(
+        type.kind() == Kind.JSON ? " CHECK (json_valid(" + quote(column.name()) + "))" : "");
+    return text.toString();
+  }
+
+  @Override
+  public String literal(Object value, SqlType type) {
+    return value instanceof Number && type.kind() != Kind.BIT
+        ? Text.of(value, type)
+        : super.literal(value, type);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.cipolla.dialect;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import java.sql.SQLException;
 import java.util.Map;
@@ -16,6 +17,12 @@ final class MariaDbErrors {
   private MariaDbErrors() {}
 
   static SQLException ofServer(SQLException error) {
+    if (Fault.ORDER_NOT_SELECTED.is(error)) {
+      // MariaDB takes any row's value to sort by.
+      return Errors.refusal(
+          "SELECT DISTINCT that is ordered by a column which it does not show",
+          "Select that column too.");
+    }
     return Fault.CHECK_VIOLATED.is(error) ? restate(error, "23000", CONSTRAINT_FAILED) : error;
   }
 

@@ -1,5 +1,6 @@
 package dev.cipolla.dialect;
 
+import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.util.StringJoiner;
 
@@ -30,5 +31,20 @@ final class MariaDbQueries extends MySqlQueries {
   @Override
   public SqlType rankType() {
     return SqlType.BIGINT;
+  }
+
+  @Override
+  public SqlType shareType() {
+    return SqlType.of(Kind.DOUBLE, 17, 10);
+  }
+
+  @Override
+  public boolean writesMayReadTarget() {
+    return true;
+  }
+
+  @Override
+  public boolean countsRejectedRows() {
+    return false;
   }
 }

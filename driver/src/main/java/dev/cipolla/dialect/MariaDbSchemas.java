@@ -1,5 +1,7 @@
 package dev.cipolla.dialect;
 
+import dev.cipolla.schema.Column;
+import java.sql.SQLException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,12 @@ final class MariaDbSchemas extends MySqlSchemas {
 
   @Override
   public Optional<Listings> listings() {
-    return Optional.of(new Listings(writer));
+    return Optional.of(new MariaDbListings(writer));
+  }
+
+  /** Unlike MySQL, MariaDB lets TEXT and BLOB columns have a constant default. */
+  @Override
+  public void validate(Column column) throws SQLException {
+    super.validate(column.withDefault(null));
   }
 }

@@ -1,6 +1,7 @@
 package dev.cipolla.dialect;
 
 import dev.cipolla.eval.Environment;
+import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import org.jspecify.annotations.Nullable;
@@ -56,9 +57,24 @@ public interface QueryDialect {
   /** The type of ROW_NUMBER and RANK. */
   SqlType rankType();
 
+  /** The type of PERCENT_RANK and CUME_DIST. */
+  default SqlType shareType() {
+    return SqlType.of(Kind.DOUBLE);
+  }
+
+  /** Whether a subquery of a write may read the table being written. */
+  default boolean writesMayReadTarget() {
+    return !writesLikeMySql();
+  }
+
+  /** Whether UPDATE IGNORE counts a row that it leaves alone because of a CHECK as found. */
+  default boolean countsRejectedRows() {
+    return true;
+  }
+
   /**
-   * Whether writes follow MySQL: several tables, ORDER BY and LIMIT in UPDATE and DELETE,
-   * assignments that see the ones before them, and no subquery on the table being written.
+   * Whether writes follow MySQL: several tables, ORDER BY and LIMIT in UPDATE and DELETE, and
+   * assignments that see the ones before them.
    */
   boolean writesLikeMySql();
 

@@ -72,7 +72,8 @@ final class Changer {
         return;
       }
       if (!feeding.passes(target.checks(), write.ignoresErrors())) {
-        count += execution.host().countsChangedRows() ? 0 : 1;
+        boolean found = execution.host().server().dialect().queries().countsRejectedRows();
+        count += found && !execution.host().countsChangedRows() ? 1 : 0;
         return;
       }
       boolean changed = target.settings().stream().anyMatch(Changer.this::differs);

@@ -1,5 +1,6 @@
 package dev.cipolla.schema;
 
+import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
@@ -149,7 +150,9 @@ final class ColumnReader {
       tokens.accept("KEY");
       elements.add(Table.Index.of(label, Table.IndexKind.UNIQUE, List.of(name)));
     } else if (tokens.accept("CHECK")) {
-      elements.readCheck(tokens, label);
+      boolean namedAfterColumn =
+          label.isEmpty() && tokens.syntax().flavor() == Syntax.Flavor.MARIADB;
+      elements.readCheck(tokens, namedAfterColumn ? name : label);
     } else if (tokens.at("REFERENCES")) {
       elements.inlineReferences().add(Elements.references(tokens, label, List.of(name)));
     } else {

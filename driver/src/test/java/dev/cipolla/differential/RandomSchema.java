@@ -1,11 +1,15 @@
 package dev.cipolla.differential;
 
+import dev.cipolla.testkit.MySqlServer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
 /** Three tables with a policy. Each has a primary key {@code id}; the last may stay plain. */
 final class RandomSchema {
+  private static final String UCA =
+      MySqlServer.isMariaDb() ? "utf8mb4_unicode_520_nopad_ci" : "utf8mb4_0900_ai_ci";
+
   /** A column, or what a query calls it; {@code rule} is as in a policy. */
   record Field(String name, Domain domain, String rule, boolean nullable) {
     boolean isProtected() {
@@ -33,8 +37,7 @@ final class RandomSchema {
 
   RandomSchema(Dice dice) {
     this.dice = dice;
-    String collation =
-        dice.pick("utf8mb4_0900_ai_ci", "utf8mb4_0900_ai_ci", "utf8mb4_general_ci", "utf8mb4_bin");
+    String collation = dice.pick(UCA, UCA, "utf8mb4_general_ci", "utf8mb4_bin");
     for (int i = 0; i < 3; i++) {
       addTable("t" + i, i == 2 && dice.oneIn(2), collation);
     }

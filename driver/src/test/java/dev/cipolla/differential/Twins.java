@@ -79,6 +79,9 @@ public final class Twins implements AutoCloseable {
   /** How the encrypted side differs or what it leaks; empty if all is well. */
   String difference(Probe probe) {
     Outcome expected = Outcome.of(plain, probe);
+    if (MariaDbGaps.hasNoAnswer(probe, expected)) {
+      return "";
+    }
     return Outcome.of(encrypted, probe).differenceFrom(expected) + leaks();
   }
 

@@ -78,7 +78,8 @@ class GuardsTest {
     Outcome outcome =
         Outcome.of(
             twins.encrypted(), Probe.of("INSERT INTO dept (id, name) VALUES (99, 'Quayside')"));
-    assertThat(outcome.error().getMessage()).isEqualTo("Duplicate entry '?' for key 'dept.name'");
+    assertThat(outcome.error().getMessage())
+        .containsPattern("^(\\(conn=\\d+\\) )?Duplicate entry '\\?' for key '(dept\\.)?name'$");
   }
 
   @Test

@@ -51,6 +51,10 @@ final class Comparisons {
         && !all(family -> family == Family.TIME)
         && !isColumnAmongConstants(Family.TIME)) {
       throw Unknown.operands();
+    } else if (operands.size() > types.size()
+        && Family.any(types, Family.TIME)
+        && !all(family -> family == Family.TIME)) {
+      throw Unknown.operands();
     } else if (types.size() < 2) {
       return Comparison.of(operands, type -> Cast.SAME, () -> Order.INTEGERS);
     } else if (all(Family::isExact)) {

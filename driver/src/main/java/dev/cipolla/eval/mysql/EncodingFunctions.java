@@ -60,6 +60,7 @@ final class EncodingFunctions {
         1,
         1,
         (call, rules) -> call.strict(Types.integer(10, true), EncodingFunctions::crc, Read.BYTES));
+    library.add("JSON_VALID", 1, 1, (call, rules) -> JsonText.validity(call));
     library.add("HEX", 1, 1, EncodingFunctions::hex);
     library.add(
         "UNHEX",

@@ -1,7 +1,11 @@
 package dev.cipolla.eval.mysql;
 
 import dev.cipolla.error.Fault;
+import dev.cipolla.eval.Scalar;
+import dev.cipolla.eval.common.Call;
 import dev.cipolla.eval.common.Cast;
+import dev.cipolla.eval.common.Logic;
+import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
@@ -43,17 +47,49 @@ final class JsonText {
     if (from.kind() == Kind.JSON) {
       return Cast.SAME;
     }
+    if (target.mariaDb()) {
+      // There JSON is text with a CHECK, and is kept as written.
+      return Read.STRING
+          .from(from)
+          .then(
+              (value, context) -> {
+                if (!isValid((String) value)) {
+                  throw Fault.CHECK_VIOLATED.error("Invalid JSON text" + target.place());
+                }
+                return value;
+              });
+    }
     return (value, context) -> {
       JsonText json = new JsonText(value instanceof String text ? text : "", target.place());
       if (value instanceof byte[]) {
         throw Fault.error(
             "22001", 3144, "Cannot create a JSON value from a string with CHARACTER SET 'binary'.");
       }
-      String normal = json.value(1);
-      json.skipSpace();
-      json.require(json.at == json.text.length());
-      return normal;
+      return json.document();
     };
+  }
+
+  static Scalar validity(Call call) throws SQLException {
+    if (!call.type(0).kind().isText() && call.type(0).kind() != Kind.JSON) {
+      throw Unknown.operands();
+    }
+    return call.unary(Types.TRUTH, (value, context) -> Logic.of(isValid((String) value)));
+  }
+
+  private static boolean isValid(String text) {
+    try {
+      new JsonText(text, "").document();
+      return true;
+    } catch (SQLException invalid) {
+      return false;
+    }
+  }
+
+  private String document() throws SQLException {
+    String normal = value(1);
+    skipSpace();
+    require(at == text.length());
+    return normal;
   }
 
   private String value(int depth) throws SQLException {

@@ -180,9 +180,18 @@ final class MariaDb {
         || (target == Family.TIME && source.isNumber())) {
       throw Unknown.operands();
     }
-    Cast withoutT =
-        (value, context) ->
-            value instanceof String text ? text.replaceFirst("(?<=\\d)T(?=\\d)", " ") : value;
-    return target.isTemporal() && source.isString() ? withoutT.then(PLAIN_TIMES) : Cast.SAME;
+    Cast plain =
+        (value, context) -> {
+          boolean packedDate =
+              target == Family.MOMENT
+                  && value instanceof String text
+                  && text.matches("\\d{8}(\\d{6})?");
+          return packedDate
+              ? value
+              : PLAIN_TIMES.apply(
+                  value instanceof String text ? text.replaceFirst("(?<=\\d)T(?=\\d)", " ") : value,
+                  context);
+        };
+    return target.isTemporal() && source.isString() ? plain : Cast.SAME;
   }
 }

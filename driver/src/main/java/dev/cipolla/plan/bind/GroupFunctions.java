@@ -8,7 +8,6 @@ import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.sql.Expr;
-import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -128,7 +127,7 @@ final class GroupFunctions {
       type =
           RANKS.contains(call.name())
               ? binding.schemas().dialect().queries().rankType()
-              : SqlType.of(Kind.DOUBLE);
+              : binding.schemas().dialect().queries().shareType();
     } else if (PICKS.contains(call.name()) && !arguments.isEmpty()) {
       sources =
           arguments.size() == 3

@@ -23,7 +23,7 @@ final class Targets {
    * one.
    */
   static QueryBinder guarding(QueryBinder queries, List<Table> tables, Workspace workspace) {
-    return workspace.queries().writesLikeMySql() ? queries.writing(tables) : queries;
+    return workspace.queries().writesMayReadTarget() ? queries : queries.writing(tables);
   }
 
   static Write.Target byKey(

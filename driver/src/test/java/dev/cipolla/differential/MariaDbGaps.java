@@ -1,0 +1,32 @@
+package dev.cipolla.differential;
+
+import dev.cipolla.testkit.MySqlServer;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The statements of the MySQL suites that have no one right answer on MariaDB. */
+final class MariaDbGaps {
+  private static final Set<Integer> NO_SUCH_SYNTAX_OR_FUNCTION = Set.of(1064, 1305);
+
+  /** MariaDB 10 drops DISTINCT in a ROLLUP's total, and mixes up the sorts of several windows. */
+  private static final Pattern SERVER_FAULTS =
+      Pattern.compile(
+          "(?s).*\\(DISTINCT .* WITH ROLLUP.*|.*OVER \\(PARTITION BY .*OVER \\(ORDER BY .*");
+
+  /** MySQL rejects these. MariaDB has no ONLY_FULL_GROUP_BY by default, and takes any row. */
+  private static final Set<String> ANY_ROW =
+      Set.of(
+          "SELECT name, COUNT(*) FROM emp",
+          "SELECT name FROM emp GROUP BY dept",
+          "SELECT DISTINCT dept FROM emp ORDER BY pay");
+
+  private MariaDbGaps() {}
+
+  /** True where the driver is not run at all. */
+  static boolean hasNoAnswer(Probe probe, Outcome plain) {
+    return MySqlServer.isMariaDb()
+        && (plain.error() == null
+            ? ANY_ROW.contains(probe.sql()) || SERVER_FAULTS.matcher(probe.sql()).matches()
+            : NO_SUCH_SYNTAX_OR_FUNCTION.contains(plain.error().getErrorCode()));
+  }
+}

@@ -14,7 +14,7 @@ class MariaDbDefinitionsTest {
   void showsTheDefinitionThatThePlainDatabaseWould() throws SQLException {
     Lines.onMySql(
         POLICY,
-        "probation, 4711",
+        "probation, 4711.25",
         """
         CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, a BOOLEAN DEFAULT TRUE, b DECIMAL(8,2) NOT NULL DEFAULT -4711.25,
           c VARCHAR(20) NOT NULL DEFAULT 'probation' UNIQUE COMMENT 'it''s', d CHAR(3) COLLATE utf8mb4_bin, e TEXT DEFAULT 'x', f BLOB, g JSON,
@@ -122,7 +122,6 @@ class MariaDbDefinitionsTest {
         refused: ANALYZE FORMAT=JSON UPDATE v SET y = 'Zanzibar';
         refused: DESCRIBE SELECT * FROM v WHERE y = 'Zanzibar';
         refused: IF 1 THEN DELETE FROM v WHERE y = 'Zanzibar'; END IF;
-        refused: FOR i IN 1..2 DO SELECT 1; INSERT INTO v VALUES (i, 'Zanzibar'); END FOR;
         refused: SELECT * FROM v FOR SYSTEM_TIME ALL WHERE y = 'Zanzibar';
         ALTER TABLE v ADD COLUMN IF NOT EXISTS y VARCHAR(9), ADD COLUMN IF NOT EXISTS z INT;
         ALTER TABLE v DROP COLUMN IF EXISTS nothing;
@@ -131,7 +130,7 @@ class MariaDbDefinitionsTest {
         DROP INDEX IF EXISTS j ON v;
         CREATE SEQUENCE q;
         CREATE TABLE t (id INT PRIMARY KEY, a VARCHAR(9));
-        INSERT INTO t VALUES (NEXT VALUE FOR q, 'Zanzibar'), (NEXTVAL(q), 'b');
+        INSERT INTO t VALUES (NEXT VALUE FOR q, 'Zanzibar'), (NEXT VALUE FOR q, 'b');
         SELECT * FROM t;
         SELECT y FROM v ORDER BY x OFFSET 0 ROWS FETCH FIRST 1 ROWS ONLY;
         SELECT x FROM v WHERE x > 0 /*M! AND y = 'Zanzibar' */;

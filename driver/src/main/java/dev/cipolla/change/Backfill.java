@@ -192,6 +192,7 @@ final class Backfill {
             + " "
             + bench.support.lockFirst(chunk);
     try (PreparedStatement select = raw.prepareStatement(sql)) {
+      select.setMaxRows(chunk);
       bind(select, parameters);
       List<List<@Nullable Object>> rows = new ArrayList<>();
       try (ResultSet results = select.executeQuery()) {

@@ -8,6 +8,7 @@ import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.TableOptions;
+import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
@@ -58,6 +59,10 @@ final class AlterClauses {
 
   private void read() throws SQLException {
     int start = tokens.position();
+    if (tokens.syntax().flavor() == Syntax.Flavor.ORACLE
+        && new OracleClauses(draft, tokens).read()) {
+      return;
+    }
     if (tokens.accept("ADD")) {
       add();
     } else if (tokens.accept("DROP")) {

@@ -129,7 +129,7 @@ final class AlterTable {
                 name));
   }
 
-  private static Result run(Request request, String name, Edit edit) throws SQLException {
+  static Result run(Request request, String name, Edit edit) throws SQLException {
     Site site = request.site;
     Site.requireUnreserved(name);
     if (site.schema().view(name).isPresent()) {

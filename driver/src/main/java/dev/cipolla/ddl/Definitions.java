@@ -6,6 +6,7 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.schema.Names;
 import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
 import java.util.Set;
@@ -40,7 +41,13 @@ public final class Definitions {
           "Write the value into the statement.");
     }
     runner.store().refresh(runner.raw());
-    Request request = new Request(runner, shape, control);
+    if (shape.syntax().flavor() == Syntax.Flavor.ORACLE) {
+      return OracleDefinitions.run(runner, shape, control);
+    }
+    return run(new Request(runner, shape, control));
+  }
+
+  static Result run(Request request) throws SQLException {
     Tokens tokens = request.tokens;
     String verb = tokens.next().key();
     return switch (verb) {

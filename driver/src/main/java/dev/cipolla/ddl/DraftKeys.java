@@ -5,6 +5,7 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -55,7 +56,16 @@ final class DraftKeys {
     }
     for (Table.Index index : draft.added.indexes()) {
       if (!index.implicit() || writer.indexesForeignKeys()) {
-        all.add(resolve(index));
+        Table.Index added = resolve(index);
+        if (added.unique() && site.dialect.syntax().flavor() == Syntax.Flavor.ORACLE) {
+          // A key takes over the index that was made for it beforehand.
+          all.removeIf(
+              old ->
+                  !old.primary()
+                      && old.parts().equals(added.parts())
+                      && (added.primary() || old.name().equals(added.name())));
+        }
+        all.add(added);
       }
     }
     for (int i = all.size() - 1; i >= 0; i--) {

@@ -41,12 +41,16 @@ final class Routines {
     Procedures.validate(request.runner, request.shape.text());
     return request.change(
         bench -> {
-          if (bench.schema().procedure(name).isEmpty()
-              && !site.schemas.hasProcedure(site.raw, name)) {
+          Optional<Procedure> old = bench.schema().procedure(name);
+          boolean replaces = old.isPresent() && request.tokens.get(2).is("REPLACE");
+          if (replaces || (old.isEmpty() && !site.schemas.hasProcedure(site.raw, name))) {
             bench
                 .editor()
                 .write(
                     bench.schema().withProcedure(name, new Procedure(name, request.shape.text())));
+            if (replaces) {
+              Views.fence(site, bench, old.orElseThrow().sql());
+            }
             return Result.Count.NONE;
           } else if (ifAbsent) {
             return request.note(taken);

@@ -296,7 +296,13 @@ final class TableChange {
   }
 
   private boolean hasRows(String where) throws SQLException {
-    return !Sql.column(site.raw, "SELECT 1 FROM " + site.dialect.quote(name) + where + " LIMIT 1")
+    return !Sql.column(
+            site.raw,
+            "SELECT 1 FROM "
+                + site.dialect.quote(name)
+                + where
+                + " "
+                + site.dialect.queries().limit("1", null))
         .isEmpty();
   }
 }

@@ -103,7 +103,7 @@ final class Views {
     int from = tokens.position();
     Parser.query(tokens);
     String sql = SqlText.standard(tokens, from, tokens.position());
-    if (tokens.at("WITH")) {
+    if (!tokens.accept("WITH", "READ", "ONLY") && tokens.at("WITH")) {
       throw tokens.unsupported("WITH CHECK OPTION");
     }
     tokens.expectEnd();

@@ -23,8 +23,10 @@ public interface Dialect {
     return switch (product) {
       case "MySQL", "MariaDB" -> MySqlDialect.of(raw);
       case "H2" -> H2Dialect.of(raw);
+      case "Oracle" -> OracleDialect.of(raw);
       default ->
-          throw Errors.refusal("the database " + product, "It works with MySQL, MariaDB and H2.");
+          throw Errors.refusal(
+              "the database " + product, "It works with MySQL, MariaDB, Oracle and H2.");
     };
   }
 
@@ -73,6 +75,11 @@ public interface Dialect {
   default void bind(PreparedStatement statement, int index, @Nullable Object value)
       throws SQLException {
     JdbcValues.bind(statement, index, value);
+  }
+
+  /** Prepares an INSERT whose generated keys are the values of its table's identity column. */
+  default PreparedStatement prepareForKeys(Connection raw, String insert) throws SQLException {
+    return raw.prepareStatement(insert, java.sql.Statement.RETURN_GENERATED_KEYS);
   }
 
   /** The fetch size with which the wrapped driver does not hold a whole result. */

@@ -33,19 +33,22 @@ record H2Dialect(Syntax syntax, SchemaDialect schemas, QueryDialect queries) imp
             "FALSE",
             "DEFAULT_NULL_ORDERING",
             "LOW");
+    boolean oracle = false;
     for (List<String> setting :
         Sql.rows(
             raw, "SELECT SETTING_NAME, UPPER(SETTING_VALUE) FROM INFORMATION_SCHEMA.SETTINGS")) {
       String expected = standard.get(setting.get(0));
-      if (expected != null
+      if (setting.equals(List.of("MODE", "ORACLE"))) {
+        oracle = true;
+      } else if (expected != null
           && !expected.equals(setting.get(1).equals("0") ? "FALSE" : setting.get(1))) {
         throw Errors.refusal(
             "H2 with " + setting.get(0) + "=" + setting.get(1),
             "Leave that setting at its default.");
       }
     }
-    return new H2Dialect(
-        new Syntax(Syntax.Flavor.H2, 0, true, false, true), new H2Schemas(), new H2Queries());
+    Dialect h2 = new H2Dialect(H2Schemas.SYNTAX, new H2Schemas(), new H2Queries());
+    return oracle ? OracleDialect.on(h2) : h2;
   }
 
   @Override

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How H2 describes and defines tables. */
-public final class H2Schemas implements SchemaDialect {
+public class H2Schemas implements SchemaDialect {
   static final Syntax SYNTAX = new Syntax(Syntax.Flavor.H2, 0, true, false, true);
   private static final Set<Integer> CANNOT_LOAD = Set.of(90040, 90086, 90134);
   private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";

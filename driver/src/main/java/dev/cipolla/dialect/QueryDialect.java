@@ -4,6 +4,7 @@ import dev.cipolla.eval.Environment;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,41 @@ public interface QueryDialect {
 
   /** Whether grouped queries and subqueries take a locking clause. */
   boolean locksEveryBlock();
+
+  /** Whether a query with a row limit, or a part of a UNION ALL, takes a locking clause. */
+  default boolean locksAnyQuery() {
+    return true;
+  }
+
+  /** Whether one INSERT takes several rows, and a batch of them gives its generated keys. */
+  default boolean insertsSeveralRows() {
+    return true;
+  }
+
+  /** A placeholder that the server takes as a value of this type. */
+  default String placeholder(SqlType type) {
+    return "?";
+  }
+
+  /** The NULL that a part of a UNION ALL selects where another has a value of this type. */
+  default String absent(SqlType type) {
+    return "NULL";
+  }
+
+  /** The server's type for a cell of so many bytes. A BLOB can be neither grouped nor counted. */
+  default SqlType cellType(long width) {
+    return SqlType.BYTES;
+  }
+
+  /** The outermost select list, with aliases if the server needs them. */
+  default List<String> named(List<String> items) {
+    return items;
+  }
+
+  /** A query as one part of a UNION ALL. */
+  default String branch(String select) {
+    return "(" + select + ")";
+  }
 
   /** What follows the select list of a query without a table. */
   default String fromNothing() {

@@ -108,7 +108,7 @@ abstract class StandardDdl implements DdlWriter {
   }
 
   @Override
-  public final String drop(SchemaObject object) {
+  public String drop(SchemaObject object) {
     return "DROP "
         + object.kind()
         + " IF EXISTS "

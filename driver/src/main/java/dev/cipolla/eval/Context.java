@@ -1,5 +1,6 @@
 package dev.cipolla.eval;
 
+import dev.cipolla.error.Errors;
 import java.sql.SQLException;
 import java.time.ZoneId;
 
@@ -21,6 +22,12 @@ public interface Context {
    * identity. A loader may ask for other keys, and never gives null.
    */
   <T> T memo(Object key, Loader<T> loader) throws SQLException;
+
+  /** Has the server compute an expression without columns, such as a sequence's next number. */
+  default String ask(String expression) throws SQLException {
+    throw Errors.refusal(
+        "a sequence or SYS_GUID() in this place", "Use it in INSERT, UPDATE or SELECT.");
+  }
 
   /** See {@link #memo}. */
   @FunctionalInterface

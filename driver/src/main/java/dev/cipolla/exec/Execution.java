@@ -11,6 +11,7 @@ import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Step;
 import dev.cipolla.plan.Write;
 import dev.cipolla.value.Value;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.time.ZoneId;
@@ -167,5 +168,17 @@ final class Execution implements Run {
       memo = new IdentityHashMap<>();
     }
     return StandaloneContext.remember(memo, key, loader);
+  }
+
+  @Override
+  public String ask(String expression) throws SQLException {
+    Server server = host.server();
+    try (Server.Lease lease =
+            server.lease(
+                "SELECT " + expression + server.dialect().queries().fromNothing(), false, control);
+        ResultSet row = lease.bind(List.of()).executeQuery()) {
+      row.next();
+      return row.getString(1);
+    }
   }
 }

@@ -56,7 +56,9 @@ public final class Executor {
       return null;
     }
     Execution execution = new Execution(plan, values, host, control);
-    if (plan.action() instanceof Write.Insert insert && Inserter.isSingle(insert)) {
+    if (plan.action() instanceof Write.Insert insert
+        && Inserter.isSingle(insert)
+        && (!insert.generatesKeys() || host.server().dialect().queries().insertsSeveralRows())) {
       List<Command> commands = new Inserter(insert, execution).commands();
       return commands.size() == 1 ? commands.get(0) : null;
     }

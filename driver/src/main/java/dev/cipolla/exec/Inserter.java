@@ -75,7 +75,8 @@ final class Inserter {
         add(fed.sql());
         if (insert.upsert() != null) {
           upsert(insert.upsert());
-        } else if (values.size() > MAX_VALUES
+        } else if (!server.dialect().queries().insertsSeveralRows()
+            || values.size() > MAX_VALUES
             || bytes > MAX_BYTES
             || (insert.fromQuery() && rows.size() == MAX_SELECTS)) {
           commands.add(flush());

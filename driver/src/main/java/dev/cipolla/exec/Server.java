@@ -41,10 +41,7 @@ public final class Server implements AutoCloseable {
   Lease lease(String sql, boolean generatesKeys, Control control) throws SQLException {
     PreparedStatement statement = idle.remove(sql);
     if (statement == null || statement.isClosed()) {
-      statement =
-          generatesKeys
-              ? raw.prepareStatement(sql, java.sql.Statement.RETURN_GENERATED_KEYS)
-              : raw.prepareStatement(sql);
+      statement = generatesKeys ? dialect.prepareForKeys(raw, sql) : raw.prepareStatement(sql);
     }
     Lease lease = new Lease(sql, statement, control);
     if (control.timeoutSeconds() != 0) {

@@ -33,6 +33,9 @@ final class ServerResult implements AutoCloseable {
     Server server = execution.host().server();
     this.dialect = server.dialect();
     List<@Nullable Object> values = execution.bind(fetch.sql());
+    for (String lock : fetch.locks()) {
+      new Command(lock, List.of(), false).run(server, execution.control(), false);
+    }
     this.lease = server.lease(fetch.sql().text(), false, execution.control());
     try {
       if (fetchSize != 0) {

@@ -2,6 +2,7 @@ package dev.cipolla.exec;
 
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.eval.Context;
+import dev.cipolla.sql.Syntax;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -67,6 +68,10 @@ public final class Transactions {
     T result;
     try {
       result = work.load();
+      if (dialect.syntax().flavor() == Syntax.Flavor.ORACLE) {
+        // Whether ojdbc commits below depends on a connection property.
+        raw.commit();
+      }
     } catch (SQLException | RuntimeException | Error e) {
       undo(
           e,

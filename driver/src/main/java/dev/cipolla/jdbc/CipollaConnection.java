@@ -48,7 +48,10 @@ final class CipollaConnection extends ForwardingConnection {
     recorder = Recorder.of(settings.get(Setting.RECORD));
     options = DriverOptions.of(raw);
     setters = new Setters(options);
-    getters = options.mysql ? new MySqlGetters(options, false) : new StandardGetters(options);
+    getters =
+        options.mysql
+            ? new MySqlGetters(options, false)
+            : options.ojdbc ? new OracleGetters(options) : new StandardGetters(options);
     preparedGetters =
         options.mysql && options.serverPrepares ? new MySqlGetters(options, true) : getters;
     session =

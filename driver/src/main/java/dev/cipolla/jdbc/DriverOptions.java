@@ -2,6 +2,7 @@ package dev.cipolla.jdbc;
 
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.error.Errors;
+import dev.cipolla.sql.Syntax;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -35,9 +36,19 @@ final class DriverOptions {
   private static final String TRUNCATION = "jdbcCompliantTruncation";
   private static final String CUTS_FRACTIONS = "serverTruncatesFracSecs";
 
+  private static final String ORACLE = "oracle database";
+  private static final String OJDBC = "oracle driver";
+
   private final Properties values;
 
   final boolean mysql;
+
+  /** Oracle, or H2 in its mode. */
+  final boolean oracle;
+
+  /** Oracle's own driver. */
+  final boolean ojdbc;
+
   final boolean tinyIntIsBit;
   final boolean bitIsBoolean;
   final boolean yearIsDate;
@@ -66,6 +77,8 @@ final class DriverOptions {
     this.localZone = localZone;
     this.values = values;
     this.mysql = mysql;
+    ojdbc = flag(OJDBC, false);
+    oracle = flag(ORACLE, false);
     tinyIntIsBit = flag("tinyInt1isBit", true);
     bitIsBoolean = flag("transformedBitIsBoolean", false);
     yearIsDate = flag("yearIsDateType", true);
@@ -77,12 +90,12 @@ final class DriverOptions {
     padsChars = flag("padCharsWithSpace", false);
     sendsFractions = flag("sendFractionalSeconds", true);
     sendsTimeFractions = sendsFractions && flag("sendFractionalSecondsForTime", true);
-    oldAliases = flag("useOldAliasMetadataBehavior", false);
+    oldAliases = flag("useOldAliasMetadataBehavior", ojdbc);
     findsColumnNames = flag("useColumnNamesInFindColumn", !mysql);
     scrollTolerant = flag("scrollTolerantForwardOnly", false);
     serverPrepares = flag("useServerPrepStmts", !mysql);
-    continuesBatches = flag("continueBatchOnError", true);
-    multiQueries = flag("allowMultiQueries", !mysql);
+    continuesBatches = flag("continueBatchOnError", !ojdbc);
+    multiQueries = flag("allowMultiQueries", !mysql && !ojdbc);
     instantZone =
         connectionZone != null && flag("preserveInstants", true) ? connectionZone : localZone;
   }
@@ -95,7 +108,7 @@ final class DriverOptions {
           meta.getDriverName().startsWith("H2")
               ? TimeZone.getTimeZone(Dialect.of(raw).zone(raw))
               : TimeZone.getDefault();
-      return new DriverOptions(mysql, mysql ? inUrl(meta.getURL()) : new Properties(), zone, null);
+      return new DriverOptions(mysql, mysql ? inUrl(meta.getURL()) : traits(raw), zone, null);
     }
     try {
       // Connector/J is no dependency of ours, and JDBC has no call for these.
@@ -155,6 +168,15 @@ final class DriverOptions {
       current = current.getClass().getMethod(getter).invoke(current);
     }
     return current;
+  }
+
+  private static Properties traits(Connection raw) throws SQLException {
+    Properties values = new Properties();
+    values.setProperty(
+        ORACLE, Boolean.toString(Dialect.of(raw).syntax().flavor() == Syntax.Flavor.ORACLE));
+    values.setProperty(
+        OJDBC, Boolean.toString(raw.getMetaData().getDriverName().startsWith("Oracle")));
+    return values;
   }
 
   private static Properties inUrl(String url) {

@@ -16,7 +16,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Converts the engine's values, none of them null, as one wrapped driver's getters would. */
-abstract sealed class Getters permits MySqlGetters, StandardGetters {
+abstract sealed class Getters permits MySqlGetters, OracleGetters, StandardGetters {
   final DriverOptions options;
   final NumberGetters numbers;
   final TimeGetters times;

@@ -112,7 +112,11 @@ final class NumberGetters {
   }
 
   BigDecimal toDecimal(ResultColumn column, Object value) throws SQLException {
-    return decimal(column, number(column, value, BigDecimal.class));
+    BigDecimal decimal = decimal(column, number(column, value, BigDecimal.class));
+    // A NUMBER keeps no trailing zeros.
+    return options.oracle
+        ? decimal.setScale(Math.max(decimal.stripTrailingZeros().scale(), 0))
+        : decimal;
   }
 
   private long whole(ResultColumn column, Object value, long max, Class<?> target)

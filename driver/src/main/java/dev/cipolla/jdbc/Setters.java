@@ -60,6 +60,10 @@ final class Setters {
   }
 
   Value convert(@Nullable Object value) throws SQLException {
+    return options.oracle ? OracleSetters.adjust(received(value)) : received(value);
+  }
+
+  private Value received(@Nullable Object value) throws SQLException {
     if (value == null
         || value instanceof String
         || value instanceof Long

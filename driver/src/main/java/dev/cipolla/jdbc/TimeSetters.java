@@ -49,6 +49,10 @@ final class TimeSetters {
   Object natural(Object value, @Nullable Calendar calendar) throws SQLException {
     if (value instanceof LocalDate || value instanceof Duration) {
       return value instanceof Duration time ? precise(time) : value;
+    } else if (value instanceof Date && options.ojdbc) {
+      // An Oracle DATE has a time of day, which ojdbc sends along.
+      LocalDateTime moment = local(value, calendar, options.localZone).withNano(0);
+      return moment.toLocalTime().equals(LocalTime.MIDNIGHT) ? moment.toLocalDate() : moment;
     } else if (value instanceof Date) {
       return local(value, calendar, options.localZone).toLocalDate();
     } else if (value instanceof Time || value instanceof LocalTime || value instanceof OffsetTime) {

@@ -8,5 +8,6 @@ import java.util.List;
  *
  * @param reads each read's columns
  * @param streamed the read that comes last and is used as it arrives, or -1
+ * @param locks statements to run first
  */
-public record Fetch(ServerSql sql, List<List<Fetched>> reads, int streamed) {}
+public record Fetch(ServerSql sql, List<List<Fetched>> reads, int streamed, List<String> locks) {}

@@ -28,7 +28,18 @@ public final class CallWriter {
               : infix(syntax.isMySql() ? name : "IS NOT DISTINCT FROM", arguments);
       case Op.NOT, "~" -> "(" + name + " " + first + ")";
       case Op.NEGATE -> "(- " + first + ")";
-      case Op.IS_NULL, "IS TRUE", "IS FALSE" -> "(" + first + " " + name + ")";
+      case Op.IS_NULL -> "(" + first + " " + name + ")";
+      case "IS TRUE", "IS FALSE" ->
+          oracle
+              ? "(CASE WHEN "
+                  + (name.equals("IS TRUE") ? "" : "NOT ")
+                  + first
+                  + " THEN 1 ELSE 0 END = 1)"
+              : "(" + first + " " + name + ")";
+      case "NEXTVAL", "CURRVAL" ->
+          oracle && option != null
+              ? option + "." + name
+              : function(name, option, arguments, syntax);
       case Op.BETWEEN -> "(" + first + " BETWEEN " + String.join(" AND ", rest) + ")";
       case Op.IN, "MEMBER OF" -> "(" + first + " " + call(name + " ", rest) + ")";
       case Op.LIKE -> {

@@ -27,6 +27,7 @@ final class Grammar {
   final QueryParser queries = new QueryParser(this);
   final FromParser tables = new FromParser(this);
   final WriteParser writes = new WriteParser(this);
+  final OracleOperands oracle = new OracleOperands(this);
 
   private int nesting;
 

@@ -2,6 +2,7 @@ package dev.cipolla.sql;
 
 import dev.cipolla.sql.Syntax.Flavor;
 import dev.cipolla.sql.Token.Kind;
+import dev.cipolla.value.OracleTypes;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.math.BigDecimal;
@@ -60,7 +61,7 @@ final class Literals {
   }
 
   static Value string(String text, Syntax syntax) {
-    return text.isEmpty() && syntax.flavor() == Flavor.ORACLE ? Value.NULL : Value.of(text);
+    return syntax.flavor() == Flavor.ORACLE ? OracleTypes.literal(text) : Value.of(text);
   }
 
   static Value binary(Token token, Syntax syntax) {

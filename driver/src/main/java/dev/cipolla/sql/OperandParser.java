@@ -21,6 +21,10 @@ final class OperandParser {
 
   Expr operand() throws SQLException {
     Tokens in = grammar.in;
+    Expr own = grammar.flavor == Flavor.ORACLE ? grammar.oracle.operand() : null;
+    if (own != null) {
+      return own;
+    }
     Token token = in.peek();
     return switch (token.kind()) {
       case INTEGER, DECIMAL, FLOAT ->

@@ -54,8 +54,8 @@ public final class Parser {
     }
     List<Query.Cte> with = grammar.queries.with();
     return switch (in.peek().key()) {
-      case "UPDATE" -> grammar.writes.update(with);
-      case "DELETE" -> grammar.writes.delete(with);
+      case "UPDATE" -> OracleQueries.limited(grammar.writes.update(with), in);
+      case "DELETE" -> OracleQueries.limited(grammar.writes.delete(with), in);
       case "SELECT", "(", "TABLE", "VALUES" -> new Statement.Select(grammar.queries.query(with));
       default -> throw in.unexpected("SELECT, INSERT, REPLACE, UPDATE or DELETE");
     };

@@ -94,7 +94,9 @@ final class QueryParser {
       String name = grammar.name();
       List<String> columns = in.at("(") ? in.identifierList() : List.of();
       in.expect("AS");
-      tables.add(new Query.Cte(name, columns, parenthesized(), recursive));
+      // Oracle has no word for it, and asks for the list of columns instead.
+      boolean mayRecur = recursive || (grammar.flavor == Flavor.ORACLE && !columns.isEmpty());
+      tables.add(new Query.Cte(name, columns, parenthesized(), mayRecur));
       grammar.grow();
     } while (in.accept(","));
     depth--;
@@ -134,9 +136,11 @@ final class QueryParser {
     depth--;
     grammar.leave(siblings);
     boolean bare = with.isEmpty() && orderBy.isEmpty() && limit == null && offset == null;
-    return bare && lock == null && body instanceof Query.Nested nested
-        ? nested.query()
-        : new Query(with, body, orderBy, limit, offset, lock);
+    if (bare && lock == null && body instanceof Query.Nested nested) {
+      return nested.query();
+    }
+    Query query = new Query(with, body, orderBy, limit, offset, lock);
+    return grammar.flavor == Flavor.ORACLE ? OracleQueries.rewrite(query, in) : query;
   }
 
   /** INTERSECT binds tighter than UNION and EXCEPT, but not on Oracle. */

@@ -42,7 +42,13 @@ final class StandardLexer extends Lexer {
         add(Kind.PLACEHOLDER, "?", "", at + 1);
       } else if (c == '@' || (c == ':' && !h2 && Character.isLetterOrDigit(next))) {
         int end = afterName(at + 1);
-        add(Kind.VARIABLE, sql.substring(at, end), "", end);
+        // ojdbc takes :name as one more placeholder. In a trigger it is a row.
+        boolean binds = c == ':' && !tokens.isEmpty() && !tokens.get(0).is("CREATE");
+        add(
+            binds ? Kind.PLACEHOLDER : Kind.VARIABLE,
+            binds ? "?" : sql.substring(at, end),
+            "",
+            end);
       } else if (c == next && (c == '-' || (c == '/' && h2))) {
         lineComment();
       } else if (c == '/' && next == '*') {

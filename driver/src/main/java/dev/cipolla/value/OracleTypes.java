@@ -1,14 +1,16 @@
 package dev.cipolla.value;
 
+import java.nio.charset.StandardCharsets;
+
 /**
  * Reads and writes Oracle's column types. All numbers are DECIMAL, with scale -1 for a NUMBER
- * without precision, and DATE is a DATETIME of length 0, where a TIMESTAMP has length 1. Text that
- * is measured in characters, not bytes, is marked as unsigned.
+ * without precision, and DATE and TIMESTAMP are DATETIMEs with the 7 and 11 bytes that they take as
+ * their lengths. Text that is measured in characters, not bytes, is marked as unsigned.
  */
 public final class OracleTypes {
   public static final int DIGITS = 38;
   public static final SqlType NUMBER = SqlType.of(Kind.DECIMAL, DIGITS, -1);
-  public static final SqlType DATE = SqlType.of(Kind.DATETIME);
+  public static final SqlType DATE = SqlType.of(Kind.DATETIME, 7, 0);
   private static final long LOB = 0xFFFFFFFFL;
 
   private OracleTypes() {}
@@ -38,7 +40,25 @@ public final class OracleTypes {
   }
 
   public static SqlType timestamp(int scale) {
-    return SqlType.of(Kind.DATETIME, 1, scale);
+    return SqlType.of(Kind.DATETIME, 11, scale);
+  }
+
+  public static boolean isTimestamp(SqlType type) {
+    return type.equals(timestamp(type.scale()));
+  }
+
+  public static SqlType inCharacters(SqlType text) {
+    return text.withUnsigned(true);
+  }
+
+  public static boolean countsCharacters(SqlType text) {
+    return text.unsigned() || text.kind() == Kind.TEXT;
+  }
+
+  /** A text literal is a CHAR of its own length. */
+  public static Value literal(String text) {
+    SqlType type = SqlType.of(Kind.CHAR, text.getBytes(StandardCharsets.UTF_8).length, 0);
+    return text.isEmpty() ? Value.NULL : new Value(type.withCollation(null, 4), text);
   }
 
   private static SqlType exact(TypeName name) {
@@ -52,7 +72,10 @@ public final class OracleTypes {
     return switch (type.kind()) {
       case DECIMAL ->
           type.scale() < 0 ? "NUMBER" : "NUMBER(" + type.length() + "," + type.scale() + ")";
-      case DATETIME -> type.length() == 0 ? "DATE" : "TIMESTAMP(" + type.scale() + ")";
+      case DATETIME -> type.equals(DATE) ? "DATE" : "TIMESTAMP(" + type.scale() + ")";
+      case DATE -> "DATE";
+      case TINYINT, SMALLINT, INT -> "INTEGER";
+      case BIGINT -> "NUMBER(19,0)";
       case CHAR -> "CHAR" + size;
       case VARCHAR -> "VARCHAR2" + size;
       case TEXT -> "CLOB";

@@ -1,5 +1,6 @@
 package dev.cipolla.plan.split;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Conversion;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.onion.ColumnCipher;
@@ -11,7 +12,6 @@ import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +34,7 @@ final class Reads {
     private final List<String> sql = new ArrayList<>();
     private final List<Fetched> fetched = new ArrayList<>();
     private final Map<List<Object>, Integer> positions = new HashMap<>();
+    private final List<String> absent = new ArrayList<>();
     private int offset;
   }
 
@@ -68,6 +69,7 @@ final class Reads {
             List.of(sql, type, remote.getClass()), unused -> columns.sql.size());
     if (index == columns.sql.size()) {
       columns.sql.add(sql);
+      columns.absent.add(workspace.queries().absent(workspace.serverType(remote, type)));
       columns.fetched.add(
           new Fetched(
               index + 1,
@@ -119,37 +121,62 @@ final class Reads {
     return new Step.Read(reads.size() - 1);
   }
 
-  @Nullable Fetch finish(Step root) {
+  @Nullable Fetch finish(Step root) throws SQLException {
     int streamed = driving(root);
     if (reads.isEmpty()) {
       return null;
     }
     if (reads.size() == 1) {
       Read read = reads.get(0);
-      return fetch(read.block().select(read.columns().sql, true), streamed);
+      return fetch(
+          read.block().select(workspace.queries().named(read.columns().sql), true),
+          streamed,
+          List.of());
     }
-    int width = 1;
+    List<String> absent = new ArrayList<>(List.of("NULL"));
     for (Read read : reads) {
-      read.columns().offset = width;
-      width += read.columns().sql.size();
+      read.columns().offset = absent.size();
+      absent.addAll(read.columns().absent);
     }
+    List<String> locks = workspace.queries().locksAnyQuery() ? List.of() : tableLocks();
     List<String> parts = new ArrayList<>();
     for (int i = 0; i < reads.size(); i++) {
       Columns columns = reads.get(i).columns();
-      List<String> items = new ArrayList<>(Collections.nCopies(width, "NULL"));
+      List<String> items = new ArrayList<>(absent);
       items.set(0, Integer.toString(i));
       for (int column = 0; column < columns.sql.size(); column++) {
         items.set(columns.offset + column, columns.sql.get(column));
       }
-      parts.add("(" + reads.get(i).block().select(items, true) + ")");
+      parts.add(
+          workspace
+              .queries()
+              .branch(
+                  reads.get(i).block().select(workspace.queries().named(items), locks.isEmpty())));
     }
     if (streamed >= 0) {
       parts.add(parts.remove(streamed));
     }
-    return fetch(String.join(" UNION ALL ", parts), streamed);
+    return fetch(String.join(" UNION ALL ", parts), streamed, locks);
   }
 
-  private Fetch fetch(String sql, int streamed) {
+  /** Where a UNION ALL cannot lock its rows, a write locks their tables before it reads them. */
+  private List<String> tableLocks() throws SQLException {
+    if (reads.stream().allMatch(read -> read.block().lock == null)) {
+      return List.of();
+    }
+    if (!workspace.writes()) {
+      throw Errors.refusal(
+          "FOR UPDATE on a query that the driver must join or combine",
+          "Lock the rows with a query on their table alone.");
+    }
+    return workspace.binding().scans().stream()
+        .filter(scan -> scan.lock() != null)
+        .map(scan -> "LOCK TABLE " + workspace.name(scan) + " IN EXCLUSIVE MODE")
+        .distinct()
+        .toList();
+  }
+
+  private Fetch fetch(String sql, int streamed, List<String> locks) {
     List<List<Fetched>> columns =
         reads.stream()
             .map(
@@ -163,7 +190,8 @@ final class Reads {
                                     column.decoder()))
                         .toList())
             .toList();
-    return new Fetch(workspace.notes().sends(workspace.parts().finish(sql)), columns, streamed);
+    return new Fetch(
+        workspace.notes().sends(workspace.parts().finish(sql)), columns, streamed, locks);
   }
 
   /** The read that the plan goes through once, and so need not keep. */

@@ -73,7 +73,7 @@ final class ServerAggregation {
     for (Term key : aggregate.keys()) {
       if (!block.isConstant(key)) {
         String identity = Terms.isUnstable(key) ? null : renderer.comparisons().identity(key);
-        possible &= identity != null;
+        possible &= identity != null && !isLarge(key);
         keys.add(String.valueOf(identity));
         Optional.ofNullable(renderer.remote(key))
             .ifPresent(
@@ -98,6 +98,11 @@ final class ServerAggregation {
     return true;
   }
 
+  private boolean isLarge(Term term) throws SQLException {
+    return renderer.remote(term) instanceof Remote.Encrypted column
+        && workspace.serverType(column, term.type()).kind() == Kind.BLOB;
+  }
+
   private String representative(String sql, List<String> keys, boolean strict) {
     boolean bareKey = keys.contains(sql) && !sql.contains("(") && !SqlParts.hasValue(sql);
     return bareKey || !strict ? sql : workspace.queries().anyValue(sql);
@@ -114,7 +119,7 @@ final class ServerAggregation {
       } else if (!call.distinct() && (call.name().equals("SUM") || call.name().equals("AVG"))) {
         return sum(call, column);
       }
-    } else if (!call.name().equals("GROUPING")) {
+    } else if (!call.name().equals("GROUPING") && !call.name().equals("LISTAGG")) {
       remote = clear(call);
     }
     if (remote != null) {
@@ -131,7 +136,7 @@ final class ServerAggregation {
           call.distinct()
               ? renderer.comparisons().identity(argument)
               : remote == null ? null : remote.value().get();
-      if (sql == null) {
+      if (sql == null || (!call.distinct() && isLarge(argument))) {
         return null;
       }
       arguments.add(sql);

@@ -143,6 +143,7 @@ final class ServerStage extends Stage {
     boolean plain = !block.workspace.binding().secrets().isProtected(term);
     return Terms.isComputable(term)
         && (block.workspace.writes()
+            || Terms.isUnstable(term)
             || block.isConstant(term)
             || (!plain && Terms.isCondition(term))
             || (plain

@@ -161,10 +161,11 @@ final class Splitter {
   private boolean limitOnServer(Stage input, Relation.Limit limit) throws SQLException {
     if (!(input instanceof ServerStage server)
         || !server.isExact()
-        || server.block().limit != null) {
+        || server.block().limit != null
+        || (server.block().lock != null && !workspace.queries().locksAnyQuery())) {
       return false;
     }
-    String count = limit.count() == null ? null : server.renderer().clear(limit.count());
+    String count = limit.count() == null ? null : rowCount(limit.count(), server);
     String offset = limit.offset() == null ? null : server.renderer().clear(limit.offset());
     if ((count == null) != (limit.count() == null)
         || (offset == null) != (limit.offset() == null)) {
@@ -173,5 +174,13 @@ final class Splitter {
     server.block().limit = workspace.queries().limit(count, offset);
     server.block().narrowed = true;
     return true;
+  }
+
+  /** A count that has to be computed is sent as its result. */
+  private @Nullable String rowCount(Term count, ServerStage server) throws SQLException {
+    String sql = server.renderer().clear(count);
+    return sql != null && count instanceof Term.Call && Terms.isComputable(count)
+        ? workspace.parts().shown(count, TermCompiler.constant(count, workspace))
+        : sql;
   }
 }

@@ -43,7 +43,9 @@ public final class SqlParts {
             : (row, context) ->
                 value.evaluate(row, context) instanceof Long truth ? (Object) (truth != 0) : null;
     return add(
-        literal != null ? new Part(literal, null, term, null) : new Part("?", typed, term, null));
+        literal != null
+            ? new Part(literal, null, term, null)
+            : new Part(dialect.placeholder(term.type()), typed, term, null));
   }
 
   /** An encrypted form of the term. */

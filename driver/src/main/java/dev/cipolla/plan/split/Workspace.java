@@ -12,6 +12,8 @@ import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -122,9 +124,19 @@ public final class Workspace {
       serverValueIndexes.put(term, serverValues.size());
       ServerSql query =
           parts.finish("SELECT " + queries().fetchable(sql, term.type()) + queries().fromNothing());
-      serverValues.add(new Fetch(query, List.of(List.of(new Fetched(1, term.type(), null))), 0));
+      serverValues.add(
+          new Fetch(query, List.of(List.of(new Fetched(1, term.type(), null))), 0, List.of()));
     }
     int index = Objects.requireNonNull(serverValueIndexes.get(term));
     return (row, context) -> Run.of(context).serverValue(index);
+  }
+
+  /** The type in which the server has a value of this type. */
+  SqlType serverType(Remote remote, SqlType type) {
+    if (remote instanceof Remote.Encrypted column) {
+      Storage.Encrypted stored = column.source().storage();
+      return queries().cellType(stored.encoding().width(stored.readable(), stored.type()));
+    }
+    return remote instanceof Remote.Clear ? type : SqlType.BYTES;
   }
 }

@@ -1,0 +1,49 @@
+package dev.cipolla.dialect;
+
+import dev.cipolla.schema.Column;
+import dev.cipolla.value.H2Types;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.OracleTypes;
+import dev.cipolla.value.SqlType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of H2 in its Oracle mode. Those that the driver defines are written as for Oracle. */
+final class H2OracleSchemas extends H2Schemas {
+  /** H2 keeps its own integers, measures text in characters, and reports types by its own names. */
+  @Override
+  public SqlType type(String text, @Nullable String collation) {
+    SqlType own = H2Types.parse(text);
+    if (own.kind().isInteger()) {
+      return own;
+    } else if (own.kind() == Kind.CHAR || own.kind() == Kind.VARCHAR) {
+      return OracleTypes.inCharacters(OracleTypes.parse(text));
+    }
+    String name = text.toUpperCase(Locale.ROOT);
+    return OracleTypes.parse(
+        switch (name) {
+          case "DECFLOAT(40)" -> "NUMBER";
+          case "TIMESTAMP(0)" -> "DATE";
+          case "CHARACTER LARGE OBJECT" -> "CLOB";
+          case "BINARY LARGE OBJECT" -> "BLOB";
+          default -> name.replace("BINARY VARYING", "RAW");
+        });
+  }
+
+  @Override
+  public void validate(Column column) throws SQLException {
+    OracleSchemas.requireStorable(column);
+  }
+
+  @Override
+  public DdlWriter writer() {
+    return new OracleDdl(true);
+  }
+
+  @Override
+  public void installSums(Connection raw) {
+    // As on Oracle, the driver adds.
+  }
+}

@@ -114,6 +114,10 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/services/java.security.Provider</exclude>
                     <exclude>module-info.class</exclude>
+                    <!-- BouncyCastle's provider, which its service file would keep alive. -->
+                    <exclude>org/bouncycastle/jcajce/**</exclude>
+                    <exclude>org/bouncycastle/jce/**</exclude>
+                    <exclude>org/bouncycastle/pqc/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -120,6 +120,9 @@ public final class DatabaseCopy {
       plan.storePolicy(target);
       journal.finish();
       return rows;
+    } catch (SQLException e) {
+      options.log().println("The copy is unfinished. It goes on when the command is run again.");
+      throw e;
     }
   }
 

@@ -34,7 +34,7 @@ final class GrantCommand extends PrincipalCommand {
     KeySource credentials = null;
     if (ownKeystore != null) {
       credentials =
-          KeySource.of(principal, KeyOptions.keystore(ownKeystore, "CIPOLLA_GRANT_PASSWORD").key());
+          KeySource.of(principal, KeyOptions.keystore(ownKeystore, "grantPassword").key());
     } else if (newPassword || !grants.knows(principal)) {
       credentials =
           KeySource.principal(principal, KeyOptions.password("grantPassword", principal, true));

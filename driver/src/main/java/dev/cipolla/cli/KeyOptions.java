@@ -29,8 +29,8 @@ final class KeyOptions {
     return KeySource.fromSettings(settings()::get);
   }
 
-  /** The driver's settings for these keys, by their names after "cipolla.". */
-  Map<String, String> settings() throws SQLException {
+  /** By their names after "cipolla.". */
+  private Map<String, String> settings() throws SQLException {
     Map<String, String> settings = new HashMap<>();
     for (String name :
         "keystore keystorePassword keyProvider principal principalPassword".split(" ")) {
@@ -56,15 +56,9 @@ final class KeyOptions {
     return settings;
   }
 
-  /** Opens a second keystore, whose password is in an environment variable or is asked for. */
-  static KeySource keystore(Path file, String variable) throws SQLException {
-    StringBuilder name = new StringBuilder();
-    for (String word : variable.substring("CIPOLLA_".length()).split("_")) {
-      String rest = word.substring(1).toLowerCase(Locale.ROOT);
-      name.append(name.isEmpty() ? Character.toLowerCase(word.charAt(0)) : word.charAt(0))
-          .append(rest);
-    }
-    return KeySource.keystore(file, password(name.toString(), file.toString(), false));
+  /** Opens a second keystore, whose password is in a setting or is asked for. */
+  static KeySource keystore(Path file, String setting) throws SQLException {
+    return KeySource.keystore(file, password(setting, file.toString(), false));
   }
 
   /** A password from a setting, or else from the terminal, where a new one is typed twice. */
@@ -84,7 +78,7 @@ final class KeyOptions {
     return typed;
   }
 
-  static @Nullable String setting(String name) {
+  private static @Nullable String setting(String name) {
     String value = System.getProperty("cipolla." + name, System.getenv(variable(name)));
     return value == null || value.isEmpty() ? null : value;
   }

@@ -23,9 +23,10 @@ abstract class PrincipalCommand extends Printing implements Callable<Integer> {
   @Option(
       names = "--column",
       split = ",",
+      hideParamSyntax = true,
       paramLabel = "TABLE.COLUMN",
       converter = ColumnConverter.class,
-      description = "A protected column, or TABLE.* for all of a table's.")
+      description = "A protected column, or TABLE.* for all of a table's. Repeatable.")
   List<ColumnName> columns = new ArrayList<>();
 
   @Option(names = "--dry-run", description = "Say what would happen, and change nothing.")

@@ -42,7 +42,7 @@ final class RotateCommand extends ChangeCommand {
   @Override
   void run(LiveChange change) throws SQLException {
     if (key.master != null) {
-      change.rotateMaster(KeyOptions.keystore(key.master, "CIPOLLA_NEW_KEYSTORE_PASSWORD"));
+      change.rotateMaster(KeyOptions.keystore(key.master, "newKeystorePassword"));
     } else {
       change.rotate(Objects.requireNonNull(key.column));
     }

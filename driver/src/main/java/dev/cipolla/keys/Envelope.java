@@ -68,10 +68,7 @@ final class Envelope {
                 "This database grants nothing to " + source,
                 "Ask its owner to run 'cipolla grant'.");
       }
-      Slot slot =
-          earlier != null && Arrays.equals(earlier.slot().wrapped(), wrapped)
-              ? earlier.slot()
-              : new Slot(Slot.nameOf(source), source.unwrap(wrapped), wrapped, Set.of());
+      Slot slot = slot(source, wrapped, share, earlier);
       Fields.Reader secrets = new Fields.Reader(authentic(slot.cipher().decryptRandomised(share)));
       if (!Signatures.verify(secrets.bytes(), stored)) {
         throw tampered();
@@ -82,6 +79,15 @@ final class Envelope {
     } catch (BufferUnderflowException e) {
       throw tampered();
     }
+  }
+
+  /** A slot key that still fits is kept, so a running process outlives its master key. */
+  private static Slot slot(
+      KeySource source, byte[] wrapped, byte[] share, @Nullable Keyring earlier)
+      throws SQLException {
+    boolean fits = earlier != null && earlier.slot().cipher().decryptRandomised(share) != null;
+    Secret key = earlier != null && fits ? earlier.slot().key() : source.unwrap(wrapped);
+    return new Slot(Slot.nameOf(source), key, wrapped, Set.of());
   }
 
   private static void checkFormat(Fields.Reader in) throws SQLException {

@@ -51,7 +51,7 @@ public final class Keyring {
     return Envelope.open(source, sealed, null);
   }
 
-  /** Opens another version, without the master key's help unless that has been rotated. */
+  /** Opens another version, without the master key's help unless the slot key is new. */
   public Opened reopen(byte[] sealed) throws SQLException {
     return Envelope.open(source, sealed, this);
   }
@@ -139,10 +139,17 @@ public final class Keyring {
     return new Keyring(source, slot, newKeys, changed);
   }
 
-  /** The same data keys under another master key, and with a new signing key. */
+  /**
+   * Wraps the owner's slot key under another master key, which running processes do not notice.
+   * Given the present one, it replaces the slot key instead, and so locks out earlier master keys.
+   */
   public Keyring withMaster(KeySource owner) throws SQLException {
     requireOwner("rotate the master key");
-    return new Keyring(owner, create(owner).slot, keys, principals);
+    Slot changed =
+        owner.equals(source)
+            ? Slot.create(source)
+            : new Slot(slot.name(), slot.key(), owner.wrap(slot.key()), Set.of());
+    return new Keyring(source, changed, keys, principals);
   }
 
   /** The ids of the keys that each principal holds. Only the owner sees any. */

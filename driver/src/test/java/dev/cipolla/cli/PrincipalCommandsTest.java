@@ -71,6 +71,28 @@ class PrincipalCommandsTest extends CommandTestBase {
     assertThat(terminal.fail("revoke", "--db", url, "--principal", "bob")).contains("no principal");
   }
 
+  @Test
+  void aGrantOutlivesRotationOfItsColumnAndOfTheMasterKey() throws SQLException {
+    String own = terminal.file("ann.p12");
+    String next = terminal.file("next.p12");
+    terminal.succeed("keygen", "--keystore", own);
+    terminal.succeed("keygen", "--keystore", next);
+    System.setProperty("cipolla.grantPassword", Terminal.PASSWORD);
+    System.setProperty("cipolla.newKeystorePassword", Terminal.PASSWORD);
+    command("grant --column emp.pay --principal-keystore " + own);
+    ann.setProperty("cipolla.keystore", own);
+
+    terminal.succeed("rotate", "--db", url, "--column", "emp.pay");
+    terminal.succeed("rotate", "--db", url, "--master", next);
+    assertThat(asAnn("SELECT pay FROM emp")).containsExactly("900");
+    assertThatThrownBy(() -> asAnn("SELECT age FROM emp")).hasMessageContaining("no key");
+    assertThat(rows(throughDriver(url), "SELECT age FROM emp")).containsExactly("40");
+
+    terminal.succeed("rotate", "--db", url, "--master", next, "--keystore", next);
+    assertThat(terminal.fail("audit", "--db", url)).contains("does not unlock");
+    terminal.succeed("audit", "--db", url, "--verify", "--keystore", next);
+  }
+
   private String command(String words) {
     return terminal.succeed((words + " --principal Ann --db " + url).split(" "));
   }

@@ -127,7 +127,8 @@ final class Terminal implements AutoCloseable {
 
   @Override
   public void close() throws Exception {
-    for (String name : List.of("keystore", "keystorePassword", "grantPassword")) {
+    for (String name :
+        List.of("keystore", "keystorePassword", "grantPassword", "newKeystorePassword")) {
       System.clearProperty("cipolla." + name);
     }
     for (AutoCloseable database : databases) {

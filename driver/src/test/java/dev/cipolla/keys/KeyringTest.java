@@ -92,7 +92,19 @@ class KeyringTest {
     byte[] sealed = keyring.withMaster(next).seal(BODY);
     assertThat(cell(Keyring.open(next, sealed).keyring(), "b")).isEqualTo(cell(keyring, "b"));
     assertThat(Keyring.open(ann, sealed).body()).isEqualTo(BODY);
-    assertThatThrownBy(() -> keyring.reopen(sealed)).hasMessageContaining("does not unlock");
+    assertThatThrownBy(() -> Keyring.open(owner, sealed)).hasMessageContaining("does not unlock");
+  }
+
+  @Test
+  void aRunningProcessOutlivesItsMasterKeyUntilTheNewOneIsRotatedToItself() throws SQLException {
+    KeySource next = source(null);
+    Keyring running = keyring.reopen(keyring.withMaster(next).seal(BODY)).keyring();
+    Keyring restarted = Keyring.open(next, running.seal(BODY)).keyring();
+
+    byte[] renewed = restarted.withMaster(next).seal(BODY);
+    assertThat(cell(restarted.reopen(renewed).keyring(), "b")).isEqualTo(cell(keyring, "b"));
+    assertThat(Keyring.open(ann, renewed).body()).isEqualTo(BODY);
+    assertThatThrownBy(() -> running.reopen(renewed)).hasMessageContaining("does not unlock");
   }
 
   @Test

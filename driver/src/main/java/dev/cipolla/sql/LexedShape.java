@@ -68,7 +68,7 @@ final class LexedShape implements Shape {
     if (tokens.accept("{")) {
       return tokens.at("CALL") || tokens.peek().kind() == Kind.PLACEHOLDER ? "CALL" : "";
     }
-    if (tokens.at("(")) {
+    if (tokens.at("(") || tokens.at("TABLE") || tokens.at("VALUES")) {
       return "SELECT";
     }
     if (!tokens.at("WITH")) {

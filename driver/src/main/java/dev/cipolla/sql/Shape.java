@@ -25,8 +25,8 @@ public interface Shape {
   String key();
 
   /**
-   * The first keyword in upper case. It is SELECT, UPDATE or DELETE after WITH or "(", and CALL for
-   * JDBC's call escapes.
+   * The first keyword in upper case. It is SELECT, UPDATE or DELETE after WITH, SELECT for "(",
+   * TABLE and VALUES, and CALL for JDBC's call escapes.
    */
   String verb();
 

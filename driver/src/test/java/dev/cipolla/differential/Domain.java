@@ -14,7 +14,10 @@ record Domain(
   /** Values of one family can be compared with each other. */
   enum Family {
     NUMBER,
+    /** Kept out of arithmetic, where an overflow in any row would depend on the plan. */
+    UNSIGNED,
     FLOAT,
+    TIME,
     TEXT,
     DATE,
     ENUM,
@@ -35,12 +38,32 @@ record Domain(
           "1.5,-0.5,3000000000,'2',2e0",
           "73918460");
 
+  static final Domain PARENT = of(Family.NUMBER, "INT", "1,2,3,5,8", "99", null);
+
+  static final Domain CODE =
+      of(Family.TEXT, "VARCHAR(12)", "'k1','K2','k3 ','m','n','o','p','q'", "'ké'", null);
+
   static final List<Domain> ALL =
       List.of(
           INT,
           INT,
           of(Family.NUMBER, "TINYINT", "-128,-1,0,1,2,3,5,127", "128,-129,2.5,'3'", null),
-          of(Family.NUMBER, "SMALLINT UNSIGNED", "0,1,2,3,7,100,65535", "-1,65536,0.5", null),
+          of(
+              Family.UNSIGNED,
+              "BIGINT UNSIGNED",
+              "0,1,9223372036854775808,18446744073709551615",
+              "-1,0.5",
+              null),
+          of(Family.NUMBER, "BOOLEAN", "0,1", "0.5,'1'", null),
+          of(Family.FLOAT, "FLOAT", "-2.5,0,0.25,1,1.5", "'1.5',3", null),
+          of(Family.TIME, "TIME", "'00:00:00','08:30:00','23:59:59'", "'12:00:00'", null),
+          of(
+              Family.DATE,
+              "TIMESTAMP",
+              "'1980-01-01','2020-01-01 12:30:00','2020-01-31'",
+              "'2020-01-01 12:29:58.7'",
+              "'2031-07-19 08:00:00'"),
+          of(Family.UNSIGNED, "SMALLINT UNSIGNED", "0,1,2,3,7,100,65535", "-1,65536,0.5", null),
           of(
               Family.NUMBER,
               "BIGINT",
@@ -106,9 +129,9 @@ record Domain(
 
   List<String> policyWords() {
     return switch (family) {
-      case NUMBER -> List.of("eq", "order", "sum");
+      case NUMBER, UNSIGNED -> List.of("eq", "order", "sum");
       case TEXT -> List.of("eq", "order", "search");
-      case FLOAT, DATE -> List.of("eq", "order");
+      case FLOAT, DATE, TIME -> List.of("eq", "order");
       case ENUM, BYTES -> List.of("eq");
     };
   }

@@ -41,10 +41,12 @@ class GeneratedTest {
     try (Twins twins = new Twins(schema.policy(), dice.pick(URL_OPTIONS), Domain.MARKERS)) {
       schema.setup.forEach(twins::run);
       for (int i = 0; i < statements; i++) {
-        RandomSchema.Relation table = dice.pick(schema.tables);
         boolean write = dice.oneIn(4);
-        Probe probe = write ? queries.probe(writes.next(table), false, false) : queries.next();
-        String difference = write ? write(twins, probe, table, dice) : twins.difference(probe);
+        Probe probe =
+            write
+                ? queries.probe(writes.next(dice.pick(schema.tables)), false, false)
+                : queries.next();
+        String difference = write ? write(twins, probe, schema, dice) : twins.difference(probe);
         if (!difference.isEmpty()) {
           failures.add("seed " + seed + ", statement " + i + ": " + probe + difference);
         }
@@ -56,12 +58,12 @@ class GeneratedTest {
     return failures;
   }
 
-  /** Compares the table too. A write that differs is undone, so that it fails no later one. */
-  private static String write(Twins twins, Probe probe, RandomSchema.Relation table, Dice dice) {
+  /** Compares the tables too. A write that differs is undone, so that it fails no later one. */
+  private static String write(Twins twins, Probe probe, RandomSchema schema, Dice dice) {
     twins.run("START TRANSACTION");
     String difference = twins.difference(probe);
-    if (difference.isEmpty()) {
-      difference = twins.difference(Probe.of("SELECT * FROM " + table.name()));
+    for (int i = 0; i < schema.tables.size() && difference.isEmpty(); i++) {
+      difference = twins.difference(Probe.of("SELECT * FROM " + schema.tables.get(i).name()));
     }
     boolean keep = dice.oneIn(3) && !probe.sql().startsWith("DELETE");
     twins.run(keep && difference.isEmpty() ? "COMMIT" : "ROLLBACK");

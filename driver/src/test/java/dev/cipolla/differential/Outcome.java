@@ -56,8 +56,10 @@ public record Outcome(List<String> lines, SQLException error) {
         Object value = rows.getObject(i);
         if (value instanceof byte[] bytes) {
           line.add("x" + HexFormat.of().formatHex(bytes));
+        } else if (probe.loose() && (value instanceof Integer || value instanceof Long)) {
+          line.add(value.toString());
         } else if (value instanceof String text) {
-          line.add("'" + (probe.folded() ? fold(text) : text) + "'");
+          line.add("'" + (probe.loose() ? fold(text) : text) + "'");
         } else {
           line.add(
               value == null ? "NULL" : rows.getString(i) + ":" + value.getClass().getSimpleName());

@@ -7,9 +7,10 @@ import java.util.List;
  * A statement to run on both sides.
  *
  * @param ordered whether its ORDER BY fixes the order of all rows
- * @param folded whether it may show any one of several texts that its collation takes as equal
+ * @param loose whether MySQL's plan may send it through a temporary table. That decides which of
+ *     several equal texts is shown, and whether an integer is an Integer or a Long.
  */
-public record Probe(String sql, List<Object> parameters, boolean ordered, boolean folded) {
+public record Probe(String sql, List<Object> parameters, boolean ordered, boolean loose) {
   /** Rows are compared in order if the statement ends in an ORDER BY. */
   public static Probe of(String sql, Object... parameters) {
     return new Probe(sql, Arrays.asList(parameters), sql.matches("(?is).*ORDER BY[^)]*"), false);
@@ -17,6 +18,6 @@ public record Probe(String sql, List<Object> parameters, boolean ordered, boolea
 
   @Override
   public String toString() {
-    return sql + (parameters.isEmpty() ? "" : " -- " + parameters);
+    return sql + (parameters.isEmpty() ? "" : " -- " + Arrays.deepToString(parameters.toArray()));
   }
 }

@@ -6,6 +6,7 @@ import dev.cipolla.differential.RandomSchema.Relation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,12 +25,12 @@ final class RandomExpressions {
           Family.NUMBER,
           templates(
               """
-              (#N + #N);(#N - #N);(#N * 3);(#N * 1.5);(- #N);(#N / 4);(#N / #N);(#N DIV 2);(#N % 3)
+              (#N + #N);(#N - #N);(#N * 3);(#N * 1.5);(- #N);(#N / 4);(#N / NULLIF(#N, 0));(#N DIV 2);(#N % 3)
               ABS(#N);SIGN(#N);ROUND(#N, 1);FLOOR(#N);CEIL(#N);TRUNCATE(#N, 1);COALESCE(#N, #N)
               IFNULL(#N, 0);NULLIF(#N, #N);GREATEST(#N, #N);LEAST(#N, 2);IF(#B, #N, #N);(#B)
               CASE WHEN #B THEN #N END;CASE #N WHEN 1 THEN 2 WHEN #N THEN 3 ELSE #N END
               CAST(#N AS SIGNED);CAST(#N AS DECIMAL(20,1));CHAR_LENGTH(#T);LOCATE('a', #T)
-              YEAR(#D);MONTH(#D);DAYOFWEEK(#D);DATEDIFF(#D, #D);TIMESTAMPDIFF(MONTH, #D, #D)"""),
+              CAST(YEAR(#D) AS SIGNED);MONTH(#D);DAYOFWEEK(#D);DATEDIFF(#D, #D);TIMESTAMPDIFF(MONTH, #D, #D)"""),
           Family.TEXT,
           templates(
               """
@@ -104,8 +105,22 @@ final class RandomExpressions {
         yield of(family, scope, 2) + " " + dice.pick(COMPARISONS) + " " + of(family, scope, 1);
       }
       case 5 -> subqueryCondition(scope, depth - 1);
+      case 6 -> dice.oneIn(2) ? comparison(scope) : rowComparison(scope);
       default -> comparison(scope);
     };
+  }
+
+  private String rowComparison(List<Field> scope) {
+    Field first = dice.pick(scope);
+    // Across the sides of an outer join, MySQL's optimizer gets NOT IN of rows wrong.
+    String table = first.name().substring(0, first.name().indexOf('.') + 1);
+    Field second = dice.pick(scope.stream().filter(f -> f.name().startsWith(table)).toList());
+    Supplier<String> row =
+        () -> "(" + bindable(schema.stored(first)) + ", " + bindable(schema.stored(second)) + ")";
+    return ("(" + first.name() + ", " + second.name() + ")")
+        + (dice.oneIn(2)
+            ? dice.pick(" IN (", " NOT IN (") + dice.list(1, 3, row) + ")"
+            : " " + dice.pick(COMPARISONS) + " " + row.get());
   }
 
   /** A column against constants, which is what the onions are for. */
@@ -180,8 +195,12 @@ final class RandomExpressions {
 
   String aggregate(List<Field> scope) {
     String number = dice.oneIn(3) ? of(Family.NUMBER, scope, 1) : of(Family.NUMBER, scope, 0);
-    return switch (dice.below(8)) {
+    return switch (dice.below(10)) {
       case 0 -> "COUNT(*)";
+      case 8 -> "SUM(" + of(Family.UNSIGNED, scope, 0) + ")";
+      case 9 ->
+          "GROUP_CONCAT(%1$s ORDER BY %1$s DESC)"
+              .formatted(dice.pick(fields(scope, Family.NUMBER)).name());
       case 1 -> "COUNT(" + dice.pick("", "DISTINCT ") + dice.pick(scope).name() + ")";
       case 2, 3 -> "SUM(" + dice.maybe(5, () -> "DISTINCT ") + number + ")";
       case 4 -> "AVG(" + number + ")";

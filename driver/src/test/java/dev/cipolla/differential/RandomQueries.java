@@ -53,7 +53,7 @@ final class RandomQueries {
   }
 
   private Source table() {
-    Relation table = dice.pick(schema.tables);
+    Relation table = dice.oneIn(8) ? schema.view : dice.pick(schema.tables);
     String alias = expressions.alias();
     String sql = table.name();
     if (dice.oneIn(6)) {
@@ -79,11 +79,18 @@ final class RandomQueries {
     List<Field> scope = source.scope();
     String items = dice.oneIn(8) ? "*" : dice.list(1, 3, () -> item(scope));
     boolean ordered = dice.oneIn(2);
-    List<String> keys = new ArrayList<>(dice.several(0, 2, () -> sortKey(dice.pick(scope).name())));
+    List<String> keys = new ArrayList<>(dice.several(0, 2, () -> sortKey(orderKey(scope))));
     keys.addAll(source.keys());
     String sql = "SELECT " + items + " FROM " + source.sql() + where(scope);
+    boolean loose = ordered && (source.keys().size() > 1 || sql.contains("(SELECT"));
     return probe(
-        sql + (ordered ? " ORDER BY " + String.join(", ", keys) + limit() : ""), ordered, false);
+        sql + (ordered ? " ORDER BY " + String.join(", ", keys) + limit() : ""), ordered, loose);
+  }
+
+  /** A bare number would name a column of the result. */
+  private String orderKey(List<Field> scope) {
+    String key = dice.oneIn(4) ? expressions.any(scope, 1) : dice.pick(scope).name();
+    return key.matches("\\d+") ? dice.pick(scope).name() : key;
   }
 
   private String item(List<Field> scope) {
@@ -96,8 +103,7 @@ final class RandomQueries {
 
   private Probe grouped(Source source) {
     List<Field> scope = source.scope();
-    List<String> keys =
-        dice.several(0, 2, () -> dice.pick(scope).name()).stream().distinct().toList();
+    List<String> keys = dice.several(0, 2, () -> groupKey(scope)).stream().distinct().toList();
     String from = " FROM " + source.sql() + where(scope);
     if (!keys.isEmpty() && dice.oneIn(4)) {
       return probe("SELECT DISTINCT " + String.join(", ", keys) + from, false, true);
@@ -109,13 +115,18 @@ final class RandomQueries {
     if (keys.isEmpty()) {
       return probe(sql, false, true);
     }
-    boolean rollup = dice.oneIn(8);
+    boolean rollup = dice.oneIn(8) && keys.stream().noneMatch(key -> key.contains(" "));
     sql += " GROUP BY " + String.join(", ", keys) + (rollup ? " WITH ROLLUP" : "");
     String measure = dice.pick("COUNT(*)", "SUM(" + expressions.of(Family.NUMBER, scope, 0) + ")");
     sql += dice.maybe(3, () -> " HAVING " + measure + " > " + dice.below(3));
     boolean ordered = !rollup && dice.oneIn(2);
     String order = dice.maybe(2, () -> sortKey(measure) + ", ") + String.join(", ", keys);
     return probe(sql + (ordered ? " ORDER BY " + order + limit() : ""), ordered, true);
+  }
+
+  private String groupKey(List<Field> scope) {
+    String number = dice.pick(RandomExpressions.fields(scope, Family.NUMBER)).name();
+    return dice.oneIn(6) ? number + dice.pick(" % 2", " > 1") : dice.pick(scope).name();
   }
 
   private Probe combined() {
@@ -163,7 +174,7 @@ final class RandomQueries {
   }
 
   /** Turns the marked literals into parameters, for one statement in three. */
-  Probe probe(String template, boolean ordered, boolean folded) {
+  Probe probe(String template, boolean ordered, boolean loose) {
     boolean prepared = dice.oneIn(3);
     StringBuilder sql = new StringBuilder();
     List<Object> parameters = new ArrayList<>();
@@ -175,7 +186,7 @@ final class RandomQueries {
         parameters.add(parameter(parts[i]));
       }
     }
-    return new Probe(sql.toString(), parameters, ordered, folded);
+    return new Probe(sql.toString(), parameters, ordered, loose);
   }
 
   private static Object parameter(String literal) {
@@ -189,6 +200,8 @@ final class RandomQueries {
     } else if (literal.contains("e")) {
       return Double.valueOf(literal);
     }
-    return literal.contains(".") ? new BigDecimal(literal) : (Object) Long.valueOf(literal);
+    return literal.contains(".") || literal.length() > 18
+        ? new BigDecimal(literal)
+        : (Object) Long.valueOf(literal);
   }
 }

@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
-/** Three tables with a policy. Each has a primary key {@code id}; the last may stay plain. */
+/**
+ * Three tables with a policy, and a view. Each has a primary key {@code id}, and may have a unique
+ * key, a foreign key and a check. The last table may stay plain.
+ */
 final class RandomSchema {
   private static final String UCA =
       MySqlServer.isMariaDb() ? "utf8mb4_unicode_520_nopad_ci" : "utf8mb4_0900_ai_ci";
@@ -25,11 +28,18 @@ final class RandomSchema {
     List<Field> as(String alias) {
       return fields.stream().map(field -> field.in(alias)).toList();
     }
+
+    /** The columns that are no keys. */
+    List<Field> data() {
+      return fields.subList(1, 1 + DATA_COLUMNS);
+    }
   }
 
   static final int ROWS = 14;
+  private static final int DATA_COLUMNS = 6;
 
   final List<Relation> tables = new ArrayList<>();
+  final Relation view;
   final List<String> setup = new ArrayList<>();
   private final StringBuilder policy = new StringBuilder("tables:\n");
   private final List<String> joinable = new ArrayList<>();
@@ -38,12 +48,16 @@ final class RandomSchema {
   RandomSchema(Dice dice) {
     this.dice = dice;
     String collation = dice.pick(UCA, UCA, "utf8mb4_general_ci", "utf8mb4_bin");
+    setup.add("SET NAMES utf8mb4 COLLATE " + collation);
+    setup.add("SET time_zone = '" + dice.pick("+00:00", "-03:30") + "'");
     for (int i = 0; i < 3; i++) {
       addTable("t" + i, i == 2 && dice.oneIn(2), collation);
     }
     if (joinable.size() > 1 && !dice.oneIn(3)) {
       policy.append("joins:\n  - ").append(joinable).append('\n');
     }
+    view = new Relation("v", tables.get(0).fields());
+    setup.add("CREATE VIEW v AS SELECT * FROM t0 WHERE c00 IS NULL OR c00 <> 2");
   }
 
   String policy() {
@@ -54,10 +68,11 @@ final class RandomSchema {
     String keyRule = plain ? "plain" : dice.pick("plain", "plain", "[eq]", "[eq, order]");
     List<Field> fields = new ArrayList<>(List.of(new Field("id", Domain.INT, keyRule, false)));
     List<String> definitions = new ArrayList<>(List.of("id INT PRIMARY KEY"));
-    for (int i = 0; i < 6; i++) {
+    String prefix = name.replace('t', 'c');
+    for (int i = 0; i < DATA_COLUMNS; i++) {
       Domain domain = i == 0 ? Domain.INT : dice.pick(Domain.ALL);
       String rule = plain || (i > 0 && dice.oneIn(4)) ? "plain" : rule(domain);
-      Field field = new Field(name.replace('t', 'c') + i, domain, rule, !dice.oneIn(5));
+      Field field = new Field(prefix + i, domain, rule, !dice.oneIn(5));
       fields.add(field);
       boolean hasDefault = domain.canBeIndexed() && dice.oneIn(3);
       definitions.add(
@@ -67,20 +82,46 @@ final class RandomSchema {
         definitions.add("KEY (" + field.name() + ")");
       }
     }
-    policy.append("  ").append(name).append(":\n");
-    for (Field field : fields) {
+    if (dice.oneIn(3)) {
+      definitions.add("CHECK (" + prefix + "0 > -4)");
+    }
+    if (dice.oneIn(3)) {
+      fields.add(new Field(prefix + "u", Domain.CODE, plain ? "plain" : "[eq]", true));
+      definitions.add(prefix + "u " + Domain.CODE.sql() + " UNIQUE");
+    }
+    if (name.equals("t1") && dice.oneIn(2)) {
+      String parentRule = tables.get(0).fields().get(0).rule();
+      fields.add(new Field("c1p", Domain.PARENT, parentRule, true));
+      // SET NULL is refused where it would leave an order onion behind.
+      String action =
+          dice.pick("CASCADE", "RESTRICT", parentRule.contains("order") ? "NO ACTION" : "SET NULL");
+      definitions.add("c1p INT, FOREIGN KEY (c1p) REFERENCES t0 (id) ON DELETE " + action);
+    }
+    Relation table = new Relation(name, fields);
+    tables.add(table);
+    addRules(table);
+    String columns = String.join(", ", definitions);
+    setup.add("CREATE TABLE " + name + " (" + columns + ") COLLATE " + collation);
+    addRows(table);
+  }
+
+  private void addRules(Relation table) {
+    policy.append("  ").append(table.name()).append(":\n");
+    for (Field field : table.fields()) {
       policy.append("    ").append(field.name()).append(": ").append(field.rule()).append('\n');
       if (field.domain() == Domain.INT && field.rule().startsWith("[eq")) {
-        joinable.add(name + "." + field.name());
+        joinable.add(table.name() + "." + field.name());
       }
     }
-    tables.add(new Relation(name, fields));
-    setup.add(
-        "CREATE TABLE " + name + " (" + String.join(", ", definitions) + ") COLLATE " + collation);
-    StringJoiner rows = new StringJoiner(", ", "INSERT INTO " + name + " VALUES ", "");
+  }
+
+  private void addRows(Relation table) {
+    StringJoiner rows = new StringJoiner(", ", "INSERT INTO " + table.name() + " VALUES ", "");
     for (int id = 1; id <= ROWS; id++) {
       StringJoiner row = new StringJoiner(", ", "(", ")").add(String.valueOf(id));
-      fields.stream().skip(1).forEach(field -> row.add(stored(field)));
+      for (Field field : table.fields().subList(1, table.fields().size())) {
+        row.add(field.domain() == Domain.CODE ? "'k" + id + "'" : stored(field));
+      }
       rows.add(row.toString());
     }
     setup.add(rows.toString());

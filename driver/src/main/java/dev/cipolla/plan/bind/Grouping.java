@@ -13,12 +13,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rules on what a grouped or DISTINCT query may show and sort by. */
 final class Grouping {
   private final List<Term> known;
   private final Set<Symbol> determined = new HashSet<>();
+  private final Set<Term> neverNull = new HashSet<>();
 
   private Grouping(List<Term> keys) {
     this.known = keys;
@@ -82,13 +84,18 @@ final class Grouping {
 
   private void follow(Relation relation) {
     if (relation instanceof Relation.Scan scan) {
-      for (List<Column> key : TableKeys.strict(scan.table())) {
-        if (key.stream().allMatch(column -> determined.contains(scan.symbol(column)))) {
+      for (List<Column> key : TableKeys.unique(scan.table())) {
+        if (key.stream()
+            .allMatch(
+                column ->
+                    determined.contains(scan.symbol(column))
+                        && (!column.nullable() || neverNull.contains(scan.symbol(column).ref())))) {
           determined.addAll(scan.columns());
         }
       }
     } else if (relation instanceof Relation.Filter filter) {
       filter.conditions().forEach(this::equate);
+      filter.conditions().forEach(this::noteRejectedNulls);
       follow(filter.input());
     } else if (relation instanceof Relation.Join join) {
       join.conditions().forEach(this::equate);
@@ -108,6 +115,15 @@ final class Grouping {
       follow(limit.input());
     } else if (relation instanceof Relation.Window window) {
       follow(window.input());
+    }
+  }
+
+  private void noteRejectedNulls(Term condition) {
+    if (condition.is(Op.NOT) && condition.operands().get(0).is(Op.IS_NULL)) {
+      neverNull.addAll(condition.operands().get(0).operands());
+    } else if (Stream.of(Op.EQ, Op.NE, Op.LT, Op.LE, Op.GT, Op.GE, Op.LIKE)
+        .anyMatch(condition::is)) {
+      neverNull.addAll(condition.operands());
     }
   }
 

@@ -153,7 +153,7 @@ final class NewRow {
           ? new Term.Call("the generated column " + column.name(), null, List.of(), null)
           : binding.constant(Value.NULL);
     }
-    Object implicit = binding.semantics().implicitDefault(column.type());
+    Semantics semantics = binding.semantics();
     Evaluator missing =
         (row, context) -> {
           if (column.type().kind() != Kind.ENUM) {
@@ -165,7 +165,7 @@ final class NewRow {
             }
             context.warn(error);
           }
-          return implicit;
+          return semantics.implicitDefault(column.type());
         };
     return new Term.Call(
         Term.Call.STORED,

@@ -1,0 +1,131 @@
+package dev.cipolla.differential;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Statements that people write, and that the generator does not. */
+class IdiomsTest {
+  private static final String POLICY =
+      """
+      tables:
+        e: {name: [eq, search], pay: [eq, order], hired: [order], mail: [eq], note: [], tag: [eq]}
+        d: {title: [eq], budget: [order]}
+        n: {a: [eq], b: [], born: []}
+      """;
+
+  private static Twins twins;
+
+  @BeforeAll
+  static void load() throws SQLException {
+    twins = new Twins(POLICY, "", List.of("Quokka", "Wombat"));
+    twins.run(
+        """
+                CREATE TABLE d (id INT PRIMARY KEY, title VARCHAR(20) UNIQUE, budget DECIMAL(10,2))
+                CREATE TABLE e (id INT PRIMARY KEY, did INT, boss INT, name VARCHAR(30) NOT NULL, pay DECIMAL(8,2), \
+                hired DATE, mail VARCHAR(40) UNIQUE, note TEXT, tag ENUM('a','b'))
+                CREATE TABLE n (a INT, b VARCHAR(9), c INT, born DATE NOT NULL)
+                CREATE TABLE p (id INT PRIMARY KEY, v VARCHAR(30), m DECIMAL(8,2))
+                INSERT INTO d VALUES (1, 'Quokka', 100.5), (2, 'ops', 2000), (3, 'none', NULL)
+                INSERT INTO e VALUES (1, 1, NULL, 'Wombat', 900.10, '2020-01-31', 'w@x.io', 'Hello', 'a'), \
+                (2, 1, 1, 'ann', 50, '2021-06-15', 'ann@y.io', NULL, 'b'), \
+                (3, 2, 1, 'Bob', 50, '2019-12-31', NULL, 'x', NULL), (4, NULL, 2, 'Émile', NULL, NULL, 'e@x.io', '', 'a')
+                INSERT INTO n VALUES (1, 'x', 1, 20000101), (1, 'x', 1, 20000101), (NULL, NULL, 3, 20000102)
+                INSERT INTO p VALUES (1, 'ann', 50), (2, 'zed', 1)
+                """
+            .lines()
+            .toArray(String[]::new));
+  }
+
+  @AfterAll
+  static void drop() throws SQLException {
+    twins.close();
+  }
+
+  @ParameterizedTest
+  @MethodSource("queries")
+  void queriesGiveThePlainAnswer(String sql) {
+    twins.run(sql);
+  }
+
+  static Stream<String> queries() {
+    return """
+        WITH RECURSIVE c (id, path) AS (SELECT id, CAST(name AS CHAR(200)) FROM e WHERE name = 'wombat' \
+        UNION ALL SELECT e.id, CONCAT(path, '/', e.name) FROM e JOIN c ON e.boss = c.id) SELECT * FROM c ORDER BY path
+        SELECT title, x.name FROM d LEFT JOIN LATERAL (SELECT name FROM e WHERE did = d.id ORDER BY pay DESC LIMIT 1) x ON TRUE
+        SELECT * FROM e JOIN d USING (id)
+        SELECT * FROM e NATURAL RIGHT JOIN p
+        SELECT name, pay FROM e ORDER BY 2 DESC, 1
+        SELECT name AS n, pay * 12 AS annual FROM e HAVING annual > 700 ORDER BY annual
+        SELECT DATE_FORMAT(hired, '%Y-%m') AS m, SUM(pay) FROM e GROUP BY 1
+        SELECT e.id, e.name, COUNT(b.id) FROM e LEFT JOIN e b ON b.boss = e.id GROUP BY e.id
+        SELECT mail, name FROM e WHERE mail IS NOT NULL GROUP BY mail
+        SELECT IFNULL(name, 'all') AS who, SUM(pay) FROM e GROUP BY name WITH ROLLUP
+        SELECT name, PERCENT_RANK() OVER w, CUME_DIST() OVER w, NTH_VALUE(name, 2) OVER w FROM e WINDOW w AS (ORDER BY id)
+        SELECT SUM(pay) OVER (ORDER BY hired RANGE INTERVAL 1 YEAR PRECEDING) s FROM e
+        SELECT did, SUM(pay) / SUM(SUM(pay)) OVER () AS share FROM e GROUP BY did
+        SELECT name FROM e WHERE LOWER(name) LIKE CONCAT('%', LOWER('WOMBAT'), '%')
+        SELECT name FROM e WHERE BINARY name = 'Bob' OR name = 'ANN' COLLATE utf8mb4_bin
+        SELECT name FROM e WHERE name = N'Émile' OR pay = 0x32 OR name = x'616e6e'
+        SELECT name FROM e WHERE hired > 20200101 AND hired <= CURDATE() - INTERVAL 1 DAY
+        SELECT tag + 0, CONCAT(tag), tag = 1 FROM e ORDER BY tag, id
+        SELECT name FROM e WHERE (did, pay) IN (SELECT did, MAX(pay) FROM e GROUP BY did)
+        SELECT v FROM p WHERE NOT EXISTS (SELECT 1 FROM e WHERE e.name = p.v)
+        SELECT name FROM e UNION SELECT 'Quokka' UNION SELECT pay FROM e
+        SELECT * FROM e LIMIT 18446744073709551615 OFFSET 1
+        TABLE d
+        """
+        .lines();
+  }
+
+  @ParameterizedTest
+  @MethodSource("writes")
+  void writesLeaveThePlainContents(String sql) {
+    twins.run("START TRANSACTION", sql, "TABLE e", "TABLE d", "TABLE n", "TABLE p", "ROLLBACK");
+  }
+
+  static Stream<String> writes() {
+    return """
+        UPDATE n SET b = 'z' WHERE a = 1 LIMIT 1
+        UPDATE n SET a = a + 1, c = c + 1
+        UPDATE e JOIN (SELECT did, AVG(pay) a FROM e GROUP BY did) x ON x.did = e.did SET e.pay = x.a
+        UPDATE p SET m = 7 WHERE v IN (SELECT name FROM e)
+        UPDATE e LEFT JOIN d ON d.id = e.did SET e.note = d.title
+        UPDATE IGNORE e SET mail = 'w@x.io'
+        INSERT INTO p SELECT 77, 'n', COUNT(*) FROM e WHERE name LIKE '%o%'
+        INSERT INTO d VALUES (9, 'OPS', 3) AS new ON DUPLICATE KEY UPDATE budget = d.budget + new.budget
+        INSERT INTO d SELECT 9, 'Quokka', 1 FROM DUAL WHERE NOT EXISTS (SELECT 1 FROM d WHERE title = 'quokka')
+        DELETE e, n FROM e JOIN n ON n.a = e.id WHERE e.name = 'wombat'
+        DELETE e1 FROM e e1, e e2 WHERE e1.pay = e2.pay AND e1.id > e2.id
+        WITH big AS (SELECT budget FROM d) DELETE FROM e WHERE pay < ALL (SELECT budget FROM big WHERE budget)
+        """
+        .lines();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT mail, name FROM e GROUP BY mail",
+        "SELECT (SELECT name FROM e) FROM d",
+        "SELECT DISTINCT name FROM e ORDER BY pay",
+        "INSERT INTO n (a) VALUES (1)",
+        "INSERT INTO d VALUES (7, missing, 1)"
+      })
+  void mistakesGiveThePlainError(String sql) {
+    assertTrue(Outcome.of(twins.plain(), Probe.of(sql)).error() != null);
+    twins.same(sql);
+  }
+
+  @Test
+  void anInsertThatReadsItsOwnColumnsIsRefused() {
+    twins.refused("INSERT INTO e SET id = 9, name = 'Quokka', note = CONCAT(name, '!')");
+  }
+}

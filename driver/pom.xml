@@ -185,6 +185,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>io.trino.tpch</groupId>
           <artifactId>tpch</artifactId>
           <version>1.2</version>

@@ -6,14 +6,19 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Statement;
+import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
+import java.sql.Date;
 import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The variables and results of one CALL, and the way to run a statement with them. */
 final class Machine {
@@ -54,13 +59,24 @@ final class Machine {
     }
   }
 
-  private Value convert(Value value, SqlType type, String name) throws SQLException {
+  private Value convert(Value given, SqlType type, String name) throws SQLException {
+    Value value = given.type().kind() == Kind.OPAQUE ? typed(given.content()) : given;
     if (value.content() == null) {
       return new Value(type, null);
     }
     SqlType from = value.type().collation() == null ? asConstant(value).type() : value.type();
     return new Value(
         type, runner.semantics().assign(from, type, name).apply(value.content(), runner.context()));
+  }
+
+  /** What the server computed, such as a user variable, has no type until it is seen. */
+  private static Value typed(@Nullable Object content) {
+    if (content instanceof Timestamp moment) {
+      return Value.of(moment.toLocalDateTime());
+    } else if (content instanceof Date date) {
+      return Value.of(date.toLocalDate());
+    }
+    return Value.of(content instanceof Time time ? time.toLocalTime() : content);
   }
 
   private Value asConstant(Value value) throws SQLException {

@@ -68,10 +68,16 @@ final class Grammar {
   /** Goes one level down, and gives what {@link #leave} needs. */
   int enter() throws SQLException {
     if (++nesting > MAX_NESTING) {
-      throw Errors.limit(
-          "a statement that nests this deeply", MAX_NESTING, "Use fewer levels of parentheses.");
+      throw tooDeep();
     }
     return startChain();
+  }
+
+  static SQLException tooDeep() {
+    return Errors.limit(
+        "a statement that nests this deeply",
+        MAX_NESTING,
+        "Use fewer levels of parentheses. A thread with a small stack allows fewer than the limit.");
   }
 
   void leave(int siblings) throws SQLException {

@@ -8,6 +8,11 @@ import java.util.List;
  * procedures. The methods that take {@link Tokens} stop at the first token that is not theirs.
  */
 public final class Parser {
+  @FunctionalInterface
+  private interface Parse<T> {
+    T run() throws SQLException;
+  }
+
   private Parser() {}
 
   public static Query query(String sql, Syntax syntax) throws SQLException {
@@ -26,16 +31,16 @@ public final class Parser {
 
   public static Query query(Tokens tokens) throws SQLException {
     QueryParser queries = new Grammar(tokens).queries;
-    return queries.query(queries.with());
+    return withinStack(() -> queries.query(queries.with()));
   }
 
   public static Expr expression(Tokens tokens) throws SQLException {
-    return new Grammar(tokens).expression();
+    return withinStack(new Grammar(tokens)::expression);
   }
 
   /** A query or a write. */
   public static Statement statement(Tokens tokens) throws SQLException {
-    return statement(new Grammar(tokens));
+    return withinStack(() -> statement(new Grammar(tokens)));
   }
 
   /** Also allows SELECT ... INTO, whose variables it adds to {@code into}. */
@@ -44,7 +49,16 @@ public final class Parser {
     if (!tokens.at("INSERT") && !tokens.at("REPLACE")) {
       grammar.queries.collectInto(into);
     }
-    return statement(grammar);
+    return withinStack(() -> statement(grammar));
+  }
+
+  /** A thread with little stack left may run out before the limit on nesting is reached. */
+  private static <T> T withinStack(Parse<T> parse) throws SQLException {
+    try {
+      return parse.run();
+    } catch (StackOverflowError e) {
+      throw Grammar.tooDeep();
+    }
   }
 
   private static Statement statement(Grammar grammar) throws SQLException {

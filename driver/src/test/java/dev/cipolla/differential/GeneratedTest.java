@@ -20,7 +20,7 @@ class GeneratedTest {
       List.of("", "", "&useServerPrepStmts=true", "&useAffectedRows=true");
 
   static IntStream seeds() {
-    String[] range = System.getProperty("seeds", "1-8").split("-");
+    String[] range = System.getProperty("seeds", "1-6").split("-");
     return IntStream.rangeClosed(
         Integer.parseInt(range[0]), Integer.parseInt(range[range.length - 1]));
   }

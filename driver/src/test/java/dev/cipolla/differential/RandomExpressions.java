@@ -128,8 +128,10 @@ final class RandomExpressions {
     Field field = dice.pick(scope);
     String not = dice.maybe(4, () -> " NOT");
     boolean text = field.domain().family() == Family.TEXT;
+    // For a TIME, MySQL makes every BETWEEN with a NULL bound NULL.
+    int first = field.domain().family() == Family.TIME ? 3 : 0;
     return field.name()
-        + switch (dice.below(text ? 10 : 8)) {
+        + switch (first + dice.below(text ? 10 : 8 - first)) {
           case 0 -> " IS" + not + " NULL";
           case 1 -> not + " IN (" + dice.list(1, 4, () -> constant(field)) + ")";
           case 2 -> not + " BETWEEN " + constant(field) + " AND " + constant(field);

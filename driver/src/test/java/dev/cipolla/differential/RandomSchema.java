@@ -74,7 +74,8 @@ final class RandomSchema {
       String rule = plain || (i > 0 && dice.oneIn(4)) ? "plain" : rule(domain);
       Field field = new Field(prefix + i, domain, rule, !dice.oneIn(5));
       fields.add(field);
-      boolean hasDefault = domain.canBeIndexed() && dice.oneIn(3);
+      // With a default, MySQL may count an upsert from NULL to NULL as a change.
+      boolean hasDefault = domain.canBeIndexed() && !field.nullable() && !dice.oneIn(4);
       definitions.add(
           (field.name() + " " + domain.sql() + (field.nullable() ? "" : " NOT NULL"))
               + (hasDefault ? " DEFAULT " + dice.pick(domain.values()) : ""));

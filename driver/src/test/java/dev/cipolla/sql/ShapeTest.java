@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -196,6 +198,15 @@ class ShapeTest {
     Shape shape = shape("SELECT " + level.repeat(20_000) + "1");
     assertTrue(
         assertThrows(SQLException.class, shape::parse).getMessage().contains("the limit is"));
+  }
+
+  @Test
+  void aSmallStackGivesARefusalToo() throws Exception {
+    Shape shape = shape("SELECT " + "a + (".repeat(190) + "1" + ")".repeat(190));
+    FutureTask<Statement> parse = new FutureTask<>(shape::parse);
+    new Thread(null, parse, "small stack", 1).start();
+    assertInstanceOf(
+        SQLException.class, assertThrows(ExecutionException.class, parse::get).getCause());
   }
 
   @Test

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The parameter values of one request, by source. */
 public record Draw(Map<String, Object> values) {
-  @Nullable Object get(Reference reference) {
+  public @Nullable Object get(Reference reference) {
     Object value = values.get(reference.source());
     if (value == null) {
       throw new UsageException(reference + " is not among the parameters");

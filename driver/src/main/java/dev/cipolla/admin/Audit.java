@@ -65,6 +65,9 @@ public final class Audit {
   }
 
   private void checkNames() throws SQLException {
+    if (Journal.existsIn(endpoint)) {
+      warnings.add("The copy into this database is unfinished; run 'cipolla encrypt' again");
+    }
     Map<String, List<String>> columns = endpoint.columns();
     warnings.addAll(endpoint.catalog().policy().unmatched(columns));
     for (Map.Entry<String, List<String>> named : columns.entrySet()) {

@@ -7,10 +7,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /** What granting and revoking share. */
 abstract class PrincipalCommand extends Printing implements Callable<Integer> {
@@ -25,7 +23,7 @@ abstract class PrincipalCommand extends Printing implements Callable<Integer> {
       split = ",",
       hideParamSyntax = true,
       paramLabel = "TABLE.COLUMN",
-      converter = ColumnConverter.class,
+      converter = ColumnArgument.class,
       description = "A protected column, or TABLE.* for all of a table's. Repeatable.")
   List<ColumnName> columns = new ArrayList<>();
 
@@ -51,17 +49,6 @@ abstract class PrincipalCommand extends Printing implements Callable<Integer> {
       out()
           .println(
               "  " + String.join(", ", group) + (group.size() > 1 ? " (they share a key)" : ""));
-    }
-  }
-
-  static final class ColumnConverter implements ITypeConverter<ColumnName> {
-    @Override
-    public ColumnName convert(String text) {
-      try {
-        return ColumnName.parse(text.strip());
-      } catch (IllegalArgumentException e) {
-        throw new TypeConversionException(e.getMessage());
-      }
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.cipolla.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cipolla.onion.Cell;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,6 +93,34 @@ class PolicyTest {
         .isInstanceOf(SQLException.class)
         .hasMessageStartingWith("p.yaml")
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void mangledTextIsRejectedOrSurvivesTheCatalog() {
+    Random random = new Random(9);
+    String[] noise =
+        "& &a *a ! !!int % ? : - [ ] { } , \" ' \\ \\U \\x # | > . \n \t \0 \ud800 İ ~ <<"
+            .split(" ");
+    int accepted = 0;
+    for (int i = 0; i < 5000; i++) {
+      StringBuilder text = new StringBuilder(TEXT);
+      for (int edits = random.nextInt(3); edits >= 0; edits--) {
+        int at = random.nextInt(text.length());
+        text.replace(at, at + random.nextInt(3), noise[random.nextInt(noise.length)]);
+      }
+      Policy policy;
+      try {
+        policy = Policy.parse(text.toString(), "p");
+      } catch (SQLException rejected) {
+        assertThat(rejected.getMessage()).startsWith("p");
+        continue;
+      }
+      accepted++;
+      assertThatCode(() -> assertThat(Policy.parse(policy.text(), "catalog")).isEqualTo(policy))
+          .as(text.toString())
+          .doesNotThrowAnyException();
+    }
+    assertThat(accepted).isGreaterThan(100);
   }
 
   @Test

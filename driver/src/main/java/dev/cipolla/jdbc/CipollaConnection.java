@@ -50,10 +50,10 @@ final class CipollaConnection extends ForwardingConnection {
     setters = new Setters(options);
     getters =
         options.mysql
-            ? new MySqlGetters(options, false)
+            ? MySqlGetters.of(options, false)
             : options.ojdbc ? new OracleGetters(options) : new StandardGetters(options);
     preparedGetters =
-        options.mysql && options.serverPrepares ? new MySqlGetters(options, true) : getters;
+        options.mysql && options.serverPrepares ? MySqlGetters.of(options, true) : getters;
     session =
         Session.open(
             raw,

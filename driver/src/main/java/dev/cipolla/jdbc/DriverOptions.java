@@ -49,6 +49,9 @@ final class DriverOptions {
   /** Oracle's own driver. */
   final boolean ojdbc;
 
+  /** True, besides {@link #mysql}, under MariaDB's own driver. */
+  final boolean mariaDb;
+
   final boolean tinyIntIsBit;
   final boolean bitIsBoolean;
   final boolean yearIsDate;
@@ -79,6 +82,8 @@ final class DriverOptions {
     this.mysql = mysql;
     ojdbc = flag(OJDBC, false);
     oracle = flag(ORACLE, false);
+
+    mariaDb = mysql && connectionZone == null;
     tinyIntIsBit = flag("tinyInt1isBit", true);
     bitIsBoolean = flag("transformedBitIsBoolean", false);
     yearIsDate = flag("yearIsDateType", true);

@@ -14,10 +14,16 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Connector/J's classes and text forms. */
-final class MySqlGetters extends Getters {
+sealed class MySqlGetters extends Getters permits MariaDbGetters {
   /** {@code binary} is true for the protocol of server-side prepared statements. */
   MySqlGetters(DriverOptions options, boolean binary) {
     super(options, new NumberGetters(options, !binary));
+  }
+
+  static Getters of(DriverOptions options, boolean binary) {
+    return options.mariaDb
+        ? new MariaDbGetters(options, binary)
+        : new MySqlGetters(options, binary);
   }
 
   @Override

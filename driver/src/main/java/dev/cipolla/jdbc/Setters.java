@@ -91,8 +91,7 @@ final class Setters {
 
   private Value number(Number number) throws SQLException {
     if (!(number instanceof Double || number instanceof Float)) {
-      return Value.of(
-          options.mysql && number instanceof Integer ? (Object) number.longValue() : number);
+      return Value.of(number);
     } else if (options.mysql && !Double.isFinite(number.doubleValue())) {
       throw Misuse.argument("A parameter is not a valid numeric or approximate numeric value");
     } else if (literals) {

@@ -3,6 +3,7 @@ package dev.cipolla.dialect;
 import dev.cipolla.eval.common.Range;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.SqlText;
+import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.MySqlTypes;
@@ -79,9 +80,50 @@ final class MariaDbDdl extends MySqlDdl {
         : super.literal(value, type);
   }
 
+  /** Physical tables have table constraints only, which can be dropped by name. */
+  @Override
+  public Script create(Table table) {
+    return Script.of(super.show(table).get(0));
+  }
+
+  /** A CHECK that is named after a column was written in that column's definition. */
+  @Override
+  public List<String> show(Table table) {
+    Table shown =
+        table.withConstraints(
+            table.constraints().stream()
+                .filter(check -> table.column(check.name()).isEmpty())
+                .toList());
+    for (Table.Check check : table.constraints()) {
+      Column column = table.column(check.name()).orElse(null);
+      if (column != null) {
+        String own =
+            column.definition().isEmpty()
+                ? definition(column, table.collation())
+                : column.definition();
+        shown =
+            shown.withColumn(
+                new Column(
+                    column.name(),
+                    column.nullable(),
+                    column.defaultSql(),
+                    column.stampsUpdates(),
+                    column.autoIncrement(),
+                    column.generated(),
+                    column.invisible(),
+                    column.storage(),
+                    column.shadow(),
+                    column.comment(),
+                    own + " CHECK (" + check.sql() + ")"));
+      }
+    }
+    return super.show(shown);
+  }
+
+  /** A column's own CHECK is no constraint by that name, and goes when the column does. */
   @Override
   String dropCheck(String name) {
-    return "DROP CONSTRAINT " + quote(name);
+    return "DROP CONSTRAINT IF EXISTS " + quote(name);
   }
 
   @Override

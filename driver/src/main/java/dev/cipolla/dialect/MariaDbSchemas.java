@@ -1,6 +1,7 @@
 package dev.cipolla.dialect;
 
 import dev.cipolla.schema.Column;
+import dev.cipolla.sql.Syntax;
 import java.sql.SQLException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** How MariaDB describes and defines tables. */
 final class MariaDbSchemas extends MySqlSchemas {
   private final DdlWriter writer = new MariaDbDdl(SHOWN);
+
+  @Override
+  Syntax shownSyntax() {
+    return new Syntax(Syntax.Flavor.MARIADB, 999_999, false, true, false);
+  }
 
   /** The default collations depend on the version, and on a setting. */
   @Override

@@ -17,6 +17,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
@@ -208,6 +209,9 @@ record MySqlDialect(
     if (value instanceof Duration time) {
       statement.setString(
           index, Text.of(time, SqlType.of(Kind.TIME, 0, time.getNano() == 0 ? 0 : 6)));
+    } else if (value instanceof LocalDateTime moment && syntax.flavor() == Syntax.Flavor.MARIADB) {
+      // MariaDB 10 calls itself 5.5.5, so Connector/J would drop the fraction.
+      statement.setString(index, Text.dateTime(moment, moment.getNano() == 0 ? 0 : 6));
     } else {
       JdbcValues.bind(statement, index, value);
     }

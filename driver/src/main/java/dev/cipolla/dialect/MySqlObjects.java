@@ -65,7 +65,9 @@ final class MySqlObjects {
           "This user may not read the definition of " + name,
           "Grant SHOW_ROUTINE, or connect as its definer.");
     }
-    objects.add(new SchemaObject(kind, name, table, portable(MySqlSchemas.tokens(shown), kind)));
+    objects.add(
+        new SchemaObject(
+            kind, name, table, portable(MySqlSchemas.tokens(shown, schemas.shownSyntax()), kind)));
   }
 
   private String portable(Tokens tokens, SchemaObject.Kind kind) throws SQLException {

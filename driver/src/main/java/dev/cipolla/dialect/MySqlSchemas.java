@@ -90,7 +90,7 @@ public class MySqlSchemas implements SchemaDialect {
   }
 
   private Table withDefinition(Connection raw, Table table, String sql) throws SQLException {
-    Tokens tokens = tokens(sql);
+    Tokens tokens = tokens(sql, shownSyntax());
     tokens.expect("CREATE");
     tokens.accept("TEMPORARY");
     if (!tokens.accept("TABLE")) {
@@ -127,12 +127,16 @@ public class MySqlSchemas implements SchemaDialect {
         collation);
   }
 
+  Syntax shownSyntax() {
+    return SHOWN;
+  }
+
   /** Reads what SHOW CREATE gave, whose quotes follow the session's mode. */
-  static Tokens tokens(String shown) throws SQLException {
+  static Tokens tokens(String shown, Syntax syntax) throws SQLException {
     int backtick = shown.indexOf('`');
     int doubleQuote = shown.indexOf('"');
     boolean ansi = doubleQuote >= 0 && (backtick < 0 || doubleQuote < backtick);
-    return Tokens.of(shown, new Syntax(SHOWN.flavor(), SHOWN.version(), ansi, true, false));
+    return Tokens.of(shown, new Syntax(syntax.flavor(), syntax.version(), ansi, true, false));
   }
 
   @Override

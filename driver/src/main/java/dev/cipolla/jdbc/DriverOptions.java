@@ -127,6 +127,9 @@ final class DriverOptions {
       values.setProperty(TRUNCATION, call(truncation, "getInitialValue").toString());
       Object server = call(connection, "getSession", "getServerSession");
       values.setProperty(CUTS_FRACTIONS, call(server, "isServerTruncatesFracSecs").toString());
+      if (call(server, "getCapabilities", "serverSupportsFracSecs").equals(false)) {
+        values.setProperty("sendFractionalSeconds", "false");
+      }
       for (Map.Entry<String, String> fixed : FIXED.entrySet()) {
         if (!values
             .getProperty(fixed.getKey(), fixed.getValue())

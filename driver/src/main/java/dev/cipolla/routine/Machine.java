@@ -31,6 +31,7 @@ final class Machine {
 
   private final List<Result> results = new ArrayList<>();
   private long rowCount;
+  private long totalCount;
 
   Machine(Runner runner, Secrecy secrecy, Control control) {
     this.runner = runner;
@@ -38,10 +39,14 @@ final class Machine {
     this.control = control;
   }
 
-  /** The result sets, and then the count of the last statement, as MySQL gives them. */
-  List<Result> results() {
+  /**
+   * The result sets, and then a count.
+   *
+   * @param summed true for that of all statements, as MariaDB gives it; MySQL gives the last one's
+   */
+  List<Result> results(boolean summed) {
     List<Result> all = new ArrayList<>(results);
-    all.add(new Result.Count(Math.max(rowCount, 0), List.of()));
+    all.add(new Result.Count(summed ? totalCount : Math.max(rowCount, 0), List.of()));
     return all;
   }
 
@@ -127,6 +132,7 @@ final class Machine {
 
   void counted(long rows) {
     rowCount = rows;
+    totalCount += rows;
   }
 
   private void keep(Result result) throws SQLException {
@@ -134,7 +140,7 @@ final class Machine {
       results.add(Rows.read(rows).asResult());
       rowCount = -1;
     } else {
-      rowCount = ((Result.Count) result).count();
+      counted(((Result.Count) result).count());
     }
   }
 

@@ -98,7 +98,7 @@ public final class Procedures {
         parameters.set(slot, machine.get(slots.get(slot)));
       }
     }
-    return machine.results();
+    return machine.results(shape.syntax().flavor() == Syntax.Flavor.MARIADB);
   }
 
   private static Program program(Runner runner, String name) throws SQLException {

@@ -8,10 +8,13 @@ import java.util.regex.Pattern;
 final class MariaDbGaps {
   private static final Set<Integer> NO_SUCH_SYNTAX_OR_FUNCTION = Set.of(1064, 1305);
 
-  /** MariaDB 10 drops DISTINCT in a ROLLUP's total, and mixes up the sorts of several windows. */
+  /**
+   * MariaDB 10 drops DISTINCT in a ROLLUP's total, mixes up the sorts of several windows, and in a
+   * window counts the NULLs of an outer join.
+   */
   private static final Pattern SERVER_FAULTS =
       Pattern.compile(
-          "(?s).*\\(DISTINCT .* WITH ROLLUP.*|.*OVER \\(PARTITION BY .*OVER \\(ORDER BY .*");
+          "(?s).*\\(DISTINCT .* WITH ROLLUP.*|.*OVER \\(PARTITION BY .*OVER \\(ORDER BY .*|.*COUNT\\([^)]+\\) OVER .*(LEFT|RIGHT) JOIN .*");
 
   /** MySQL rejects these. MariaDB has no ONLY_FULL_GROUP_BY by default, and takes any row. */
   private static final Set<String> ANY_ROW =

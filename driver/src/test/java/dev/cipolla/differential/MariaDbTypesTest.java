@@ -3,9 +3,11 @@ package dev.cipolla.differential;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.sql.SQLException;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -71,5 +73,17 @@ class MariaDbTypesTest {
       }
     }
     assertEquals("", differences.toString());
+  }
+
+  @Test
+  void fractionsOfSecondsArriveAsThroughTheWrappedDriver() throws SQLException {
+    try (Twins twins = new Twins("tables: {t: {hidden: [order]}}", "", List.of())) {
+      LocalDateTime moment = LocalDateTime.parse("2020-02-03T04:05:06.789");
+      twins.run("CREATE TABLE t (hidden DATETIME(3), shown DATETIME(3))");
+      twins.same("INSERT INTO t VALUES (?, ?)", moment, moment);
+      twins.run("INSERT INTO t VALUES ('2021-01-01 00:00:00.5', '2021-01-01 00:00:00.5')");
+      twins.run("INSERT INTO t SELECT hidden, shown FROM t");
+      twins.same("SELECT * FROM t");
+    }
   }
 }

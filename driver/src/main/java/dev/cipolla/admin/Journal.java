@@ -45,7 +45,7 @@ final class Journal implements AutoCloseable {
               + TABLE
               + " (part INT NOT NULL, chunk INT NOT NULL, definition VARCHAR("
               + MAX_DEFINITION
-              + "), PRIMARY KEY (part, chunk))");
+              + "), CONSTRAINT cipolla_copy_key PRIMARY KEY (part, chunk))");
     }
     Journal journal = new Journal(raw, target.database().connect());
     try {

@@ -1,6 +1,7 @@
 package dev.cipolla.catalog;
 
 import dev.cipolla.dialect.CatalogTable;
+import dev.cipolla.dialect.ChangeSupport;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.keys.Keyring;
@@ -23,10 +24,13 @@ import org.jspecify.annotations.Nullable;
  * does, taking it commits the connection's transaction.
  */
 public final class Editor implements AutoCloseable {
+  private static final int LOCK_SECONDS = 10;
+
   private final Source source;
+  private final ChangeSupport changes;
   private final Store store;
   private final Connection raw;
-  private final boolean autoCommit;
+  private final ChangeSupport.Scope committing;
 
   /** The keys that {@link #catalog} has handed out, which no write may forget. */
   private final Set<String> promised = new HashSet<>();
@@ -37,7 +41,8 @@ public final class Editor implements AutoCloseable {
     this.source = source;
     this.store = store;
     this.raw = raw;
-    this.autoCommit = raw.getAutoCommit();
+    this.changes = source.dialect.schemas().changes();
+    this.committing = changes.committing(raw);
   }
 
   static Optional<Editor> open(Source source, Store store, Connection raw, int waitSeconds)
@@ -47,8 +52,7 @@ public final class Editor implements AutoCloseable {
       keyring.requireOwner("change definitions or keys");
     }
     Editor editor = new Editor(source, store, raw);
-    Sql.execute(raw, "COMMIT");
-    raw.setAutoCommit(true);
+
     try {
       if (source.table.lock(raw, source.database, waitSeconds)) {
         editor.settle(true);
@@ -59,7 +63,7 @@ public final class Editor implements AutoCloseable {
         throw e;
       }
     }
-    raw.setAutoCommit(editor.autoCommit);
+    editor.committing.close();
     return Optional.empty();
   }
 
@@ -100,11 +104,11 @@ public final class Editor implements AutoCloseable {
     }
     for (String sql :
         state.applied() ? pending.finish() : crashed ? pending.undo() : List.<String>of()) {
-      try {
+      try (ChangeSupport.Scope session = changes.forDefinitions(raw, LOCK_SECONDS, true)) {
         Sql.execute(raw, sql);
       } catch (SQLException e) {
         // After a crash, any of these may have run already, or have nothing to undo.
-        if (!crashed || !raw.isValid(0)) {
+        if (!crashed || changes.isContention(e) || !raw.isValid(0)) {
           throw e;
         }
       }
@@ -130,9 +134,10 @@ public final class Editor implements AutoCloseable {
             Objects.requireNonNull(state.providing(List.of(), source.keys, raw).keyring()));
     state = new State(state.id(), state.contents(), false, keyring, state.collations());
     write(schema(), null, true);
+    source.renewLease(raw);
   }
 
-  private void write(Schema schema, @Nullable Pending pending, boolean purgeAll)
+  private void write(Schema schema, @Nullable Pending pending, boolean newKeyring)
       throws SQLException {
     List<Schema> schemas = pending == null ? List.of(schema) : List.of(schema, pending.next());
     State provided = state.providing(schemas, source.keys, raw);
@@ -156,8 +161,11 @@ public final class Editor implements AutoCloseable {
         source.database,
         new CatalogTable.Revision(contents.revision(), keyring.seal(contents.encode())));
     state = new State(stamp.id(), contents, false, keyring, provided.collations());
-    source.publish(state, System.nanoTime());
-    source.table.purge(raw, source.database, contents.revision(), purgeAll);
+    // A new keyring may be under a master key that the other connections do not have.
+    if (!newKeyring) {
+      source.publish(state, System.nanoTime());
+    }
+    source.table.purge(raw, source.database, contents.revision(), newKeyring);
   }
 
   /** A second guard, for servers that do not share their locks, as in a cluster. */
@@ -175,7 +183,8 @@ public final class Editor implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    source.table.unlock(raw, source.database);
-    raw.setAutoCommit(autoCommit);
+    try (committing) {
+      source.table.unlock(raw, source.database);
+    }
   }
 }

@@ -58,8 +58,7 @@ final class GivenPolicy {
       if (table.isEmpty() && given.protects(name)) {
         table = dialect.schemas().describe(raw, null, name);
       }
-      List<Column> columns =
-          table.map(known -> known.withoutHiddenKey().columns()).orElse(List.of());
+      List<Column> columns = table.map(Table::columns).orElse(List.of());
       if (columns.stream().anyMatch(column -> Names.isMarker(column.name()))) {
         throw Source.missing(name);
       }

@@ -95,7 +95,16 @@ final class Source {
 
   State refresh(Connection raw) throws SQLException {
     long started = System.nanoTime();
-    Optional<CatalogTable.Stamp> stamp = table.stamp(raw, database);
+    Optional<CatalogTable.Stamp> stamp;
+    try {
+      stamp = table.stamp(raw, database);
+    } catch (SQLException e) {
+      // Nobody else can change the tables that it has locked.
+      if (table.isShutOut(e)) {
+        return state;
+      }
+      throw e;
+    }
     State loaded = load(raw, stamp);
     // A marker says whether its DDL ran only while no later DDL has renamed it.
     while (loaded.contents().pending() != null) {

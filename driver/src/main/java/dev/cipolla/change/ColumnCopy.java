@@ -2,6 +2,7 @@ package dev.cipolla.change;
 
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.dialect.Dialect;
+import dev.cipolla.error.Errors;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.ColumnCipher;
 import dev.cipolla.schema.Column;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** How one column's values get from its storage into its shadow. */
 final class ColumnCopy {
   private final Dialect dialect;
+  private final String name;
   private final Storage from;
   private final Storage to;
   private final Converter converter;
@@ -29,6 +31,7 @@ final class ColumnCopy {
   ColumnCopy(Dialect dialect, Catalog catalog, Table table, Column column, Converter converter)
       throws SQLException {
     this.dialect = dialect;
+    this.name = table.name() + "." + column.name();
     this.from = column.storage();
     this.to = Objects.requireNonNull(column.shadow());
     this.converter = converter;
@@ -63,8 +66,19 @@ final class ColumnCopy {
       byte[] cell = rows.getBytes(index);
       return cell == null ? null : reader.decrypt(stored.readable().form(), cell);
     }
-    return dialect.read(
-        rows, index, from.type().kind() == Kind.FLOAT ? SqlType.of(Kind.DOUBLE) : from.type());
+    SqlType type = from.type();
+    Object value =
+        dialect.read(rows, index, type.kind() == Kind.FLOAT ? SqlType.of(Kind.DOUBLE) : type);
+    boolean isText = type.kind().isText() || type.kind() == Kind.JSON;
+    if (value instanceof String text
+        && (!isText || (type.kind() == Kind.ENUM && !type.members().contains(text)))) {
+      throw Errors.refusal(
+          "to encrypt "
+              + name
+              + ", which holds a value that its type does not allow, such as a zero date",
+          "Correct those rows first.");
+    }
+    return value;
   }
 
   /** What goes into each of the {@link #targets}. */

@@ -71,6 +71,8 @@ public final class Mover {
         }
         restoreLinks();
       }
+    } catch (RuntimeException e) {
+      throw job.moves().stream().anyMatch(this::isDone) ? e : undone(e);
     } catch (SQLException e) {
       boolean switched = job.moves().stream().anyMatch(this::isDone);
       throw switched || bench.support.isContention(e) ? e : undone(e);
@@ -115,6 +117,11 @@ public final class Mover {
     for (List<Job.Move> stage : sequence().stages()) {
       List<String> tables = stage.stream().map(Job.Move::table).distinct().toList();
       for (String table : tables) {
+        Table keyless = bench.table(table);
+        if (keyless.primaryKey().isEmpty() && keyless.hiddenKey() == null) {
+          bench.observer.phase("adding a hidden key to " + table);
+          bench.alter(keyless.withMarker(keyless.marker(), Names.HIDDEN_KEY), Edits.NONE);
+        }
         expand(
             bench.table(table), stage.stream().filter(move -> move.table().equals(table)).toList());
       }
@@ -167,9 +174,7 @@ public final class Mover {
               .toList();
       return added.isEmpty() ? null : to.withCells(added);
     }
-    return move.to().equals(column.storage())
-        ? null
-        : new Storage.Plain(move.to().type(), Names.cell(column.name(), "plain"));
+    return move.to().equals(column.storage()) ? null : move.to();
   }
 
   private void link() throws SQLException {
@@ -183,16 +188,13 @@ public final class Mover {
 
   private void switchOver(Table before) throws SQLException {
     Table table = relink(before, key -> key.link() == Table.Link.BOTH, Table.Link.NEWEST);
-    Map<String, String> renames = new HashMap<>();
     for (Job.Move move : Objects.requireNonNull(bench.schema().job()).moves(before.name())) {
       Column column = table.column(move.column()).orElseThrow();
-      if (column.shadow() instanceof Storage.Plain plain) {
-        renames.put(plain.name(), column.name());
-      }
+
       table = table.withColumn(column.withStorage(move.to(), null));
     }
     bench.observer.phase("switching and rebuilding " + table.name());
-    bench.alter(table, Edits.internal(renames, true));
+    bench.alter(table, Edits.internal(Map.of(), true));
   }
 
   private static boolean isMoved(Table.ForeignKey key) {
@@ -221,7 +223,7 @@ public final class Mover {
             .toList());
   }
 
-  private SQLException undone(SQLException cause) {
+  private <T extends Exception> T undone(T cause) {
     try {
       undo();
     } catch (SQLException e) {

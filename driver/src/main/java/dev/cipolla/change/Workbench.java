@@ -115,7 +115,7 @@ public final class Workbench implements AutoCloseable {
     renames.put(oldMarker, marker);
     Set<String> redefined = new HashSet<>(edits.redefined());
     if (before.columns().stream().noneMatch(Column::isProtected)) {
-      redefined.addAll(List.of(marker, Names.HIDDEN_KEY));
+      redefined.add(marker);
     }
     provideFunctions(after);
     Alteration change =
@@ -129,7 +129,7 @@ public final class Workbench implements AutoCloseable {
             edits.rebuild());
     Schema result = stays ? next.with(after) : next.without(name);
     try {
-      run(result, name, marker, stays, writer.alter(change), edits.rebuild(), !edits.internal());
+      run(result, name, marker, stays, writer.alter(change), edits.rebuild(), edits.internal());
     } catch (SQLException e) {
       Optional<Alteration> again =
           edits.internal() || edits.rebuild()
@@ -146,7 +146,7 @@ public final class Workbench implements AutoCloseable {
           stays,
           writer.alter(again.get()),
           edits.rebuild(),
-          !edits.internal());
+          edits.internal());
     }
   }
 
@@ -155,7 +155,9 @@ public final class Workbench implements AutoCloseable {
   }
 
   private static @Nullable String hiddenKey(Table table) {
-    return table.primaryKey().isPresent() ? null : Names.HIDDEN_KEY;
+    boolean needed =
+        table.hiddenKey() != null || table.columns().stream().anyMatch(Column::isProtected);
+    return needed && table.primaryKey().isEmpty() ? Names.HIDDEN_KEY : null;
   }
 
   private void provideFunctions(Table table) throws SQLException {
@@ -186,18 +188,9 @@ public final class Workbench implements AutoCloseable {
     }
   }
 
-  private void mark(Table described) throws SQLException {
-    Table plain = described.withoutHiddenKey();
-    if (plain.primaryKey().isEmpty()) {
-      patiently(
-          false,
-          true,
-          () ->
-              support.addHiddenKey(
-                  raw, dialect.schemas().describe(raw, null, plain.name()).orElseThrow()));
-    }
+  private void mark(Table plain) throws SQLException {
     String marker = Names.marker();
-    Table before = layouts.physical(plain.withMarker(null, hiddenKey(plain)), schema());
+    Table before = layouts.physical(plain, schema());
     Table after =
         before.withColumns(
             Stream.concat(before.columns().stream(), Stream.of(layouts.marker(marker, true)))
@@ -205,7 +198,7 @@ public final class Workbench implements AutoCloseable {
     Script script =
         writer.alter(new Alteration(before, after, Map.of(), Set.of(), Map.of(), List.of(), false));
     run(
-        schema().with(plain.withMarker(marker, hiddenKey(plain))),
+        schema().with(plain.withMarker(marker, null)),
         plain.name(),
         marker,
         true,
@@ -253,7 +246,7 @@ public final class Workbench implements AutoCloseable {
       boolean appears,
       Script script,
       boolean costly,
-      boolean checkKeys)
+      boolean internal)
       throws SQLException {
     List<String> undo = new ArrayList<>();
     script.prepare().stream()
@@ -262,43 +255,41 @@ public final class Workbench implements AutoCloseable {
         .forEach(sql -> undo.add(0, sql));
     editor.announce(new Pending(next, table, marker, appears, undo, script.finish()));
     try (ChangeSupport.Scope settled = () -> editor.settle(false)) {
-      patiently(costly, checkKeys, () -> attempt(script));
+      execute(script, costly, internal);
     }
   }
 
-  private void attempt(Script script) throws SQLException {
+  private void execute(Script script, boolean costly, boolean internal) throws SQLException {
     Deque<String> undo = new ArrayDeque<>();
     try {
       for (Script.Step step : script.prepare()) {
-        Sql.execute(raw, step.sql());
+        patiently(step.sql(), costly, internal);
         undo.push(step.undo());
       }
-      Sql.execute(raw, script.commit());
+      patiently(script.commit(), costly, internal);
     } catch (SQLException e) {
-      for (String sql : undo) {
-        if (!sql.isEmpty()) {
-          Sql.execute(raw, sql);
+      try {
+        for (String sql : undo.stream().filter(step -> !step.isEmpty()).toList()) {
+          patiently(sql, costly, true);
         }
+      } catch (SQLException notUndone) {
+        e.addSuppressed(notUndone);
       }
       throw e;
     }
-  }
-
-  private interface Attempt {
-    void run() throws SQLException;
   }
 
   /**
    * Waiting for a table blocks its readers, so each wait is short. It grows where a retry is
    * costly.
    */
-  private void patiently(boolean costly, boolean checkKeys, Attempt attempt) throws SQLException {
+  private void patiently(String sql, boolean costly, boolean internal) throws SQLException {
     long started = System.nanoTime();
     for (int seconds = 1;
         ;
         seconds = costly ? Math.min(2 * seconds, LONGEST_LOCK_WAIT_SECONDS) : 1) {
-      try (ChangeSupport.Scope session = support.forDefinitions(raw, seconds, checkKeys)) {
-        attempt.run();
+      try (ChangeSupport.Scope session = support.forDefinitions(raw, seconds, internal)) {
+        Sql.execute(raw, sql);
         return;
       } catch (SQLException e) {
         if (!support.isContention(e) || isImpatient(started)) {

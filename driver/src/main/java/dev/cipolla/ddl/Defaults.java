@@ -8,6 +8,7 @@ import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Conversion;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Parser;
@@ -30,6 +31,8 @@ final class Defaults {
       Pattern.compile(
           "(?:CURRENT_TIMESTAMP|NOW|LOCALTIME(?:STAMP)?) ?(?:\\((\\d?)\\))?",
           Pattern.CASE_INSENSITIVE);
+
+  private static final String UTC = "+00:00'";
 
   private Defaults() {}
 
@@ -63,8 +66,33 @@ final class Defaults {
     if (value == null && !column.nullable() && syntax.isMySql()) {
       throw invalid(column);
     }
+    if (value == null) {
+      return column.withDefault(null);
+    }
+    String literal =
+        site.schemas
+            .writer()
+            .literal(shift(value, column.type(), site.runner.context(), true), column.type());
+    // A TIMESTAMP default is an instant, whatever the zone of the session that later inserts.
     return column.withDefault(
-        value == null ? null : site.schemas.writer().literal(value, column.type()));
+        column.type().kind() == Kind.TIMESTAMP ? literal.replaceFirst("'$", UTC) : literal);
+  }
+
+  /** The table with its TIMESTAMP defaults in the session's zone, as the database shows them. */
+  static Table shown(Site site, Table table) throws SQLException {
+    Table shown = table;
+    for (Column column : table.columns()) {
+      String sql = column.defaultSql();
+      if (column.type().kind() == Kind.TIMESTAMP && sql != null && sql.endsWith(UTC)) {
+        Object local =
+            Objects.requireNonNull(
+                assign(site, Value.of(sql.substring(1, sql.length() - 1)), column));
+        shown =
+            shown.withColumn(
+                column.withDefault(site.schemas.writer().literal(local, column.type())));
+      }
+    }
+    return shown;
   }
 
   /** What a column that is added holds in the existing rows, as the cipher takes it. */

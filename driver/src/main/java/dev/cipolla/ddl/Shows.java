@@ -98,14 +98,14 @@ final class Shows {
     }
     return table.isEmpty() || !asksForTable
         ? request.forward()
-        : Results.of(listings(site).createTable(site.current(table.get())));
+        : Results.of(listings(site).createTable(Defaults.shown(site, site.current(table.get()))));
   }
 
   /** A protected table, or a view of the catalog with the columns of its query. */
   private static Optional<Table> logical(Site site, String name) throws SQLException {
     Optional<Table> table = site.schema().table(name);
     if (table.isPresent()) {
-      return Optional.of(site.current(table.get()));
+      return Optional.of(Defaults.shown(site, site.current(table.get())));
     } else if (site.schema().view(name).isEmpty()) {
       return Optional.empty();
     }

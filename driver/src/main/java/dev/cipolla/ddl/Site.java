@@ -49,9 +49,7 @@ final class Site {
       return known;
     }
     int dot = name.indexOf('.');
-    return schemas
-        .describe(raw, dot < 0 ? null : name.substring(0, dot), name.substring(dot + 1))
-        .map(Table::withoutHiddenKey);
+    return schemas.describe(raw, dot < 0 ? null : name.substring(0, dot), name.substring(dot + 1));
   }
 
   boolean exists(String name) throws SQLException {

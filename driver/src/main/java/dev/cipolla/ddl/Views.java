@@ -13,6 +13,7 @@ import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
 import dev.cipolla.sql.Parser;
+import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
@@ -125,12 +126,20 @@ final class Views {
   }
 
   /** The statement that creates it. */
-  static String definition(View view, Dialect dialect) {
+  static String definition(View view, Dialect dialect) throws SQLException {
+    boolean labelled =
+        Parser.query(view.sql(), dialect.syntax()).body() instanceof Query.Select select
+            && view.columns()
+                .equals(
+                    select.items().stream()
+                        .map(item -> item instanceof Query.Single single ? single.label() : "")
+                        .toList());
+    String columns =
+        view.columns().stream().map(dialect::quote).collect(Collectors.joining(", ", " (", ")"));
     return "CREATE VIEW "
         + dialect.quote(view.name())
-        + view.columns().stream()
-            .map(dialect::quote)
-            .collect(Collectors.joining(", ", " (", ") AS "))
+        + (labelled ? "" : columns)
+        + " AS "
         + view.sql();
   }
 

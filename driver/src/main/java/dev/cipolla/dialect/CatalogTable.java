@@ -38,4 +38,9 @@ public interface CatalogTable {
   /** Whether a table has this physical column now, whatever the snapshot. */
   boolean hasColumn(Connection raw, String database, String table, String column)
       throws SQLException;
+
+  /** True for the error of a session that has locked other tables, and so may read no more. */
+  default boolean isShutOut(SQLException error) {
+    return false;
+  }
 }

@@ -1,6 +1,5 @@
 package dev.cipolla.dialect;
 
-import dev.cipolla.schema.Table;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -17,9 +16,12 @@ public interface ChangeSupport {
     void close() throws SQLException;
   }
 
-  /** Readies the session for DDL in the default mode that waits so long for a table. */
-  Scope forDefinitions(Connection raw, int lockSeconds, boolean checkForeignKeys)
-      throws SQLException;
+  /**
+   * Readies the session for DDL in the default mode that waits so long for a table.
+   *
+   * @param internal true for the driver's own steps, which take the stored rows as they are
+   */
+  Scope forDefinitions(Connection raw, int lockSeconds, boolean internal) throws SQLException;
 
   /** Readies the session for copying values: it is in UTC, and waits briefly for rows. */
   Scope forBackfill(Connection raw) throws SQLException;
@@ -39,11 +41,6 @@ public interface ChangeSupport {
   /** Keeps other sessions out where {@link #movesReferencedKeys} is false. */
   Scope alone(Connection raw) throws SQLException;
 
-  /**
-   * Gives a plain table a hidden key in ways that its clients do not notice. It can be run again.
-   */
-  void addHiddenKey(Connection raw, Table plain) throws SQLException;
-
   /** The triggers that an UPDATE of the table fires. */
   List<String> updateTriggers(Connection raw, String table) throws SQLException;
 
@@ -62,4 +59,12 @@ public interface ChangeSupport {
 
   /** The same change with writers kept waiting, if the error may have come from their writes. */
   Optional<Alteration> withoutWriters(Alteration change, SQLException error);
+
+  /** Commits the open transaction, and lets each statement commit by itself. */
+  default Scope committing(Connection raw) throws SQLException {
+    boolean before = raw.getAutoCommit();
+    Sql.execute(raw, "COMMIT");
+    raw.setAutoCommit(true);
+    return () -> raw.setAutoCommit(before);
+  }
 }

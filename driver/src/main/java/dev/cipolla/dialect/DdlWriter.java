@@ -30,7 +30,7 @@ public interface DdlWriter {
   /** Creates a physical table. */
   Script create(Table table);
 
-  Script alter(Alteration alteration);
+  Script alter(Alteration alteration) throws SQLException;
 
   /** The statements that define a table: the first creates it, and any others add indexes. */
   List<String> show(Table table);

@@ -48,7 +48,7 @@ final class H2CatalogTable extends StandardCatalogTable {
         raw,
         "CREATE TABLE IF NOT EXISTS "
             + table(database)
-            + " (revision BIGINT PRIMARY KEY, id VARCHAR(16) DEFAULT '"
+            + " (revision BIGINT CONSTRAINT cipolla_catalog_key PRIMARY KEY, id VARCHAR(16) DEFAULT '"
             + Names.random(16)
             + "' NOT NULL, sealed VARBINARY NOT NULL)");
   }
@@ -60,7 +60,7 @@ final class H2CatalogTable extends StandardCatalogTable {
         raw,
         "CREATE GLOBAL TEMPORARY TABLE IF NOT EXISTS "
             + table
-            + " (id INT PRIMARY KEY, holder INT)");
+            + " (id INT CONSTRAINT cipolla_lock_key PRIMARY KEY, holder INT)");
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(waitSeconds);
     do {
       try {

@@ -1,8 +1,6 @@
 package dev.cipolla.dialect;
 
 import dev.cipolla.plan.bind.Scope;
-import dev.cipolla.schema.Names;
-import dev.cipolla.schema.Table;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,11 +11,10 @@ import java.util.Set;
 
 /** Changes on H2, which copies a table to alter it. */
 final class H2Changes implements ChangeSupport {
-  static final String NEW_KEY = "CAST(RANDOM_UUID() AS VARBINARY(16))";
   private static final Set<Integer> CONTENTION = Set.of(50200, 40001, 90131);
 
   @Override
-  public Scope forDefinitions(Connection raw, int lockSeconds, boolean checkForeignKeys) {
+  public Scope forDefinitions(Connection raw, int lockSeconds, boolean internal) {
     return () -> {};
   }
 
@@ -50,23 +47,6 @@ final class H2Changes implements ChangeSupport {
   public Scope alone(Connection raw) throws SQLException {
     Sql.execute(raw, "SET EXCLUSIVE 1");
     return () -> Sql.execute(raw, "SET EXCLUSIVE 0");
-  }
-
-  @Override
-  public void addHiddenKey(Connection raw, Table plain) throws SQLException {
-    String alter = "ALTER TABLE " + H2Schemas.quote(plain.name());
-    String key = H2Schemas.quote(Names.HIDDEN_KEY);
-    Sql.execute(
-        raw,
-        alter
-            + " ADD COLUMN IF NOT EXISTS "
-            + key
-            + " VARBINARY(16) INVISIBLE DEFAULT "
-            + NEW_KEY
-            + " NOT NULL");
-    String name = H2Schemas.quote(Names.helper("p", plain.name(), "key"));
-    Sql.execute(
-        raw, alter + " ADD CONSTRAINT IF NOT EXISTS " + name + " PRIMARY KEY (" + key + ")");
   }
 
   @Override

@@ -78,7 +78,9 @@ final class H2Ddl extends StepwiseDdl {
       String definition =
           column(column, change.after())
               + (fill == null ? "" : " DEFAULT " + hex(fill))
-              + (column.isNamed(Names.HIDDEN_KEY) ? " DEFAULT " + H2Changes.NEW_KEY : "");
+              + (column.isNamed(Names.HIDDEN_KEY)
+                  ? " DEFAULT CAST(RANDOM_UUID() AS VARBINARY(16))"
+                  : "");
       return List.of(
           new Script.Step(
               alter + "ADD COLUMN " + definition + place, alter + "DROP COLUMN " + name));

@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 final class MySqlCatalogTable extends StandardCatalogTable {
   private static final Pattern COUNTER = Pattern.compile(" AUTO_INCREMENT=(\\d+)");
   private static final Pattern ID = Pattern.compile("COMMENT 'catalog (\\w+)'");
+  private static final int NOT_LOCKED = 1100;
   private static final String LOCK_NAME = "CONCAT('cipolla ', SHA1(?))";
 
   @Override
@@ -97,5 +98,10 @@ final class MySqlCatalogTable extends StandardCatalogTable {
     return definition(raw, MySqlSchemas.qualified(database, table))
         .filter(sql -> sql.contains(column))
         .isPresent();
+  }
+
+  @Override
+  public boolean isShutOut(SQLException error) {
+    return error.getErrorCode() == NOT_LOCKED;
   }
 }

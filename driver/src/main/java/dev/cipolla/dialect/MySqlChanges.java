@@ -1,10 +1,7 @@
 package dev.cipolla.dialect;
 
-import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.plan.bind.Scope;
-import dev.cipolla.schema.Names;
-import dev.cipolla.schema.Table;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
@@ -20,13 +17,14 @@ import java.util.stream.Stream;
 
 /** Live changes on MySQL. */
 class MySqlChanges implements ChangeSupport {
-  static final String NUMBERED = "BIGINT(16) UNSIGNED ZEROFILL NOT NULL AUTO_INCREMENT";
+  private static final String ANY_DATES =
+      "REPLACE(REPLACE(REPLACE(@@sql_mode, 'TRADITIONAL', ''), 'NO_ZERO_DATE', ''), 'NO_ZERO_IN_DATE', '')";
   private static final int LOCK_TIMEOUT = 1205;
   private static final int DEADLOCK = 1213;
   private static final int ONLINE_LOG_FULL = 1799;
 
   @Override
-  public Scope forDefinitions(Connection raw, int lockSeconds, boolean checkForeignKeys)
+  public Scope forDefinitions(Connection raw, int lockSeconds, boolean internal)
       throws SQLException {
     return set(
         raw,
@@ -34,9 +32,9 @@ class MySqlChanges implements ChangeSupport {
             "lock_wait_timeout",
             Integer.toString(lockSeconds),
             "foreign_key_checks",
-            checkForeignKeys ? "@@foreign_key_checks" : "0",
+            internal ? "0" : "@@foreign_key_checks",
             "sql_mode",
-            "REPLACE(@@sql_mode, 'NO_BACKSLASH_ESCAPES', '')"));
+            "REPLACE(" + (internal ? ANY_DATES : "@@sql_mode") + ", 'NO_BACKSLASH_ESCAPES', '')"));
   }
 
   @Override
@@ -45,7 +43,7 @@ class MySqlChanges implements ChangeSupport {
     settings.put("time_zone", "'+00:00'");
     settings.put("innodb_lock_wait_timeout", "1");
     settings.put("sql_safe_updates", "0");
-    settings.put("sql_mode", "REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', '')");
+    settings.put("sql_mode", "REPLACE(" + ANY_DATES + ", 'PAD_CHAR_TO_FULL_LENGTH', '')");
     return set(raw, settings);
   }
 
@@ -99,30 +97,6 @@ class MySqlChanges implements ChangeSupport {
     return () -> {};
   }
 
-  /**
-   * Existing rows are numbered by the server, which fires no trigger. Sixteen digits then become
-   * the sixteen bytes of the key.
-   */
-  @Override
-  public void addHiddenKey(Connection raw, Table plain) throws SQLException {
-    String alter = "ALTER TABLE " + MySqlSchemas.quote(plain.name());
-    String key = MySqlSchemas.quote(Names.HIDDEN_KEY);
-    if (plain.columns().stream()
-        .anyMatch(column -> column.autoIncrement() && !column.isNamed(Names.HIDDEN_KEY))) {
-      throw Errors.refusal(
-          "to protect "
-              + plain.name()
-              + " in place, because its AUTO_INCREMENT column is not its primary key",
-          "Give the table a primary key first.");
-    }
-    if (plain.column(Names.HIDDEN_KEY).isEmpty()) {
-      Sql.execute(raw, alter + " ADD COLUMN " + key + " " + NUMBERED + " INVISIBLE PRIMARY KEY");
-    }
-    Sql.execute(
-        raw,
-        alter + " MODIFY " + key + " BINARY(16) NOT NULL DEFAULT (" + newKey() + ") INVISIBLE");
-  }
-
   @Override
   public List<String> updateTriggers(Connection raw, String table) throws SQLException {
     return Sql.column(
@@ -158,5 +132,16 @@ class MySqlChanges implements ChangeSupport {
             change.fills(),
             clauses,
             change.rebuild()));
+  }
+
+  /** The application may have set autocommit in SQL, of which JDBC knows nothing. */
+  @Override
+  public Scope committing(Connection raw) throws SQLException {
+    Scope inSql = set(raw, Map.of("autocommit", "1"));
+    Scope inJdbc = ChangeSupport.super.committing(raw);
+    return () -> {
+      inJdbc.close();
+      inSql.close();
+    };
   }
 }

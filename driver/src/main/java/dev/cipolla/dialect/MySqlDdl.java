@@ -1,5 +1,6 @@
 package dev.cipolla.dialect;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.SqlText;
@@ -11,6 +12,7 @@ import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -111,7 +113,7 @@ class MySqlDdl extends StandardDdl {
   }
 
   @Override
-  public Script alter(Alteration change) {
+  public Script alter(Alteration change) throws SQLException {
     List<String> clauses = new ArrayList<>();
     change
         .droppedForeignKeys()
@@ -122,21 +124,56 @@ class MySqlDdl extends StandardDdl {
     clauses.addAll(columnClauses(change));
     change.addedIndexes().forEach(index -> clauses.add("ADD " + index(index)));
     change.addedForeignKeys().forEach(key -> clauses.add("ADD " + foreignKey(key)));
-    change.addedChecks().forEach(check -> clauses.add("ADD " + check(check)));
+    // A CHECK copies the table, which MySQL cannot do while it renames a foreign key's column. One
+    // that comes back with a column's own name has held all along, and so can follow.
+    List<String> later = new ArrayList<>();
+    boolean restoresNames =
+        change.renames().keySet().stream().anyMatch(Names::isCell)
+            && change.clauses().isEmpty()
+            && change.redefined().isEmpty();
+    change
+        .addedChecks()
+        .forEach(check -> (restoresNames ? later : clauses).add("ADD " + check(check)));
     if (change.rebuild()) {
       clauses.add("FORCE");
     }
     clauses.addAll(change.clauses());
     String alter = "ALTER TABLE " + quote(change.before().name()) + " ";
-    List<String> finish =
-        change.after().columns().stream()
-            .filter(
-                column ->
-                    change.fills().containsKey(column.name())
-                        || (column.isNamed(Names.HIDDEN_KEY) && change.source(column).isEmpty()))
-            .map(column -> alter + "MODIFY " + column(column, change.after()))
-            .toList();
-    return new Script(List.of(), alter + String.join(", ", clauses), finish);
+    change
+        .fills()
+        .keySet()
+        .forEach(
+            cell ->
+                later.add(
+                    "MODIFY " + column(change.after().column(cell).orElseThrow(), change.after())));
+    List<String> finish = later.stream().map(clause -> alter + clause).toList();
+    return new Script(numberRows(change, alter), alter + String.join(", ", clauses), finish);
+  }
+
+  /**
+   * The server numbers the rows of a table that gets a hidden key, which fires no trigger. Sixteen
+   * digits become its sixteen bytes.
+   */
+  private List<Script.Step> numberRows(Alteration change, String alter) throws SQLException {
+    if (change.before().column(Names.HIDDEN_KEY).isPresent()
+        || change.after().column(Names.HIDDEN_KEY).isEmpty()) {
+      return List.of();
+    } else if (change.before().columns().stream()
+        .anyMatch(column -> column.definition().contains("AUTO_INCREMENT"))) {
+      throw Errors.refusal(
+          "to leave the protected table "
+              + change.before().name()
+              + " with an AUTO_INCREMENT column but no primary key",
+          "Give it a primary key, or take AUTO_INCREMENT off first.");
+    }
+    String key = quote(Names.HIDDEN_KEY);
+    return List.of(
+        new Script.Step(
+            alter
+                + "ADD COLUMN "
+                + key
+                + " BIGINT(16) UNSIGNED ZEROFILL NOT NULL AUTO_INCREMENT INVISIBLE UNIQUE",
+            alter + "DROP COLUMN " + key));
   }
 
   String dropCheck(String name) {
@@ -153,7 +190,7 @@ class MySqlDdl extends StandardDdl {
       Column old = change.source(column).orElse(null);
       String definition = column(column, change.after());
       if (old == null && column.isNamed(Names.HIDDEN_KEY)) {
-        clauses.add("ADD COLUMN " + quote(column.name()) + " " + MySqlChanges.NUMBERED + place);
+        clauses.add("DROP KEY " + quote(column.name()) + ", MODIFY " + definition + place);
       } else if (old == null) {
         byte[] fill = change.fills().get(column.name());
         String value =

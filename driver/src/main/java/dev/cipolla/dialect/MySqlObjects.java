@@ -83,11 +83,20 @@ final class MySqlObjects {
               && tokens.peek(1).is(".")
               && !tokens.peek(-1).is(".");
       if (qualifier && (!ambiguous || tokens.peek(3).is("."))) {
-        sql.append(' ').append(SqlText.standard(tokens, from, tokens.position()));
+        sql.append(' ').append(text(tokens, from));
         from = tokens.position() + 2;
       }
       tokens.next();
     }
-    return sql.append(' ').append(SqlText.standard(tokens, from, tokens.position())).toString();
+    return sql.append(' ').append(text(tokens, from)).toString();
+  }
+
+  /** The tokens from an index up to the cursor, with their comments unless some are executable. */
+  private static String text(Tokens tokens, int from) throws SQLException {
+    int to = tokens.position();
+    boolean verbatim = from < to && !tokens.syntax().ansiQuotes() && !tokens.sql().contains("/*!");
+    return verbatim
+        ? tokens.sql().substring(tokens.get(from).start(), tokens.get(to - 1).end())
+        : SqlText.standard(tokens, from, to);
   }
 }

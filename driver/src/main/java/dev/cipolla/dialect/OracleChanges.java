@@ -1,7 +1,6 @@
 package dev.cipolla.dialect;
 
-import dev.cipolla.schema.Names;
-import dev.cipolla.schema.Table;
+import dev.cipolla.plan.bind.Scope;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -55,18 +54,6 @@ final class OracleChanges implements ChangeSupport {
   @Override
   public Scope alone(Connection raw) {
     return () -> {};
-  }
-
-  @Override
-  public void addHiddenKey(Connection raw, Table plain) throws SQLException {
-    String alter = "ALTER TABLE " + OracleSchemas.quote(plain.name());
-    String key = OracleSchemas.quote(Names.HIDDEN_KEY);
-    if (plain.column(Names.HIDDEN_KEY).isEmpty()) {
-      Sql.execute(raw, alter + " ADD (" + key + " RAW(16) INVISIBLE DEFAULT SYS_GUID() NOT NULL)");
-    }
-    if (plain.primaryKey().isEmpty()) {
-      Sql.execute(raw, alter + " ADD PRIMARY KEY (" + key + ")");
-    }
   }
 
   @Override

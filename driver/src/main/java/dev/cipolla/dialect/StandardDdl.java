@@ -95,10 +95,12 @@ abstract class StandardDdl implements DdlWriter {
   @Override
   public final List<SchemaObject> objects(Table table) {
     List<SchemaObject> objects = new ArrayList<>();
+    List<Table.Index> separate = table.indexes().stream().filter(index -> !index.unique()).toList();
     for (String sql : show(table.withForeignKeys(List.of()))) {
       SchemaObject.Kind kind =
           objects.isEmpty() ? SchemaObject.Kind.TABLE : SchemaObject.Kind.INDEX;
-      objects.add(new SchemaObject(kind, table.name(), table.name(), sql));
+      String name = objects.isEmpty() ? table.name() : separate.get(objects.size() - 1).name();
+      objects.add(new SchemaObject(kind, name, table.name(), sql));
     }
     for (Table.ForeignKey key : table.foreignKeys()) {
       String sql = "ALTER TABLE " + quote(table.name()) + " ADD " + foreignKey(key);

@@ -32,6 +32,10 @@ public final class Names {
     return name.regionMatches(true, 0, MARKER, 0, MARKER.length());
   }
 
+  public static boolean isCell(String name) {
+    return name.matches("(?s).*\\$[a-z]+_[0-9a-z]{6}");
+  }
+
   public static String marker() {
     return MARKER + random(8);
   }

@@ -216,6 +216,7 @@ public record Table(
               key.link() == Link.STORED
                       && key.name().equals(shown.name())
                       && key.columns().equals(shown.columns())
+                      && shown.parentColumns().stream().noneMatch(Names::isCell)
                   ? shown
                   : key);
     }
@@ -223,14 +224,6 @@ public record Table(
     return physical.options.isEmpty()
         ? table
         : table.withOptions(physical.options, physical.collation);
-  }
-
-  /** A plain table without the hidden key that an interrupted change may have left in it. */
-  public Table withoutHiddenKey() {
-    return withColumns(
-            columns.stream().filter(column -> !column.isNamed(Names.HIDDEN_KEY)).toList())
-        .withIndexes(
-            indexes.stream().filter(index -> !index.columns().contains(Names.HIDDEN_KEY)).toList());
   }
 
   public Table withName(String newName) {

@@ -192,4 +192,27 @@ class CreateTableTest {
         error: CALL p();
         """);
   }
+
+  @Test
+  void keepsDefinitionsApartFromTheSessionsSettings() throws SQLException {
+    Lines.onMySql(
+        ALL,
+        "",
+        """
+        SET time_zone = '+05:00', sql_mode = CONCAT(@@sql_mode, ',ANSI_QUOTES,NO_BACKSLASH_ESCAPES');
+        CREATE TABLE "t" (id INT COMMENT 'a\\', "a b" VARCHAR(9) DEFAULT 'x\\n' CHECK ("a b" <> 'no'), c TIMESTAMP DEFAULT '2001-01-01 00:00:00');
+        CREATE VIEW w AS SELECT "a b" FROM t WHERE "a b" = 'x\\n';
+        ALTER TABLE t ADD d INT;
+        SET time_zone = '-03:00', sql_mode = DEFAULT;
+        INSERT INTO t (id) VALUES (1);
+        error: INSERT INTO t (`a b`) VALUES ('no');
+        SELECT * FROM t, w;
+        SET autocommit = 0;
+        INSERT INTO t (id) VALUES (2);
+        ALTER TABLE t DROP d;
+        INSERT INTO t (id) VALUES (3);
+        ROLLBACK;
+        SELECT id FROM t;
+        """);
+  }
 }

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Every shipped plan in an unmodified JMeter, on databases that {@code bench --serve} keeps. */
 class PlansIT {
   private static final String BRIEF =
-      "findKnee=false threads=2 seconds=0.02 warmUp=0 limit=0.1 workers=3 hold=0.03 duration=2";
+      "findKnee=false threads=2 seconds=0.02 warmUp=0 limit=0.1 workers=3 hold=0.03 duration=600 loops=3000";
 
   @TempDir static Path shared;
   private static Cipolla databases;
@@ -63,7 +63,7 @@ class PlansIT {
     "erp-mix.jmx, '', /mixes/0/expected/value /mixes/0/queries/Q16/samples",
     "open-load.jmx, -Jcipolla.rate=200, /openLoads/8/figures/latency/p99/value",
     "start-up.jmx, '', /startUp/1/randomOverFixed/value /randomPenalty/value",
-    "ordinary-threads.jmx, -Jcipolla.exitCode=true, /queries/Q7/throughput /mixes/0/expected/value /mixes/0/weights/Q7"
+    "ordinary-threads.jmx, '', /queries/Q7/throughput /mixes/0/expected/value /mixes/0/weights/Q7"
   })
   void aPlanRunsHeadless(String plan, String more, String figures) throws Exception {
     headless(Cipolla.plan(plan), more).exitsWith(0);

@@ -2,6 +2,7 @@ package dev.cipolla.jmeter.bench;
 
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.results.Run;
+import dev.cipolla.jmeter.workload.Feeds;
 import dev.cipolla.jmeter.workload.Query;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.SplittableRandom;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -103,16 +105,19 @@ public final class Bench {
     return runner.load(workbench.installation().testPlans(name)).onTargets(targets.keySet());
   }
 
-  /** A query that cannot be explained is left for the comparison of answers to report. */
+  /** The driver plans by the types of the parameters, so it is asked with constants of those. */
   private void explainSums() {
+    Feeds feeds = new Feeds();
+    Feeds.Origin baseline = () -> workbench.connect(targets.values().iterator().next());
     for (Query query : agenda.queries()) {
       targets.forEach(
           (name, url) -> {
             if (url.startsWith("jdbc:cipolla:") && ADDS.matcher(query.sql().jdbc()).find()) {
               run.findings().progress("Asking where the sums of " + query.name() + " run");
+              String sql =
+                  query.sql().example(feeds.open(query, baseline).draw(new SplittableRandom(1)));
               try {
-                run.notePlacement(
-                    name, query.name(), workbench.driver().explain(url, query.sql().jdbc()));
+                run.notePlacement(name, query.name(), workbench.driver().explain(url, sql));
               } catch (RunFailure e) {
                 run.findings()
                     .warn(

@@ -14,7 +14,7 @@ import org.apache.jmeter.samplers.SampleResult;
 
 /** Makes phases out of the samples of ordinary thread groups, which the listener only watches. */
 final class Bystander {
-  private static final long FIRST_BIN_MILLIS = 100;
+  private static final long FIRST_BIN_MILLIS = 10;
   private static final int MOST_BINS = 400;
   private static final int FEWEST_BINS = 12;
   private static final int WANTED_PER_BIN = 10;

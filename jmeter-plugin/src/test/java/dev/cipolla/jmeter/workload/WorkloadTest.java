@@ -60,6 +60,8 @@ class WorkloadTest {
 
     assertThat(query.weight()).isEqualTo(3);
     assertThat(query.sql().jdbc()).isEqualTo("SELECT ':no?', ?, ?, ?, ?, x::int -- :no");
+    assertThat(query.sql().example(new Feeds().open(query, null).draw(random)))
+        .startsWith("SELECT ':no?', '1111', 1, 1.00, '1111',");
     assertThat(values(feed, random)).startsWith("01234", 41L).endsWith("Zoë; B7@example.org");
     assertThat(Stream.generate(() -> values(feed, random).get(2).toString()).limit(50).distinct())
         .containsOnly("1.00", "1.01", "1.02");

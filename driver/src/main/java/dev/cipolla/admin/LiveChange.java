@@ -101,7 +101,7 @@ public final class LiveChange {
     }
     store.changeKeys(raw, keyring -> keyring.withMaster(next));
     out.println(
-        "The data keys are under the new master key, which new connections need from now on.");
+        "The data keys are under the new master key, which applications need when they next start.");
     out.println("Keep the old keystore for as long as you keep backups from before today.");
   }
 

@@ -3,7 +3,9 @@ package dev.cipolla.catalog;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.Encoding;
 import dev.cipolla.onion.Form;
+import dev.cipolla.policy.ColumnName;
 import dev.cipolla.policy.Policy;
+import dev.cipolla.policy.Rule;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Job;
 import dev.cipolla.schema.Procedure;
@@ -16,17 +18,17 @@ import dev.cipolla.value.SqlType;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link ContentsWriter} wrote, once it has been authenticated. */
 final class ContentsReader {
   private interface Item<T> {
-    T read() throws IOException, SQLException;
+    T read() throws IOException;
   }
 
   private final DataInputStream in;
@@ -35,18 +37,15 @@ final class ContentsReader {
     this.in = in;
   }
 
-  Contents contents() throws IOException, SQLException {
+  Contents contents() throws IOException {
     long revision = in.readLong();
     Schema schema = schema();
     Pending pending =
         optional(() -> new Pending(schema(), text(), text(), flag(), texts(), texts()));
-    Map<String, byte[]> collations = new TreeMap<>();
-    list(() -> Map.entry(text(), bytes()))
-        .forEach(entry -> collations.put(entry.getKey(), entry.getValue()));
-    return new Contents(revision, schema, pending, collations);
+    return new Contents(revision, schema, pending, map(this::bytes));
   }
 
-  private Schema schema() throws IOException, SQLException {
+  private Schema schema() throws IOException {
     return new Schema(
         policy(),
         list(this::table),
@@ -61,11 +60,25 @@ final class ContentsReader {
                     policy())));
   }
 
-  private Policy policy() throws IOException, SQLException {
-    return Policy.parse(text(), "the catalog's policy");
+  private Policy policy() throws IOException {
+    Map<String, Map<String, Rule>> tables =
+        map(() -> map(() -> new Rule(flag(), forms(), forms())));
+    return new Policy(tables, list(() -> list(() -> new ColumnName(text(), text()))));
   }
 
-  private Table table() throws IOException, SQLException {
+  private Set<Form> forms() throws IOException {
+    return Set.copyOf(list(() -> Form.valueOf(text())));
+  }
+
+  private <T> Map<String, T> map(Item<T> values) throws IOException {
+    Map<String, T> map = new LinkedHashMap<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      map.put(text(), values.read());
+    }
+    return map;
+  }
+
+  private Table table() throws IOException {
     return new Table(
         text(),
         list(this::column),
@@ -84,7 +97,7 @@ final class ContentsReader {
         optional(this::text));
   }
 
-  private Column column() throws IOException, SQLException {
+  private Column column() throws IOException {
     return new Column(
         text(),
         flag(),
@@ -99,7 +112,7 @@ final class ContentsReader {
         text());
   }
 
-  private Storage storage() throws IOException, SQLException {
+  private Storage storage() throws IOException {
     SqlType type = type();
     return flag()
         ? new Storage.Encrypted(
@@ -110,7 +123,7 @@ final class ContentsReader {
         : new Storage.Plain(type, text());
   }
 
-  private SqlType type() throws IOException, SQLException {
+  private SqlType type() throws IOException {
     return new SqlType(
         Kind.valueOf(text()),
         in.readLong(),
@@ -121,12 +134,12 @@ final class ContentsReader {
         texts());
   }
 
-  private Table.Part part() throws IOException, SQLException {
+  private Table.Part part() throws IOException {
     return new Table.Part(
         text(), flag(), in.readInt(), flag(), optional(this::text), optional(this::text));
   }
 
-  private <T> List<T> list(Item<T> reader) throws IOException, SQLException {
+  private <T> List<T> list(Item<T> reader) throws IOException {
     List<T> items = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
       items.add(reader.read());
@@ -134,11 +147,11 @@ final class ContentsReader {
     return List.copyOf(items);
   }
 
-  private <T> @Nullable T optional(Item<T> reader) throws IOException, SQLException {
+  private <T> @Nullable T optional(Item<T> reader) throws IOException {
     return flag() ? reader.read() : null;
   }
 
-  private List<String> texts() throws IOException, SQLException {
+  private List<String> texts() throws IOException {
     return list(this::text);
   }
 

@@ -1,5 +1,7 @@
 package dev.cipolla.catalog;
 
+import dev.cipolla.policy.Policy;
+import dev.cipolla.policy.Rule;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Job;
 import dev.cipolla.schema.Schema;
@@ -10,6 +12,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +50,7 @@ final class ContentsWriter {
   }
 
   private void schema(Schema schema) throws IOException {
-    text(schema.policy().text());
+    policy(schema.policy());
     list(schema.tables(), this::table);
     list(
         schema.views(),
@@ -69,7 +72,24 @@ final class ContentsWriter {
           text(move.table(), move.column());
           storage(move.to());
         });
-    text(job.policy().text());
+    policy(job.policy());
+  }
+
+  private void policy(Policy policy) throws IOException {
+    list(
+        policy.tables().entrySet(),
+        table -> {
+          text(table.getKey());
+          list(table.getValue().entrySet(), this::rule);
+        });
+    list(policy.joins(), group -> list(group, name -> text(name.table(), name.column())));
+  }
+
+  private void rule(Map.Entry<String, Rule> column) throws IOException {
+    text(column.getKey());
+    flags(column.getValue().isPlain());
+    list(column.getValue().open(), form -> text(form.name()));
+    list(column.getValue().sealed(), form -> text(form.name()));
   }
 
   private void table(Table table) throws IOException {

@@ -134,10 +134,9 @@ public final class Editor implements AutoCloseable {
             Objects.requireNonNull(state.providing(List.of(), source.keys, raw).keyring()));
     state = new State(state.id(), state.contents(), false, keyring, state.collations());
     write(schema(), null, true);
-    source.renewLease(raw);
   }
 
-  private void write(Schema schema, @Nullable Pending pending, boolean newKeyring)
+  private void write(Schema schema, @Nullable Pending pending, boolean purgeAll)
       throws SQLException {
     List<Schema> schemas = pending == null ? List.of(schema) : List.of(schema, pending.next());
     State provided = state.providing(schemas, source.keys, raw);
@@ -161,11 +160,8 @@ public final class Editor implements AutoCloseable {
         source.database,
         new CatalogTable.Revision(contents.revision(), keyring.seal(contents.encode())));
     state = new State(stamp.id(), contents, false, keyring, provided.collations());
-    // A new keyring may be under a master key that the other connections do not have.
-    if (!newKeyring) {
-      source.publish(state, System.nanoTime());
-    }
-    source.table.purge(raw, source.database, contents.revision(), newKeyring);
+    source.publish(state, System.nanoTime());
+    source.table.purge(raw, source.database, contents.revision(), purgeAll);
   }
 
   /** A second guard, for servers that do not share their locks, as in a cluster. */

@@ -80,19 +80,6 @@ final class Source {
     return System.nanoTime() - checked > CatalogStore.LEASE.toNanos();
   }
 
-  /** Rotating the master key changes no data key, so open connections go on with what they know. */
-  void renewLease(Connection raw) throws SQLException {
-    try {
-      refresh(raw);
-    } catch (SQLException e) {
-      Keyring keyring = state.keyring();
-      if (!"28000".equals(e.getSQLState()) || keyring == null || !keyring.isOwner()) {
-        throw e;
-      }
-      publish(state, System.nanoTime());
-    }
-  }
-
   State refresh(Connection raw) throws SQLException {
     long started = System.nanoTime();
     Optional<CatalogTable.Stamp> stamp;

@@ -58,10 +58,7 @@ final class Store implements CatalogStore {
 
   @Override
   public Catalog recent(Connection raw) throws SQLException {
-    if (source.leaseExpired()) {
-      source.renewLease(raw);
-    }
-    return current();
+    return source.leaseExpired() ? refresh(raw) : current();
   }
 
   @Override

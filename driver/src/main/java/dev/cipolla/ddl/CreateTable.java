@@ -183,7 +183,7 @@ final class CreateTable {
                 : site.find(origin.table())
                     .flatMap(table -> table.column(origin.column()))
                     .orElse(null);
-        Column column = Column.plain(result.label(), result.type(), result.nullable(), "");
+        Column column = Site.columnFor(result);
         boolean inherits =
             source != null && (!source.isProtected() || !Rules.of(policy, name, column).isPlain());
         draft.slots.add(

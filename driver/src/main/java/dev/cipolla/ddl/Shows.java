@@ -112,7 +112,7 @@ final class Shows {
     List<Column> columns = new ArrayList<>();
     String query = "SELECT * FROM " + site.dialect.quote(name);
     for (ResultColumn column : new Stars(site.runner, query).describe(query)) {
-      columns.add(Column.plain(column.label(), column.type(), column.nullable(), ""));
+      columns.add(Site.columnFor(column));
     }
     return Optional.of(Table.of(name, columns));
   }

@@ -6,12 +6,15 @@ import dev.cipolla.dialect.SchemaDialect;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Tokens;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -99,6 +102,17 @@ final class Site {
   /** An engine that plans against a schema to come. */
   Runner planning(Schema future) throws SQLException {
     return runner.withCatalog(runner.store().imagine(raw, future));
+  }
+
+  /** The column that holds a query's result. */
+  static Column columnFor(ResultColumn result) {
+    SqlType type = result.type();
+    boolean hasWidth = type.kind().isInteger() && type.kind() != Kind.TINYINT;
+    SqlType declared =
+        hasWidth
+            ? SqlType.of(type.kind()).withUnsigned(type.unsigned())
+            : type.collation() == null ? type : type.withCollation(type.collation(), 2);
+    return Column.plain(result.label(), declared, result.nullable(), "");
   }
 
   SQLException missing(String table) throws SQLException {

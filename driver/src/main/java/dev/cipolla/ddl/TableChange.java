@@ -190,9 +190,11 @@ final class TableChange {
       throws SQLException {
     Job unfinished = bench.schema().job();
     if (rewritten.isEmpty() && draft.base.isProtected()) {
-      bench
-          .editor()
-          .write(bench.schema().with(site.current(bench.schema().table(name).orElseThrow())));
+      // The step starts from the catalog's table, which must agree with the server's.
+      Schema actual = bench.schema().with(site.current(bench.schema().table(name).orElseThrow()));
+      if (!actual.equals(bench.schema())) {
+        bench.editor().write(actual);
+      }
       bench.alter(name, with(bench.schema(), table), edits);
       return;
     } else if (unfinished != null) {

@@ -40,6 +40,7 @@ final class Views {
     String body = SqlText.until(tokens);
     tokens.seek(start);
     boolean isProtected = readsProtected(site, body);
+    requireSources(site, body);
     if (!isProtected && site.schema().view(name).isEmpty()) {
       return request.forward();
     } else if (name.contains(".")) {
@@ -86,6 +87,23 @@ final class Views {
             schema.tables().stream().map(Table::name).filter(site::guards),
             schema.views().stream().map(View::name))
         .anyMatch(name -> sources.contains(name.toLowerCase(Locale.ROOT)));
+  }
+
+  /**
+   * The server must not see constants that are meant for a protected table which is still to come.
+   */
+  private static void requireSources(Site site, String sql) throws SQLException {
+    for (String source : sources(sql, site.dialect)) {
+      if (site.schema().policy().protects(source)
+          && Stream.of(
+                  site.schemas.names(site.raw, false),
+                  site.schemas.names(site.raw, true),
+                  site.schema().views().stream().map(View::name).toList())
+              .flatMap(List::stream)
+              .noneMatch(source::equalsIgnoreCase)) {
+        throw site.missing(source);
+      }
+    }
   }
 
   /** The names of what the SQL reads or writes, in lower case. */

@@ -90,10 +90,10 @@ public record Elements(
   private void readIndex(Tokens tokens, Table.IndexKind kind, String constraint)
       throws SQLException {
     String name = tokens.at("(") || tokens.at("USING") ? constraint : tokens.identifier();
-    if (tokens.accept("USING")) {
-      tokens.next();
-    }
-    add(new Table.Index(name, kind, readParts(tokens), SqlText.until(tokens, ","), false));
+    String method = tokens.accept("USING") ? "USING " + tokens.next().key() + " " : "";
+    add(
+        new Table.Index(
+            name, kind, readParts(tokens), (method + SqlText.until(tokens, ",")).strip(), false));
   }
 
   /** Reads the columns and expressions of an index. */

@@ -10,6 +10,7 @@ import dev.cipolla.catalog.Editor;
 import dev.cipolla.catalog.TestKeys;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.Sql;
+import dev.cipolla.engine.Session;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.jdbc.Settings;
 import dev.cipolla.keys.KeySource;
@@ -154,7 +155,13 @@ class ChangeCommandsTest {
     System.setProperty("cipolla.newKeystorePassword", "the next password");
     try (Connection open = application(TestKeys.owner())) {
       run(0, "rotate", "--master", next.toString());
+      // With a leading zero in its URL, the database is new to this JVM.
+      database =
+          new TestDatabase(
+              database.server(), database.name(), database.url().replaceFirst(":(\\d+)/", ":0$1/"));
       assertSays("already", run(0, "rotate", "--master", next.toString()));
+      Session session = Connections.session(open);
+      session.store().refresh(session.raw());
       assertEquals(List.of("10.50"), Sql.column(open, "SELECT MAX(pay) FROM t"));
     }
     assertEquals(

@@ -1,5 +1,6 @@
 package dev.cipolla.jmeter.cli;
 
+import dev.cipolla.jmeter.method.UsageException;
 import dev.cipolla.jmeter.study.layouts.LayoutsStudy;
 import dev.cipolla.jmeter.study.order.OrderStudy;
 import dev.cipolla.jmeter.study.paillier.PaillierStudy;
@@ -17,4 +18,9 @@ import picocli.CommandLine.Command;
     subcommands = {LayoutsStudy.class, TdeStudy.class, PaillierStudy.class, OrderStudy.class},
     commandListHeading = "%nStudies:%n",
     footer = {"", "Example:", "  cipolla study layouts --db 'jdbc:mysql://localhost/?user=root'"})
-final class StudyCommand {}
+final class StudyCommand implements Runnable {
+  @Override
+  public void run() {
+    throw new UsageException("Name a study: layouts, tde, paillier or order");
+  }
+}

@@ -4,6 +4,7 @@ import dev.cipolla.jmeter.report.Format;
 import dev.cipolla.jmeter.report.Page;
 import dev.cipolla.jmeter.report.Table;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.DoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +30,13 @@ public final class StudyReport {
     return Table.Entry.of(figure == null ? Format.NONE : format.apply(figure));
   }
 
-  /** A factor in three significant digits. */
+  /** A ratio in at most three digits. */
+  public static String ratio(double ratio) {
+    return ratio < 1 ? String.format(Locale.ROOT, "%.2f", ratio) : Format.number(ratio);
+  }
+
   public static String times(double factor) {
-    return Format.number(factor) + "×";
+    return ratio(factor) + "×";
   }
 
   /** Starts the page with its main figures and the experiment that it repeats. */

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntFunction;
 
 /** Fills and sizes the tables of a study, outside the measured time. */
@@ -59,20 +60,41 @@ public final class Tables {
       }
       statement.execute("OPTIMIZE TABLE " + table);
       statement.execute("ANALYZE TABLE " + table);
-      return Long.parseLong(
-          ask(
-              connection,
-              "SELECT data_length + index_length FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = '"
-                  + table
-                  + "'"));
+      return innoDbBytes(lab, connection, table);
     }
   }
 
-  /** The first cell of a query's answer; empty if there is no row. */
+  /** Counts the pages that hold rows, because InnoDB allocates a megabyte at a time. */
+  private static long innoDbBytes(Lab lab, Connection connection, String table)
+      throws SQLException {
+    String named = " = DATABASE() AND table_name = '" + table + "'";
+    String pages;
+    try {
+      pages =
+          ask(
+              connection,
+              "SELECT SUM(stat_value) * @@innodb_page_size FROM mysql.innodb_index_stats WHERE stat_name = 'n_leaf_pages' AND database_name"
+                  + named);
+    } catch (SQLException notPermitted) {
+      pages = "";
+    }
+    if (!pages.isEmpty()) {
+      return Long.parseLong(pages);
+    }
+    lab.warn(
+        "Sizes include space that is allocated but unused, because mysql.innodb_index_stats cannot be read. That inflates small tables.");
+    return Long.parseLong(
+        ask(
+            connection,
+            "SELECT data_length + index_length FROM information_schema.tables WHERE table_schema"
+                + named));
+  }
+
+  /** The first cell of a query's answer; empty if there is none, or it is NULL. */
   public static String ask(Connection connection, String sql) throws SQLException {
     try (Statement statement = connection.createStatement();
         ResultSet rows = statement.executeQuery(sql)) {
-      return rows.next() ? rows.getString(1) : "";
+      return rows.next() ? Objects.requireNonNullElse(rows.getString(1), "") : "";
     }
   }
 }

@@ -57,7 +57,7 @@ record LayoutsResults(int observations, int outliersRunAgain, int outliersLeft, 
         .section(
             "All layouts",
             "Each time is relative to the same statement on the suite's plain table, over one connection. RND means that the onion is stored, but sealed."
-                + " † marks an operation that the driver finished, mostly after fetching the whole table; CryptDB cannot run those without removing a layer."
+                + " † marks an operation that the driver finished: it rechecks an order on text, and fetches the whole table where the onion is sealed, or for a sum where the server lacks Cipolla's functions."
                 + " A primary key needs an open DET onion, so the layouts marked “no key” have a column without any key or index.");
     report.headline(overview());
     report
@@ -74,11 +74,7 @@ record LayoutsResults(int observations, int outliersRunAgain, int outliersLeft, 
           .page()
           .section(
               "Suite " + suite.number(),
-              "With a"
-                  + (suite.hasPayload() ? " " : "n ")
-                  + suite.about()
-                  + "."
-                  + " The chart leaves out what the driver finished.")
+              "With a" + (suite.hasPayload() ? " " : "n ") + suite.about() + ".")
           .charts(List.of(chart(suite)), 1)
           .table(details(suite));
     }
@@ -146,7 +142,7 @@ record LayoutsResults(int observations, int outliersRunAgain, int outliersLeft, 
   /** The tint is full at a hundred times. */
   private static Table.Entry relative(Figures figures) {
     double time = figures.relativeTime.value();
-    Table.Entry entry = Table.Entry.of(figures.relativeTime, Format::number);
+    Table.Entry entry = Table.Entry.of(figures.relativeTime, StudyReport::ratio);
     return new Table.Entry(
         (figures.onServer ? "" : "† ") + entry.text(),
         entry.note(),
@@ -157,9 +153,9 @@ record LayoutsResults(int observations, int outliersRunAgain, int outliersLeft, 
   private BarChart chart(Suite suite) {
     BarChart chart =
         new BarChart(
-                "Suite " + suite.number() + ": time on the server's path",
+                "Suite " + suite.number() + ": operations that ran on the server",
                 "Relative to plain",
-                Format::number)
+                StudyReport::ratio)
             .reference(1);
     for (Layout.Kind kind : Layout.Kind.values()) {
       Row row = row(new Layout(suite, kind));
@@ -181,8 +177,8 @@ record LayoutsResults(int observations, int outliersRunAgain, int outliersLeft, 
       Row row = row(new Layout(suite, kind));
       List<Table.Entry> cells =
           table.row(
-              name(row),
-              Table.Entry.code(String.join(", ", row.policy)),
+              name(row).text(),
+              Table.Entry.words(String.join(", ", row.policy)),
               Format.count(row.bytes / 1024));
       row.operations
           .values()
@@ -212,10 +208,10 @@ record LayoutsResults(int observations, int outliersRunAgain, int outliersLeft, 
           name(row),
           Format.number(row.storageFactor),
           Format.number(paper.storage()),
-          Format.number(times.getMin())
-              + (times.getMin() < times.getMax() ? "–" + Format.number(times.getMax()) : ""),
+          StudyReport.ratio(times.getMin())
+              + (times.getMin() < times.getMax() ? "–" + StudyReport.ratio(times.getMax()) : ""),
           paper.time(),
-          Table.Entry.of(row.readWriteRatio, Format::number),
+          Table.Entry.of(row.readWriteRatio, StudyReport::ratio),
           paper.readWrite());
     }
     return table;

@@ -37,7 +37,7 @@ record OrderResults(
         .page()
         .section(
             "Overview",
-            "One connection sends each request to both databases in turn. Row counts were compared for every request, and whole answers for each kind of query."
+            "One thread sends each request to both databases in turn. Row counts were compared for every request, and whole answers for each kind of query."
                 + " The paper used Boldyreva's scheme for the company and POPE for the photos, and gives neither schema in full; ours have the same size and kinds of queries.");
     report.headline(overview());
     report

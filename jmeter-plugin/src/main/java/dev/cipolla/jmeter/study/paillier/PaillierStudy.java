@@ -37,7 +37,7 @@ public final class PaillierStudy extends Study {
       names = "--key-bits",
       split = ",",
       paramLabel = "N",
-      description = "Some of 1024, 2048, 3072 and, with --full, 4096.")
+      description = "Default: 1024,2048,3072; full: 4096 as well.")
   @Nullable List<Integer> keyBits;
 
   @Option(
@@ -85,6 +85,8 @@ public final class PaillierStudy extends Study {
     Timing timing = new Timing(lab, new Stopwatch(choose(seconds, 0.3, 3.0)));
     lab.note("Size", "32-bit messages, " + threads + " threads");
     lab.note("Seconds for each figure", Format.number(choose(seconds, 0.3, 3.0)));
+    // Until the JVM has compiled the arithmetic, it is many times slower.
+    timing.key(3, KEY_LENGTHS.get(0), List.of(1));
     List<PaillierResults.Key> keys = new ArrayList<>();
     for (int bits : lengths) {
       keys.add(timing.key(3, bits, tables));
@@ -130,8 +132,7 @@ public final class PaillierStudy extends Study {
     }
 
     PaillierResults.Key key(int scheme, int bits, List<Integer> tableSizes) {
-      String doing = "Timing scheme " + scheme + " with " + bits + "-bit keys";
-      lab.progress(doing);
+      announce(scheme, bits);
       PaillierKey key = new PaillierKey(scheme, bits);
       Strength strength = Strength.of(bits, scheme == 3 ? PaillierKey.alphaBits(bits) : null);
       Variants variants = new Variants(key);
@@ -146,7 +147,7 @@ public final class PaillierStudy extends Study {
       List<PaillierResults.NoiseTable> tables = new ArrayList<>();
       for (int tableBits : tableSizes) {
         start = System.nanoTime();
-        List<Variants.Pair> table = tabled.noiseTable(tableBits, () -> lab.progress(doing));
+        List<Variants.Pair> table = tabled.noiseTable(tableBits, () -> announce(scheme, bits));
         double setUp = powersSeconds + secondsSince(start);
         List<Integer> counts = Published.factorCounts(tableBits);
         for (int factors : scheme == 3 ? counts : counts.subList(0, 1)) {
@@ -192,12 +193,17 @@ public final class PaillierStudy extends Study {
           Strength.of(bits, PaillierResults.Default.ALPHA_BITS));
     }
 
+    private void announce(int scheme, int bits) {
+      lab.progress("Timing scheme " + scheme + " with " + bits + "-bit keys");
+    }
+
     private PaillierResults.Step step(
         String name,
         PaillierKey key,
         UnaryOperator<BigInteger> encrypt,
         int count,
         Strength strength) {
+      announce(key.scheme(), key.n().bitLength());
       check(name, encrypt, key::decrypt, key.ring().modulus());
       return new PaillierResults.Step(
           name, watch.perSecond(ofRandomMessages(encrypt), count), strength);

@@ -17,6 +17,8 @@ import javax.crypto.spec.SecretKeySpec;
  */
 final class Ciphers {
   private static final int PAGE = 16 * 1024;
+  private static final int SHORT_BLOCK = 256;
+  private static final int WARM_UPS = 3;
   private static final Estimate PAGES_PER_MEGABYTE = new Estimate(64, 64, 64);
 
   record Speed(
@@ -25,18 +27,21 @@ final class Ciphers {
   private Ciphers() {}
 
   static List<Speed> measure(Stopwatch watch) {
-    // The JVM compiles its AES instructions in only after many calls, so the first figures are
-    // discarded.
-    measure("AES-128", "AES", 16, watch);
+    // The JVM compiles the processor's AES instructions in only after many calls, which short
+    // blocks give.
+    for (int i = 0; i < WARM_UPS; i++) {
+      measure("AES-128", "AES", 16, SHORT_BLOCK, watch);
+    }
     return List.of(
-        measure("AES-128", "AES", 16, watch),
-        measure("AES-192", "AES", 24, watch),
-        measure("AES-256", "AES", 32, watch),
-        measure("3DES", "DESede", 24, watch));
+        measure("AES-128", "AES", 16, PAGE, watch),
+        measure("AES-192", "AES", 24, PAGE, watch),
+        measure("AES-256", "AES", 32, PAGE, watch),
+        measure("3DES", "DESede", 24, PAGE, watch));
   }
 
-  private static Speed measure(String name, String algorithm, int keyBytes, Stopwatch watch) {
-    byte[] page = new byte[PAGE];
+  private static Speed measure(
+      String name, String algorithm, int keyBytes, int length, Stopwatch watch) {
+    byte[] page = new byte[length];
     new Random(1).nextBytes(page);
     SecretKeySpec key = new SecretKeySpec(page, 0, keyBytes, algorithm);
     Supplier<byte[]> encrypt = repeatable(Cipher.ENCRYPT_MODE, key, page);
@@ -55,10 +60,10 @@ final class Ciphers {
     try {
       Cipher cipher = Cipher.getInstance(key.getAlgorithm() + "/CBC/NoPadding");
       cipher.init(mode, key, new IvParameterSpec(new byte[cipher.getBlockSize()]));
-      byte[] output = new byte[PAGE];
+      byte[] output = new byte[input.length];
       return () -> {
         try {
-          cipher.doFinal(input, 0, PAGE, output);
+          cipher.doFinal(input, 0, input.length, output);
           return output;
         } catch (GeneralSecurityException e) {
           throw new IllegalStateException(e);

@@ -57,8 +57,8 @@ public final class TdeStudy extends Study {
           "Rows in one statement. The table has twice the largest. Default: 5000,10000,20000; full: 1 to 5 million.")
   @Nullable List<Integer> sizesOption;
 
-  @Option(names = "--rounds", paramLabel = "N", description = "Runs of each statement. Default: 5.")
-  int rounds = 5;
+  @Option(names = "--rounds", paramLabel = "N", description = "Runs of each statement. Default: 7.")
+  int rounds = 7;
 
   @Option(
       names = "--buffer-pool",
@@ -136,7 +136,9 @@ public final class TdeStudy extends Study {
         encrypted.put(target, confirmEncryption(lab, target));
       }
     }
-    noteBufferPool(lab, Objects.requireNonNull(bytes.get(TDE)));
+    noteBufferPool(
+        lab,
+        BUILT_IN.stream().mapToLong(target -> Objects.requireNonNull(bytes.get(target))).sum());
     lab.compareAnswers(lab.play(PLAN, List.of(Request.of(Lab.PLAIN, "Check")), false));
     List<Timed> timings = run(lab, sizes);
     lab.progress("Timing the ciphers alone");
@@ -232,11 +234,11 @@ public final class TdeStudy extends Study {
           Tables.ask(
               connection,
               "SELECT CONCAT(IF(@@innodb_redo_log_encrypt, 'on', 'off'), ', ', IF(@@innodb_undo_log_encrypt, 'on', 'off'))"));
-      if (pool > 2 * tableBytes) {
+      if (pool > tableBytes) {
         lab.warn(
-            "The table ("
+            "The three tables ("
                 + Format.bytes(tableBytes)
-                + ") fits the buffer pool ("
+                + ") fit the buffer pool ("
                 + Format.bytes(pool)
                 + "), where InnoDB keeps pages decrypted, so tablespace encryption has little to do. Raise --sizes to see its cost.");
       }

@@ -16,14 +16,10 @@ final class PolicyWriter {
         .tables()
         .forEach(
             (table, rules) -> {
-              out.append("  ").append(quote(table)).append(rules.isEmpty() ? ": {}\n" : ":\n");
+              out.append(key("  ", table)).append(rules.isEmpty() ? ": {}\n" : ":\n");
               rules.forEach(
                   (column, rule) ->
-                      out.append("    ")
-                          .append(quote(column))
-                          .append(": ")
-                          .append(rule)
-                          .append('\n'));
+                      out.append(key("    ", column)).append(": ").append(rule).append('\n'));
             });
     if (!policy.joins().isEmpty()) {
       out.append("joins:\n");
@@ -33,6 +29,12 @@ final class PolicyWriter {
       }
     }
     return out.toString();
+  }
+
+  /** YAML reads a key of more than 1,024 characters only after a question mark. */
+  private static String key(String indent, String name) {
+    String quoted = quote(name);
+    return indent + (quoted.length() < 1000 ? quoted : "? " + quoted + "\n" + indent);
   }
 
   private static String quote(String name) {

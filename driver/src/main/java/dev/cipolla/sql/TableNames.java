@@ -49,7 +49,8 @@ final class TableNames {
       } else if (LISTS.contains(key)) {
         // Neither FOR UPDATE, ON UPDATE, nor ON DUPLICATE KEY UPDATE is followed by a table.
         Token before = tokens.get(i - 1);
-        expected = !before.is("FOR") && !before.is("ON") && !before.is("KEY");
+        expected =
+            !key.equals("UPDATE") || !(before.is("FOR") || before.is("ON") || before.is("KEY"));
         inList = expected;
       } else if (!key.equals(".") && !MODIFIERS.contains(key)) {
         // An index hint's FOR ORDER BY does not end the list.

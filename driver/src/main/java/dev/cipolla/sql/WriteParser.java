@@ -26,7 +26,7 @@ final class WriteParser {
   Statement insert() throws SQLException {
     Tokens in = grammar.in;
     boolean replace = in.next().is("REPLACE");
-    in.acceptAny("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED");
+    skipModifier("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED");
     boolean ignore = !replace && ignore();
     in.accept("INTO");
     From.Named table = grammar.tables.table();
@@ -141,7 +141,7 @@ final class WriteParser {
   Statement update(List<Query.Cte> with) throws SQLException {
     Tokens in = grammar.in;
     in.expect("UPDATE");
-    in.accept("LOW_PRIORITY");
+    skipModifier("LOW_PRIORITY");
     boolean ignore = ignore();
     From from = grammar.tables.list();
     in.expect("SET");
@@ -158,10 +158,8 @@ final class WriteParser {
   Statement delete(List<Query.Cte> with) throws SQLException {
     Tokens in = grammar.in;
     in.expect("DELETE");
-    in.accept("LOW_PRIORITY");
-    if (grammar.mysql) {
-      in.accept("QUICK");
-    }
+    skipModifier("LOW_PRIORITY");
+    skipModifier("QUICK");
     boolean ignore = ignore();
     boolean fromFirst = in.accept("FROM");
     int start = in.position();
@@ -195,6 +193,12 @@ final class WriteParser {
       targets.add(name);
     } while (grammar.in.accept(","));
     return List.copyOf(targets);
+  }
+
+  private void skipModifier(String... words) {
+    if (grammar.mysql) {
+      grammar.in.acceptAny(words);
+    }
   }
 
   private boolean ignore() {

@@ -160,6 +160,7 @@
       <modules>
         <module>testkit</module>
         <module>src/test</module>
+        <module>src/test/applications</module>
       </modules>
       <dependencies>
         <dependency>

@@ -120,6 +120,16 @@
                     <exclude>org/bouncycastle/pqc/**</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <!-- The minimiser cannot read this jar, so its large unused parts are named here. -->
+                  <artifact>org.bouncycastle:*</artifact>
+                  <excludes>
+                    <exclude>org/bouncycastle/jcajce/**</exclude>
+                    <exclude>org/bouncycastle/jce/**</exclude>
+                    <exclude>org/bouncycastle/pqc/**</exclude>
+                    <exclude>org/bouncycastle/x509/**</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <relocations>
                 <relocation>

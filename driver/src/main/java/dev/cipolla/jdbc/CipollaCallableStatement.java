@@ -75,7 +75,7 @@ final class CipollaCallableStatement extends AbstractCallableStatement {
         row[i] = lastParameters.get(i).content();
         columns.add(
             new ResultColumn(
-                signature().get(i).name(), lastParameters.get(i).type(), true, null, true));
+                signature().get(i).name(), signature().get(i).type(), true, null, true));
       }
       outputs =
           new ValueResultSet(

@@ -48,12 +48,8 @@ final class CipollaConnection extends ForwardingConnection {
     recorder = Recorder.of(settings.get(Setting.RECORD));
     options = DriverOptions.of(raw);
     setters = new Setters(options);
-    getters =
-        options.mysql
-            ? MySqlGetters.of(options, false)
-            : options.ojdbc ? new OracleGetters(options) : new StandardGetters(options);
-    preparedGetters =
-        options.mysql && options.serverPrepares ? MySqlGetters.of(options, true) : getters;
+    getters = Getters.of(options, false);
+    preparedGetters = Getters.of(options, options.serverPrepares);
     session =
         Session.open(
             raw,

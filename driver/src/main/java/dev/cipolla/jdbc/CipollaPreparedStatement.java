@@ -10,6 +10,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,6 +26,10 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
   private final KeyRequest keys;
   private final Preparer preparer;
   private Prepared prepared;
+
+  /** True during an execution of other SQL, which Connector/J allows on a prepared statement. */
+  private boolean adHoc;
+
   private @Nullable PreparedStatement raw;
 
   /** Null where a parameter is not set, or was a stream that the wrapped driver took. */
@@ -66,6 +71,9 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
 
   @Override
   final Prepared route(String text) throws SQLException {
+    if (adHoc) {
+      return super.route(text);
+    }
     if (connection.session().isCurrent(prepared)) {
       return prepared;
     }
@@ -88,8 +96,8 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
   }
 
   @Override
-  final PreparedStatement passage() throws SQLException {
-    return raw == null ? openPassage() : raw;
+  final Statement passage() throws SQLException {
+    return raw != null ? raw : adHoc ? super.passage() : openPassage();
   }
 
   @Override
@@ -125,12 +133,12 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
 
   @Override
   List<Value> parameters() throws SQLException {
-    return complete(values);
+    return adHoc ? super.parameters() : complete(values);
   }
 
   @Override
   final boolean canRepeat() {
-    return !Arrays.asList(values).contains(null);
+    return adHoc || !Arrays.asList(values).contains(null);
   }
 
   @Override
@@ -141,7 +149,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
   @Override
   final List<ResultColumn> label(List<ResultColumn> columns, List<Value> parameters)
       throws SQLException {
-    if (connection.options.serverPrepares || !ParameterLabels.areNeeded(columns)) {
+    if (adHoc || connection.options.serverPrepares || !ParameterLabels.areNeeded(columns)) {
       return columns;
     }
     int[] placeholders =
@@ -151,24 +159,48 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
 
   @Override
   final String text(String other) throws SQLException {
-    throw Misuse.argument("A prepared statement takes no other SQL. Use a plain Statement.");
+    if (!connection.options.mysql) {
+      throw takesNoSql();
+    }
+    adHoc = true;
+    return other;
+  }
+
+  @Override
+  public void addBatch(String other) throws SQLException {
+    throw takesNoSql();
+  }
+
+  private static SQLException takesNoSql() {
+    return Misuse.argument("A prepared statement takes no other SQL here. Use a plain Statement.");
+  }
+
+  private String own() {
+    adHoc = false;
+    return sql;
   }
 
   @Override
   public boolean execute() throws SQLException {
-    return run(sql, keys, Expectation.ANY, (on, text) -> ((PreparedStatement) on).execute());
+    return run(own(), keys, Expectation.ANY, (on, text) -> ((PreparedStatement) on).execute());
   }
 
   @Override
   public ResultSet executeQuery() throws SQLException {
     return run(
-        sql, keys, Expectation.ROWS, (on, text) -> plain(((PreparedStatement) on).executeQuery()));
+        own(),
+        keys,
+        Expectation.ROWS,
+        (on, text) -> plain(((PreparedStatement) on).executeQuery()));
   }
 
   @Override
   public long executeLargeUpdate() throws SQLException {
     return run(
-        sql, keys, Expectation.COUNT, (on, text) -> ((PreparedStatement) on).executeLargeUpdate());
+        own(),
+        keys,
+        Expectation.COUNT,
+        (on, text) -> ((PreparedStatement) on).executeLargeUpdate());
   }
 
   @Override
@@ -191,6 +223,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
     if (statement != null) {
       statement.addBatch();
     } else {
+      adHoc = false;
       parameters();
     }
     if (batch.isEmpty()) {
@@ -213,11 +246,11 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
     connection.lock.lock();
     try {
       reset();
-      if (route(sql).passesThrough()) {
+      if (route(own()).passesThrough()) {
         try {
           return pass(prepared, (on, text) -> on.executeLargeBatch());
         } catch (SQLException e) {
-          if (!connection.recover(e) || !didNothing(e) || route(sql).passesThrough()) {
+          if (!connection.recover(e) || !didNothing(e) || route(own()).passesThrough()) {
             throw e;
           }
         }

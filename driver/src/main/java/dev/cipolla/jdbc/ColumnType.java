@@ -8,4 +8,8 @@ record ColumnType(
     int precision,
     int scale,
     boolean signed,
-    boolean caseSensitive) {}
+    boolean caseSensitive) {
+  ColumnType as(int newType, String newName, Class<?> newClass) {
+    return new ColumnType(newType, newName, newClass, precision, scale, signed, caseSensitive);
+  }
+}

@@ -41,7 +41,10 @@ final class DriverOptions {
 
   private final Properties values;
 
+  /** True for Connector/J, and for MariaDB's driver. */
   final boolean mysql;
+
+  final boolean connectorJ;
 
   /** Oracle, or H2 in its mode. */
   final boolean oracle;
@@ -49,8 +52,7 @@ final class DriverOptions {
   /** Oracle's own driver. */
   final boolean ojdbc;
 
-  /** True, besides {@link #mysql}, under MariaDB's own driver. */
-  final boolean mariaDb;
+  
 
   final boolean tinyIntIsBit;
   final boolean bitIsBoolean;
@@ -80,17 +82,19 @@ final class DriverOptions {
     this.localZone = localZone;
     this.values = values;
     this.mysql = mysql;
+    connectorJ = connectionZone != null;
+
     ojdbc = flag(OJDBC, false);
     oracle = flag(ORACLE, false);
 
-    mariaDb = mysql && connectionZone == null;
+    
     tinyIntIsBit = flag("tinyInt1isBit", true);
     bitIsBoolean = flag("transformedBitIsBoolean", false);
     yearIsDate = flag("yearIsDateType", true);
-    datetimeIsTimestamp = flag("treatMysqlDatetimeAsTimestamp", connectionZone == null);
+    datetimeIsTimestamp = flag("treatMysqlDatetimeAsTimestamp", !connectorJ);
 
     checksRanges = flag(TRUNCATION, true);
-    roundsFractions = connectionZone != null && !flag(CUTS_FRACTIONS, false);
+    roundsFractions = connectorJ && !flag(CUTS_FRACTIONS, false);
     emptyIsZero = flag("emptyStringsConvertToZero", mysql);
     padsChars = flag("padCharsWithSpace", false);
     sendsFractions = flag("sendFractionalSeconds", true);

@@ -27,6 +27,16 @@ abstract sealed class Getters permits MySqlGetters, OracleGetters, StandardGette
     this.times = new TimeGetters(options);
   }
 
+  /** {@code binary} is true for the protocol of MySQL's server-side prepared statements. */
+  static Getters of(DriverOptions options, boolean binary) {
+    if (!options.mysql) {
+      return options.ojdbc ? new OracleGetters(options) : new StandardGetters(options);
+    }
+    return options.connectorJ
+        ? new MySqlGetters(options, binary)
+        : new MariaDbGetters(options, binary);
+  }
+
   abstract ColumnType describe(SqlType type);
 
   int displaySize(SqlType type) {

@@ -15,15 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Connector/J's classes and text forms. */
 sealed class MySqlGetters extends Getters permits MariaDbGetters {
-  /** {@code binary} is true for the protocol of server-side prepared statements. */
+
   MySqlGetters(DriverOptions options, boolean binary) {
     super(options, new NumberGetters(options, !binary));
-  }
-
-  static Getters of(DriverOptions options, boolean binary) {
-    return options.mariaDb
-        ? new MariaDbGetters(options, binary)
-        : new MySqlGetters(options, binary);
   }
 
   @Override

@@ -52,14 +52,14 @@ final class NumberGetters {
       }
     }
     Number number = number(column, value, Boolean.class);
-    if (!options.mysql) {
+    if (!options.connectorJ) {
       return number.doubleValue() != 0;
     }
     return number.doubleValue() > 0 || number.doubleValue() == -1;
   }
 
   byte toByte(ResultColumn column, Object value) throws SQLException {
-    if (options.mysql && (column.type().kind().isText() || column.type().kind().isBinary())) {
+    if (options.connectorJ && (column.type().kind().isText() || column.type().kind().isBinary())) {
       // Connector/J gives the one byte of a string, not the number that it spells.
       byte[] bytes =
           value instanceof byte[] given ? given : value.toString().getBytes(StandardCharsets.UTF_8);

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Calendar;
 import java.util.Locale;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what an application gives a setter into the value that the server would have received. */
@@ -86,7 +87,8 @@ final class Setters {
     } else if (TimeSetters.takes(value)) {
       return temporal(value, times.natural(value, null));
     }
-    return Value.of(Streams.read(value, options.mysql));
+    boolean uuidIsText = value instanceof UUID && options.mysql && !options.connectorJ;
+    return Value.of(uuidIsText ? value.toString() : Streams.read(value, options));
   }
 
   private Value number(Number number) throws SQLException {

@@ -76,7 +76,7 @@ public final class Settings {
   public @Nullable Policy policy() throws SQLException {
     String file = get(Setting.POLICY);
     try {
-      return file == null ? null : Policy.read(Path.of(file));
+      return file == null ? null : PolicyFiles.read(Path.of(file));
     } catch (InvalidPathException e) {
       throw Errors.setup(
           Setting.POLICY.key() + " is not a file name", "Give the path of the policy file.");

@@ -21,13 +21,15 @@ final class Streams {
   private Streams() {}
 
   /** A String or byte[]; or the object itself if only the wrapped driver can use it. */
-  static @Nullable Object read(Object value, boolean mysql) throws SQLException {
+  static @Nullable Object read(Object value, DriverOptions options) throws SQLException {
     try {
       if (value instanceof Setters.Bytes given) {
         return bytes(given.stream(), given.length());
       } else if (value instanceof Setters.EncodedText given) {
         byte[] bytes = bytes(given.stream(), given.length());
-        return mysql || bytes == null ? bytes : new String(bytes, StandardCharsets.US_ASCII);
+        return options.mysql || bytes == null
+            ? bytes
+            : new String(bytes, StandardCharsets.US_ASCII);
       } else if (value instanceof Setters.Characters given) {
         return text(given.reader(), given.length());
       } else if (value instanceof InputStream stream) {
@@ -40,10 +42,10 @@ final class Streams {
         return text(clob.getCharacterStream(), Setters.ALL);
       } else if (value instanceof SQLXML xml) {
         return xml.getString();
-      } else if ((value instanceof Character && !mysql) || value instanceof URL) {
+      } else if ((value instanceof Character && !options.connectorJ) || value instanceof URL) {
         return value.toString();
       }
-      return mysql ? serialized(value) : value;
+      return options.connectorJ ? serialized(value) : value;
     } catch (IOException e) {
       throw new SQLException("Cannot read a parameter: " + e.getClass().getName(), "S1009", e);
     }

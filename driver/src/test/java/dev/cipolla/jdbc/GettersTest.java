@@ -237,6 +237,31 @@ class GettersTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "&useServerPrepStmts=true"})
+  void commonGettersConvertAsMariaDbsDriver(String options) throws Exception {
+    mysql.compare(
+        "mariadb",
+        options,
+        (connection, seen) ->
+            eachCell(
+                connection,
+                MYSQL_COLUMNS,
+                seen,
+                (rows, column, name) -> {
+                  // It misreads the year 0000, and a time that the clocks skipped.
+                  if (!name.equals("year 0 ") && !name.contains("2021-03-28")) {
+                    seen.note(name + "getObject", () -> rows.getObject(column));
+                    seen.note(name + "getString", () -> rows.getString(column));
+                    seen.note(
+                        name + "type",
+                        () ->
+                            rows.getMetaData().getColumnType(column)
+                                + rows.getMetaData().getColumnTypeName(column));
+                  }
+                }));
+  }
+
   @Test
   void readsABinaryUuid() throws Exception {
     try (Connection connection = mysql.encrypted("")) {
@@ -286,7 +311,8 @@ class GettersTest {
     for (int i = 0; i < lines.size(); i++) {
       int column = i + 1;
       for (Method property : ResultSetMetaData.class.getDeclaredMethods()) {
-        if (property.getParameterCount() == 1) {
+        if (property.getParameterCount() == 1
+            && !connection.getMetaData().getDriverName().startsWith("MariaDB")) {
           seen.note(
               type(lines.get(i)) + " " + property.getName(), () -> property.invoke(meta, column));
         }

@@ -190,6 +190,9 @@ class StatementsTest {
                     meta.getColumnLabel(3),
                     meta.getColumnLabel(4));
               });
+          seen.note("other SQL", () -> query.executeQuery(select));
+          seen.note("other plain SQL", () -> query.executeQuery("SELECT 1"));
+          seen.note("its own again", () -> query.executeQuery().next());
           seen.note(
               "described",
               () -> connection.prepareStatement(select).getMetaData().getColumnTypeName(1));

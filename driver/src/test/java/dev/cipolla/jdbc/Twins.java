@@ -88,10 +88,18 @@ final class Twins implements AutoCloseable {
 
   /** {@code options} are added to both URLs. */
   void compare(String options, Script script) throws Exception {
+    compare("mysql", options, script);
+  }
+
+  /** Through another driver for MySQL. */
+  void compare(String driver, String options, Script script) throws Exception {
+    String plainUrl = this.plainUrl.replace("jdbc:mysql", "jdbc:" + driver);
+    String url =
+        serverUrl.replace("jdbc:mysql", "jdbc:" + driver).replace("jdbc:", "jdbc:cipolla:");
     Transcript expected = new Transcript();
     Transcript actual = new Transcript();
     try (Connection plain = DriverManager.getConnection(plainUrl + options);
-        Connection encrypted = encrypted(options)) {
+        Connection encrypted = DriverManager.getConnection(url + options, settings())) {
       script.run(plain, expected);
       script.run(encrypted, actual);
     }

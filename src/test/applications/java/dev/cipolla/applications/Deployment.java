@@ -1,0 +1,113 @@
+package dev.cipolla.applications;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.TestDatabase;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Where an application runs. URL and driver class are all that differs between two of them. */
+record Deployment(String url, String driver) {
+  static final String PASSWORD = "for tests only";
+  static final Path JAR =
+      Path.of(System.getProperty("project.root"), "driver/target/cipolla-driver.jar");
+  private static Path keystore;
+
+  interface Application {
+    /** Adds what it sees to {@code log}. */
+    void run(Deployment deployment, List<Object> log) throws Exception;
+  }
+
+  /**
+   * Runs an application without the driver and with it. It must see the same, and store no
+   * "marker".
+   */
+  static List<String> compare(Application application) throws Exception {
+    try (TestDatabase plain = MySqlServer.shared().createDatabase();
+        TestDatabase encrypted = MySqlServer.shared().createDatabase()) {
+      List<Object> expected = new ArrayList<>();
+      List<Object> actual = new ArrayList<>();
+      application.run(new Deployment(plain.url(), "com.mysql.cj.jdbc.Driver"), expected);
+      application.run(encrypted(encrypted.cipollaUrl()), actual);
+      List<String> log = actual.stream().map(String::valueOf).toList();
+      assertThat(log).containsExactlyElementsOf(expected.stream().map(String::valueOf).toList());
+      assertThat(contents(plain)).containsIgnoringCase("marker");
+      assertThat(contents(encrypted)).isNotEmpty().doesNotContainIgnoringCase("marker");
+      return log;
+    }
+  }
+
+  static Deployment encrypted(String url) throws Exception {
+    String settings =
+        "&cipolla.keystore="
+            + encode(keystore())
+            + "&cipolla.keystorePassword="
+            + encode(PASSWORD)
+            + "&cipolla.policy="
+            + encode(policy());
+    return new Deployment(url + settings, "dev.cipolla.Driver");
+  }
+
+  static Path policy() throws Exception {
+    return Path.of(Deployment.class.getResource("/policy.yaml").toURI());
+  }
+
+  static synchronized Path keystore() throws Exception {
+    if (keystore == null) {
+      Path folder = Files.createTempDirectory("keys");
+      folder.toFile().deleteOnExit();
+      keystore = folder.resolve("keys.p12");
+      keystore.toFile().deleteOnExit();
+      java(System.getProperty("java.home"), "-jar", JAR, "keygen", "--keystore", keystore);
+    }
+    return keystore;
+  }
+
+  /** Runs a JVM that has the keys in its environment, and returns its output if it succeeds. */
+  static String java(String home, Object... arguments) throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            List.of(Path.of(home, "bin", "java").toString(), "-XX:TieredStopAtLevel=1"));
+    Stream.of(arguments).map(String::valueOf).forEach(command::add);
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().put("CIPOLLA_KEYSTORE", keystore().toString());
+    builder.environment().put("CIPOLLA_KEYSTORE_PASSWORD", PASSWORD);
+    Process process = builder.start();
+    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertThat(process.waitFor()).as(output).isZero();
+    return output;
+  }
+
+  static Path jarOf(String className) throws Exception {
+    return Path.of(
+        Class.forName(className).getProtectionDomain().getCodeSource().getLocation().toURI());
+  }
+
+  private static String encode(Object value) {
+    return URLEncoder.encode(value.toString(), StandardCharsets.UTF_8);
+  }
+
+  private static String contents(TestDatabase database) throws SQLException {
+    StringBuilder cells = new StringBuilder();
+    try (Connection connection = database.connect()) {
+      for (String table : List.of("customer", "purchase")) {
+        ResultSet rows = connection.createStatement().executeQuery("SELECT * FROM " + table);
+        while (rows.next()) {
+          for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+            cells.append(rows.getString(i));
+          }
+        }
+      }
+    }
+    return cells.toString();
+  }
+}

@@ -52,8 +52,6 @@ final class DriverOptions {
   /** Oracle's own driver. */
   final boolean ojdbc;
 
-  
-
   final boolean tinyIntIsBit;
   final boolean bitIsBoolean;
   final boolean yearIsDate;
@@ -87,7 +85,6 @@ final class DriverOptions {
     ojdbc = flag(OJDBC, false);
     oracle = flag(ORACLE, false);
 
-    
     tinyIntIsBit = flag("tinyInt1isBit", true);
     bitIsBoolean = flag("transformedBitIsBoolean", false);
     yearIsDate = flag("yearIsDateType", true);

@@ -1,5 +1,6 @@
 package dev.cipolla.cli;
 
+import dev.cipolla.admin.Database;
 import dev.cipolla.admin.LiveChange;
 import dev.cipolla.keys.KeySource;
 import java.sql.Connection;
@@ -24,9 +25,16 @@ abstract class ChangeCommand extends Printing implements Callable<Integer> {
   @Override
   public final Integer call() throws SQLException {
     KeySource source = keys.source();
-    try (Connection raw = database.connect()) {
+    try (Connection raw = new Database(batching(database.url)).connect()) {
       run(new LiveChange(raw, source, out(), dryRun));
     }
     return 0;
+  }
+
+  /** Lets Connector/J send a backfill's chunk at once, rather than one row at a time. */
+  private static String batching(String url) {
+    boolean applies =
+        url.matches("jdbc:(cipolla:)?mysql:.*") && !url.contains("rewriteBatchedStatements");
+    return applies ? url + (url.contains("?") ? "&" : "?") + "rewriteBatchedStatements=true" : url;
   }
 }

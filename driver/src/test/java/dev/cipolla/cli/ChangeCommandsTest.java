@@ -48,6 +48,7 @@ class ChangeCommandsTest {
     Sql.execute(
         raw,
         "INSERT INTO t VALUES (1, 10.5, 'a', '2024-06-01 12:00:00', 1.2345678), (2, NULL, 'B', NULL, NULL)");
+    Sql.execute(raw, "INSERT INTO u VALUES ('a'), ('b'), ('c'), ('d'), ('e')");
     Sql.execute(raw, "CREATE PROCEDURE pays() SELECT pay FROM t WHERE id = 1");
   }
 

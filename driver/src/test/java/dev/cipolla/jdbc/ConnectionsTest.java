@@ -8,6 +8,9 @@ import com.mysql.cj.jdbc.MysqlDataSource;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.cipolla.Cipolla;
 import dev.cipolla.CipollaDataSource;
+import dev.cipolla.policy.Policy;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Connection;
@@ -22,6 +25,7 @@ import javax.sql.XADataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -128,6 +132,29 @@ class ConnectionsTest {
       assertThat(Transcript.show(query.executeQuery())).contains("Ada");
       change.execute("DROP VIEW names");
     }
+  }
+
+  @Test
+  void aResultThatPassesThroughNeverShowsStoredForms() throws Exception {
+    try (Twins others = new Twins(true, "unrelated");
+        Connection stranger = others.encrypted("");
+        Connection owner = twins.encrypted("")) {
+      String sql = "SELECT * FROM " + owner.getCatalog() + ".secret";
+      assertThatThrownBy(() -> stranger.createStatement().execute(sql))
+          .isInstanceOf(SQLFeatureNotSupportedException.class)
+          .hasMessageContaining("stored form");
+      assertThatThrownBy(() -> stranger.prepareStatement(sql).executeQuery())
+          .isInstanceOf(SQLFeatureNotSupportedException.class);
+    }
+  }
+
+  @Test
+  void aChangedPolicyFileIsReadAgain(@TempDir Path folder) throws Exception {
+    Path file = Files.writeString(folder.resolve("policy.yaml"), "tables: {a: {x: []}}");
+    Policy first = PolicyFiles.read(file);
+    assertThat(PolicyFiles.read(file)).isSameAs(first);
+    assertThat(PolicyFiles.read(Files.writeString(file, "tables: {b: {x: []}}")))
+        .isNotEqualTo(first);
   }
 
   @Test

@@ -192,7 +192,7 @@ final class WorkloadReader {
     }
     return switch (text) {
       case "null", "~" -> null;
-      case "true", "false" -> Boolean.valueOf(text);
+      case "true", "True", "TRUE", "false", "False", "FALSE" -> Boolean.valueOf(text);
       default -> CsvRows.isNumber(text) ? CsvRows.number(text) : text;
     };
   }

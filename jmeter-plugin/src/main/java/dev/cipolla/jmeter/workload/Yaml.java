@@ -81,10 +81,10 @@ record Yaml(String file, Node node) {
   }
 
   boolean flag() {
-    if (!text().matches("true|false")) {
+    if (!text().matches("(?i)true|false")) {
       throw mistake("expected true or false, not " + text());
     }
-    return text().equals("true");
+    return text().equalsIgnoreCase("true");
   }
 
   UsageException mistake(String what) {

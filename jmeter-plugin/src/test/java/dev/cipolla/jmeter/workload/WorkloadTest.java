@@ -119,6 +119,23 @@ class WorkloadTest {
   }
 
   @Test
+  void aSpreadsheetsExtrasAreIgnored() throws IOException {
+    Workload expected = read(GOOD.getBytes(UTF_8));
+    Files.writeString(
+        folder.resolve("people.csv"), "sep=,\nname, zip, age,\nZoë; B, 01234, 41,\n,,,\n");
+
+    assertThat(read(GOOD.getBytes(UTF_8))).isEqualTo(expected);
+  }
+
+  @Test
+  void aDecimalCommaIsRefused() throws IOException {
+    Files.writeString(folder.resolve("people.csv"), "name;zip;age\na;1;2\nb;1;12,5\n");
+
+    assertThatThrownBy(() -> read(GOOD.getBytes(UTF_8)))
+        .hasMessageContaining("people.csv:3: write the numbers in age like 1234.5");
+  }
+
+  @Test
   void aRaggedCsvGivesItsLine() throws IOException {
     Files.writeString(folder.resolve("people.csv"), "name,zip,age\na,1,2\nb,1\n");
 

@@ -58,6 +58,8 @@ public record Outcome(List<String> lines, SQLException error) {
           line.add("x" + HexFormat.of().formatHex(bytes));
         } else if (probe.loose() && (value instanceof Integer || value instanceof Long)) {
           line.add(value.toString());
+        } else if (probe.loose() && (value instanceof Float || value instanceof Double)) {
+          line.add(value + ":floating");
         } else if (value instanceof String text) {
           line.add("'" + (probe.loose() ? fold(text) : text) + "'");
         } else {

@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param ordered whether its ORDER BY fixes the order of all rows
  * @param loose whether MySQL's plan may send it through a temporary table. That decides which of
- *     several equal texts is shown, and whether an integer is an Integer or a Long.
+ *     several equal texts is shown, and the width of a number: Integer or Long, Float or Double.
  */
 public record Probe(String sql, List<Object> parameters, boolean ordered, boolean loose) {
   /** Rows are compared in order if the statement ends in an ORDER BY. */

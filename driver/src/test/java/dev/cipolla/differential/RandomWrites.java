@@ -55,8 +55,13 @@ final class RandomWrites {
     return switch (dice.below(6)) {
       case 0 -> "REPLACE" + rest;
       case 1 -> "INSERT IGNORE" + rest;
+      // A row that collides with two others is counted as a change even if its value is the same.
       case 2 ->
-          "INSERT" + rest + " ON DUPLICATE KEY UPDATE " + column + " = VALUES(" + column + ")";
+          "INSERT"
+              + rest
+              + (given.stream().anyMatch(field -> field.domain() == Domain.CODE)
+                  ? ""
+                  : " ON DUPLICATE KEY UPDATE " + column + " = VALUES(" + column + ")");
       case 3 ->
           "INSERT" + rest + " ON DUPLICATE KEY UPDATE " + assignment(table, table.as(table.name()));
       default -> "INSERT" + rest;

@@ -207,6 +207,57 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <!-- The comparing tests run again on MariaDB, once through each JDBC driver. -->
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <excludes>
+                    <exclude>**/*$*, MariaDb*Test</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mariadb</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>MariaDb*Test, AnswersTest, GeneratedTest, ProceduresTest, GuardsTest, CopyCommandsTest</include>
+                  </includes>
+                  <reportNameSuffix>mariadb</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <test.server>mariadb</test.server>
+                    <seeds>1-2</seeds>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>mariadb-connector</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>MariaDb*Test, AnswersTest, GeneratedTest, ProceduresTest, ConcurrencyTest, OutdatedClientTest</include>
+                  </includes>
+                  <reportNameSuffix>mariadb-connector</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <test.server>mariadb</test.server>
+                    <test.connector>mariadb</test.connector>
+                    <seeds>4-5</seeds>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

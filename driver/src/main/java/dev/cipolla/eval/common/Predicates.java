@@ -5,6 +5,7 @@ import dev.cipolla.eval.Scalar;
 import dev.cipolla.sql.Op;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -40,12 +41,10 @@ public final class Predicates {
   }
 
   private static Scalar comparison(Call call, Rules rules, IntPredicate test) throws SQLException {
-    Comparison comparison = rules.compare(call.operands());
-    return Call.of(
-        rules.truthType(),
-        inputs -> {
-          Order order = comparison.order().load();
-          Evaluator[] sides = call.converted(inputs, comparison.casts());
+    return resolve(
+        call,
+        rules,
+        (order, sides) -> {
           Evaluator left = sides[0];
           Evaluator right = sides[1];
           return (row, context) -> {
@@ -57,41 +56,46 @@ public final class Predicates {
   }
 
   private static Scalar same(Call call, Rules rules) throws SQLException {
+    return resolve(
+        call,
+        rules,
+        (order, sides) ->
+            (row, context) -> {
+              Object a = sides[0].evaluate(row, context);
+              Object b = sides[1].evaluate(row, context);
+              return Logic.of(a == null || b == null ? a == b : order.compare(a, b) == 0);
+            });
+  }
+
+  /** A predicate on the operands in the form in which they are compared. */
+  private static Scalar resolve(
+      Call call, Rules rules, BiFunction<Order, Evaluator[], Evaluator> predicate)
+      throws SQLException {
     Comparison comparison = rules.compare(call.operands());
     return Call.of(
         rules.truthType(),
-        inputs -> {
-          Order order = comparison.order().load();
-          Evaluator[] sides = call.converted(inputs, comparison.casts());
-          return (row, context) -> {
-            Object a = sides[0].evaluate(row, context);
-            Object b = sides[1].evaluate(row, context);
-            return Logic.of(a == null || b == null ? a == b : order.compare(a, b) == 0);
-          };
-        });
+        inputs ->
+            predicate.apply(comparison.order().load(), call.converted(inputs, comparison.casts())));
   }
 
   private static Scalar between(Call call, Rules rules) throws SQLException {
-    Comparison comparison = rules.compare(call.operands());
-    return Call.of(
-        rules.truthType(),
-        inputs -> {
-          Order order = comparison.order().load();
-          Evaluator[] parts = call.converted(inputs, comparison.casts());
-          return (row, context) -> {
-            Object value = parts[0].evaluate(row, context);
-            if (value == null) {
-              return null;
-            }
-            Object low = parts[1].evaluate(row, context);
-            Object high = parts[2].evaluate(row, context);
-            if ((low != null && order.compare(value, low) < 0)
-                || (high != null && order.compare(value, high) > 0)) {
-              return Logic.FALSE;
-            }
-            return low == null || high == null ? null : Logic.TRUE;
-          };
-        });
+    return resolve(
+        call,
+        rules,
+        (order, parts) ->
+            (row, context) -> {
+              Object value = parts[0].evaluate(row, context);
+              if (value == null) {
+                return null;
+              }
+              Object low = parts[1].evaluate(row, context);
+              Object high = parts[2].evaluate(row, context);
+              if ((low != null && order.compare(value, low) < 0)
+                  || (high != null && order.compare(value, high) > 0)) {
+                return Logic.FALSE;
+              }
+              return low == null || high == null ? null : Logic.TRUE;
+            });
   }
 
   private static Scalar in(Call call, Rules rules) throws SQLException {

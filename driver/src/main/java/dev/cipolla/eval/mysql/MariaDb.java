@@ -186,7 +186,13 @@ final class MariaDb {
               target == Family.MOMENT
                   && value instanceof String text
                   && text.matches("\\d{8}(\\d{6})?");
-          return packedDate
+          // The catalog keeps a TIMESTAMP default as an instant, in a form that MariaDB itself
+          // lacks.
+          boolean instant =
+              to.kind() == Kind.TIMESTAMP
+                  && value instanceof String text
+                  && text.endsWith("+00:00");
+          return packedDate || instant
               ? value
               : PLAIN_TIMES.apply(
                   value instanceof String text ? text.replaceFirst("(?<=\\d)T(?=\\d)", " ") : value,

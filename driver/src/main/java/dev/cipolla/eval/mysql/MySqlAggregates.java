@@ -96,7 +96,8 @@ final class MySqlAggregates {
 
   private static Aggregator extreme(SqlType type, int sign, MySqlRules rules) throws SQLException {
     SqlType result = type.members().isEmpty() ? type : Derivation.sized(type, type.length());
-    if (rules.isMariaDb() && Types.isSmall(type)) {
+    // MariaDB widens a computed integer, but not a truth value.
+    if (rules.isMariaDb() && Types.isSmall(type) && type.length() > 1) {
       result = Types.integer(type.length(), type.unsigned());
     } else if (type.kind() == Kind.TINYINT || type.kind() == Kind.DECIMAL) {
       result = rules.unify(List.of(type));

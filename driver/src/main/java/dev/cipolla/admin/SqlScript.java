@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Cuts lines of SQL into statements as the mysql client does, DELIMITER included. */
+/**
+ * Cuts lines of SQL into statements as the mysql client does, DELIMITER included, or on Oracle as
+ * SQL*Plus does.
+ */
 public final class SqlScript {
   /** A statement, and the line of its first token. */
   public record Entry(String sql, int line) {
@@ -21,6 +24,11 @@ public final class SqlScript {
   }
 
   private static final Pattern DELIMITER = Pattern.compile("(?i)\\s*DELIMITER\\s+(\\S+)\\s*");
+
+  /** The commands of SQL*Plus that only shape its output. */
+  private static final Pattern SQL_PLUS =
+      Pattern.compile(
+          "(?i)\\s*(REM(ARK)?|PROMPT|SET\\s+(ECHO|FEEDBACK|LINESIZE|NUMWIDTH|PAGESIZE|TAB|TRIMSPOOL|VERIFY))(\\s.*)?");
 
   /** Stands alone after the text only if the text's last statement is complete. */
   private static final String PROBE = "\nCOMMIT";
@@ -52,6 +60,14 @@ public final class SqlScript {
   /** Takes a line, and gives the statements that it completes. */
   public List<Entry> add(String line, Syntax syntax) {
     lines++;
+    if (syntax.flavor() == Syntax.Flavor.ORACLE) {
+      if (line.strip().equals("/")) {
+        return finish(syntax);
+      } else if (SQL_PLUS.matcher(line).matches() && holdsNoToken(pending.toString(), syntax)) {
+        reset();
+        return List.of();
+      }
+    }
     Matcher command = DELIMITER.matcher(line);
     if (command.matches() && holdsNoToken(pending.toString(), syntax)) {
       delimiter = command.group(1);

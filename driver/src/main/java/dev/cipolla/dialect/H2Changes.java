@@ -72,4 +72,9 @@ final class H2Changes implements ChangeSupport {
   public Optional<Alteration> withoutWriters(Alteration change, SQLException error) {
     return Optional.empty();
   }
+
+  @Override
+  public String lockFirst(int rows) {
+    return "FETCH FIRST " + rows + " ROWS ONLY FOR UPDATE SKIP LOCKED";
+  }
 }

@@ -1,13 +1,17 @@
 package dev.cipolla.dialect;
 
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Table;
 import dev.cipolla.value.H2Types;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.OracleTypes;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of H2 in its Oracle mode. Those that the driver defines are written as for Oracle. */
@@ -30,6 +34,18 @@ final class H2OracleSchemas extends H2Schemas {
           case "BINARY LARGE OBJECT" -> "BLOB";
           default -> name.replace("BINARY VARYING", "RAW");
         });
+  }
+
+  /** As on Oracle, a key stands for the index of its name. */
+  @Override
+  public Optional<Table> describe(Connection raw, @Nullable String database, String name)
+      throws SQLException {
+    Set<String> seen = new HashSet<>();
+    return super.describe(raw, database, name)
+        .map(
+            table ->
+                table.withIndexes(
+                    table.indexes().stream().filter(index -> seen.add(index.name())).toList()));
   }
 
   @Override

@@ -15,10 +15,15 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Table definitions for Oracle. H2's Oracle mode reads nearly all of them. */
 final class OracleDdl extends StepwiseDdl {
+  private static final Pattern DEFAULT = Pattern.compile("(?is) (DEFAULT .*?)( NOT NULL| NULL)?$");
+
   private final boolean h2;
 
   OracleDdl(boolean h2) {
@@ -206,8 +211,13 @@ final class OracleDdl extends StepwiseDdl {
                 "DEFAULT NULL",
                 Names.isMarker(column.name()) ? "DEFAULT 0" : "DEFAULT SYS_GUID()"));
       }
-    } else if (!typeName(old).equals(typeName(column))) {
-      steps.add(new Script.Step(typeName(column), typeName(old)));
+    } else {
+      for (Function<Column, String> part :
+          List.<Function<Column, String>>of(OracleDdl::typeName, OracleDdl::defaultClause)) {
+        if (!part.apply(old).equals(part.apply(column))) {
+          steps.add(new Script.Step(part.apply(column), part.apply(old)));
+        }
+      }
     }
     if (old.nullable() != column.nullable()) {
       steps.add(
@@ -219,6 +229,11 @@ final class OracleDdl extends StepwiseDdl {
 
   private static String typeName(Column column) {
     return column.definition().split("(?i) (INVISIBLE|DEFAULT|GENERATED|NOT NULL|NULL)\\b", 2)[0];
+  }
+
+  private static String defaultClause(Column column) {
+    Matcher clause = DEFAULT.matcher(column.definition());
+    return clause.find() ? clause.group(1) : "DEFAULT NULL";
   }
 
   private static boolean has(Column column, String word) {

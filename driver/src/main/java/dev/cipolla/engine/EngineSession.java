@@ -1,5 +1,6 @@
 package dev.cipolla.engine;
 
+
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.ddl.Definitions;
@@ -218,7 +219,8 @@ final class EngineSession implements Session {
         values = inputs.values();
       }
       countersAreOff = !plan.explanation().driver().isEmpty();
-      return List.of(Executor.run(plan, values, state, control));
+      Result result = Executor.run(plan, values, state, control);
+      return List.of(dialect.syntax().isMySql() ? result : TranslatedRows.of(result, dialect));
     }
     return switch (part.route()) {
       case DEFINITION -> List.of(Definitions.run(this, part.shape(), control));

@@ -4,9 +4,11 @@ import dev.cipolla.catalog.Catalog;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.plan.Schemas;
+import dev.cipolla.routine.PlSql;
 import dev.cipolla.schema.Names;
 import dev.cipolla.sql.From;
 import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Syntax;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -69,12 +71,18 @@ record Router(PlanCache cache, Schemas schemas) {
     }
     checkAllowed(shape);
     Set<Routed.Effect> effects = effects(shape);
+    boolean oracle = shape.syntax().flavor() == Syntax.Flavor.ORACLE;
     Catalog catalog = cache.catalog();
     Optional<String> guarded = shape.words().stream().filter(catalog::guards).findFirst();
     boolean listsCatalog =
         verb.equals("SHOW") && shape.words().contains("tables") && !shape.words().contains("open");
-    if ((guarded.isEmpty() && !listsCatalog) || HARMLESS.contains(verb)) {
+    if ((guarded.isEmpty() && !listsCatalog)
+        || HARMLESS.contains(verb)
+        || (oracle && verb.equals("LOCK"))) {
       return new Routed.Part(shape, Routed.Route.UNCHANGED, null, effects);
+    }
+    if (PlSql.takes(shape)) {
+      return new Routed.Part(shape, Routed.Route.PROCEDURE, null, effects);
     }
     if (PLANNED.contains(verb)) {
       Parsed parsed = new Parsed(shape.parse());
@@ -88,7 +96,9 @@ record Router(PlanCache cache, Schemas schemas) {
       return new Routed.Part(
           shape, Routed.Route.PLANNED, parsed, Set.of(Routed.Effect.NAMES_TABLES));
     }
-    if (DEFINING.contains(verb) || DESCRIBING.contains(verb)) {
+    if (DEFINING.contains(verb)
+        || DESCRIBING.contains(verb)
+        || (oracle && verb.equals("COMMENT"))) {
       return new Routed.Part(shape, Routed.Route.DEFINITION, null, effects);
     }
     if (verb.equals("CALL") && shape.tableNames().stream().anyMatch(catalog::guards)) {
@@ -112,7 +122,9 @@ record Router(PlanCache cache, Schemas schemas) {
 
   private void checkAllowed(Shape shape) throws SQLException {
     String verb = shape.verb();
-    if (verb.equals("PREPARE") || (verb.equals("EXECUTE") && shape.words().contains("immediate"))) {
+    if (verb.equals("PREPARE")
+        || PlSql.isDynamic(shape)
+        || (verb.equals("EXECUTE") && shape.words().contains("immediate"))) {
       throw Errors.refusal(
           "SQL inside a string (" + verb + "), in which it cannot see protected tables",
           "Use a JDBC PreparedStatement.");

@@ -3,6 +3,7 @@ package dev.cipolla.jdbc;
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.engine.Session;
 import dev.cipolla.routine.CallStatement;
+import dev.cipolla.routine.PlSql;
 import dev.cipolla.routine.Signature;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.sql.Shape;
@@ -28,9 +29,12 @@ final class CallSignature {
 
   /** In the order of their declaration. */
   static List<Parameter> parameters(Procedure procedure, Session session) throws SQLException {
+    return of(Signature.of(procedure, session.dialect().syntax()).parameters());
+  }
+
+  private static List<Parameter> of(List<Signature.Parameter> signature) {
     List<Parameter> parameters = new ArrayList<>();
-    for (Signature.Parameter declared :
-        Signature.of(procedure, session.dialect().syntax()).parameters()) {
+    for (Signature.Parameter declared : signature) {
       int mode =
           switch (declared.mode()) {
             case IN -> ParameterMetaData.parameterModeIn;
@@ -45,14 +49,19 @@ final class CallSignature {
   /** One for each placeholder. Those of any other statement than a CALL are inputs. */
   static List<Parameter> of(Prepared prepared, CipollaConnection connection) throws SQLException {
     List<Parameter> placed = new ArrayList<>(Collections.nCopies(prepared.placeholders(), OPERAND));
-    if (!prepared.verb().equals("CALL")) {
+    if (!prepared.verb().equals("CALL") && !connection.options.oracle) {
       return placed;
     }
     connection.lock.lock();
     try {
       Session session = connection.session();
-      CallStatement call =
-          CallStatement.of(Shape.split(prepared.sql(), session.environment().syntax()).get(0));
+      Shape shape = Shape.split(prepared.sql(), session.environment().syntax()).get(0);
+      if (connection.options.oracle) {
+        return !prepared.passesThrough() && PlSql.takes(shape)
+            ? of(PlSql.placeholders(session, shape))
+            : placed;
+      }
+      CallStatement call = CallStatement.of(shape);
       Optional<Procedure> procedure = session.store().current().procedure(call.procedure());
       List<Parameter> declared =
           procedure.isEmpty() ? List.of() : parameters(procedure.get(), session);

@@ -1,6 +1,7 @@
 package dev.cipolla.jdbc;
 
 import dev.cipolla.engine.Prepared;
+import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Result;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.value.Value;
@@ -287,6 +288,11 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
   }
 
   private long[] manageBatch() throws SQLException {
+    if (connection.options.oracle && !keys.names().isEmpty()) {
+      throw Errors.refusal(
+          "a batch on a protected table that names generated keys",
+          "Insert the rows one by one, or take the keys from a sequence first.");
+    }
     List<List<Value>> rows = new ArrayList<>(batch.size());
     for (@Nullable Value[] row : batch) {
       rows.add(complete(row));

@@ -8,7 +8,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The results of one execution in the engine, and the application's place among them. */
@@ -20,6 +23,7 @@ final class Results {
   private final List<Object> all = new ArrayList<>(1);
 
   private List<BigInteger> generated = List.of();
+  private List<Value> returned = List.of();
   private int position;
 
   Results(RoutingStatement statement, KeyRequest keys) {
@@ -67,6 +71,11 @@ final class Results {
     generated = batchKeys;
   }
 
+  /** The values of the columns that were named as keys. */
+  void returned(List<Value> row) {
+    returned = row;
+  }
+
   RoutingStatement statement() {
     return statement;
   }
@@ -100,6 +109,21 @@ final class Results {
   }
 
   ResultSet generatedKeys() throws SQLException {
+    if (!returned.isEmpty()) {
+      List<ResultColumn> columns =
+          IntStream.range(0, returned.size())
+              .mapToObj(
+                  i ->
+                      new ResultColumn(
+                          keys.names().get(i).toUpperCase(Locale.ROOT),
+                          returned.get(i).type(),
+                          true,
+                          null,
+                          true))
+              .toList();
+      return table(
+          columns, Collections.singletonList(returned.stream().map(Value::content).toArray()));
+    }
     boolean mysql = statement.connection.options.mysql;
     if (mysql && !keys.wanted()) {
       throw Misuse.argument(

@@ -12,7 +12,9 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -153,6 +155,9 @@ abstract class RoutingStatement extends AbstractStatement {
           "an updatable result set over protected data",
           "Ask for CONCUR_READ_ONLY, and change rows with UPDATE.");
     }
+    if (connection.options.oracle && !keys.names().isEmpty() && prepared.verb().equals("INSERT")) {
+      return expectation.answer().from(returning(prepared, keys));
+    }
     if (keys.wanted()) {
       keys.column(connection.options.mysql);
     }
@@ -165,6 +170,27 @@ abstract class RoutingStatement extends AbstractStatement {
         });
     results = all;
     return expectation.answer().from(all);
+  }
+
+  /** As ojdbc does, it asks for the named columns with RETURNING INTO. */
+  private Results returning(Prepared insert, KeyRequest keys) throws SQLException {
+    List<Value> blanks = Collections.nCopies(keys.names().size(), Value.NULL);
+    String sql =
+        insert.sql()
+            + "\nRETURNING "
+            + String.join(", ", keys.names())
+            + " INTO ?"
+            + ", ?".repeat(blanks.size() - 1);
+    List<Value> parameters = new ArrayList<>(parameters());
+    parameters.addAll(blanks);
+    Results all = new Results(this, keys);
+    all.take(
+        controlled(
+            control -> connection.session().execute(connection.prepare(sql), parameters, control)),
+        parameters);
+    all.returned(parameters.subList(insert.placeholders(), parameters.size()));
+    results = all;
+    return all;
   }
 
   /** Only a "*" still succeeds on a table that was protected after this client last looked. */

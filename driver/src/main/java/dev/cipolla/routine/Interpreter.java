@@ -49,6 +49,15 @@ final class Interpreter {
     this.control = control;
   }
 
+  /** Runs a body whose parameters are set. */
+  void run(Routine routine) throws SQLException {
+    try {
+      run(routine.body(), null);
+    } catch (Unhandled unhandled) {
+      throw unhandled.error;
+    }
+  }
+
   void call(Step.Call call) throws SQLException {
     Routine callee = program.callee(call);
     if (callee == null) {
@@ -67,9 +76,7 @@ final class Interpreter {
     active.add(name);
     steps = callee.steps();
     try {
-      run(callee.body(), null);
-    } catch (Unhandled unhandled) {
-      throw unhandled.error;
+      run(callee);
     } finally {
       active.remove(name);
       steps = callerSteps;
@@ -240,7 +247,9 @@ final class Interpreter {
   }
 
   private void perform(Step step) throws SQLException {
-    if (step instanceof Step.Assign assign) {
+    if (step instanceof Step.Action action) {
+      action.work().run(machine);
+    } else if (step instanceof Step.Assign assign) {
       Value value = machine.evaluate(assign.value(), assign.targets());
       for (Target target : assign.targets()) {
         machine.set(target, value);

@@ -9,12 +9,14 @@ import dev.cipolla.sql.Statement;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
+import java.sql.Connection;
 import java.sql.Date;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,6 +34,7 @@ final class Machine {
   private final List<Result> results = new ArrayList<>();
   private long rowCount;
   private long totalCount;
+  private final Map<Target.Local, Iterator<List<Value>>> cursors = new HashMap<>();
 
   Machine(Runner runner, Secrecy secrecy, Control control) {
     this.runner = runner;
@@ -128,6 +131,19 @@ final class Machine {
     for (Result result : runner.run(sql, List.of(), control)) {
       keep(result);
     }
+  }
+
+  Result.Count write(Sql sql) throws SQLException {
+    return (Result.Count) execute(sql, List.of());
+  }
+
+  Connection raw() {
+    return runner.raw();
+  }
+
+  /** The rows that PL/SQL's open cursors have left. */
+  Map<Target.Local, Iterator<List<Value>>> cursors() {
+    return cursors;
   }
 
   void counted(long rows) {

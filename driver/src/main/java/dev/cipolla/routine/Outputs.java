@@ -55,22 +55,43 @@ final class Outputs {
     return new Query.Select(
         select.distinct(),
         items,
-        from == null ? null : from(from),
+        from == null ? null : from(from, all ? ALL : passedOn(select, column)),
         select.where(),
         select.groupBy(),
         select.rollup(),
         select.having());
   }
 
-  private From from(From from) {
+  /** The one column of a derived table that an item shows as it is, or else {@link #ALL}. */
+  private static int passedOn(Query.Select select, int column) {
+    if (column < select.items().size()
+        && select.items().get(column) instanceof Query.Single item
+        && item.expr() instanceof Expr.Name name
+        && select.from() instanceof From.Derived table
+        && table.columns().isEmpty()) {
+      Query.Body body = table.query().body();
+      while (body instanceof Query.SetOperation set) {
+        body = set.left();
+      }
+      List<Query.Item> items = body instanceof Query.Select first ? first.items() : List.of();
+      for (int i = 0; i < items.size() && items.get(i) instanceof Query.Single single; i++) {
+        if (single.label().equals(name.parts().get(name.parts().size() - 1))) {
+          return i;
+        }
+      }
+    }
+    return ALL;
+  }
+
+  private From from(From from, int column) {
     if (from instanceof From.Derived table) {
       return new From.Derived(
-          query(table.query(), ALL), table.alias(), table.columns(), table.lateral());
+          query(table.query(), column), table.alias(), table.columns(), table.lateral());
     } else if (from instanceof From.Join join) {
       return new From.Join(
           join.kind(),
-          from(join.left()),
-          from(join.right()),
+          from(join.left(), ALL),
+          from(join.right(), ALL),
           join.on(),
           join.using(),
           join.natural());

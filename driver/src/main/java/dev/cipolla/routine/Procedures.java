@@ -33,7 +33,7 @@ public final class Procedures {
   /** Gives the name in a CREATE PROCEDURE, or refuses a body that the driver cannot run. */
   public static String validate(Runner runner, String createSql) throws SQLException {
     Syntax syntax = runner.environment().syntax();
-    if (!syntax.isMySql()) {
+    if (syntax.flavor() == Syntax.Flavor.H2) {
       throw Errors.refusal(
           "a stored procedure over protected tables on this database",
           "Move its statements into the application.");
@@ -41,7 +41,9 @@ public final class Procedures {
     // The catalog's SQL is read in the default mode.
     List<Token> written = Lexer.tokenize(createSql, syntax);
     if (!written.equals(Lexer.tokenize(createSql, syntax.standard()))
-        || (syntax.pipesConcatenate() && written.stream().anyMatch(token -> token.is("||")))) {
+        || (syntax.isMySql()
+            && syntax.pipesConcatenate()
+            && written.stream().anyMatch(token -> token.is("||")))) {
       throw Errors.refusal(
           "a procedure whose quotes, backslashes or || depend on this session's sql_mode",
           "Write it as for the default sql_mode.");
@@ -61,6 +63,9 @@ public final class Procedures {
   /** Runs a CALL of a catalog procedure, and puts its OUT values into {@code parameters}. */
   public static List<Result> call(
       Runner runner, Shape shape, List<Value> parameters, Control control) throws SQLException {
+    if (PlSql.takes(shape)) {
+      return PlSql.run(runner, shape, parameters, control);
+    }
     CallStatement statement = CallStatement.of(shape);
     Program program = program(runner, statement.procedure());
     Map<String, Target.Local> placeholders = new LinkedHashMap<>();

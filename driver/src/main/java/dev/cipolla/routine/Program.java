@@ -1,6 +1,7 @@
 package dev.cipolla.routine;
 
 import dev.cipolla.catalog.Catalog;
+import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.sql.Syntax;
@@ -26,20 +27,34 @@ final class Program {
   Program(Runner runner, String createSql) throws SQLException {
     Catalog catalog = runner.store().current();
     this.version = catalog.version();
-    this.database = String.valueOf(runner.raw().getCatalog());
+    boolean oracle = runner.dialect().syntax().flavor() == Syntax.Flavor.ORACLE;
+    this.database = String.valueOf(oracle ? runner.raw().getSchema() : runner.raw().getCatalog());
     Syntax syntax = runner.environment().syntax().standard();
-    String collation = databaseCollation(runner);
-    this.entry = Routine.parse(createSql, syntax, collation);
+    String collation = oracle ? "" : databaseCollation(runner);
+    this.entry =
+        oracle ? PlSqlParser.parse(createSql, runner) : Routine.parse(createSql, syntax, collation);
     routines.put(Scope.fold(entry.signature().name()), entry);
     steps.addAll(entry.steps());
     for (int i = 0; i < steps.size(); i++) {
       if (steps.get(i) instanceof Step.Call call && isLocal(call) && callee(call) == null) {
         Optional<Procedure> stored = catalog.procedure(nameOf(call));
         if (stored.isPresent()) {
-          Routine routine = Routine.parse(stored.get().sql(), syntax, collation);
+          Routine routine =
+              oracle
+                  ? PlSqlParser.parse(stored.get().sql(), runner)
+                  : Routine.parse(stored.get().sql(), syntax, collation);
           routines.put(Scope.fold(nameOf(call)), routine);
           steps.addAll(routine.steps());
         }
+      }
+    }
+    for (Step step : steps) {
+      if (oracle && step instanceof Step.Call call && callee(call) == null) {
+        throw Errors.refusal(
+            "PL/SQL on protected tables that calls "
+                + String.join(".", call.name())
+                + ", which the server runs",
+            "Call it in a statement of its own.");
       }
     }
     this.secrecy = new Secrecy(this::callee);

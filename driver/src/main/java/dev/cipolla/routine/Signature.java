@@ -24,7 +24,10 @@ public record Signature(String name, List<Parameter> parameters) {
 
   /** Of a procedure in the catalog. Text has a collation only where one was declared. */
   public static Signature of(Procedure procedure, Syntax syntax) throws SQLException {
-    return read(Tokens.of(procedure.sql(), syntax.standard()), null);
+    Tokens in = Tokens.of(procedure.sql(), syntax.standard());
+    return syntax.flavor() == Syntax.Flavor.ORACLE
+        ? PlSqlTypes.signature(in, anchor -> SqlType.OPAQUE)
+        : read(in, null);
   }
 
   /**

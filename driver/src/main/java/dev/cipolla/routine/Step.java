@@ -102,4 +102,12 @@ sealed interface Step {
       return actual.equals(state) ? 3 : actual.startsWith(state) ? 1 : 0;
     }
   }
+
+  /** A statement of PL/SQL that runs itself. What it reads and writes is noted as other steps. */
+  record Action(Work work) implements Step {}
+
+  @FunctionalInterface
+  interface Work {
+    void run(Machine machine) throws SQLException;
+  }
 }

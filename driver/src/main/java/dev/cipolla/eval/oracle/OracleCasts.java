@@ -43,7 +43,7 @@ record OracleCasts(Nls nls) {
   }
 
   Cast number(SqlType from) throws SQLException {
-    if (OracleRules.isNumber(from)) {
+    if (OracleRules.isNumber(from) || from.kind() == Kind.NULL) {
       return Numbers.TO_DECIMAL;
     } else if (!OracleRules.isString(from)) {
       throw Unknown.conversion(from, OracleTypes.NUMBER);

@@ -61,9 +61,7 @@ final class OracleNumbers {
                 : binary(call, rules, BigDecimal::subtract));
     library.add("*", 2, 2, (call, rules) -> binary(call, rules, BigDecimal::multiply));
     library.add("/", 2, 2, OracleNumbers::quotient);
-    library.add(
-        "%",
-        2, 2, (call, rules) -> binary(call, rules, (a, b) -> b.signum() == 0 ? a : a.remainder(b)));
+    library.add("%", 2, 2, OracleNumbers::remainder);
     unary(library, Op.NEGATE, BigDecimal::negate);
     unary(library, "ABS", BigDecimal::abs);
     unary(library, "SIGN", number -> BigDecimal.valueOf(number.signum()));
@@ -112,6 +110,14 @@ final class OracleNumbers {
         OracleTypes.NUMBER,
         rules.casts()::number,
         (a, b, context) -> divide((BigDecimal) a, (BigDecimal) b));
+  }
+
+  private static Scalar remainder(Call call, OracleRules rules) throws SQLException {
+    // H2 rounds the remainder to the divisor's type.
+    if (rules.nls().h2() && call.type(0).scale() != 0 && call.type(1).kind().isInteger()) {
+      throw Unknown.operands();
+    }
+    return binary(call, rules, (a, b) -> b.signum() == 0 ? a : a.remainder(b));
   }
 
   private static Scalar rounded(Call call, OracleRules rules, RoundingMode mode)

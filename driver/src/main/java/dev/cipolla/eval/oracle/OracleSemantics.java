@@ -95,6 +95,11 @@ public final class OracleSemantics implements Semantics {
           name + " in this place of a statement on protected tables",
           "Use FETCH FIRST, ROW_NUMBER() or LEFT JOIN.");
     }
+    if (Set.of("+", "-", "TRUNC").contains(name)
+        && arguments.stream().anyMatch(argument -> argument.type().kind() == Kind.NULL)) {
+      // The NULL may stand for a number or for a date.
+      return Optional.of(Call.of(SqlType.NULL, inputs -> (row, context) -> null));
+    }
     boolean zoned =
         !name.equals("CAST")
             && arguments.stream().anyMatch(argument -> argument.type().equals(OracleRules.ZONED));

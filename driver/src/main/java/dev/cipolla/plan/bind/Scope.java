@@ -128,7 +128,7 @@ public final class Scope {
     return field;
   }
 
-  private @Nullable Field find(List<String> parts) throws SQLException {
+  @Nullable Field find(List<String> parts) throws SQLException {
     Field field = aliases.first() ? match(aliases.fields(), parts) : null;
     if (field == null) {
       field = match(fields, parts);

@@ -9,6 +9,7 @@ import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Query;
+import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -97,7 +98,12 @@ public final class TermBinder {
 
   Field field(Expr expr) throws SQLException {
     if (expr instanceof Expr.Name name) {
-      Term variable = name.parts().size() == 1 ? binding.variable(name.parts().get(0)) : null;
+      // In PL/SQL a column hides a variable, and a record's field has a qualified name.
+      boolean oracle = binding.schemas().dialect().syntax().flavor() == Syntax.Flavor.ORACLE;
+      Term variable =
+          (oracle ? scope.find(name.parts()) == null : name.parts().size() == 1)
+              ? binding.variable(String.join(".", name.parts()))
+              : null;
       return variable != null ? Field.of("", variable) : scope.resolve(name);
     }
     Field field = Field.of("", bind(expr));

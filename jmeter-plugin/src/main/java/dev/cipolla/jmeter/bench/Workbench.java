@@ -32,7 +32,7 @@ public final class Workbench implements AutoCloseable {
   /**
    * Starts no server until one is needed.
    *
-   * @param serverUrl a MySQL server, or null for H2
+   * @param serverUrl a MySQL or Oracle server, or null for H2
    */
   public Workbench(
       Installation installation, Interruption interruption, @Nullable String serverUrl) {
@@ -67,7 +67,11 @@ public final class Workbench implements AutoCloseable {
   public Databases databases() {
     if (databases == null) {
       databases =
-          serverUrl == null ? new H2Databases(installation, folder) : new MySqlDatabases(serverUrl);
+          serverUrl == null
+              ? new H2Databases(installation, folder)
+              : serverUrl.startsWith("jdbc:oracle:")
+                  ? new OracleDatabases(serverUrl)
+                  : new MySqlDatabases(serverUrl);
     }
     return databases;
   }

@@ -54,7 +54,7 @@ final class BenchCommand implements Callable<Integer> {
       names = "--db",
       paramLabel = "URL",
       description =
-          "A MySQL server, on which bench creates and removes its own databases. Default: a temporary H2.")
+          "A MySQL or Oracle server, on which bench creates and removes its own databases. Default: a temporary H2.")
   @Nullable String server;
 
   @Option(names = "--out", paramLabel = "DIR", description = "Default: cipolla-results.")

@@ -202,6 +202,10 @@ public final class HrData {
       return;
     }
     String marks = "(" + String.join(", ", Collections.nCopies(values.get(0).size(), "?")) + ")";
+    if (connection.getMetaData().getDatabaseProductName().equals("Oracle")) {
+      insertBatch("INSERT INTO " + table + " VALUES " + marks, values);
+      return;
+    }
     String sql =
         "INSERT INTO "
             + table
@@ -215,6 +219,19 @@ public final class HrData {
         }
       }
       rows += statement.executeUpdate();
+    }
+  }
+
+  /** Before 23ai, Oracle takes one row for each INSERT. */
+  private void insertBatch(String sql, List<List<Object>> values) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (List<Object> row : values) {
+        for (int i = 0; i < row.size(); i++) {
+          statement.setObject(i + 1, row.get(i));
+        }
+        statement.addBatch();
+      }
+      rows += statement.executeBatch().length;
     }
   }
 }

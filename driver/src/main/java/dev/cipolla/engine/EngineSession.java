@@ -1,6 +1,5 @@
 package dev.cipolla.engine;
 
-
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.ddl.Definitions;

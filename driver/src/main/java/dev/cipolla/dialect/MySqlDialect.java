@@ -88,12 +88,16 @@ record MySqlDialect(
         Sql.rows(
                 raw,
                 "SELECT @@sql_mode, @@collation_connection, @@div_precision_increment,"
-                    + " LEAST(@@group_concat_max_len, 2147483647), @@lc_time_names LIMIT 1")
+                    + " LEAST(@@group_concat_max_len, 2147483647), @@lc_time_names,"
+                    + " @@sql_select_limit < 2147483647 LIMIT 1")
             .get(0);
     Set<String> modes = new TreeSet<>(List.of(settings.get(0).split(",")));
     modes.remove("");
     if (!settings.get(4).equals("en_US")) {
       modes.add("LC_TIME_NAMES");
+    }
+    if (settings.get(5).equals("1")) {
+      modes.add("SQL_SELECT_LIMIT");
     }
     Syntax session =
         new Syntax(

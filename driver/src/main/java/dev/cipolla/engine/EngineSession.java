@@ -120,12 +120,17 @@ final class EngineSession implements Session {
     Routed routed = (Routed) prepared;
     if (routed.effects().contains(Routed.Effect.NAMES_TABLES)) {
       store.recent(raw);
-    } else if (countersAreOff && routed.effects().contains(Routed.Effect.READS_COUNTERS)) {
+    }
+    checkCounters(routed.parts().get(0));
+    return routed.cache() == view().cache;
+  }
+
+  private void checkCounters(Routed.Part part) throws SQLException {
+    if (countersAreOff && part.effects().contains(Routed.Effect.READS_COUNTERS)) {
       throw Errors.refusal(
           "ROW_COUNT() and FOUND_ROWS() after a statement that the driver finished",
           "Use JDBC's update count, or COUNT(*).");
     }
-    return routed.cache() == view().cache;
   }
 
   @Override
@@ -202,6 +207,7 @@ final class EngineSession implements Session {
   private List<Result> dispatch(Routed.Part part, List<Value> parameters, Control control)
       throws SQLException {
     Parsed parsed = part.parsed();
+    checkCounters(part);
     countersAreOff = part.route() != Routed.Route.UNCHANGED;
     if (parsed != null) {
       List<Value> values = part.shape().values(parameters);
@@ -217,8 +223,10 @@ final class EngineSession implements Session {
         plan = Planner.plan(parsed.statement(), inputs, view());
         values = inputs.values();
       }
-      countersAreOff = !plan.explanation().driver().isEmpty();
+      long before = state.transactions().started();
       Result result = Executor.run(plan, values, state, control);
+      countersAreOff =
+          !plan.explanation().driver().isEmpty() || state.transactions().started() != before;
       return List.of(dialect.syntax().isMySql() ? result : TranslatedRows.of(result, dialect));
     }
     return switch (part.route()) {

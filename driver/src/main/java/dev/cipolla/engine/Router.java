@@ -37,8 +37,11 @@ record Router(PlanCache cache, Schemas schemas) {
       Set.of("BEGIN", "START", "SET", "CALL", "XA", "LOCK");
   private static final Pattern SETTINGS =
       Pattern.compile(
-          "sql_mode|names|char|collation|zone|div_precision|group_concat|nls_",
+          "sql_mode|names|char|collation|zone|div_precision|group_concat|select_limit|nls_",
           Pattern.CASE_INSENSITIVE);
+
+  private static final Pattern COUNTERS =
+      Pattern.compile("\\b(row_count|found_rows)\\s*\\(", Pattern.CASE_INSENSITIVE);
 
   Routed route(String sql, List<Shape> shapes, boolean allowsSeveral) throws SQLException {
     List<Routed.Part> parts = new ArrayList<>();
@@ -92,6 +95,12 @@ record Router(PlanCache cache, Schemas schemas) {
         return new Routed.Part(shape, Routed.Route.UNCHANGED, null, effects);
       }
       checkNoCatalogTable(parsed);
+      if (effects.contains(Routed.Effect.READS_COUNTERS)) {
+        // Planning may itself send statements, which reset the counters.
+        throw Errors.refusal(
+            "ROW_COUNT() and FOUND_ROWS() in a statement on a protected table",
+            "Pass JDBC's update count as a parameter.");
+      }
       cache.parsed.put(shape.key(), parsed);
       return new Routed.Part(
           shape, Routed.Route.PLANNED, parsed, Set.of(Routed.Effect.NAMES_TABLES));
@@ -143,7 +152,8 @@ record Router(PlanCache cache, Schemas schemas) {
   private static Set<Routed.Effect> effects(Shape shape) {
     Set<Routed.Effect> effects = EnumSet.noneOf(Routed.Effect.class);
     String verb = shape.verb();
-    if (shape.words().contains("row_count") || shape.words().contains("found_rows")) {
+    if ((shape.words().contains("row_count") || shape.words().contains("found_rows"))
+        && COUNTERS.matcher(shape.text()).find()) {
       effects.add(Routed.Effect.READS_COUNTERS);
     } else if (!shape.tableNames().isEmpty()) {
       effects.add(Routed.Effect.NAMES_TABLES);

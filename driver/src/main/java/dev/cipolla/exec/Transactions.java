@@ -19,6 +19,7 @@ public final class Transactions {
   // A connection that was handed to the driver may be in a transaction already.
   private boolean mayHaveBegunInSql = true;
   private boolean inside;
+  private long started;
 
   public Transactions(Connection raw, Dialect dialect) {
     this.raw = raw;
@@ -33,11 +34,17 @@ public final class Transactions {
     mayHaveBegunInSql = true;
   }
 
+  /** How many writes of several statements have begun so far. */
+  public long started() {
+    return started;
+  }
+
   <T> T atomically(Context.Loader<T> work) throws SQLException {
     if (inside) {
       return work.load();
     }
     inside = true;
+    started++;
     try {
       return !raw.getAutoCommit() || hasBegunInSql()
           ? underSavepoint(work)

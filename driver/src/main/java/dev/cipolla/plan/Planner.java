@@ -34,6 +34,11 @@ public final class Planner {
 
   private static Plan make(Statement statement, Inputs inputs, Schemas schemas)
       throws SQLException {
+    if (schemas.environment().modes().contains("SQL_SELECT_LIMIT")) {
+      throw Errors.refusal(
+          "statements on protected tables under sql_select_limit, which would cut short what it reads",
+          "Set it to DEFAULT, and use LIMIT or Statement.setMaxRows.");
+    }
     Binding binding = new Binding(schemas, inputs);
     Workspace workspace = new Workspace(binding, !(statement instanceof Statement.Select));
     Plan.Action action;

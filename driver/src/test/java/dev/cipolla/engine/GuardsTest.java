@@ -55,6 +55,7 @@ class GuardsTest {
         "PREPARE s FROM 'SELECT * FROM emp WHERE name = ''Zanzibar'''",
         "LOAD DATA LOCAL INFILE 'x' INTO TABLE emp",
         "HANDLER emp OPEN",
+        "INSERT INTO log VALUES ('x', ROW_COUNT())",
         "DELETE FROM cipolla_catalog",
         "USE mysql",
         "DELETE FROM note; DO (SELECT name FROM emp)"
@@ -113,6 +114,42 @@ class GuardsTest {
     try (Statement statement = twins.encrypted().createStatement()) {
       assertThatThrownBy(() -> statement.executeQuery("SELECT ROW_COUNT()"))
           .isInstanceOf(SQLFeatureNotSupportedException.class);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "INSERT INTO stock (code) VALUES ('Kestrel') ON DUPLICATE KEY UPDATE qty = qty + 1",
+        "INSERT INTO log SELECT name, id FROM emp"
+      })
+  void rowCountIsRefusedAfterAnInsertOfSeveralStatements(String insert) {
+    twins.run(insert);
+    twins.refused("SELECT ROW_COUNT()");
+    twins.refused("UPDATE emp SET rate = rate + 1 WHERE id < 0; SELECT ROW_COUNT()");
+    twins.run("SELECT 1 AS row_count");
+  }
+
+  @Test
+  void aSelectLimitCannotCutShortWhatTheDriverReads() {
+    twins.run("SET sql_select_limit = 2");
+    try {
+      twins.refused("SELECT SUM(pay) FROM emp");
+      twins.refused("UPDATE emp SET pay = pay + 1");
+    } finally {
+      twins.run("SET sql_select_limit = DEFAULT");
+    }
+    twins.run("SELECT SUM(pay) FROM emp");
+  }
+
+  @Test
+  void aComputedUpsertKeepsTheTimestampThatItAssigns() throws SQLException {
+    try (Twins own = Company.open("eq", "")) {
+      own.run(
+          "ALTER TABLE stock ADD ts TIMESTAMP NULL ON UPDATE CURRENT_TIMESTAMP",
+          "INSERT INTO stock (code, ts) VALUES ('Kestrel', '2020-01-01') ON DUPLICATE KEY UPDATE qty = qty + 1, ts = VALUES(ts)",
+          "INSERT INTO stock (code) VALUES ('Lapwing') ON DUPLICATE KEY UPDATE ts = ts, qty = 1",
+          "SELECT * FROM stock");
     }
   }
 

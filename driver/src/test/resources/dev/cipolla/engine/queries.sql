@@ -126,3 +126,6 @@ SELECT y, COUNT(*) FROM (SELECT EXTRACT(YEAR FROM hired) AS y FROM emp) x GROUP 
 SELECT e.id FROM emp e JOIN note n ON n.n = e.pay FOR UPDATE
 SELECT id FROM emp WHERE pay > (SELECT AVG(pay) FROM emp) FOR SHARE
 SELECT id FROM emp WHERE name = 0 AND pay = '4500.50' OR hired = 20200115 OR BINARY name = 'vane'
+SELECT id AS x, (SELECT COUNT(*) FROM note WHERE emp = x) AS n FROM emp
+SELECT pay * 2 AS twice, (SELECT twice + 1) AS more, EXISTS (SELECT 1 FROM dept WHERE budget < twice) AS e FROM emp
+SELECT id + 1 AS dept, (SELECT name FROM dept d WHERE d.id = dept) AS n FROM emp

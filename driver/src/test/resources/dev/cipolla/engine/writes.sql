@@ -72,3 +72,9 @@ INSERT INTO rich /* emp */ VALUES ('Tarquin', 7, 1)
 INSERT INTO dept (id, name, opened) VALUES (10, 'Quayside', '2001-02-03'), (20, 'Tarquin', NULL), (40, 'x', NULL) ON DUPLICATE KEY UPDATE name = VALUES(name), opened = VALUES(opened)
 INSERT INTO stock (code, qty) SELECT * FROM (SELECT 'Kestrel' AS c, 4 AS q) s ON DUPLICATE KEY UPDATE qty = qty + s.q
 INSERT INTO stock (code, hits) SELECT CONCAT('Lap', 'wing'), n FROM note WHERE id = 2 ON DUPLICATE KEY UPDATE hits = hits + note.n
+INSERT INTO log VALUES ('x', (SELECT MAX(amount) + 1 FROM log l))
+INSERT INTO log VALUES ('x', (SELECT MAX(amount) + 1 FROM log))
+INSERT INTO stock (id, code, hits, label) VALUES (9, 'Kestrel', 4, 'n') AS new ON DUPLICATE KEY UPDATE label = IF(new.hits > stock.hits, new.label, stock.label), hits = GREATEST(stock.hits, new.hits)
+INSERT INTO stock (id, code, qty) VALUES (8, 'Kestrel', 4), (9, 'Lapwing', 7) ON DUPLICATE KEY UPDATE hits = IF(qty <> VALUES(qty), hits + 1, hits), qty = VALUES(qty)
+INSERT INTO stock (id, code, hits) VALUES (9, 'Kestrel', 4) ON DUPLICATE KEY UPDATE qty = qty + hits, hits = VALUES(hits)
+INSERT INTO stock (id, code) VALUES (9, 'Kestrel') ON DUPLICATE KEY UPDATE qty = qty + hits, hits = DEFAULT

@@ -125,10 +125,11 @@ final class SelectBinder {
   }
 
   private List<Field> items(Scope scope) throws SQLException {
-    TermBinder terms = new TermBinder(queries, scope, functions, true);
     List<Field> items = new ArrayList<>();
+    TermBinder terms = new TermBinder(queries, scope, functions, true).selecting(items);
     for (Query.Item item : select.items()) {
       if (item instanceof Query.Single single) {
+
         items.add(terms.field(single.expr()).named(single.label()));
       } else {
         items.addAll(scope.star(((Query.Star) item).table()));

@@ -26,6 +26,7 @@ public final class TermBinder {
   private final @Nullable GroupFunctions functions;
   private final boolean windowsAllowed;
   private Special special = call -> null;
+  private List<Field> selected = List.of();
 
   /** Binds the calls that have a meaning of their own in a write, or gives null. */
   @FunctionalInterface
@@ -48,6 +49,21 @@ public final class TermBinder {
   public TermBinder with(Special calls) {
     special = calls;
     return this;
+  }
+
+  /** Lets subqueries use the names of the select list, as far as it has been bound by then. */
+  TermBinder selecting(List<Field> items) {
+    selected = items;
+    return this;
+  }
+
+  private Scope subqueryScope(Set<Symbol> outer) {
+    List<Field> names =
+        selected.stream()
+            .filter(item -> !Terms.isUnstable(item.term()))
+            .map(item -> Field.of(item.name(), item.term()))
+            .toList();
+    return (names.isEmpty() ? scope : scope.with(new Scope.Aliases(names, false))).capture(outer);
   }
 
   public List<Term> conditions(Expr condition) throws SQLException {
@@ -224,7 +240,7 @@ public final class TermBinder {
       return List.of(bind(expr));
     }
     Set<Symbol> outer = new LinkedHashSet<>();
-    Bound rows = queries.bind(value.query(), scope.capture(outer));
+    Bound rows = queries.bind(value.query(), subqueryScope(outer));
     return rows.terms().stream()
         .<Term>map(
             output ->
@@ -251,7 +267,7 @@ public final class TermBinder {
   private Term subquery(Term.Use use, String comparison, List<Term> left, Query query)
       throws SQLException {
     Set<Symbol> outer = new LinkedHashSet<>();
-    Bound rows = queries.bind(query, scope.capture(outer));
+    Bound rows = queries.bind(query, subqueryScope(outer));
     List<Term> outputs = use == Term.Use.ANY ? rows.terms() : List.of();
     checkWidth(outputs.size(), left.size());
     for (int i = 0; i < left.size(); i++) {

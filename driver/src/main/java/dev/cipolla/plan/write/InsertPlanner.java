@@ -8,6 +8,7 @@ import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.bind.Bound;
 import dev.cipolla.plan.bind.Field;
 import dev.cipolla.plan.bind.FromBinder;
+import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.plan.bind.QueryBinder;
 import dev.cipolla.plan.bind.Scope;
 import dev.cipolla.plan.bind.TermBinder;
@@ -75,8 +76,14 @@ public final class InsertPlanner {
       selected = source.fields();
       rows.add(row(columns, new ArrayList<@Nullable Term>(source.terms())));
     }
+    // A subquery in VALUES may read the table under an alias.
+    boolean namedAgain =
+        Mentions.of(insert).tables().stream()
+                .filter(named -> binding.sameTable(named.exposedName(), table.name()))
+                .count()
+            > 1;
     TermBinder terms =
-        Targets.guarding(queries, List.of(table), workspace)
+        Targets.guarding(queries, namedAgain ? List.of(table) : List.of(), workspace)
             .terms(Scope.empty(binding).nest(fields));
     for (List<Expr> values : insert.rows()) {
       List<@Nullable Term> bound = new ArrayList<>();

@@ -94,10 +94,10 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
   }
 
   /**
-   * The change of one row by its key. {@code allChecks} if other columns than these may have
-   * changed too.
+   * The change of one row by its key. In an {@code upsert}, other columns than these may have
+   * changed too, and the count shows whether any value did.
    */
-  Write.Target target(FeedBuilder feed, boolean ignore, boolean allChecks) throws SQLException {
+  Write.Target target(FeedBuilder feed, boolean ignore, boolean upsert) throws SQLException {
     List<Column> stamps = protectedStamps();
     Renderer renderer = Renderer.of(scan, workspace);
     List<Write.Setting> settings = new ArrayList<>();
@@ -119,7 +119,7 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
             setting(
                 name(value) + " = " + sql,
                 Write.When.ALWAYS,
-                stamps.isEmpty() ? null : value,
+                stamps.isEmpty() && !upsert ? null : value,
                 feed));
       } else if (row.last(value.column()).orElseThrow() == value) {
         settings.add(setting(cells(value, feed), Write.When.VALUE_CHANGED, value, feed));
@@ -137,8 +137,7 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
             + (ignore ? "IGNORE " : "")
             + (alias.equals(workspace.name(scan)) ? alias : workspace.name(scan) + " " + alias)
             + " SET ";
-    Map<String, Term> checks =
-        allChecks ? row.allChecks(scan.columns()) : row.checks(scan.columns());
+    Map<String, Term> checks = upsert ? row.allChecks(scan.columns()) : row.checks(scan.columns());
     return Targets.byKey(head, settings, scan, NewRow.feed(checks, feed), feed, workspace);
   }
 

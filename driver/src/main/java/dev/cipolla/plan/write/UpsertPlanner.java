@@ -39,7 +39,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Plans ON DUPLICATE KEY UPDATE. The server finds and locks the row that is in the way, and makes
  * the assignments to plain columns. It also copies the cells of {@code c = VALUES(c)}. Other
- * assignments to protected columns follow as a computed update of that row.
+ * assignments to protected columns follow as a computed update of that row, with the plain ones
+ * that depend on them.
  */
 final class UpsertPlanner {
   private static final String NONCE = "@cipolla_nonce";
@@ -101,6 +102,7 @@ final class UpsertPlanner {
                 || scan.table().columns().stream()
                     .anyMatch(column -> column.stampsUpdates() && column.isProtected()));
     if (needsDriver) {
+      keepStamps();
       slots.add(binding.slot(SqlType.BIGINT, false));
       scan.rowKey().keySet().forEach(key -> slots.add(binding.slot(key.type(), false)));
     }
@@ -155,24 +157,40 @@ final class UpsertPlanner {
         }
       }
     }
-    Symbol old = scan.symbol(column);
-    if (!column.isProtected()) {
-      if (readLocally.contains(old)) {
-        throw Errors.refusal(
-            "an upsert that computes a protected value from "
-                + old
-                + " and then changes that column",
-            "Assign the plain columns first.");
-      }
+    if (!column.isProtected() && !mustWait(column, value)) {
       plain.assign(column, value);
       return;
     }
-    Term stored = local.assign(column, value).stored();
+    Term stored =
+        (value == null && !column.isProtected()
+                ? local.assignSpeltDefault(column)
+                : local.assign(column, value))
+            .stored();
     current.replaceAll(field -> column.isNamed(field.name()) ? field.with(stored) : field);
     for (Symbol symbol : value == null ? Set.<Symbol>of() : Terms.symbols(value)) {
       readLocally.add(symbol);
       if (incomingColumns.containsKey(symbol)) {
         incoming.put(symbol, incomingSlot.apply(incomingColumns.get(symbol)));
+      }
+    }
+  }
+
+  /** Whether an assignment to a plain column has to keep its place among the driver's. */
+  private boolean mustWait(Column column, @Nullable Term value) {
+    Set<Symbol> read = value == null ? Set.of() : Terms.symbols(value);
+    return scan.table().isProtected()
+        && (readLocally.contains(scan.symbol(column))
+            || local.last(column).isPresent()
+            || read.stream().anyMatch(Symbol::isSecret)
+            || local.assigned().stream()
+                .anyMatch(earlier -> !Collections.disjoint(read, Terms.symbols(earlier.stored()))));
+  }
+
+  /** Keeps the driver's update from stamping a column that the server has just assigned. */
+  private void keepStamps() throws SQLException {
+    for (NewRow.Assigned value : plain.assigned()) {
+      if (value.column().stampsUpdates() && local.last(value.column()).isEmpty()) {
+        local.assign(value.column(), scan.symbol(value.column()).ref());
       }
     }
   }
@@ -226,7 +244,7 @@ final class UpsertPlanner {
       if (sql == null) {
         throw Errors.refusal(
             "an upsert that sets the plain column "
-                + value.stored()
+                + value.column().name()
                 + " by protected data that the server cannot compare",
             "Run an INSERT and an UPDATE.");
       }

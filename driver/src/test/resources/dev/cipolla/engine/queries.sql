@@ -129,3 +129,9 @@ SELECT id FROM emp WHERE name = 0 AND pay = '4500.50' OR hired = 20200115 OR BIN
 SELECT id AS x, (SELECT COUNT(*) FROM note WHERE emp = x) AS n FROM emp
 SELECT pay * 2 AS twice, (SELECT twice + 1) AS more, EXISTS (SELECT 1 FROM dept WHERE budget < twice) AS e FROM emp
 SELECT id + 1 AS dept, (SELECT name FROM dept d WHERE d.id = dept) AS n FROM emp
+SELECT n.id FROM note n JOIN emp e ON e.id = n.emp WHERE SOUNDEX(tag) = 'B000' OR name LIKE 'X%'
+SELECT n.id FROM note n JOIN emp e ON e.id = n.emp WHERE NOT (JSON_CONTAINS(JSON_ARRAY(n), '3') OR name LIKE 'X%')
+SELECT n.id, IF(SOUNDEX(tag) = 'B000', name, 'x') AS v, SOUNDEX(tag) IS NULL AS w FROM note n JOIN emp e ON e.id = n.emp
+SELECT id FROM emp WHERE CASE WHEN id = 99 THEN (SELECT name FROM emp) ELSE 'x' END = name
+SELECT dept, CASE WHEN (SELECT COUNT(*) FROM emp i WHERE i.dept = o.dept) = 1 THEN (SELECT name FROM emp i WHERE i.dept = o.dept) END AS n FROM emp o
+SELECT COALESCE(name, (SELECT tag FROM note)) AS v FROM emp

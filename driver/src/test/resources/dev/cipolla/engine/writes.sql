@@ -78,3 +78,5 @@ INSERT INTO stock (id, code, hits, label) VALUES (9, 'Kestrel', 4, 'n') AS new O
 INSERT INTO stock (id, code, qty) VALUES (8, 'Kestrel', 4), (9, 'Lapwing', 7) ON DUPLICATE KEY UPDATE hits = IF(qty <> VALUES(qty), hits + 1, hits), qty = VALUES(qty)
 INSERT INTO stock (id, code, hits) VALUES (9, 'Kestrel', 4) ON DUPLICATE KEY UPDATE qty = qty + hits, hits = VALUES(hits)
 INSERT INTO stock (id, code) VALUES (9, 'Kestrel') ON DUPLICATE KEY UPDATE qty = qty + hits, hits = DEFAULT
+INSERT INTO note (id, n) SELECT id + 20, size FROM note WHERE size IS NOT NULL AND emp IN (SELECT id FROM emp)
+UPDATE stock s JOIN note n ON n.id = s.id SET s.qty = s.qty + 1, s.hits = n.size

@@ -126,7 +126,9 @@ public final class Binding {
     return call(name, null, List.of(operands));
   }
 
-  public Term call(String name, @Nullable String option, List<Term> operands) throws SQLException {
+  public Term call(String name, @Nullable String option, List<Term> given) throws SQLException {
+    List<Term> operands =
+        name.equals(Op.OR) && secrets.anyProtected(given) ? asConditions(given) : given;
     List<Operand> arguments = operands.stream().<Operand>map(Argument::new).toList();
     Term.Call call =
         new Term.Call(
@@ -142,7 +144,19 @@ public final class Binding {
           Term.Call.VERBATIM, name + "(" + call.type().scale() + ")", List.of(), scalar);
     }
     secrets.note(call);
-    return call;
+    // Only the server can decide it, but the driver can go on from its outcome.
+    return scalar == null && Terms.isCondition(call)
+        ? new Term.Call(name, option, operands, new Scalar(truthType(), null, true))
+        : call;
+  }
+
+  /** Negating a value of unknown type twice gives its truth, and keeps NULL. */
+  private List<Term> asConditions(List<Term> terms) throws SQLException {
+    List<Term> conditions = new ArrayList<>();
+    for (Term term : terms) {
+      conditions.add(term.type().kind() == Kind.OPAQUE ? call(Op.NOT, call(Op.NOT, term)) : term);
+    }
+    return conditions;
   }
 
   /** AND or OR of one or more conditions. */

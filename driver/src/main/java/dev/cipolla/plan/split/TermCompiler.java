@@ -11,6 +11,7 @@ import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.sql.Op;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * Turns terms into evaluators on a stage's rows. What the server can compute of them, it fetches.
  */
 public final class TermCompiler {
+  private static final Set<String> LAZY = Set.of(Op.CASE, "IF", "IFNULL", "COALESCE");
+
   private final Workspace workspace;
   private final Splitter splitter;
   private final Reads reads;
@@ -101,6 +104,9 @@ public final class TermCompiler {
     Scalar scalar = call.scalar();
     Scalar.Compiler compiler = scalar == null ? null : scalar.compiler();
     if (compiler != null) {
+      if (LAZY.contains(call.name())) {
+        call.operands().stream().skip(1).forEach(this::runOnDemand);
+      }
       return compiler.compile(compile(call.operands(), stage));
     }
     Evaluator fetched = Terms.isConstant(call) ? workspace.serverValue(call) : null;
@@ -108,6 +114,26 @@ public final class TermCompiler {
       throw unknown(call);
     }
     return fetched;
+  }
+
+  /**
+   * The server would run a subquery for every row, and fail on several rows in a branch not taken.
+   */
+  private void runOnDemand(Term term) {
+    if (term instanceof Term.Subquery subquery
+        && subquery.use() == Term.Use.VALUE
+        && !isOneRow(subquery.relation())) {
+      workspace.localSubqueries().add(subquery);
+    }
+    term.operands().forEach(this::runOnDemand);
+  }
+
+  private static boolean isOneRow(Relation relation) {
+    if (relation instanceof Relation.Project project) {
+      return isOneRow(project.input());
+    }
+    return relation instanceof Relation.Limit
+        || (relation instanceof Relation.Aggregate aggregate && aggregate.keys().isEmpty());
   }
 
   /**

@@ -210,7 +210,11 @@ public final class InsertPlanner {
         boolean shared =
             (row.isChecked(column) || slots.containsKey(column)) && Terms.isUnstable(source);
         String sql = shared || insert.query() != null ? null : renderer.clear(source);
-        values.put(name, sql != null ? sql : feed.shown(shared ? value.stored() : source));
+        values.put(
+            name,
+            sql != null
+                ? sql
+                : feed.shown(shared || value.needsConverting() ? value.stored() : source));
       } else if (insert.query() == null) {
         values.put(name, "DEFAULT");
       }

@@ -54,7 +54,17 @@ final class NewRow {
    * {@code source} is null for the DEFAULT of a plain column, and {@code stored} is its converted
    * value.
    */
-  record Assigned(Column column, @Nullable Term source, Term stored) {}
+  record Assigned(Column column, @Nullable Term source, Term stored) {
+    /**
+     * Whether the source, sent as text, would lose its meaning: a number takes a label's position.
+     */
+    boolean needsConverting() {
+      Kind kind = source == null ? Kind.NULL : source.type().kind();
+      Kind target = column.type().kind();
+      return (kind == Kind.ENUM || kind == Kind.SET)
+          && (target.isInteger() || Set.of(Kind.DECIMAL, Kind.FLOAT, Kind.DOUBLE).contains(target));
+    }
+  }
 
   /** {@code nullAlwaysFails} if NULL in a NOT NULL column is an error under any sql_mode. */
   NewRow(Workspace workspace, Table table, boolean nullAlwaysFails) {

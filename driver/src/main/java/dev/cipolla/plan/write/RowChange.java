@@ -113,7 +113,9 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
             && (sql == null
                 || Terms.hasSubquery(source)
                 || (row.isChecked(value.column()) && Terms.isUnstable(source)))) {
-          sql = feed.shown(Terms.isUnstable(source) ? value.stored() : source);
+          sql =
+              feed.shown(
+                  Terms.isUnstable(source) || value.needsConverting() ? value.stored() : source);
         }
         settings.add(
             setting(

@@ -134,7 +134,7 @@ class MySqlSemanticsTest {
     "numbers, 0.3",
     "strings, 0.1",
     "dates, 0.3",
-    "aggregates, 0.3",
+    "aggregates, 0.35",
     "writes, 0.35",
     "bounds, 0.3"
   })

@@ -135,3 +135,9 @@ SELECT n.id, IF(SOUNDEX(tag) = 'B000', name, 'x') AS v, SOUNDEX(tag) IS NULL AS 
 SELECT id FROM emp WHERE CASE WHEN id = 99 THEN (SELECT name FROM emp) ELSE 'x' END = name
 SELECT dept, CASE WHEN (SELECT COUNT(*) FROM emp i WHERE i.dept = o.dept) = 1 THEN (SELECT name FROM emp i WHERE i.dept = o.dept) END AS n FROM emp o
 SELECT COALESCE(name, (SELECT tag FROM note)) AS v FROM emp
+WITH p AS (SELECT 'Zanzibar' q FROM note LIMIT 1) SELECT id FROM emp WHERE name = (SELECT q FROM p) AND EXISTS (SELECT 1 FROM note, p WHERE tag <> q)
+SELECT CAST(SOUNDEX(tag) AS CHAR) s, SUM(pay) FROM note n JOIN emp e ON e.id = n.emp GROUP BY s
+SELECT CAST(JSON_LENGTH(JSON_ARRAY(tag)) AS SIGNED) s, SUM(pay) FROM note n JOIN emp e ON e.id = n.emp GROUP BY s
+SELECT s, SUM(pay) FROM (SELECT emp, CAST(SOUNDEX(tag) AS CHAR(9)) s FROM note) n JOIN emp e ON e.id = n.emp GROUP BY s
+SELECT CONCAT(name, CAST(SOUNDEX(tag) AS CHAR(9))) x FROM note n JOIN emp e ON e.id = n.emp
+SELECT DISTINCT CAST(SOUNDEX(tag) AS BINARY) b, CAST(JSON_EXTRACT(JSON_ARRAY(f), '$[0]') AS DECIMAL(12,1)) d, CAST(JSON_LENGTH(JSON_ARRAY(tag)) AS UNSIGNED) u FROM note n JOIN emp e ON e.id = n.emp

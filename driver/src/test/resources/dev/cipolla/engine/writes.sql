@@ -80,3 +80,4 @@ INSERT INTO stock (id, code, hits) VALUES (9, 'Kestrel', 4) ON DUPLICATE KEY UPD
 INSERT INTO stock (id, code) VALUES (9, 'Kestrel') ON DUPLICATE KEY UPDATE qty = qty + hits, hits = DEFAULT
 INSERT INTO note (id, n) SELECT id + 20, size FROM note WHERE size IS NOT NULL AND emp IN (SELECT id FROM emp)
 UPDATE stock s JOIN note n ON n.id = s.id SET s.qty = s.qty + 1, s.hits = n.size
+INSERT INTO log SELECT GROUP_CONCAT(tag ORDER BY id SEPARATOR 'Tarquin'), 1 FROM note WHERE id < 3

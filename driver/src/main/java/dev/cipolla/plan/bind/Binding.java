@@ -13,6 +13,7 @@ import dev.cipolla.plan.tree.Secrets;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Op;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
@@ -20,6 +21,7 @@ import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,6 +41,7 @@ public final class Binding {
   private final Secrets secrets = new Secrets();
   private final Map<Integer, Value> pinned = new HashMap<>();
   private final List<Relation.Scan> scans = new ArrayList<>();
+  private final Map<Expr.Literal, Term> literals = new IdentityHashMap<>();
   private int parameters;
   private int work;
 
@@ -118,6 +121,11 @@ public final class Binding {
     return index == null ? null : new Term.Parameter(index, inputs.values().get(index).type());
   }
 
+  /** One term for all uses of a common table expression, so that it is secret in all or none. */
+  Term literal(Expr.Literal literal) {
+    return literals.computeIfAbsent(literal, unused -> constant(literal.value()));
+  }
+
   public Term constant(Value value) {
     return new Term.Constant(new Value(semantics.constantType(value.type()), value.content()));
   }
@@ -144,10 +152,29 @@ public final class Binding {
           Term.Call.VERBATIM, name + "(" + call.type().scale() + ")", List.of(), scalar);
     }
     secrets.note(call);
-    // Only the server can decide it, but the driver can go on from its outcome.
-    return scalar == null && Terms.isCondition(call)
-        ? new Term.Call(name, option, operands, new Scalar(truthType(), null, true))
-        : call;
+    // Without columns it would be computed once, and an unknown function may differ each time.
+    SqlType type = scalar == null && !Terms.isConstant(call) ? statedType(call) : null;
+    return type == null
+        ? call
+        : new Term.Call(name, option, operands, new Scalar(type, null, true));
+  }
+
+  /** The type of a condition or a cast, which holds even if only the server can compute it. */
+  private @Nullable SqlType statedType(Term.Call call) throws SQLException {
+    if (Terms.isCondition(call)) {
+      return truthType();
+    }
+    if (!call.is("CAST")
+        || !schemas.dialect().syntax().isMySql()
+        || call.operands().get(0).type().kind() != Kind.OPAQUE) {
+      return null;
+    }
+    SqlType anyText = SqlType.text(Kind.TEXT, Integer.MAX_VALUE, schemas.environment().collation());
+    Operand standIn = new Argument(Symbol.column("", anyText, false).ref());
+    return semantics
+        .scalar(call.name(), call.option(), List.of(standIn))
+        .map(Scalar::type)
+        .orElse(null);
   }
 
   /** Negating a value of unknown type twice gives its truth, and keeps NULL. */

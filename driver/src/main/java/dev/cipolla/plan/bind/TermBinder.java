@@ -80,7 +80,7 @@ public final class TermBinder {
 
   public Term bind(Expr expr) throws SQLException {
     if (expr instanceof Expr.Literal literal) {
-      return binding.constant(literal.value());
+      return binding.literal(literal);
     } else if (expr instanceof Expr.Parameter parameter) {
       return binding.parameter(parameter.index());
     } else if (expr instanceof Expr.Name) {

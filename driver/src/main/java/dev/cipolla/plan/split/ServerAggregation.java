@@ -207,6 +207,9 @@ final class ServerAggregation {
   }
 
   private @Nullable Remote clear(Relation.AggregateCall call) throws SQLException {
+    if (call.separator() != null && workspace.binding().secrets().isMarked(call.result())) {
+      return null;
+    }
     List<String> arguments = new ArrayList<>();
     for (Term argument : call.arguments()) {
       arguments.add(Objects.requireNonNullElse(renderer.clear(argument), ""));

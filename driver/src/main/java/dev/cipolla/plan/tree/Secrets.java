@@ -68,6 +68,11 @@ public final class Secrets {
     }
   }
 
+  /** Whether the column's values flow into, or are compared with, protected ones. */
+  public boolean isMarked(Symbol symbol) {
+    return markedSymbols.contains(symbol);
+  }
+
   /** Whether a constant or parameter is secret. */
   public boolean isSecret(Term leaf) {
     return leaf instanceof Term.Parameter parameter

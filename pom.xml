@@ -135,10 +135,72 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+          <executions>
+            <execution>
+              <!-- Keeps the licence files of relocated libraries apart. Modules give it a phase. -->
+              <id>licences</id>
+              <phase>none</phase>
+              <goals>
+                <goal>unpack-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <includes>META-INF/LICENSE*,META-INF/NOTICE*</includes>
+                <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                <outputDirectory>${project.build.outputDirectory}/META-INF/licences</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <bottom>Apache-2.0</bottom>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <configuration>
+            <excludedScopes>test</excludedScopes>
+            <excludedArtifacts>jspecify|flyway-core</excludedArtifacts>
+            <outputDirectory>${project.build.directory}</outputDirectory>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>add-third-party</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
@@ -149,7 +211,7 @@
   </build>
 
   <profiles>
-    <!-- Tests and static checks. -Dquick, which the launcher uses, builds the jars alone. -->
+    <!-- Tests, static checks and packages. -Dquick, which the launcher uses, builds the jars alone. -->
     <profile>
       <id>checked</id>
       <activation>
@@ -159,6 +221,7 @@
       </activation>
       <modules>
         <module>testkit</module>
+        <module>distribution</module>
         <module>src/test</module>
         <module>src/test/applications</module>
       </modules>

@@ -39,6 +39,14 @@
       <artifactId>mysql-connector-j</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>1.37</version>
@@ -91,11 +99,6 @@
           <groupId>org.apache.shardingsphere</groupId>
           <artifactId>shardingsphere-jdbc</artifactId>
           <version>5.5.2</version>
-          <scope>runtime</scope>
-        </dependency>
-        <dependency>
-          <groupId>com.zaxxer</groupId>
-          <artifactId>HikariCP</artifactId>
           <scope>runtime</scope>
         </dependency>
       </dependencies>

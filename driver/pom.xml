@@ -77,6 +77,10 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
+            <id>licences</id>
+            <phase>prepare-package</phase>
+          </execution>
+          <execution>
             <!-- The database drivers that the launcher puts on the class path. -->
             <phase>prepare-package</phase>
             <goals>
@@ -123,6 +127,7 @@
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/LICENSE*</exclude>
                     <exclude>META-INF/services/java.security.Provider</exclude>
                     <exclude>module-info.class</exclude>
                     <!-- BouncyCastle's provider, which its service file would keep alive. -->
@@ -220,6 +225,21 @@
       </dependencies>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <sourceFileIncludes>
+                <include>dev/cipolla/*.java</include>
+              </sourceFileIncludes>
+            </configuration>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+          </plugin>
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <!-- The comparing tests run again on MariaDB, once through each JDBC driver. -->

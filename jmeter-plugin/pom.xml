@@ -98,9 +98,16 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>org.jfree</groupId>
-      <artifactId>jfreechart</artifactId>
-      <version>1.5.6</version>
+      <groupId>org.knowm.xchart</groupId>
+      <artifactId>xchart</artifactId>
+      <version>3.8.8</version>
+      <exclusions>
+        <exclusion>
+          <!-- Writers of PDF, EPS and GIF files. -->
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>
@@ -134,6 +141,7 @@
                   <excludes>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/LICENSE*</exclude>
                     <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>module-info.class</exclude>
@@ -162,8 +170,8 @@
                   <shadedPattern>dev.cipolla.jmeter.shaded.gson</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>org.jfree</pattern>
-                  <shadedPattern>dev.cipolla.jmeter.shaded.jfree</shadedPattern>
+                  <pattern>org.knowm.xchart</pattern>
+                  <shadedPattern>dev.cipolla.jmeter.shaded.xchart</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>de.siegmar.fastcsv</pattern>
@@ -186,6 +194,10 @@
         <!-- Assembles a JMeter home in target/jmeter. -->
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
+          <execution>
+            <id>licences</id>
+            <phase>prepare-package</phase>
+          </execution>
           <execution>
             <id>jmeter-libraries</id>
             <phase>prepare-package</phase>
@@ -288,6 +300,20 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -15,6 +15,13 @@
   <dependencies>
     <dependency>
       <groupId>dev.cipolla</groupId>
+      <artifactId>cipolla-distribution</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.cipolla</groupId>
       <artifactId>cipolla-driver</artifactId>
       <scope>test</scope>
     </dependency>
@@ -61,6 +68,7 @@
         <configuration>
           <systemPropertyVariables>
             <project.root>${maven.multiModuleProjectDirectory}</project.root>
+            <project.version>${project.version}</project.version>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -10,7 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -22,6 +24,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PlansIT {
   private static final String BRIEF =
       "findKnee=false threads=2 seconds=0.02 warmUp=0 limit=0.1 workers=3 hold=0.03 duration=600 loops=3000";
+
+  private static final Path SAVED = Path.of("resources/saved").toAbsolutePath();
 
   @TempDir static Path shared;
   private static Cipolla databases;
@@ -60,7 +64,7 @@ class PlansIT {
   @CsvSource({
     "single-queries.jmx, '', /queries/Q1/throughput /queries/Q7/throughput /queries/Q18/share/value",
     "pairs.jmx, '', /pairs/35/expected /predictors/mean",
-    "erp-mix.jmx, '', /mixes/0/expected/value /mixes/0/queries/Q16/samples",
+    "erp-mix.jmx, '', /mixes/0/expected/value /mixes/0/weights/Q16 /queries/Q16/samples",
     "open-load.jmx, -Jcipolla.rate=200, /openLoads/8/figures/latency/p99/value",
     "start-up.jmx, '', /startUp/1/randomOverFixed/value /randomPenalty/value",
     "ordinary-threads.jmx, '', /queries/Q7/throughput /mixes/0/expected/value /mixes/0/weights/Q7"
@@ -72,6 +76,70 @@ class PlansIT {
       assertThat(encrypted().at(figure).asDouble()).as(figure).isNotZero();
     }
     assertThat(folder.resolve("jmeter.log")).content().doesNotContain(" ERROR ");
+  }
+
+  /** The files in resources/saved stand for what users have saved: never change them. */
+  @ParameterizedTest
+  @CsvSource({
+    "erp-mix.jmx, /mixes/0/expected/value",
+    "open-load.jmx, /openLoads/8/figures/latency/p99/value",
+    "start-up.jmx, /startUp/1/randomOverFixed/value"
+  })
+  void aSavedPlanStillRuns(String plan, String figure) throws Exception {
+    headless(
+            SAVED.resolve(plan),
+            "-Jcipolla.rate=200 -Jcipolla.workload=" + Cipolla.plan("workloads/hr.yaml"))
+        .exitsWith(0);
+
+    assertThat(encrypted().at(figure).asDouble()).isPositive();
+  }
+
+  @Test
+  void savedResultsStillGiveAReportAndKeepEveryField() throws Exception {
+    Cipolla.start(folder, "report --out out", SAVED, "--baseline", SAVED.resolve("results.json"))
+        .exitsWith(0);
+
+    assertKeeps(
+        Cipolla.results(SAVED).get("targets"),
+        Cipolla.results(folder.resolve("out")).get("targets"));
+    assertThat(folder.resolve("out/report.html")).content().contains("Q7", "homomorphic");
+  }
+
+  private static void assertKeeps(JsonNode saved, JsonNode now) {
+    if (saved.isObject()) {
+      saved.properties().forEach(field -> assertKeeps(field.getValue(), now.path(field.getKey())));
+    } else if (saved.isArray()) {
+      for (int i = 0; i < saved.size(); i++) {
+        assertKeeps(saved.get(i), now.path(i));
+      }
+    } else {
+      assertThat(now).isEqualTo(saved);
+    }
+  }
+
+  @Test
+  void noPasswordReachesAnythingThatARunWrites() throws Exception {
+    List<String> passwords =
+        Pattern.compile("(?i)password\\\\?=(\\w+)")
+            .matcher(Files.readString(properties))
+            .results()
+            .map(match -> match.group(1))
+            .toList();
+
+    headless(
+            Cipolla.plan("erp-mix.jmx"),
+            "-l run.jtl -Jjmeter.save.saveservice.output_format=xml"
+                + " -Jjmeter.save.saveservice.samplerData=true -Jjmeter.save.saveservice.response_data=true")
+        .exitsWith(0);
+
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        assertThat(passwords)
+            .as("%s", file)
+            .hasSizeGreaterThan(2)
+            .noneMatch(Files.readString(file)::contains);
+      }
+    }
   }
 
   @Test

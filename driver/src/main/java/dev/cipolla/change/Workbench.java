@@ -91,7 +91,7 @@ public final class Workbench implements AutoCloseable {
         true,
         writer.create(layouts.physical(table, next)),
         false,
-        true);
+        false);
   }
 
   /**
@@ -207,7 +207,9 @@ public final class Workbench implements AutoCloseable {
         true);
   }
 
-  /** Runs one statement after which {@code table} has, or else has lost, its marker. */
+  /**
+   * Runs an application's statement after which {@code table} has, or else has lost, its marker.
+   */
   public void run(Schema next, Table table, boolean appears, String sql) throws SQLException {
     run(
         next,
@@ -216,7 +218,7 @@ public final class Workbench implements AutoCloseable {
         appears,
         Script.of(sql),
         false,
-        true);
+        false);
   }
 
   /**

@@ -18,6 +18,17 @@ import picocli.CommandLine.UnmatchedArgumentException;
     name = "cipolla",
     description = "Keeps chosen columns of a database encrypted.",
     synopsisSubcommandLabel = "COMMAND",
+    footerHeading = "%nMeasuring, through the launcher:%n",
+    footer = {
+      "  bench     Measure what encryption costs; write report.html and results.json.",
+      "  predict   Give the expected throughput of pairs or a weighted mix of queries.",
+      "  report    Rebuild the report from a saved results.json.",
+      "  study     Rerun a published experiment on this machine.",
+      "  jmeter    Start Apache JMeter with the plugin and the drivers installed.",
+      "",
+      "Every command takes --help. To add a JDBC driver, give the Unix launcher",
+      "--driver-jar FILE, or put the jar into the distribution's lib folder."
+    },
     subcommands = {
       KeygenCommand.class,
       MigrateCommand.class,

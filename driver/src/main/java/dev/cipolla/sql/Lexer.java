@@ -1,5 +1,6 @@
 package dev.cipolla.sql;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.sql.Token.Kind;
 import java.sql.SQLException;
@@ -11,6 +12,7 @@ import java.util.List;
  * is decided on these tokens, so each subclass follows its server's own scanner.
  */
 public abstract sealed class Lexer permits MySqlLexer, StandardLexer {
+  private static final int MAX_TOKENS = 2_000_000;
   private static final String[] SINGLE_SYMBOLS = new String[128];
 
   static {
@@ -45,13 +47,17 @@ public abstract sealed class Lexer permits MySqlLexer, StandardLexer {
   }
 
   /** Adds a token that runs from the current offset to {@code end}, and moves on. */
-  final void add(Kind kind, String text, String key, int end) {
+  final void add(Kind kind, String text, String key, int end) throws SQLException {
+    if (tokens.size() == MAX_TOKENS) {
+      throw Errors.limit(
+          "SQL with this many words, values and symbols", MAX_TOKENS, "Send it in parts.");
+    }
     tokens.add(new Token(kind, text, key, at, end));
     at = end;
   }
 
   /** Adds the first of these symbols that stands here, or else a single character. */
-  final void symbol(String[] longSymbols) {
+  final void symbol(String[] longSymbols) throws SQLException {
     char c = sql.charAt(at);
     if (c != ',' && c != '(' && c != ')') {
       for (String symbol : longSymbols) {
@@ -98,7 +104,7 @@ public abstract sealed class Lexer permits MySqlLexer, StandardLexer {
   }
 
   /** Adds digits with an optional fraction and exponent. */
-  final void number() {
+  final void number() throws SQLException {
     int end = afterDigits(at, 10);
     Kind kind = Kind.INTEGER;
     if (charAt(end) == '.' && charAt(end + 1) != '.') {

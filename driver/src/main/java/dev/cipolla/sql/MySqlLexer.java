@@ -85,7 +85,7 @@ final class MySqlLexer extends Lexer {
   }
 
   /** After a dot even {@code 1e5} and {@code order} are names. */
-  private void qualifiedParts() {
+  private void qualifiedParts() throws SQLException {
     while (charAt(at) == '.' && isNamePart(charAt(at + 1))) {
       add(Kind.SYMBOL, ".", ".", at + 1);
       int end = afterName(at);

@@ -1,5 +1,6 @@
 package dev.cipolla.catalog;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cipolla.onion.Cell;
@@ -96,5 +97,12 @@ class ContentsTest {
   void readsWhatItWritesAndWhatFormat1Wrote() throws SQLException {
     assertEquals(sample(), Contents.decode(sample().encode()));
     assertEquals(sample(), Contents.decode(Base64.getMimeDecoder().decode(FORMAT_1)));
+  }
+
+  @Test
+  void aNewerFormatIsRefused() throws SQLException {
+    byte[] body = sample().encode();
+    body[0]++;
+    assertThatThrownBy(() -> Contents.decode(body)).hasMessageContainingAll("format 2", "Upgrade");
   }
 }

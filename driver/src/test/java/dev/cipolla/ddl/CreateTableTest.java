@@ -132,6 +132,22 @@ class CreateTableTest {
   }
 
   @Test
+  void theSessionsChecksApplyToPlainColumnsOfAProtectedTable() throws SQLException {
+    Lines.onMySql(
+        "tables: {u: {pay: []}}",
+        "",
+        """
+        error: CREATE TABLE u (pay INT, b INT, FOREIGN KEY (b) REFERENCES nowhere (b));
+        error: CREATE TABLE u (pay INT, day DATE DEFAULT '2020-02-31');
+        CREATE TABLE u (id INT PRIMARY KEY, pay INT);
+        CREATE TABLE child (u INT, FOREIGN KEY (u) REFERENCES u (id));
+        error: DROP TABLE u;
+        error: TRUNCATE TABLE u;
+        SELECT * FROM u;
+        """);
+  }
+
+  @Test
   void copiesTables() throws SQLException {
     Lines.onMySql(
         ALL,

@@ -52,6 +52,11 @@ class LimitsTest {
         "DELETE FROM t WHERE id > 0");
   }
 
+  @Test
+  void anEndlessStatementIsRefused() {
+    twins.refused("DELETE FROM t WHERE a IN (" + "1,".repeat(5_000_000) + "2)");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"a = ", "b = "})
   void longChainsOfConditionsWork(String comparison) {

@@ -331,7 +331,9 @@ class StatementsTest {
         Thread.sleep(200);
         statement.cancel();
       }
-      assertThat(failure.get().getMessage()).contains(cancel ? "cancelled" : "timeout");
+      // Connector/J passes on the server's own words if they arrive before it has noted its cancel.
+      assertThat(failure.get().getMessage())
+          .containsPattern(cancel ? "cancelled|interrupted" : "timeout");
       assertThat(failure.get() instanceof SQLTimeoutException).isEqualTo(!cancel);
       thread.shutdown();
       holder.rollback();

@@ -1,11 +1,12 @@
 package dev.cipolla.jmeter.bench;
 
 import dev.cipolla.jmeter.method.UsageException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The checked-out project that the launcher was started from. */
+/** The checkout or the unpacked distribution that the launcher was started from. */
 public record Installation(Path root) {
   /** The launcher names the root in the system property {@code cipolla.home}. */
   public static Installation find() {
@@ -18,7 +19,8 @@ public record Installation(Path root) {
   }
 
   public Path jmeterHome() {
-    return root.resolve("jmeter-plugin/target/jmeter");
+    boolean checkout = Files.exists(root.resolve("pom.xml"));
+    return root.resolve(checkout ? "jmeter-plugin/target/jmeter" : "jmeter");
   }
 
   /** A file below test-plans. */

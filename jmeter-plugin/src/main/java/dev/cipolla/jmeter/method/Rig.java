@@ -6,7 +6,7 @@ public interface Rig {
    * Applies the load, and returns when every request has finished, so that no backlog reaches the
    * next one.
    *
-   * @throws CancellationException if the run was stopped
+   * @throws java.util.concurrent.CancellationException if the run was stopped
    */
   Slice run(Load load);
 

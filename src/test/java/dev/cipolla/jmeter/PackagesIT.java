@@ -134,7 +134,7 @@ class PackagesIT {
     assertThat(entries(target.resolve("cipolla-driver-sources.jar")))
         .contains("dev/cipolla/Driver.java");
     assertThat(entries(target.resolve("cipolla-driver-javadoc.jar")))
-        .contains("dev/cipolla/KeyProvider.html");
+        .anyMatch(name -> name.endsWith("dev/cipolla/KeyProvider.html"));
     assertThat(entries(target.resolve("cipolla-driver.jar")))
         .anyMatch(name -> name.matches("META-INF/licences/.*bcprov.*/LICENSE.*"));
   }

@@ -95,29 +95,6 @@ class PlansIT {
   }
 
   @Test
-  void savedResultsStillGiveAReportAndKeepEveryField() throws Exception {
-    Cipolla.start(folder, "report --out out", SAVED, "--baseline", SAVED.resolve("results.json"))
-        .exitsWith(0);
-
-    assertKeeps(
-        Cipolla.results(SAVED).get("targets"),
-        Cipolla.results(folder.resolve("out")).get("targets"));
-    assertThat(folder.resolve("out/report.html")).content().contains("Q7", "homomorphic");
-  }
-
-  private static void assertKeeps(JsonNode saved, JsonNode now) {
-    if (saved.isObject()) {
-      saved.properties().forEach(field -> assertKeeps(field.getValue(), now.path(field.getKey())));
-    } else if (saved.isArray()) {
-      for (int i = 0; i < saved.size(); i++) {
-        assertKeeps(saved.get(i), now.path(i));
-      }
-    } else {
-      assertThat(now).isEqualTo(saved);
-    }
-  }
-
-  @Test
   void noPasswordReachesAnythingThatARunWrites() throws Exception {
     List<String> passwords =
         Pattern.compile("(?i)password\\\\?=(\\w+)")

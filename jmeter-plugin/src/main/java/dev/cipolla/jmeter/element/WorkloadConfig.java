@@ -1,6 +1,8 @@
 package dev.cipolla.jmeter.element;
 
 import dev.cipolla.jmeter.workload.Workload;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Reads a workload file, whose queries the samplers then name. */
@@ -12,7 +14,7 @@ public final class WorkloadConfig extends StageElement {
           "file",
           "Workload file",
           "",
-          "YAML with named SQL, weights and parameters. Relative to the plan.");
+          "YAML with named SQL, weights and parameters. Beside the plan, or else in the working folder.");
 
   @Override
   public List<Setting> settings() {
@@ -24,6 +26,9 @@ public final class WorkloadConfig extends StageElement {
     if (FILE.text(this).isEmpty()) {
       throw FILE.wrong(this, "the name of a YAML file");
     }
-    stage.setWorkload(Workload.read(Stage.planFolder().resolve(FILE.text(this))));
+    Path named = Path.of(FILE.text(this));
+    Path besidePlan = Stage.planFolder().resolve(named);
+    stage.setWorkload(
+        Workload.read(!Files.exists(besidePlan) && Files.exists(named) ? named : besidePlan));
   }
 }

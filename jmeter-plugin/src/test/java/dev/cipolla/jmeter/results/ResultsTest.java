@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import dev.cipolla.jmeter.method.ClosedExperiment;
 import dev.cipolla.jmeter.method.Mix;
 import dev.cipolla.jmeter.method.OpenExperiment;
@@ -136,6 +140,30 @@ class ResultsTest {
     assertThat(saved).hasSize(1);
     assertThat(saved.get(0).complete()).isFalse();
     assertThat(saved.get(0).measuredQueries()).containsExactly("A", "B");
+  }
+
+  /** The file stands for what users have saved: never change it. */
+  @Test
+  void resultsOfFormat1KeepEveryFieldAndGiveAReport() throws Exception {
+    Path saved = Path.of("src/test/resources/saved/results.json");
+    Results results = Json.readResults(saved);
+
+    assertKeeps(
+        JsonParser.parseString(Files.readString(saved)),
+        JsonParser.parseString(Json.write(results)));
+    assertThat(new ResultFolder(folder).publish(results)).content().contains("Q15", "id=\"pairs\"");
+  }
+
+  private static void assertKeeps(JsonElement saved, JsonElement now) {
+    if (saved instanceof JsonObject fields) {
+      fields.asMap().forEach((name, value) -> assertKeeps(value, now.getAsJsonObject().get(name)));
+    } else if (saved instanceof JsonArray items) {
+      for (int i = 0; i < items.size(); i++) {
+        assertKeeps(items.get(i), now.getAsJsonArray().get(i));
+      }
+    } else {
+      assertThat(now).isEqualTo(saved);
+    }
   }
 
   @Test

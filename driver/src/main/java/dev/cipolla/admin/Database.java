@@ -4,9 +4,14 @@ import dev.cipolla.error.Errors;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A database as its own JDBC driver reaches it. The URL may be the encrypting driver's too. */
 public record Database(String url) {
+  /** The host, port and database of a URL that has no login before them. */
+  private static final Pattern PLACE = Pattern.compile("(?!.*@)jdbc:\\w+://([\\w.:-]+/\\w*)");
+
   public Database {
     url = url.replaceFirst("^jdbc:cipolla:", "jdbc:");
   }
@@ -23,7 +28,19 @@ public record Database(String url) {
           "No JDBC driver accepts the URL",
           "Write it as in jdbc:mysql://host/database?user=name, or add one with --driver-jar.");
     }
-    return DriverManager.getConnection(url);
+    try {
+      return DriverManager.getConnection(url);
+    } catch (SQLException e) {
+      Matcher place = PLACE.matcher(url);
+      if (!place.lookingAt()) {
+        throw e;
+      }
+      throw new SQLException(
+          "Cannot connect to " + place.group(1) + ": " + e.getMessage(),
+          e.getSQLState(),
+          e.getErrorCode(),
+          e);
+    }
   }
 
   /** Leaves out the URL, which may hold a password. */

@@ -30,7 +30,7 @@ final class Store implements CatalogStore {
     if (given == null && state.id() == null) {
       throw Errors.setup(
           "The database " + source.database + " has no Cipolla catalog, and no policy is given",
-          "Set cipolla.policy to start an encrypted database, or run 'cipolla encrypt' or 'cipolla migrate' on an existing one.");
+          "Check the URL. Give a policy (cipolla.policy or --policy) to start an encrypted database, or run 'cipolla encrypt' or 'cipolla migrate' on an existing one.");
     }
     if (given != null && (state != admitted || state.id() == null)) {
       warnings = GivenPolicy.check(given, state.schema(), raw, source.dialect);

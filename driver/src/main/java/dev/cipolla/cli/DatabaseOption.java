@@ -11,7 +11,7 @@ final class DatabaseOption {
       names = "--db",
       required = true,
       paramLabel = "URL",
-      description = "The encrypted database, as an ordinary JDBC URL.")
+      description = "The database, as an ordinary JDBC URL.")
   String url = "";
 
   /** Connects without the encrypting driver. */

@@ -46,6 +46,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       InstallFunctionsCommand.class,
     })
 public final class Main {
+  private static final int UNKNOWN_DATABASE = 1049;
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -65,6 +67,14 @@ public final class Main {
 
   /** Runs a command, and gives its exit code. */
   public static int run(PrintWriter out, PrintWriter err, String... args) {
+    if (String.join("", args).contains("\uFFFD")) {
+      // Java puts this character where it cannot decode an argument, and the value is then lost.
+      err.println(
+          "cipolla: An argument has characters that the locale cannot hold."
+              + " Set LC_ALL=C.UTF-8, or put the SQL into a file.");
+      err.flush();
+      return CommandLine.ExitCode.USAGE;
+    }
     int code =
         new CommandLine(new Main())
             .setOut(out)
@@ -92,13 +102,24 @@ public final class Main {
     if (!(error instanceof SQLException || error instanceof IOException)) {
       throw error;
     }
-    command.getErr().println("cipolla: " + withoutUrls(error));
+    command.getErr().println("cipolla: " + withoutUrls(error) + remedy(error));
     return CommandLine.ExitCode.SOFTWARE;
+  }
+
+  /** The database's own driver says what went wrong, but not what to do. */
+  private static String remedy(Exception error) {
+    if (error instanceof SQLException e && e.getErrorCode() == UNKNOWN_DATABASE) {
+      return ". Check its name, or create it first.";
+    }
+    return error instanceof SQLException e && "08S01".equals(e.getSQLState())
+        ? "\nCheck that the server is running, and the host and port in the URL."
+        : "";
   }
 
   /** A URL may hold a password, and both picocli and JDBC drivers quote what they reject. */
   private static String withoutUrls(Exception error) {
     return String.valueOf(error.getMessage())
-        .replaceAll("(jdbc:\\w+:)[^\\s']*[=@/][^\\s']*", "$1...");
+        .replaceAll(
+            "(jdbc:\\w+:)(?!//host/database(\\?user=name,|\\.$))[^\\s']*[=@/][^\\s']*", "$1...");
   }
 }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -72,6 +73,10 @@ final class SqlCommand extends Printing implements Callable<Integer> {
     List<Map.Entry<String, String>> scripts = new ArrayList<>();
     texts.forEach(text -> scripts.add(Map.entry("-e", text)));
     for (Path file : files) {
+      if (file.toString().matches("(?is)(select|insert|update|delete)\\s.*")
+          && !Files.exists(file)) {
+        throw badArguments("A statement stands where a file is expected. Put -e before it.");
+      }
       scripts.add(Map.entry(file.toString(), TextFile.read(file, "script", MAX_FILE_BYTES)));
     }
     Settings settings = Settings.of(database.url, new Properties());

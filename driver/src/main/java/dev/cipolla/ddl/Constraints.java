@@ -232,7 +232,7 @@ final class Constraints {
     if (Layouts.keyCell(column.storage()).isEmpty()) {
       throw Errors.refusal(
           what + name(table, column) + ", which has no open 'eq' onion",
-          "Give the column 'eq' in the policy.");
+          "A key needs 'eq' in the policy, and cannot be sealed.");
     }
   }
 

@@ -250,6 +250,7 @@ final class CreateTable {
 
   private Result create(Workbench bench) throws SQLException {
     Table table = design();
+    Dependents.requireNone(site.runner, bench.schema().withPolicy(policy).with(table), name);
     Mover mover = new Mover(bench);
     // Children of a table of this name that was dropped still refer to its cells.
     for (Table child : bench.schema().tables()) {

@@ -1,5 +1,6 @@
 package dev.cipolla.ddl;
 
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
@@ -31,6 +32,9 @@ public final class Definitions {
     "ROLE"
   };
 
+  private static final Set<String> COMMITTING = Set.of("CREATE", "ALTER", "DROP", "RENAME");
+  private static final int SYNTAX_ERROR = 1064;
+
   private Definitions() {}
 
   /** What turns out to touch nothing protected goes to the server as it is. */
@@ -44,7 +48,29 @@ public final class Definitions {
     if (shape.syntax().flavor() == Syntax.Flavor.ORACLE) {
       return OracleDefinitions.run(runner, shape, control);
     }
-    return run(new Request(runner, shape, control));
+    Request request = new Request(runner, shape, control);
+    if (!COMMITTING.contains(shape.verb()) || request.tokens.peek(1).key().startsWith("TEMP")) {
+      return run(request);
+    }
+    // The server commits even for DDL that fails or changes nothing, which it may never see here.
+    try {
+      Result result = run(request);
+      commitOnMySql(runner);
+      return result;
+    } catch (SQLException e) {
+      if (!Errors.REFUSED.equals(e.getSQLState())
+          && e.getErrorCode() != SYNTAX_ERROR
+          && runner.raw().isValid(0)) {
+        commitOnMySql(runner);
+      }
+      throw e;
+    }
+  }
+
+  private static void commitOnMySql(Runner runner) throws SQLException {
+    if (runner.dialect().syntax().isMySql()) {
+      Sql.execute(runner.raw(), "COMMIT AND NO CHAIN NO RELEASE");
+    }
   }
 
   static Result run(Request request) throws SQLException {

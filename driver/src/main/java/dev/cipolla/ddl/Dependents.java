@@ -2,6 +2,7 @@ package dev.cipolla.ddl;
 
 import dev.cipolla.change.Workbench;
 import dev.cipolla.dialect.Sql;
+import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.routine.Procedures;
 import dev.cipolla.schema.Procedure;
@@ -12,6 +13,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** The views and routines on the server that name a column which is about to be protected. */
 final class Dependents {
@@ -44,6 +46,22 @@ final class Dependents {
             Routines.requireNoObstacle(site, "to keep the " + object + ", which", object.sql());
       }
       adopted.add(object);
+    }
+  }
+
+  /**
+   * Refuses DDL that gives a table protected columns which an object on the server already names.
+   * Its callers would go on sending their values in the clear.
+   */
+  static void requireNone(Runner runner, Schema future, String table) throws SQLException {
+    Site site = new Site(runner, () -> future, false);
+    Pattern name = Pattern.compile("(?iu)(?<![\\w$])" + Pattern.quote(table) + "(?![\\w$])");
+    for (SchemaObject object : site.schemas.programs(site.raw)) {
+      if (name.matcher(object.sql()).find() && Routines.obstacle(site, object.sql()).isPresent()) {
+        throw Errors.refusal(
+            "to protect columns of " + table + " that the " + object + " uses on the server",
+            "Drop it first, and create it again afterwards.");
+      }
     }
   }
 

@@ -70,6 +70,11 @@ final class Renames {
               onServer.add(rename);
             }
           }
+          for (String name : origins.keySet()) {
+            if (next.table(name).isPresent() || next.view(name).isPresent()) {
+              Dependents.requireNone(site.runner, next, name);
+            }
+          }
           return commit(request, bench, next, onServer);
         });
   }

@@ -120,6 +120,12 @@ final class TableChange {
   }
 
   Result run(Request request, Workbench bench) throws SQLException {
+    if (after.columns().stream()
+        .filter(Column::isProtected)
+        .anyMatch(
+            column -> draft.base.column(column.name()).filter(Column::isProtected).isEmpty())) {
+      Dependents.requireNone(site.runner, future, name);
+    }
     Schema target = JoinGroups.unify(future, bench.schema(), false);
     Table table = target.table(name).orElseThrow();
     List<Job.Move> regrouped =

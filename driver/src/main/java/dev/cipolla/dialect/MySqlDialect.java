@@ -89,7 +89,7 @@ record MySqlDialect(
                 raw,
                 "SELECT @@sql_mode, @@collation_connection, @@div_precision_increment,"
                     + " LEAST(@@group_concat_max_len, 2147483647), @@lc_time_names,"
-                    + " @@sql_select_limit < 2147483647 LIMIT 1")
+                    + " @@sql_select_limit < 2147483647, @@sql_safe_updates + 0 LIMIT 1")
             .get(0);
     Set<String> modes = new TreeSet<>(List.of(settings.get(0).split(",")));
     modes.remove("");
@@ -98,6 +98,9 @@ record MySqlDialect(
     }
     if (settings.get(5).equals("1")) {
       modes.add("SQL_SELECT_LIMIT");
+    }
+    if (settings.get(6).equals("1")) {
+      modes.add("SQL_SAFE_UPDATES");
     }
     Syntax session =
         new Syntax(

@@ -56,6 +56,26 @@ final class MySqlObjects {
     return SchemaObject.ordered(objects, MySqlSchemas.SHOWN);
   }
 
+  /** Those that the user may read, without a statement for each object. */
+  static List<SchemaObject> bodies(Connection raw) throws SQLException {
+    List<SchemaObject> found = new ArrayList<>();
+    for (String columns :
+        List.of(
+            "routine_type, routine_name, routine_definition FROM information_schema.routines WHERE routine_schema",
+            "'VIEW', table_name, view_definition FROM information_schema.views WHERE table_schema",
+            "'TRIGGER', trigger_name, CONCAT(event_object_table, ' ', action_statement) FROM information_schema.triggers WHERE trigger_schema",
+            "'EVENT', event_name, event_definition FROM information_schema.events WHERE event_schema")) {
+      for (List<String> row : Sql.rows(raw, "SELECT " + columns + " = DATABASE()")) {
+        SchemaObject.Kind kind =
+            row.get(0).startsWith("PACKAGE")
+                ? SchemaObject.Kind.PROCEDURE
+                : SchemaObject.Kind.valueOf(row.get(0));
+        found.add(new SchemaObject(kind, row.get(1), row.get(1), row.get(2)));
+      }
+    }
+    return found;
+  }
+
   private void add(SchemaObject.Kind kind, String name, String table, int column)
       throws SQLException {
     String shown =

@@ -145,6 +145,11 @@ public class MySqlSchemas implements SchemaDialect {
   }
 
   @Override
+  public List<SchemaObject> programs(Connection raw) throws SQLException {
+    return MySqlObjects.bodies(raw);
+  }
+
+  @Override
   public List<String> names(Connection raw, boolean views) throws SQLException {
     return Sql.rows(raw, "SHOW FULL TABLES").stream()
         .filter(row -> row.get(1).equals("VIEW") == views)

@@ -19,6 +19,11 @@ public interface SchemaDialect {
   /** What the connection's database holds, in an order that it can be created in. */
   List<SchemaObject> objects(Connection raw) throws SQLException;
 
+  /** Views, routines, triggers and events, each with at least the SQL of its body. */
+  default List<SchemaObject> programs(Connection raw) throws SQLException {
+    return objects(raw).stream().filter(object -> !object.kind().isPartOfTable()).toList();
+  }
+
   /** The base tables of the connection's database, or else its views. */
   List<String> names(Connection raw, boolean views) throws SQLException;
 

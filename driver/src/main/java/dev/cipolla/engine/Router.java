@@ -37,7 +37,7 @@ record Router(PlanCache cache, Schemas schemas) {
       Set.of("BEGIN", "START", "SET", "CALL", "XA", "LOCK");
   private static final Pattern SETTINGS =
       Pattern.compile(
-          "sql_mode|names|char|collation|zone|div_precision|group_concat|select_limit|nls_",
+          "sql_mode|names|char|collation|zone|div_precision|group_concat|select_limit|safe_updates|nls_",
           Pattern.CASE_INSENSITIVE);
 
   private static final Pattern COUNTERS =

@@ -78,5 +78,12 @@ public interface Semantics {
   @FunctionalInterface
   interface Locator {
     Position locate(@Nullable Object constant, Context context) throws SQLException;
+
+    /**
+     * For a constant of BETWEEN or of a longer IN list, which a database may read more leniently.
+     */
+    default Locator listed() {
+      return this;
+    }
   }
 }

@@ -64,7 +64,7 @@ public final class Keystore {
           file + " exists, and replacing a keystore would lose its data", "Name a new file.");
     } catch (IOException | GeneralSecurityException e) {
       throw Errors.setup(
-          "Cannot write the keystore " + file + " (" + e.getClass().getSimpleName() + ")",
+          "Cannot write the keystore " + file,
           "Check that its folder exists and can be written to.");
     }
   }

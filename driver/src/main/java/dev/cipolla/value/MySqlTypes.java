@@ -10,7 +10,7 @@ public final class MySqlTypes {
   private static final long TINY = 0xFFL;
   private static final long NORMAL = 0xFFFFL;
   private static final long MEDIUM = 0xFFFFFFL;
-  private static final long LONG = 0xFFFFFFFFL;
+  public static final long LONG = 0xFFFFFFFFL;
   private static final int FLOAT_BITS = 24;
 
   private MySqlTypes() {}

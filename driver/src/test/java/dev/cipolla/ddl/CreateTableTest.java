@@ -148,6 +148,50 @@ class CreateTableTest {
   }
 
   @Test
+  void aRoutineOnTheServerNeverComesToNameAProtectedColumn() throws SQLException {
+    Lines.onMySql(
+        "tables: {t: {a: [], b: []}}",
+        "",
+        """
+        CREATE TABLE t (id INT PRIMARY KEY, a VARCHAR(30));
+        CREATE PROCEDURE early(n VARCHAR(30)) INSERT INTO future (id, a) VALUES (1, n);
+        CREATE PROCEDURE wider(n INT) UPDATE t SET b = n;
+        refused: CREATE TABLE future LIKE t;
+        refused: RENAME TABLE t TO future;
+        refused: ALTER TABLE t ADD b INT;
+        DROP PROCEDURE early;
+        CREATE TABLE future LIKE t;
+        """);
+  }
+
+  @Test
+  void aDefinitionThatChangesNothingStillCommits() throws SQLException {
+    Lines.onMySql(
+        ALL,
+        "",
+        """
+        CREATE TABLE t (a INT);
+        START TRANSACTION;
+        INSERT INTO t VALUES (1);
+        CREATE TABLE IF NOT EXISTS t (a INT);
+        ROLLBACK;
+        START TRANSACTION;
+        INSERT INTO t VALUES (2);
+        error: CREATE TABLE t (a INT);
+        ROLLBACK;
+        START TRANSACTION;
+        INSERT INTO t VALUES (3);
+        error: ALTER TABLE t DROP b;
+        ROLLBACK;
+        START TRANSACTION;
+        INSERT INTO t VALUES (4);
+        DROP TEMPORARY TABLE IF EXISTS t;
+        ROLLBACK;
+        SELECT * FROM t;
+        """);
+  }
+
+  @Test
   void copiesTables() throws SQLException {
     Lines.onMySql(
         ALL,

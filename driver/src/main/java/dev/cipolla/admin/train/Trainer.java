@@ -27,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 public final class Trainer {
   private static final Set<String> WITH_FILTERS =
       Set.of("SELECT", "UPDATE", "DELETE", "INSERT", "REPLACE");
+  private static final Set<String> WITHOUT_FILTERS =
+      Set.of(
+          ("ALTER ANALYZE BEGIN CHECK COMMENT COMMIT CREATE DESC DESCRIBE DO DROP EXPLAIN FLUSH GRANT LOCK"
+                  + " OPTIMIZE RELEASE RENAME REVOKE ROLLBACK SAVEPOINT SET SHOW START TRUNCATE UNLOCK USE")
+              .split(" "));
 
   private final Syntax syntax;
   private final Tables tables;
@@ -68,6 +73,10 @@ public final class Trainer {
         }
       } else if (WITH_FILTERS.contains(shape.verb())) {
         analyzer.statement(shape.parse());
+      } else if (!WITHOUT_FILTERS.contains(shape.verb()) && !shape.tokens().atEnd()) {
+        throw Errors.setup(
+            "Its first word starts no statement that training knows",
+            "Look for a slip, or for an invisible character such as a no-break space.");
       }
     }
   }

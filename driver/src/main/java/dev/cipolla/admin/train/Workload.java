@@ -64,7 +64,7 @@ public final class Workload {
       Matcher place = Pattern.compile("line \\d+").matcher(String.valueOf(e.getMessage()));
       throw Errors.setup(
           file + (place.find() ? ", " + place.group() : "") + ": this is not valid YAML",
-          "Check its indentation and quotes.");
+          "Check its quotes, and that it has no tabs or no-break spaces.");
     }
   }
 

@@ -29,12 +29,10 @@ public record Range(BigDecimal least, BigDecimal most, int scale, boolean intege
           case BIT -> (int) type.length();
           default -> 64;
         };
-    BigDecimal count = new BigDecimal(BigInteger.ONE.shiftLeft(type.unsigned() ? bits : bits - 1));
+    boolean unsigned = type.unsigned() || type.kind() == Kind.BIT;
+    BigDecimal count = new BigDecimal(BigInteger.ONE.shiftLeft(unsigned ? bits : bits - 1));
     return new Range(
-        type.unsigned() ? BigDecimal.ZERO : count.negate(),
-        count.subtract(BigDecimal.ONE),
-        0,
-        true);
+        unsigned ? BigDecimal.ZERO : count.negate(), count.subtract(BigDecimal.ONE), 0, true);
   }
 
   /** Gives no subclass of BigDecimal, since the result may be stored and handed out. */

@@ -67,6 +67,7 @@ final class Casts {
       case "DATE" -> call.strict(Types.DATE, arguments -> arguments.date(0), Read.MOMENT);
       case "DATETIME" -> dateTime(call, fraction(size), rules);
       case "TIME" -> time(call, fraction(size), rules);
+      case "JSON" -> JsonText.cast(call, rules);
       default -> throw Unknown.operands();
     };
   }

@@ -7,6 +7,7 @@ import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Logic;
 import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.MySqlTypes;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.math.BigInteger;
@@ -67,6 +68,23 @@ final class JsonText {
       }
       return json.document();
     };
+  }
+
+  static Scalar cast(Call call, MySqlRules rules) throws SQLException {
+    Kind from = call.type(0).kind();
+    if (rules.isMariaDb()
+        || !(from.isText() || from == Kind.JSON || from == Kind.NULL)
+        || !call.type(0).members().isEmpty()) {
+      throw Unknown.operands();
+    }
+    return call.unary(
+        SqlType.of(Kind.JSON, MySqlTypes.LONG, 0),
+        (value, context) -> {
+          if (!isValid((String) value)) {
+            throw Fault.error("22001", 3141, "Invalid JSON text in the argument of CAST");
+          }
+          return new JsonText((String) value, "").document();
+        });
   }
 
   static Scalar validity(Call call) throws SQLException {

@@ -1,6 +1,7 @@
 package dev.cipolla.eval.mysql;
 
 import dev.cipolla.eval.Context;
+import dev.cipolla.eval.Operand;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Comparison;
@@ -23,6 +24,7 @@ import java.time.zone.ZoneOffsetTransition;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Places a constant among a column's values, where a comparison of ciphertexts then says the same.
@@ -30,6 +32,15 @@ import java.util.stream.Stream;
 final class Locators {
   /** Decimals of up to this many digits stay distinct as doubles. */
   private static final int DOUBLE_DIGITS = 15;
+
+  /** A text that is no date is an error next to = and <, but in a list it is below all dates. */
+  private record Dates(Semantics.Locator alone, Semantics.Locator listed)
+      implements Semantics.Locator {
+    @Override
+    public Position locate(@Nullable Object constant, Context context) throws SQLException {
+      return alone.locate(constant, context);
+    }
+  }
 
   private Locators() {}
 
@@ -49,7 +60,12 @@ final class Locators {
         yield Positions.locator(
             cast, (value, context) -> Positions.floating((Double) value, encoding));
       }
-      case MOMENT -> Positions.locator(cast, (value, context) -> moment(value, encoding, context));
+      case MOMENT -> {
+        List<Operand> pair = Comparison.columnAndConstant(column, constant);
+        Cast listed = rules.compareInList(pair.get(0), pair.get(1), pair).casts().get(1);
+        Positions.Placer placer = (value, context) -> moment(value, encoding, context);
+        yield new Dates(Positions.locator(cast, placer), Positions.locator(listed, placer));
+      }
       case TIME ->
           Positions.locator(cast, (value, context) -> Positions.time((Duration) value, encoding));
       case TEXT, BYTES -> {

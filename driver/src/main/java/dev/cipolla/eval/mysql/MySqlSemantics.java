@@ -48,6 +48,7 @@ public final class MySqlSemantics implements Semantics {
           "ONLY_FULL_GROUP_BY",
           "PIPES_AS_CONCAT",
           "REAL_AS_FLOAT",
+          "SQL_SAFE_UPDATES",
           "STRICT_ALL_TABLES",
           "STRICT_TRANS_TABLES",
           "TRADITIONAL",

@@ -29,8 +29,12 @@ final class Comparisons {
   /** Two operands whose bytes compare as their values do. */
   record Pair(String left, String right) {}
 
-  /** A term with what the server has of it. */
-  record Side(Term term, @Nullable Remote remote) {}
+  /** A term with what the server has of it; {@code listed} if it is a bound of BETWEEN. */
+  record Side(Term term, @Nullable Remote remote, boolean listed) {
+    Side inList() {
+      return new Side(term, remote, true);
+    }
+  }
 
   Comparisons(Workspace workspace, Renderer renderer) {
     this.workspace = workspace;
@@ -68,8 +72,8 @@ final class Comparisons {
       return compare(call.name(), operands.get(0), operands.get(1), exact);
     }
     if (call.is(Op.BETWEEN)) {
-      String low = compare(Op.GE, operands.get(0), operands.get(1), exact);
-      String high = compare(Op.LE, operands.get(0), operands.get(2), exact);
+      String low = compare(Op.GE, side(operands.get(0)), side(operands.get(1)).inList(), exact);
+      String high = compare(Op.LE, side(operands.get(0)), side(operands.get(2)).inList(), exact);
       return low == null || high == null ? null : "(" + low + " AND " + high + ")";
     }
     return call.is(Op.IN) ? in(operands.get(0), operands.subList(1, operands.size()), exact) : null;
@@ -77,13 +81,16 @@ final class Comparisons {
 
   Side side(Term term) throws SQLException {
     Term expanded = renderer.expand(term);
-    return new Side(expanded, Terms.isConstant(expanded) ? null : renderer.remote(expanded));
+    return new Side(expanded, Terms.isConstant(expanded) ? null : renderer.remote(expanded), false);
   }
 
   @Nullable String compare(String comparison, Term leftTerm, Term rightTerm, boolean exact)
       throws SQLException {
-    Side left = side(leftTerm);
-    Side right = side(rightTerm);
+    return compare(comparison, side(leftTerm), side(rightTerm), exact);
+  }
+
+  private @Nullable String compare(String comparison, Side left, Side right, boolean exact)
+      throws SQLException {
     boolean ordered = Terms.isOrdering(comparison);
     if (!exact && comparison.equals(Op.NE)) {
       return null;
@@ -114,7 +121,7 @@ final class Comparisons {
       for (Form form : forms(left, side(list.get(0)), false, exact)) {
         StringJoiner tokens = new StringJoiner(", ", column.cell(form) + " IN (", ")");
         for (Term constant : list) {
-          String token = token(column.source(), form, constant, false);
+          String token = token(column.source(), form, constant, false, list.size() > 1);
           if (token == null) {
             return null;
           }
@@ -184,11 +191,12 @@ final class Comparisons {
       return column.cell(form);
     }
     return other.remote() instanceof Remote.Encrypted column
-        ? token(column.source(), form, own.term(), ordered)
+        ? token(column.source(), form, own.term(), ordered, own.listed())
         : null;
   }
 
-  private @Nullable String token(Protected column, Form form, Term constant, boolean ordered)
+  private @Nullable String token(
+      Protected column, Form form, Term constant, boolean ordered, boolean listed)
       throws SQLException {
     Storage.Encrypted storage = column.storage();
     List<Object> key = List.of(storage, constant.type(), ordered);
@@ -203,7 +211,7 @@ final class Comparisons {
     if (known.isEmpty()) {
       return null;
     }
-    Semantics.Locator locator = known.get();
+    Semantics.Locator locator = listed ? known.get().listed() : known.get();
     ColumnCipher cipher = column.cipher(workspace);
     Evaluator value = TermCompiler.constant(constant, workspace);
     return workspace

@@ -1,5 +1,6 @@
 package dev.cipolla.plan.write;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
 import dev.cipolla.plan.bind.Binding;
@@ -125,6 +126,7 @@ public final class ChangePlanner {
     Relation rows = rows(movesKey);
     Write.Fed direct = directUpdate(rows, changes, update.ignore());
     if (direct == null) {
+      requireSafe();
       return computedUpdate(rows, changes, update.ignore());
     }
     // The fallback is for bad values alone, so it is no part of what the plan is said to do.
@@ -211,6 +213,7 @@ public final class ChangePlanner {
       return new Write.Direct(
           new Write.Fed(feed.build(new Relation.Single()), List.of(), sql), null, delete.ignore());
     }
+    requireSafe();
     List<Write.Target> tables = new ArrayList<>();
     for (Relation.Scan scan : targets) {
       tables.add(
@@ -243,6 +246,17 @@ public final class ChangePlanner {
     }
     rows = keys.isEmpty() ? rows : new Relation.Sort(rows, keys);
     return limit == null ? rows : new Relation.Limit(rows, limit, null);
+  }
+
+  /** The server sees each row written by its key, and so cannot apply sql_safe_updates itself. */
+  private void requireSafe() throws SQLException {
+    if (binding.schemas().environment().modes().contains("SQL_SAFE_UPDATES")
+        && limit == null
+        && !(oneTable && isOneRow(targets.get(0)))) {
+      throw Errors.refusal(
+          "this row-by-row write under sql_safe_updates",
+          "Name one row by a unique key, add LIMIT, or switch the setting off.");
+    }
   }
 
   private boolean isOneRow(Relation.Scan scan) {

@@ -10,6 +10,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +27,7 @@ final class Target {
   private final HikariConfig config = new HikariConfig();
   private final int serverPid;
   private final ThreadLocal<Pinned> pinned = new ThreadLocal<>();
+  private final Lock asking = new ReentrantLock();
   private volatile int generation;
   private @Nullable HikariDataSource pool;
 
@@ -82,8 +86,23 @@ final class Target {
     }
   }
 
+  /** Threads ask in turn: HikariCP may open too few connections for many that ask at once. */
   Connection connect() throws SQLException {
-    return pool().getConnection();
+    boolean turn;
+    try {
+      // A server that is down must not cost each thread in the queue a timeout of its own.
+      turn = asking.tryLock(CONNECT_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SQLException("Interrupted while connecting", e);
+    }
+    try {
+      return pool().getConnection();
+    } finally {
+      if (turn) {
+        asking.unlock();
+      }
+    }
   }
 
   ServerProbe probe() {

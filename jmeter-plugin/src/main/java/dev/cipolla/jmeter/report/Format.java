@@ -61,4 +61,9 @@ public final class Format {
         .replace(">", "&gt;")
         .replace("\"", "&quot;");
   }
+
+  /** Text that stays text on one line of Markdown. */
+  static String markdown(String text) {
+    return text.replaceAll("[\\\\|*`<]|&(?=#?\\w+;)|(?<=])\\(", "\\\\$0").replaceAll("\\R", " ");
+  }
 }

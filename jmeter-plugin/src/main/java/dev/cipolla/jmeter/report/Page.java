@@ -53,11 +53,11 @@ public final class Page {
           .append("</small></div>\n");
       markdown
           .append("- ")
-          .append(card.label())
+          .append(Format.markdown(card.label()))
           .append(": **")
-          .append(card.figure())
+          .append(Format.markdown(card.figure()))
           .append("**, ")
-          .append(card.note())
+          .append(Format.markdown(card.note()))
           .append('\n');
     }
     html.append("</div>\n");
@@ -73,7 +73,7 @@ public final class Page {
           .append("\">")
           .append(Format.escape(message))
           .append("</p>\n");
-      markdown.append("> ").append(message).append("\n\n");
+      markdown.append("> ").append(Format.markdown(message)).append("\n\n");
     }
     return this;
   }
@@ -91,7 +91,7 @@ public final class Page {
         .append("\">")
         .append(Format.escape(heading))
         .append("</a>");
-    markdown.append("## ").append(heading).append("\n\n");
+    markdown.append("## ").append(Format.markdown(heading)).append("\n\n");
     inSection = true;
     return paragraph(introduction);
   }
@@ -99,7 +99,7 @@ public final class Page {
   public Page paragraph(String text) {
     if (!text.isEmpty()) {
       html.append("<p>").append(Format.escape(text)).append("</p>\n");
-      markdown.append(text).append("\n\n");
+      markdown.append(Format.markdown(text)).append("\n\n");
     }
     return this;
   }
@@ -132,7 +132,12 @@ public final class Page {
       String file = slug(chart.title()) + ".svg";
       html.append(svg);
       figures.put(file, svg);
-      markdown.append("![").append(chart.title()).append("](figures/").append(file).append(")\n\n");
+      markdown
+          .append("![")
+          .append(Format.markdown(chart.title()))
+          .append("](figures/")
+          .append(file)
+          .append(")\n\n");
     }
     html.append("</div>\n");
     return this;
@@ -167,7 +172,13 @@ public final class Page {
   }
 
   public String markdown() {
-    return "# " + title + "\n\n" + subtitle + "\n\n" + markdown.toString().stripTrailing() + "\n";
+    return "# "
+        + Format.markdown(title)
+        + "\n\n"
+        + Format.markdown(subtitle)
+        + "\n\n"
+        + markdown.toString().stripTrailing()
+        + "\n";
   }
 
   /** The charts that the Markdown refers to, by file name. */

@@ -20,7 +20,10 @@ public record ResultFolder(Path path) {
     try {
       Files.createDirectories(path);
     } catch (IOException e) {
-      throw new UsageException("Cannot create the folder " + path + ": " + RunFailure.describe(e));
+      throw new UsageException(
+          "Cannot create the folder "
+              + path
+              + ". Name one that can be written to, and is not a file.");
     }
   }
 

@@ -102,9 +102,9 @@ public record Table(String title, List<String> header, List<List<Entry>> rows) {
         .map(
             cells ->
                 cells.stream()
-                    .map(c -> c.replace("|", "\\|").replace("*", "\\*").replace('\n', ' '))
+                    .map(Format::markdown)
                     .collect(Collectors.joining(" | ", "| ", " |\n")))
-        .collect(Collectors.joining("", "**" + title + "**\n\n", "\n"));
+        .collect(Collectors.joining("", "**" + Format.markdown(title) + "**\n\n", "\n"));
   }
 
   /** Aligned columns for a terminal. */

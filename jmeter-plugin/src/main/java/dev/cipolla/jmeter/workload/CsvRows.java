@@ -87,13 +87,17 @@ final class CsvRows {
     }
   }
 
-  /** A database would silently read 12,5 as 12, so such a number is refused. */
+  /** A database would silently read 12,5 as 12 and n/a as 0, so these are refused among numbers. */
   private static boolean holdsNumbers(Path file, List<CsvRecord> body, int column, String name) {
     Function<CsvRecord, String> field = record -> record.getField(column).strip();
     List<CsvRecord> others =
         body.stream().filter(r -> !field.apply(r).isEmpty() && !isNumber(field.apply(r))).toList();
+    long numbers = body.stream().map(field).filter(CsvRows::isNumber).count();
+    boolean strays =
+        others.size() < numbers
+            && others.stream().map(field).allMatch(text -> text.matches("\\D+"));
     if (!others.isEmpty()
-        && others.stream().allMatch(r -> LOCAL_NUMBER.matcher(field.apply(r)).matches())) {
+        && (strays || others.stream().map(field).allMatch(LOCAL_NUMBER.asMatchPredicate()))) {
       throw mistake(
           file,
           others.get(0),

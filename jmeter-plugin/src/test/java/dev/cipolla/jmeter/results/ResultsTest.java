@@ -190,6 +190,10 @@ class ResultsTest {
             "id=\"first-requests\"",
             "&lt;reads&gt;")
         .doesNotContain("<reads>", "NaN", "null", "<script", "src=");
+    assertThat(folder.resolve("report.md"))
+        .content()
+        .contains("\\<reads>")
+        .doesNotContainPattern("[^\\\\]<reads>");
     var xml = DocumentBuilderFactory.newInstance().newDocumentBuilder();
     Element suite = xml.parse(folder.resolve("junit.xml").toFile()).getDocumentElement();
     assertThat(suite.getAttribute("failures")).isEqualTo("3");

@@ -136,6 +136,14 @@ class WorkloadTest {
   }
 
   @Test
+  void aWordAmongNumbersGivesItsLine() throws IOException {
+    Files.writeString(folder.resolve("people.csv"), "name,zip,age\na,1,2\nb,1,n/a\nc,1,3\n");
+
+    assertThatThrownBy(() -> read(GOOD.getBytes(UTF_8)))
+        .hasMessageContaining("people.csv:3: write the numbers in age");
+  }
+
+  @Test
   void aRaggedCsvGivesItsLine() throws IOException {
     Files.writeString(folder.resolve("people.csv"), "name,zip,age\na,1,2\nb,1\n");
 

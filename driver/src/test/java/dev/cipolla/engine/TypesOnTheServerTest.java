@@ -1,0 +1,122 @@
+package dev.cipolla.engine;
+
+import dev.cipolla.differential.Twins;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Every type's least and greatest values, as conditions that the server decides on each onion. */
+class TypesOnTheServerTest {
+  /** A type, and then values of it. */
+  private static final String TYPES =
+      """
+      BIT(1) | 0 | 1
+      BIT(9) | 0 | 255 | 256 | 511
+      BIT(64) | 0 | 9223372036854775807 | 9223372036854775808 | 18446744073709551615
+      BOOLEAN | -128 | FALSE | TRUE | 127
+      TINYINT UNSIGNED | 0 | 128 | 255
+      SMALLINT | -32768 | 0 | 32767
+      SMALLINT UNSIGNED | 0 | 32768 | 65535
+      MEDIUMINT | -8388608 | 8388607
+      MEDIUMINT UNSIGNED | 0 | 8388608 | 16777215
+      INT | -2147483648 | 2147483647
+      INT UNSIGNED | 0 | 2147483648 | 4294967295
+      BIGINT | -9223372036854775808 | 9223372036854775807
+      BIGINT UNSIGNED | 0 | 9223372036854775808 | 18446744073709551615
+      DECIMAL(2, 2) | -0.99 | 0 | 0.99
+      DECIMAL(30, 5) UNSIGNED | 0 | 0.00001 | 9999999999999999999999999.99999
+      FLOAT | -1.5 | 0 | 0.1 | 16777216
+      DOUBLE | -1e308 | 0 | 1e-300 | 1e308
+      YEAR | 0 | 1901 | 2155
+      DATE | '1000-01-01' | '1969-12-31' | '9999-12-31'
+      TIME(3) | '-838:59:59' | '-00:00:00.001' | '00:00:00' | '838:59:59'
+      DATETIME(6) | '1000-01-01 00:00:00' | '1969-12-31 23:59:59.5' | '9999-12-31 23:59:59.999999'
+      TIMESTAMP(2) NULL | '1970-01-02 00:00:00' | '2038-01-18 03:14:07.99'
+      CHAR(3) | '' | 'a' | 'B' | 'äää'
+      TEXT | '' | 'a ' | 'a long text that goes on 1' | 'a long text that goes on 2'
+      ENUM('z', 'a') | 'z' | 'a'
+      SET('z', 'a') | '' | 'z' | 'z,a'
+      BINARY(2) | X'0000' | X'00FF' | X'FFFF'
+      VARBINARY(20) | X'' | X'00' | X'0000' | X'FF'
+      """;
+
+  private static Twins open(String onions) throws SQLException {
+    return new Twins("tables: {t: {id: plain, \"*\": [" + onions + "]}}", "", List.of());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"eq", "order", "eq, order"})
+  void eachValueIsFoundAndOrdered(String onions) throws SQLException {
+    try (Twins twins = open(onions)) {
+      for (String line : TYPES.lines().toList()) {
+        List<String> parts = List.of(line.split(" \\| "));
+        List<String> values = parts.subList(1, parts.size());
+        twins.run(
+            "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, a " + parts.get(0) + ")",
+            "INSERT INTO t (a) VALUES (NULL), (" + String.join("), (", values) + ")");
+        String select = "SELECT /* " + parts.get(0) + " */ id FROM t WHERE a ";
+        for (String value : values) {
+          for (String operator : List.of("=", "<>", "<", "<=", ">", ">=", "<=>")) {
+            twins.same(select + operator + " " + value);
+          }
+          twins.same(select + "IN (" + value + ", " + values.get(0) + ")");
+          twins.same(select + "BETWEEN " + values.get(0) + " AND " + value);
+        }
+        twins.run(
+            "SELECT id FROM t ORDER BY a, id", "SELECT MIN(id) FROM t GROUP BY a", "DROP TABLE t");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "eq", "order"})
+  void aTextThatIsNoDateMeansTheSameUnderEveryPolicy(String onions) throws SQLException {
+    try (Twins twins = open(onions)) {
+      twins.run(
+          "CREATE TABLE t (id INT, a DATE, b DATETIME)",
+          "INSERT INTO t VALUES (1, '1999-02-10', '1999-02-10')");
+      for (String condition :
+          List.of(
+              "a BETWEEN '1999-02-01' AND '1999-02-31'",
+              "a BETWEEN '1999-02-31' AND '1999-03-31'",
+              "a NOT BETWEEN '1999-02-01' AND '1999-02-31'",
+              "b BETWEEN '1999-02-01' AND '1999-02-10 24:00:00'",
+              "a IN ('1999-02-10', '1999-02-31')",
+              "a NOT IN ('1999-02-11', '1999-02-31')",
+              "a IN ('1999-02-31')",
+              "a <= '1999-02-31'")) {
+        twins.same("SELECT id FROM t WHERE " + condition);
+      }
+    }
+  }
+
+  @Test
+  void jsonIsCastFromText() throws SQLException {
+    try (Twins twins = open("")) {
+      twins.run("CREATE TABLE t (id INT, a JSON)");
+      for (String text : new String[] {"{\"b\":1,\"a\":[ true ]}", "{broken", null}) {
+        twins.same("INSERT INTO t VALUES (1, CAST(? AS JSON))", text);
+        twins.same("UPDATE t SET a = CAST(? AS JSON) WHERE id = 1", text);
+        twins.same("SELECT * FROM t");
+      }
+    }
+  }
+
+  @Test
+  void safeUpdatesStopARowByRowWriteToo() throws SQLException {
+    try (Twins twins = open("")) {
+      twins.run(
+          "CREATE TABLE t (id INT PRIMARY KEY, a INT)",
+          "INSERT INTO t VALUES (1, 1), (2, 2)",
+          "SET sql_safe_updates = 1",
+          "UPDATE t SET a = a * 2 WHERE id = 1");
+      twins.refused("UPDATE t SET a = a * 2");
+      twins.refused("DELETE FROM t WHERE a = 2");
+      twins.same("UPDATE t SET a = 5");
+      twins.same("DELETE FROM t");
+      twins.run("SELECT * FROM t");
+    }
+  }
+}

@@ -92,6 +92,41 @@ class TypesOnTheServerTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "eq, order"})
+  void typesWithRulesOfTheirOwnKeepThem(String onions) throws SQLException {
+    try (Twins twins = open(onions)) {
+      twins.run(
+          "CREATE TABLE t (id INT, f FLOAT(7, 2), flag BIT(1), at TIME, y YEAR)",
+          "INSERT INTO t VALUES (1, 19.99, 1, '09:00', 2024), (2, 1.1, 0, '17:30', 2023), (3, 0.1, NULL, NULL, NULL)");
+      for (String condition :
+          List.of(
+              "f = '19.99'",
+              "f = 19.99e0",
+              "f = 19.99",
+              "f > '1.1'",
+              "f >= '1.104'",
+              "f <> '1.104'",
+              "f IN (19.99, 1.1)",
+              "f IN (19.99)",
+              "f BETWEEN 0.1 AND 1.1",
+              "IFNULL(flag, 0) = 0",
+              "COALESCE(flag, FALSE)")) {
+        twins.same("SELECT id FROM t WHERE " + condition);
+      }
+      twins.run(
+          "SELECT id FROM t GROUP BY id HAVING MIN(at) = '09:00'",
+          "SELECT id FROM t GROUP BY id HAVING MIN(at) > '9:30'",
+          "SELECT id FROM t GROUP BY id HAVING MIN(at) IN ('09:00', '17:30:00')",
+          "SELECT id FROM t GROUP BY id HAVING MAX(y) > 2023",
+          "SELECT id, COALESCE(flag, 0) FROM t",
+          "UPDATE t SET flag = CASE id WHEN 1 THEN 0 ELSE flag END");
+      twins.same("UPDATE t SET flag = COALESCE(?, flag) WHERE id = 2", true);
+      twins.same("SELECT * FROM t");
+      twins.refused("SELECT id FROM t WHERE y >= DATE '2024-01-01'");
+    }
+  }
+
   @Test
   void jsonIsCastFromText() throws SQLException {
     try (Twins twins = open("")) {

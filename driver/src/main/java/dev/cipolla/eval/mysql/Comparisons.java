@@ -44,7 +44,9 @@ final class Comparisons {
 
   Comparison resolve() throws SQLException {
     if (Family.any(types, Family.OTHER)
-        || (Family.any(types, Family.MOMENT) && Family.any(types, Family.TIME))) {
+        || (Family.any(types, Family.MOMENT)
+            && types.stream()
+                .anyMatch(type -> type.kind() == Kind.TIME || type.kind() == Kind.YEAR))) {
       throw Unknown.operands();
     } else if (rules.isMariaDb()
         && Family.any(types, Family.TIME)
@@ -105,6 +107,15 @@ final class Comparisons {
     return (!listed || rules.isMariaDb())
         && isColumnAmongConstants(Family.INTEGER)
         && column().kind() == Kind.YEAR;
+  }
+
+  private boolean isRoundedFloatAndConstant() {
+    return !listed
+        && operands.size() == 2
+        && !rules.isMariaDb()
+        && isColumnAmongConstants(Family.REAL)
+        && column().kind() == Kind.FLOAT
+        && column().scale() >= 0;
   }
 
   private Comparison exact() throws SQLException {
@@ -244,7 +255,15 @@ final class Comparisons {
       return years();
     }
     int scale = Types.largestScale(types);
-    if (scale < 0 || operands.size() > 2 || !Family.any(types, Family.REAL)) {
+    if (scale < 0 && isRoundedFloatAndConstant()) {
+      // The server moves the constant onto the column's decimals, so the digits shown decide.
+      SqlType column = column();
+      Cast shown = (value, context) -> Double.valueOf(Text.of(value, column));
+      return Comparison.of(
+          operands,
+          type -> type.equals(column) ? shown : Read.REAL.from(type),
+          () -> Order.DOUBLES);
+    } else if (scale < 0 || listed || operands.size() > 2 || !Family.any(types, Family.REAL)) {
       return Comparison.of(operands, Read.REAL, () -> Order.DOUBLES);
     }
     double tolerance = 5 / Math.pow(10, scale + 1.0);

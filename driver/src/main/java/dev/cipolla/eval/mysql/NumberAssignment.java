@@ -160,14 +160,20 @@ final class NumberAssignment {
   }
 
   private static Cast bits(SqlType from, Target target) throws SQLException {
-    if (!Family.of(from).isString() && Family.of(from) != Family.INTEGER) {
+    boolean whole = from.kind() == Kind.DECIMAL && from.scale() == 0 && !target.mariaDb();
+    if (!Family.of(from).isString() && Family.of(from) != Family.INTEGER && !whole) {
       throw Unknown.conversion(from, target.type());
     }
     Range range = Range.of(target.type());
     Cast number =
         Family.of(from).isString()
             ? Read.BYTES.from(from).then((value, context) -> new BigInteger(1, (byte[]) value))
-            : (value, context) -> Numbers.unsigned(((Number) value).longValue());
+            : (value, context) -> {
+              if (value instanceof BigDecimal decimal && !range.holds(decimal)) {
+                throw Unknown.value("a DECIMAL that does not fit" + target.place());
+              }
+              return Numbers.unsigned(((Number) value).longValue());
+            };
     return number.then(
         (value, context) -> {
           if (!range.holds(Numbers.decimal(value))) {

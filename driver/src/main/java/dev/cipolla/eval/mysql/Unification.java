@@ -24,6 +24,10 @@ final class Unification {
     if (types.stream().allMatch(type -> type.kind() == first.kind())
         && Set.of(Kind.BIT, Kind.YEAR, Kind.JSON, Kind.OPAQUE).contains(first.kind())) {
       return types.stream().max(Comparator.comparingLong(SqlType::length)).orElseThrow();
+    } else if (has(types, Kind.BIT)
+        && !rules.isMariaDb()
+        && types.stream().allMatch(type -> type.kind() == Kind.BIT || type.kind().isInteger())) {
+      return Types.decimal(types.stream().mapToLong(Types::wholeDigits).max().orElseThrow(), 0);
     } else if (Family.any(types, Family.OTHER) || has(types, Kind.BIT)) {
       throw Unknown.operands();
     } else if (types.stream().allMatch(type -> Family.of(type).isNumber())) {

@@ -208,8 +208,10 @@ public final class TermBinder {
         alternatives.add(compareRows(call.name().equals(Op.IN) ? Op.EQ : call.name(), left, right));
       }
     }
+    // A list of one follows the rules of =, which differ from those of a list.
+    String name = call.name().equals(Op.IN) && operands.size() == 2 ? Op.EQ : call.name();
     return left.size() == 1
-        ? binding.call(call.name(), null, operands)
+        ? binding.call(name, null, operands)
         : binding.connect(Op.OR, alternatives);
   }
 

@@ -117,7 +117,8 @@ final class Comparisons {
     Side left = side(value);
     List<String> parts = new ArrayList<>();
     if (left.remote() instanceof Remote.Encrypted column
-        && list.stream().allMatch(Terms::isConstant)) {
+        && list.stream()
+            .allMatch(item -> Terms.isConstant(item) && meetsAsColumn(left.term(), item))) {
       for (Form form : forms(left, side(list.get(0)), false, exact)) {
         StringJoiner tokens = new StringJoiner(", ", column.cell(form) + " IN (", ")");
         for (Term constant : list) {
@@ -191,8 +192,17 @@ final class Comparisons {
       return column.cell(form);
     }
     return other.remote() instanceof Remote.Encrypted column
+            && meetsAsColumn(other.term(), own.term())
         ? token(column.source(), form, own.term(), ordered, own.listed())
         : null;
+  }
+
+  /** Only a column turns a constant into a TIME or a YEAR; its MIN or MAX does not. */
+  private static boolean meetsAsColumn(Term encrypted, Term constant) {
+    Kind kind = encrypted.type().kind();
+    return (encrypted instanceof Term.Ref ref && ref.symbol().isColumn())
+        || kind == constant.type().kind()
+        || (kind != Kind.TIME && kind != Kind.YEAR);
   }
 
   private @Nullable String token(

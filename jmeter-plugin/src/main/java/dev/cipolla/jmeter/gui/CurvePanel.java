@@ -64,7 +64,7 @@ final class CurvePanel extends JPanel {
     chart.setXAxisTitle("Requests per second");
     chart.setYAxisTitle("Mean latency (ms)");
     chart.getStyler().setChartBackgroundColor(Color.WHITE);
-    chart.getStyler().setLegendPosition(Styler.LegendPosition.InsideNW);
+    chart.getStyler().setLegendPosition(Styler.LegendPosition.OutsideE);
     targets.forEach(
         (target, results) -> {
           Curve curve = results.curves().get(String.valueOf(query.getSelectedItem()));

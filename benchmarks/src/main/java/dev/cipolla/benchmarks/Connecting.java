@@ -7,19 +7,25 @@ import java.sql.SQLException;
 
 /** Times the first connection and query of a JVM, and further connections. */
 public final class Connecting {
-  private static final int FURTHER = 301;
+  private static final int FURTHER = 2001;
 
   private Connecting() {}
 
   public static void main(String[] args) throws SQLException {
-    double first = millis(args[0]);
-    double[] further = new double[FURTHER];
+    Lab.print(
+        "%s: first connection and query %.0f ms",
+        args[0].startsWith("jdbc:cipolla") ? "encrypted" : "plain", millis(args[0]));
+  }
+
+  static void further(String plain, String encrypted) throws SQLException {
+    double[][] millis = new double[2][FURTHER];
     for (int i = 0; i < FURTHER; i++) {
-      further[i] = millis(args[0]);
+      millis[0][i] = millis(plain);
+      millis[1][i] = millis(encrypted);
     }
     Lab.print(
-        "%s: first connection and query %.0f ms, each further one %.2f ms",
-        args[0].startsWith("jdbc:cipolla") ? "encrypted" : "plain", first, Race.median(further));
+        "Each further connection and query: plain %.2f ms, encrypted %.2f ms",
+        Race.median(millis[0]), Race.median(millis[1]));
   }
 
   private static double millis(String url) throws SQLException {

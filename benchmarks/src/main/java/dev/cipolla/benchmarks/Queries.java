@@ -22,6 +22,7 @@ final class Queries {
     String encrypted = lab.database();
     lab.encrypt(plain, encrypted, Lab.ENCRYPTED);
     compare(plain, encrypted);
+    Connecting.further(plain, Lab.throughDriver(encrypted));
     for (int i = 0; i < 3; i++) {
       lab.java("-Xmx256m", Connecting.class, List.of(plain));
       lab.java("-Xmx256m", Connecting.class, List.of(Lab.throughDriver(encrypted)));

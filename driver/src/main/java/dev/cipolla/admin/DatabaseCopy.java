@@ -6,6 +6,9 @@ import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.keys.KeySource;
 import dev.cipolla.policy.Policy;
+import dev.cipolla.policy.Rule;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Rules;
 import dev.cipolla.schema.SchemaObject;
 import java.io.PrintWriter;
 import java.sql.Connection;
@@ -45,6 +48,9 @@ public final class DatabaseCopy {
         Endpoint target = Endpoint.open(to)) {
       checkTarget(source, target);
       CopyPlan plan = CopyPlan.encrypting(source, target, policy, keys);
+      if (options.dryRun()) {
+        listProtected(source, plan.tables(), policy, options.log());
+      }
       return new DatabaseCopy(source, target, plan, options).run();
     }
   }
@@ -55,6 +61,19 @@ public final class DatabaseCopy {
         Endpoint target = Endpoint.open(to)) {
       checkTarget(source, target);
       return new DatabaseCopy(source, target, CopyPlan.decrypting(source, keys), options).run();
+    }
+  }
+
+  /** Shows what the policy's wildcards come to. */
+  private static void listProtected(
+      Endpoint source, List<String> tables, Policy policy, PrintWriter log) throws SQLException {
+    for (String table : tables) {
+      for (Column column : source.table(table).columns()) {
+        Rule rule = Rules.of(policy, table, column);
+        if (!rule.isPlain()) {
+          log.println("Would encrypt " + table + "." + column.name() + ": " + rule);
+        }
+      }
     }
   }
 

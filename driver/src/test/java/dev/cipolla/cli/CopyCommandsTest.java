@@ -156,8 +156,10 @@ class CopyCommandsTest extends CommandTestBase {
     String command = "encrypt --from " + plain + " --to " + target + " --policy " + policy;
 
     assertThat(terminal.fail(command.split(" "))).contains("trigger cap", "--skip-unsupported");
-    assertThat(terminal.succeed((command + " --skip-unsupported --dry-run").split(" ")))
-        .contains("Would copy: tables 2, rows 2, other objects 1, skipped 1.");
+    Terminal.Outcome dry = terminal.run((command + " --skip-unsupported --dry-run").split(" "));
+    assertThat(dry.out()).contains("Would copy: tables 2, rows 2, other objects 1, skipped 1.");
+    assertThat(dry.err().lines().filter(line -> line.startsWith("Would encrypt")))
+        .containsExactly("Would encrypt emp.pay: []");
     assertThat(rows(target, "SHOW TABLES")).isEmpty();
 
     terminal.succeed((command + " --skip-unsupported").split(" "));

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,24 +72,28 @@ public final class Grants implements AutoCloseable {
   }
 
   /**
-   * Gives the columns whose keys were withdrawn, in groups that share a key.
+   * Withdraws keys.
    *
    * @param columns none to remove the principal altogether
+   * @param announce gets the keys' columns, in groups that share a key. It does so before the
+   *     write, because after a crash nothing is left to say which they were.
    */
-  public List<List<String>> revoke(String principal, List<ColumnName> columns) throws SQLException {
-    Set<String> taken = new HashSet<>();
+  public void revoke(
+      String principal, List<ColumnName> columns, Consumer<List<List<String>>> announce)
+      throws SQLException {
     change(
         keyring -> {
           Set<String> held = held(keyring, principal);
-          taken.addAll(held);
-          if (columns.isEmpty()) {
-            return keyring.withoutPrincipal(fold(principal));
+          Set<String> taken = new HashSet<>(held);
+          if (!columns.isEmpty()) {
+            taken.retainAll(keyIds(columns));
           }
-          taken.retainAll(keyIds(columns));
+          announce.accept(groups(taken));
           held.removeAll(taken);
-          return keyring.withGrant(fold(principal), held);
+          return columns.isEmpty()
+              ? keyring.withoutPrincipal(fold(principal))
+              : keyring.withGrant(fold(principal), held);
         });
-    return groups(taken);
   }
 
   private void change(CatalogStore.KeyChange change) throws SQLException {
@@ -103,7 +108,8 @@ public final class Grants implements AutoCloseable {
     Set<String> held = keyring.grants().get(fold(principal));
     if (held == null) {
       throw Errors.setup(
-          "There is no principal " + principal, "'cipolla audit' shows who holds which key.");
+          "There is no principal " + principal,
+          "'cipolla audit' shows who holds which key. If a revoke removed it, rotate what that listed.");
     }
     return new HashSet<>(held);
   }

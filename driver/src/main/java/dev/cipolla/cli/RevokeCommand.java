@@ -16,9 +16,13 @@ import picocli.CommandLine.Command;
 final class RevokeCommand extends PrincipalCommand {
   @Override
   void run(Grants grants) throws SQLException {
-    List<List<String>> groups = grants.revoke(principal, columns);
+    grants.revoke(principal, columns, this::announce);
+  }
+
+  private void announce(List<List<String>> groups) {
     if (groups.isEmpty()) {
-      out().println(principal + " held no such key, so nothing needs rotating.");
+      out()
+          .println(principal + " holds no such key. If a revoke took it, rotate what that listed.");
       return;
     }
     print(principal + " loses the keys of:", groups);

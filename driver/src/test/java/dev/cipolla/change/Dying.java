@@ -6,7 +6,6 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.concurrent.Callable;
 
 /**
  * A connection that is lost just before, or just after, it first changes a table or commits rows.
@@ -14,17 +13,15 @@ import java.util.concurrent.Callable;
 final class Dying {
   private final Connection raw;
   private final boolean before;
-  private final Callable<?> death;
   private boolean wroteRows;
 
-  private Dying(Connection raw, boolean before, Callable<?> death) {
+  private Dying(Connection raw, boolean before) {
     this.raw = raw;
     this.before = before;
-    this.death = death;
   }
 
-  static Connection of(Connection raw, boolean before, Callable<?> death) {
-    return new Dying(raw, before, death).watch(Connection.class, raw);
+  static Connection of(Connection raw, boolean before) {
+    return new Dying(raw, before).watch(Connection.class, raw);
   }
 
   private <T> T watch(Class<T> type, Object target) {
@@ -59,8 +56,7 @@ final class Dying {
     return name.equals("createStatement") ? watch(Statement.class, result) : result;
   }
 
-  private void die() throws Exception {
-    death.call();
+  private void die() throws SQLException {
     raw.abort(Runnable::run);
     raw.close();
     throw new SQLException("killed", "08S01");

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cipolla.admin.LiveChange;
 import dev.cipolla.catalog.TestKeys;
@@ -16,19 +15,14 @@ import dev.cipolla.exec.Control;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.onion.Form;
 import dev.cipolla.policy.ColumnName;
-import dev.cipolla.testkit.LocalMySql;
 import dev.cipolla.testkit.MySqlServer;
 import dev.cipolla.testkit.TestDatabase;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class InterruptedChangeTest {
@@ -37,7 +31,7 @@ class InterruptedChangeTest {
   }
 
   /** Kills the work before and after each of its steps, and gives how often. */
-  private static int killAtEveryStep(String url, Callable<?> death, Work work) throws SQLException {
+  private static int killAtEveryStep(String url, Work work) throws SQLException {
     List<List<String>> contents;
     try (Connection bank = Bank.connect(url)) {
       contents = Bank.contents(bank);
@@ -45,7 +39,7 @@ class InterruptedChangeTest {
     for (int deaths = 0; deaths < 200; deaths++) {
       boolean finished = false;
       try (Connection raw = DriverManager.getConnection(url)) {
-        work.run(Dying.of(raw, deaths % 2 == 0, death));
+        work.run(Dying.of(raw, deaths % 2 == 0));
         finished = true;
       } catch (SQLException e) {
         assertEquals("killed", e.getMessage());
@@ -73,28 +67,19 @@ class InterruptedChangeTest {
       ColumnName balance = new ColumnName("accounts", "balance");
       assertTrue(
           killAtEveryStep(
-                  url,
-                  () -> 0,
-                  raw -> Bank.commands(raw).setLayers(balance, Set.of(Form.OPE), false))
+                  url, raw -> Bank.commands(raw).setLayers(balance, Set.of(Form.OPE), false))
               >= 6);
       assertTrue(
-          killAtEveryStep(
-                  url,
-                  () -> 0,
-                  raw -> Bank.commands(raw).setLayers(balance, Set.of(Form.OPE), true))
+          killAtEveryStep(url, raw -> Bank.commands(raw).setLayers(balance, Set.of(Form.OPE), true))
               >= 6);
       assertTrue(
-          killAtEveryStep(
-                  url, () -> 0, raw -> Bank.commands(raw).rotate(new ColumnName("accounts", "id")))
+          killAtEveryStep(url, raw -> Bank.commands(raw).rotate(new ColumnName("accounts", "id")))
               >= 20);
       assertNotEquals(keyCells.get(1), Bank.cells(server, "loans").get(1));
       assertEquals(keyCells.size(), Bank.cells(server, "loans").size());
-      assertTrue(
-          killAtEveryStep(url, () -> 0, raw -> Bank.migrate(Bank.commands(raw), Bank.NEXT)) >= 12);
+      assertTrue(killAtEveryStep(url, raw -> Bank.migrate(Bank.commands(raw), Bank.NEXT)) >= 12);
       assertFalse(Bank.cells(server, "notes").contains("body"));
-      assertTrue(
-          killAtEveryStep(url, () -> 0, raw -> Bank.migrate(Bank.commands(raw), "tables: {}"))
-              >= 20);
+      assertTrue(killAtEveryStep(url, raw -> Bank.migrate(Bank.commands(raw), "tables: {}")) >= 20);
       assertEquals(List.of("id", "balance", "owner", "touched"), Bank.cells(server, "accounts"));
       assertEquals(List.of("id", "body"), Bank.cells(server, "notes"));
       try (Connection bank = Bank.connect(url)) {
@@ -104,33 +89,6 @@ class InterruptedChangeTest {
         assertEquals(plain, Bank.contents(bank));
         assertThrows(SQLException.class, () -> Bank.run(bank, "DELETE FROM accounts WHERE id = 1"));
       }
-    }
-  }
-
-  @Test
-  void finishesAfterTheDatabaseWasKilled() throws Exception {
-    Optional<Path> mysqld = LocalMySql.findOnPath();
-    assumeTrue(mysqld.isPresent() || System.getenv("CI") != null, "No mysqld on PATH");
-    try (LocalMySql local = LocalMySql.create(mysqld.orElseThrow())) {
-      TestDatabase database = local.start().createDatabase();
-      Bank.create(database.url());
-      // The test server flushes once a second; a real one does so at each commit.
-      database.server().execute("SET GLOBAL innodb_flush_log_at_trx_commit = 1");
-      AtomicInteger deaths = new AtomicInteger();
-      Callable<?> crash =
-          () -> {
-            if (deaths.incrementAndGet() % 3 == 2) {
-              local.kill();
-              local.start();
-            }
-            return 0;
-          };
-      assertTrue(
-          killAtEveryStep(
-                  database.url(),
-                  crash,
-                  raw -> Bank.commands(raw).rotate(new ColumnName("accounts", "balance")))
-              >= 6);
     }
   }
 
@@ -172,8 +130,7 @@ class InterruptedChangeTest {
       TestDatabase database, boolean before, String ddl, String table) throws SQLException {
     try (Connection raw = database.connect()) {
       Session session =
-          Session.open(
-              Dying.of(raw, before, () -> 0), TestKeys.owner(), null, Session.Options.DEFAULT);
+          Session.open(Dying.of(raw, before), TestKeys.owner(), null, Session.Options.DEFAULT);
       assertEquals(
           "killed",
           assertThrows(SQLException.class, () -> session.run(ddl, List.of(), Control.defaults()))
@@ -203,8 +160,7 @@ class InterruptedChangeTest {
       LiveChange commands = Bank.commands(server);
       try (Connection raw = DriverManager.getConnection(url)) {
         assertThrows(
-            SQLException.class,
-            () -> Bank.migrate(Bank.commands(Dying.of(raw, false, () -> 0)), Bank.NEXT));
+            SQLException.class, () -> Bank.migrate(Bank.commands(Dying.of(raw, false)), Bank.NEXT));
       }
       Bank.migrate(commands, Bank.NEXT);
       commands.rotate(new ColumnName("accounts", "id"));

@@ -16,7 +16,8 @@ import java.util.logging.Logger;
 final class DyingDriver implements Driver, AutoCloseable {
   private static final String PREFIX = "jdbc:dying:";
 
-  private int writesLeft;
+  private int allowed;
+  private int writes;
   private Runnable atDeath = () -> {};
 
   DyingDriver() throws SQLException {
@@ -29,9 +30,15 @@ final class DyingDriver implements Driver, AutoCloseable {
 
   /** Gives the URL to use. {@code last} runs while the connections are still open. */
   synchronized String dieAfter(int writes, String url, Runnable last) {
-    writesLeft = writes;
+    allowed = writes;
+    this.writes = 0;
     atDeath = last;
     return PREFIX + url;
+  }
+
+  /** How many were tried since {@link #dieAfter}. */
+  synchronized int writes() {
+    return writes;
   }
 
   @Override
@@ -49,7 +56,9 @@ final class DyingDriver implements Driver, AutoCloseable {
             (proxy, method, arguments) -> {
               String sql = arguments != null && arguments[0] instanceof String s ? s : prepared;
               if (method.getName().matches("execute.*|commit")) {
-                spend(sql.isEmpty() || sql.matches("(?is)(insert|delete|create|alter|drop).*"));
+                spend(
+                    sql.isEmpty()
+                        || sql.matches("(?is)(insert|update|delete|create|alter|rename|drop).*"));
               }
               try {
                 Object result = method.invoke(real, arguments);
@@ -65,11 +74,11 @@ final class DyingDriver implements Driver, AutoCloseable {
             }));
   }
 
-  private synchronized void spend(boolean writes) throws SQLException {
-    if (writes && writesLeft-- == 0) {
+  private synchronized void spend(boolean isWrite) throws SQLException {
+    if (isWrite && writes++ == allowed) {
       atDeath.run();
     }
-    if (writesLeft < 0) {
+    if (writes > allowed) {
       throw new SQLException("Died", "08S01");
     }
   }

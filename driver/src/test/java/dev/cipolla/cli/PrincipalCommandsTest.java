@@ -93,6 +93,20 @@ class PrincipalCommandsTest extends CommandTestBase {
     terminal.succeed("audit", "--db", url, "--verify", "--keystore", next);
   }
 
+  @Test
+  void aRevokeThatIsCutOffAfterItsWriteHasSaidWhatToRotate() throws SQLException {
+    System.setProperty("cipolla.grantPassword", "ann's own");
+    command("grant --column emp.pay");
+    try (DyingDriver driver = new DyingDriver()) {
+      Terminal.Outcome cut =
+          terminal.run("revoke", "--principal", "ann", "--db", driver.dieAfter(1, url));
+      assertThat(cut.code()).isOne();
+      assertThat(cut.out()).contains("rotate --db URL --column emp.pay");
+    }
+    assertThat(terminal.fail("revoke", "--principal", "ann", "--db", url))
+        .contains("no principal", "rotate what that listed");
+  }
+
   private String command(String words) {
     return terminal.succeed((words + " --principal Ann --db " + url).split(" "));
   }

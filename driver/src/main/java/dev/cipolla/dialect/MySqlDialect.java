@@ -19,6 +19,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -155,15 +157,27 @@ record MySqlDialect(
       String text = rows.getString(column);
       return text == null ? null : duration(text);
     }
-    if (kind != Kind.DATE && kind != Kind.DATETIME && kind != Kind.TIMESTAMP) {
+    if (!kind.hasDate()) {
       return JdbcValues.read(rows, column, type);
     }
+    return moment(rows, column, type);
+  }
+
+  /** A date with zero parts has no Java value, and passes as its text. */
+  private static @Nullable Object moment(ResultSet rows, int column, SqlType type)
+      throws SQLException {
+    Object value;
     try {
-      return JdbcValues.read(rows, column, type);
+      value = JdbcValues.read(rows, column, type);
     } catch (SQLException | java.time.DateTimeException zeroDate) {
-      // A date with zero parts has no Java value, and passes as its text.
       return rows.getString(column);
     }
+    // By its options, the wrapped driver may give NULL or the year 1 instead of an error.
+    if (value == null || ((Temporal) value).get(ChronoField.YEAR) <= 1) {
+      String text = rows.getString(column);
+      return text != null && text.startsWith("0000-00-00") ? text : value;
+    }
+    return value;
   }
 
   private static Duration duration(String text) {

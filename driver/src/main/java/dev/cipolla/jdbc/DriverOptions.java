@@ -34,6 +34,7 @@ final class DriverOptions {
           "false");
 
   private static final String TRUNCATION = "jdbcCompliantTruncation";
+  private static final String HAS_FRACTIONS = "serverSupportsFracSecs";
   private static final String CUTS_FRACTIONS = "serverTruncatesFracSecs";
 
   private static final String ORACLE = "oracle database";
@@ -61,6 +62,10 @@ final class DriverOptions {
   final boolean emptyIsZero;
   final boolean padsChars;
   final boolean sendsFractions;
+
+  /** Connector/J keeps the fractions in text even for a server that it believes has none. */
+  final boolean writesFractions;
+
   final boolean sendsTimeFractions;
   final boolean oldAliases;
   final boolean findsColumnNames;
@@ -94,7 +99,8 @@ final class DriverOptions {
     roundsFractions = connectorJ && !flag(CUTS_FRACTIONS, false);
     emptyIsZero = flag("emptyStringsConvertToZero", mysql);
     padsChars = flag("padCharsWithSpace", false);
-    sendsFractions = flag("sendFractionalSeconds", true);
+    writesFractions = flag("sendFractionalSeconds", true);
+    sendsFractions = writesFractions && flag(HAS_FRACTIONS, true);
     sendsTimeFractions = sendsFractions && flag("sendFractionalSecondsForTime", true);
     oldAliases = flag("useOldAliasMetadataBehavior", ojdbc);
     findsColumnNames = flag("useColumnNamesInFindColumn", !mysql);
@@ -128,9 +134,7 @@ final class DriverOptions {
       values.setProperty(TRUNCATION, call(truncation, "getInitialValue").toString());
       Object server = call(connection, "getSession", "getServerSession");
       values.setProperty(CUTS_FRACTIONS, call(server, "isServerTruncatesFracSecs").toString());
-      if (call(server, "getCapabilities", "serverSupportsFracSecs").equals(false)) {
-        values.setProperty("sendFractionalSeconds", "false");
-      }
+      values.setProperty(HAS_FRACTIONS, call(server, "getCapabilities", HAS_FRACTIONS).toString());
       for (Map.Entry<String, String> fixed : FIXED.entrySet()) {
         if (!values
             .getProperty(fixed.getKey(), fixed.getValue())
@@ -159,7 +163,9 @@ final class DriverOptions {
 
   /** EXCEPTION, CONVERT_TO_NULL or ROUND. */
   String zeroDates() {
-    return values.getProperty("zeroDateTimeBehavior", "EXCEPTION").toUpperCase(Locale.ROOT);
+    return mysql && !connectorJ
+        ? "CONVERT_TO_NULL"
+        : values.getProperty("zeroDateTimeBehavior", "EXCEPTION").toUpperCase(Locale.ROOT);
   }
 
   private static Class<?> connectorClass(Connection raw) throws ClassNotFoundException {

@@ -84,6 +84,12 @@ final class TimeSetters {
           : timeOfDay(local(value, null, options.localZone));
     } else if (timeOnly) {
       return null;
+    } else if (jdbcType == Types.TIMESTAMP
+        && given instanceof String
+        && value instanceof LocalDateTime moment
+        && options.serverPrepares
+        && options.writesFractions != options.sendsFractions) {
+      return moment.truncatedTo(ChronoUnit.MICROS);
     }
     return jdbcType == Types.DATE
         ? local(value, null, options.localZone).toLocalDate()
@@ -101,7 +107,7 @@ final class TimeSetters {
     } else if (value instanceof OffsetTime placed) {
       return text(placed.toLocalTime()) + placed.getOffset();
     }
-    if (options.sendsFractions && (value instanceof LocalDateTime || value instanceof LocalTime)) {
+    if (options.writesFractions && (value instanceof LocalDateTime || value instanceof LocalTime)) {
       return TimeText.shortest(
           value instanceof LocalTime time ? Duration.ofNanos(time.toNanoOfDay()) : value);
     }

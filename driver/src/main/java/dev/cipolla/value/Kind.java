@@ -47,6 +47,10 @@ public enum Kind {
     return compareTo(TINYINT) >= 0 && compareTo(BIGINT) <= 0;
   }
 
+  public boolean hasDate() {
+    return this == DATE || this == DATETIME || this == TIMESTAMP;
+  }
+
   public boolean isText() {
     return compareTo(CHAR) >= 0 && compareTo(SET) <= 0;
   }

@@ -114,7 +114,7 @@ class ChangeCommandsTest {
     try (Connection application = application(TestKeys.owner())) {
       assertEquals(List.of("10.50"), Sql.column(application, "CALL pays()"));
       assertEquals(
-          3819,
+          MySqlServer.isMariaDb() ? 4025 : 3819,
           assertThrows(SQLException.class, () -> Sql.execute(application, "UPDATE t SET pay = 0"))
               .getErrorCode());
     }
@@ -138,7 +138,13 @@ class ChangeCommandsTest {
     Sql.execute(raw, "UPDATE t SET at = 0 WHERE id = 2");
     Sql.execute(raw, "SET sql_mode = DEFAULT");
     List<List<String>> definition = Sql.rows(raw, "SHOW CREATE TABLE t");
-    assertSays("zero date", migrate(1, policy));
+    String url = database.url();
+    for (String behavior : List.of("EXCEPTION", "CONVERT_TO_NULL", "ROUND")) {
+      database =
+          new TestDatabase(
+              database.server(), database.name(), url + "&zeroDateTimeBehavior=" + behavior);
+      assertSays("zero date", migrate(1, policy));
+    }
     assertEquals(definition, Sql.rows(raw, "SHOW CREATE TABLE t"));
     assertEquals(List.of("10.50"), Sql.column(raw, "CALL pays()"));
   }

@@ -24,4 +24,8 @@ public final class Unknown {
   public static SQLException value(String what) {
     return Errors.refusal("to compute with " + what, "Avoid such values near protected columns.");
   }
+
+  public static SQLException zeroDate() {
+    return value("a date whose month or day is zero");
+  }
 }

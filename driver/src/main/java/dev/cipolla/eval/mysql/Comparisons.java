@@ -210,7 +210,7 @@ final class Comparisons {
     } else if (Family.of(type).isNumber() || rules.isMariaDb()) {
       throw Unknown.value("a date next to a value that is no date");
     } else if (text.zeroPart() && !(rules.mode("NO_ZERO_DATE") && rules.mode("NO_ZERO_IN_DATE"))) {
-      throw Warnings.zeroDate();
+      throw Unknown.zeroDate();
     }
     Warnings.truncated("datetime", context);
     if (mustBeValid) {

@@ -272,7 +272,7 @@ final class DateFunctions {
 
   private static Object fromDays(Arguments arguments) throws SQLException {
     if (arguments.integer(0) <= 365 || arguments.integer(0) > LAST_DAY) {
-      throw Warnings.zeroDate();
+      throw Unknown.zeroDate();
     }
     return LocalDate.ofEpochDay(arguments.integer(0) - EPOCH_DAYS);
   }

@@ -61,7 +61,7 @@ final class DateScanner {
             throw Unknown.value("text that is no date in STR_TO_DATE");
           } else if ((read.zeroPart() && !zeroIsError)
               || (moment != null && moment.getYear() == 0)) {
-            throw Warnings.zeroDate();
+            throw Unknown.zeroDate();
           } else if (moment == null) {
             return Warnings.badArgument("str_to_date", arguments.context());
           } else if (!scanner.text.substring(scanner.at).isBlank()) {

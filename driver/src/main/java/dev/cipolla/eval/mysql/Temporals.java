@@ -32,7 +32,7 @@ final class Temporals {
   static @Nullable LocalDateTime moment(MomentText text, Context context) throws SQLException {
     LocalDateTime moment = text.local(context);
     if (text.zeroPart()) {
-      throw Warnings.zeroDate();
+      throw Unknown.zeroDate();
     } else if (moment == null) {
       return Warnings.badMoment(context);
     } else if (!text.clean()) {

@@ -2,7 +2,6 @@ package dev.cipolla.eval.mysql;
 
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
-import dev.cipolla.eval.common.Unknown;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +36,5 @@ final class Warnings {
 
   static SQLException overflow(String type) {
     return Fault.OVERFLOW.error(type + " value is out of range");
-  }
-
-  static SQLException zeroDate() {
-    return Unknown.value("a date whose month or day is zero");
   }
 }

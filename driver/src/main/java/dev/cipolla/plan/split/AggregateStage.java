@@ -109,6 +109,10 @@ final class AggregateStage extends Stage {
       order = distinct.stream().map(key -> new Step.Order(key, false, true)).toList();
     }
     return new Step.Call(
-        call.aggregator(), compiler.compile(call.arguments(), input), distinct, order, List.of());
+        call.aggregator(),
+        compiler.arguments(call.name(), call.arguments(), input),
+        distinct,
+        order,
+        List.of());
   }
 }

@@ -146,7 +146,8 @@ abstract class SourceStage extends Stage {
               : operation.all() && operation.kind() == Query.SetKind.UNION;
       List<Evaluator> keys = new ArrayList<>();
       for (int i = 0; i < columns.size() && !keepsAll; i++) {
-        keys.add(TermCompiler.keyed(Carried.at(i), compiler.keys(columns.get(i).ref())));
+        Evaluator value = TermCompiler.computable(Carried.at(i), columns.get(i).type());
+        keys.add(TermCompiler.keyed(value, compiler.keys(columns.get(i).ref())));
       }
       List<Step> steps = new ArrayList<>();
       for (int i = 0; i < inputs.size(); i++) {
@@ -181,7 +182,7 @@ abstract class SourceStage extends Stage {
       }
       Conversion assign =
           compiler.workspace().semantics().assign(term.type(), column.type(), column.toString());
-      Evaluator value = compiler.compile(term, input);
+      Evaluator value = compiler.operand(term, input);
       return (row, context) ->
           assign.apply(value.evaluate(row, context), Run.of(context).storing());
     }

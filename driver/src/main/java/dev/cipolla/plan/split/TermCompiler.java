@@ -5,6 +5,7 @@ import dev.cipolla.eval.Conversion;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.eval.Keys;
 import dev.cipolla.eval.Scalar;
+import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.plan.Run;
 import dev.cipolla.plan.Step;
 import dev.cipolla.plan.tree.Relation;
@@ -100,6 +101,33 @@ public final class TermCompiler {
     return evaluators;
   }
 
+  Evaluator operand(Term term, Stage stage) throws SQLException {
+    return computable(compile(term, stage), term.type());
+  }
+
+  /** Refuses a plain column's zero date, which arrives as text and can only be passed on. */
+  static Evaluator computable(Evaluator value, SqlType type) {
+    if (!type.kind().hasDate()) {
+      return value;
+    }
+    return (row, context) -> {
+      Object date = value.evaluate(row, context);
+      if (date instanceof String) {
+        throw Unknown.zeroDate();
+      }
+      return date;
+    };
+  }
+
+  List<Evaluator> arguments(String function, List<Term> terms, Stage stage) throws SQLException {
+    boolean readsValues = !function.equals(Op.IS_NULL) && !function.equals("COUNT");
+    List<Evaluator> evaluators = new ArrayList<>();
+    for (Term term : terms) {
+      evaluators.add(readsValues ? operand(term, stage) : compile(term, stage));
+    }
+    return evaluators;
+  }
+
   private Evaluator call(Term.Call call, Stage stage) throws SQLException {
     Scalar scalar = call.scalar();
     Scalar.Compiler compiler = scalar == null ? null : scalar.compiler();
@@ -107,7 +135,7 @@ public final class TermCompiler {
       if (LAZY.contains(call.name())) {
         call.operands().stream().skip(1).forEach(this::runOnDemand);
       }
-      return compiler.compile(compile(call.operands(), stage));
+      return compiler.compile(arguments(call.name(), call.operands(), stage));
     }
     Evaluator fetched = Terms.isConstant(call) ? workspace.serverValue(call) : null;
     if (fetched == null) {
@@ -173,9 +201,10 @@ public final class TermCompiler {
 
   /** The term as the database would keep it in a temporary table's column of this type. */
   Evaluator settled(Term term, SqlType type, Stage stage) throws SQLException {
-    Evaluator value = compile(term, stage);
     boolean exact = type.equals(term.type()) && (isStored(term) || type.kind() == Kind.OPAQUE);
-    return exact ? value : converted(value, workspace.semantics().convert(term.type(), type));
+    return exact
+        ? compile(term, stage)
+        : converted(operand(term, stage), workspace.semantics().convert(term.type(), type));
   }
 
   static Evaluator converted(Evaluator value, Conversion conversion) {
@@ -188,7 +217,8 @@ public final class TermCompiler {
 
   /** The key by which the term is sorted and grouped. */
   Evaluator key(Term term, Stage stage) throws SQLException {
-    return keyed(settled(term, term.type(), stage), keys(term));
+    return keyed(
+        isStored(term) ? operand(term, stage) : settled(term, term.type(), stage), keys(term));
   }
 
   Keys keys(Term term) throws SQLException {
@@ -201,7 +231,7 @@ public final class TermCompiler {
     requireType(term);
     requireType(other);
     return keyed(
-        compile(term, stage), workspace.semantics().comparisonKeys(term.type(), other.type()));
+        operand(term, stage), workspace.semantics().comparisonKeys(term.type(), other.type()));
   }
 
   private static void requireType(Term term) throws SQLException {

@@ -50,7 +50,7 @@ final class WindowStage extends Stage {
             columns.add(
                 isResult
                     ? compiler.settled(argument, call.result().type(), input)
-                    : compiler.compile(argument, input)));
+                    : compiler.operand(argument, input)));
       }
       List<Relation.SortKey> partition =
           call.partitionBy().stream().map(term -> new Relation.SortKey(term, false, true)).toList();

@@ -259,7 +259,10 @@
                 </goals>
                 <configuration>
                   <includes>
-                    <include>MariaDb*Test, AnswersTest, GeneratedTest, ProceduresTest, GuardsTest, CopyCommandsTest</include>
+                    <include>MariaDb*Test, AnswersTest, GeneratedTest, IdiomsTest, ProceduresTest, GuardsTest, PushdownTest</include>
+                    <include>TypesOnTheServerTest, CreateTableTest, AlterTableTest, MigrationScriptTest, TpchTest</include>
+                    <include>ServerAgreementTest, CollationLearnerTest, CopyCommandsTest, ChangeCommandsTest, LiveTrafficTest</include>
+                    <include>SettersTest, GettersTest, StatementsTest, ConnectionsTest</include>
                   </includes>
                   <reportNameSuffix>mariadb</reportNameSuffix>
                   <systemPropertyVariables>
@@ -275,7 +278,9 @@
                 </goals>
                 <configuration>
                   <includes>
-                    <include>MariaDb*Test, AnswersTest, GeneratedTest, ProceduresTest, ConcurrencyTest, OutdatedClientTest</include>
+                    <include>MariaDb*Test, AnswersTest, GeneratedTest, IdiomsTest, ProceduresTest, GuardsTest, PushdownTest</include>
+                    <include>TypesOnTheServerTest, CreateTableTest, AlterTableTest, MigrationScriptTest, TpchTest</include>
+                    <include>CopyCommandsTest, ConcurrencyTest, OutdatedClientTest</include>
                   </includes>
                   <reportNameSuffix>mariadb-connector</reportNameSuffix>
                   <systemPropertyVariables>

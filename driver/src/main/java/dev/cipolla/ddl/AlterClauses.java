@@ -1,5 +1,6 @@
 package dev.cipolla.ddl;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.ColumnSpec;
@@ -12,6 +13,7 @@ import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.Set;
 
 /** Applies the clauses of an ALTER TABLE to a draft. */
@@ -55,6 +57,24 @@ final class AlterClauses {
       read();
     } while (tokens.accept(","));
     tokens.expectEnd();
+    for (Draft.Slot slot : draft.slots) {
+      if (slot.old != null && slot.spec != null) {
+        replaceOwnCheck(slot.old.name(), slot.now.name());
+      }
+    }
+  }
+
+  /** The catalog cannot tell a column's own CHECK from a table's that has the column's name. */
+  private void replaceOwnCheck(String column, String newName) throws SQLException {
+    Optional<Table.Check> own = draft.site.schemas.writer().ownCheck(draft.base, column);
+    if (own.isPresent()
+        && draft.checks.remove(own.get())
+        && draft.added.checks().stream()
+            .noneMatch(check -> check.name().equalsIgnoreCase(newName))) {
+      throw Errors.refusal(
+          "to redefine the column " + column + " without the CHECK of that name",
+          "Repeat the CHECK, or add DROP CONSTRAINT " + column + " to the statement.");
+    }
   }
 
   private void read() throws SQLException {

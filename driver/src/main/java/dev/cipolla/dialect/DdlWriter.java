@@ -7,6 +7,7 @@ import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -55,4 +56,9 @@ public interface DdlWriter {
 
   /** Whether REFERENCES within a column's definition makes a foreign key. */
   boolean honoursInlineReferences();
+
+  /** The CHECK that is part of a column's definition, and so is lost when that is replaced. */
+  default Optional<Table.Check> ownCheck(Table table, String column) {
+    return Optional.empty();
+  }
 }

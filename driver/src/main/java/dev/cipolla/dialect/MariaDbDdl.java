@@ -11,6 +11,7 @@ import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -120,7 +121,23 @@ final class MariaDbDdl extends MySqlDdl {
     return super.show(shown);
   }
 
-  /** A column's own CHECK is no constraint by that name, and goes when the column does. */
+  @Override
+  public Optional<Table.Check> ownCheck(Table table, String column) {
+    return table.constraints().stream()
+        .filter(check -> check.name().equalsIgnoreCase(column))
+        .findFirst();
+  }
+
+  /** A column that comes back under its own name gets its CHECK back in the same form. */
+  @Override
+  String restoreCheck(Table.Check check, Table table) {
+    return table
+        .column(check.name())
+        .map(column -> "MODIFY " + column(column, table) + " CHECK (" + check.sql() + ")")
+        .orElseGet(() -> super.restoreCheck(check, table));
+  }
+
+  /** A column's own CHECK is no constraint by that name, and goes when the column is redefined. */
   @Override
   String dropCheck(String name) {
     return "DROP CONSTRAINT IF EXISTS " + quote(name);

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -121,7 +122,8 @@ class MySqlDdl extends StandardDdl {
     change.droppedChecks().forEach(check -> clauses.add(dropCheck(check.name())));
     change.droppedIndexes().forEach(index -> clauses.add("DROP KEY " + quote(index.name())));
     change.droppedColumns().forEach(column -> clauses.add("DROP COLUMN " + quote(column.name())));
-    clauses.addAll(columnClauses(change));
+    List<Table.Check> newChecks = new ArrayList<>(change.addedChecks());
+    clauses.addAll(columnClauses(change, newChecks));
     change.addedIndexes().forEach(index -> clauses.add("ADD " + index(index)));
     change.addedForeignKeys().forEach(key -> clauses.add("ADD " + foreignKey(key)));
     // A CHECK copies the table, which MySQL cannot do while it renames a foreign key's column. One
@@ -131,9 +133,13 @@ class MySqlDdl extends StandardDdl {
         change.renames().keySet().stream().anyMatch(Names::isCell)
             && change.clauses().isEmpty()
             && change.redefined().isEmpty();
-    change
-        .addedChecks()
-        .forEach(check -> (restoresNames ? later : clauses).add("ADD " + check(check)));
+    for (Table.Check check : newChecks) {
+      if (restoresNames) {
+        later.add(restoreCheck(check, change.after()));
+      } else {
+        clauses.add("ADD " + check(check));
+      }
+    }
     if (change.rebuild()) {
       clauses.add("FORCE");
     }
@@ -176,12 +182,20 @@ class MySqlDdl extends StandardDdl {
             alter + "DROP COLUMN " + key));
   }
 
+  String restoreCheck(Table.Check check, Table table) {
+    return "ADD " + check(check);
+  }
+
   String dropCheck(String name) {
     return "DROP CHECK " + quote(name);
   }
 
-  /** Keeps the physical columns in the order of the logical ones. */
-  private List<String> columnClauses(Alteration change) {
+  /**
+   * Keeps the physical columns in the order of the logical ones.
+   *
+   * @param newChecks loses those that are written into a column's definition
+   */
+  private List<String> columnClauses(Alteration change, List<Table.Check> newChecks) {
     List<String> clauses = new ArrayList<>();
     List<Column> waiting = new ArrayList<>(change.before().columns());
     waiting.removeAll(change.droppedColumns());
@@ -203,8 +217,20 @@ class MySqlDdl extends StandardDdl {
       } else {
         boolean moves = waiting.indexOf(old) != 0;
         waiting.remove(old);
-        if (moves || change.redefines(old, column)) {
-          clauses.add("CHANGE " + quote(old.name()) + " " + definition + (moves ? place : ""));
+        Optional<Table.Check> had = ownCheck(change.before(), old.name());
+        Optional<Table.Check> own = ownCheck(change.after(), column.name());
+        if (moves || change.redefines(old, column) || (had.isPresent() && !had.equals(own))) {
+          if (had.isPresent() && had.equals(own)) {
+            clauses.add(dropCheck(old.name()));
+          }
+          own.ifPresent(newChecks::remove);
+          clauses.add(
+              "CHANGE "
+                  + quote(old.name())
+                  + " "
+                  + definition
+                  + own.map(check -> " CHECK (" + check.sql() + ")").orElse("")
+                  + (moves ? place : ""));
         } else if (!old.name().equals(column.name())) {
           clauses.add("RENAME COLUMN " + quote(old.name()) + " TO " + quote(column.name()));
         }

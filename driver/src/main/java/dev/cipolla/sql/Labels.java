@@ -36,31 +36,41 @@ final class Labels {
         i += in.get(i).is("{") ? 2 : 1;
       }
       Token token = in.get(i);
-      if (token.kind() == Kind.STRING || token.isNumber()) {
+      boolean mariaDb = in.syntax().flavor() == Flavor.MARIADB;
+      if (token.kind() == Kind.STRING && mariaDb) {
+        return adjacentStrings(in, i);
+      } else if (token.kind() == Kind.STRING || token.isNumber()) {
         return token.text();
-      } else if (token.is("NULL")) {
-        return "NULL";
+      } else if (token.is("NULL") || (mariaDb && (token.is("TRUE") || token.is("FALSE")))) {
+        return token.key();
       } else if (token.kind() == Kind.PLACEHOLDER) {
         return "?";
       }
     }
     StringBuilder label = new StringBuilder();
-    boolean driverEscapes = in.syntax().flavor() == Flavor.MYSQL;
     int escapeEnd = -1;
     for (int i = start; i < end; i++) {
       Token token = in.get(i);
-      if (driverEscapes && token.is("{")) {
+      if (token.is("{")) {
         escapeEnd = i + 2;
       }
-      // Connector/J drops "{fn " and "}" before the server sees them.
+      // The JDBC driver drops "{fn " and "}" before the server sees them.
       if (i > start && i != escapeEnd && i + 1 != escapeEnd) {
         label.append(withoutExecutableMarks(in.sql(), in.get(i - 1).end(), token.start()));
       }
-      if (i >= escapeEnd && !(driverEscapes && token.is("}"))) {
+      if (i >= escapeEnd && !token.is("}")) {
         label.append(in.sql(), token.start(), token.end());
       }
     }
     return label.toString();
+  }
+
+  private static String adjacentStrings(Tokens in, int first) {
+    StringBuilder text = new StringBuilder();
+    for (int i = first; in.get(i).kind() == Kind.STRING; i++) {
+      text.append(in.get(i).text());
+    }
+    return text.toString();
   }
 
   /** The gap between two tokens: ordinary comments stay in a label, and versioned ones do not. */

@@ -196,8 +196,8 @@ final class OperandParser {
           };
       String text = in.peek(1).text();
       Value value = in.peek(1).kind() == Kind.STRING ? Literals.temporal(keyword, text) : null;
-      // Connector/J turns these escapes into plain strings.
-      boolean asString = value != null && grammar.flavor == Flavor.MYSQL;
+      // The drivers of MySQL and MariaDB turn these escapes into plain strings.
+      boolean asString = value != null && grammar.mysql;
       result = literal(asString ? Value.of(text) : value, 2, "a malformed " + keyword + " escape");
     }
     in.expect("}");

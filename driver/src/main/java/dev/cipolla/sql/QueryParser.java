@@ -328,9 +328,10 @@ final class QueryParser {
     return List.copyOf(keys);
   }
 
-  /** TRUE and FALSE are constants here, and must not be taken for column numbers. */
+  /** Only MariaDB takes TRUE and FALSE for column numbers here. */
   private Expr key() throws SQLException {
-    boolean truth = grammar.in.at("TRUE") || grammar.in.at("FALSE");
+    boolean truth =
+        (grammar.in.at("TRUE") || grammar.in.at("FALSE")) && grammar.flavor != Flavor.MARIADB;
     Expr key = grammar.expression();
     return truth && key instanceof Expr.Literal ? OperandParser.NULL : key;
   }

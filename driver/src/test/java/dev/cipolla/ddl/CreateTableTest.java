@@ -44,12 +44,12 @@ class CreateTableTest {
         error: CREATE TABLE u (a INT DEFAULT 'x');
         error: CREATE TABLE u (a INT NOT NULL DEFAULT NULL);
         error: CREATE TABLE u (a CHAR(2) DEFAULT 'abc');
-        error: CREATE TABLE u (a INT DEFAULT CURRENT_TIMESTAMP);
-        error: CREATE TABLE u (a TEXT DEFAULT 'x');
-        error: CREATE TABLE u (a TEXT, KEY (a));
+        mysql: error: CREATE TABLE u (a INT DEFAULT CURRENT_TIMESTAMP);
+        mysql: error: CREATE TABLE u (a TEXT DEFAULT 'x');
+        mysql: error: CREATE TABLE u (a TEXT, KEY (a));
         error: CREATE TABLE u (a DECIMAL(70,2));
         error: CREATE TABLE u (a CHAR(300));
-        error: CREATE TABLE u (a INT NULL PRIMARY KEY);
+        mysql: error: CREATE TABLE u (a INT NULL PRIMARY KEY);
         error: CREATE TABLE u (a INT, CHECK (a > b));
         error: CREATE TABLE u (a INT, FOREIGN KEY (a) REFERENCES v (a));
         CREATE TABLE v (a INT PRIMARY KEY, b INT);
@@ -60,7 +60,8 @@ class CreateTableTest {
         error: CREATE TABLE u (a INT, FOREIGN KEY (a) REFERENCES v (b));
         error: SELECT * FROM u;
         error: DROP TABLE v, u;
-        SELECT * FROM v;
+        mysql: SELECT * FROM v;
+        mariadb: error: SELECT * FROM v;
         DROP TABLE IF EXISTS v, u;
         error: SELECT * FROM v;
         """);

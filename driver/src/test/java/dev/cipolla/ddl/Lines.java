@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.cipolla.differential.Outcome;
 import dev.cipolla.differential.Probe;
 import dev.cipolla.differential.Twins;
+import dev.cipolla.testkit.MySqlServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -12,7 +13,8 @@ import java.util.List;
 /**
  * Runs a script on a plain and an encrypted database. Statements end with ";" at the end of a line.
  * One marked "error:" must fail alike on both, and one marked "refused:" goes to the encrypted side
- * alone.
+ * alone. "mysql:" and "mariadb:" keep one to that server. On MariaDB a definition may fail with
+ * another code.
  */
 final class Lines {
   private Lines() {}
@@ -26,7 +28,12 @@ final class Lines {
 
   static void run(Connection plain, Connection encrypted, String script, boolean sameCodes) {
     StringBuilder faults = new StringBuilder();
-    for (String line : script.split(";\n")) {
+    boolean mariaDb = MySqlServer.isMariaDb();
+    for (String marked : script.split(";\n")) {
+      if (marked.startsWith(mariaDb ? "mysql: " : "mariadb: ")) {
+        continue;
+      }
+      String line = marked.replaceFirst("^(mysql|mariadb): ", "");
       Probe probe = Probe.of(line.replaceFirst("^(error|refused): ", ""));
       String fault;
       if (line.startsWith("refused: ")) {
@@ -37,7 +44,9 @@ final class Lines {
         Outcome actual = Outcome.of(encrypted, probe);
         boolean bothFail =
             expected.error() != null && actual.error() != null && !actual.isRefusal();
-        fault = bothFail && !sameCodes ? "" : actual.differenceFrom(expected);
+        boolean anyCode =
+            !sameCodes || (mariaDb && probe.sql().matches("(?s)(CREATE|ALTER|DROP) .*"));
+        fault = bothFail && anyCode ? "" : actual.differenceFrom(expected);
         fault +=
             (expected.error() != null) == line.startsWith("error: ")
                 ? ""

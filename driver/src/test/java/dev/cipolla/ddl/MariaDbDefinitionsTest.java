@@ -51,6 +51,31 @@ class MariaDbDefinitionsTest {
         SELECT * FROM u ORDER BY a""");
   }
 
+  /** The table starts plain, so that the server holds the CHECKs in the columns' definitions. */
+  @Test
+  void aColumnsOwnCheckStaysUntilItIsReplaced() throws SQLException {
+    Lines.onMySql(
+        "tables: {late: {secret: [eq]}}",
+        "Zanzibar",
+        """
+        CREATE TABLE late (id INT PRIMARY KEY, a INT CHECK (a > 0), b INT CHECK (b > 0), c INT CHECK (c > 0));
+        ALTER TABLE late ADD secret VARCHAR(9) CHECK (secret <> 'Zanzibar');
+        ALTER TABLE late MODIFY id INT AFTER c;
+        error: INSERT INTO late (id, a) VALUES (1, 0);
+        error: INSERT INTO late (id, c) VALUES (1, 0);
+        ALTER TABLE late MODIFY a BIGINT CHECK (a > 0), CHANGE b d INT CHECK (d > 5);
+        error: INSERT INTO late (id, a) VALUES (1, 0);
+        error: INSERT INTO late (id, d) VALUES (1, 5);
+        refused: ALTER TABLE late MODIFY c BIGINT;
+        refused: ALTER TABLE late MODIFY secret VARCHAR(20);
+        ALTER TABLE late MODIFY c BIGINT, DROP CONSTRAINT IF EXISTS c;
+        ALTER TABLE late MODIFY secret VARCHAR(20) CHECK (`secret` <> 'no');
+        INSERT INTO late (id, c, secret) VALUES (1, 0, 'Zanzibar');
+        error: INSERT INTO late (id, secret) VALUES (2, 'no');
+        SHOW CREATE TABLE late;
+        SELECT * FROM late""");
+  }
+
   @Test
   void changesColumnsOfAFilledTable() throws SQLException {
     Lines.onMySql(

@@ -45,8 +45,8 @@ class MigrationScriptTest {
         CREATE TABLE v (a INT, b VARCHAR(5), c INT, FOREIGN KEY (a, b) REFERENCES u (a, b) ON DELETE CASCADE);
         INSERT INTO u VALUES (1, 'x');
         INSERT INTO v VALUES (1, 'X', 1);
-        ALTER TABLE u MODIFY b VARCHAR(9);
-        ALTER TABLE v MODIFY b VARCHAR(9);
+        mysql: ALTER TABLE u MODIFY b VARCHAR(9);
+        mysql: ALTER TABLE v MODIFY b VARCHAR(9);
         error: TRUNCATE u;
         ALTER TABLE v ADD id INT AUTO_INCREMENT PRIMARY KEY;
         SELECT * FROM v;

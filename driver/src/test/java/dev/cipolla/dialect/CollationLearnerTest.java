@@ -3,6 +3,7 @@ package dev.cipolla.dialect;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.cipolla.testkit.MySqlServer;
 import dev.cipolla.testkit.TestDatabase;
@@ -73,6 +74,7 @@ class CollationLearnerTest {
         "ascii_bin"
       })
   void comparesAsTheServerDoes(String name) throws SQLException {
+    assumeExists(name);
     Collation collation =
         Collations.restore(name, CollationLearner.learn(connection, name).pinned());
     CharacterSet set = CharacterSet.of(name);
@@ -110,6 +112,7 @@ class CollationLearnerTest {
         "latin1_swedish_ci"
       })
   void knowsWhichEqualCharactersLikeMatches(String name) throws SQLException {
+    assumeExists(name);
     Collation collation = CollationLearner.learn(connection, name);
     Map<Object, String> first = new HashMap<>();
     List<Pair> pairs = new ArrayList<>();
@@ -160,6 +163,10 @@ class CollationLearnerTest {
       }
     }
     return text.toString();
+  }
+
+  private static void assumeExists(String collation) {
+    assumeFalse(MySqlServer.isMariaDb() && collation.contains("0900"), "MySQL's alone");
   }
 
   private static String hex(String text) {

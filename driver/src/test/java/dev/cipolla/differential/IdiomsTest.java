@@ -89,7 +89,9 @@ class IdiomsTest {
   @ParameterizedTest
   @MethodSource("writes")
   void writesLeaveThePlainContents(String sql) {
-    twins.run("START TRANSACTION", sql, "TABLE e", "TABLE d", "TABLE n", "TABLE p", "ROLLBACK");
+    twins.run("START TRANSACTION", sql);
+    Stream.of("e", "d", "n", "p").forEach(table -> twins.run("SELECT * FROM " + table));
+    twins.run("ROLLBACK");
   }
 
   static Stream<String> writes() {
@@ -120,8 +122,50 @@ class IdiomsTest {
         "INSERT INTO d VALUES (7, missing, 1)"
       })
   void mistakesGiveThePlainError(String sql) {
-    assertTrue(Outcome.of(twins.plain(), Probe.of(sql)).error() != null);
+    Outcome plain = Outcome.of(twins.plain(), Probe.of(sql));
+    MariaDbGaps.assumeAnswer(Probe.of(sql), plain);
+    assertTrue(plain.error() != null);
     twins.same(sql);
+  }
+
+  private static final List<String> ON_ZERO_DATES =
+      List.of(
+          "UPDATE z SET born = day",
+          "SELECT id FROM z WHERE born = at",
+          "SELECT CONCAT(a, day) FROM z",
+          "SELECT COALESCE(day, born) FROM z",
+          "SELECT id FROM z ORDER BY a, day",
+          "SELECT SUM(a) FROM z GROUP BY at",
+          "SELECT MAX(day) FROM z WHERE a > 0",
+          "SELECT MIN(at) OVER (ORDER BY a) FROM z",
+          "SELECT a, day FROM z UNION SELECT a, day FROM z",
+          "SELECT id FROM z WHERE born IN (SELECT day FROM z)",
+          "SELECT x.id FROM z x JOIN z y ON x.born = y.day");
+
+  /** A JDBC driver may read a zero date as NULL or as the year 1, which the server never does. */
+  @ParameterizedTest
+  @ValueSource(strings = {"EXCEPTION", "CONVERT_TO_NULL", "ROUND"})
+  void aPlainZeroDateIsNoOtherValue(String behavior) throws SQLException {
+    for (String prepares : List.of("false", "true")) {
+      String options = "&zeroDateTimeBehavior=" + behavior + "&useServerPrepStmts=" + prepares;
+      try (Twins zero = new Twins("tables: {z: {a: [], born: []}}", options, List.of())) {
+        zero.run(
+            "SET sql_mode = ''",
+            "CREATE TABLE z (id INT PRIMARY KEY, a INT, born DATE, day DATE, at DATETIME)",
+            "INSERT INTO z VALUES (1, 1, '2000-01-01', 0, 0), (2, 1, NULL, NULL, NULL), (3, 1, NULL, '0001-01-01', '0001-01-01')");
+        zero.same("SELECT day, at FROM z WHERE a = ?", 1);
+        zero.same("SELECT id, a = 2 OR day IS NULL, a = 2 OR at IS NULL FROM z WHERE a = ?", 1);
+        zero.same("SELECT COUNT(day), COUNT(at) FROM z WHERE a = ?", 1);
+        zero.same("SELECT day FROM (SELECT day, a FROM z) d WHERE a = ?", 1);
+        zero.same("SELECT born FROM z UNION ALL SELECT at FROM z WHERE a > 0");
+        zero.same("SELECT id FROM z WHERE a > 0 AND day < '2000-01-01' ORDER BY at, id");
+        zero.run("UPDATE z SET a = a + 1");
+        zero.same("SELECT * FROM z");
+        for (String sql : ON_ZERO_DATES) {
+          zero.refused(sql);
+        }
+      }
+    }
   }
 
   @Test

@@ -1,11 +1,13 @@
 package dev.cipolla.differential;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import dev.cipolla.testkit.MySqlServer;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The statements of the MySQL suites that have no one right answer on MariaDB. */
-final class MariaDbGaps {
+public final class MariaDbGaps {
   private static final Set<Integer> NO_SUCH_SYNTAX_OR_FUNCTION = Set.of(1064, 1305);
 
   /**
@@ -21,9 +23,27 @@ final class MariaDbGaps {
       Set.of(
           "SELECT name, COUNT(*) FROM emp",
           "SELECT name FROM emp GROUP BY dept",
+          "SELECT mail, name FROM e GROUP BY mail",
+          "SELECT DISTINCT name FROM e ORDER BY pay",
           "SELECT DISTINCT dept FROM emp ORDER BY pay");
 
+  /**
+   * MariaDB converts these in ways of its own: ENUM and BIT as numbers, text as a TIME, and invalid
+   * dates.
+   */
+  private static final Pattern OWN_CONVERSIONS =
+      Pattern.compile("tag \\+ 0|(IFNULL|COALESCE)\\(.*flag|1999-02-31|24:00:00|MIN\\(at\\)");
+
   private MariaDbGaps() {}
+
+  /** Reports the test as skipped if its statement has no answer on MariaDB. */
+  public static void assumeAnswer(Probe probe, Outcome plain) {
+    assumeFalse(hasNoAnswer(probe, plain), () -> "MariaDB has no answer to " + probe.sql());
+  }
+
+  static boolean mayRefuse(Probe probe) {
+    return MySqlServer.isMariaDb() && OWN_CONVERSIONS.matcher(probe.sql()).find();
+  }
 
   /** True where the driver is not run at all. */
   static boolean hasNoAnswer(Probe probe, Outcome plain) {

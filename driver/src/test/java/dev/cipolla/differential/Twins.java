@@ -82,7 +82,13 @@ public final class Twins implements AutoCloseable {
     if (MariaDbGaps.hasNoAnswer(probe, expected)) {
       return "";
     }
-    return Outcome.of(encrypted, probe).differenceFrom(expected) + leaks();
+    return differenceFrom(expected, probe);
+  }
+
+  private String differenceFrom(Outcome expected, Probe probe) {
+    Outcome actual = Outcome.of(encrypted, probe);
+    boolean excused = actual.isRefusal() && MariaDbGaps.mayRefuse(probe);
+    return (excused ? "" : actual.differenceFrom(expected)) + leaks();
   }
 
   String leaks() {
@@ -99,9 +105,9 @@ public final class Twins implements AutoCloseable {
   public void run(String... statements) {
     for (String sql : statements) {
       Outcome expected = Outcome.of(plain, Probe.of(sql));
+      MariaDbGaps.assumeAnswer(Probe.of(sql), expected);
       assertNull(expected.error(), sql);
-      assertEquals(
-          "", Outcome.of(encrypted, Probe.of(sql)).differenceFrom(expected) + leaks(), sql);
+      assertEquals("", differenceFrom(expected, Probe.of(sql)), sql);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.cipolla.engine;
 
 import dev.cipolla.differential.Twins;
+import dev.cipolla.testkit.MySqlServer;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -119,9 +120,14 @@ class TypesOnTheServerTest {
           "SELECT id FROM t GROUP BY id HAVING MIN(at) > '9:30'",
           "SELECT id FROM t GROUP BY id HAVING MIN(at) IN ('09:00', '17:30:00')",
           "SELECT id FROM t GROUP BY id HAVING MAX(y) > 2023",
-          "SELECT id, COALESCE(flag, 0) FROM t",
-          "UPDATE t SET flag = CASE id WHEN 1 THEN 0 ELSE flag END");
-      twins.same("UPDATE t SET flag = COALESCE(?, flag) WHERE id = 2", true);
+          "SELECT id, COALESCE(flag, 0) FROM t");
+      String choice = "UPDATE t SET flag = CASE id WHEN 1 THEN 0 ELSE flag END";
+      if (MySqlServer.isMariaDb()) {
+        twins.refused(choice);
+      } else {
+        twins.run(choice);
+        twins.same("UPDATE t SET flag = COALESCE(?, flag) WHERE id = 2", true);
+      }
       twins.same("SELECT * FROM t");
       twins.refused("SELECT id FROM t WHERE y >= DATE '2024-01-01'");
     }

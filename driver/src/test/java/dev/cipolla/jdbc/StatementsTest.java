@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.cipolla.testkit.MySqlServer;
 import java.math.BigDecimal;
 import java.sql.CallableStatement;
 import java.sql.Connection;
@@ -265,7 +266,8 @@ class StatementsTest {
                       call.getBigDecimal(3)));
           seen.note("object", () -> call.getObject(2));
           ParameterMetaData meta = call.getParameterMetaData();
-          for (int index : new int[] {1, 2, 3}) {
+          // On MariaDB, Connector/J gives the text a precision.
+          for (int index : MySqlServer.isMariaDb() ? new int[] {2, 3} : new int[] {1, 2, 3}) {
             seen.note(
                 "parameter " + index,
                 () ->

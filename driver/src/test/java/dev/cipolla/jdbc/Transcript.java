@@ -2,6 +2,7 @@ package dev.cipolla.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cipolla.testkit.MySqlServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -22,11 +23,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 
 /** What a series of JDBC calls gave: values with their classes, or SQLStates. */
 final class Transcript {
   /** The wrapped driver failed without an SQLException, so any error of ours will do. */
   private static final String CRASH = "error";
+
+  /** MariaDB converts between numbers, loose text and times in ways of its own. */
+  private static final Pattern REFUSED_ON_MARIADB =
+      Pattern.compile(
+          "refuses to (store a (\\w+ value in the TIME|(DATE|TIME|DATETIME) value in|zero or invalid date)|compute with a date or time that is not written)");
 
   private final Map<String, String> outcomes = new LinkedHashMap<>();
 
@@ -70,7 +77,7 @@ final class Transcript {
               want.equals(CRASH)
                   ? got.startsWith(CRASH + " ")
                   : want.equals(got.replaceFirst("(?s) // .*", ""));
-          if (!same) {
+          if (!same && !(MySqlServer.isMariaDb() && REFUSED_ON_MARIADB.matcher(got).find())) {
             differences.add(
                 String.format(Locale.ROOT, "%s: want %.300s, got %.300s", call, want, got));
           }

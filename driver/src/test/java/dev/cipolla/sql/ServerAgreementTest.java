@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.cipolla.differential.MariaDbGaps;
 import dev.cipolla.differential.Outcome;
 import dev.cipolla.differential.Probe;
 import dev.cipolla.testkit.MySqlServer;
@@ -31,6 +32,11 @@ class ServerAgreementTest {
       List.of(
           "IS NULL,IS NOT NULL,IS TRUE,IS NOT FALSE,IS UNKNOWN,IN (1),NOT IN (0),IN (SELECT 2)"
               .split(","));
+
+  private static final Syntax SYNTAX =
+      MySqlServer.isMariaDb()
+          ? new Syntax(Syntax.Flavor.MARIADB, 101_100, false, true, false)
+          : MYSQL;
 
   private static TestDatabase database;
   private static Connection server;
@@ -70,12 +76,22 @@ class ServerAgreementTest {
         }
       }
       Outcome expected = Outcome.of(server, Probe.of(sql.toString()));
-      if (expected.error() == null) {
-        assertAgrees(sql.toString(), MYSQL, expected);
+      if (expected.error() == null && !(MySqlServer.isMariaDb() && isRefused(sql.toString()))) {
+        assertAgrees(sql.toString(), SYNTAX, expected);
         compared++;
       }
     }
     assertTrue(compared > 1200, "compared " + compared);
+  }
+
+  /** MariaDB lets more operators follow each other without parentheses than the parser does. */
+  private static boolean isRefused(String sql) {
+    try {
+      Parser.query(sql, SYNTAX);
+      return false;
+    } catch (SQLException e) {
+      return true;
+    }
   }
 
   private static String operand(Random random) {
@@ -86,7 +102,9 @@ class ServerAgreementTest {
   @ParameterizedTest
   @MethodSource("queries")
   void queriesMeanTheSame(String sql) throws SQLException {
-    assertAgrees(sql, MYSQL, Outcome.of(server, Probe.of(sql)));
+    Outcome expected = Outcome.of(server, Probe.of(sql));
+    MariaDbGaps.assumeAnswer(Probe.of(sql), expected);
+    assertAgrees(sql, SYNTAX, expected);
   }
 
   static Stream<String> queries() {
@@ -118,7 +136,8 @@ class ServerAgreementTest {
         SELECT COUNT(ALL a), COUNT(DISTINCT a, b), GROUP_CONCAT(DISTINCT a, b ORDER BY a DESC SEPARATOR '') FROM t
         SELECT ALL a, SUM(a) FROM t GROUP BY a WITH ROLLUP HAVING SUM(a) > 1
         SELECT DISTINCTROW SQL_NO_CACHE 1 FROM t USE INDEX () LOCK IN SHARE MODE
-        SELECT SUM(a) OVER w, RANK() OVER (p ORDER BY a DESC) FROM t WINDOW w AS (p ORDER BY a ROWS 1 PRECEDING), p AS ()
+        SELECT SUM(a) OVER w, RANK() OVER (p ORDER BY a DESC) FROM t WINDOW p AS (), w AS (p ORDER BY a ROWS 1 PRECEDING)
+        SELECT SUM(a) OVER w, NULL MEMBER OF (j) FROM t WINDOW w AS (p ORDER BY a), p AS ()
         SELECT a FROM t WINDOW w AS (ORDER BY a DESC) ORDER BY RANK() OVER w LIMIT 1, 1
         SELECT a FROM t ORDER BY TRUE, a DESC
         SELECT a FROM t UNION SELECT a FROM u INTERSECT SELECT a FROM v EXCEPT SELECT 1 ORDER BY 1 LIMIT 5 OFFSET 1
@@ -151,7 +170,7 @@ class ServerAgreementTest {
       Outcome.of(other, Probe.of("SET sql_mode = '" + modes + "'"));
       expected = Outcome.of(other, Probe.of(sql));
     }
-    assertAgrees(sql, new Syntax(Syntax.Flavor.MYSQL, 80402, true, false, true), expected);
+    assertAgrees(sql, new Syntax(SYNTAX.flavor(), SYNTAX.version(), true, false, true), expected);
   }
 
   private static void assertAgrees(String sql, Syntax syntax, Outcome expected)

@@ -7,6 +7,7 @@ if defined JAVA_HOME set "java=%JAVA_HOME%\bin\java"
 set "jars=%root%\lib\*"
 
 if "%~1"=="" goto help
+if "%~1"=="help" if not "%~2"=="" "%~f0" %2 --help
 if "%~1"=="help" goto help
 for %%c in (bench predict report study jmeter) do if "%~1"=="%%c" goto measure
 "%java%" %JAVA_OPTS% -cp "%jars%" dev.cipolla.cli.Main %*

@@ -169,8 +169,9 @@ class MySqlDdl extends StandardDdl {
       throw Errors.refusal(
           "to leave the protected table "
               + change.before().name()
-              + " with an AUTO_INCREMENT column but no primary key",
-          "Give it a primary key, or take AUTO_INCREMENT off first.");
+              + " without a primary key, in a change that starts with an AUTO_INCREMENT column",
+          "Name a new primary key in the same change, or first take AUTO_INCREMENT off in an"
+              + " ALTER TABLE of its own.");
     }
     String key = quote(Names.HIDDEN_KEY);
     return List.of(

@@ -100,6 +100,21 @@ class AlterTableTest {
   }
 
   @Test
+  void anAutoIncrementKeyGoesInTwoStepsOrForAnotherKey() throws SQLException {
+    check(
+        """
+        ALTER TABLE t MODIFY id INT AUTO_INCREMENT;
+        refused: ALTER TABLE t DROP id;
+        look;
+        ALTER TABLE t DROP id, ADD PRIMARY KEY (z);
+        ALTER TABLE t MODIFY z INT AUTO_INCREMENT;
+        ALTER TABLE t MODIFY z INT NOT NULL;
+        ALTER TABLE t DROP z;
+        look;
+        """);
+  }
+
+  @Test
   void addsForeignKeysBetweenFilledTables() throws SQLException {
     check(
         """

@@ -82,7 +82,9 @@ public final class LocalMySql implements AutoCloseable {
                 "--loose-mysqlx=OFF",
                 "--skip-log-bin",
                 "--character-set-server=utf8mb4",
-                "--innodb-flush-log-at-trx-commit=2"));
+                "--innodb-flush-log-at-trx-commit=2",
+                // Tests kill the server but never the machine, so nothing need reach the disk.
+                "--innodb-flush-method=nosync"));
     all.addAll(List.of(options));
     Process started = launch(mysqld.toString(), all.toArray(String[]::new));
     process = started;

@@ -28,6 +28,7 @@ import java.util.TimeZone;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.h2.util.DateTimeUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -134,14 +135,20 @@ class GettersTest {
 
   @BeforeAll
   static void create() throws Exception {
-    TimeZone.setDefault(TimeZone.getTimeZone("Europe/Berlin"));
+    useZone(TimeZone.getTimeZone("Europe/Berlin"));
     mysql = fill(new Twins(true, "t"), MYSQL_COLUMNS);
   }
 
   @AfterAll
   static void drop() throws Exception {
-    TimeZone.setDefault(JVM_ZONE);
+    useZone(JVM_ZONE);
     mysql.close();
+  }
+
+  /** H2 remembers the first zone that it sees, and would keep it for later tests. */
+  private static void useZone(TimeZone zone) {
+    TimeZone.setDefault(zone);
+    DateTimeUtils.resetCalendar();
   }
 
   @ParameterizedTest

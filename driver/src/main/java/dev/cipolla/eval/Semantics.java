@@ -39,6 +39,11 @@ public interface Semantics {
     return computed;
   }
 
+  /** The type that a GROUP BY key has under ROLLUP. */
+  default SqlType rolledUp(SqlType key) {
+    return key;
+  }
+
   /**
    * Brings a computed value to what the caller is sent. Unlike {@link #convert} it leaves the
    * result of CASE with the decimals of the branch that was taken, as MySQL does without a

@@ -20,6 +20,7 @@ class IdiomsTest {
         e: {name: [eq, search], pay: [eq, order], hired: [order], mail: [eq], note: [], tag: [eq]}
         d: {title: [eq], budget: [order]}
         n: {a: [eq], b: [], born: []}
+        flags: {secret: [eq]}
       """;
 
   private static Twins twins;
@@ -48,6 +49,29 @@ class IdiomsTest {
   @AfterAll
   static void drop() throws SQLException {
     twins.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "UPDATE e SET name = note, name = 'x' WHERE id = 2",
+        "UPDATE e SET pay = pay * 100000, pay = 1",
+        "UPDATE e SET pay = 10000000, pay = 1",
+        "INSERT INTO e (id, name) VALUES (2, 'x') ON DUPLICATE KEY UPDATE name = note, name = 'x'"
+      })
+  void aValueThatIsReplacedMustStillFit(String sql) {
+    assertTrue(Outcome.of(twins.plain(), Probe.of(sql)).error() != null);
+    twins.same(sql);
+    twins.run("SELECT * FROM e");
+  }
+
+  @Test
+  void aBooleanKeyUnderRollupHasThePlainClass() {
+    twins.run(
+        "CREATE TABLE flags (secret BOOLEAN, shown BOOLEAN)",
+        "INSERT INTO flags VALUES (TRUE, FALSE), (FALSE, TRUE), (TRUE, TRUE)",
+        "SELECT secret, shown, COUNT(*) FROM flags GROUP BY secret, shown WITH ROLLUP",
+        "SELECT shown, SUM(secret) FROM flags GROUP BY shown WITH ROLLUP");
   }
 
   @ParameterizedTest

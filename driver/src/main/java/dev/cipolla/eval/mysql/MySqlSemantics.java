@@ -136,6 +136,14 @@ public final class MySqlSemantics implements Semantics {
         : Types.integer(Types.wholeDigits(computed), computed.unsigned());
   }
 
+  /** MySQL forgets the display width, which is all that marks a BOOLEAN. */
+  @Override
+  public SqlType rolledUp(SqlType key) {
+    return key.kind() == Kind.TINYINT && !rules.isMariaDb()
+        ? SqlType.of(Kind.TINYINT).withUnsigned(key.unsigned())
+        : key;
+  }
+
   @Override
   public Conversion show(SqlType type) {
     Cast cast =

@@ -8,6 +8,7 @@ import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Query;
+import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,8 +67,10 @@ final class SelectBinder {
       Grouping.check(binding, rows, keys, used, scope);
       List<Symbol> rollup = new ArrayList<>();
       if (select.rollup()) {
-        keys.forEach(
-            key -> rollup.add(binding.symbol(Terms.describe(key), key.type(), List.of(key))));
+        for (Term key : keys) {
+          SqlType type = binding.semantics().rolledUp(key.type());
+          rollup.add(binding.symbol(Terms.describe(key), type, List.of(key)));
+        }
         afterGrouping = term -> rolledUp(term, keys, rollup);
         checkNoCorrelation(Stream.of(selected, sorted, having).flatMap(List::stream).toList());
       }

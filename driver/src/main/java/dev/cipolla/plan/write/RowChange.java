@@ -125,6 +125,9 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
                 feed));
       } else if (row.last(value.column()).orElseThrow() == value) {
         settings.add(setting(cells(value, feed), Write.When.VALUE_CHANGED, value, feed));
+      } else {
+        // A value that a later assignment replaces must still fit the column.
+        feed.slot(value.stored());
       }
     }
     for (Column column : stamps) {

@@ -18,6 +18,7 @@ import java.sql.SQLTransientConnectionException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -29,6 +30,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 
@@ -149,10 +151,20 @@ class FaultsIT {
     } else if (state.startsWith("08")
         || error instanceof SQLTransientConnectionException
         || state.equals("70100")
-        || error.getErrorCode() == 3169) {
+        || error.getErrorCode() == 3169
+        || lostWhileCancelling(error)) {
       return "lost";
     }
     return state.equals("40001") ? state + " " + error.getErrorCode() : state + " " + error;
+  }
+
+  /** Connector/J cancels over a second connection, and itself gives S1000 if that one is cut. */
+  private static boolean lostWhileCancelling(SQLException error) {
+    return "S1000".equals(error.getSQLState())
+        && error.getStackTrace()[0].getClassName().startsWith("com.mysql.")
+        && Stream.<Throwable>iterate(error, Objects::nonNull, Throwable::getCause)
+            .flatMap(cause -> Stream.of(cause.getStackTrace()))
+            .anyMatch(frame -> frame.getClassName().startsWith("com.mysql.cj.CancelQueryTask"));
   }
 
   private static void update(Connection connection, String sql, int... values) throws SQLException {

@@ -1,9 +1,9 @@
 package dev.cipolla.differential;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
+import dev.cipolla.testkit.MySqlServer;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -60,8 +60,7 @@ class IdiomsTest {
         "INSERT INTO e (id, name) VALUES (2, 'x') ON DUPLICATE KEY UPDATE name = note, name = 'x'"
       })
   void aValueThatIsReplacedMustStillFit(String sql) {
-    assertTrue(Outcome.of(twins.plain(), Probe.of(sql)).error() != null);
-    twins.same(sql);
+    twins.sameError(sql);
     twins.run("SELECT * FROM e");
   }
 
@@ -146,10 +145,7 @@ class IdiomsTest {
         "INSERT INTO d VALUES (7, missing, 1)"
       })
   void mistakesGiveThePlainError(String sql) {
-    Outcome plain = Outcome.of(twins.plain(), Probe.of(sql));
-    MariaDbGaps.assumeAnswer(Probe.of(sql), plain);
-    assertTrue(plain.error() != null);
-    twins.same(sql);
+    twins.sameError(sql);
   }
 
   private static final List<String> ON_ZERO_DATES =
@@ -172,19 +168,25 @@ class IdiomsTest {
   void aPlainZeroDateIsNoOtherValue(String behavior) throws SQLException {
     for (String prepares : List.of("false", "true")) {
       String options = "&zeroDateTimeBehavior=" + behavior + "&useServerPrepStmts=" + prepares;
-      try (Twins zero = new Twins("tables: {z: {a: [], born: []}}", options, List.of())) {
+      try (Twins zero =
+          new Twins("tables: {z: {a: [], born: []}}", options, List.of("2003-04-05"))) {
         zero.run(
             "SET sql_mode = ''",
             "CREATE TABLE z (id INT PRIMARY KEY, a INT, born DATE, day DATE, at DATETIME)",
-            "INSERT INTO z VALUES (1, 1, '2000-01-01', 0, 0), (2, 1, NULL, NULL, NULL), (3, 1, NULL, '0001-01-01', '0001-01-01')");
-        zero.same("SELECT day, at FROM z WHERE a = ?", 1);
+            "INSERT INTO z VALUES (1, 1, '2003-04-05', 0, 0), (2, 1, NULL, NULL, NULL), (3, 1, NULL, '0001-01-01', '0001-01-01')");
+        // Reading a zero date is what fails under this behaviour.
+        BiConsumer<String, Object[]> read =
+            behavior.equals("EXCEPTION") && !MySqlServer.isMariaDbConnector()
+                ? zero::sameError
+                : zero::same;
+        read.accept("SELECT day, at FROM z WHERE a = ?", new Object[] {1});
         zero.same("SELECT id, a = 2 OR day IS NULL, a = 2 OR at IS NULL FROM z WHERE a = ?", 1);
         zero.same("SELECT COUNT(day), COUNT(at) FROM z WHERE a = ?", 1);
-        zero.same("SELECT day FROM (SELECT day, a FROM z) d WHERE a = ?", 1);
-        zero.same("SELECT born FROM z UNION ALL SELECT at FROM z WHERE a > 0");
+        read.accept("SELECT day FROM (SELECT day, a FROM z) d WHERE a = ?", new Object[] {1});
+        read.accept("SELECT born FROM z UNION ALL SELECT at FROM z WHERE a > 0", new Object[0]);
         zero.same("SELECT id FROM z WHERE a > 0 AND day < '2000-01-01' ORDER BY at, id");
         zero.run("UPDATE z SET a = a + 1");
-        zero.same("SELECT * FROM z");
+        read.accept("SELECT * FROM z", new Object[0]);
         for (String sql : ON_ZERO_DATES) {
           zero.refused(sql);
         }

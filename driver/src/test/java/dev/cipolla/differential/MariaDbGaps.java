@@ -1,13 +1,23 @@
 package dev.cipolla.differential;
 
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cipolla.testkit.MySqlServer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** The statements of the MySQL suites that have no one right answer on MariaDB. */
-public final class MariaDbGaps {
+/**
+ * The statements of the MySQL suites that have no one right answer on MariaDB. A test that meets
+ * one goes on without it, and is reported as skipped if the rest passes.
+ */
+public final class MariaDbGaps implements AfterEachCallback {
+  private static final ThreadLocal<List<String>> LEFT_OUT = ThreadLocal.withInitial(ArrayList::new);
+
   private static final Set<Integer> NO_SUCH_SYNTAX_OR_FUNCTION = Set.of(1064, 1305);
 
   /**
@@ -34,7 +44,19 @@ public final class MariaDbGaps {
   private static final Pattern OWN_CONVERSIONS =
       Pattern.compile("tag \\+ 0|(IFNULL|COALESCE)\\(.*flag|1999-02-31|24:00:00|MIN\\(at\\)");
 
-  private MariaDbGaps() {}
+  @Override
+  public void afterEach(ExtensionContext context) {
+    List<String> statements = LEFT_OUT.get();
+    LEFT_OUT.remove();
+    assumeTrue(
+        statements.isEmpty() || context.getExecutionException().isPresent(),
+        () -> "The rest passed, but MariaDB has no answer to " + statements);
+  }
+
+  /** True if the statement has no answer on MariaDB, which then marks the test. */
+  static boolean leavesOut(Probe probe, Outcome plain) {
+    return hasNoAnswer(probe, plain) && LEFT_OUT.get().add(probe.sql());
+  }
 
   /** Reports the test as skipped if its statement has no answer on MariaDB. */
   public static void assumeAnswer(Probe probe, Outcome plain) {

@@ -52,7 +52,11 @@ class MariaDbTypesTest {
   @ValueSource(strings = {"", "&useServerPrepStmts=true"})
   void eachTypeReadsAsFromAPlainTable(String options) throws SQLException {
     StringBuilder differences = new StringBuilder();
-    try (Twins twins = new Twins("tables: {t: {id: plain, '*': []}}", options, List.of())) {
+    try (Twins twins =
+        new Twins(
+            "tables: {t: {id: plain, '*': []}}",
+            options,
+            List.of("4294967295", "2020-02-03", "23:59:59"))) {
       twins.run(
           IntStream.range(0, COLUMNS.size())
               .mapToObj(i -> "c" + i + " " + COLUMNS.get(i).split(": ")[0] + " NULL")
@@ -77,11 +81,13 @@ class MariaDbTypesTest {
 
   @Test
   void fractionsOfSecondsArriveAsThroughTheWrappedDriver() throws SQLException {
-    try (Twins twins = new Twins("tables: {t: {hidden: [order]}}", "", List.of())) {
+    try (Twins twins = new Twins("tables: {t: {hidden: [order]}}", "", List.of("2019-08-07"))) {
       LocalDateTime moment = LocalDateTime.parse("2020-02-03T04:05:06.789");
       twins.run("CREATE TABLE t (hidden DATETIME(3), shown DATETIME(3))");
       twins.same("INSERT INTO t VALUES (?, ?)", moment, moment);
       twins.run("INSERT INTO t VALUES ('2021-01-01 00:00:00.5', '2021-01-01 00:00:00.5')");
+      twins.same(
+          "INSERT INTO t (hidden) VALUES (?)", LocalDateTime.parse("2019-08-07T06:05:04.321"));
       twins.run("INSERT INTO t SELECT hidden, shown FROM t");
       twins.same("SELECT * FROM t");
     }

@@ -1,7 +1,6 @@
 package dev.cipolla.differential;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cipolla.jdbc.Connections;
@@ -65,7 +64,9 @@ public final class Twins implements AutoCloseable {
   /** A further connection to the encrypted database, with URL options of its own. */
   public Connection anotherEncrypted(String options) throws SQLException {
     return Connections.open(
-        Settings.of(encryptedDatabase.url() + options, new Properties()), keys(), null);
+        Settings.of(encryptedDatabase.url() + options + WireTap.OPTION, new Properties()),
+        keys(),
+        null);
   }
 
   public Connection plain() {
@@ -91,24 +92,42 @@ public final class Twins implements AutoCloseable {
     return (excused ? "" : actual.differenceFrom(expected)) + leaks();
   }
 
-  String leaks() {
+  /** The markers that this thread's connections have sent; empty if all is well. */
+  public String leaks() {
     List<String> leaked = WireTap.leaked(markers);
     return leaked.isEmpty() ? "" : "\n  leaked:  " + leaked;
   }
 
-  /** Asserts that both sides answer alike, be it with an error, and that nothing leaks. */
+  /** Asserts that both sides give the same answer, which is no error, and that nothing leaks. */
   public void same(String sql, Object... parameters) {
-    assertEquals("", difference(Probe.of(sql, parameters)), sql);
+    compare(Probe.of(sql, parameters), false);
   }
 
-  /** As {@link #same}, for statements that must succeed. */
+  /** Asserts that both sides fail, with the same state and code, and that nothing leaks. */
+  public void sameError(String sql, Object... parameters) {
+    compare(Probe.of(sql, parameters), true);
+  }
+
+  /**
+   * Checks each statement with {@link #same}, or with {@link #sameError} after "error: ". After
+   * "mysql error: " it must fail on MySQL, and succeed on MariaDB.
+   */
   public void run(String... statements) {
     for (String sql : statements) {
-      Outcome expected = Outcome.of(plain, Probe.of(sql));
-      MariaDbGaps.assumeAnswer(Probe.of(sql), expected);
-      assertNull(expected.error(), sql);
-      assertEquals("", differenceFrom(expected, Probe.of(sql)), sql);
+      boolean fails =
+          sql.startsWith("error: ")
+              || (sql.startsWith("mysql error: ") && !MySqlServer.isMariaDb());
+      compare(Probe.of(sql.replaceFirst("^(mysql )?error: ", "")), fails);
     }
+  }
+
+  private void compare(Probe probe, boolean fails) {
+    Outcome expected = Outcome.of(plain, probe);
+    if (MariaDbGaps.leavesOut(probe, expected)) {
+      return;
+    }
+    assertEquals(fails, expected.error() != null, () -> probe + " gave, in the clear: " + expected);
+    assertEquals("", differenceFrom(expected, probe), probe.sql());
   }
 
   /** Asserts that the encrypted side refuses, and leaks nothing in doing so. */

@@ -9,10 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import javax.net.SocketFactory;
 
 /** A socket factory for Connector/J that keeps what the opening thread's connections send. */
@@ -78,16 +75,10 @@ public final class WireTap extends StandardSocketFactory {
     };
   }
 
-  /** The markers that this thread has sent since the last call, as text or as hexadecimal. */
+  /** The markers that this thread has sent since the last call. */
   static List<String> leaked(List<String> markers) {
-    String sent = SENT.get().toString(StandardCharsets.ISO_8859_1).toLowerCase(Locale.ROOT);
+    byte[] sent = SENT.get().toByteArray();
     SENT.get().reset();
-    return markers.stream()
-        .filter(
-            marker ->
-                sent.contains(marker.toLowerCase(Locale.ROOT))
-                    || sent.contains(
-                        HexFormat.of().formatHex(marker.getBytes(StandardCharsets.UTF_8))))
-        .toList();
+    return markers.stream().filter(marker -> Spellings.occurs(marker, sent)).toList();
   }
 }

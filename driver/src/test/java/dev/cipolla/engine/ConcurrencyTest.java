@@ -27,19 +27,20 @@ class ConcurrencyTest {
   private static final int ROUNDS = 25;
   private static final String POLICY =
       "tables: {account: {owner: [eq], balance: [order]}, audit: {amount: []}}";
+  private static final List<String> MARKERS = List.of("Marlowe", "73918460");
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "UPDATE account SET balance = balance + 1 WHERE owner = 'a'",
-        "UPDATE account SET balance = balance + 1 WHERE UPPER(owner) = 'A'",
-        "INSERT INTO account VALUES ('a', 1) ON DUPLICATE KEY UPDATE balance = balance + VALUES(balance)"
+        "UPDATE account SET balance = balance + 1 WHERE owner = 'Marlowe'",
+        "UPDATE account SET balance = balance + 1 WHERE UPPER(owner) = 'MARLOWE'",
+        "INSERT INTO account VALUES ('Marlowe', 1) ON DUPLICATE KEY UPDATE balance = balance + VALUES(balance)"
       })
   void noIncrementIsLost(String increment) throws Exception {
-    try (Twins twins = new Twins(POLICY, "", List.of())) {
+    try (Twins twins = new Twins(POLICY, "", MARKERS)) {
       twins.run(
           "CREATE TABLE account (owner VARCHAR(9) PRIMARY KEY, balance INT)",
-          "INSERT INTO account VALUES ('a', 0), ('b', 0)");
+          "INSERT INTO account VALUES ('Marlowe', 0), ('b', 73918460)");
       Callable<Void> worker =
           () -> {
             try (Connection connection = twins.anotherEncrypted("");
@@ -47,6 +48,7 @@ class ConcurrencyTest {
               for (int i = 0; i < ROUNDS; i++) {
                 statement.executeUpdate(increment);
               }
+              assertThat(twins.leaks()).isEmpty();
             }
             return null;
           };
@@ -60,31 +62,31 @@ class ConcurrencyTest {
                       twins.encrypted(),
                       Probe.of("SELECT owner FROM account WHERE balance = ?", THREADS * ROUNDS))
                   .lines())
-          .containsExactly("labels [owner]", "'a'");
+          .containsExactly("labels [owner]", "'Marlowe'");
     }
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"DO 0", "START TRANSACTION", "SET autocommit = 0"})
   void aWriteThatFailsHalfWayIsUndoneAndTheTransactionGoesOn(String begin) throws SQLException {
-    try (Twins twins = new Twins(POLICY, "", List.of())) {
+    try (Twins twins = new Twins(POLICY, "", MARKERS)) {
       twins.run(
           "CREATE TABLE account (owner VARCHAR(9) PRIMARY KEY, balance INT)",
-          "INSERT INTO account VALUES ('a1', 1), ('b1', 2), ('b2', 3)",
+          "INSERT INTO account VALUES ('Marlowe', 73918460), ('b1', 2), ('b2', 3)",
           begin,
           "UPDATE account SET balance = balance * 2");
-      twins.same("UPDATE account SET owner = LEFT(owner, 1)");
+      twins.sameError("UPDATE account SET owner = LEFT(owner, 1)");
       twins.run("SELECT * FROM account", "ROLLBACK", "SELECT * FROM account");
     }
   }
 
   @Test
   void tooManyRowsInMemoryAreRefusedButStreamingOnesAreNot() throws SQLException {
-    try (Twins twins = new Twins(POLICY, "", List.of())) {
+    try (Twins twins = new Twins(POLICY, "", MARKERS)) {
       twins.run(
           "CREATE TABLE audit (id INT PRIMARY KEY, amount INT)",
           IntStream.range(0, 500)
-              .mapToObj(i -> "(" + i + ", " + i * 7 % 501 + ")")
+              .mapToObj(i -> "(" + i + ", " + (73918460 + i * 7 % 501) + ")")
               .collect(Collectors.joining(", ", "INSERT INTO audit VALUES ", "")));
       try (Connection small = twins.anotherEncrypted("&cipolla.maxLocalRows=200");
           Statement statement = small.createStatement()) {

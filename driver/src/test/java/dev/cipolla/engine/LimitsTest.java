@@ -43,7 +43,7 @@ class LimitsTest {
     String rows =
         repeated(
             20_000, ", ", i -> "(" + i + ", " + i + ", 'Zanzibar is a long way from " + i + "')");
-    twins.same("INSERT INTO t VALUES " + rows + ", (0, 0, 'again')");
+    twins.sameError("INSERT INTO t VALUES " + rows + ", (0, 0, 'again')");
     twins.run(
         "SELECT COUNT(*) FROM t",
         "INSERT INTO t VALUES " + rows,

@@ -34,7 +34,7 @@ class PushdownTest {
           small: {"*": [eq]}
         """,
             "",
-            List.of());
+            List.of("w998", "text 1234", "t 1234", "2990.001", "2999.5"));
     twins.run(
         "CREATE TABLE small (id INT PRIMARY KEY, name VARCHAR(9) UNIQUE)",
         "CREATE TABLE big (id INT PRIMARY KEY, kind INT, amount DECIMAL(8,2), word VARCHAR(30), text VARCHAR(30), other INT,"

@@ -43,8 +43,20 @@ class TypesOnTheServerTest {
       VARBINARY(20) | X'' | X'00' | X'0000' | X'FF'
       """;
 
+  /** Values of several types that no statement has but in a protected place. */
+  private static final List<String> MARKERS =
+      List.of(
+          "2147483648",
+          "9223372036854775807",
+          "1969-12-31",
+          "838:59:59",
+          "goes on",
+          "1999-02-10",
+          "19.99",
+          "broken");
+
   private static Twins open(String onions) throws SQLException {
-    return new Twins("tables: {t: {id: plain, \"*\": [" + onions + "]}}", "", List.of());
+    return new Twins("tables: {t: {id: plain, \"*\": [" + onions + "]}}", "", MARKERS);
   }
 
   @ParameterizedTest
@@ -85,11 +97,12 @@ class TypesOnTheServerTest {
               "a NOT BETWEEN '1999-02-01' AND '1999-02-31'",
               "b BETWEEN '1999-02-01' AND '1999-02-10 24:00:00'",
               "a IN ('1999-02-10', '1999-02-31')",
-              "a NOT IN ('1999-02-11', '1999-02-31')",
-              "a IN ('1999-02-31')",
-              "a <= '1999-02-31'")) {
+              "a NOT IN ('1999-02-11', '1999-02-31')")) {
         twins.same("SELECT id FROM t WHERE " + condition);
       }
+      // MariaDB reads an invalid date as well as it can, where MySQL fails.
+      String select = "mysql error: SELECT id FROM t WHERE ";
+      twins.run(select + "a IN ('1999-02-31')", select + "a <= '1999-02-31'");
     }
   }
 
@@ -137,11 +150,14 @@ class TypesOnTheServerTest {
   void jsonIsCastFromText() throws SQLException {
     try (Twins twins = open("")) {
       twins.run("CREATE TABLE t (id INT, a JSON)");
-      for (String text : new String[] {"{\"b\":1,\"a\":[ true ]}", "{broken", null}) {
+      for (String text : new String[] {"{\"b\":1,\"a\":[ true ]}", null}) {
         twins.same("INSERT INTO t VALUES (1, CAST(? AS JSON))", text);
         twins.same("UPDATE t SET a = CAST(? AS JSON) WHERE id = 1", text);
         twins.same("SELECT * FROM t");
       }
+      twins.sameError("INSERT INTO t VALUES (1, CAST(? AS JSON))", "{broken");
+      twins.sameError("UPDATE t SET a = CAST(? AS JSON) WHERE id = 1", "{broken");
+      twins.same("SELECT * FROM t");
     }
   }
 
@@ -155,8 +171,8 @@ class TypesOnTheServerTest {
           "UPDATE t SET a = a * 2 WHERE id = 1");
       twins.refused("UPDATE t SET a = a * 2");
       twins.refused("DELETE FROM t WHERE a = 2");
-      twins.same("UPDATE t SET a = 5");
-      twins.same("DELETE FROM t");
+      twins.sameError("UPDATE t SET a = 5");
+      twins.sameError("DELETE FROM t");
       twins.run("SELECT * FROM t");
     }
   }

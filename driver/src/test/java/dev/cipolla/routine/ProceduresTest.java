@@ -8,6 +8,7 @@ import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.Iterator;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -56,8 +57,8 @@ class ProceduresTest {
         """
         BEGIN DECLARE a, b DECIMAL(6,1) DEFAULT 1.26; SELECT pay INTO a FROM staff WHERE name = who;
           IF a > 7310 THEN SELECT 'high', a; ELSEIF a > b THEN SELECT 'low'; ELSE SELECT b; END IF; END""",
-        "BEGIN DECLARE a TINYINT; SELECT pay FROM staff WHERE name = who INTO a; SELECT a; END",
-        "BEGIN DECLARE a DECIMAL(8,2); SELECT pay INTO a FROM staff WHERE team = n; END",
+        "error, answer, answer: BEGIN DECLARE a TINYINT; SELECT pay FROM staff WHERE name = who INTO a; SELECT a; END",
+        "error, answer, answer: BEGIN DECLARE a DECIMAL(8,2); SELECT pay INTO a FROM staff WHERE team = n; END",
         """
         BEGIN DECLARE v VARCHAR(20) DEFAULT CONCAT('Firth', n); DECLARE w VARCHAR(20);
           SELECT UPPER(v) INTO w; UPDATE staff SET name = w WHERE id = n; SELECT ROW_COUNT() AS c; END""",
@@ -66,7 +67,7 @@ class ProceduresTest {
           IF i = 4 THEN LEAVE up; END IF; INSERT INTO log (note) VALUES (i);
           UPDATE staff SET team = team + i WHERE name = who; END WHILE up;
           REPEAT SET i = i - 1; UNTIL i < n END REPEAT; SELECT i; END""",
-        "CASE n WHEN 1 THEN SELECT name FROM staff; WHEN 2 THEN DELETE FROM staff WHERE pay < 99; END CASE",
+        "answer, answer, error: CASE n WHEN 1 THEN SELECT name FROM staff; WHEN 2 THEN DELETE FROM staff WHERE pay < 99; END CASE",
         """
         BEGIN DECLARE done BOOLEAN DEFAULT FALSE; DECLARE one, total DECIMAL(9,2) DEFAULT 0;
           DECLARE c CURSOR FOR SELECT pay FROM staff WHERE team = n;
@@ -74,6 +75,7 @@ class ProceduresTest {
           OPEN c; l: LOOP FETCH c INTO one; IF done THEN LEAVE l; END IF; SET total = total + one;
           END LOOP; CLOSE c; SELECT total; END""",
         """
+        error, error, answer: \
         BEGIN DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
           START TRANSACTION; UPDATE staff SET pay = 1; INSERT INTO staff VALUES (9, 9, who, 9); COMMIT; END""",
         """
@@ -82,18 +84,32 @@ class ProceduresTest {
           BEGIN INSERT INTO staff VALUES (9, 9, who, 9); SELECT 'next'; END;
           UPDATE staff SET pay = 1e9 WHERE id = n; SELECT 'last'; END""",
         """
+        answer, answer, error: \
         IF NOT EXISTS (SELECT 1 FROM staff WHERE name = who) THEN
           SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'nobody', MYSQL_ERRNO = 4711; END IF""",
-        "BEGIN SELECT 1 FROM staff WHERE name = who; CALL p(who, n); END",
-        "BEGIN DELETE FROM staff WHERE name = who; SELECT * FROM missing; END"
+        "error, error, error: BEGIN SELECT 1 FROM staff WHERE name = who; CALL p(who, n); END",
+        "error, error, error: BEGIN DELETE FROM staff WHERE name = who; SELECT * FROM missing; END"
       })
-  void bodiesRunAsOnTheServer(String body) {
-    twins.run("CREATE PROCEDURE p(IN who VARCHAR(20), n INT) COMMENT 'c' " + body);
-    twins.same("CALL p('okonkwo', 1)");
-    twins.same("CALL p(?, ? + 1)", "Ruiz", 1);
-    twins.same("CALL p(CONCAT('Firth', 'x'), '7')");
-    twins.same("CALL p(NULL)");
+  void bodiesRunAsOnTheServer(String marked) {
+    // A body that can fail starts with the outcomes of the three calls.
+    String[] parts =
+        (marked.matches("(?s)(answer|error), .*") ? marked : "answer, answer, answer: " + marked)
+            .split(": ", 2);
+    Iterator<String> outcomes = List.of(parts[0].split(", ")).iterator();
+    twins.run("CREATE PROCEDURE p(IN who VARCHAR(20), n INT) COMMENT 'c' " + parts[1]);
+    call(outcomes.next(), "CALL p('okonkwo', 1)");
+    call(outcomes.next(), "CALL p(?, ? + 1)", "Ruiz", 1);
+    call(outcomes.next(), "CALL p(CONCAT('Firth', 'x'), '7')");
+    twins.sameError("CALL p(NULL)");
     twins.run("SELECT * FROM staff", "SELECT * FROM log");
+  }
+
+  private static void call(String outcome, String sql, Object... parameters) {
+    if (outcome.equals("error")) {
+      twins.sameError(sql, parameters);
+    } else {
+      twins.same(sql, parameters);
+    }
   }
 
   @Test
@@ -114,7 +130,7 @@ class ProceduresTest {
         assertEquals(7, call.getInt(3));
       }
     }
-    twins.same("CALL q('Ruiz', 5)");
+    twins.sameError("CALL q('Ruiz', 5)");
     twins.refused("CALL q('Okonkwo', @total)");
   }
 

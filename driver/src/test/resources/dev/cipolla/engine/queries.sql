@@ -102,19 +102,19 @@ SELECT id, SUM(pay) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING),
 SELECT id, COUNT(*) OVER (ORDER BY pay DESC RANGE BETWEEN 4000 PRECEDING AND CURRENT ROW), COUNT(*) OVER (ORDER BY hired RANGE INTERVAL 2 MONTH PRECEDING) FROM emp
 SELECT dept, SUM(pay), RANK() OVER (ORDER BY SUM(pay) DESC), SUM(SUM(pay)) OVER () FROM emp GROUP BY dept
 -- The database's own errors
-SELECT nothing FROM emp
-SELECT id FROM emp, dept
-SELECT * FROM emp, nowhere
-SELECT name, COUNT(*) FROM emp
-SELECT name FROM emp GROUP BY dept
-SELECT id FROM emp WHERE COUNT(*) > 1
-SELECT (SELECT pay FROM emp) FROM dept
-SELECT id FROM emp WHERE id IN (SELECT id, name FROM dept)
-SELECT id FROM emp UNION SELECT id, name FROM dept
-SELECT DISTINCT dept FROM emp ORDER BY pay
-SELECT * FROM (SELECT id, id FROM emp) x
-SELECT dept FROM emp GROUP BY dept HAVING pay > 1
-SELECT id FROM emp ORDER BY 3
+error: SELECT nothing FROM emp
+error: SELECT id FROM emp, dept
+error: SELECT * FROM emp, nowhere
+error: SELECT name, COUNT(*) FROM emp
+error: SELECT name FROM emp GROUP BY dept
+error: SELECT id FROM emp WHERE COUNT(*) > 1
+error: SELECT (SELECT pay FROM emp) FROM dept
+error: SELECT id FROM emp WHERE id IN (SELECT id, name FROM dept)
+error: SELECT id FROM emp UNION SELECT id, name FROM dept
+error: SELECT DISTINCT dept FROM emp ORDER BY pay
+error: SELECT * FROM (SELECT id, id FROM emp) x
+error: SELECT dept FROM emp GROUP BY dept HAVING pay > 1
+error: SELECT id FROM emp ORDER BY 3
 -- Digits and types through temporary tables
 SELECT x.a * 3 FROM (SELECT pay / 7 AS a FROM emp) x
 SELECT x.a * 3 FROM (SELECT pay / 7 AS a FROM emp LIMIT 100) x

@@ -15,6 +15,7 @@ import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
+import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -33,8 +34,20 @@ final class ContentsReader {
 
   private final DataInputStream in;
 
-  ContentsReader(DataInputStream in) {
-    this.in = in;
+  ContentsReader(byte[] bytes) {
+    this.in = new DataInputStream(new ByteArrayInputStream(bytes));
+  }
+
+  List<TaggedField> fields() throws IOException {
+    List<TaggedField> fields = new ArrayList<>();
+    while (in.available() > 0) {
+      fields.add(new TaggedField(text(), flag(), bytes()));
+    }
+    return fields;
+  }
+
+  List<List<String>> rows() throws IOException {
+    return list(this::texts);
   }
 
   Contents contents() throws IOException {
@@ -42,7 +55,7 @@ final class ContentsReader {
     Schema schema = schema();
     Pending pending =
         optional(() -> new Pending(schema(), text(), text(), flag(), texts(), texts()));
-    return new Contents(revision, schema, pending, map(this::bytes));
+    return new Contents(revision, schema, pending, map(this::bytes), List.of());
   }
 
   private Schema schema() throws IOException {

@@ -8,25 +8,52 @@ import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.value.SqlType;
+import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes what {@link ContentsReader} reads. Any change here needs a new {@link Contents#FORMAT}.
+ * Writes what {@link ContentsReader} reads. The order of these parts is stored, and never changes:
+ * anything new goes into a {@link TaggedField}.
  */
 final class ContentsWriter {
-  private interface Item<T> {
+  interface Item<T> {
     void write(T item) throws IOException;
   }
 
   private final DataOutputStream out;
 
-  ContentsWriter(DataOutputStream out) {
+  private ContentsWriter(DataOutputStream out) {
     this.out = out;
+  }
+
+  static byte[] toBytes(Item<ContentsWriter> work) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      work.write(new ContentsWriter(new DataOutputStream(bytes)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Writes nothing for none, so that the body is then exactly that of format 1. */
+  void fields(List<TaggedField> fields) throws IOException {
+    for (TaggedField field : fields) {
+      text(field.tag());
+      flags(field.required());
+      bytes(field.payload());
+    }
+  }
+
+  void rows(List<List<String>> rows) throws IOException {
+    list(rows, row -> list(row, this::text));
   }
 
   void contents(Contents contents) throws IOException {

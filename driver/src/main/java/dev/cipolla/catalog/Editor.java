@@ -154,11 +154,12 @@ public final class Editor implements AutoCloseable {
     if (state.id() == null || stamp.revision() != state.contents().revision()) {
       requireUnchanged(stamp);
     }
-    Contents contents = new Contents(stamp.revision() + 1, schema, pending, pinned);
+    Contents contents =
+        new Contents(stamp.revision() + 1, schema, pending, pinned, state.contents().unknown());
     source.table.append(
         raw,
         source.database,
-        new CatalogTable.Revision(contents.revision(), keyring.seal(contents.encode())));
+        new CatalogTable.Revision(contents.revision(), keyring.seal(Body.encode(contents))));
     state = new State(stamp.id(), contents, false, keyring, provided.collations());
     source.publish(state, System.nanoTime());
     source.table.purge(raw, source.database, contents.revision(), purgeAll);

@@ -19,4 +19,8 @@ public record Pending(
     String marker,
     boolean appears,
     List<String> undo,
-    List<String> finish) {}
+    List<String> finish) {
+  Pending withNext(Schema schema) {
+    return new Pending(schema, table, marker, appears, undo, finish);
+  }
+}

@@ -144,7 +144,7 @@ final class Source {
     Keyring keyring = earlier.keyring();
     Keyring.Opened opened =
         keyring == null ? Keyring.open(keys, stored.sealed()) : keyring.reopen(stored.sealed());
-    Contents contents = Contents.decode(opened.body());
+    Contents contents = Body.decode(opened.body());
     if (contents.revision() != stored.number()) {
       throw Errors.tampered("The catalog's revision number");
     }

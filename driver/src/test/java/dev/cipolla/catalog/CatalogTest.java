@@ -164,8 +164,8 @@ class CatalogTest {
   @Test
   void refusesANewerFormat() throws SQLException {
     createTable();
-    byte[] body = Contents.NONE.encode();
-    body[0]++;
+    byte[] body = Body.encode(Contents.NONE);
+    body[0] = 3;
     store(Keyring.create(TestKeys.owner()).seal(body));
     assertTrue(failsElsewhere(null).getMessage().contains("Upgrade Cipolla"));
   }

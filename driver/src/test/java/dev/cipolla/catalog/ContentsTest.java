@@ -1,5 +1,6 @@
 package dev.cipolla.catalog;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -16,10 +17,13 @@ import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.InflaterInputStream;
 import org.junit.jupiter.api.Test;
 
 class ContentsTest {
@@ -90,19 +94,61 @@ class ContentsTest {
         7,
         schema,
         new Pending(Schema.EMPTY, "t", "next", true, List.of("undo"), List.of("finish")),
-        Map.of());
+        Map.of(),
+        List.of());
+  }
+
+  /** Stands for a feature of a later driver: it stores a row for each view. */
+  private static SchemaField feature(boolean required) {
+    return new SchemaField(
+        "shouting",
+        required,
+        schema -> schema.views().stream().map(view -> List.of(view.name(), "LOUD")).toList(),
+        (schema, row) -> schema.withProcedure(row.get(1), new Procedure(row.get(1), row.get(0))));
   }
 
   @Test
   void readsWhatItWritesAndWhatFormat1Wrote() throws SQLException {
-    assertEquals(sample(), Contents.decode(sample().encode()));
-    assertEquals(sample(), Contents.decode(Base64.getMimeDecoder().decode(FORMAT_1)));
+    assertEquals(sample(), Body.decode(Body.encode(sample())));
+    assertEquals(sample(), Body.decode(Base64.getMimeDecoder().decode(FORMAT_1)));
+  }
+
+  @Test
+  void aCatalogWithoutNewFeaturesIsWrittenAsFormat1WroteIt() throws Exception {
+    SchemaField unused =
+        new SchemaField("unused", true, schema -> List.of(), (schema, row) -> schema);
+    byte[] body = Body.encode(sample(), List.of(unused));
+    assertThat(body[0]).isOne();
+    assertThat(inflated(body)).isEqualTo(inflated(Base64.getMimeDecoder().decode(FORMAT_1)));
+  }
+
+  private static byte[] inflated(byte[] body) throws IOException {
+    return new InflaterInputStream(new ByteArrayInputStream(body, 1, body.length)).readAllBytes();
+  }
+
+  @Test
+  void anUnknownOptionalFieldIsKept() throws SQLException {
+    List<SchemaField> later = List.of(feature(false));
+    byte[] body = Body.encode(sample(), later);
+    assertThat(body[0]).as("the first release still reads it").isOne();
+    Contents today = Body.decode(body);
+    assertEquals(sample().schema(), today.schema());
+    assertThat(Body.decode(Body.encode(today), later).schema().procedure("LOUD")).isPresent();
+  }
+
+  @Test
+  void anUnknownRequiredFieldIsRefusedByName() throws SQLException {
+    List<SchemaField> later = List.of(feature(true));
+    byte[] body = Body.encode(sample(), later);
+    assertThat(body[0]).as("the first release refuses it").isEqualTo((byte) 2);
+    assertThatThrownBy(() -> Body.decode(body)).hasMessageContainingAll("'shouting'", "Upgrade");
+    assertThat(Body.decode(body, later).schema().procedure("LOUD")).isPresent();
   }
 
   @Test
   void aNewerFormatIsRefused() throws SQLException {
-    byte[] body = sample().encode();
-    body[0]++;
-    assertThatThrownBy(() -> Contents.decode(body)).hasMessageContainingAll("format 2", "Upgrade");
+    byte[] body = Body.encode(sample());
+    body[0] = 3;
+    assertThatThrownBy(() -> Body.decode(body)).hasMessageContainingAll("format 3", "Upgrade");
   }
 }

@@ -1,0 +1,29 @@
+package dev.cipolla.catalog;
+
+import dev.cipolla.schema.Schema;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * Attributes of a schema's objects that are stored as one {@link TaggedField}. To store a new
+ * attribute, add an entry to {@link #ALL}. A tag and the meaning of its rows never change.
+ *
+ * @param rows gives a row of texts for each object that has the attribute, its name first
+ * @param reader puts one row back. The object may be gone, if an older driver has dropped it.
+ */
+record SchemaField(
+    String tag,
+    boolean required,
+    Function<Schema, List<List<String>>> rows,
+    BiFunction<Schema, List<String>, Schema> reader) {
+  static final List<SchemaField> ALL = List.of();
+
+  Schema read(Schema schema, List<List<String>> stored) {
+    Schema read = schema;
+    for (List<String> row : stored) {
+      read = reader.apply(read, row);
+    }
+    return read;
+  }
+}

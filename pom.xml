@@ -23,6 +23,10 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Two test JVMs, each with servers of its own, and the optimising compiler for the ciphers
+         alone. Other code does not run long enough to repay it. -->
+    <forkCount>2</forkCount>
+    <argLine>-XX:+UseParallelGC -XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput "-XX:CompilerDirectivesFile=${maven.multiModuleProjectDirectory}/config/test-jit.json"</argLine>
   </properties>
 
   <dependencyManagement>

@@ -33,4 +33,31 @@
       <artifactId>mariadb-java-client</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>list-skipped-tests-at-the-end</id>
+            <phase>test</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.cipolla.testkit.SkipSummary</mainClass>
+              <arguments>
+                <argument>${maven.multiModuleProjectDirectory}</argument>
+              </arguments>
+              <!-- That would destroy the group of the thread that prints. -->
+              <cleanupDaemonThreads>false</cleanupDaemonThreads>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.cipolla.testkit.ServerPrograms;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,6 +66,16 @@ record Cipolla(Process process, Path log) implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
     builder.environment().put("JAVA_OPTS", QUICK_JVM);
+    // A study starts the mysqld that it finds on PATH.
+    ServerPrograms.findMySql()
+        .ifPresent(
+            mysqld ->
+                builder
+                    .environment()
+                    .merge(
+                        "PATH",
+                        mysqld.getParent().toString(),
+                        (path, first) -> first + File.pathSeparator + path));
     return new Cipolla(builder.start(), log);
   }
 

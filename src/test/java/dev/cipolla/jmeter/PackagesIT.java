@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,16 +22,24 @@ class PackagesIT {
 
   @TempDir Path folder;
 
+  /** Keeps the permission to execute, as unzip does and the JDK's own reader does not. */
   private Path unpack(String kind, Path into) throws Exception {
-    Cipolla.start(
-            folder, List.of("unzip"), "-q", BUILT.resolve(NAME + "-" + kind + ".zip"), "-d", into)
-        .exitsWith(0);
+    try (ZipFile zip = ZipFile.builder().setPath(BUILT.resolve(NAME + "-" + kind + ".zip")).get()) {
+      for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
+        Path file = into.resolve(entry.getName());
+        Files.createDirectories(entry.isDirectory() ? file : file.getParent());
+        if (!entry.isDirectory()) {
+          Files.copy(zip.getInputStream(entry), file);
+          assertThat(file.toFile().setExecutable((entry.getUnixMode() & 0100) != 0)).isTrue();
+        }
+      }
+    }
     return into;
   }
 
   private static List<String> entries(Path jar) throws Exception {
-    try (ZipFile zip = new ZipFile(jar.toFile())) {
-      return zip.stream().map(ZipEntry::getName).toList();
+    try (ZipFile zip = ZipFile.builder().setPath(jar).get()) {
+      return Collections.list(zip.getEntries()).stream().map(ZipEntry::getName).toList();
     }
   }
 

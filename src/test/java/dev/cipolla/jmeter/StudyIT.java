@@ -2,10 +2,9 @@ package dev.cipolla.jmeter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.cipolla.testkit.LocalMySql;
+import dev.cipolla.testkit.ServerPrograms;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -171,9 +170,7 @@ class StudyIT {
 
   @Test
   void tdeMeasuresAnEncryptedTablespaceAndATargetOfTheUsers() throws Exception {
-    assumeTrue(
-        LocalMySql.findOnPath().isPresent() || System.getenv("CI") != null,
-        "Put MySQL's mysqld on PATH");
+    ServerPrograms.mySql();
     JsonNode results = results("tde", "block_encryption_mode");
     JsonNode targets = results.get("targets");
     assertThat(targets.fieldNames()).toIterable().containsExactly("plain", "tde", "cipolla", "own");

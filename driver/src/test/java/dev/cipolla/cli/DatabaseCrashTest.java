@@ -5,17 +5,16 @@ import static dev.cipolla.cli.Terminal.rows;
 import static dev.cipolla.cli.Terminal.throughDriver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cipolla.testkit.LocalMySql;
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.ServerPrograms;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.util.List;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -54,9 +53,7 @@ class DatabaseCrashTest extends CommandTestBase {
 
   @BeforeAll
   static void createServer() throws Exception {
-    Optional<Path> program = LocalMySql.findOnPath();
-    assumeTrue(program.isPresent() || System.getenv("CI") != null, "No mysqld on PATH");
-    mysqld = LocalMySql.create(program.orElseThrow());
+    mysqld = LocalMySql.create(ServerPrograms.mySql());
     start();
     plain = empty();
     execute(

@@ -50,7 +50,7 @@ public final class MariaDbGaps implements AfterEachCallback {
     LEFT_OUT.remove();
     assumeTrue(
         statements.isEmpty() || context.getExecutionException().isPresent(),
-        () -> "The rest passed, but MariaDB has no answer to " + statements);
+        () -> "The rest passed, but MariaDB has no answer to some statements: " + statements);
   }
 
   /** True if the statement has no answer on MariaDB, which then marks the test. */
@@ -60,7 +60,9 @@ public final class MariaDbGaps implements AfterEachCallback {
 
   /** Reports the test as skipped if its statement has no answer on MariaDB. */
   public static void assumeAnswer(Probe probe, Outcome plain) {
-    assumeFalse(hasNoAnswer(probe, plain), () -> "MariaDB has no answer to " + probe.sql());
+    assumeFalse(
+        hasNoAnswer(probe, plain),
+        () -> "MariaDB has no answer to some statements: " + List.of(probe.sql()));
   }
 
   static boolean mayRefuse(Probe probe) {

@@ -1,6 +1,7 @@
 package dev.cipolla.oracle;
 
 import dev.cipolla.schema.Names;
+import java.net.URL;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -18,7 +19,7 @@ import org.testcontainers.oracle.OracleContainer;
  */
 @EnabledIf(
     value = "hasServer",
-    disabledReason = "Neither CIPOLLA_TEST_ORACLE_URL nor CIPOLLA_TEST_ORACLE_IMAGE is set")
+    disabledReason = "No Oracle. Set CIPOLLA_TEST_ORACLE_URL or CIPOLLA_TEST_ORACLE_IMAGE")
 class OracleServerTest extends OracleSuite {
   private static final String URL = System.getenv("CIPOLLA_TEST_ORACLE_URL");
   private static final String IMAGE = System.getenv("CIPOLLA_TEST_ORACLE_IMAGE");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cipolla.cli.Main;
 import dev.cipolla.testkit.LocalMySql;
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.ServerPrograms;
 import dev.cipolla.testkit.TestDatabase;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -19,8 +20,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,12 +38,9 @@ class FunctionsIT {
   @ParameterizedTest
   @ValueSource(strings = {"MySQL", "MariaDB"})
   void theServerAdds(String product) throws Exception {
-    Optional<Path> program =
-        product.equals("MySQL") ? LocalMySql.findOnPath() : LocalMySql.findMariaDb();
-    Assumptions.assumeTrue(
-        program.isPresent() || System.getenv("CI") != null, "No " + product + " server on PATH");
+    Path program = product.equals("MySQL") ? ServerPrograms.mySql() : ServerPrograms.mariaDb();
     Path plugins = Files.createDirectory(folder.resolve("plugins"));
-    try (LocalMySql local = LocalMySql.create(program.orElseThrow())) {
+    try (LocalMySql local = LocalMySql.create(program)) {
       MySqlServer server = local.start("--plugin-dir=" + plugins);
       String keys = keySettings();
       TestDatabase plain = server.createDatabase();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.cipolla.testkit.LocalMySql;
+import dev.cipolla.testkit.ServerPrograms;
 import dev.cipolla.testkit.TestDatabase;
 import java.io.File;
 import java.nio.file.Path;
@@ -19,7 +20,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -31,7 +31,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -52,10 +51,9 @@ class FaultsIT {
 
   @Test
   void noWriteIsHalfDoneAndErrorsKeepTheirStates() throws Exception {
-    Optional<Path> mysqld = LocalMySql.findOnPath();
-    Assumptions.assumeTrue(mysqld.isPresent() || System.getenv("CI") != null, "Put mysqld on PATH");
+    Path mysqld = ServerPrograms.mySql();
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
-    try (LocalMySql server = LocalMySql.create(mysqld.orElseThrow());
+    try (LocalMySql server = LocalMySql.create(mysqld);
         pool) {
       TestDatabase database = server.start().createDatabase();
       fill(database);

@@ -95,7 +95,10 @@ class ShippedJarIT {
   }
 
   @Test
-  @EnabledIfEnvironmentVariable(named = OTHER_JDK, matches = ".+")
+  @EnabledIfEnvironmentVariable(
+      named = OTHER_JDK,
+      matches = ".+",
+      disabledReason = "No JDK 25. Set " + OTHER_JDK)
   void runsOnJava25() throws Exception {
     assertRuns(System.getenv(OTHER_JDK), "-cp", path(), "shop.Main");
     assertRuns(System.getenv(OTHER_JDK), "-p", path(), "-m", "shop/shop.Main");

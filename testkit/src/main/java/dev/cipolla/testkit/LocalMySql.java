@@ -1,6 +1,5 @@
 package dev.cipolla.testkit;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -12,7 +11,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,32 +27,6 @@ public final class LocalMySql implements AutoCloseable {
     this.port = port;
   }
 
-  /** MySQL's own server, and not the link of that name which MariaDB installs. */
-  public static Optional<Path> findOnPath() {
-    return programs("mysqld").filter(program -> !isMariaDb(program)).findFirst();
-  }
-
-  /** MariaDB's server, also where Debian puts it outside a user's PATH. */
-  public static Optional<Path> findMariaDb() {
-    return Stream.concat(programs("mariadbd"), Stream.of(Path.of("/usr/sbin/mariadbd")))
-        .filter(Files::isExecutable)
-        .findFirst();
-  }
-
-  private static Stream<Path> programs(String name) {
-    return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
-        .map(folder -> Path.of(folder, name))
-        .filter(Files::isExecutable);
-  }
-
-  private static boolean isMariaDb(Path program) {
-    try {
-      return program.toRealPath().endsWith("mariadbd");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   /** Initialises a data folder. The server is not yet running. */
   public static LocalMySql create(Path mysqld) throws IOException, InterruptedException {
     LocalMySql local;
@@ -62,7 +34,7 @@ public final class LocalMySql implements AutoCloseable {
       local = new LocalMySql(mysqld, Files.createTempDirectory("mysql"), free.getLocalPort());
     }
     Process setUp =
-        isMariaDb(mysqld)
+        ServerPrograms.isMariaDb(mysqld)
             ? local.launch(
                 "mariadb-install-db", "--auth-root-authentication-method=normal", "--skip-test-db")
             : local.launch(mysqld.toString(), "--initialize-insecure");
@@ -110,7 +82,14 @@ public final class LocalMySql implements AutoCloseable {
   @Override
   public void close() {
     kill();
-    try (Stream<Path> files = Files.walk(home)) {
+    deleteTree(home);
+  }
+
+  static void deleteTree(Path folder) {
+    if (Files.notExists(folder)) {
+      return;
+    }
+    try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);
       }

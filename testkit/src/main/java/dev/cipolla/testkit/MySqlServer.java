@@ -7,24 +7,22 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.Assumptions;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
 
 /**
  * The MySQL server that a JVM's tests share: the one in {@code CIPOLLA_TEST_MYSQL_URL}, else a
- * container, else a {@code mysqld} from PATH. With none, tests are skipped, or fail in CI.
+ * container, else one of {@link ServerPrograms}. With none, its tests are skipped.
  *
  * @param url names no database, as in {@code jdbc:mysql://127.0.0.1:3306/?user=root}
  */
 public record MySqlServer(String url) {
   static final String LOGIN = "/?user=root&sslMode=DISABLED&allowPublicKeyRetrieval=true";
-  private static @Nullable Optional<MySqlServer> shared;
-  private static @Nullable Optional<MySqlServer> mariaDb;
+  private static @Nullable MySqlServer shared;
+  private static @Nullable MySqlServer mariaDb;
 
   /**
    * MySQL, or with {@code -Dtest.server=mariadb} MariaDB. {@code -Dtest.connector=mariadb} makes
@@ -49,8 +47,7 @@ public record MySqlServer(String url) {
     if (shared == null) {
       shared = find();
     }
-    return required(
-        shared, "No MySQL: set CIPOLLA_TEST_MYSQL_URL, start Docker, or put mysqld on PATH");
+    return shared;
   }
 
   /**
@@ -59,20 +56,10 @@ public record MySqlServer(String url) {
    */
   public static synchronized MySqlServer mariaDb() {
     if (mariaDb == null) {
-      mariaDb =
-          Optional.ofNullable(System.getenv("CIPOLLA_TEST_MARIADB_URL"))
-              .map(MySqlServer::new)
-              .or(() -> LocalMySql.findMariaDb().map(MySqlServer::startLocal));
+      String given = System.getenv("CIPOLLA_TEST_MARIADB_URL");
+      mariaDb = given != null ? new MySqlServer(given) : startLocal(ServerPrograms.mariaDb());
     }
-    return required(mariaDb, "No MariaDB: set CIPOLLA_TEST_MARIADB_URL, or install mariadb-server");
-  }
-
-  private static MySqlServer required(Optional<MySqlServer> server, String missing) {
-    if (server.isEmpty() && System.getenv("CI") != null) {
-      throw new IllegalStateException(missing);
-    }
-    Assumptions.assumeTrue(server.isPresent(), missing);
-    return server.orElseThrow();
+    return mariaDb;
   }
 
   public TestDatabase createDatabase() throws SQLException {
@@ -88,15 +75,14 @@ public record MySqlServer(String url) {
     }
   }
 
-  private static Optional<MySqlServer> find() {
+  private static MySqlServer find() {
     String given = System.getenv("CIPOLLA_TEST_MYSQL_URL");
     if (given != null) {
-      return Optional.of(new MySqlServer(given));
+      return new MySqlServer(given);
     }
-    if (DockerClientFactory.instance().isDockerAvailable()) {
-      return Optional.of(startContainer());
-    }
-    return LocalMySql.findOnPath().map(MySqlServer::startLocal);
+    return DockerClientFactory.instance().isDockerAvailable()
+        ? startContainer()
+        : startLocal(ServerPrograms.mySql());
   }
 
   private static MySqlServer startContainer() {

@@ -87,9 +87,8 @@ public interface Dialect {
     return 1000;
   }
 
-  /** Whether a connection in auto-commit mode is in a transaction that SQL began. */
-  default boolean hasUnseenTransaction(Connection raw) throws SQLException {
-    return false;
+  default SessionDialect sessions() {
+    return SessionDialect.STANDARD;
   }
 
   /** Makes the session remember this key, after one INSERT was sent as several. */

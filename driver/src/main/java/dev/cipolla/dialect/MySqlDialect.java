@@ -47,7 +47,9 @@ record MySqlDialect(
       Pattern.compile("(?s)Duplicate entry '.*\\\\x\\p{XDigit}{2}.*' for key");
   private static final Set<Integer> STALE = Set.of(1054, 1146, 1364, 1136, 1305);
   private static final int TABLE_DEFINITION_CHANGED = 1412;
-  private static final int NO_SUCH_SAVEPOINT = 1305;
+
+  /** MariaDB's driver holds this many rows at a time, and asks the server for none of them. */
+  private static final int ROWS_READ_AHEAD = 4;
 
   static Dialect of(Connection raw) throws SQLException {
     List<String> server =
@@ -240,22 +242,12 @@ record MySqlDialect(
 
   @Override
   public int streamingFetchSize() {
-    return mariaDbConnector ? Dialect.super.streamingFetchSize() : Integer.MIN_VALUE;
+    return mariaDbConnector ? ROWS_READ_AHEAD : Integer.MIN_VALUE;
   }
 
   @Override
-  public boolean hasUnseenTransaction(Connection raw) throws SQLException {
-    // Outside a transaction, a savepoint ends with its own statement.
-    Sql.execute(raw, "SAVEPOINT cipolla_probe");
-    try {
-      Sql.execute(raw, "RELEASE SAVEPOINT cipolla_probe");
-      return true;
-    } catch (SQLException e) {
-      if (e.getErrorCode() != NO_SUCH_SAVEPOINT) {
-        throw e;
-      }
-      return false;
-    }
+  public SessionDialect sessions() {
+    return new MySqlSessions(syntax.flavor() == Syntax.Flavor.MYSQL);
   }
 
   @Override

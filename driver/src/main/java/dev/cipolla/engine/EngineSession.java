@@ -136,7 +136,7 @@ final class EngineSession implements Session {
   @Override
   public void passedThrough(Prepared prepared) {
     countersAreOff = false;
-    state.apply(((Routed) prepared).effects());
+    ((Routed) prepared).parts().forEach(state::apply);
   }
 
   @Override
@@ -192,7 +192,7 @@ final class EngineSession implements Session {
       }
       return execute(routed, attempt + 1, parameters, control);
     } finally {
-      state.apply(part.effects());
+      state.apply(part);
     }
   }
 

@@ -15,7 +15,15 @@ record Routed(
     Set<Effect> effects)
     implements Prepared {
   /** {@code parsed} is set for {@link Route#PLANNED} alone. */
-  record Part(Shape shape, Route route, @Nullable Parsed parsed, Set<Effect> effects) {}
+  record Part(Shape shape, Route route, @Nullable Parsed parsed, Set<Effect> effects) {
+    private static final Set<String> ROW_VERBS =
+        Set.of("SELECT", "INSERT", "REPLACE", "UPDATE", "DELETE");
+
+    /** Such a statement cannot begin or end a transaction, not even through a trigger. */
+    boolean readsOrWritesRows() {
+      return ROW_VERBS.contains(shape.verb());
+    }
+  }
 
   enum Route {
     UNCHANGED,

@@ -78,9 +78,10 @@ final class SessionState implements Host {
     return view != null ? view.catalog() : store.current();
   }
 
-  void apply(Set<Routed.Effect> effects) {
-    if (effects.contains(Routed.Effect.MAY_BEGIN)) {
-      transactions.mayHaveBegun();
+  void apply(Routed.Part part) {
+    Set<Routed.Effect> effects = part.effects();
+    if (!part.readsOrWritesRows()) {
+      transactions.mayHaveChanged();
     }
     if (effects.contains(Routed.Effect.CHANGES_TABLES) && view != null) {
       view.cache.retire();

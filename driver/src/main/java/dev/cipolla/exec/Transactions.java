@@ -17,7 +17,7 @@ public final class Transactions {
   private final Dialect dialect;
 
   // A connection that was handed to the driver may be in a transaction already.
-  private boolean mayHaveBegunInSql = true;
+  private boolean flagMayBeWrong = true;
   private boolean inside;
   private long started;
 
@@ -26,12 +26,9 @@ public final class Transactions {
     this.dialect = dialect;
   }
 
-  /**
-   * Notes a statement such as BEGIN, which starts a transaction that JDBC's auto-commit flag does
-   * not show.
-   */
-  public void mayHaveBegun() {
-    mayHaveBegunInSql = true;
+  /** Notes SQL that may begin or end a transaction without JDBC's auto-commit flag showing it. */
+  public void mayHaveChanged() {
+    flagMayBeWrong = true;
   }
 
   /** How many writes of several statements have begun so far. */
@@ -46,17 +43,28 @@ public final class Transactions {
     inside = true;
     started++;
     try {
-      return !raw.getAutoCommit() || hasBegunInSql()
-          ? underSavepoint(work)
-          : inOwnTransaction(work);
+      return isInTransaction() ? underSavepoint(work) : inOwnTransaction(work);
     } finally {
       inside = false;
     }
   }
 
-  private boolean hasBegunInSql() throws SQLException {
-    mayHaveBegunInSql = mayHaveBegunInSql && dialect.hasUnseenTransaction(raw);
-    return mayHaveBegunInSql;
+  private boolean isInTransaction() throws SQLException {
+    boolean flag = raw.getAutoCommit();
+    if (!flagMayBeWrong) {
+      return !flag;
+    }
+    boolean open = dialect.sessions().isInTransaction(raw);
+    flagMayBeWrong = open ? flag || dialect.sessions().autoCommits(raw) : !flag;
+    return open;
+  }
+
+  private void setAutoCommit(boolean on) throws SQLException {
+    if (flagMayBeWrong) {
+      dialect.sessions().setAutoCommits(raw, on);
+    } else {
+      raw.setAutoCommit(on);
+    }
   }
 
   private <T> T underSavepoint(Context.Loader<T> work) throws SQLException {
@@ -71,7 +79,7 @@ public final class Transactions {
   }
 
   private <T> T inOwnTransaction(Context.Loader<T> work) throws SQLException {
-    raw.setAutoCommit(false);
+    setAutoCommit(false);
     T result;
     try {
       result = work.load();
@@ -83,13 +91,13 @@ public final class Transactions {
       undo(
           e,
           () -> {
-            raw.rollback();
-            raw.setAutoCommit(true);
+            dialect.sessions().rollBack(raw);
+            setAutoCommit(true);
           });
       throw e;
     }
     // JDBC commits when auto-commit is turned on, which saves a round trip.
-    raw.setAutoCommit(true);
+    setAutoCommit(true);
     return result;
   }
 

@@ -30,4 +30,9 @@ public interface Schemas {
 
   /** Whether update counts leave out the rows that did not change. */
   boolean countsChangedRows();
+
+  /** Whether the isolation level keeps locks on matching rows alone, as READ COMMITTED does. */
+  default boolean locksMatchesOnly() {
+    return false;
+  }
 }

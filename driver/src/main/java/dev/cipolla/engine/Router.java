@@ -4,10 +4,14 @@ import dev.cipolla.catalog.Catalog;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.plan.Schemas;
+import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.routine.PlSql;
 import dev.cipolla.schema.Names;
+import dev.cipolla.sql.EmbeddedSql;
 import dev.cipolla.sql.From;
+import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.Syntax;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -79,9 +83,12 @@ record Router(PlanCache cache, Schemas schemas) {
     Optional<String> guarded = shape.words().stream().filter(catalog::guards).findFirst();
     boolean listsCatalog =
         verb.equals("SHOW") && shape.words().contains("tables") && !shape.words().contains("open");
-    if ((guarded.isEmpty() && !listsCatalog)
-        || HARMLESS.contains(verb)
-        || (oracle && verb.equals("LOCK"))) {
+    boolean namesOnly = HARMLESS.contains(verb) || (oracle && verb.equals("LOCK"));
+    if (guarded.isPresent()
+        && (namesOnly || DESCRIBING.contains(verb) || DEFINING.contains(verb))) {
+      checkSubqueries(shape);
+    }
+    if ((guarded.isEmpty() && !listsCatalog) || namesOnly) {
       return new Routed.Part(shape, Routed.Route.UNCHANGED, null, effects);
     }
     if (PlSql.takes(shape)) {
@@ -90,8 +97,7 @@ record Router(PlanCache cache, Schemas schemas) {
     if (PLANNED.contains(verb)) {
       Parsed parsed = new Parsed(shape.parse());
       // The word may be a column or an alias that happens to have a protected table's name.
-      if (parsed.mentions().tables().stream()
-          .noneMatch(table -> catalog.guards(table.name().toLowerCase(Locale.ROOT)))) {
+      if (!readsProtected(parsed.mentions())) {
         return new Routed.Part(shape, Routed.Route.UNCHANGED, null, effects);
       }
       checkNoCatalogTable(parsed);
@@ -120,6 +126,22 @@ record Router(PlanCache cache, Schemas schemas) {
             : "Use SELECT, INSERT, UPDATE or DELETE; docs/sql.md lists what is supported.");
   }
 
+  private boolean readsProtected(Mentions mentions) {
+    return mentions.tables().stream()
+        .anyMatch(table -> cache.catalog().guards(table.name().toLowerCase(Locale.ROOT)));
+  }
+
+  /** These statements may reach the server as they were written. */
+  private void checkSubqueries(Shape shape) throws SQLException {
+    for (Query query : EmbeddedSql.subqueries(shape)) {
+      if (readsProtected(Mentions.of(new Statement.Select(query)))) {
+        throw Errors.refusal(
+            "a subquery on a protected table inside " + shape.verb(),
+            "Run it as a query of its own.");
+      }
+    }
+  }
+
   private static void checkNoCatalogTable(Parsed parsed) throws SQLException {
     for (From.Named table : parsed.mentions().tables()) {
       if (Names.isCatalogTable(table.name())) {
@@ -133,7 +155,7 @@ record Router(PlanCache cache, Schemas schemas) {
     String verb = shape.verb();
     if (verb.equals("PREPARE")
         || PlSql.isDynamic(shape)
-        || (verb.equals("EXECUTE") && shape.words().contains("immediate"))) {
+        || (!PLANNED.contains(verb) && !DEFINING.contains(verb) && EmbeddedSql.isDynamic(shape))) {
       throw Errors.refusal(
           "SQL inside a string (" + verb + "), in which it cannot see protected tables",
           "Use a JDBC PreparedStatement.");

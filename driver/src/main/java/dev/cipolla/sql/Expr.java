@@ -53,6 +53,9 @@ public sealed interface Expr {
       @Nullable Frame frame)
       implements Expr {}
 
+  /** What follows OVER, or AS in a WINDOW clause. */
+  record Window(List<Expr> partitionBy, List<Query.Ordering> orderBy, @Nullable Frame frame) {}
+
   /** ROWS or RANGE between two bounds. */
   record Frame(boolean rows, Bound start, Bound end) {}
 

@@ -17,7 +17,11 @@ final class Grammar {
   /** Bounds the tree for all code that walks it: {@code a + b + c} is as high as it is long. */
   static final int MAX_HEIGHT = 500;
 
+  /** Walking a set operation takes far less stack than walking an operator does. */
+  private static final int BRANCHES_PER_LEVEL = 5;
+
   final Tokens in;
+  final Parentheses parentheses;
   final Flavor flavor;
   final boolean mysql;
   final OperatorParser operators = new OperatorParser(this);
@@ -30,12 +34,14 @@ final class Grammar {
   final OracleOperands oracle = new OracleOperands(this);
 
   private int nesting;
+  private int branches;
 
   /** The height of the tallest subtree since the last {@link #enter}. */
   private int height;
 
   Grammar(Tokens in) {
     this.in = in;
+    this.parentheses = new Parentheses(in);
     this.flavor = in.syntax().flavor();
     this.mysql = in.syntax().isMySql();
   }
@@ -100,6 +106,13 @@ final class Grammar {
           "a chain of this many operators, joins or set operations",
           MAX_HEIGHT,
           "Split the statement.");
+    }
+  }
+
+  /** As {@link #grow}, for a further branch of a set operation. */
+  void growBranch() throws SQLException {
+    if (++branches % BRANCHES_PER_LEVEL == 0) {
+      grow();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.cipolla.sql;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.sql.Syntax.Flavor;
 import dev.cipolla.sql.Token.Kind;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class OperatorParser {
   private static final int PIPES_ON_H2 = 3;
   private static final int ADDITION = 4;
+  private static final int MAX_REDUNDANT_PAIRS = 5000;
 
   private final Grammar grammar;
 
@@ -21,44 +23,52 @@ final class OperatorParser {
 
   Expr expression() throws SQLException {
     int siblings = grammar.enter();
-    Expr result = exclusive();
-    if (atOr()) {
-      List<Expr> terms = new ArrayList<>(List.of(result));
-      while (atOr()) {
-        grammar.in.next();
-        terms.add(exclusive());
-      }
-      result = new Expr.Call(Op.OR, null, List.copyOf(terms));
-    }
+    Expr result = connected(Op.OR);
     grammar.leave(siblings);
     return result;
   }
 
-  private boolean atOr() {
-    return grammar.in.at("OR") || (grammar.in.at("||") && !grammar.in.syntax().pipesConcatenate());
+  /** The terms of an OR or an AND, in one list however they are put in parentheses. */
+  private Expr connected(String connective) throws SQLException {
+    Tokens in = grammar.in;
+    boolean or = connective.equals(Op.OR);
+    List<Expr> terms = new ArrayList<>(1);
+    int open = 0;
+    do {
+      while (in.at("(")
+          && grammar.parentheses.isRedundant(in.position(), connective)
+          && !grammar.queries.atParenthesized()) {
+        in.next();
+        if (++open > MAX_REDUNDANT_PAIRS) {
+          throw Errors.limit(
+              "AND or OR inside this many parentheses", MAX_REDUNDANT_PAIRS, "Leave them out.");
+        }
+      }
+      terms.add(or ? exclusive() : negation());
+      while (open > 0 && in.accept(")")) {
+        open--;
+      }
+    } while (or ? acceptOr() : acceptAnd());
+    if (open > 0) {
+      throw in.unexpected("')'");
+    }
+    return terms.size() == 1 ? terms.get(0) : new Expr.Call(connective, null, List.copyOf(terms));
+  }
+
+  private boolean acceptOr() {
+    return grammar.in.accept("OR")
+        || (!grammar.in.syntax().pipesConcatenate() && grammar.in.accept("||"));
   }
 
   private Expr exclusive() throws SQLException {
     int siblings = grammar.startChain();
-    Expr result = conjunction();
+    Expr result = connected(Op.AND);
     while (grammar.mysql && grammar.in.accept("XOR")) {
-      result = Expr.Call.of("XOR", result, conjunction());
+      result = Expr.Call.of("XOR", result, connected(Op.AND));
       grammar.grow();
     }
     grammar.endChain(siblings);
     return result;
-  }
-
-  private Expr conjunction() throws SQLException {
-    Expr first = negation();
-    if (!acceptAnd()) {
-      return first;
-    }
-    List<Expr> terms = new ArrayList<>(List.of(first));
-    do {
-      terms.add(negation());
-    } while (acceptAnd());
-    return new Expr.Call(Op.AND, null, List.copyOf(terms));
   }
 
   private boolean acceptAnd() {

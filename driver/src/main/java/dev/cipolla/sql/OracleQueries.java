@@ -87,7 +87,8 @@ public final class OracleQueries {
             where,
             select.groupBy(),
             select.rollup(),
-            select.having());
+            select.having(),
+            select.windows());
     return new Query(query.with(), result, query.orderBy(), limit, query.offset(), query.lock());
   }
 

@@ -79,7 +79,8 @@ final class OuterMarks {
         OracleQueries.all(rest),
         select.groupBy(),
         select.rollup(),
-        select.having());
+        select.having(),
+        select.windows());
   }
 
   private void list(From from) throws SQLException {

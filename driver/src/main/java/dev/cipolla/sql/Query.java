@@ -27,7 +27,12 @@ public record Query(
 
   public sealed interface Body {}
 
-  /** {@code from} is null without FROM, and for DUAL. */
+  /**
+   * One SELECT.
+   *
+   * @param from null without FROM, and for DUAL
+   * @param windows those of the WINDOW clause, whether or not a function uses them
+   */
   public record Select(
       boolean distinct,
       List<Item> items,
@@ -35,8 +40,21 @@ public record Query(
       @Nullable Expr where,
       List<Expr> groupBy,
       boolean rollup,
-      @Nullable Expr having)
-      implements Body {}
+      @Nullable Expr having,
+      List<Expr.Window> windows)
+      implements Body {
+    /** Without a WINDOW clause. */
+    public Select(
+        boolean distinct,
+        List<Item> items,
+        @Nullable From from,
+        @Nullable Expr where,
+        List<Expr> groupBy,
+        boolean rollup,
+        @Nullable Expr having) {
+      this(distinct, items, from, where, groupBy, rollup, having, List.of());
+    }
+  }
 
   public record SetOperation(SetKind kind, boolean all, Body left, Body right) implements Body {}
 

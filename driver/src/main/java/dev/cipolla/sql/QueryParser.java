@@ -5,9 +5,7 @@ import dev.cipolla.sql.Token.Kind;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +23,7 @@ final class QueryParser {
           SQL_CACHE""");
 
   private final Grammar grammar;
-  private final Map<Integer, Integer> queryEnds = new HashMap<>();
+
   private @Nullable List<Token> into;
   private int depth;
 
@@ -54,24 +52,12 @@ final class QueryParser {
       return false;
     }
     for (int inner = opens - 1; inner > 0; inner--) {
-      if (!CONTINUATIONS.contains(in.get(closing(in.position() + inner) + 1).key())) {
+      if (!CONTINUATIONS.contains(
+          in.get(grammar.parentheses.closing(in.position() + inner) + 1).key())) {
         return false;
       }
     }
     return true;
-  }
-
-  private int closing(int open) {
-    return queryEnds.computeIfAbsent(
-        open,
-        key -> {
-          int i = key;
-          for (int level = 1; level > 0 && grammar.in.get(i).kind() != Kind.END; ) {
-            Token token = grammar.in.get(++i);
-            level += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-          }
-          return i;
-        });
   }
 
   Query parenthesized() throws SQLException {
@@ -156,7 +142,7 @@ final class QueryParser {
       in.next();
       boolean all = !in.accept("DISTINCT") && in.accept("ALL");
       body = new Query.SetOperation(kind, all, body, innermost ? term() : setOperations(true));
-      grammar.grow();
+      grammar.growBranch();
     }
     grammar.endChain(siblings);
     return body;
@@ -182,7 +168,7 @@ final class QueryParser {
       Query.Body rows = row();
       while (in.accept(",")) {
         rows = new Query.SetOperation(Query.SetKind.UNION, true, rows, row());
-        grammar.grow();
+        grammar.growBranch();
       }
       return rows;
     }
@@ -218,9 +204,9 @@ final class QueryParser {
     List<Expr> groupBy = new ArrayList<>();
     boolean rollup = in.accept("GROUP", "BY") && groupBy(groupBy);
     Expr having = grammar.clause("HAVING");
-    grammar.windows.clause();
+    List<Expr.Window> windows = grammar.windows.clause();
     return new Query.Select(
-        distinct, List.copyOf(items), from, where, List.copyOf(groupBy), rollup, having);
+        distinct, List.copyOf(items), from, where, List.copyOf(groupBy), rollup, having, windows);
   }
 
   /** Reads the words after SELECT, and tells whether DISTINCT is among them. */

@@ -1,8 +1,10 @@
 package dev.cipolla.sql;
 
 import dev.cipolla.error.Fault;
+import dev.cipolla.sql.Expr.Window;
 import dev.cipolla.sql.Token.Kind;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -11,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads OVER and WINDOW, and writes named windows out where they are used. */
 final class WindowParser {
-  private record Window(
-      List<Expr> partitionBy, List<Query.Ordering> orderBy, Expr.@Nullable Frame frame) {}
 
   /** The named windows of the SELECT that starts at a token. They are read on first use. */
   static final class Scope {
@@ -54,16 +54,19 @@ final class WindowParser {
         function, arguments, window.partitionBy(), window.orderBy(), window.frame());
   }
 
-  /** Moves past a WINDOW clause, if there is one. */
-  void clause() throws SQLException {
+  /** Reads a WINDOW clause, if there is one. */
+  List<Window> clause() throws SQLException {
     if (!grammar.in.accept("WINDOW")) {
-      return;
+      return List.of();
     }
+    List<Window> defined = new ArrayList<>();
     do {
-      named(grammar.name());
+      defined.add(named(grammar.name()));
       grammar.in.expect("AS");
+      // The definition has just been read, or was when a function used it.
       grammar.in.balanced();
     } while (grammar.in.accept(","));
+    return List.copyOf(defined);
   }
 
   private Window named(String name) throws SQLException {

@@ -174,6 +174,12 @@ final class GroupFunctions {
   private Relation.Bound bound(
       Expr.Bound bound, boolean rows, List<Relation.SortKey> orderBy, TermBinder terms)
       throws SQLException {
+    if (bound.offset() != null
+        && bound.unit() != null
+        && !Terms.isConstant(terms.bind(bound.offset()))) {
+      throw Errors.refusal(
+          "a window frame whose INTERVAL is not a constant", "Pass its length as a parameter.");
+    }
     if (bound.offset() == null || rows) {
       return new Relation.Bound(bound.direction(), terms.rowCount(bound.offset()));
     }

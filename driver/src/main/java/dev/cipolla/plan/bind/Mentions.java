@@ -41,9 +41,11 @@ public final class Mentions {
       }
     } else if (statement instanceof Statement.Update update) {
       names.clauses(update.with(), update.from(), update.where(), update.orderBy());
+      names.expr(update.limit());
       update.assignments().forEach(assignment -> names.expr(assignment.value()));
     } else if (statement instanceof Statement.Delete delete) {
       names.clauses(delete.with(), delete.from(), delete.where(), delete.orderBy());
+      names.expr(delete.limit());
     }
     return names;
   }
@@ -62,6 +64,8 @@ public final class Mentions {
   private void query(Query query) {
     clauses(query.with(), null, null, query.orderBy());
     body(query.body());
+    expr(query.limit());
+    expr(query.offset());
   }
 
   private void body(Query.Body body) {
@@ -72,6 +76,7 @@ public final class Mentions {
           .forEach(item -> expr(item instanceof Query.Single single ? single.expr() : null));
       select.groupBy().forEach(this::expr);
       expr(select.having());
+      select.windows().forEach(this::window);
     } else if (body instanceof Query.SetOperation operation) {
       body(operation.left());
       body(operation.right());
@@ -104,8 +109,7 @@ public final class Mentions {
       clauses(List.of(), null, null, aggregate.orderBy());
     } else if (expr instanceof Expr.Windowed windowed) {
       windowed.arguments().forEach(this::expr);
-      windowed.partitionBy().forEach(this::expr);
-      clauses(List.of(), null, null, windowed.orderBy());
+      window(new Expr.Window(windowed.partitionBy(), windowed.orderBy(), windowed.frame()));
     } else if (expr instanceof Expr.Subquery subquery) {
       query(subquery.query());
     } else if (expr instanceof Expr.Exists exists) {
@@ -113,6 +117,23 @@ public final class Mentions {
     } else if (expr instanceof Expr.Quantified quantified) {
       expr(quantified.left());
       query(quantified.query());
+    } else if (!(expr == null
+        || expr instanceof Expr.Literal
+        || expr instanceof Expr.Parameter
+        || expr instanceof Expr.Name
+        || expr instanceof Expr.Default)) {
+      // A table that went unseen would be sent its values in the clear.
+      throw new IllegalStateException("No rule for " + expr.getClass().getSimpleName());
+    }
+  }
+
+  private void window(Expr.Window window) {
+    window.partitionBy().forEach(this::expr);
+    clauses(List.of(), null, null, window.orderBy());
+    Expr.Frame frame = window.frame();
+    if (frame != null) {
+      expr(frame.start().offset());
+      expr(frame.end().offset());
     }
   }
 }

@@ -1,0 +1,88 @@
+package dev.cipolla.differential;
+
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Wherever a query on a protected table stands, its values stay off the server. */
+class HiddenSubqueriesTest {
+  private static final String QUERY = "SELECT id FROM staff WHERE surname = 'Quillfeather'";
+  private static Twins twins;
+
+  @BeforeAll
+  static void load() throws SQLException {
+    twins = new Twins("tables: {staff: {surname: [eq]}}", "", List.of("Quillfeather"));
+    twins.run(
+        "CREATE TABLE staff (id INT PRIMARY KEY, surname VARCHAR(40))",
+        "INSERT INTO staff VALUES (1, 'Quillfeather')",
+        "CREATE TABLE shops (id INT PRIMARY KEY, opened DATE, staff INT)",
+        "INSERT INTO shops VALUES (1, '2020-01-01', 3)",
+        "CREATE PROCEDURE plain(n INT) SELECT n");
+  }
+
+  @AfterAll
+  static void drop() throws SQLException {
+    if (twins != null) {
+      twins.close();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT id FROM shops WINDOW w AS (PARTITION BY (#))",
+        "SELECT id, RANK() OVER v AS r FROM shops WINDOW v AS (ORDER BY id), w AS (ORDER BY (#))",
+        "SELECT id FROM shops /*!50000 WHERE id = (#) */",
+        "SELECT id FROM shops ORDER BY (#)"
+      })
+  void isAnswered(String sql) {
+    twins.same(sql.replace("#", QUERY));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT COUNT(*) OVER (ORDER BY opened RANGE INTERVAL (#) DAY PRECEDING) FROM shops",
+        "SHOW VARIABLES WHERE EXISTS (#)",
+        "SHOW STATUS WHERE 1 IN ((SELECT 2) UNION #)",
+        "SHOW STATUS WHERE 1 IN (VALUES ROW((#)))",
+        "SHOW COLUMNS FROM shops WHERE EXISTS (#)",
+        "SHOW INDEX FROM staff WHERE EXISTS (#)",
+        "SHOW TABLES /*!50000 WHERE EXISTS (#) */",
+        "DESCRIBE #",
+        "DESCRIBE FORMAT=TREE #",
+        "EXPLAIN #",
+        "ANALYZE #",
+        "ANALYZE FORMAT=JSON #",
+        "SET sql_select_limit = (#)",
+        "SET STATEMENT max_sort_length = 99 FOR #",
+        "DO (#)",
+        "CALL plain((#))",
+        "KILL QUERY (#)",
+        "SIGNAL SQLSTATE '01000' SET MYSQL_ERRNO = (#)",
+        "HANDLER shops READ FIRST WHERE id = (#)",
+        "FLUSH TABLES shops WHERE (#)",
+        "BEGIN NOT ATOMIC #; END",
+        "BEGIN NOT ATOMIC EXECUTE IMMEDIATE \"#\"; END",
+        "SET STATEMENT max_sort_length = 99 FOR PREPARE s FROM \"#\"",
+        "CREATE TABLE more (a INT DEFAULT ((#)))",
+        "CREATE TABLE more (a INT) PARTITION BY HASH ((#))",
+        "CREATE INDEX i ON shops (((#)))",
+        "ALTER TABLE shops ADD event INT AS ((#))",
+        "ALTER TABLE shops ADD CHECK (id > (#))"
+      })
+  void isRefused(String sql) {
+    twins.refused(sql.replace("#", QUERY));
+  }
+
+  @Test
+  void aColumnMayHaveAProtectedTablesName() {
+    twins.same("SELECT staff, SUM(staff) OVER w AS n FROM shops WINDOW w AS (ORDER BY staff)");
+    twins.same(
+        "SHOW VARIABLES WHERE Variable_name = 'autocommit' AND EXISTS (SELECT staff FROM shops)");
+  }
+}

@@ -1,6 +1,8 @@
 package dev.cipolla.ddl;
 
+import dev.cipolla.catalog.Catalog;
 import dev.cipolla.dialect.Sql;
+import dev.cipolla.dialect.SystemView;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
@@ -9,7 +11,9 @@ import dev.cipolla.schema.Names;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
+import dev.cipolla.value.Value;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -33,13 +37,34 @@ public final class Definitions {
   };
 
   private static final Set<String> COMMITTING = Set.of("CREATE", "ALTER", "DROP", "RENAME");
+  private static final Set<String> TAKEN = Set.of("CREATE", "ALTER", "SHOW");
   private static final int SYNTAX_ERROR = 1064;
 
   private Definitions() {}
 
+  /** Whether a statement that names nothing protected must come here all the same. */
+  public static boolean takes(Shape shape, Catalog catalog) {
+    if (!shape.syntax().isMySql()
+        || !(TAKEN.contains(shape.verb()) || shape.words().contains(SystemView.DATABASE))) {
+      return false;
+    }
+    Tokens tokens = shape.tokens();
+    if (tokens.acceptAny("CREATE", "ALTER")) {
+      modifiers(tokens);
+      // What it stores may reach protected tables without naming them.
+      return catalog.schema().protectsAnything()
+          && (tokens.acceptAny("PROCEDURE", "FUNCTION", "TRIGGER", "EVENT")
+              || !SystemQuery.named(tokens).isEmpty());
+    }
+    return tokens.at("SHOW", "TABLE", "STATUS") || SystemQuery.takes(shape);
+  }
+
   /** What turns out to touch nothing protected goes to the server as it is. */
-  public static Result run(Runner runner, Shape shape, Control control) throws SQLException {
-    if (shape.placeholders() > 0) {
+  public static Result run(Runner runner, Shape shape, List<Value> parameters, Control control)
+      throws SQLException {
+    if (SystemQuery.takes(shape)) {
+      return SystemQuery.run(runner, shape, parameters, control);
+    } else if (shape.placeholders() > 0 && !shape.verb().equals("SHOW")) {
       throw Errors.refusal(
           "a parameter in " + shape.verb() + " on a protected table",
           "Write the value into the statement.");
@@ -48,7 +73,7 @@ public final class Definitions {
     if (shape.syntax().flavor() == Syntax.Flavor.ORACLE) {
       return OracleDefinitions.run(runner, shape, control);
     }
-    Request request = new Request(runner, shape, control);
+    Request request = new Request(runner, shape, parameters, control);
     if (!COMMITTING.contains(shape.verb()) || request.tokens.peek(1).key().startsWith("TEMP")) {
       return run(request);
     }

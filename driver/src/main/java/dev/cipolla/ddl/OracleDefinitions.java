@@ -30,7 +30,8 @@ final class OracleDefinitions {
     }
     String object = tokens.peek().key();
     Request request =
-        new Request(runner, object.equals("TABLE") ? withoutStates(shape) : shape, control);
+        new Request(
+            runner, object.equals("TABLE") ? withoutStates(shape) : shape, List.of(), control);
     if (verb.equals("CREATE") && UNSUPPORTED.contains(object)) {
       throw Errors.refusal(
           "CREATE " + object + " that names a protected table",

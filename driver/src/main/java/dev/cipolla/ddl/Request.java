@@ -9,6 +9,7 @@ import dev.cipolla.exec.Runner;
 import dev.cipolla.schema.Job;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Tokens;
+import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
@@ -27,11 +28,13 @@ final class Request {
   final Runner runner;
   final Shape shape;
   final Tokens tokens;
+  final List<Value> parameters;
   final Control control;
   final Site site;
   private @Nullable Workbench bench;
 
-  Request(Runner runner, Shape shape, Control control) {
+  Request(Runner runner, Shape shape, List<Value> parameters, Control control) {
+    this.parameters = parameters;
     this.runner = runner;
     this.shape = shape;
     this.tokens = shape.tokens();
@@ -81,6 +84,9 @@ final class Request {
 
   /** Sends the statement to the server as it is. */
   Result forward() throws SQLException {
+    if (!parameters.isEmpty()) {
+      return runner.send(shape.text(), parameters, control).get(0);
+    }
     try (Statement statement = site.raw.createStatement()) {
       statement.setEscapeProcessing(false);
       if (statement.execute(shape.text())) {

@@ -3,9 +3,8 @@ package dev.cipolla.ddl;
 import dev.cipolla.dialect.Listings;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Result;
-import dev.cipolla.plan.ResultColumn;
-import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
 import dev.cipolla.sql.Tokens;
@@ -14,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** SHOW and DESCRIBE, in logical terms. */
 final class Shows {
@@ -28,18 +26,25 @@ final class Shows {
     }
     tokens.accept("EXTENDED");
     boolean full = tokens.accept("FULL");
-    if (tokens.accept("TABLES")) {
+    boolean status = tokens.accept("TABLE", "STATUS");
+    if (status || tokens.accept("TABLES")) {
       String database = String.valueOf(site.schemas.database(site.raw));
       boolean other =
           tokens.acceptAny("FROM", "IN")
               && !site.dialect
                   .foldTableName(tokens.identifier())
                   .equals(site.dialect.foldTableName(database));
-      Optional<Listings> listings = site.schemas.listings();
-      return other || listings.isEmpty() || tokens.at("WHERE")
-          ? request.forward()
-          : Results.of(
-              listings.get().tables(site.raw, database, site.schema(), full, pattern(tokens)));
+      if (other || site.schemas.listings().isEmpty()) {
+        return request.forward();
+      }
+      boolean folds = site.dialect.foldTableName("A").equals("a");
+      Listings.Show show =
+          status ? listings(site).tableStatus(folds) : listings(site).tables(database, full, folds);
+      List<String> labels = new ArrayList<>(show.sources().keySet());
+      if (!status && tokens.at("LIKE")) {
+        labels.set(0, labels.get(0) + " (" + tokens.peek(1).text() + ")");
+      }
+      return query(request, show.sql(labels, condition(tokens, show)));
     }
     boolean indexes = tokens.acceptAny("INDEX", "INDEXES", "KEYS");
     if (!(indexes || tokens.acceptAny("COLUMNS", "FIELDS")) || !tokens.acceptAny("FROM", "IN")) {
@@ -49,16 +54,12 @@ final class Shows {
     if (tokens.acceptAny("FROM", "IN")) {
       name = site.local(tokens.identifier() + "." + name);
     }
-    Optional<Table> table = logical(site, name);
-    if (table.isEmpty()) {
+    if (!isInCatalog(site, name)) {
       return request.forward();
     }
-    String pattern = pattern(tokens);
-    boolean onServer = table.get().isProtected();
-    return Results.of(
-        indexes && onServer
-            ? listings(site).indexes(site.raw, table.get())
-            : listings(site).columns(site.raw, table.get(), onServer, full, pattern));
+    Listings.Show show =
+        indexes ? listings(site).indexes(name) : listings(site).columns(name, full);
+    return query(request, show.sql(List.copyOf(show.sources().keySet()), condition(tokens, show)));
   }
 
   static Result describe(Request request) throws SQLException {
@@ -66,14 +67,32 @@ final class Shows {
     if (!tokens.atIdentifier() || tokens.peek(1).is("=")) {
       throw Errors.refusal("EXPLAIN of a statement on protected tables", "Use 'cipolla explain'.");
     }
-    Optional<Table> table = logical(request.site, request.site.tableName(tokens));
-    String pattern = tokens.atEnd() ? null : tokens.next().text();
+    String name = request.site.tableName(tokens);
+    String pattern = tokens.atEnd() ? "%" : tokens.next().text();
     tokens.expectEnd();
-    return table.isEmpty()
-        ? request.forward()
-        : Results.of(
-            listings(request.site)
-                .columns(request.site.raw, table.get(), table.get().isProtected(), false, pattern));
+    if (!isInCatalog(request.site, name)) {
+      return request.forward();
+    }
+    Listings.Show show = listings(request.site).columns(name, false);
+    String condition = show.like(SqlText.string(pattern, tokens.syntax()));
+    return query(request, show.sql(List.copyOf(show.sources().keySet()), condition));
+  }
+
+  private static boolean isInCatalog(Site site, String name) {
+    return site.schema().table(name).isPresent() || site.schema().view(name).isPresent();
+  }
+
+  private static Result query(Request request, String sql) throws SQLException {
+    return request.runner.run(sql, request.parameters, request.control).get(0);
+  }
+
+  private static String condition(Tokens tokens, Listings.Show show) throws SQLException {
+    String condition =
+        tokens.accept("LIKE")
+            ? show.like(tokens.until(";"))
+            : tokens.accept("WHERE") ? tokens.until(";") : "TRUE";
+    tokens.expectEnd();
+    return condition;
   }
 
   private static Result create(Request request) throws SQLException {
@@ -99,31 +118,6 @@ final class Shows {
     return table.isEmpty() || !asksForTable
         ? request.forward()
         : Results.of(listings(site).createTable(Defaults.shown(site, site.current(table.get()))));
-  }
-
-  /** A protected table, or a view of the catalog with the columns of its query. */
-  private static Optional<Table> logical(Site site, String name) throws SQLException {
-    Optional<Table> table = site.schema().table(name);
-    if (table.isPresent()) {
-      return Optional.of(Defaults.shown(site, site.current(table.get())));
-    } else if (site.schema().view(name).isEmpty()) {
-      return Optional.empty();
-    }
-    List<Column> columns = new ArrayList<>();
-    String query = "SELECT * FROM " + site.dialect.quote(name);
-    for (ResultColumn column : new Stars(site.runner, query).describe(query)) {
-      columns.add(Site.columnFor(column));
-    }
-    return Optional.of(Table.of(name, columns));
-  }
-
-  private static @Nullable String pattern(Tokens tokens) throws SQLException {
-    if (tokens.at("WHERE")) {
-      throw tokens.unsupported("WHERE after SHOW");
-    }
-    String pattern = tokens.accept("LIKE") ? tokens.string() : null;
-    tokens.expectEnd();
-    return pattern;
   }
 
   private static Listings listings(Site site) throws SQLException {

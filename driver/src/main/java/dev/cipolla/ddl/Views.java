@@ -7,14 +7,19 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Result;
 import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.plan.bind.Mentions;
+import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Job;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
+import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.From;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -83,10 +88,11 @@ final class Views {
   static boolean readsProtected(Site site, String sql) throws SQLException {
     Set<String> sources = sources(sql, site.dialect);
     Schema schema = site.schema();
-    return Stream.concat(
-            schema.tables().stream().map(Table::name).filter(site::guards),
-            schema.views().stream().map(View::name))
-        .anyMatch(name -> sources.contains(name.toLowerCase(Locale.ROOT)));
+    return !SystemQuery.named(Tokens.of(sql, site.dialect.syntax())).isEmpty()
+        || Stream.concat(
+                schema.tables().stream().map(Table::name).filter(site::guards),
+                schema.views().stream().map(View::name))
+            .anyMatch(name -> sources.contains(name.toLowerCase(Locale.ROOT)));
   }
 
   /**
@@ -141,6 +147,71 @@ final class Views {
           label.length() > 64 || label.isEmpty() ? "Name_exp_" + (columns.size() + 1) : label);
     }
     return new View(name, List.copyOf(columns), stars.expanded());
+  }
+
+  /** A column of a view; it is {@code secret} if it derives from protected data. */
+  record Output(Column column, boolean secret) {}
+
+  /** As on the server, a view whose tables are gone has no columns. */
+  static List<Output> outputs(Site site, View view) throws SQLException {
+    List<ResultColumn> results;
+    try {
+      results = new Stars(site.runner, view.sql()).describe(view.sql());
+    } catch (SQLException e) {
+      if (!String.valueOf(e.getSQLState()).startsWith("42")) {
+        throw e;
+      }
+      return List.of();
+    }
+    List<Output> outputs = new ArrayList<>();
+    for (ResultColumn result : results) {
+      Column column = Site.columnFor(result).withName(view.columns().get(outputs.size()));
+      ResultColumn.Origin origin = result.origin();
+      Optional<Table> table = origin == null ? Optional.empty() : site.find(origin.table());
+      if (origin != null && table.isPresent()) {
+        column =
+            Defaults.shown(site, table.get())
+                .column(origin.column())
+                .orElse(column)
+                .withName(column.name())
+                .withNullable(column.nullable());
+      }
+      outputs.add(new Output(column, result.secret()));
+    }
+    return outputs;
+  }
+
+  /** Whether each of its rows stands for rows of its tables. */
+  static boolean isUpdatable(Site site, View view) throws SQLException {
+    Query query = Parser.query(view.sql(), site.dialect.syntax());
+    return query.limit() == null
+        && query.body() instanceof Query.Select select
+        && !select.distinct()
+        && select.groupBy().isEmpty()
+        && select.having() == null
+        && select.items().stream()
+            .noneMatch(item -> item instanceof Query.Single single && aggregates(single.expr()));
+  }
+
+  private static boolean aggregates(Expr expr) {
+    return expr instanceof Expr.Aggregate
+        || expr instanceof Expr.Windowed
+        || (expr instanceof Expr.Call call
+            && call.arguments().stream().anyMatch(Views::aggregates));
+  }
+
+  /** The tables and views of this database that a view reads. */
+  static List<String> tablesOf(Site site, View view) throws SQLException {
+    List<String> names = new ArrayList<>();
+    Query query = Parser.query(view.sql(), site.dialect.syntax());
+    for (From.Named table : Mentions.of(new Statement.Select(query)).tables()) {
+      String name =
+          site.local((table.database() == null ? "" : table.database() + ".") + table.name());
+      if (!names.contains(name) && !name.contains(".") && site.exists(name)) {
+        names.add(name);
+      }
+    }
+    return names;
   }
 
   /** The statement that creates it. */

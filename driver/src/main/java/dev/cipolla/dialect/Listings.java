@@ -1,36 +1,37 @@
 package dev.cipolla.dialect;
 
 import dev.cipolla.schema.Column;
-import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Procedure;
-import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
+import dev.cipolla.value.CharacterSet;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.MySqlTypes;
 import dev.cipolla.value.SqlType;
 import java.nio.charset.StandardCharsets;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** The results of MySQL's SHOW statements, for what the server does not know in logical terms. */
+/** How MySQL words a definition in its SHOW statements and system views. */
 public class Listings {
   /** Cells are text, or {@code Long} under the labels in {@code numbers}. */
   public record Listing(
       List<String> labels, Map<String, SqlType> numbers, List<List<@Nullable Object>> rows) {}
 
   private static final String COLLATION = "utf8mb4_0900_ai_ci";
-  private static final List<Integer> SHORT_COLUMNS = List.of(0, 1, 3, 4, 5, 6);
+  static final String ALL_PRIVILEGES = "select,insert,update,references";
 
   private final DdlWriter writer;
 
@@ -70,71 +71,193 @@ public class Listings {
         COLLATION);
   }
 
-  /** {@code pattern} is what the statement's LIKE has, which shows in the label. */
-  public Listing tables(
-      Connection raw, String database, Schema schema, boolean full, @Nullable String pattern)
-      throws SQLException {
-    Map<String, String> kinds = new TreeMap<>();
-    Sql.rows(raw, "SHOW FULL TABLES").forEach(row -> kinds.put(row.get(0), row.get(1)));
-    kinds.keySet().removeIf(Names::isCatalogTable);
-    schema.views().forEach(view -> kinds.put(view.name(), "VIEW"));
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    kinds.forEach(
-        (name, kind) -> {
-          if (matches(pattern, name, 0)) {
-            rows.add(full ? row(name, kind) : row(name));
-          }
-        });
-    String label = "Tables_in_" + database + (pattern == null ? "" : " (" + pattern + ")");
-    return new Listing(full ? List.of(label, "Table_type") : List.of(label), Map.of(), rows);
+  /**
+   * A SHOW statement as a query on a system view.
+   *
+   * @param sources the expressions behind the labels
+   * @param matched the label that LIKE tests
+   */
+  public record Show(
+      SystemView.Part part, Map<String, String> sources, String matched, String order) {
+    /** The query, with a condition on its labels. */
+    public String sql(List<String> labels, String condition) {
+      StringJoiner inner = new StringJoiner(", ");
+      StringJoiner outer = new StringJoiner(", ");
+      int position = 0;
+      for (Map.Entry<String, String> source : sources.entrySet()) {
+        String name = MySqlSchemas.quote(source.getKey());
+        inner.add(source.getValue() + " AS " + name);
+        outer.add(name + " AS " + MySqlSchemas.quote(labels.get(position++)));
+      }
+      return "SELECT %s FROM (SELECT %s, %s AS cipolla_order FROM %s listed) shown WHERE (%s) ORDER BY cipolla_order"
+          .formatted(outer, inner, order, part.sql(), condition);
+    }
+
+    public String like(String literal) {
+      return MySqlSchemas.quote(matched) + " LIKE " + literal;
+    }
   }
 
-  /** Plain columns of a table are as the server shows them; a view is not {@code onServer}. */
-  public Listing columns(
-      Connection raw, Table table, boolean onServer, boolean full, @Nullable String pattern)
-      throws SQLException {
-    List<List<String>> shown =
-        onServer
-            ? Sql.rows(raw, "SHOW FULL COLUMNS FROM " + MySqlSchemas.quote(table.name()))
-            : List.of();
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (Column column : table.columns()) {
-      List<String> own =
-          shown.stream().filter(row -> row.get(0).equals(column.name())).findFirst().orElse(null);
-      boolean hasDefault = column.defaultSql() != null;
-      List<@Nullable Object> row =
-          row(
-              column.name(),
-              own != null
-                  ? own.get(1)
-                  : typeText(column.type().kind() == Kind.OPAQUE ? SqlType.NULL : column.type()),
-              own != null && !own.get(2).isEmpty() ? own.get(2) : collation(column.type()),
-              column.nullable() ? "YES" : "NO",
-              key(table, column),
-              !hasDefault ? null : own != null ? own.get(5) : shownDefault(column),
-              own != null ? own.get(6) : extra(column),
-              shown.isEmpty() ? "select,insert,update,references" : shown.get(0).get(7),
-              column.comment());
-      if (matches(pattern, column.name(), Pattern.CASE_INSENSITIVE)) {
-        rows.add(full ? row : row(SHORT_COLUMNS.stream().map(row::get).toArray()));
+  /** Reads pairs such as {@code Field=COLUMN_NAME}, between commas. */
+  static Map<String, String> sources(String pairs) {
+    Map<String, String> sources = new LinkedHashMap<>();
+    for (String pair : pairs.split(",")) {
+      String[] sides = pair.split("=", 2);
+      sources.put(sides[0], sides.length > 1 ? sides[1] : MySqlSchemas.quote(sides[0]));
+    }
+    return sources;
+  }
+
+  public Show tables(String database, boolean full, boolean foldsNames) {
+    String label = "Tables_in_" + database;
+    Map<String, String> sources = new LinkedHashMap<>();
+    sources.put(label, tableName(foldsNames));
+    if (full) {
+      sources.put("Table_type", "TABLE_TYPE");
+    }
+    return new Show(new SystemView.Part(SystemView.TABLES, ""), sources, label, tableName(false));
+  }
+
+  public Show tableStatus(boolean foldsNames) {
+    String pairs =
+        "Name="
+            + tableName(foldsNames)
+            + ",Engine,Version,Row_format,Rows=TABLE_ROWS,Avg_row_length,Data_length,"
+            + "Max_data_length,Index_length,Data_free,Auto_increment,Create_time,Update_time,"
+            + "Check_time,Collation=TABLE_COLLATION,Checksum,Create_options,Comment=TABLE_COMMENT";
+    return new Show(
+        new SystemView.Part(SystemView.TABLES, ""),
+        sources(pairs + moreTableStatus()),
+        "Name",
+        tableName(false));
+  }
+
+  String moreTableStatus() {
+    return "";
+  }
+
+  private static String tableName(boolean foldsNames) {
+    return foldsNames ? "TABLE_NAME" : "TABLE_NAME COLLATE utf8mb3_bin";
+  }
+
+  public Show columns(String table, boolean full) {
+    Map<String, String> sources =
+        sources(
+            "Field=COLUMN_NAME,Type=COLUMN_TYPE,Collation=COLLATION_NAME,Null=IS_NULLABLE,"
+                + "Key=COLUMN_KEY,Default="
+                + SystemView.SHOWN_DEFAULT
+                + ",Extra,Privileges,Comment=COLUMN_COMMENT");
+    if (!full) {
+      sources.keySet().removeAll(Set.of("Collation", "Privileges", "Comment"));
+    }
+    return new Show(
+        new SystemView.Part(SystemView.COLUMNS, table), sources, "Field", "ORDINAL_POSITION");
+  }
+
+  public Show indexes(String table) {
+    String pairs =
+        "Table=TABLE_NAME,Non_unique,Key_name=INDEX_NAME,Seq_in_index,Column_name,Collation,"
+            + "Cardinality,Sub_part,Packed,Null=NULLABLE,Index_type,Comment,Index_comment,";
+    return new Show(
+        new SystemView.Part(SystemView.STATISTICS, table),
+        sources(pairs + indexVisibility()),
+        "Key_name",
+        SystemView.ROW);
+  }
+
+  String indexVisibility() {
+    return "Visible=IS_VISIBLE,Expression";
+  }
+
+  /** The label of a system view's column, which a query wrote in this way. */
+  public String systemLabel(String written) {
+    return written.toUpperCase(Locale.ROOT);
+  }
+
+  /** The CHECKs of a table that the server does not know of. */
+  public List<Table.Check> localChecks(Table table) {
+    return table.constraints().stream().filter(Table.Check::local).toList();
+  }
+
+  public String checkClause(Table.Check check) {
+    return "(" + check.sql() + ")";
+  }
+
+  /** The cells that every view has in PARTITIONS, if it has a row there. */
+  public Optional<Map<String, Object>> partitionOfView() {
+    Map<String, Object> cells = new HashMap<>(Map.of("PARTITION_COMMENT", "", "NODEGROUP", ""));
+    sources("TABLE_ROWS,AVG_ROW_LENGTH,DATA_LENGTH,MAX_DATA_LENGTH,INDEX_LENGTH,DATA_FREE")
+        .keySet()
+        .forEach(column -> cells.put(column, 0));
+    return Optional.of(cells);
+  }
+
+  /** The cells that every column of a view has in COLUMNS. */
+  public Map<String, Object> columnOfView() {
+    return Map.of("COLUMN_KEY", "", "PRIVILEGES", ALL_PRIVILEGES, "GENERATION_EXPRESSION", "");
+  }
+
+  /** The cells of STATISTICS that follow from an index's options. */
+  public Map<String, Object> indexCells(Table.Index index) throws SQLException {
+    Map<String, Object> cells = new HashMap<>();
+    cells.putAll(Map.of("CARDINALITY", 0, "INDEX_TYPE", "BTREE", "COMMENT", ""));
+    cells.putAll(Map.of("INDEX_COMMENT", "", "IS_VISIBLE", "YES", "IGNORED", "NO"));
+    for (Tokens options = Tokens.of(index.options(), MySqlSchemas.SHOWN); !options.atEnd(); ) {
+      Token word = options.next();
+      if (word.is("COMMENT")) {
+        cells.put("INDEX_COMMENT", options.string());
+      } else if (word.is("INVISIBLE") || (word.is("IGNORED") && !options.peek(-2).is("NOT"))) {
+        cells.putAll(Map.of("IS_VISIBLE", "NO", "IGNORED", "YES"));
       }
     }
-    List<String> labels =
-        List.of(
-            "Field",
-            "Type",
-            "Collation",
-            "Null",
-            "Key",
-            "Default",
-            "Extra",
-            "Privileges",
-            "Comment");
-    return new Listing(
-        full ? labels : SHORT_COLUMNS.stream().map(labels::get).toList(), Map.of(), rows);
+    return cells;
   }
 
-  private static String key(Table table, Column column) {
+  /** The cells of COLUMNS and PARAMETERS that follow from a type, but for its whole text. */
+  public Map<String, @Nullable Object> typeCells(SqlType declared) {
+    String text = typeText(declared);
+    String collation = collation(declared);
+    SqlType type = MySqlTypes.parse(text, collation);
+    Kind kind = type.kind();
+    boolean sized = kind.isBinary() || (kind.isText() && kind != Kind.JSON);
+    CharacterSet characters = CharacterSet.of(collation);
+    long unit = kind == Kind.TEXT || characters == null ? 1 : characters.maxBytes();
+    boolean timed = kind == Kind.TIME || kind == Kind.DATETIME || kind == Kind.TIMESTAMP;
+    Long precision = precision(type);
+    Map<String, @Nullable Object> cells = new HashMap<>();
+    cells.put("DATA_TYPE", text.split("[( ]", 2)[0]);
+    cells.put("CHARACTER_MAXIMUM_LENGTH", sized ? type.length() : null);
+    cells.put("CHARACTER_OCTET_LENGTH", sized ? type.length() * unit : null);
+    cells.put("NUMERIC_PRECISION", precision);
+    cells.put(
+        "NUMERIC_SCALE",
+        precision == null || kind == Kind.BIT || type.scale() < 0 ? null : type.scale());
+    cells.put("DATETIME_PRECISION", timed ? type.scale() : null);
+    cells.put("CHARACTER_SET_NAME", collation == null ? null : MySqlSchemas.charset(collation));
+    cells.put("COLLATION_NAME", collation);
+    return cells;
+  }
+
+  private static @Nullable Long precision(SqlType type) {
+    return switch (type.kind()) {
+      case TINYINT -> 3L;
+      case SMALLINT -> 5L;
+      case MEDIUMINT -> 7L;
+      case INT -> 10L;
+      case BIGINT -> type.unsigned() ? 20L : 19L;
+      case DECIMAL, BIT -> type.length();
+      case FLOAT -> type.scale() < 0 ? 12L : type.length();
+      case DOUBLE -> type.scale() < 0 ? 22L : type.length();
+      default -> null;
+    };
+  }
+
+  /** A column's default as COLUMNS has it. */
+  public @Nullable String listedDefault(Column column) throws SQLException {
+    return column.defaultSql() == null ? null : shownDefault(column);
+  }
+
+  public String key(Table table, Column column) {
     Optional<Table.Index> primary =
         table.indexes().stream()
             .filter(
@@ -155,19 +278,20 @@ public class Listings {
         : led.isEmpty() ? "" : "MUL";
   }
 
-  String typeText(SqlType type) {
-    return MySqlTypes.write(type);
+  public String typeText(SqlType type) {
+    return MySqlTypes.write(type.kind() == Kind.OPAQUE ? SqlType.NULL : type);
   }
 
   @Nullable String collation(SqlType type) {
     return type.collation();
   }
 
-  String usualVisibility() {
-    return "YES";
+  /** The default in a row of COLUMNS, as SHOW COLUMNS has it. */
+  public @Nullable Object shownDefault(Map<String, Object> listed) throws SQLException {
+    return listed.get("COLUMN_DEFAULT");
   }
 
-  String shownDefault(Column column) throws SQLException {
+  public String shownDefault(Column column) throws SQLException {
     String sql = Objects.requireNonNull(column.defaultSql());
     if (sql.startsWith("'")) {
       String text = Tokens.of(sql, MySqlSchemas.SHOWN).string();
@@ -178,7 +302,7 @@ public class Listings {
     return sql.startsWith("(") ? sql.substring(1, sql.length() - 1) : sql;
   }
 
-  String extra(Column column) {
+  public String extra(Column column) {
     String sql = Objects.requireNonNullElse(column.defaultSql(), "");
     int scale = column.type().scale();
     String extra =
@@ -188,86 +312,5 @@ public class Listings {
                 : "")
             + (column.invisible() ? " INVISIBLE" : "");
     return extra.strip();
-  }
-
-  public Listing indexes(Connection raw, Table table) throws SQLException {
-    List<List<String>> shown = Sql.rows(raw, "SHOW INDEX FROM " + MySqlSchemas.quote(table.name()));
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (Table.Index index : table.indexes()) {
-      long position = 0;
-      for (Table.Part part : index.parts()) {
-        String cell = Objects.requireNonNullElse(part.cell(), "");
-        List<String> own =
-            shown.stream()
-                .filter(row -> row.get(2).equals(index.name()) && row.get(4).equals(cell))
-                .findFirst()
-                .orElse(
-                    List.of(
-                        "",
-                        "",
-                        "",
-                        "",
-                        "",
-                        "A",
-                        "0",
-                        "",
-                        "",
-                        "",
-                        "BTREE",
-                        "",
-                        "",
-                        usualVisibility(),
-                        ""));
-        boolean nullable = part.expression() || table.column(part.text()).orElseThrow().nullable();
-        rows.add(
-            row(
-                table.name(),
-                index.kind().compareTo(Table.IndexKind.UNIQUE) <= 0 ? 0L : 1L,
-                index.name(),
-                ++position,
-                part.expression() ? null : part.text(),
-                own.get(5).isEmpty() ? null : own.get(5),
-                own.get(6).isEmpty() ? null : Long.valueOf(own.get(6)),
-                part.prefix() == 0 ? null : Long.valueOf(part.prefix()),
-                null,
-                nullable ? "YES" : "",
-                own.get(10),
-                own.get(11),
-                own.get(12),
-                own.get(13),
-                part.expression() ? own.get(14) : null));
-      }
-    }
-    SqlType integer = SqlType.of(Kind.INT);
-    return new Listing(
-        List.of(
-            "Table,Non_unique,Key_name,Seq_in_index,Column_name,Collation,Cardinality,Sub_part,Packed,Null,Index_type,Comment,Index_comment,Visible,Expression"
-                .split(",")),
-        Map.of(
-            "Non_unique",
-            integer,
-            "Seq_in_index",
-            integer.withUnsigned(true),
-            "Cardinality",
-            SqlType.BIGINT,
-            "Sub_part",
-            SqlType.BIGINT),
-        rows);
-  }
-
-  private static boolean matches(@Nullable String like, String name, int flags) {
-    if (like == null) {
-      return true;
-    }
-    StringBuilder regex = new StringBuilder();
-    for (int i = 0; i < like.length(); i++) {
-      char c = like.charAt(i);
-      boolean escaped = c == '\\' && i + 1 < like.length();
-      regex.append(
-          c == '%'
-              ? ".*"
-              : c == '_' ? "." : Pattern.quote(String.valueOf(escaped ? like.charAt(++i) : c)));
-    }
-    return Pattern.compile(regex.toString(), flags).matcher(name).matches();
   }
 }

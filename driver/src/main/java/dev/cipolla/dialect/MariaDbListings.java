@@ -5,24 +5,23 @@ import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The results of MariaDB's SHOW statements. */
+/** Where MariaDB words a definition in its own way. */
 final class MariaDbListings extends Listings {
   MariaDbListings(DdlWriter writer) {
     super(writer);
   }
 
   @Override
-  String typeText(SqlType type) {
-    return MariaDbDdl.typeText(type);
+  public String typeText(SqlType type) {
+    return MariaDbDdl.typeText(type.kind() == Kind.OPAQUE ? SqlType.NULL : type);
   }
 
   @Override
@@ -31,7 +30,16 @@ final class MariaDbListings extends Listings {
   }
 
   @Override
-  String shownDefault(Column column) throws SQLException {
+  public @Nullable Object shownDefault(Map<String, Object> listed) throws SQLException {
+    if (!(listed.get("COLUMN_DEFAULT") instanceof String sql) || sql.equals("NULL")) {
+      return null;
+    }
+    boolean large = String.valueOf(listed.get("DATA_TYPE")).matches(".*(text|blob)");
+    return sql.startsWith("'") && !large ? Tokens.of(sql, MySqlSchemas.SHOWN).string() : sql;
+  }
+
+  @Override
+  public String shownDefault(Column column) throws SQLException {
     String sql = Objects.requireNonNull(column.defaultSql());
     if (MariaDbDdl.isNow(sql)) {
       return MariaDbDdl.now(column.type());
@@ -41,26 +49,63 @@ final class MariaDbListings extends Listings {
   }
 
   @Override
-  String extra(Column column) {
+  public String extra(Column column) {
     String stamp = column.stampsUpdates() ? "on update " + MariaDbDdl.now(column.type()) : "";
     return !column.invisible() ? stamp : stamp.isEmpty() ? "INVISIBLE" : stamp + ", INVISIBLE";
   }
 
-  /** In place of Visible and Expression there is one column, Ignored. */
   @Override
-  public Listing indexes(Connection raw, Table table) throws SQLException {
-    Listing listing = super.indexes(raw, table);
-    int last = listing.labels().indexOf("Visible");
-    List<String> labels = new ArrayList<>(listing.labels().subList(0, last));
-    labels.add("Ignored");
-    Map<String, SqlType> numbers = new HashMap<>(listing.numbers());
-    numbers.put("Non_unique", SqlType.BIGINT);
-    return new Listing(
-        labels, numbers, listing.rows().stream().map(row -> row.subList(0, last + 1)).toList());
+  String indexVisibility() {
+    return "Ignored";
   }
 
   @Override
-  String usualVisibility() {
-    return "NO";
+  String moreTableStatus() {
+    return ",Max_index_length,Temporary";
+  }
+
+  @Override
+  public String systemLabel(String written) {
+    return written;
+  }
+
+  /** A JSON column is text with a CHECK. */
+  @Override
+  public List<Table.Check> localChecks(Table table) {
+    List<Table.Check> checks = new ArrayList<>(super.localChecks(table));
+    for (Column column : table.columns()) {
+      if (column.isProtected()
+          && column.type().kind() == Kind.JSON
+          && checks.stream().noneMatch(check -> column.isNamed(check.name()))) {
+        String sql = "json_valid(" + MySqlSchemas.quote(column.name()) + ")";
+        checks.add(new Table.Check(column.name(), sql, true, true));
+      }
+    }
+    return checks;
+  }
+
+  @Override
+  public String checkClause(Table.Check check) {
+    return check.sql();
+  }
+
+  @Override
+  public Optional<Map<String, Object>> partitionOfView() {
+    return Optional.empty();
+  }
+
+  @Override
+  public Map<String, Object> columnOfView() {
+    return Map.of("COLUMN_KEY", "", "PRIVILEGES", ALL_PRIVILEGES, "IS_GENERATED", "NEVER");
+  }
+
+  /** It is an expression: text has quotes, and NULL is a word. */
+  @Override
+  public @Nullable String listedDefault(Column column) throws SQLException {
+    String sql = column.defaultSql();
+    if (sql == null) {
+      return column.nullable() ? "NULL" : null;
+    }
+    return sql.startsWith("'") ? sql : shownDefault(column);
   }
 }

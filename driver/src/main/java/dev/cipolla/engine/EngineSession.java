@@ -67,6 +67,17 @@ final class EngineSession implements Session {
     this.imagined = imagined;
   }
 
+  /** The session as one view of it has it. */
+  static Runner of(
+      Connection raw,
+      Dialect dialect,
+      CatalogStore store,
+      Options options,
+      SessionState state,
+      SessionState.View view) {
+    return new EngineSession(raw, dialect, store, options, state, view);
+  }
+
   private SessionState.View view() throws SQLException {
     return imagined != null ? imagined : state.view();
   }
@@ -230,7 +241,7 @@ final class EngineSession implements Session {
       return List.of(dialect.syntax().isMySql() ? result : TranslatedRows.of(result, dialect));
     }
     return switch (part.route()) {
-      case DEFINITION -> List.of(Definitions.run(this, part.shape(), control));
+      case DEFINITION -> List.of(Definitions.run(this, part.shape(), parameters, control));
       case PROCEDURE -> Procedures.call(this, part.shape(), parameters, control.nested());
       default -> Unchanged.run(part.shape().text(), parameters, this, control);
     };
@@ -258,6 +269,12 @@ final class EngineSession implements Session {
     } catch (SQLException raisedAgainAlone) {
       return null;
     }
+  }
+
+  @Override
+  public List<Result> send(String sql, List<Value> parameters, Control control)
+      throws SQLException {
+    return Unchanged.run(sql, parameters, this, control);
   }
 
   Server server() {

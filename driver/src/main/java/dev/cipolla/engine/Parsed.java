@@ -1,6 +1,7 @@
 package dev.cipolla.engine;
 
 import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.dialect.SystemView;
 import dev.cipolla.plan.Inputs;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.Planner;
@@ -74,6 +75,11 @@ final class Parsed {
       }
     }
     Plan plan = Planner.plan(statement, Inputs.of(values), schemas);
+    if (plan.plainTables().stream()
+        .anyMatch(table -> SystemView.DATABASE.equalsIgnoreCase(table.database()))) {
+      // It holds rows of a system view, which are right only now and for this user.
+      return plan;
+    }
     variants =
         Stream.concat(
                 Stream.of(new Variant(values, plan)), variants.stream().limit(MAX_VARIANTS - 1))

@@ -1,6 +1,7 @@
 package dev.cipolla.engine;
 
 import dev.cipolla.catalog.Catalog;
+import dev.cipolla.ddl.Definitions;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.plan.Schemas;
@@ -57,6 +58,9 @@ record Router(PlanCache cache, Schemas schemas) {
       // the driver did.
       unchanged &= !effects.contains(Routed.Effect.CHANGES_SETTINGS);
       Routed.Part part = part(shape);
+      if (part.route() == Routed.Route.UNCHANGED && Definitions.takes(shape, cache.catalog())) {
+        part = new Routed.Part(shape, Routed.Route.DEFINITION, null, part.effects());
+      }
       parts.add(part);
       effects.addAll(part.effects());
       unchanged &= part.route() == Routed.Route.UNCHANGED;

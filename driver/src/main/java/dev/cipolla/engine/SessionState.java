@@ -2,6 +2,7 @@ package dev.cipolla.engine;
 
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.ddl.SystemViews;
 import dev.cipolla.dialect.CollationLearner;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.error.Errors;
@@ -9,8 +10,10 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.exec.Host;
+import dev.cipolla.exec.Runner;
 import dev.cipolla.exec.Server;
 import dev.cipolla.exec.Transactions;
+import dev.cipolla.plan.CorrectedView;
 import dev.cipolla.plan.Schemas;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Table;
@@ -34,6 +37,7 @@ final class SessionState implements Host {
   private final Session.Options options;
   private final Server server;
   private final Transactions transactions;
+  private final SystemViews systemViews = new SystemViews();
   private @Nullable Environment environment;
   private @Nullable ZoneId zone;
   private @Nullable String database;
@@ -200,6 +204,13 @@ final class SessionState implements Host {
                 "Open a connection to that database.");
       }
       return known.table();
+    }
+
+    @Override
+    public Optional<CorrectedView> correctedView(@Nullable String inDatabase, String name)
+        throws SQLException {
+      Runner runner = EngineSession.of(raw, dialect, store, options, SessionState.this, this);
+      return systemViews.find(runner, catalog(), inDatabase, name);
     }
 
     @Override

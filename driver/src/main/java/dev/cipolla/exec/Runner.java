@@ -36,6 +36,9 @@ public interface Runner {
   /** Runs any SQL as the application would, protected or not. */
   List<Result> run(String sql, List<Value> parameters, Control control) throws SQLException;
 
+  /** Sends SQL to the server as it is. It must hold nothing protected. */
+  List<Result> send(String sql, List<Value> parameters, Control control) throws SQLException;
+
   /**
    * Plans and runs a query or write, even one on plain tables alone or on none.
    *

@@ -89,13 +89,6 @@ final class CipollaConnection extends ForwardingConnection {
       if (recorder != null) {
         recorder.record(sql, session.environment().syntax());
       }
-      if (options.mysql
-          && prepared.passesThrough()
-          && SystemViews.mayBeNamed(sql)
-          && prepared.verb().equals("SELECT")) {
-        return session.prepare(
-            SystemViews.correct(sql, session.environment().syntax(), freshCatalog(), raw));
-      }
       return prepared;
     } finally {
       lock.unlock();

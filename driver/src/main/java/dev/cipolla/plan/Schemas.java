@@ -25,6 +25,9 @@ public interface Schemas {
   /** A table or view that the catalog does not have. */
   Optional<Table> plainTable(@Nullable String database, String name) throws SQLException;
 
+  /** Nothing but for a system view whose rows on the server differ from the definitions. */
+  Optional<CorrectedView> correctedView(@Nullable String database, String name) throws SQLException;
+
   /** Whether the server has the functions that add Paillier ciphertexts. */
   boolean serverAdds() throws SQLException;
 

@@ -24,10 +24,23 @@ public record Signature(String name, List<Parameter> parameters) {
 
   /** Of a procedure in the catalog. Text has a collation only where one was declared. */
   public static Signature of(Procedure procedure, Syntax syntax) throws SQLException {
+    return of(procedure, syntax, null);
+  }
+
+  /** As it is in a database that has this collation. */
+  public static Signature of(Procedure procedure, Syntax syntax, @Nullable String collation)
+      throws SQLException {
     Tokens in = Tokens.of(procedure.sql(), syntax.standard());
     return syntax.flavor() == Syntax.Flavor.ORACLE
         ? PlSqlTypes.signature(in, anchor -> SqlType.OPAQUE)
-        : read(in, null);
+        : read(in, collation);
+  }
+
+  /** The text that follows a procedure's signature and characteristics. */
+  public static String body(Procedure procedure, Syntax syntax) throws SQLException {
+    Tokens in = Tokens.of(procedure.sql(), syntax.standard());
+    read(in, null);
+    return procedure.sql().substring(in.peek().start()).strip();
   }
 
   /**

@@ -37,6 +37,11 @@ public record Schema(
         .findFirst();
   }
 
+  /** Whether any table is protected, or will be once it is created. */
+  public boolean protectsAnything() {
+    return !tables.isEmpty() || policy.tableNames().stream().anyMatch(policy::protects);
+  }
+
   /** Adds a table, or replaces the one of its name. */
   public Schema with(Table table) {
     List<Table> all = new ArrayList<>(tables);

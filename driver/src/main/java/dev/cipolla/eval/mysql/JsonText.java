@@ -23,7 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Checks JSON text, and prints it as MySQL does after storing it: keys sorted, spaces fixed. */
-final class JsonText {
+public final class JsonText {
   private static final int DEEPEST = 100;
   private static final Pattern WORD =
       Pattern.compile("true|false|null|(-?(?:0|[1-9]\\d*))(\\.\\d+)?([eE][+-]?\\d+)?");
@@ -180,7 +180,7 @@ final class JsonText {
     return (char) HexFormat.fromHexDigits(text, at - 4, at);
   }
 
-  private static String quote(String string) {
+  public static String quote(String string) {
     StringBuilder result = new StringBuilder("\"");
     for (int i = 0; i < string.length(); i++) {
       char c = string.charAt(i);

@@ -13,6 +13,7 @@ import dev.cipolla.plan.tree.Secrets;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Op;
 import dev.cipolla.value.Kind;
@@ -42,6 +43,7 @@ public final class Binding {
   private final Map<Integer, Value> pinned = new HashMap<>();
   private final List<Relation.Scan> scans = new ArrayList<>();
   private final Map<Expr.Literal, Term> literals = new IdentityHashMap<>();
+  private final Map<Table, String> derivedTables = new IdentityHashMap<>();
   private int parameters;
   private int work;
 
@@ -102,6 +104,15 @@ public final class Binding {
           MAX_TABLES,
           "Split the statement.");
     }
+  }
+
+  void derive(Relation.Scan scan, String sql) {
+    derivedTables.put(scan.table(), sql);
+  }
+
+  /** The SQL that takes the place of a system view's name; null for any other table. */
+  public @Nullable String derivedTable(Relation.Scan scan) {
+    return derivedTables.get(scan.table());
   }
 
   /** A further parameter, which the plan itself sets while it runs. */

@@ -3,6 +3,7 @@ package dev.cipolla.plan.bind;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.onion.Form;
+import dev.cipolla.plan.CorrectedView;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.plan.Schemas;
 import dev.cipolla.plan.tree.Relation;
@@ -100,6 +101,12 @@ public final class FromBinder {
       Query query = Parser.query(view.get().sql(), schemas.dialect().syntax());
       Bound rows = queries.derived().locking(locks.apply(named)).bind(query, Scope.empty(binding));
       return rename(rows, view.get().name(), named.exposedName(), view.get().columns());
+    }
+    Optional<CorrectedView> system = schemas.correctedView(named.database(), named.name());
+    if (system.isPresent()) {
+      Bound rows = scan(named, named.database(), system.get().table());
+      binding.derive((Relation.Scan) rows.relation(), system.get().sql());
+      return WithheldCells.fill(rows, system.get());
     }
     Optional<Table> table = here ? schemas.catalog().table(named.name()) : Optional.empty();
     if (table.isEmpty()) {

@@ -99,6 +99,10 @@ public final class Workspace {
   }
 
   public String name(Relation.Scan scan) {
+    String derived = binding().derivedTable(scan);
+    if (derived != null) {
+      return derived;
+    }
     return (scan.database() == null ? "" : dialect().quote(scan.database()) + ".")
         + dialect().quote(scan.table().name());
   }

@@ -52,7 +52,7 @@ public final class Planner {
       action = ChangePlanner.plan((Statement.Delete) statement, workspace);
     }
     workspace.serverValues().forEach(fetch -> workspace.notes().sends(fetch.sql()));
-    PlanChecker.check(workspace.notes().allStatements(), inputs.secrets());
+
     Set<Integer> secret =
         IntStream.range(0, inputs.values().size())
             .filter(binding.secrets()::isSecret)
@@ -64,14 +64,17 @@ public final class Planner {
             .map(scan -> new Plan.PlainTable(scan.database(), scan.table()))
             .distinct()
             .toList();
-    return new Plan(
-        action,
-        List.copyOf(workspace.serverValues()),
-        binding.parameterCount(),
-        Map.copyOf(binding.pinned()),
-        secret,
-        plain,
-        workspace.notes().explanation());
+    Plan plan =
+        new Plan(
+            action,
+            List.copyOf(workspace.serverValues()),
+            binding.parameterCount(),
+            Map.copyOf(binding.pinned()),
+            secret,
+            plain,
+            workspace.notes().explanation());
+    PlanChecker.check(plan, inputs.secrets());
+    return plan;
   }
 
   private static Plan.Select select(Query query, Workspace workspace) throws SQLException {

@@ -1,36 +1,59 @@
 package dev.cipolla.plan;
 
+import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Evaluator;
+import dev.cipolla.eval.Row;
 import dev.cipolla.plan.tree.Term;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * SQL for the server, with what to bind to each placeholder.
  *
- * @param shown the terms whose values the server sees, bound or spelt out
- * @param hidden the terms whose values it gets encrypted
+ * @param literals the constants that are spelt out in the text
  */
-public record ServerSql(
-    String text, List<Evaluator> bindings, List<Term> shown, List<Term> hidden) {
+public record ServerSql(String text, List<Argument> bindings, List<Term> literals) {
+  /** What the server learns from a placeholder. */
+  public sealed interface Label {}
+
+  /** The term's value as it is. */
+  public record Clear(Term term) implements Label {}
+
+  /** A ciphertext of the term's value, or a token made from it. */
+  public record Encrypted(Term term) implements Label {}
+
+  /** Whether a condition without columns holds. */
+  public record Outcome(Term condition) implements Label {}
+
+  /** A value that is none of the statement's, such as a public key or a random row key. */
+  public record Generated() implements Label {}
+
+  /** The value for one placeholder. */
+  public record Argument(Evaluator value, Label label) implements Evaluator {
+    @Override
+    public @Nullable Object evaluate(Row row, Context context) throws SQLException {
+      return value.evaluate(row, context);
+    }
+  }
+
   public static ServerSql of(String text) {
-    return new ServerSql(text, List.of(), List.of(), List.of());
+    return new ServerSql(text, List.of(), List.of());
   }
 
   public static ServerSql join(
       String prefix, String separator, List<ServerSql> parts, String suffix) {
     StringJoiner text = new StringJoiner(separator, prefix, suffix);
-    List<Evaluator> bindings = new ArrayList<>();
-    List<Term> shown = new ArrayList<>();
-    List<Term> hidden = new ArrayList<>();
+    List<Argument> bindings = new ArrayList<>();
+    List<Term> literals = new ArrayList<>();
     for (ServerSql part : parts) {
       text.add(part.text);
       bindings.addAll(part.bindings);
-      shown.addAll(part.shown);
-      hidden.addAll(part.hidden);
+      literals.addAll(part.literals);
     }
-    return new ServerSql(text.toString(), bindings, shown, hidden);
+    return new ServerSql(text.toString(), bindings, literals);
   }
 
   public static ServerSql concat(ServerSql... parts) {

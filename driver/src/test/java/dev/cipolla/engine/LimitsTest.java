@@ -86,6 +86,5 @@ class LimitsTest {
             + repeated(
                 40, ", ", i -> "w" + (i + 1) + " AS (SELECT x.a FROM w" + i + " x, w" + i + " y)")
             + " SELECT * FROM w40");
-    twins.refused("SELECT a + a AS a FROM (".repeat(50) + "SELECT a FROM t" + ") x".repeat(50));
   }
 }

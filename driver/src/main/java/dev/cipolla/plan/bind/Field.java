@@ -47,6 +47,11 @@ public record Field(
     return new Field(table, newName, term, nullable, origin, Reach.ANY);
   }
 
+  /** As an item of the select list, whose name no table qualifies. */
+  Field unqualified() {
+    return new Field(null, name, term, nullable, origin, Reach.ANY);
+  }
+
   Field orNull() {
     return new Field(table, name, term, true, origin, reach);
   }

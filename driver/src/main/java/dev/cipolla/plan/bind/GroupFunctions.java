@@ -69,9 +69,7 @@ final class GroupFunctions {
         || windows.stream().anyMatch(call -> symbols.contains(call.result()));
   }
 
-  Term aggregate(Expr.Aggregate call, TermBinder terms, Scope scope) throws SQLException {
-    List<Term> arguments = terms.bind(call.arguments());
-    checkOwn(call.name(), arguments, scope);
+  Term aggregate(Expr.Aggregate call, List<Term> arguments, TermBinder terms) throws SQLException {
     if (arguments.stream().anyMatch(this::readsResult)) {
       throw Fault.MISPLACED_AGGREGATE.error("Invalid use of group function");
     }
@@ -106,16 +104,6 @@ final class GroupFunctions {
       aggregates.put(identity, known);
     }
     return known.result().ref();
-  }
-
-  static void checkOwn(String name, List<Term> arguments, Scope scope) throws SQLException {
-    List<Symbol> read =
-        arguments.stream().flatMap(argument -> Terms.symbols(argument).stream()).toList();
-    if (!read.isEmpty() && read.stream().noneMatch(scope::owns)) {
-      throw Errors.refusal(
-          name + "() of the outer query's column " + read.get(0) + " inside a subquery",
-          "Aggregate it in the outer query.");
-    }
   }
 
   Term window(Expr.Windowed call, TermBinder terms) throws SQLException {

@@ -7,6 +7,7 @@ import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Query;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -26,6 +27,11 @@ public final class Scope {
   private final Aliases aliases;
 
   /**
+   * At the border of a subquery, the aggregates of the query around it if the clause allows them.
+   */
+  private @Nullable GroupFunctions enclosing;
+
+  /**
    * A common table expression, with the scope of its definition. Within itself it has a {@code
    * previous}.
    */
@@ -35,12 +41,16 @@ public final class Scope {
       Relation.@Nullable Previous previous,
       List<String> names) {}
 
-  /**
-   * The select list, for the clauses that may use its names; with {@code first}, before the
-   * tables'.
-   */
-  record Aliases(List<Field> fields, boolean first) {
-    static final Aliases NONE = new Aliases(List.of(), false);
+  /** The select list, for the clauses that may use its names. */
+  record Aliases(List<Field> fields, Rank rank) {
+    static final Aliases NONE = new Aliases(List.of(), Rank.AFTER_COLUMNS);
+  }
+
+  /** How the names of the select list stand to the tables' columns. */
+  enum Rank {
+    AFTER_COLUMNS,
+    BEFORE_COLUMNS,
+    WITHOUT_COLUMNS
   }
 
   private Scope(
@@ -72,19 +82,58 @@ public final class Scope {
     return new Scope(binding, this, List.of(), ctes, outer, Aliases.NONE);
   }
 
+  Scope capture(Set<Symbol> outer, @Nullable GroupFunctions functions) {
+    Scope border = capture(outer);
+    border.enclosing = functions;
+    return border;
+  }
+
+  /** The borders between this block and the statement, the nearest first. */
+  List<Border> borders() {
+    List<Border> borders = new ArrayList<>();
+    for (Scope scope = this; scope.parent != null; scope = scope.parent) {
+      if (scope.captured != null) {
+        borders.add(
+            new Border(scope.parent, scope.enclosing, scope.captured, Set.copyOf(scope.captured)));
+      }
+    }
+    return borders;
+  }
+
+  /**
+   * A subquery's border: {@code captured} goes on growing, and {@code before} is what it held at
+   * first.
+   */
+  record Border(
+      Scope outside,
+      @Nullable GroupFunctions functions,
+      Set<Symbol> captured,
+      Set<Symbol> before) {}
+
   Scope with(Aliases newAliases) {
     return new Scope(binding, parent, fields, ctes, captured, newAliases);
   }
 
   /** Inside an aggregate function, a table's column goes before a name of the select list. */
   Scope columnsFirst() {
-    return with(new Aliases(aliases.fields(), false));
+    Scope scope =
+        new Scope(
+            binding,
+            parent == null ? null : parent.columnsFirst(),
+            fields,
+            ctes,
+            captured,
+            new Aliases(aliases.fields(), Rank.AFTER_COLUMNS));
+    scope.enclosing = enclosing;
+    return scope;
   }
 
   Scope with(Cte cte) {
     Map<String, Cte> more = new HashMap<>(ctes);
     more.put(binding.schemas().dialect().foldTableName(cte.definition().name()), cte);
-    return new Scope(binding, parent, fields, more, captured, aliases);
+    Scope scope = new Scope(binding, parent, fields, more, captured, aliases);
+    scope.enclosing = enclosing;
+    return scope;
   }
 
   public Scope with(List<Query.Cte> definitions) {
@@ -129,12 +178,12 @@ public final class Scope {
   }
 
   @Nullable Field find(List<String> parts) throws SQLException {
-    Field field = aliases.first() ? match(aliases.fields(), parts) : null;
-    if (field == null) {
+    Field field = aliases.rank() != Rank.AFTER_COLUMNS ? selected(aliases.fields(), parts) : null;
+    if (field == null && aliases.rank() != Rank.WITHOUT_COLUMNS) {
       field = match(fields, parts);
     }
     if (field == null) {
-      field = match(aliases.fields(), parts);
+      field = selected(aliases.fields(), parts);
     }
     if (field == null && parent != null) {
       field = parent.find(parts);
@@ -143,6 +192,28 @@ public final class Scope {
       }
     }
     return field;
+  }
+
+  /**
+   * As {@link #match} in a select list, where the first computed item of a name ends the search.
+   */
+  @Nullable Field selected(List<Field> items, List<String> parts) throws SQLException {
+    for (int i = 0; i < items.size() && parts.size() == 1; i++) {
+      if (items.get(i).origin() == null && items.get(i).name().equalsIgnoreCase(parts.get(0))) {
+        match(items.subList(0, i), parts);
+        return items.get(i);
+      }
+    }
+    return match(items, parts);
+  }
+
+  /** The one column of this block that has the name, or null if there are none or several. */
+  @Nullable Field onlyColumn(String name) {
+    List<Field> found =
+        fields.stream()
+            .filter(field -> field.name().equalsIgnoreCase(name) && reaches(field, null))
+            .toList();
+    return found.size() == 1 ? found.get(0) : null;
   }
 
   @Nullable Field match(List<Field> candidates, List<String> parts) throws SQLException {

@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,12 +48,13 @@ final class SelectBinder {
       rows = new Relation.Filter(rows, queries.terms(scope).conditions(select.where()));
     }
     List<Field> items = items(scope);
-    List<Field> aliases = items.stream().map(item -> Field.of(item.name(), item.term())).toList();
-    Scope withAliases = scope.with(new Scope.Aliases(aliases, false));
+    List<Field> aliases = items.stream().map(Field::unqualified).toList();
+    Scope withAliases = scope.with(new Scope.Aliases(aliases, Scope.Rank.AFTER_COLUMNS));
     List<Term> keys = groupKeys(withAliases, items);
     List<Term> having = having(scope, from.fields(), items, keys);
     List<Relation.SortKey> order =
         new TermBinder(queries, withAliases, functions, true).sortKeys(orderBy, items);
+    checkWindows(withAliases);
     List<Term> sorted = order.stream().map(Relation.SortKey::term).toList();
     List<Term> selected = items.stream().map(Field::term).toList();
     if (select.distinct()) {
@@ -144,8 +144,13 @@ final class SelectBinder {
   private List<Term> groupKeys(Scope scope, List<Field> items) throws SQLException {
     List<Term> keys = new ArrayList<>();
     for (Expr key : select.groupBy()) {
-      Term positional = TermBinder.positional(key, items);
-      Term term = positional != null ? positional : queries.terms(scope).bind(key);
+      Term term = TermBinder.positional(key, items);
+      if (term == null && key instanceof Expr.Name name && name.parts().size() == 1) {
+        // A table's column goes first, unless its name is ambiguous among the tables.
+        Field item = scope.selected(items, name.parts());
+        term = item != null && scope.onlyColumn(item.name()) == null ? item.term() : null;
+      }
+      term = term != null ? term : queries.terms(scope).bind(key);
       if (functions.readsResult(term)) {
         throw Fault.error("42000", 1056, "Can't group on an aggregate or window function");
       }
@@ -164,24 +169,39 @@ final class SelectBinder {
     }
     List<Field> visible =
         new ArrayList<>(columns.stream().filter(field -> keys.contains(field.term())).toList());
-    List<Field> grouped = List.copyOf(visible);
-    for (Field item : items) {
-      if (grouped.stream().noneMatch(field -> field.name().equalsIgnoreCase(item.name()))) {
-        visible.add(Field.of(item.name(), item.term()));
-      }
+    addUnlessHidden(visible, items.stream().map(Field::unqualified).toList());
+    List<Term> shown = items.stream().map(Field::term).toList();
+    List<Field> behindAliases =
+        columns.stream().filter(field -> shown.contains(field.term())).toList();
+    addUnlessHidden(visible, behindAliases);
+    behindAliases.forEach(field -> visible.add(field.with(Field.Reach.QUALIFIED)));
+    boolean hides = binding.schemas().dialect().queries().havingSeesSelectedOnly();
+    Scope names =
+        scope.with(
+            new Scope.Aliases(
+                visible, hides ? Scope.Rank.WITHOUT_COLUMNS : Scope.Rank.BEFORE_COLUMNS));
+    TermBinder terms = new TermBinder(queries, names, functions, false);
+    return (keys.isEmpty() ? terms.withSubqueriesIn(names.columnsFirst()) : terms)
+        .conditions(select.having());
+  }
+
+  private static void addUnlessHidden(List<Field> visible, List<Field> more) {
+    visible.addAll(
+        more.stream()
+            .filter(
+                added ->
+                    visible.stream()
+                        .noneMatch(field -> field.name().equalsIgnoreCase(added.name())))
+            .toList());
+  }
+
+  /** The names in a window must exist, even if no function uses it. */
+  private void checkWindows(Scope scope) throws SQLException {
+    for (Expr.Window window : select.windows()) {
+      TermBinder terms = new TermBinder(queries, scope, functions, false);
+      terms.bind(window.partitionBy());
+      terms.sortKeys(window.orderBy(), List.of());
     }
-    Scope names = scope.with(new Scope.Aliases(visible, true));
-    List<Term> conditions =
-        new TermBinder(queries, names, functions, false).conditions(select.having());
-    List<Term> allowed = new ArrayList<>(keys);
-    items.forEach(item -> allowed.add(item.term()));
-    for (Term condition : conditions) {
-      Symbol stray = Grouping.stray(condition, allowed, scope, Set.of());
-      if (stray != null && binding.schemas().dialect().queries().havingSeesSelectedOnly()) {
-        throw Fault.UNKNOWN_COLUMN.error("Unknown column '" + stray + "' in 'having clause'");
-      }
-    }
-    return conditions;
   }
 
   private static Term rolledUp(Term term, List<Term> keys, List<Symbol> rollup) {

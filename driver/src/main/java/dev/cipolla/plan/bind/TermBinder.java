@@ -13,6 +13,7 @@ import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,6 +28,7 @@ public final class TermBinder {
   private final boolean windowsAllowed;
   private Special special = call -> null;
   private List<Field> selected = List.of();
+  private Scope aroundSubqueries;
 
   /** Binds the calls that have a meaning of their own in a write, or gives null. */
   @FunctionalInterface
@@ -42,6 +44,7 @@ public final class TermBinder {
     this.queries = queries;
     this.binding = queries.binding();
     this.scope = scope;
+    this.aroundSubqueries = scope;
     this.functions = functions;
     this.windowsAllowed = windowsAllowed;
   }
@@ -57,13 +60,21 @@ public final class TermBinder {
     return this;
   }
 
+  TermBinder withSubqueriesIn(Scope names) {
+    aroundSubqueries = names;
+    return this;
+  }
+
   private Scope subqueryScope(Set<Symbol> outer) {
     List<Field> names =
         selected.stream()
             .filter(item -> !Terms.isUnstable(item.term()))
             .map(item -> Field.of(item.name(), item.term()))
             .toList();
-    return (names.isEmpty() ? scope : scope.with(new Scope.Aliases(names, false))).capture(outer);
+    return (names.isEmpty()
+            ? aroundSubqueries
+            : scope.with(new Scope.Aliases(names, Scope.Rank.AFTER_COLUMNS)))
+        .capture(outer, functions);
   }
 
   public List<Term> conditions(Expr condition) throws SQLException {
@@ -151,7 +162,7 @@ public final class TermBinder {
     for (Query.Ordering ordering : orderBy) {
       Term term = positional(ordering.key(), items);
       if (term == null && ordering.key() instanceof Expr.Name name && name.parts().size() == 1) {
-        Field item = scope.match(items, name.parts());
+        Field item = scope.selected(items, name.parts());
         term = item == null ? null : item.term();
       }
       boolean nullsFirst =
@@ -177,12 +188,58 @@ public final class TermBinder {
   }
 
   private Term aggregate(Expr.Aggregate aggregate) throws SQLException {
+    Scope columnsFirst = scope.columnsFirst();
+    List<Scope.Border> borders = scope.borders();
+    TermBinder terms = queries.terms(columnsFirst);
+    List<Term> arguments = terms.bind(aggregate.arguments());
+    Set<Symbol> read = new HashSet<>();
+    arguments.forEach(argument -> read.addAll(Terms.symbols(argument)));
+    boolean own = read.isEmpty() ? functions != null : read.stream().anyMatch(scope::owns);
+    Term outer = own ? null : outerAggregate(aggregate, arguments, read, borders);
+    if (outer != null) {
+      return outer;
+    }
     if (functions == null) {
-      GroupFunctions.checkOwn(aggregate.name(), bind(aggregate.arguments()), scope);
       throw Fault.MISPLACED_AGGREGATE.error("Invalid use of group function");
     }
-    Scope columnsFirst = scope.columnsFirst();
-    return functions.aggregate(aggregate, queries.terms(columnsFirst), columnsFirst);
+    return functions.aggregate(aggregate, arguments, terms);
+  }
+
+  /**
+   * An aggregate that reads no column of its own block belongs to the outermost query that has all
+   * its columns and allows it. Null if there is none.
+   */
+  private @Nullable Term outerAggregate(
+      Expr.Aggregate aggregate, List<Term> arguments, Set<Symbol> read, List<Scope.Border> borders)
+      throws SQLException {
+    int crossed = 0;
+    GroupFunctions owner = null;
+    for (int i = 0; i < borders.size(); i++) {
+      if (borders.get(i).functions() != null) {
+        owner = borders.get(i).functions();
+        crossed = i + 1;
+      }
+      if (read.stream().anyMatch(borders.get(i).outside()::owns)) {
+        break;
+      }
+    }
+    if (owner == null && read.isEmpty()) {
+      return null;
+    }
+    if (owner == null
+        || !aggregate.orderBy().isEmpty()
+        || !(read.isEmpty() || read.stream().anyMatch(borders.get(crossed - 1).outside()::owns))) {
+      throw Errors.refusal(
+          aggregate.name() + "() of an outer query's column in this place",
+          "Aggregate it in the outer query.");
+    }
+    Term result = owner.aggregate(aggregate, arguments, this);
+    // The subqueries read the result, and not the columns that it is made from.
+    for (Scope.Border border : borders.subList(0, crossed)) {
+      border.captured().retainAll(border.before());
+      border.captured().addAll(Terms.symbols(result));
+    }
+    return result;
   }
 
   private Term call(Expr.Call call) throws SQLException {

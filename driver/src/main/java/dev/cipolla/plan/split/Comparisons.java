@@ -22,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes conditions on encrypted columns in terms of their cells. */
 final class Comparisons {
+  /**
+   * A second form repeats its operands, which in nested subqueries doubles the SQL at each level.
+   */
+  private static final int LONGEST_REPEATED = 2000;
+
   private final Workspace workspace;
   private final Renderer renderer;
   private final Map<List<Object>, Optional<Semantics.Locator>> locators = new HashMap<>();
@@ -97,6 +102,9 @@ final class Comparisons {
     }
     List<String> parts = new ArrayList<>();
     for (Form form : forms(left, right, ordered, exact)) {
+      if (!parts.isEmpty() && parts.get(0).length() > LONGEST_REPEATED) {
+        break;
+      }
       Pair pair = pair(left, right, form, ordered);
       if (pair == null) {
         return null;

@@ -13,13 +13,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a plan does, in words, and every statement that it may send. */
+/** What a plan does, in words and in SQL, for its explanation. */
 public final class Notes {
   private final List<ServerSql> statements = new ArrayList<>();
-  private final List<ServerSql> unexplained = new ArrayList<>();
+
   private final List<String> steps = new ArrayList<>();
   private final Set<String> hints = new LinkedHashSet<>();
   private final Set<String> wholeTables = new LinkedHashSet<>();
@@ -72,10 +71,7 @@ public final class Notes {
     steps.subList(mark.steps(), steps.size()).clear();
   }
 
-  /**
-   * Plans something that is checked with the plan but left out of its explanation; null if it is
-   * refused.
-   */
+  /** Plans something that is left out of the explanation; null if it is refused. */
   public <T> @Nullable T quietly(Context.Loader<T> planning) throws SQLException {
     Mark start = mark();
     try {
@@ -83,13 +79,9 @@ public final class Notes {
     } catch (SQLFeatureNotSupportedException refused) {
       return null;
     } finally {
-      unexplained.addAll(statements.subList(start.statements(), statements.size()));
+
       undo(start);
     }
-  }
-
-  public List<ServerSql> allStatements() {
-    return Stream.concat(statements.stream(), unexplained.stream()).toList();
   }
 
   public Plan.Explanation explanation() {

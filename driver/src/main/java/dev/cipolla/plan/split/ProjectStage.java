@@ -27,9 +27,12 @@ final class ProjectStage extends Stage {
 
   /**
    * The term on the input's symbols, or null if that would evaluate something a second time that
-   * may differ.
+   * may differ, or very many times.
    */
   private @Nullable Term below(Term term) {
+    if (!Inlining.fits(term, definitions)) {
+      return null;
+    }
     Term inlined =
         Terms.replace(
             term, part -> part instanceof Term.Ref ref ? definitions.get(ref.symbol()) : null);

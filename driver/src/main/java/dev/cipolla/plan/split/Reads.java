@@ -35,7 +35,12 @@ final class Reads {
     private final List<Fetched> fetched = new ArrayList<>();
     private final Map<List<Object>, Integer> positions = new HashMap<>();
     private final List<String> absent = new ArrayList<>();
-    private int offset;
+
+    /** Equal for columns that a UNION ALL can stack without converting either. */
+    private final List<Object> kinds = new ArrayList<>();
+
+    /** Each column's position in the statement's result, from 1. */
+    private final List<Integer> places = new ArrayList<>();
   }
 
   Reads(Workspace workspace) {
@@ -69,6 +74,7 @@ final class Reads {
             List.of(sql, type, remote.getClass()), unused -> columns.sql.size());
     if (index == columns.sql.size()) {
       columns.sql.add(sql);
+      columns.kinds.add(kind(remote, type));
       columns.absent.add(workspace.queries().absent(workspace.serverType(remote, type)));
       columns.fetched.add(
           new Fetched(
@@ -80,6 +86,15 @@ final class Reads {
       lastUntyped = new Place(columns, index);
     }
     return Carried.at(index);
+  }
+
+  private static Object kind(Remote remote, SqlType type) {
+    if (remote instanceof Remote.Encrypted column) {
+      return column.source().storage();
+    }
+    boolean exact =
+        remote instanceof Remote.Clear && type.kind() != Kind.OPAQUE && !type.equals(SqlType.BYTES);
+    return exact ? type : new Object();
   }
 
   private @Nullable Conversion decoder(Remote remote, SqlType type) throws SQLException {
@@ -113,7 +128,7 @@ final class Reads {
 
   /** Where a column is in the result of the statement that {@link #finish} made. */
   static int position(Place place) {
-    return place.columns().offset + place.index() + 1;
+    return place.columns().places.get(place.index());
   }
 
   Step add(Block block, Columns columns) {
@@ -128,16 +143,13 @@ final class Reads {
     }
     if (reads.size() == 1) {
       Read read = reads.get(0);
+      read.columns().fetched.forEach(column -> read.columns().places.add(column.position()));
       return fetch(
           read.block().select(workspace.queries().named(read.columns().sql), true),
           streamed,
           List.of());
     }
-    List<String> absent = new ArrayList<>(List.of("NULL"));
-    for (Read read : reads) {
-      read.columns().offset = absent.size();
-      absent.addAll(read.columns().absent);
-    }
+    List<String> absent = layOut();
     List<String> locks = workspace.queries().locksAnyQuery() ? List.of() : tableLocks();
     List<String> parts = new ArrayList<>();
     for (int i = 0; i < reads.size(); i++) {
@@ -145,7 +157,7 @@ final class Reads {
       List<String> items = new ArrayList<>(absent);
       items.set(0, Integer.toString(i));
       for (int column = 0; column < columns.sql.size(); column++) {
-        items.set(columns.offset + column, columns.sql.get(column));
+        items.set(columns.places.get(column) - 1, columns.sql.get(column));
       }
       parts.add(
           workspace
@@ -157,6 +169,30 @@ final class Reads {
       parts.add(parts.remove(streamed));
     }
     return fetch(String.join(" UNION ALL ", parts), streamed, locks);
+  }
+
+  /**
+   * Places the columns of several reads, and gives what a read shows in the places that it does not
+   * use. Reads share places, or the statement would grow with the square of their number.
+   */
+  private List<String> layOut() {
+    List<String> absent = new ArrayList<>(List.of("NULL"));
+    Map<List<Object>, Integer> places = new HashMap<>();
+    for (Read read : reads) {
+      Columns columns = read.columns();
+      Map<Object, Integer> used = new HashMap<>();
+      for (int i = 0; i < columns.sql.size(); i++) {
+        Object kind = columns.kinds.get(i);
+        int place =
+            places.computeIfAbsent(
+                List.of(kind, used.merge(kind, 1, Integer::sum)), unused -> absent.size() + 1);
+        if (place > absent.size()) {
+          absent.add(columns.absent.get(i));
+        }
+        columns.places.add(place);
+      }
+    }
+    return absent;
   }
 
   /** Where a UNION ALL cannot lock its rows, a write locks their tables before it reads them. */
@@ -185,7 +221,7 @@ final class Reads {
                         .map(
                             column ->
                                 new Fetched(
-                                    column.position() + read.columns().offset,
+                                    read.columns().places.get(column.position() - 1),
                                     column.type(),
                                     column.decoder()))
                         .toList())

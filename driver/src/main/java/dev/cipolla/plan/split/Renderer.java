@@ -14,7 +14,10 @@ import dev.cipolla.value.Value;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +29,11 @@ public final class Renderer {
   private final Block block;
   private final @Nullable Renderer outer;
   private final Comparisons comparisons;
+
+  /** Several rules may each ask for the same operand, which would double the work at each level. */
+  private final Map<Term, Optional<Remote>> rendered = new IdentityHashMap<>();
+
+  private int renderedAt;
 
   Renderer(Block block, @Nullable Renderer outer) {
     this.workspace = block.workspace;
@@ -46,6 +54,7 @@ public final class Renderer {
   /** Lets a term stand for SQL that the caller knows. */
   public void define(Term term, String sql) {
     block.columns.put(term, Remote.Clear.of(sql));
+    rendered.clear();
   }
 
   Comparisons comparisons() {
@@ -97,6 +106,33 @@ public final class Renderer {
 
   @Nullable Remote remote(Term term) throws SQLException {
     workspace.binding().work(1);
+    if (term instanceof Term.Constant || term instanceof Term.Parameter) {
+      return render(term);
+    }
+    forgetIfOutdated();
+    Optional<Remote> known = rendered.get(term);
+    if (known == null) {
+      known = Optional.ofNullable(render(term));
+      forgetIfOutdated();
+      rendered.put(term, known);
+    }
+    return known.orElse(null);
+  }
+
+  /** All that a rendering depends on only grows, so any change shows in the sum. */
+  private void forgetIfOutdated() {
+    int state =
+        block.columns.size()
+            + block.definitions.size()
+            + (block.grouped ? 1 : 0)
+            + workspace.localSubqueries().size();
+    if (state != renderedAt) {
+      rendered.clear();
+      renderedAt = state;
+    }
+  }
+
+  private @Nullable Remote render(Term term) throws SQLException {
     Remote column =
         term instanceof Term.Ref || block.grouped || block.derived || term.operands().isEmpty()
             ? block.columns.get(term)
@@ -152,7 +188,9 @@ public final class Renderer {
     if (Terms.isCondition(call) && Terms.isConstant(call) && Terms.isComputable(call)) {
       // In "? IS NULL OR name = ?" the first parameter is as secret as the second.
       return "("
-          + workspace.parts().bound(TermCompiler.truth(TermCompiler.constant(call, workspace)))
+          + workspace
+              .parts()
+              .outcome(call, TermCompiler.truth(TermCompiler.constant(call, workspace)))
           + " = 1)";
     }
     List<String> operands = new ArrayList<>();

@@ -106,6 +106,7 @@ final class Splitter {
   private Stage project(Map<Symbol, Term> definitions, Stage input) {
     // A definition in a block is evaluated anew for each use.
     if (input instanceof ServerStage server
+        && Inlining.fits(definitions, server.block().definitions)
         && definitions.values().stream()
             .allMatch(term -> !Terms.isUnstable(term) && (outer != null || input.covers(term)))) {
       server.block().definitions.putAll(definitions);

@@ -22,8 +22,8 @@ public final class SqlParts {
   private final QueryDialect dialect;
   private final List<Part> parts = new ArrayList<>();
 
-  private record Part(
-      String text, @Nullable Evaluator value, @Nullable Term shown, @Nullable Term hidden) {}
+  /** A placeholder with its argument, or else a literal. */
+  private record Part(String text, ServerSql.@Nullable Argument argument, @Nullable Term literal) {}
 
   SqlParts(QueryDialect dialect) {
     this.dialect = dialect;
@@ -42,37 +42,41 @@ public final class SqlParts {
             ? value
             : (row, context) ->
                 value.evaluate(row, context) instanceof Long truth ? (Object) (truth != 0) : null;
-    return add(
-        literal != null
-            ? new Part(literal, null, term, null)
-            : new Part(dialect.placeholder(term.type()), typed, term, null));
+    return literal != null
+        ? add(new Part(literal, null, term))
+        : add(dialect.placeholder(term.type()), typed, new ServerSql.Clear(term));
   }
 
   /** An encrypted form of the term. */
   public String hidden(Term term, Evaluator ciphertext) {
-    return add(new Part("?", ciphertext, null, term));
+    return add("?", ciphertext, new ServerSql.Encrypted(term));
   }
 
-  /**
-   * A value that is no part of the statement's data, such as a public key or a condition's outcome.
-   */
+  /** A value that is no part of the statement's data, such as a public key. */
   public String bound(Evaluator value) {
-    return add(new Part("?", value, null, null));
+    return add("?", value, new ServerSql.Generated());
+  }
+
+  /** Whether a condition without columns holds. */
+  String outcome(Term condition, Evaluator truth) {
+    return add("?", truth, new ServerSql.Outcome(condition));
   }
 
   /** The marked value, unless {@code instead} gives one. */
   public String unless(String mark, Evaluator instead) {
     Part part = parts.get(Integer.parseInt(mark, 1, mark.length() - 1, 10));
-    Evaluator usual = Objects.requireNonNull(part.value());
+    ServerSql.Argument usual = Objects.requireNonNull(part.argument());
     return add(
-        new Part(
-            part.text(),
-            (row, context) -> {
-              Object value = instead.evaluate(row, context);
-              return value != null ? value : usual.evaluate(row, context);
-            },
-            part.shown(),
-            part.hidden()));
+        part.text(),
+        (row, context) -> {
+          Object value = instead.evaluate(row, context);
+          return value != null ? value : usual.evaluate(row, context);
+        },
+        usual.label());
+  }
+
+  private String add(String text, Evaluator value, ServerSql.Label label) {
+    return add(new Part(text, new ServerSql.Argument(value, label), null));
   }
 
   private String add(Part part) {
@@ -82,19 +86,17 @@ public final class SqlParts {
 
   public ServerSql finish(String sql) {
     StringBuilder text = new StringBuilder();
-    List<Evaluator> bindings = new ArrayList<>();
-    List<Term> shown = new ArrayList<>();
-    List<Term> hidden = new ArrayList<>();
+    List<ServerSql.Argument> bindings = new ArrayList<>();
+    List<Term> literals = new ArrayList<>();
     int from = 0;
     for (int open = sql.indexOf(MARK); open >= 0; open = sql.indexOf(MARK, from)) {
       int close = sql.indexOf(MARK, open + 1);
       Part part = parts.get(Integer.parseInt(sql, open + 1, close, 10));
       text.append(sql, from, open).append(part.text());
-      Optional.ofNullable(part.value()).ifPresent(bindings::add);
-      Optional.ofNullable(part.shown()).ifPresent(shown::add);
-      Optional.ofNullable(part.hidden()).ifPresent(hidden::add);
+      Optional.ofNullable(part.argument()).ifPresent(bindings::add);
+      Optional.ofNullable(part.literal()).ifPresent(literals::add);
       from = close + 1;
     }
-    return new ServerSql(text.append(sql, from, sql.length()).toString(), bindings, shown, hidden);
+    return new ServerSql(text.append(sql, from, sql.length()).toString(), bindings, literals);
   }
 }

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Questions about terms, and rewrites that keep their meaning. */
@@ -72,6 +73,18 @@ public final class Terms {
       }
     }
     return false;
+  }
+
+  /** How many parts the term has, with each column counting as {@code columns} says. */
+  public static long size(Term term, ToLongFunction<Symbol> columns) {
+    long size = term instanceof Term.Ref ref ? columns.applyAsLong(ref.symbol()) : 1;
+    if (term instanceof Term.Subquery subquery) {
+      size += subquery.outer().stream().mapToLong(columns).sum();
+    }
+    for (Term operand : term.operands()) {
+      size += size(operand, columns);
+    }
+    return size;
   }
 
   public static boolean hasSubquery(Term term) {

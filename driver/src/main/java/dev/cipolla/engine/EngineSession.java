@@ -21,11 +21,14 @@ import dev.cipolla.plan.Planner;
 import dev.cipolla.routine.Procedures;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Statement;
+import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -47,6 +50,7 @@ final class EngineSession implements Session {
   private final SessionState state;
   private final SessionState.@Nullable View imagined;
   private boolean countersAreOff;
+  private @Nullable Set<Object> confirmedInBatch;
 
   EngineSession(Connection raw, Dialect dialect, CatalogStore store, Options options) {
     this(raw, dialect, store, options, new SessionState(raw, dialect, store, options), null);
@@ -96,6 +100,9 @@ final class EngineSession implements Session {
     }
     List<Shape> shapes = Shape.split(sql, view.environment().syntax());
     routed = new Router(view.cache, view).route(sql, shapes, options.allowMultiQueries());
+    if (routed.passesThrough() && routed.parts().stream().anyMatch(this::asksForWarnings)) {
+      routed = routed.throughEngine();
+    }
     if (hasNewerCatalogFor(routed)) {
       return route(sql);
     }
@@ -104,6 +111,10 @@ final class EngineSession implements Session {
       view.cache.routed.put(sql, routed);
     }
     return routed;
+  }
+
+  private boolean asksForWarnings(Routed.Part part) {
+    return dialect.sessions().hasDiagnostics() && Diagnostics.areAskedBy(part.shape());
   }
 
   /** A name that is new here may be a view that another process has just put into the catalog. */
@@ -115,6 +126,7 @@ final class EngineSession implements Session {
               && part.effects().contains(Routed.Effect.NAMES_TABLES);
       for (String name : passes ? part.shape().tableNames() : Set.<String>of()) {
         if (routed.cache().unguarded.get(name) == null) {
+          state.diagnostics.saveFromProbe();
           if (!asked && store.refresh(raw) != routed.cache().catalog() && imagined == null) {
             return true;
           }
@@ -146,6 +158,7 @@ final class EngineSession implements Session {
 
   @Override
   public void passedThrough(Prepared prepared) {
+    state.diagnostics.leaveToServer();
     countersAreOff = false;
     ((Routed) prepared).parts().forEach(state::apply);
   }
@@ -153,6 +166,10 @@ final class EngineSession implements Session {
   @Override
   public boolean recover(SQLException error) throws SQLException {
     Catalog planned = state.lastCatalog();
+    noteFailure(error);
+    if (dialect.mayBeStale(error)) {
+      state.diagnostics.hold(error);
+    }
     return dialect.mayBeStale(error) && store.refresh(raw) != planned;
   }
 
@@ -166,7 +183,7 @@ final class EngineSession implements Session {
       throws SQLException {
     Routed routed = (Routed) prepared;
     if (routed.parts().size() == 1) {
-      return execute(routed, 0, parameters, control);
+      return executeOne(routed, parameters, control);
     }
     List<Result> results = new ArrayList<>();
     int first = 0;
@@ -179,32 +196,119 @@ final class EngineSession implements Session {
               route(shape.text()),
               parameters.subList(first, first + shape.placeholders()),
               control.nested())) {
-        results.add(Executor.settle(result, control));
+        results.add(Executor.settle(result, options.limits(), control));
       }
       first += shape.placeholders();
     }
     return results;
   }
 
-  private List<Result> execute(Routed given, int attempt, List<Value> parameters, Control control)
+  private List<Result> executeOne(Routed given, List<Value> parameters, Control control)
       throws SQLException {
-    Routed routed = given.cache() == view().cache ? given : route(given.sql());
-    Routed.Part part = routed.parts().get(0);
-    try {
-      return dispatch(part, parameters, control);
-    } catch (SQLException e) {
-      boolean repeatable =
-          part.route() == Routed.Route.PLANNED || part.route() == Routed.Route.UNCHANGED;
-      if (!repeatable || !dialect.mayBeStale(e) || !isOutdated(routed.cache())) {
-        throw dialect.translate(e);
+    Routed.Part part = given.parts().get(0);
+    if (part.route() == Routed.Route.UNCHANGED && asksForWarnings(part)) {
+      try {
+        return state.diagnostics.answer(part.shape(), parameters, this, control);
+      } finally {
+        state.apply(part);
       }
-      if (attempt == MAX_ATTEMPTS) {
-        throw Errors.retry("The catalog keeps changing");
-      }
-      return execute(routed, attempt + 1, parameters, control);
-    } finally {
-      state.apply(part);
     }
+    Control.Mark start = control.mark();
+    try {
+      if (namesStoredDefinition(part) && isUnconfirmed(given.cache())) {
+        store.refresh(raw);
+      }
+      List<Result> results = hinted(given, parameters, control);
+      if (part.route() == Routed.Route.UNCHANGED) {
+        state.diagnostics.leaveToServer();
+      } else {
+        state.diagnostics.hold(control, start, null);
+      }
+      return results;
+    } catch (SQLException e) {
+      noteFailure(e);
+      state.diagnostics.hold(control, start, e);
+      throw e;
+    }
+  }
+
+  /**
+   * Whether it may write through a view or procedure of the catalog. Unlike a protected table,
+   * those have no marker column that would make an old plan fail.
+   */
+  private boolean namesStoredDefinition(Routed.Part part) throws SQLException {
+    Parsed parsed = part.parsed();
+    return parsed == null
+        ? part.route() == Routed.Route.PROCEDURE
+        : parsed.writesWithView(view().catalog());
+  }
+
+  /** A driver that reconnects does so at the next statement. */
+  private void noteFailure(SQLException error) {
+    if (String.valueOf(error.getSQLState()).startsWith("08")) {
+      state.forgetSession();
+    }
+  }
+
+  private List<Result> hinted(Routed routed, List<Value> parameters, Control control)
+      throws SQLException {
+    Parsed parsed = routed.parts().get(0).parsed();
+    Hints hints =
+        parsed == null || !dialect.sessions().followsHints()
+            ? Hints.NONE
+            : parsed.hints(routed.parts().get(0).shape());
+    if (hints == Hints.NONE) {
+      return untilCurrent(routed, parameters, control);
+    }
+    Syntax syntax = environment().syntax();
+    control.limitTime(hints.timeLimit());
+    try {
+      return hints.setVariablesFor(
+          raw,
+          state::forgetSettings,
+          () -> {
+            if (!environment().syntax().equals(syntax)) {
+              throw Errors.refusal(
+                  "a hint with an sql_mode that reads quotes, backslashes or || otherwise than the session's",
+                  "Keep those modes as the session has them.");
+            }
+            Result result = untilCurrent(routed, parameters, control).get(0);
+            countersAreOff |= !hints.comments().isEmpty();
+            return List.of(
+                hints.comments().isEmpty()
+                    ? result
+                    : Executor.settle(result, options.limits(), control));
+          });
+    } finally {
+      control.limitTime(0);
+    }
+  }
+
+  /** Runs one statement, and plans it again for as long as it meets newer definitions. */
+  private List<Result> untilCurrent(Routed given, List<Value> parameters, Control control)
+      throws SQLException {
+    Control.Mark start = control.mark();
+    for (int attempt = 0; attempt <= MAX_ATTEMPTS; attempt++) {
+      Routed routed = given.cache() == view().cache ? given : route(given.sql());
+      Routed.Part part = routed.parts().get(0);
+      try {
+        List<Result> results = dispatch(part, parameters, control);
+        if (results != null) {
+          return results;
+        }
+        routed.cache().retire();
+      } catch (SQLException e) {
+        boolean repeatable =
+            part.route() == Routed.Route.PLANNED || part.route() == Routed.Route.UNCHANGED;
+        if (!repeatable || !dialect.mayBeStale(e) || !isOutdated(routed.cache())) {
+          throw dialect.translate(e);
+        }
+      } finally {
+        state.apply(part);
+      }
+      control.rewind(start);
+    }
+    throw Errors.retry("The catalog keeps changing");
   }
 
   private boolean isOutdated(PlanCache cache) throws SQLException {
@@ -215,7 +319,21 @@ final class EngineSession implements Session {
     return store.refresh(raw) != cache.catalog();
   }
 
-  private List<Result> dispatch(Routed.Part part, List<Value> parameters, Control control)
+  /** Other clients change plain tables without a trace in the catalog, so a write looks first. */
+  private boolean mayRun(Plan plan) throws SQLException {
+    return plan.action() instanceof Plan.Select
+        || plan.plainTables().isEmpty()
+        || !isUnconfirmed(plan)
+        || view().confirms(plan);
+  }
+
+  /** A batch counts as one write, so it has each definition confirmed once. */
+  private boolean isUnconfirmed(Object definition) {
+    return confirmedInBatch == null || confirmedInBatch.add(definition);
+  }
+
+  /** Null if the plan is out of date, and nothing has been run. */
+  private @Nullable List<Result> dispatch(Routed.Part part, List<Value> parameters, Control control)
       throws SQLException {
     Parsed parsed = part.parsed();
     checkCounters(part);
@@ -234,10 +352,16 @@ final class EngineSession implements Session {
         plan = Planner.plan(parsed.statement(), inputs, view());
         values = inputs.values();
       }
+      if (!mayRun(plan)) {
+        return null;
+      }
+      Control.Mark start = control.mark();
       long before = state.transactions().started();
       Result result = Executor.run(plan, values, state, control);
       countersAreOff =
-          !plan.explanation().driver().isEmpty() || state.transactions().started() != before;
+          !Executor.keepsRowCounts(plan)
+              || control.mark().timesAsked() != start.timesAsked()
+              || state.transactions().started() != before;
       return List.of(dialect.syntax().isMySql() ? result : TranslatedRows.of(result, dialect));
     }
     return switch (part.route()) {
@@ -250,7 +374,16 @@ final class EngineSession implements Session {
   @Override
   public List<Result.Count> executeBatch(
       Prepared prepared, List<List<Value>> batch, Control control) throws SQLException {
-    return new Batch(this, (Routed) prepared, control, options.continueBatchOnError()).run(batch);
+    Routed routed = (Routed) prepared;
+    Control.Mark start = control.mark();
+    countersAreOff = true;
+    confirmedInBatch = Collections.newSetFromMap(new IdentityHashMap<>());
+    try {
+      return new Batch(this, routed, control, options.continueBatchOnError()).run(batch);
+    } finally {
+      confirmedInBatch = null;
+      state.diagnostics.hold(control, start, null);
+    }
   }
 
   /** Null if the write has to be run by itself, which is also how its error is found. */
@@ -258,14 +391,23 @@ final class EngineSession implements Session {
     Routed.Part part = routed.parts().get(0);
     Parsed parsed = part.parsed();
     try {
+      if (parsed != null && namesStoredDefinition(part) && isUnconfirmed(routed.cache())) {
+        store.refresh(raw);
+      }
       Routed current = routed.cache() == view().cache ? routed : route(routed.sql());
       if (current != routed) {
         return batchable(current, parameters, control);
       }
       List<Value> values = part.shape().values(parameters);
-      return parsed == null || routed.parts().size() > 1
-          ? null
-          : Executor.batchable(parsed.plan(values, view()), values, state, control);
+      if (parsed == null || routed.parts().size() > 1 || parsed.hints(part.shape()) != Hints.NONE) {
+        return null;
+      }
+      Plan plan = parsed.plan(values, view());
+      if (!mayRun(plan)) {
+        routed.cache().retire();
+        return null;
+      }
+      return Executor.batchable(plan, values, state, control);
     } catch (SQLException raisedAgainAlone) {
       return null;
     }
@@ -289,7 +431,13 @@ final class EngineSession implements Session {
     for (int attempt = 0; ; attempt++) {
       SessionState.View view = view();
       try {
-        return Executor.run(Planner.plan(statement, inputs, view), inputs.values(), state, control);
+        Plan plan = Planner.plan(statement, inputs, view);
+        if (mayRun(plan)) {
+          return Executor.run(plan, inputs.values(), state, control);
+        } else if (attempt == MAX_ATTEMPTS) {
+          throw Errors.retry("A plain table's definition keeps changing");
+        }
+        view.cache.retire();
       } catch (SQLException e) {
         if (attempt == MAX_ATTEMPTS
             || !dialect.mayBeStale(e)
@@ -381,5 +529,25 @@ final class EngineSession implements Session {
   @Override
   public void close() throws SQLException {
     state.server().close();
+  }
+
+  @Override
+  public void enter() throws SQLException {
+    state.enter();
+  }
+
+  @Override
+  public void leave() throws SQLException {
+    options.client().noteSession();
+  }
+
+  @Override
+  public void forgetSession() {
+    state.forgetSession();
+  }
+
+  @Override
+  public void transactionChanged(boolean newIsolation) {
+    state.transactionChanged(newIsolation);
   }
 }

@@ -1,5 +1,6 @@
 package dev.cipolla.engine;
 
+import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.dialect.SystemView;
 import dev.cipolla.plan.Inputs;
@@ -7,6 +8,8 @@ import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.Planner;
 import dev.cipolla.plan.Schemas;
 import dev.cipolla.plan.bind.Mentions;
+import dev.cipolla.sql.From;
+import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
@@ -17,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A parsed statement, with a plan for each combination of parameter types that it has met. */
 final class Parsed {
@@ -25,6 +29,7 @@ final class Parsed {
   private final Statement statement;
   private final Mentions mentions;
   private volatile List<Variant> variants = List.of();
+  private volatile @Nullable Hints hints;
 
   private static final class Variant {
     private final SqlType[] types;
@@ -103,5 +108,27 @@ final class Parsed {
     }
     variant.checked = System.nanoTime();
     return true;
+  }
+
+  /** Hints are part of a shape's key, so every shape of this statement has the same. */
+  Hints hints(Shape shape) {
+    Hints known = hints;
+    if (known == null) {
+      known = Hints.of(shape);
+      hints = known;
+    }
+    return known;
+  }
+
+  boolean writesWithView(Catalog catalog) {
+    if (statement instanceof Statement.Select) {
+      return false;
+    }
+    for (From.Named table : mentions.tables()) {
+      if (catalog.view(table.name()).isPresent()) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -34,7 +34,11 @@ final class PlanCache {
   private volatile boolean retired;
   private volatile @Nullable Boolean serverAdds;
 
-  private record Key(Catalog catalog, Environment environment, boolean countsChangedRows) {}
+  private record Key(
+      Catalog catalog,
+      Environment environment,
+      boolean countsChangedRows,
+      boolean locksMatchesOnly) {}
 
   record Described(Optional<Table> table, long nanoTime) {}
 
@@ -46,8 +50,12 @@ final class PlanCache {
    * With {@code shared} false it is for one connection alone, whose temporary tables hide others.
    */
   static PlanCache of(
-      Catalog catalog, Environment environment, boolean countsChangedRows, boolean shared) {
-    Key key = new Key(catalog, environment, countsChangedRows);
+      Catalog catalog,
+      Environment environment,
+      boolean countsChangedRows,
+      boolean locksMatchesOnly,
+      boolean shared) {
+    Key key = new Key(catalog, environment, countsChangedRows, locksMatchesOnly);
     if (!shared) {
       return new PlanCache(key);
     }
@@ -61,6 +69,10 @@ final class PlanCache {
 
   Catalog catalog() {
     return key.catalog();
+  }
+
+  boolean locksMatchesOnly() {
+    return key.locksMatchesOnly();
   }
 
   boolean isRetired() {

@@ -32,6 +32,11 @@ record Routed(
     PROCEDURE
   }
 
+  /** The same statements, for the engine to run even if the server gets them unchanged. */
+  Routed throughEngine() {
+    return new Routed(sql, cache, parts, false, placeholders, effects);
+  }
+
   /** What a statement needs from the session, or does to it. */
   enum Effect {
     NAMES_TABLES,

@@ -3,7 +3,9 @@ package dev.cipolla.engine;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.change.Repair;
 import dev.cipolla.dialect.Dialect;
+import dev.cipolla.exec.Client;
 import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Limits;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.keys.KeySource;
@@ -19,15 +21,18 @@ public interface Session extends Runner, AutoCloseable {
   /**
    * The connection's options.
    *
-   * @param maxLocalRows caps the rows that one step of a statement may hold in memory
+   * @param limits what a statement may hold in memory
    * @param countsChangedRows Connector/J's useAffectedRows
    */
   record Options(
-      long maxLocalRows,
+      Limits limits,
       boolean allowMultiQueries,
       boolean countsChangedRows,
-      boolean continueBatchOnError) {
-    public static final Options DEFAULT = new Options(1_000_000, false, false, true);
+      boolean continueBatchOnError,
+      boolean rewritesBatches,
+      Client client) {
+    public static final Options DEFAULT =
+        new Options(Limits.DEFAULT, false, false, true, false, Client.STANDARD);
   }
 
   static Session open(Connection raw, KeySource keys, @Nullable Policy policy, Options options)
@@ -37,6 +42,20 @@ public interface Session extends Runner, AutoCloseable {
     Repair.attempt(raw, dialect, store);
     return new EngineSession(raw, dialect, store, options);
   }
+
+  /**
+   * Call before each use of the wrapped connection, and {@link #leave} after it. It notices a
+   * session that has been replaced or reset meanwhile.
+   */
+  void enter() throws SQLException;
+
+  void leave() throws SQLException;
+
+  /** Forgets what is known of the server's session, which a failure may have ended. */
+  void forgetSession();
+
+  /** Call after JDBC has ended a transaction, or with {@code newIsolation} set its level. */
+  void transactionChanged(boolean newIsolation);
 
   /** Routes SQL. Cheap for text that any connection has seen. */
   Prepared prepare(String sql) throws SQLException;

@@ -10,17 +10,22 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.exec.Host;
+import dev.cipolla.exec.Limits;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.exec.Server;
 import dev.cipolla.exec.Transactions;
 import dev.cipolla.plan.CorrectedView;
+import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.Schemas;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Shape;
 import dev.cipolla.value.Collation;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.time.ZoneId;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -36,6 +41,7 @@ final class SessionState implements Host {
   private final CatalogStore store;
   private final Session.Options options;
   private final Server server;
+  final Diagnostics diagnostics;
   private final Transactions transactions;
   private final SystemViews systemViews = new SystemViews();
   private @Nullable Environment environment;
@@ -43,18 +49,26 @@ final class SessionState implements Host {
   private @Nullable String database;
   private @Nullable View view;
   private boolean hasTemporaryTables;
+  private @Nullable SQLFeatureNotSupportedException unknownZone;
+  private volatile boolean sessionIsNew;
+  private @Nullable Boolean locksMatchesOnly;
+
+  /** SQL has named an isolation level that the open or the next transaction may not have. */
+  private boolean isolationInDoubt;
 
   SessionState(Connection raw, Dialect dialect, CatalogStore store, Session.Options options) {
     this.raw = raw;
     this.dialect = dialect;
     this.store = store;
     this.options = options;
-    this.server = new Server(raw, dialect);
+    this.server = new Server(raw, dialect, options.client());
+    this.diagnostics = new Diagnostics(raw, dialect.sessions(), options.client());
     this.transactions = new Transactions(raw, dialect);
   }
 
   Environment environment() throws SQLException {
     if (environment == null) {
+      diagnostics.saveFromProbe();
       environment = dialect.environment(raw);
     }
     return environment;
@@ -67,14 +81,19 @@ final class SessionState implements Host {
       view =
           new View(
               PlanCache.of(
-                  catalog, environment(), options.countsChangedRows(), !hasTemporaryTables));
+                  catalog,
+                  environment(),
+                  options.countsChangedRows(),
+                  locksMatchesOnly(),
+                  !hasTemporaryTables));
     }
     return view;
   }
 
   /** The session under a catalog that is stored nowhere. */
   View imagine(Catalog catalog) throws SQLException {
-    return new View(PlanCache.of(catalog, environment(), options.countsChangedRows(), false));
+    return new View(
+        PlanCache.of(catalog, environment(), options.countsChangedRows(), false, false));
   }
 
   /** The catalog that the last statement was routed by. */
@@ -86,6 +105,7 @@ final class SessionState implements Host {
     Set<Routed.Effect> effects = part.effects();
     if (!part.readsOrWritesRows()) {
       transactions.mayHaveChanged();
+      noteIsolation(part.shape());
     }
     if (effects.contains(Routed.Effect.CHANGES_TABLES) && view != null) {
       view.cache.retire();
@@ -95,9 +115,58 @@ final class SessionState implements Host {
       view = null;
     }
     if (effects.contains(Routed.Effect.CHANGES_SETTINGS)) {
-      environment = null;
-      zone = null;
+      forgetSettings();
+    }
+  }
+
+  private void noteIsolation(Shape shape) {
+    Set<String> words = shape.words();
+    if (shape.verb().equals("SET") && shape.text().toLowerCase(Locale.ROOT).contains("isolation")) {
+      // Without SESSION it is for the next transaction alone, and no variable shows it.
+      isolationInDoubt |=
+          !shape.text().toLowerCase(Locale.ROOT).contains("committed")
+              && !words.contains("session");
+      transactionChanged(true);
+    } else if (words.size() == 1 && (words.contains("commit") || words.contains("rollback"))) {
+      transactionChanged(false);
+    }
+  }
+
+  void transactionChanged(boolean newIsolation) {
+    if (newIsolation || isolationInDoubt) {
+      isolationInDoubt &= newIsolation;
+      locksMatchesOnly = null;
       view = null;
+    }
+  }
+
+  private boolean locksMatchesOnly() throws SQLException {
+    if (locksMatchesOnly == null) {
+      diagnostics.saveFromProbe();
+      locksMatchesOnly = !isolationInDoubt && dialect.sessions().locksMatchesOnly(raw);
+    }
+    return locksMatchesOnly;
+  }
+
+  void forgetSettings() {
+    locksMatchesOnly = null;
+    environment = null;
+    zone = null;
+    unknownZone = null;
+    view = null;
+  }
+
+  /** May be called where nothing can be sent. {@link #enter} does the rest. */
+  void forgetSession() {
+    sessionIsNew = true;
+  }
+
+  void enter() throws SQLException {
+    if (options.client().sessionMayBeNew() || sessionIsNew) {
+      sessionIsNew = false;
+      forgetSettings();
+      transactions.mayHaveChanged();
+      server.forgetStatements();
     }
   }
 
@@ -113,8 +182,17 @@ final class SessionState implements Host {
 
   @Override
   public ZoneId zone() throws SQLException {
+    if (unknownZone != null) {
+      throw new SQLFeatureNotSupportedException(
+          unknownZone.getMessage(), unknownZone.getSQLState());
+    }
     if (zone == null) {
-      zone = dialect.zone(raw);
+      try {
+        zone = dialect.zone(raw);
+      } catch (SQLFeatureNotSupportedException refusal) {
+        unknownZone = refusal;
+        throw refusal;
+      }
     }
     return zone;
   }
@@ -130,8 +208,8 @@ final class SessionState implements Host {
   }
 
   @Override
-  public long maxLocalRows() {
-    return options.maxLocalRows();
+  public Limits limits() {
+    return options.limits();
   }
 
   /** The session under one version of the catalog. */
@@ -141,6 +219,21 @@ final class SessionState implements Host {
 
     private View(PlanCache cache) {
       this.cache = cache;
+    }
+
+    /**
+     * Whether the plain tables that a plan names are still as it knows them. It asks the server.
+     */
+    boolean confirms(Plan plan) throws SQLException {
+      boolean same = true;
+      for (Plan.PlainTable known : plan.plainTables()) {
+        same &=
+            dialect
+                .schemas()
+                .describe(raw, known.database(), known.table().name())
+                .equals(Optional.of(known.table()));
+      }
+      return same;
     }
 
     @Override
@@ -211,6 +304,11 @@ final class SessionState implements Host {
         throws SQLException {
       Runner runner = EngineSession.of(raw, dialect, store, options, SessionState.this, this);
       return systemViews.find(runner, catalog(), inDatabase, name);
+    }
+
+    @Override
+    public boolean locksMatchesOnly() {
+      return cache.locksMatchesOnly();
     }
 
     @Override

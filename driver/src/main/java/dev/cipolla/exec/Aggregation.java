@@ -3,6 +3,7 @@ package dev.cipolla.exec;
 import dev.cipolla.eval.Aggregator;
 import dev.cipolla.eval.Row;
 import dev.cipolla.plan.Step;
+import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -10,6 +11,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +19,18 @@ import org.jspecify.annotations.Nullable;
  * Groups rows by hashing. With ROLLUP each row also counts towards the groups of its leading keys.
  */
 final class Aggregation {
+  /** What a group, or one function in it, takes besides values. */
+  private static final int STATE_BYTES = 96;
+
   private final Step.Aggregate step;
   private final Execution execution;
   private final Map<List<@Nullable Object>, Group> groups = new LinkedHashMap<>();
-  private long held;
+  private final Holding held;
 
   Aggregation(Step.Aggregate step, Execution execution) {
     this.step = step;
     this.execution = execution;
+    this.held = execution.holding(step);
   }
 
   List<@Nullable Object[]> run() throws SQLException {
@@ -35,7 +41,7 @@ final class Aggregation {
         for (int depth = keys; depth >= (step.rollup().isEmpty() ? keys : 0); depth--) {
           group(depth == keys ? key : key.subList(0, depth), input).add(input);
         }
-        execution.hold(held);
+        execution.tick();
       }
     }
     if (keys == 0 && groups.isEmpty()) {
@@ -64,7 +70,8 @@ final class Aggregation {
       }
       group = new Group(key, values);
       groups.put(key, group);
-      held++;
+      held.add(key);
+      held.grow(Limits.sizeOf(values) + STATE_BYTES * (calls + 1L));
     }
     return group;
   }
@@ -110,6 +117,7 @@ final class Aggregation {
     private final Aggregator.@Nullable Accumulator accumulator;
     private final @Nullable Set<List<@Nullable Object>> seen;
     private final @Nullable List<Sorted> waiting;
+    private long largestArguments;
 
     CallState(Step.Call call) {
       this.call = call;
@@ -120,17 +128,33 @@ final class Aggregation {
     }
 
     void add(Row row) throws SQLException {
-      if (accumulator == null
-          || (seen != null && !seen.add(Rows.key(call.distinctKeys(), row, execution)))) {
+      if (accumulator == null) {
         return;
       }
-      @Nullable Object[] arguments = Rows.evaluate(call.arguments(), row, execution);
-      if (waiting == null) {
-        accumulator.add(arguments, execution);
-      } else {
-        waiting.add(new Sorted(Sorted.keys(call.order(), row, execution), arguments));
+      if (seen != null) {
+        List<@Nullable Object> key = Rows.key(call.distinctKeys(), row, execution);
+        if (!seen.add(key)) {
+          return;
+        }
+        held.add(key);
       }
-      held += seen != null || waiting != null ? 1 : 0;
+      @Nullable Object[] arguments = Rows.evaluate(call.arguments(), row, execution);
+      if (waiting != null) {
+        Sorted sorted = new Sorted(Sorted.keys(call.order(), row, execution), arguments);
+        waiting.add(sorted);
+        sorted.countIn(held);
+        return;
+      }
+      accumulator.add(arguments, execution);
+      Kind result = Objects.requireNonNull(call.aggregator()).type().kind();
+      if (result == Kind.JSON) {
+        // An array or object keeps all its members.
+        held.grow(Limits.sizeOf(arguments));
+      } else if (result.isText() || result.isBinary()) {
+        long more = Math.max(0, Limits.sizeOf(arguments) - largestArguments);
+        largestArguments += more;
+        held.grow(more);
+      }
     }
 
     @Nullable Object result(int keysInUse) throws SQLException {

@@ -98,7 +98,7 @@ final class Changer {
     void send() throws SQLException {
       // A JDBC batch would go on after an error, and its counts may be unknown.
       for (Command command : commands) {
-        count += command.run(execution.host().server(), execution.control(), false).count();
+        count += command.run(execution.host().server(), execution.control()).count();
       }
       commands.clear();
     }

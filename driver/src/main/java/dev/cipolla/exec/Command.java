@@ -9,13 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A write for the server with its values bound. */
 public record Command(String sql, List<@Nullable Object> values, boolean generatesKeys) {
-  Result.Count run(Server server, Control control, boolean warns) throws SQLException {
-    try (Server.Lease lease = server.lease(sql, generatesKeys, control)) {
+  Result.Count run(Server server, Control control) throws SQLException {
+    try (Server.Lease lease = server.lease(sql, values, generatesKeys, control)) {
       long count = lease.bind(values).executeLargeUpdate();
       List<BigInteger> keys = generatesKeys ? lease.generatedKeys() : List.of();
-      if (warns) {
-        lease.forwardWarnings();
-      }
+      lease.forwardWarnings();
       return new Result.Count(count, keys);
     }
   }
@@ -24,7 +22,7 @@ public record Command(String sql, List<@Nullable Object> values, boolean generat
   public static List<Result.Count> runBatch(List<Command> commands, Server server, Control control)
       throws SQLException {
     Command first = commands.get(0);
-    try (Server.Lease lease = server.lease(first.sql, first.generatesKeys, control)) {
+    try (Server.Lease lease = server.lease(first.sql, first.values, first.generatesKeys, control)) {
       PreparedStatement statement = lease.bind(first.values);
       try {
         for (Command command : commands) {
@@ -37,6 +35,7 @@ public record Command(String sql, List<@Nullable Object> values, boolean generat
                   count,
                   counts.isEmpty() && first.generatesKeys ? lease.generatedKeys() : List.of()));
         }
+        lease.forwardWarnings();
         return counts;
       } catch (SQLException e) {
         // A statement with part of a batch in it is not used again.
@@ -49,5 +48,21 @@ public record Command(String sql, List<@Nullable Object> values, boolean generat
   @Override
   public String toString() {
     return "Command[" + sql + "]";
+  }
+
+  /** The most bytes that a statement takes on the wire, where bytes may go as hexadecimal text. */
+  static long size(String sql, List<@Nullable Object> values) {
+    long size = sql.length();
+    for (Object value : values) {
+      size +=
+          value instanceof byte[] cell
+              ? 2L * cell.length + 12
+              : value instanceof String text ? 3L * text.length() + 4 : 32;
+    }
+    return size;
+  }
+
+  public long size() {
+    return size(sql, values);
   }
 }

@@ -1,17 +1,26 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.dialect.SessionDialect;
+import dev.cipolla.error.Fault;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLWarning;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The JDBC statement's settings for one execution, and its way to cancel it and read its warnings.
  */
 public final class Control {
+  /** MySQL's default for max_error_count. */
+  private static final int KEPT_WARNINGS = 1024;
+
   private final Shared shared;
   private final int fetchSize;
   private final long maxRows;
+
+  private record Warning(String level, SQLWarning warning) {}
 
   /** What the statements inside one execution have in common. */
   private static final class Shared {
@@ -20,8 +29,11 @@ public final class Control {
     private volatile boolean cancelled;
     private volatile java.sql.@Nullable Statement running;
     private boolean returned;
-    private @Nullable SQLWarning warnings;
-    private int warningCount;
+    private final List<Warning> warnings = new ArrayList<>(0);
+    private long warningCount;
+    private long timesAsked;
+    private long timeLimitMillis;
+    private long timeLimitStart;
 
     Shared(int timeoutSeconds) {
       this.timeoutSeconds = timeoutSeconds;
@@ -64,15 +76,72 @@ public final class Control {
   }
 
   public @Nullable SQLWarning warnings() {
-    return shared.warnings;
+    SQLWarning chain = null;
+    for (int i = shared.warnings.size() - 1; i >= 0; i--) {
+      SQLWarning kept = shared.warnings.get(i).warning();
+      SQLWarning first = new SQLWarning(kept.getMessage(), kept.getSQLState(), kept.getErrorCode());
+      first.setNextWarning(chain);
+      chain = first;
+    }
+    return chain;
   }
 
+  /** A warning without an error code is Cipolla's own, and is shown through JDBC alone. */
   public void warn(SQLWarning warning) {
-    if (shared.warnings == null) {
-      shared.warnings = warning;
-    } else if (++shared.warningCount < 64) {
-      shared.warnings.setNextWarning(warning);
+    warn("Warning", warning);
+  }
+
+  void warn(String level, SQLWarning warning) {
+    shared.warningCount += warning.getErrorCode() == 0 ? 0 : 1;
+    if (shared.warnings.size() < KEPT_WARNINGS) {
+      shared.warnings.add(new Warning(level, warning));
     }
+  }
+
+  /** How far the warnings have come. */
+  public record Mark(int kept, long count, long timesAsked) {}
+
+  public Mark mark() {
+    return new Mark(shared.warnings.size(), shared.warningCount, shared.timesAsked);
+  }
+
+  /** Forgets the warnings of work that is going to be done again. */
+  public void rewind(Mark mark) {
+    shared.warnings.subList(mark.kept(), shared.warnings.size()).clear();
+    shared.warningCount = mark.count();
+  }
+
+  /** The warnings since the mark that the plain database would have too. */
+  public List<SessionDialect.Condition> conditionsSince(Mark mark) {
+    return shared.warnings.stream()
+        .skip(mark.kept())
+        .filter(kept -> kept.warning().getErrorCode() != 0)
+        .map(
+            kept ->
+                new SessionDialect.Condition(
+                    kept.level(),
+                    kept.warning().getErrorCode(),
+                    String.valueOf(kept.warning().getMessage())))
+        .toList();
+  }
+
+  /** Notes that the server was asked for its warnings, which resets its ROW_COUNT(). */
+  void askedForWarnings() {
+    shared.timesAsked++;
+  }
+
+  /** Follows the hint MAX_EXECUTION_TIME from now on. Zero ends that. */
+  public void limitTime(long millis) {
+    shared.timeLimitMillis = millis;
+    shared.timeLimitStart = System.nanoTime();
+  }
+
+  /** A query for the server, with the hint that {@link #limitTime} stands for. */
+  String withTimeLimit(String query) {
+    return shared.timeLimitMillis == 0
+        ? query
+        : query.replaceFirst(
+            "SELECT", "SELECT /*+ MAX_EXECUTION_TIME(" + shared.timeLimitMillis + ") */");
   }
 
   int timeoutSeconds() {
@@ -96,6 +165,13 @@ public final class Control {
   public void check() throws SQLException {
     if (shared.cancelled) {
       throw new SQLException("Statement cancelled due to client request", "70100", 1317);
+    }
+    if (shared.timeLimitMillis != 0
+        && (System.nanoTime() - shared.timeLimitStart) / 1_000_000 > shared.timeLimitMillis) {
+      throw Fault.error(
+          "HY000",
+          3024,
+          "Query execution was interrupted, maximum statement execution time exceeded");
     }
     if (shared.timeoutSeconds != 0
         && !shared.returned

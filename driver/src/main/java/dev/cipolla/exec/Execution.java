@@ -1,6 +1,6 @@
 package dev.cipolla.exec;
 
-import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.eval.Row;
@@ -20,6 +20,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one run of a plan. */
@@ -28,6 +29,8 @@ final class Execution implements Run {
       index -> {
         throw new IllegalStateException("A value was read where there is no row");
       };
+
+  private static final Pattern ABOUT_A_VALUE = Pattern.compile(" for column '[^']*'$");
 
   private final Plan plan;
   private final Host host;
@@ -38,6 +41,9 @@ final class Execution implements Run {
   private @Nullable Map<Object, Object> memo;
   private @Nullable Operators operators;
   private int ticks;
+  private @Nullable Map<Object, Holding> holdings;
+  private long heldBytes;
+  private long rowNumber;
 
   Execution(Plan plan, List<Value> values, Host host, Control control) throws SQLException {
     this.plan = plan;
@@ -63,10 +69,17 @@ final class Execution implements Run {
     }
     for (int i = 0; i < serverValues.length; i++) {
       try (Cursor value =
-          open(new RowSource(plan.serverValues().get(i), new Step.Read(0), 0), false)) {
+          open(
+              new RowSource(plan.serverValues().get(i), new Step.Read(0), 0),
+              Reading.whole(0),
+              0)) {
         serverValues[i] = value.next() ? value.get(0) : null;
       }
     }
+  }
+
+  Plan plan() {
+    return plan;
   }
 
   Host host() {
@@ -77,15 +90,28 @@ final class Execution implements Run {
     return control;
   }
 
-  /**
-   * Runs the source's server statement. {@code forCaller} if the application reads the rows, with
-   * its fetch size.
-   */
-  Cursor open(RowSource source, boolean forCaller) throws SQLException {
-    Operators opened =
-        new Operators(this, source, forCaller, !plan.explanation().wholeTables().isEmpty());
+  /** Streams the source's rows. Nothing else may be sent until the cursor is closed. */
+  Cursor stream(RowSource source) throws SQLException {
+    return open(source, Reading.streamed(this, source, 0), 0);
+  }
+
+  /** Runs the source's server statement. {@code maxRows} is as in JDBC. */
+  Cursor open(RowSource source, Reading reading, long maxRows) throws SQLException {
+    holdings = null;
+    heldBytes = 0;
+    Operators opened = new Operators(this, source, reading, maxRows);
     operators = opened;
     return opened.openRoot();
+  }
+
+  /** The rows of a source that gives only a few. */
+  List<@Nullable Object[]> readAll(RowSource source, int width) throws SQLException {
+    return Rows.drain(stream(source), width, new Holding(this));
+  }
+
+  /** Reads and closes a cursor. */
+  Spool spool(Cursor rows, int width) throws SQLException {
+    return Spool.of(rows, width, host.limits(), control);
   }
 
   Operators operators() {
@@ -111,15 +137,35 @@ final class Execution implements Run {
     }
   }
 
-  /** Refuses to go on if a step holds too many rows. */
-  void hold(long rows) throws SQLException {
-    tick();
-    if (rows > host.maxLocalRows()) {
-      throw Errors.limit(
-          "to hold this many rows in memory",
-          host.maxLocalRows(),
-          "Narrow the statement, let the policy reveal more (see 'cipolla explain'), or raise cipolla.maxLocalRows.");
+  /** The account of a step's memory. A step that is run again gives up what it held before. */
+  Holding holding(Object step) {
+    if (holdings == null) {
+      holdings = new IdentityHashMap<>();
     }
+    Holding holding = holdings.computeIfAbsent(step, unused -> new Holding(this));
+    holding.release();
+    return holding;
+  }
+
+  /** Gives the new total. */
+  long addHeldBytes(long bytes) {
+    heldBytes += bytes;
+    return heldBytes;
+  }
+
+  /** Tells which of a write's rows is being computed, from 1. */
+  void atRow(long number) {
+    rowNumber = number;
+  }
+
+  /** A complaint about a column's value names the row, as the server's does. */
+  SQLException withRow(SQLException error) {
+    String message = String.valueOf(error.getMessage());
+    return rowNumber > 0
+            && host.server().dialect().sessions().hasDiagnostics()
+            && ABOUT_A_VALUE.matcher(message).find()
+        ? Fault.error(error.getSQLState(), error.getErrorCode(), message + " at row " + rowNumber)
+        : error;
   }
 
   @Override
@@ -159,7 +205,7 @@ final class Execution implements Run {
 
   @Override
   public void warn(SQLException warning) {
-    control.warn(StandaloneContext.asWarning(warning));
+    control.warn(StandaloneContext.asWarning(withRow(warning)));
   }
 
   @Override
@@ -175,7 +221,10 @@ final class Execution implements Run {
     Server server = host.server();
     try (Server.Lease lease =
             server.lease(
-                "SELECT " + expression + server.dialect().queries().fromNothing(), false, control);
+                "SELECT " + expression + server.dialect().queries().fromNothing(),
+                List.of(),
+                false,
+                control);
         ResultSet row = lease.bind(List.of()).executeQuery()) {
       row.next();
       return row.getString(1);

@@ -2,6 +2,7 @@ package dev.cipolla.exec;
 
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.plan.RowSource;
 import dev.cipolla.plan.Write;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
@@ -20,7 +21,7 @@ public final class Executor {
     execution.start();
     Plan.Action action = plan.action();
     if (action instanceof Plan.Select select) {
-      Cursor rows = execution.open(select.rows(), true);
+      Cursor rows = query(select, execution);
       return new Result.Rows(columns(select, execution), rows);
     } else if (action instanceof Write.Insert insert) {
       return new Inserter(insert, execution).run();
@@ -30,23 +31,50 @@ public final class Executor {
     Write.Direct direct = (Write.Direct) action;
     Command command = command(direct, execution);
     return command != null
-        ? command.run(host.server(), control, direct.ignoresErrors())
+        ? command.run(host.server(), control)
         : compute(Objects.requireNonNull(direct.fallback()), execution);
   }
 
-  /** Reads a result's rows now, so that its errors come before the next statement runs. */
-  public static Result settle(Result result, Control control) throws SQLException {
-    if (!(result instanceof Result.Rows rows)) {
-      return result;
+  /**
+   * The application's fetch size decides only where the server's rows are its own, or where it asks
+   * for a stream. Otherwise the driver streams what it reads, and keeps the answer alone.
+   */
+  private static Cursor query(Plan.Select select, Execution execution) throws SQLException {
+    RowSource source = select.rows();
+    Control control = execution.control();
+    boolean rowForRow = Operators.isRowForRow(source);
+    long serverRows = rowForRow ? control.maxRows() : 0;
+    int streaming = execution.host().server().dialect().streamingFetchSize();
+    boolean streams = streaming < 0 ? control.fetchSize() == streaming : control.fetchSize() > 0;
+    if (streams || (rowForRow && showsWhatItFetches(select))) {
+      return execution.open(
+          source, new Reading(control.fetchSize(), serverRows, false, false), control.maxRows());
     }
-    List<@Nullable Object[]> all = new ArrayList<>();
-    try (Cursor cursor = rows.cursor()) {
-      while (cursor.next()) {
-        all.add(Rows.copy(cursor, rows.columns().size()));
-        control.check();
+    Cursor rows =
+        execution.open(source, Reading.streamed(execution, source, serverRows), control.maxRows());
+    return execution.spool(rows, select.columns().size()).open();
+  }
+
+  private static boolean showsWhatItFetches(Plan.Select select) {
+    for (ResultColumn column : select.columns()) {
+      if (column.secret() && column.origin() == null) {
+        return false;
       }
     }
-    return new Result.Rows(rows.columns(), new Rows(all));
+    return true;
+  }
+
+  /** Whether the server's own count of rows is the statement's, if it was sent as one. */
+  public static boolean keepsRowCounts(Plan plan) {
+    return !(plan.action() instanceof Plan.Select select) || Operators.isRowForRow(select.rows());
+  }
+
+  /** Reads a result's rows now, so that its errors come before the next statement runs. */
+  public static Result settle(Result result, Limits limits, Control control) throws SQLException {
+    return result instanceof Result.Rows rows
+        ? new Result.Rows(
+            rows.columns(), Spool.of(rows.cursor(), rows.columns().size(), limits, control).open())
+        : result;
   }
 
   /** The plan as one command that can wait in a batch, or null if it has to be run by itself. */
@@ -56,13 +84,16 @@ public final class Executor {
       return null;
     }
     Execution execution = new Execution(plan, values, host, control);
+    Command command = null;
     if (plan.action() instanceof Write.Insert insert
         && Inserter.isSingle(insert)
         && (!insert.generatesKeys() || host.server().dialect().queries().insertsSeveralRows())) {
       List<Command> commands = new Inserter(insert, execution).commands();
-      return commands.size() == 1 ? commands.get(0) : null;
+      command = commands.size() == 1 ? commands.get(0) : null;
+    } else if (plan.action() instanceof Write.Direct direct) {
+      command = command(direct, execution);
     }
-    return plan.action() instanceof Write.Direct direct ? command(direct, execution) : null;
+    return command != null && host.server().fits(command.size()) ? command : null;
   }
 
   /** Null if a value is bad, which is an error only where a row would get it. */

@@ -3,31 +3,59 @@ package dev.cipolla.exec;
 import dev.cipolla.error.Fault;
 import dev.cipolla.plan.Write;
 import java.sql.SQLException;
-import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Loads a write's rows into its slots, one at a time. */
-final class Feeding {
+/**
+ * Loads a write's rows into its slots, one at a time. All are computed before the first is loaded,
+ * so a write never sees its own changes.
+ */
+final class Feeding implements AutoCloseable {
   private final Execution execution;
   private final List<Integer> slots;
-  private final Iterator<@Nullable Object[]> rows;
+  private final Spool spool;
+  private Cursor rows;
+  private long count;
 
-  /** Computes all rows before any is written, so that a write never sees its own changes. */
   Feeding(Write.Feed feed, Execution execution) throws SQLException {
+    this(feed, execution, 0);
+  }
+
+  /** {@code rowsBefore} is how many rows of the same statement other feeds have given. */
+  Feeding(Write.Feed feed, Execution execution, long rowsBefore) throws SQLException {
     this.execution = execution;
     this.slots = feed.slots();
-    this.rows =
-        Rows.drain(execution.open(feed.source(), false), slots.size(), execution).iterator();
+    this.spool = new Spool(execution.host().limits());
+    try (Cursor source = execution.stream(feed.source())) {
+      while (source.next()) {
+        execution.atRow(rowsBefore + ++count);
+        spool.add(Rows.copy(source, slots.size()));
+        execution.tick();
+      }
+    } catch (SQLException e) {
+      spool.close();
+      throw execution.withRow(e);
+    } catch (RuntimeException e) {
+      spool.close();
+      throw e;
+    }
+    this.rows = spool.open();
+  }
+
+  long count() {
+    return count;
+  }
+
+  /** Goes back to before the first row. */
+  void restart() {
+    rows = spool.open();
   }
 
   boolean next() throws SQLException {
-    if (!rows.hasNext()) {
+    if (!rows.next()) {
       return false;
     }
-    @Nullable Object[] row = rows.next();
-    for (int i = 0; i < row.length; i++) {
-      execution.set(slots.get(i), row[i]);
+    for (int i = 0; i < slots.size(); i++) {
+      execution.set(slots.get(i), rows.get(i));
     }
     execution.tick();
     return true;
@@ -47,5 +75,10 @@ final class Feeding {
       }
     }
     return true;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    spool.close();
   }
 }

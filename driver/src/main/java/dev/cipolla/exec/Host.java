@@ -17,6 +17,5 @@ public interface Host {
   /** Whether update counts leave out the rows that did not change. */
   boolean countsChangedRows();
 
-  /** How many rows one step may hold in memory. */
-  long maxLocalRows();
+  Limits limits();
 }

@@ -64,7 +64,7 @@ final class Inserter {
   List<Command> commands() throws SQLException {
     List<Command> commands = new ArrayList<>();
     for (Write.Fed fed : insert.rows()) {
-      Feeding feeding = new Feeding(fed.feed(), execution);
+      Feeding feeding = new Feeding(fed.feed(), execution, insert.rows().indexOf(fed));
       while (feeding.next()) {
         if (!feeding.passes(fed.checks(), insert.ignoresErrors())) {
           continue;
@@ -116,7 +116,7 @@ final class Inserter {
 
   private Result.Count send(List<Command> commands) throws SQLException {
     for (Command command : commands) {
-      Result.Count result = command.run(server, execution.control(), insert.ignoresErrors());
+      Result.Count result = command.run(server, execution.control());
       count += result.count();
       keys.addAll(result.generatedKeys());
       statements++;
@@ -129,8 +129,7 @@ final class Inserter {
 
   private void findTwin(Write.Twin twin) throws SQLException {
     int cells = twin.cellSlots().size();
-    List<@Nullable Object[]> met =
-        Rows.drain(execution.open(twin.row(), false), 2 * cells, execution);
+    List<@Nullable Object[]> met = execution.readAll(twin.row(), 2 * cells);
     for (int i = 0; i < cells; i++) {
       // A cell from one of several rows might end up in another, and show that the two are equal.
       boolean same =
@@ -144,7 +143,7 @@ final class Inserter {
   private void upsert(Write.Upsert upsert) throws SQLException {
     long nonce = java.util.concurrent.ThreadLocalRandom.current().nextLong();
     execution.set(upsert.slots().get(0), nonce);
-    Result.Count result = flush().run(server, execution.control(), insert.ignoresErrors());
+    Result.Count result = flush().run(server, execution.control());
     boolean duplicate;
     try (java.sql.Statement statement = server.raw().createStatement();
         ResultSet variables = statement.executeQuery(upsert.variables())) {

@@ -87,16 +87,17 @@ final class JoinCursor implements Cursor {
   private Map<List<@Nullable Object>, List<Entry>> build() throws SQLException {
     Map<List<@Nullable Object>, List<Entry>> entries = new HashMap<>();
     Step.Range range = join.range();
-    long count = 0;
+    Holding held = execution.holding(join);
     try (Cursor rows = operators.open(join.right().input())) {
       while (rows.next()) {
         List<@Nullable Object> key = Rows.key(join.right().keys(), rows, execution);
         Object rangeKey = range == null ? key : range.right().evaluate(rows, execution);
         if (rangeKey != null && !key.contains(null)) {
+          @Nullable Object[] values = Rows.evaluate(join.right().columns(), rows, execution);
           entries
               .computeIfAbsent(key, unused -> new ArrayList<>(1))
-              .add(new Entry(rangeKey, Rows.evaluate(join.right().columns(), rows, execution)));
-          execution.hold(++count);
+              .add(new Entry(rangeKey, values));
+          held.add(new Object[] {key, range == null ? null : rangeKey, values});
         }
       }
     }

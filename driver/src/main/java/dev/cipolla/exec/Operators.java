@@ -27,41 +27,25 @@ final class Operators {
   private final long maxRows;
   private @Nullable Map<Object, Object> state;
 
-  /** {@code large} if the statement reads whole tables. */
-  Operators(Execution execution, RowSource source, boolean forCaller, boolean large)
+  Operators(Execution execution, RowSource source, Reading reading, long maxRows)
       throws SQLException {
     this.execution = execution;
     this.source = source;
     this.outer = new Object[source.outerSlots()];
-    this.maxRows = forCaller ? execution.control().maxRows() : 0;
+    this.maxRows = maxRows;
     Fetch fetch = source.fetch();
-    if (fetch == null) {
-      this.result = null;
-      return;
-    }
-    int fetchSize = forCaller ? execution.control().fetchSize() : 0;
-    if (large && (!forCaller || readsAllFirst(source.root()))) {
-      // The wrapped driver would otherwise hold all the ciphertext at once.
-      fetchSize = execution.host().server().dialect().streamingFetchSize();
-    }
-    boolean rowForRow =
-        source.root() instanceof Step.Project project
-            && project.input() instanceof Step.Read
-            && fetch.reads().size() == 1;
-    this.result = new ServerResult(execution, fetch, fetchSize, rowForRow ? maxRows : 0);
+    this.result = fetch == null ? null : new ServerResult(execution, fetch, reading);
   }
 
-  private static boolean readsAllFirst(Step step) {
-    if (step instanceof Step.Project project) {
-      return readsAllFirst(project.input());
-    } else if (step instanceof Step.Filter filter) {
-      return readsAllFirst(filter.input());
-    } else if (step instanceof Step.Limit limit) {
-      return readsAllFirst(limit.input());
+  /** Whether the source's rows are those of its one server read, one for one. */
+  static boolean isRowForRow(RowSource source) {
+    Step step = source.root();
+    while (step instanceof Step.Project project) {
+      step = project.input();
     }
-    return step instanceof Step.Sort
-        || step instanceof Step.Aggregate
-        || step instanceof Step.Window;
+    return step instanceof Step.Read
+        && source.fetch() != null
+        && source.fetch().reads().size() == 1;
   }
 
   Cursor openRoot() throws SQLException {
@@ -152,18 +136,28 @@ final class Operators {
     Comparator<Sorted> order = Sorted.by(sort.order());
     List<Sorted> rows = new ArrayList<>();
     Sorted last = null;
+    Holding held = execution.holding(sort);
+    long roomy = execution.host().limits().bytes() / 4;
     try (Cursor input = open(sort.input())) {
       while (input.next()) {
         @Nullable Object[] keys = Sorted.keys(sort.order(), input, execution);
         if (last == null || order.compare(new Sorted(keys, keys), last) < 0) {
-          rows.add(new Sorted(keys, Rows.evaluate(sort.columns(), input, execution)));
+          Sorted row = new Sorted(keys, Rows.evaluate(sort.columns(), input, execution));
+          rows.add(row);
+          row.countIn(held);
         }
-        if (rows.size() / 2 > needed + 50) {
+        // Large rows are dropped sooner, but not so often that sorting dominates.
+        if (rows.size() / 2 > needed + 50
+            || (held.bytes() > roomy && rows.size() > needed + needed / 8 + 1)) {
           rows.sort(order);
           last = rows.get((int) needed);
           rows.subList((int) needed, rows.size()).clear();
+          held.release();
+          for (Sorted row : rows) {
+            row.countIn(held);
+          }
         }
-        execution.hold(rows.size());
+        execution.tick();
       }
     }
     rows.sort(order);

@@ -28,13 +28,14 @@ public final class Rows implements Cursor {
   }
 
   /** Reads and closes the cursor. */
-  static List<@Nullable Object[]> drain(Cursor cursor, int width, Execution execution)
+  static List<@Nullable Object[]> drain(Cursor cursor, int width, Holding held)
       throws SQLException {
     try (cursor) {
       List<@Nullable Object[]> rows = new ArrayList<>();
       while (cursor.next()) {
-        rows.add(copy(cursor, width));
-        execution.hold(rows.size());
+        @Nullable Object[] row = copy(cursor, width);
+        rows.add(row);
+        held.add(row);
       }
       return rows;
     }

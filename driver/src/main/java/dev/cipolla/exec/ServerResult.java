@@ -8,6 +8,7 @@ import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class ServerResult implements AutoCloseable {
   private final Execution execution;
   private final Fetch fetch;
+  private final Reading reading;
   private final Dialect dialect;
   private final Server.Lease lease;
   private final ResultSet rows;
@@ -26,28 +28,43 @@ final class ServerResult implements AutoCloseable {
   private boolean onStreamedRow;
   private boolean ended;
 
-  /** {@code fetchSize} and {@code maxRows} are as in JDBC. */
-  ServerResult(Execution execution, Fetch fetch, int fetchSize, long maxRows) throws SQLException {
+  ServerResult(Execution execution, Fetch fetch, Reading reading) throws SQLException {
+    this.reading = reading;
     this.execution = execution;
     this.fetch = fetch;
     Server server = execution.host().server();
     this.dialect = server.dialect();
     List<@Nullable Object> values = execution.bind(fetch.sql());
     for (String lock : fetch.locks()) {
-      new Command(lock, List.of(), false).run(server, execution.control(), false);
+      new Command(lock, List.of(), false).run(server, execution.control());
     }
-    this.lease = server.lease(fetch.sql().text(), false, execution.control());
+    if (reading.fetchSize() < 0) {
+      learnZone();
+    }
+    this.lease =
+        server.lease(
+            execution.control().withTimeLimit(fetch.sql().text()),
+            values,
+            false,
+            execution.control());
     try {
-      if (fetchSize != 0) {
-        lease.configure().setFetchSize(fetchSize);
-      }
-      if (maxRows != 0) {
-        lease.configure().setLargeMaxRows(maxRows);
-      }
+      lease.read(reading);
       this.rows = lease.bind(values).executeQuery();
+      if (reading.fetchSize() == 0) {
+        lease.forwardWarnings();
+      }
     } catch (SQLException | RuntimeException e) {
       lease.close();
       throw e;
+    }
+  }
+
+  /** The server cannot be asked while it streams. */
+  private void learnZone() throws SQLException {
+    try {
+      execution.zone();
+    } catch (SQLFeatureNotSupportedException raisedAgainIfNeeded) {
+      // Most statements never need the zone.
     }
   }
 
@@ -65,15 +82,17 @@ final class ServerResult implements AutoCloseable {
     if (fetch.streamed() == 0 && kept.size() == 1) {
       return;
     }
-    for (long count = 1; rows.next(); count++) {
+    Holding held = execution.holding(fetch);
+    while (rows.next()) {
       int read = kept.size() == 1 ? 0 : rows.getInt(1);
       if (read == fetch.streamed()) {
         onStreamedRow = true;
         return;
       }
       List<Fetched> columns = fetch.reads().get(read);
-      kept.get(read).add(Rows.copy(index -> value(columns.get(index)), columns.size()));
-      execution.hold(count);
+      @Nullable Object[] row = Rows.copy(index -> value(columns.get(index)), columns.size());
+      kept.get(read).add(row);
+      held.add(row);
     }
     close();
   }
@@ -106,6 +125,9 @@ final class ServerResult implements AutoCloseable {
       ended = true;
       try (lease) {
         rows.close();
+        if (reading.drained()) {
+          lease.forwardWarnings();
+        }
       }
     }
   }

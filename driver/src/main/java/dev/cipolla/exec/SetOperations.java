@@ -33,15 +33,25 @@ final class SetOperations {
       return new Rows(compare(operation, execution));
     }
     Cursor all = new Chain(operation.branches().iterator(), execution.operators());
-    return operation.all() ? all : distinct(all, operation.keys(), new HashSet<>(), execution);
+    return operation.all()
+        ? all
+        : distinct(all, operation.keys(), new HashSet<>(), execution.holding(step), execution);
   }
 
   private static Cursor distinct(
-      Cursor input, List<Evaluator> keys, Set<List<@Nullable Object>> seen, Execution execution) {
+      Cursor input,
+      List<Evaluator> keys,
+      Set<List<@Nullable Object>> seen,
+      Holding held,
+      Execution execution) {
     Evaluator isNew =
         (row, context) -> {
-          execution.hold(seen.size());
-          return seen.add(Rows.key(keys, row, context)) ? 1L : 0L;
+          List<@Nullable Object> key = Rows.key(keys, row, context);
+          if (!seen.add(key)) {
+            return 0L;
+          }
+          held.add(key);
+          return 1L;
         };
     return keys.isEmpty() ? input : new Selection(input, List.of(isNew), execution);
   }
@@ -51,15 +61,26 @@ final class SetOperations {
     Cursor first = execution.operators().open(operation.branches().get(0));
     List<@Nullable Object[]> rows =
         Rows.drain(
-            operation.all() ? first : distinct(first, operation.keys(), new HashSet<>(), execution),
+            operation.all()
+                ? first
+                : distinct(
+                    first,
+                    operation.keys(),
+                    new HashSet<>(),
+                    execution.holding(operation.keys()),
+                    execution),
             operation.width(),
-            execution);
+            execution.holding(operation));
     for (Step branch : operation.branches().subList(1, operation.branches().size())) {
       Map<List<@Nullable Object>, Integer> counts = new HashMap<>();
+      Holding counted = execution.holding(operation.branches());
       try (Cursor other = execution.operators().open(branch)) {
         while (other.next()) {
-          counts.merge(Rows.key(operation.keys(), other, execution), 1, Integer::sum);
-          execution.hold(counts.size());
+          List<@Nullable Object> key = Rows.key(operation.keys(), other, execution);
+          if (counts.merge(key, 1, Integer::sum) == 1) {
+            counted.add(key);
+          }
+          execution.tick();
         }
       }
       List<@Nullable Object[]> kept = new ArrayList<>();
@@ -88,6 +109,8 @@ final class SetOperations {
     List<@Nullable Object[]> all = new ArrayList<>();
     List<@Nullable Object[]> last = lastRound(recursive.identity(), execution);
     List<Step> steps = List.of(recursive.anchor());
+    Holding held = execution.holding(recursive);
+    Holding heldKeys = execution.holding(recursive.identity());
     for (int round = 0; round == 0 || !last.isEmpty(); round++) {
       if (round > MAX_ROUNDS) {
         throw Fault.RECURSION_LIMIT.error(
@@ -98,12 +121,13 @@ final class SetOperations {
               new Chain(steps.iterator(), execution.operators()),
               recursive.keys(),
               seen,
+              heldKeys,
               execution);
-      List<@Nullable Object[]> added = Rows.drain(rows, recursive.width(), execution);
+      List<@Nullable Object[]> added = Rows.drain(rows, recursive.width(), held);
       last.clear();
       last.addAll(added);
       all.addAll(added);
-      execution.hold(all.size());
+
       steps = recursive.steps();
     }
     return all;

@@ -72,4 +72,9 @@ record Sorted(@Nullable Object[] keys, @Nullable Object[] values) {
   interface Search {
     boolean holdsAt(int index) throws SQLException;
   }
+
+  void countIn(Holding held) throws SQLException {
+    held.add(values);
+    held.grow(Limits.sizeOf(keys));
+  }
 }

@@ -28,6 +28,7 @@ final class SubqueryRun {
   private final Execution execution;
   private final Map<List<@Nullable Object>, Answer> answers = new HashMap<>();
   private long remembered;
+  private final Holding held;
 
   private interface Answer {
     @Nullable Object to(Row outer) throws SQLException;
@@ -36,6 +37,7 @@ final class SubqueryRun {
   SubqueryRun(Step.Subquery subquery, Execution execution) {
     this.subquery = subquery;
     this.execution = execution;
+    this.held = execution.holding(subquery);
   }
 
   @Nullable Object evaluate(Row outer) throws SQLException {
@@ -43,7 +45,8 @@ final class SubqueryRun {
         Rows.identity(execution.operators().handOver(subquery.outer(), outer));
     Answer answer = answers.get(key);
     if (answer == null) {
-      if (remembered++ > REMEMBERED_ROWS) {
+      if (remembered++ > REMEMBERED_ROWS || held.bytes() > execution.host().limits().bytes() / 8) {
+        held.release();
         answers.clear();
         remembered = 0;
       }
@@ -56,6 +59,7 @@ final class SubqueryRun {
             };
       }
       answers.put(key, answer);
+      held.grow(Limits.sizeOf(key));
     }
     return answer.to(outer);
   }
@@ -64,7 +68,7 @@ final class SubqueryRun {
     return outer -> value;
   }
 
-  private static Answer value(Cursor rows) throws SQLException {
+  private Answer value(Cursor rows) throws SQLException {
     if (!rows.next()) {
       return always(null);
     }
@@ -72,6 +76,7 @@ final class SubqueryRun {
     if (rows.next()) {
       throw Fault.SUBQUERY_ROWS.error("Subquery returns more than 1 row");
     }
+    held.grow(Limits.sizeOf(value));
     return always(value);
   }
 
@@ -80,8 +85,11 @@ final class SubqueryRun {
     Set<List<@Nullable Object>> withNulls = new HashSet<>();
     while (rows.next()) {
       List<@Nullable Object> key = Arrays.asList(Rows.copy(rows, subquery.operands().size()));
-      (key.contains(null) ? withNulls : complete).add(key);
-      execution.hold(complete.size() + withNulls.size());
+      if ((key.contains(null) ? withNulls : complete).add(key)) {
+        held.grow(Limits.sizeOf(key));
+        execution.host().limits().check(complete.size() + withNulls.size(), 0);
+      }
+      execution.tick();
     }
     remembered += complete.size() + withNulls.size();
     return outer -> {

@@ -35,10 +35,11 @@ final class Windows {
   /** Gives the rows in the order of the last function's window, as MySQL does. */
   static List<@Nullable Object[]> run(Step.Window window, Execution execution) throws SQLException {
     List<@Nullable Object[]> all = new ArrayList<>();
+    Holding held = execution.holding(window);
     try (Cursor input = execution.operators().open(window.input())) {
       while (input.next()) {
         all.add(Rows.evaluate(window.functions().size(), window.columns(), input, execution));
-        execution.hold(all.size());
+        held.add(all.get(all.size() - 1));
       }
     }
     for (int result = 0; result < window.functions().size(); result++) {
@@ -46,8 +47,10 @@ final class Windows {
       List<Step.Order> keys =
           Stream.concat(function.partition().stream(), function.order().stream()).toList();
       List<Sorted> sorted = new ArrayList<>();
+      Holding heldKeys = execution.holding(window.functions());
       for (@Nullable Object[] row : all) {
         sorted.add(new Sorted(Sorted.keys(keys, index -> row[index], execution), row));
+        heldKeys.add(sorted.get(sorted.size() - 1).keys());
       }
       sorted.sort(Sorted.by(keys));
       Comparator<Sorted> partitions = Sorted.by(function.partition());

@@ -2,6 +2,7 @@ package dev.cipolla.jdbc;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Cursor;
+import dev.cipolla.exec.Limits;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,17 +18,22 @@ final class BufferedRows implements Rows {
   }
 
   /** Reads and closes the cursor. */
-  static BufferedRows drain(Cursor cursor, int width, long limit) throws SQLException {
+  static BufferedRows drain(Cursor cursor, int width, Limits limits) throws SQLException {
     List<@Nullable Object[]> rows = new ArrayList<>();
     try (cursor) {
-      while (cursor.next()) {
-        if (rows.size() >= limit) {
+      for (long bytes = 0; cursor.next(); ) {
+        @Nullable Object[] row = copy(cursor, width);
+        bytes += Limits.sizeOf(row);
+        boolean tooMany = rows.size() >= limits.rows();
+        if (tooMany || bytes > limits.bytes()) {
           throw Errors.limit(
-              "a scrollable result with so many rows",
-              limit,
-              "Read it forward only, or raise " + Setting.MAX_LOCAL_ROWS.key() + ".");
+              "a scrollable result with so many " + (tooMany ? "rows" : "bytes"),
+              tooMany ? limits.rows() : limits.bytes(),
+              "Read it forward only, or raise "
+                  + (tooMany ? Setting.MAX_LOCAL_ROWS : Setting.MAX_LOCAL_BYTES).key()
+                  + ".");
         }
-        rows.add(copy(cursor, width));
+        rows.add(row);
       }
     }
     return new BufferedRows(rows);

@@ -5,6 +5,8 @@ import dev.cipolla.dialect.Dialect;
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.engine.Session;
 import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Client;
+import dev.cipolla.exec.Limits;
 import dev.cipolla.keys.KeySource;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.policy.Policy;
@@ -35,7 +37,8 @@ final class CipollaConnection extends ForwardingConnection {
   /** For the results of prepared statements, which may come by MySQL's binary protocol. */
   final Getters preparedGetters;
 
-  final long maxLocalRows;
+  final Limits limits;
+  final Client client;
   private final Session session;
   private final @Nullable Recorder recorder;
   private volatile boolean warnsOfPolicy = true;
@@ -44,10 +47,11 @@ final class CipollaConnection extends ForwardingConnection {
   CipollaConnection(Connection raw, KeySource keys, @Nullable Policy policy, Settings settings)
       throws SQLException {
     super(raw);
-    maxLocalRows = settings.maxLocalRows();
+    limits = settings.limits();
     recorder = Recorder.of(settings.get(Setting.RECORD));
     options = DriverOptions.of(raw);
     setters = new Setters(options);
+    client = options.client(raw);
     getters = Getters.of(options, false);
     preparedGetters = Getters.of(options, options.serverPrepares);
     session =
@@ -56,10 +60,82 @@ final class CipollaConnection extends ForwardingConnection {
             keys,
             policy,
             new Session.Options(
-                maxLocalRows,
+                limits,
                 options.multiQueries,
                 options.flag("useAffectedRows", false),
-                options.continuesBatches));
+                options.continuesBatches,
+                options.rewritesBatches,
+                client));
+  }
+
+  /** Takes the lock, and has the engine notice a session that has been replaced or reset. */
+  void enter() throws SQLException {
+    lock.lock();
+    try {
+      if (lock.getHoldCount() == 1 && !closed) {
+        session.enter();
+      }
+    } catch (SQLException | RuntimeException e) {
+      lock.unlock();
+      throw e;
+    }
+  }
+
+  void leave() throws SQLException {
+    try {
+      if (lock.getHoldCount() == 1 && !closed) {
+        session.leave();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  void unwrapped() {
+    client.expose();
+  }
+
+  /** A call of the wrapped connection that may end a transaction, or find the session lost. */
+  private interface TransactionCall {
+    void run() throws SQLException;
+  }
+
+  private void transactionCall(TransactionCall call, boolean newIsolation) throws SQLException {
+    enter();
+    try {
+      call.run();
+      session.transactionChanged(newIsolation);
+    } catch (SQLException e) {
+      session.forgetSession();
+      throw e;
+    } finally {
+      leave();
+    }
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    transactionCall(raw::commit, false);
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    transactionCall(raw::rollback, false);
+  }
+
+  @Override
+  public void setTransactionIsolation(int level) throws SQLException {
+    transactionCall(() -> raw.setTransactionIsolation(level), true);
+  }
+
+  @Override
+  public boolean isValid(int seconds) throws SQLException {
+    boolean valid = raw.isValid(seconds);
+    if (!valid) {
+      session.forgetSession();
+    }
+    return valid;
   }
 
   Session session() {
@@ -83,7 +159,7 @@ final class CipollaConnection extends ForwardingConnection {
     if (sql == null) {
       throw Misuse.argument("Can not issue NULL query.");
     }
-    lock.lock();
+    enter();
     try {
       Prepared prepared = session.prepare(sql);
       if (recorder != null) {
@@ -91,7 +167,7 @@ final class CipollaConnection extends ForwardingConnection {
       }
       return prepared;
     } finally {
-      lock.unlock();
+      leave();
     }
   }
 

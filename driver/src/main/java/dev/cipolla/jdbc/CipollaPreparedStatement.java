@@ -244,7 +244,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    connection.lock.lock();
+    connection.enter();
     try {
       reset();
       if (route(own()).passesThrough()) {
@@ -259,7 +259,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
       return manageBatch();
     } finally {
       batch = List.of();
-      connection.lock.unlock();
+      connection.leave();
     }
   }
 

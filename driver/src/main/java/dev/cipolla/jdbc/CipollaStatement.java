@@ -160,13 +160,13 @@ class CipollaStatement extends RoutingStatement {
   public long[] executeLargeBatch() throws SQLException {
     List<String> statements = batch;
     batch = List.of();
-    connection.lock.lock();
+    connection.enter();
     try {
       reset();
       List<Prepared> plain = plainWrites(statements);
       return plain.isEmpty() ? runEach(statements) : passBatch(plain);
     } finally {
-      connection.lock.unlock();
+      connection.leave();
     }
   }
 

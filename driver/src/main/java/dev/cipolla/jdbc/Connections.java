@@ -50,7 +50,13 @@ public final class Connections {
           "The connection already goes through Cipolla",
           "Use a jdbc:cipolla: URL or Cipolla.wrap, but not both.");
     }
-    return new CipollaConnection(raw, settings.keys(), settings.policy(), settings);
+    CipollaConnection connection =
+        new CipollaConnection(raw, settings.keys(), settings.policy(), settings);
+    if (connection.options.connectorJ) {
+      // The caller keeps the wrapped connection, and with this driver watching it costs nothing.
+      connection.client.expose();
+    }
+    return connection;
   }
 
   public static DataSource wrap(DataSource source, Settings settings) {

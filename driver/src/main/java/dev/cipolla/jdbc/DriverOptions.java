@@ -2,6 +2,7 @@ package dev.cipolla.jdbc;
 
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Client;
 import dev.cipolla.sql.Syntax;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -73,6 +74,7 @@ final class DriverOptions {
   final boolean serverPrepares;
   final boolean continuesBatches;
   final boolean multiQueries;
+  final boolean rewritesBatches;
 
   /** The zone in which java.sql.Date and Time are read: the JVM's, or on H2 the session's. */
   final TimeZone localZone;
@@ -107,6 +109,7 @@ final class DriverOptions {
     scrollTolerant = flag("scrollTolerantForwardOnly", false);
     serverPrepares = flag("useServerPrepStmts", !mysql);
     continuesBatches = flag("continueBatchOnError", !ojdbc);
+    rewritesBatches = connectorJ && flag("rewriteBatchedStatements", false);
     multiQueries = flag("allowMultiQueries", !mysql && !ojdbc);
     instantZone =
         connectionZone != null && flag("preserveInstants", true) ? connectionZone : localZone;
@@ -201,5 +204,15 @@ final class DriverOptions {
       values.setProperty(option.group(1), option.group(2));
     }
     return values;
+  }
+
+  Client client(Connection raw) throws SQLException {
+    try {
+      return connectorJ
+          ? new ConnectorJClient(raw.unwrap(connectorClass(raw)))
+          : mysql ? new MariaDbClient(raw) : Client.STANDARD;
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException("The class was found when the options were read", e);
+    }
   }
 }

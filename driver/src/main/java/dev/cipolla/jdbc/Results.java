@@ -40,7 +40,7 @@ final class Results {
           int width = table.columns().size();
           Rows rows =
               statement.resultOptions.scrolls()
-                  ? BufferedRows.drain(table.cursor(), width, connection.maxLocalRows)
+                  ? BufferedRows.drain(table.cursor(), width, connection.limits)
                   : new ForwardRows(table.cursor(), width);
           all.add(
               new ValueResultSet(

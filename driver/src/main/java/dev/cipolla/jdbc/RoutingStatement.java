@@ -65,7 +65,7 @@ abstract class RoutingStatement extends AbstractStatement {
 
   final <T> T run(String sql, KeyRequest keys, Expectation<T> expectation, Call<T> call)
       throws SQLException {
-    connection.lock.lock();
+    connection.enter();
     try {
       reset();
       Prepared prepared = route(sql);
@@ -91,7 +91,7 @@ abstract class RoutingStatement extends AbstractStatement {
       }
       return prepared.passesThrough() ? pass(prepared, call) : manage(prepared, keys, expectation);
     } finally {
-      connection.lock.unlock();
+      connection.leave();
     }
   }
 

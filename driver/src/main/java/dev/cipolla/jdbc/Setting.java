@@ -12,6 +12,7 @@ public enum Setting {
   PRINCIPAL_PASSWORD("principalPassword", "The principal's password."),
   KEY_PROVIDER("keyProvider", "The class of a KeyProvider, instead of a keystore."),
   MAX_LOCAL_ROWS("maxLocalRows", "The most rows that one statement may hold in memory."),
+  MAX_LOCAL_BYTES("maxLocalBytes", "The most bytes that one statement may hold in memory."),
   RECORD("record", "A file that collects statements without their values, for cipolla train.");
 
   static final String PREFIX = "cipolla.";

@@ -1,7 +1,7 @@
 package dev.cipolla.jdbc;
 
-import dev.cipolla.engine.Session;
 import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Limits;
 import dev.cipolla.keys.KeySource;
 import dev.cipolla.policy.Policy;
 import java.net.URLDecoder;
@@ -83,17 +83,23 @@ public final class Settings {
     }
   }
 
-  long maxLocalRows() throws SQLException {
-    String rows = get(Setting.MAX_LOCAL_ROWS);
-    if (rows == null) {
-      return Session.Options.DEFAULT.maxLocalRows();
+  Limits limits() throws SQLException {
+    return new Limits(
+        number(Setting.MAX_LOCAL_ROWS, Limits.DEFAULT.rows()),
+        number(Setting.MAX_LOCAL_BYTES, Limits.DEFAULT.bytes()));
+  }
+
+  private long number(Setting setting, long otherwise) throws SQLException {
+    String digits = get(setting);
+    if (digits == null) {
+      return otherwise;
     }
-    if (!rows.strip().matches("[1-9]\\d{0,17}")) {
+    if (!digits.strip().matches("[1-9]\\d{0,17}")) {
       throw Errors.setup(
-          Setting.MAX_LOCAL_ROWS.key() + " is not a positive whole number",
+          setting.key() + " is not a positive whole number",
           "Write it in digits alone, as in 1000000.");
     }
-    return Long.parseLong(rows.strip());
+    return Long.parseLong(digits.strip());
   }
 
   String wrappedUrl() {

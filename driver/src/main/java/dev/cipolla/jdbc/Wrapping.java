@@ -25,7 +25,9 @@ abstract class Wrapping implements Wrapper {
     if (wrapped == null || isStandard(type)) {
       throw Misuse.argument("Unable to unwrap to " + type);
     }
-    return wrapped.unwrap(type);
+    T inner = wrapped.unwrap(type);
+    unwrapped();
+    return inner;
   }
 
   @Override
@@ -34,6 +36,9 @@ abstract class Wrapping implements Wrapper {
     return type.isInstance(this)
         || (wrapped != null && !isStandard(type) && wrapped.isWrapperFor(type));
   }
+
+  /** Tells that a caller has been given the wrapped object. */
+  void unwrapped() {}
 
   private static boolean isStandard(Class<?> type) {
     return type.getName().startsWith("java.") || type.getName().startsWith("javax.");

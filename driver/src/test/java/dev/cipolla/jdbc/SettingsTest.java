@@ -32,11 +32,11 @@ class SettingsTest {
     properties.put("user", "u");
     System.setProperty("cipolla.maxLocalRows", "3");
     try {
-      assertThat(Settings.of(properties).maxLocalRows()).isEqualTo(3);
+      assertThat(Settings.of(properties).limits().rows()).isEqualTo(3);
       properties.put("cipolla.maxLocalRows", 2);
-      assertThat(Settings.of(properties).maxLocalRows()).isEqualTo(2);
+      assertThat(Settings.of(properties).limits().rows()).isEqualTo(2);
       Settings settings = Settings.of("jdbc:h2:mem:;cipolla.maxLocalRows=1", properties);
-      assertThat(settings.maxLocalRows()).isEqualTo(1);
+      assertThat(settings.limits().rows()).isEqualTo(1);
       assertThat(settings.wrappedProperties()).containsOnlyKeys("user");
     } finally {
       System.clearProperty("cipolla.maxLocalRows");

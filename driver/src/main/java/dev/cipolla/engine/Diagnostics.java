@@ -1,0 +1,218 @@
+package dev.cipolla.engine;
+
+import dev.cipolla.dialect.SessionDialect;
+import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Client;
+import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Result;
+import dev.cipolla.exec.Rows;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Token;
+import dev.cipolla.sql.Tokens;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers SHOW WARNINGS and its kin. The server's own answer is right after a statement that passed
+ * through. After any other, and after a probe, the driver holds the right one.
+ */
+final class Diagnostics {
+  private static final String WARNING_COUNT = "warning_count";
+  private static final String ERROR_COUNT = "error_count";
+  private static final String ERROR = "Error";
+  private static final Pattern COUNT_VARIABLE =
+      Pattern.compile("(?i)@@(?:session\\.|local\\.)?(warning_count|error_count)");
+  private static final SqlType COUNT = SqlType.BIGINT.withUnsigned(true);
+
+  private final Connection raw;
+  private final SessionDialect dialect;
+  private final Client client;
+  private @Nullable Supplier<Held> held;
+
+  /** {@code count} also has the conditions that were too many to keep. */
+  private record Held(List<SessionDialect.Condition> conditions, long count) {
+    List<SessionDialect.Condition> errors() {
+      return conditions.stream().filter(condition -> condition.level().equals(ERROR)).toList();
+    }
+
+    long count(boolean errorsOnly) {
+      return errorsOnly ? errors().size() : count;
+    }
+  }
+
+  Diagnostics(Connection raw, SessionDialect dialect, Client client) {
+    this.raw = raw;
+    this.dialect = dialect;
+    this.client = client;
+  }
+
+  /** Whether the statement reads the warnings of the one before it. */
+  static boolean areAskedBy(Shape shape) {
+    if (shape.verb().equals("SHOW") || shape.verb().equals("GET")) {
+      Tokens in = shape.tokens();
+      in.next();
+      in.accept("COUNT", "(", "*", ")");
+      in.accept("CURRENT");
+      if (in.acceptAny("WARNINGS", "ERRORS", "DIAGNOSTICS")) {
+        return true;
+      }
+    }
+    return shape.text().contains("@@") && !countVariables(shape.tokens()).isEmpty();
+  }
+
+  private static List<Token> countVariables(Tokens in) {
+    List<Token> found = new ArrayList<>();
+    while (!in.atEnd()) {
+      Token token = in.next();
+      if (token.kind() == Token.Kind.VARIABLE && COUNT_VARIABLE.matcher(token.text()).matches()) {
+        found.add(token);
+      }
+    }
+    return found;
+  }
+
+  void leaveToServer() {
+    held = null;
+  }
+
+  /** Takes a statement's warnings, and the error that ended it if one did. */
+  void hold(Control control, Control.Mark start, @Nullable SQLException error) {
+    held =
+        () -> {
+          List<SessionDialect.Condition> all = new ArrayList<>(control.conditionsSince(start));
+          if (error != null) {
+            all.add(condition(error));
+          }
+          return new Held(all, control.mark().count() - start.count() + (error == null ? 0 : 1));
+        };
+  }
+
+  void hold(SQLException error) {
+    held = () -> new Held(List.of(condition(error)), 1);
+  }
+
+  private static SessionDialect.Condition condition(SQLException error) {
+    // The wrapped drivers put these in front of the server's words.
+    String message =
+        String.valueOf(error.getMessage())
+            .replaceFirst("^(Data truncation: |\\(conn=\\d+\\) )", "");
+    return new SessionDialect.Condition(ERROR, error.getErrorCode(), message);
+  }
+
+  /** Saves the server's warnings from a statement that the driver is about to send for itself. */
+  void saveFromProbe() throws SQLException {
+    if (held == null) {
+      List<SessionDialect.Condition> saved =
+          client.hasWarnings() ? dialect.conditions(raw) : List.of();
+      held = () -> new Held(saved, saved.size());
+    }
+  }
+
+  /** Runs a statement for which {@link #areAskedBy} is true. */
+  List<Result> answer(Shape shape, List<Value> parameters, Runner runner, Control control)
+      throws SQLException {
+    Held known = held == null ? null : held.get();
+    Tokens in = shape.tokens();
+    if (known != null && in.accept("SHOW")) {
+      return List.of(show(in, known));
+    }
+    if (known != null && in.at("GET")) {
+      if (known.count() > 0 || shape.words().contains("row_count")) {
+        throw Errors.refusal(
+            "GET DIAGNOSTICS about a statement that the driver ran",
+            "Use SHOW WARNINGS, or JDBC's warnings and update count.");
+      }
+      // This clears what the driver's own statements have left.
+      Unchanged.run("DO 0", List.of(), runner, control);
+    }
+    held = null;
+    return known == null || in.at("GET")
+        ? Unchanged.run(shape.text(), parameters, runner, control)
+        : withCounts(shape, known, parameters, runner, control);
+  }
+
+  private static Result show(Tokens in, Held known) throws SQLException {
+    boolean counts = in.accept("COUNT", "(", "*", ")");
+    boolean errors = in.next().is("ERRORS");
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    if (counts) {
+      in.expectEnd();
+      rows.add(new Object[] {known.count(errors)});
+      return new Result.Rows(
+          List.of(column("@@session." + (errors ? ERROR_COUNT : WARNING_COUNT), COUNT)),
+          new Rows(rows));
+    }
+    long offset = 0;
+    long limit = in.accept("LIMIT") ? in.integer() : Long.MAX_VALUE;
+    if (in.accept(",")) {
+      offset = limit;
+      limit = in.integer();
+    } else if (in.accept("OFFSET")) {
+      offset = in.integer();
+    }
+    in.expectEnd();
+    (errors ? known.errors() : known.conditions())
+        .stream()
+            .skip(offset)
+            .limit(limit)
+            .forEach(row -> rows.add(new Object[] {row.level(), (long) row.code(), row.message()}));
+    return new Result.Rows(
+        List.of(
+            column("Level", SqlType.text(Kind.VARCHAR, 7, "utf8mb4_bin")),
+            column("Code", SqlType.of(Kind.INT).withUnsigned(true)),
+            column("Message", SqlType.text(Kind.VARCHAR, 512, "utf8mb4_bin"))),
+        new Rows(rows));
+  }
+
+  /** Sends the statement with numbers in place of the variables, and mends the labels. */
+  private static List<Result> withCounts(
+      Shape shape, Held known, List<Value> parameters, Runner runner, Control control)
+      throws SQLException {
+    StringBuilder sql = new StringBuilder(shape.text());
+    List<Token> variables = countVariables(Tokens.of(shape.text(), shape.syntax()));
+    Map<String, String> written = new HashMap<>();
+    for (int i = variables.size() - 1; i >= 0; i--) {
+      Token variable = variables.get(i);
+      boolean errors = variable.text().toLowerCase(Locale.ROOT).endsWith(ERROR_COUNT);
+      // Each has a spelling of its own, by which its label is found again.
+      String number = "CAST(" + known.count(errors) + " + 0 * " + i + " AS UNSIGNED)";
+      written.put(number, variable.text());
+      sql.replace(variable.start(), variable.end(), number);
+    }
+    return Unchanged.run(sql.toString(), parameters, runner, control).stream()
+        .map(result -> relabel(result, written))
+        .toList();
+  }
+
+  private static Result relabel(Result result, Map<String, String> written) {
+    if (!(result instanceof Result.Rows rows)) {
+      return result;
+    }
+    List<ResultColumn> columns = new ArrayList<>();
+    for (ResultColumn column : rows.columns()) {
+      String label = column.label();
+      for (Map.Entry<String, String> number : written.entrySet()) {
+        label = label.replace(number.getKey(), number.getValue());
+      }
+      columns.add(new ResultColumn(label, column.type(), column.nullable(), null, false));
+    }
+    return new Result.Rows(columns, rows.cursor());
+  }
+
+  private static ResultColumn column(String label, SqlType type) {
+    return new ResultColumn(label, type, false, null, false);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.cipolla.jdbc;
+
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.exec.Client;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** MariaDB's JDBC driver. */
+final class MariaDbClient implements Client {
+  private final Connection raw;
+  private long maxPacket;
+  private volatile boolean exposed;
+
+  MariaDbClient(Connection raw) {
+    this.raw = raw;
+  }
+
+  @Override
+  public boolean hasWarnings() throws SQLException {
+    return raw.getWarnings() != null;
+  }
+
+  @Override
+  public long maxPacket() throws SQLException {
+    if (maxPacket == 0) {
+      maxPacket = Long.parseLong(Sql.column(raw, "SELECT @@max_allowed_packet LIMIT 1").get(0));
+    }
+    return maxPacket;
+  }
+
+  /** This driver's reset leaves no trace, so it may have come before any statement. */
+  @Override
+  public boolean sessionMayBeNew() {
+    return exposed;
+  }
+
+  @Override
+  public void expose() {
+    exposed = true;
+  }
+}

@@ -1,0 +1,121 @@
+package dev.cipolla.engine;
+
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import com.mysql.cj.jdbc.JdbcConnection;
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.differential.Outcome;
+import dev.cipolla.differential.Probe;
+import dev.cipolla.differential.Twins;
+import dev.cipolla.jdbc.Connections;
+import dev.cipolla.testkit.MySqlServer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a statement takes from its session, and leaves in it: hints, warnings and definitions. */
+class SessionTest {
+  private static Twins open(String options) throws SQLException {
+    Twins twins = new Twins("tables: {t: {name: [eq], pay: []}}", options, List.of("Quillon"));
+    twins.run(
+        "CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(9), pay DECIMAL(8,2), tag VARCHAR(2))",
+        "INSERT INTO t VALUES (1, 'Quillon', 100, 'a'), (2, 'Marlowe', 200, 'b')");
+    return twins;
+  }
+
+  @Test
+  void hintsSetVariablesForTheirStatementAlone() throws SQLException {
+    try (Twins twins = open("")) {
+      twins.run(
+          "CREATE TABLE child (id INT, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE)",
+          "INSERT INTO child VALUES (1), (2)",
+          "SELECT /*+ SET_VAR(div_precision_increment = 1) */ pay / 7 FROM t",
+          "SELECT (SELECT /*+ SET_VAR(div_precision_increment = 2) */ 1), pay / 7 FROM t",
+          "SELECT /*+ SET_VAR(autocommit = 0) SET_VAR(nothing = 1) NO_ICP(t) */ pay / 7 FROM t",
+          "DELETE /*+ SET_VAR(foreign_key_checks = OFF) */ FROM t WHERE pay = 100",
+          "UPDATE /*+ SET_VAR(sql_mode = 'NO_ZERO_DATE') */ t SET pay = 1e9",
+          "SELECT * FROM child",
+          "SELECT pay / 7, @@sql_mode, @@foreign_key_checks FROM t");
+      twins.sameError("UPDATE t SET pay = 1e9");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "INSERT IGNORE INTO t (id, name) VALUES (3, 'short'), (4, REPEAT('w', 50))",
+        "INSERT IGNORE INTO t (id, tag) VALUES (3, 'long')",
+        "UPDATE IGNORE t SET pay = pay * 1e6",
+        "UPDATE t SET pay = pay + 1",
+        "SELECT id FROM t WHERE pay / 0 IS NULL",
+        "SELECT id FROM t WHERE pay > 0",
+        "SET sql_mode = 'NO_ZERO_DATE'",
+        "DROP TABLE IF EXISTS nothing; SELECT name FROM t"
+      })
+  void warningsAreThoseOfTheLastStatement(String statements) throws SQLException {
+    try (Twins twins = open("")) {
+      twins.run(statements.split("; "));
+      twins.run(
+          "SHOW WARNINGS",
+          "SHOW WARNINGS LIMIT 1, 1",
+          "SHOW ERRORS",
+          "SHOW COUNT(*) ERRORS",
+          "SHOW COUNT(*) WARNINGS");
+      twins.run(statements.replace("(3,", "(5,").replace("(4,", "(6,").split("; "));
+      twins.run("SELECT @@warning_count + 0, @@error_count + 0");
+    }
+  }
+
+  @Test
+  void anErrorIsShownAfterwards() throws SQLException {
+    try (Twins twins = open("")) {
+      twins.sameError("INSERT INTO t (id, name) VALUES (3, 'short'), (4, REPEAT('w', 50))");
+      twins.run("SHOW ERRORS");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"reconnect", "changeUser", "reset"})
+  void aNewSessionHasItsOwnMode(String how) throws Exception {
+    assumeFalse(MySqlServer.isMariaDbConnector());
+    try (Twins twins = open("&autoReconnect=true")) {
+      twins.run("SET sql_mode = ''", "UPDATE t SET pay = 1e9");
+      for (Connection connection : List.of(twins.plain(), twins.encrypted())) {
+        switch (how) {
+          case "changeUser" -> {
+            JdbcConnection own = connection.unwrap(JdbcConnection.class);
+            own.changeUser(
+                own.getUser(), own.getPropertySet().getStringProperty("password").getValue());
+          }
+          case "reset" -> connection.unwrap(JdbcConnection.class).resetServerState();
+          default -> {
+            Outcome.of(connection, Probe.of("KILL CONNECTION_ID()"));
+            Outcome.of(connection, Probe.of("DO 0"));
+          }
+        }
+      }
+      twins.sameError("UPDATE t SET pay = 1e9");
+    }
+  }
+
+  @Test
+  void aWriteSeesAPlainColumnThatHasJustChanged() throws SQLException {
+    try (Twins twins = open("")) {
+      String update = "UPDATE t JOIN rate USING (id) SET pay = pay * r";
+      twins.run(
+          "CREATE TABLE rate (id INT PRIMARY KEY, r INT)",
+          "INSERT INTO rate VALUES (1, 2)",
+          update);
+      // These go round the driver, as another client's statements do.
+      for (Connection connection :
+          List.of(twins.plain(), Connections.session(twins.encrypted()).raw())) {
+        Sql.execute(connection, "ALTER TABLE rate MODIFY r DECIMAL(5,2)");
+        Sql.execute(connection, "UPDATE rate SET r = 1.75");
+      }
+      twins.run(update, "SELECT * FROM t");
+    }
+  }
+}

@@ -24,7 +24,6 @@ import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -88,37 +87,7 @@ record MySqlDialect(
 
   @Override
   public Environment environment(Connection raw) throws SQLException {
-    List<String> settings =
-        Sql.rows(
-                raw,
-                "SELECT @@sql_mode, @@collation_connection, @@div_precision_increment,"
-                    + " LEAST(@@group_concat_max_len, 2147483647), @@lc_time_names,"
-                    + " @@sql_select_limit < 2147483647, @@sql_safe_updates + 0 LIMIT 1")
-            .get(0);
-    Set<String> modes = new TreeSet<>(List.of(settings.get(0).split(",")));
-    modes.remove("");
-    if (!settings.get(4).equals("en_US")) {
-      modes.add("LC_TIME_NAMES");
-    }
-    if (settings.get(5).equals("1")) {
-      modes.add("SQL_SELECT_LIMIT");
-    }
-    if (settings.get(6).equals("1")) {
-      modes.add("SQL_SAFE_UPDATES");
-    }
-    Syntax session =
-        new Syntax(
-            syntax.flavor(),
-            syntax.version(),
-            modes.contains("ANSI_QUOTES"),
-            !modes.contains("NO_BACKSLASH_ESCAPES"),
-            modes.contains("PIPES_AS_CONCAT"));
-    return new Environment(
-        session,
-        Set.copyOf(modes),
-        settings.get(1),
-        Integer.parseInt(settings.get(2)),
-        Long.parseLong(settings.get(3)));
+    return MySqlSettings.read(raw, syntax);
   }
 
   @Override

@@ -91,14 +91,22 @@ final class EngineSession implements Session {
     return route(sql);
   }
 
+  private SessionState.View routingView() throws SQLException {
+    return imagined != null ? imagined : state.routingView();
+  }
+
+  private boolean isRoutedForNow(Routed routed) throws SQLException {
+    return routed.cache() == (routed.passesThrough() ? routingView() : view()).cache;
+  }
+
   private Routed route(String sql) throws SQLException {
-    SessionState.View view = view();
+    SessionState.View view = routingView();
     Routed routed = view.cache.routed.get(sql);
     if (routed != null
         && (routed.parts().size() == 1 || routed.passesThrough() || options.allowMultiQueries())) {
       return routed;
     }
-    List<Shape> shapes = Shape.split(sql, view.environment().syntax());
+    List<Shape> shapes = Shape.split(sql, view.cache.syntax());
     routed = new Router(view.cache, view).route(sql, shapes, options.allowMultiQueries());
     if (routed.passesThrough() && routed.parts().stream().anyMatch(this::asksForWarnings)) {
       routed = routed.throughEngine();
@@ -145,7 +153,7 @@ final class EngineSession implements Session {
       store.recent(raw);
     }
     checkCounters(routed.parts().get(0));
-    return routed.cache() == view().cache;
+    return isRoutedForNow(routed);
   }
 
   private void checkCounters(Routed.Part part) throws SQLException {
@@ -289,7 +297,7 @@ final class EngineSession implements Session {
       throws SQLException {
     Control.Mark start = control.mark();
     for (int attempt = 0; attempt <= MAX_ATTEMPTS; attempt++) {
-      Routed routed = given.cache() == view().cache ? given : route(given.sql());
+      Routed routed = isRoutedForNow(given) ? given : route(given.sql());
       Routed.Part part = routed.parts().get(0);
       try {
         List<Result> results = dispatch(part, parameters, control);
@@ -457,7 +465,8 @@ final class EngineSession implements Session {
 
   @Override
   public Description describe(Prepared prepared, List<Value> parameters) throws SQLException {
-    Routed.Part part = route(prepared.sql()).parts().get(0);
+    Routed given = (Routed) prepared;
+    Routed.Part part = (isRoutedForNow(given) ? given : route(given.sql())).parts().get(0);
     Parsed parsed = part.parsed();
     if (parsed == null) {
       boolean unchanged = part.route() == Routed.Route.UNCHANGED;
@@ -513,7 +522,7 @@ final class EngineSession implements Session {
 
   @Override
   public Environment environment() throws SQLException {
-    return state.environment();
+    return state.lastEnvironment();
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.cipolla.catalog.Catalog;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Syntax;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.Map;
@@ -73,6 +74,10 @@ final class PlanCache {
 
   boolean locksMatchesOnly() {
     return key.locksMatchesOnly();
+  }
+
+  Syntax syntax() {
+    return key.environment().syntax();
   }
 
   boolean isRetired() {

@@ -41,7 +41,10 @@ record Routed(
   enum Effect {
     NAMES_TABLES,
     READS_COUNTERS,
+    /** It may change how SQL is read. */
     CHANGES_SETTINGS,
+    /** It may change a setting that only plans depend on. */
+    MAY_CHANGE_SETTINGS,
     MAY_BEGIN,
     CHANGES_TABLES,
     MAKES_TEMPORARY

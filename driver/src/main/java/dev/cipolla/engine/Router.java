@@ -40,10 +40,10 @@ record Router(PlanCache cache, Schemas schemas) {
 
   private static final Set<String> BEGINNING =
       Set.of("BEGIN", "START", "SET", "CALL", "XA", "LOCK");
-  private static final Pattern SETTINGS =
-      Pattern.compile(
-          "sql_mode|names|char|collation|zone|div_precision|group_concat|select_limit|safe_updates|nls_",
-          Pattern.CASE_INSENSITIVE);
+
+  /** These can run a SET on the server. */
+  private static final Set<String> RUNNING =
+      Set.of("CALL", "EXECUTE", "DO", "IF", "CASE", "LOOP", "WHILE", "REPEAT", "FOR", "DECLARE");
 
   private static final Pattern COUNTERS =
       Pattern.compile("\\b(row_count|found_rows)\\s*\\(", Pattern.CASE_INSENSITIVE);
@@ -187,9 +187,12 @@ record Router(PlanCache cache, Schemas schemas) {
     if (BEGINNING.contains(verb)) {
       effects.add(Routed.Effect.MAY_BEGIN);
     }
-    if ((verb.equals("SET") || (verb.equals("ALTER") && shape.words().contains("session")))
-        && SETTINGS.matcher(shape.text()).find()) {
-      effects.add(Routed.Effect.CHANGES_SETTINGS);
+    if (maySetVariables(shape)) {
+      boolean readsOtherwise =
+          (verb.equals("SET") && shape.syntax().flavor() == Syntax.Flavor.H2)
+              || shape.text().toLowerCase(Locale.ROOT).contains("sql_mode");
+      effects.add(
+          readsOtherwise ? Routed.Effect.CHANGES_SETTINGS : Routed.Effect.MAY_CHANGE_SETTINGS);
     }
     if (DEFINING.contains(verb) && !verb.equals("TRUNCATE")) {
       effects.add(
@@ -198,5 +201,15 @@ record Router(PlanCache cache, Schemas schemas) {
               : Routed.Effect.CHANGES_TABLES);
     }
     return effects;
+  }
+
+  private static boolean maySetVariables(Shape shape) {
+    return switch (shape.verb()) {
+      // Without a further word, it gives constants to user variables.
+      case "SET" -> shape.words().size() > 1 || shape.text().contains("@@");
+      case "BEGIN" -> shape.words().contains("end");
+      case "ALTER" -> shape.words().contains("session");
+      default -> RUNNING.contains(shape.verb());
+    };
   }
 }

@@ -23,16 +23,18 @@ public interface Session extends Runner, AutoCloseable {
    *
    * @param limits what a statement may hold in memory
    * @param countsChangedRows Connector/J's useAffectedRows
+   * @param serverPrepares its useServerPrepStmts
    */
   record Options(
       Limits limits,
       boolean allowMultiQueries,
       boolean countsChangedRows,
+      boolean serverPrepares,
       boolean continueBatchOnError,
       boolean rewritesBatches,
       Client client) {
     public static final Options DEFAULT =
-        new Options(Limits.DEFAULT, false, false, true, false, Client.STANDARD);
+        new Options(Limits.DEFAULT, false, false, false, true, false, Client.STANDARD);
   }
 
   static Session open(Connection raw, KeySource keys, @Nullable Policy policy, Options options)

@@ -49,6 +49,7 @@ final class SessionState implements Host {
   private @Nullable String database;
   private @Nullable View view;
   private boolean hasTemporaryTables;
+  private boolean settingsMayDiffer;
   private @Nullable SQLFeatureNotSupportedException unknownZone;
   private volatile boolean sessionIsNew;
   private @Nullable Boolean locksMatchesOnly;
@@ -66,16 +67,35 @@ final class SessionState implements Host {
     this.transactions = new Transactions(raw, dialect);
   }
 
+  /** As {@link #environment}, where only sql_mode has to be up to date. */
+  Environment lastEnvironment() throws SQLException {
+    return environment != null ? environment : environment();
+  }
+
   Environment environment() throws SQLException {
+    forgetDoubtfulSettings();
     if (environment == null) {
       diagnostics.saveFromProbe();
-      environment = dialect.environment(raw);
+      Environment read = dialect.environment(raw);
+      environment =
+          options.serverPrepares() && dialect.syntax().isMySql()
+              ? read.with(Environment.SERVER_PREPARES)
+              : read;
     }
     return environment;
   }
 
   /** The session under the newest catalog that is known. */
   View view() throws SQLException {
+    forgetDoubtfulSettings();
+    return routingView();
+  }
+
+  /**
+   * As {@link #view}, but without asking for settings that routing does not depend on. That query
+   * would reset ROW_COUNT() and the warnings.
+   */
+  View routingView() throws SQLException {
     Catalog catalog = store.current();
     if (view == null || view.catalog() != catalog || view.cache.isRetired()) {
       view =
@@ -117,6 +137,9 @@ final class SessionState implements Host {
     if (effects.contains(Routed.Effect.CHANGES_SETTINGS)) {
       forgetSettings();
     }
+    settingsMayDiffer |=
+        effects.contains(Routed.Effect.MAY_CHANGE_SETTINGS)
+            && part.route() == Routed.Route.UNCHANGED;
   }
 
   private void noteIsolation(Shape shape) {
@@ -148,7 +171,14 @@ final class SessionState implements Host {
     return locksMatchesOnly;
   }
 
+  private void forgetDoubtfulSettings() {
+    if (settingsMayDiffer) {
+      forgetSettings();
+    }
+  }
+
   void forgetSettings() {
+    settingsMayDiffer = false;
     locksMatchesOnly = null;
     environment = null;
     zone = null;
@@ -182,6 +212,7 @@ final class SessionState implements Host {
 
   @Override
   public ZoneId zone() throws SQLException {
+    forgetDoubtfulSettings();
     if (unknownZone != null) {
       throw new SQLFeatureNotSupportedException(
           unknownZone.getMessage(), unknownZone.getSQLState());

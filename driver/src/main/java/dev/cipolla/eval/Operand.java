@@ -14,6 +14,21 @@ public interface Operand {
   /** True for a bare column, to whose type MySQL converts a constant that is compared with it. */
   boolean isColumn();
 
+  /** True for a bare column in a test of WHERE or ON, which the optimizer may rewrite. */
+  default boolean isFiltered() {
+    return false;
+  }
+
+  /** True for such a column if an index has it, so that the test may be a lookup. */
+  default boolean isIndexed() {
+    return false;
+  }
+
+  /** True for a constant that reads no variable, and so is known when a statement is prepared. */
+  default boolean isLiteral() {
+    return isConstant();
+  }
+
   /**
    * The value of a literal or parameter, or null for other operands. Asking ties the plan to this
    * value, so ask only where the result's type depends on it, as for the digits of ROUND.

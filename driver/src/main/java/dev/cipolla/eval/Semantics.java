@@ -4,6 +4,7 @@ import dev.cipolla.value.Position;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,29 @@ public interface Semantics {
    */
   Optional<Scalar> scalar(String name, @Nullable String option, List<Operand> arguments)
       throws SQLException;
+
+  /**
+   * Whether {@link #locate} and {@link #comparisonKeys}, which know only types, give this test's
+   * outcome.
+   */
+  default boolean followsTypes(String name, List<Operand> arguments) {
+    return true;
+  }
+
+  /**
+   * Checks on the arguments of a test, by index. They refuse the values for which the database's
+   * answer depends on its plan.
+   *
+   * @param writes whether the test picks rows for a write
+   */
+  default Map<Integer, Conversion> guards(String name, List<Operand> arguments, boolean writes) {
+    return Map.of();
+  }
+
+  /** The type of a subquery that is used as a value. */
+  default SqlType ofSubquery(SqlType output) {
+    return output;
+  }
 
   Optional<Aggregator> aggregate(String name, List<SqlType> arguments, @Nullable String separator)
       throws SQLException;
@@ -55,6 +79,16 @@ public interface Semantics {
 
   /** The keys that ORDER BY, GROUP BY and DISTINCT use. */
   Keys keys(SqlType type) throws SQLException;
+
+  /** The keys of an ORDER BY item that is not the last, whose ties decide the order. */
+  default Keys leadingKeys(SqlType type) throws SQLException {
+    return keys(type);
+  }
+
+  /** As {@link #comparisonKeys}, for the two sides of IN or ANY with a subquery. */
+  default Keys subqueryKeys(SqlType own, SqlType other) throws SQLException {
+    return comparisonKeys(own, other);
+  }
 
   /** The keys of the {@code own} side when it is compared with the {@code other} by = or <. */
   Keys comparisonKeys(SqlType own, SqlType other) throws SQLException;

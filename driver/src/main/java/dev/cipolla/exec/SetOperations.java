@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** UNION, INTERSECT, EXCEPT and recursive queries. */
 final class SetOperations {
-  /** MySQL's default for cte_max_recursion_depth. */
-  private static final int MAX_ROUNDS = 1000;
 
   private SetOperations() {}
 
@@ -112,7 +110,9 @@ final class SetOperations {
     Holding held = execution.holding(recursive);
     Holding heldKeys = execution.holding(recursive.identity());
     for (int round = 0; round == 0 || !last.isEmpty(); round++) {
-      if (round > MAX_ROUNDS) {
+      if (round > recursive.limits().rounds() && recursive.limits().cutsRecursion()) {
+        break;
+      } else if (round > recursive.limits().rounds()) {
         throw Fault.RECURSION_LIMIT.error(
             "Recursive query aborted after " + round + " iterations.");
       }

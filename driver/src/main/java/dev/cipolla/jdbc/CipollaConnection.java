@@ -63,6 +63,7 @@ final class CipollaConnection extends ForwardingConnection {
                 limits,
                 options.multiQueries,
                 options.flag("useAffectedRows", false),
+                options.serverPrepares,
                 options.continuesBatches,
                 options.rewritesBatches,
                 client));

@@ -1,6 +1,7 @@
 package dev.cipolla.plan;
 
 import dev.cipolla.error.Errors;
+import dev.cipolla.eval.Environment;
 import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.bind.Bound;
 import dev.cipolla.plan.bind.QueryBinder;
@@ -39,8 +40,13 @@ public final class Planner {
           "statements on protected tables under sql_select_limit, which would cut short what it reads",
           "Set it to DEFAULT, and use LIMIT or Statement.setMaxRows.");
     }
-    Binding binding = new Binding(schemas, inputs);
-    Workspace workspace = new Workspace(binding, !(statement instanceof Statement.Select));
+    boolean writes = !(statement instanceof Statement.Select);
+    if (writes && schemas.environment().modes().contains(Environment.NO_CHECKS)) {
+      throw Errors.refusal(
+          "writes to protected tables while check_constraint_checks is off", "Switch it on.");
+    }
+    Binding binding = new Binding(schemas, inputs, writes);
+    Workspace workspace = new Workspace(binding, writes);
     Plan.Action action;
     if (statement instanceof Statement.Select select) {
       action = select(select.query(), workspace);

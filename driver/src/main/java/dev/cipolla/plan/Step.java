@@ -1,6 +1,7 @@
 package dev.cipolla.plan;
 
 import dev.cipolla.eval.Aggregator;
+import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.sql.Query;
@@ -64,7 +65,13 @@ public sealed interface Step {
       Query.SetKind kind, boolean all, List<Step> branches, int width, List<Evaluator> keys)
       implements Step {}
 
-  record Recursive(Step anchor, List<Step> steps, int width, List<Evaluator> keys, Object identity)
+  record Recursive(
+      Step anchor,
+      List<Step> steps,
+      int width,
+      List<Evaluator> keys,
+      Object identity,
+      Environment.Limits limits)
       implements Step {}
 
   record Previous(Object identity) implements Step {}

@@ -15,7 +15,6 @@ class NamesTest {
   static void load() throws SQLException {
     twins = new Twins("tables: {a: {pay: [order]}}", "", List.of("73918460"));
     twins.run(
-        "SET sql_mode = 'ONLY_FULL_GROUP_BY'",
         "CREATE TABLE a (id INT PRIMARY KEY, shop INT, pay INT)",
         "CREATE TABLE b (id INT PRIMARY KEY, a_id INT, size INT)",
         "INSERT INTO a VALUES (1, 1, 10), (2, 1, 73918460), (3, 2, 30)",

@@ -1,7 +1,6 @@
 package dev.cipolla.eval;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.eval.common.Unknown;
@@ -19,6 +18,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
@@ -28,6 +29,7 @@ import java.util.stream.IntStream;
  */
 abstract class Differential {
   private static final String REFUSED = "refused";
+  private static final String SOME_ROWS = "some rows of ";
 
   final Connection connection;
   final Table table;
@@ -39,8 +41,7 @@ abstract class Differential {
   boolean materialised;
 
   private final List<String> differences = new ArrayList<>();
-  private int compared;
-  private int refused;
+  private final Set<String> refused = new TreeSet<>();
 
   private interface Answer {
     String get() throws SQLException;
@@ -63,8 +64,11 @@ abstract class Differential {
     return ours;
   }
 
-  /** Checks a script. Refusals are no agreement, so their share has a limit. */
-  void check(Script script, int draws, double refusedShare) throws SQLException {
+  /**
+   * Checks a script. A refusal is no agreement, so the resource {@code refusals} must list exactly
+   * the statements that are refused, as templates of the script.
+   */
+  void check(Script script, int draws, String refusals) throws SQLException {
     for (String template : script.templates()) {
       Random random = new Random(Long.getLong("seed", 1));
       List<String> statements =
@@ -84,9 +88,21 @@ abstract class Differential {
                       "[" + found.size() + "] " + text.substring(0, Math.min(330, text.length()))));
     }
     assertEquals("", String.join("\n", differences));
-    assertTrue(
-        refused <= refusedShare * (compared + refused),
-        refused + " refused, " + compared + " compared");
+
+    if (draws > 0 && (System.getProperty("seed") != null || System.getProperty("draws") != null)) {
+      // The list is that of the usual draws.
+      return;
+    }
+    Set<String> listed = new TreeSet<>();
+    Script.lines(refusals).forEach(template -> listed.addAll(script.expand(template)));
+    assertEquals(
+        List.of(),
+        refused.stream().filter(statement -> !listed.contains(statement)).toList(),
+        "not in " + refusals);
+    assertEquals(
+        List.of(),
+        listed.stream().filter(statement -> !refused.contains(statement)).toList(),
+        "not refused, but in " + refusals);
   }
 
   private Optional<String> difference(String statement) throws SQLException {
@@ -110,7 +126,7 @@ abstract class Differential {
               true));
     }
     if (ours.subList(0, Math.max(1, ours.size() - 1)).stream().allMatch(REFUSED::equals)) {
-      refused += ours.size();
+      refused.add(statement);
       return Optional.empty();
     } else if (statement.contains(" := ")) {
       for (int id = 0; id < rows.size(); id++) {
@@ -131,16 +147,15 @@ abstract class Differential {
     for (int i = 0; i < ours.size(); i++) {
       String want =
           statement.contains(" @ ") ? theirs.get(i).replaceFirst(":.*", "") : theirs.get(i);
-      if (ours.get(i).equals(REFUSED)) {
-        refused++;
-      } else if (ours.get(i).equals(want)
-          || (ours.get(i).equals("NULL")
+      // The server evaluates constants first, so it reports their errors next to a NULL too.
+      boolean failsEarly =
+          ours.get(i).equals("NULL")
               && want.startsWith("error")
               && ours.contains(want)
-              && theirs.stream().allMatch(want::equals))) {
-        // The server evaluates constants first, so it reports their errors next to a NULL too.
-        compared++;
-      } else {
+              && theirs.stream().allMatch(want::equals);
+      if (ours.get(i).equals(REFUSED)) {
+        refused.add(SOME_ROWS + statement);
+      } else if (!ours.get(i).equals(want) && !failsEarly) {
         return Optional.of("row " + i + " want " + want + " got " + ours.get(i));
       }
     }

@@ -44,7 +44,7 @@ class H2SemanticsTest {
         SQLException translate(SQLException ours) {
           return H2Semantics.translate(ours);
         }
-      }.check(new Script("h2/statements.txt"), 0, 0.3);
+      }.check(new Script("h2/statements.txt"), 0, "h2/refused.txt");
     }
   }
 }

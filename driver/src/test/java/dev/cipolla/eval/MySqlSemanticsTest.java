@@ -21,10 +21,10 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MySqlSemanticsTest {
@@ -33,33 +33,34 @@ class MySqlSemanticsTest {
       "STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO";
 
   @ParameterizedTest
-  @CsvSource({
-    "operators, 0.1",
-    "numbers, 0.1",
-    "strings, 0.1",
-    "dates, 0.1",
-    "aggregates, 0.1",
-    "writes, 0.1",
-    "strict, 0.1",
-    "bounds, 0.2"
-  })
-  void computesAsTheServerDoes(String script, double refusedShare) throws SQLException {
-    check(script, DEFAULT_MODES, 0, refusedShare);
+  @ValueSource(
+      strings = {
+        "operators",
+        "numbers",
+        "strings",
+        "dates",
+        "aggregates",
+        "writes",
+        "strict",
+        "bounds"
+      })
+  void computesAsTheServerDoes(String script) throws SQLException {
+    check(script, DEFAULT_MODES, 0, script);
   }
 
   @Test
   void adjustsWritesAsTheServerDoesWhenNotStrict() throws SQLException {
-    check("writes", "NO_ENGINE_SUBSTITUTION", 0, 0.3);
+    check("writes", "NO_ENGINE_SUBSTITUTION", 0, "lenient-writes");
   }
 
   @Test
   void typesGroupedExpressionsAsTheServerDoes() throws SQLException {
-    check("grouped", DEFAULT_MODES, 0, 0.1);
+    check("grouped", DEFAULT_MODES, 0, "grouped");
   }
 
   @Test
   void agreesOnRandomExpressions() throws SQLException {
-    check("random", DEFAULT_MODES, Integer.getInteger("draws", 700), 0.05);
+    check("random", DEFAULT_MODES, Integer.getInteger("draws", 700), "random");
   }
 
   @ParameterizedTest
@@ -107,6 +108,20 @@ class MySqlSemanticsTest {
                     ours.append(changed);
                   });
         }
+        Set<Integer> answered = given.codePoints().boxed().collect(Collectors.toSet());
+        // The capitals of µ, ÿ, œ, š and ž are missing from latin1, or from its table of cases.
+        boolean latin1 = collation.startsWith("latin1");
+        assertEquals(
+            !latin1
+                ? List.of()
+                : function.equals("UPPER")
+                    ? List.of("b5", "ff", "153", "161", "17e")
+                    : List.of("152", "160", "178", "17d"),
+            IntStream.of(characters)
+                .filter(c -> !answered.contains(c) && mustBeAnswered(c))
+                .mapToObj(Integer::toHexString)
+                .toList(),
+            function + " refuses");
         try (PreparedStatement statement = connection.prepareStatement(sql.formatted(function))) {
           statement.setString(1, given.toString());
           ResultSet rows = statement.executeQuery();
@@ -119,6 +134,17 @@ class MySqlSemanticsTest {
     }
   }
 
+  /** All that has no case, and the letters of the living alphabets that the manual names. */
+  private static boolean mustBeAnswered(int c) {
+    boolean caseless =
+        Character.isDefined(c) && Character.toUpperCase(c) == c && Character.toLowerCase(c) == c;
+    return caseless
+        || c <= 0x17F
+        || (c >= 0x386 && c <= 0x3CE)
+        || (c >= 0x400 && c <= 0x45F)
+        || (c >= 0x531 && c <= 0x586);
+  }
+
   @Test
   void refusesModesThatItDoesNotFollow() {
     Environment environment =
@@ -129,33 +155,28 @@ class MySqlSemanticsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "operators, 0.35",
-    "numbers, 0.3",
-    "strings, 0.1",
-    "dates, 0.3",
-    "aggregates, 0.35",
-    "writes, 0.35",
-    "bounds, 0.3"
-  })
-  void computesAsMariaDbDoes(String script, double refusedShare) throws SQLException {
-    check(MySqlServer.mariaDb(), script, DEFAULT_MODES, 0, refusedShare);
+  @ValueSource(
+      strings = {"operators", "numbers", "strings", "dates", "aggregates", "writes", "bounds"})
+  void computesAsMariaDbDoes(String script) throws SQLException {
+    check(MySqlServer.mariaDb(), script, DEFAULT_MODES, 0, "mariadb-" + script);
   }
 
-  private static void check(String script, String modes, int draws, double refusedShare)
+  private static void check(String script, String modes, int draws, String refusals)
       throws SQLException {
-    check(MySqlServer.shared(), script, modes, draws, refusedShare);
+    check(MySqlServer.shared(), script, modes, draws, refusals);
   }
 
   private static void check(
-      MySqlServer server, String script, String modes, int draws, double refusedShare)
+      MySqlServer server, String script, String modes, int draws, String refusals)
       throws SQLException {
     try (TestDatabase database = server.createDatabase();
         Connection connection = database.connect()) {
       Differential differential = MySqlDifferential.open(connection, modes);
       differential.materialised = script.equals("grouped");
       differential.check(
-          new Script("mysql/lists.txt", "mysql/" + script + ".txt"), draws, refusedShare);
+          new Script("mysql/lists.txt", "mysql/" + script + ".txt"),
+          draws,
+          "mysql/refused/" + refusals + ".txt");
     }
   }
 }

@@ -27,6 +27,9 @@ final class Comparisons {
   /** What a text that is no date counts as. It sorts before all dates. */
   static final LocalDateTime NO_DATE = LocalDateTime.of(-1, 1, 1, 0, 0);
 
+  /** The server drops the later decimals of a text. */
+  private static final int PARSED_DECIMALS = 72;
+
   private final List<Operand> operands;
   private final List<SqlType> types;
   private final MySqlRules rules;
@@ -73,6 +76,10 @@ final class Comparisons {
       return strings();
     } else if ((operands.size() > 2 || rules.isMariaDb()) && !all(family -> !family.isTemporal())) {
       throw Unknown.operands();
+    } else if (rules.reading() == LongNumbers.Reading.DOUBLES) {
+      return reals();
+    } else if (rules.reading() == LongNumbers.Reading.DECIMALS || meetsTextExactly()) {
+      return Comparison.of(operands, Comparisons::decimal, () -> Order.DECIMALS);
     } else if (isColumnAmongConstants(Family.INTEGER)
         && !Family.any(types, Family.REAL)
         && column().kind() == Kind.BIGINT) {
@@ -82,6 +89,51 @@ final class Comparisons {
           () -> Order.DECIMALS);
     }
     return reals();
+  }
+
+  /**
+   * A DECIMAL meets a quoted literal without passing through a double. So does any integer on
+   * MariaDB.
+   */
+  private boolean meetsTextExactly() {
+    if (!all(family -> family.isExact() || family.isString())
+        || types.stream()
+            .anyMatch(
+                type ->
+                    !type.members().isEmpty()
+                        || type.kind() == Kind.YEAR
+                        || Types.isHexLiteral(type))) {
+      return false;
+    }
+    if (!Family.any(types, Family.DECIMAL)) {
+      return rules.isMariaDb();
+    }
+    return !listed
+        && operands.size() == 2
+        && operands.stream()
+            .allMatch(
+                operand ->
+                    Family.of(operand.type()).isString()
+                        ? operand.isLiteral() || (rules.isMariaDb() && operand.isConstant())
+                        : !operand.isConstant());
+  }
+
+  private static Cast decimal(SqlType type) throws SQLException {
+    Cast number = Read.number(type);
+    if (number != null) {
+      return number.then(
+          (value, context) -> value instanceof Double real ? Text.shortest(real) : value);
+    }
+    return (value, context) -> {
+      NumberText text = NumberText.of((String) value, false);
+      if (!text.clean()) {
+        Warnings.truncated("DECIMAL", context);
+      }
+      BigDecimal exact = text.decimal();
+      return exact.scale() > PARSED_DECIMALS
+          ? exact.setScale(PARSED_DECIMALS, RoundingMode.DOWN)
+          : exact;
+    };
   }
 
   private boolean all(Predicate<Family> test) {
@@ -114,6 +166,7 @@ final class Comparisons {
         && operands.size() == 2
         && !rules.isMariaDb()
         && isColumnAmongConstants(Family.REAL)
+        && operands.stream().anyMatch(Operand::isFiltered)
         && column().kind() == Kind.FLOAT
         && column().scale() >= 0;
   }
@@ -160,8 +213,9 @@ final class Comparisons {
   private static Cast wholeOrReal(SqlType type) throws SQLException {
     Cast real = Read.REAL.from(type);
     return (value, context) -> {
-      if (value instanceof String text && NumberText.of(text, true).clean()) {
-        return NumberText.of(text, true).decimal();
+      NumberText digits = value instanceof String text ? NumberText.of(text, false) : null;
+      if (digits != null && digits.clean() && digits.decimal().stripTrailingZeros().scale() <= 0) {
+        return digits.decimal();
       }
       double number = (Double) Objects.requireNonNull(real.apply(value, context));
       if (Math.abs(number) >= 0x1p53 && Math.abs(number) <= 0x1p64) {
@@ -206,6 +260,12 @@ final class Comparisons {
       if (!text.clean()) {
         Warnings.truncated("datetime", context);
       }
+      if (Family.of(type).isNumber()
+          && isColumnAmongConstants(Family.MOMENT)
+          && !fits(moment, column())) {
+        // The server rounds such a number to the column's type, though not in every test.
+        throw Unknown.value("a date column and a number that is more precise than it");
+      }
       return Fractions.round(moment, Types.MICROS);
     } else if (Family.of(type).isNumber() || rules.isMariaDb()) {
       throw Unknown.value("a date next to a value that is no date");
@@ -217,6 +277,13 @@ final class Comparisons {
       throw Fault.error("HY000", 1525, "Incorrect DATE or DATETIME value");
     }
     return NO_DATE;
+  }
+
+  static boolean fits(LocalDateTime moment, SqlType column) {
+    return moment.equals(
+        column.kind() == Kind.DATE
+            ? moment.toLocalDate().atStartOfDay()
+            : Fractions.truncate(moment, column.scale()));
   }
 
   private Cast time(SqlType type) throws SQLException {
@@ -249,6 +316,21 @@ final class Comparisons {
         () -> Order.text(rules.collation(type)));
   }
 
+  /** MySQL reads a number from a TEXT column without a warning, and so also in a strict write. */
+  private Cast real(SqlType type) throws SQLException {
+    boolean quiet =
+        type.kind() == Kind.TEXT
+            && !rules.isMariaDb()
+            && operands.stream()
+                .anyMatch(operand -> operand.isColumn() && operand.type().equals(type));
+    return quiet
+        ? (value, context) ->
+            Math.max(
+                -Double.MAX_VALUE,
+                Math.min(Double.MAX_VALUE, NumberText.of((String) value, false).real()))
+        : Read.REAL.from(type);
+  }
+
   /** Two numbers with fixed decimals are equal if they differ by less than half a last digit. */
   private Comparison reals() throws SQLException {
     if (isYearAmongConstants()) {
@@ -264,7 +346,7 @@ final class Comparisons {
           type -> type.equals(column) ? shown : Read.REAL.from(type),
           () -> Order.DOUBLES);
     } else if (scale < 0 || listed || operands.size() > 2 || !Family.any(types, Family.REAL)) {
-      return Comparison.of(operands, Read.REAL, () -> Order.DOUBLES);
+      return Comparison.of(operands, this::real, () -> Order.DOUBLES);
     }
     double tolerance = 5 / Math.pow(10, scale + 1.0);
     Order order =

@@ -64,7 +64,8 @@ final class DateFunctions {
         (call, rules) ->
             call.strict(
                 Types.integer(2, false),
-                a -> (long) Weeks.of(a.date(0), a.integer(1, 0)).week(),
+                a ->
+                    (long) Weeks.of(a.date(0), a.integer(1, rules.environment().weekMode())).week(),
                 Read.MOMENT,
                 mode(call)));
     library.add(
@@ -228,7 +229,7 @@ final class DateFunctions {
                   case YEAR_MONTH -> date.getYear() * 100 + date.getMonthValue();
                   case QUARTER -> date.get(IsoFields.QUARTER_OF_YEAR);
                   case MONTH -> date.getMonthValue();
-                  case WEEK -> Weeks.of(date, 0).week();
+                  case WEEK -> Weeks.of(date, rules.environment().weekMode()).week();
                   default -> date.getDayOfMonth();
                 };
           },

@@ -30,11 +30,12 @@ import org.jspecify.annotations.Nullable;
  * Places a constant among a column's values, where a comparison of ciphertexts then says the same.
  */
 final class Locators {
-  /** Decimals of up to this many digits stay distinct as doubles. */
-  private static final int DOUBLE_DIGITS = 15;
 
-  /** A text that is no date is an error next to = and <, but in a list it is below all dates. */
-  private record Dates(Semantics.Locator alone, Semantics.Locator listed)
+  /**
+   * A list reads text in its own way: as a double beside a DECIMAL, and below all dates if it is no
+   * date.
+   */
+  private record Listable(Semantics.Locator alone, Semantics.Locator listed)
       implements Semantics.Locator {
     @Override
     public Position locate(@Nullable Object constant, Context context) throws SQLException {
@@ -54,17 +55,21 @@ final class Locators {
     Cast cast = rules.compare(Comparison.columnAndConstant(column, constant)).casts().get(1);
     Family other = Family.of(constant);
     return switch (Family.of(column)) {
-      case INTEGER, DECIMAL -> exact(column, encoding, other, cast);
+      case INTEGER -> exact(column, encoding, other, cast);
+      case DECIMAL ->
+          new Listable(
+              exact(column, encoding, other, cast),
+              exact(column, encoding, other, listed(column, constant, rules)));
       case REAL -> {
         require(column.scale() < 0);
         yield Positions.locator(
             cast, (value, context) -> Positions.floating((Double) value, encoding));
       }
       case MOMENT -> {
-        List<Operand> pair = Comparison.columnAndConstant(column, constant);
-        Cast listed = rules.compareInList(pair.get(0), pair.get(1), pair).casts().get(1);
         Positions.Placer placer = (value, context) -> moment(value, encoding, context);
-        yield new Dates(Positions.locator(cast, placer), Positions.locator(listed, placer));
+        yield new Listable(
+            Positions.locator(cast, placer),
+            Positions.locator(listed(column, constant, rules), placer));
       }
       case TIME ->
           Positions.locator(cast, (value, context) -> Positions.time((Duration) value, encoding));
@@ -78,6 +83,12 @@ final class Locators {
       }
       default -> throw Unknown.operands();
     };
+  }
+
+  private static Cast listed(SqlType column, SqlType constant, MySqlRules rules)
+      throws SQLException {
+    List<Operand> pair = Comparison.columnAndConstant(column, constant);
+    return rules.compareInList(pair.get(0), pair.get(1), pair).casts().get(1);
   }
 
   private static Semantics.Locator exact(SqlType column, SqlType encoding, Family other, Cast cast)
@@ -95,9 +106,7 @@ final class Locators {
       return Positions.locator(
           fourDigits.then(cast), (value, context) -> years.locate(Numbers.decimal(value)));
     }
-    boolean narrow =
-        Types.wholeDigits(column) + column.scale() <= DOUBLE_DIGITS && column.kind() != Kind.BIGINT;
-    require(other.isExact() || narrow || (column.kind() == Kind.BIGINT && other == Family.TEXT));
+    require(other.isExact() || !LongNumbers.isLong(column) || other == Family.TEXT);
     return Positions.number(
         cast.then((value, context) -> value instanceof Double real ? Text.shortest(real) : value),
         encoding);

@@ -21,9 +21,14 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** MySQL's rules under one session's settings. */
-record MySqlRules(Environment environment, Collations collations) implements Rules {
+record MySqlRules(Environment environment, Collations collations, LongNumbers.Reading reading)
+    implements Rules {
   /** Plans do not depend on how long a constant is, so everyday ones count as this long. */
   private static final int CONSTANT_DIGITS = 2;
+
+  MySqlRules with(LongNumbers.Reading other) {
+    return new MySqlRules(environment, collations, other);
+  }
 
   boolean mode(String word) {
     return environment.modes().contains(word);

@@ -24,6 +24,7 @@ import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,11 @@ public final class MySqlSemantics implements Semantics {
           "STRICT_ALL_TABLES",
           "STRICT_TRANS_TABLES",
           "TRADITIONAL",
+          Environment.AUTO_IS_NULL,
+          Environment.NO_CHECKS,
+          Environment.REGEX_FLAGS,
+          Environment.ROUGH_WINDOWS,
+          Environment.SERVER_PREPARES,
           DateFormats.FOREIGN_NAMES);
   private static final Library<MySqlRules> FUNCTIONS = functions();
 
@@ -60,13 +66,17 @@ public final class MySqlSemantics implements Semantics {
   /** Refuses a sql_mode that would change answers in ways that the driver does not follow. */
   public MySqlSemantics(Environment environment, Collations collations) throws SQLException {
     for (String mode : environment.modes()) {
-      if (!HONOURED_MODES.contains(mode)) {
+      if (mode.equals(Environment.OTHER_UTF8MB4)) {
+        throw Errors.refusal(
+            "to work on protected tables under another default_collation_for_utf8mb4",
+            "Set it to DEFAULT.");
+      } else if (!HONOURED_MODES.contains(mode)) {
         throw Errors.refusal(
             "to work on protected tables under the sql_mode " + mode,
             "Take it out of the session's sql_mode.");
       }
     }
-    rules = new MySqlRules(environment, collations);
+    rules = new MySqlRules(environment, collations, LongNumbers.Reading.USUAL);
   }
 
   private static Library<MySqlRules> functions() {
@@ -96,10 +106,39 @@ public final class MySqlSemantics implements Semantics {
   @Override
   public Optional<Scalar> scalar(String name, @Nullable String option, List<Operand> arguments)
       throws SQLException {
-    Call call = new Call(name, option, arguments);
-    return rules.isMariaDb()
-        ? MariaDb.resolve(call, FUNCTIONS, rules)
-        : FUNCTIONS.resolve(call, rules);
+    return new Resolver(FUNCTIONS, rules).resolve(new Call(name, option, arguments));
+  }
+
+  @Override
+  public boolean followsTypes(String name, List<Operand> arguments) {
+    return LongNumbers.reading(new Call(name, null, arguments), rules) == LongNumbers.Reading.USUAL;
+  }
+
+  @Override
+  public Map<Integer, Conversion> guards(String name, List<Operand> arguments, boolean writes) {
+    return Lookups.guards(new Call(name, null, arguments), writes, rules);
+  }
+
+  /** An ENUM or SET leaves a subquery as text, which is read as a number by its digits. */
+  @Override
+  public SqlType ofSubquery(SqlType output) {
+    return output.members().isEmpty() ? output : Derivation.sized(output, output.length());
+  }
+
+  @Override
+  public Keys leadingKeys(SqlType type) throws SQLException {
+    return Family.of(type).isString() && type.members().isEmpty()
+        ? Lengths.distinctWithinSortLength(keys(type), type, rules)
+        : keys(type);
+  }
+
+  @Override
+  public Keys subqueryKeys(SqlType own, SqlType other) throws SQLException {
+    Keys keys = comparisonKeys(own, other);
+    Conversion check = LongNumbers.keptByDouble().orNull();
+    return LongNumbers.meet(own, other)
+        ? (value, context) -> keys.of(check.apply(value, context), context)
+        : keys;
   }
 
   @Override
@@ -203,6 +242,11 @@ public final class MySqlSemantics implements Semantics {
 
   private Cast assignment(SqlType from, Target target) throws SQLException {
     SqlType to = target.type();
+    if ((from.kind() == Kind.FLOAT && Family.of(to).isString() && to.members().isEmpty())
+        || (from.kind() == Kind.DATE && to.kind().isInteger())) {
+      // The server copies these between columns by other rules than it converts them.
+      throw Unknown.operands();
+    }
     return switch (Family.of(to)) {
       case INTEGER, DECIMAL, REAL -> NumberAssignment.of(from, target);
       case MOMENT -> TemporalAssignment.moment(from, target, rules);

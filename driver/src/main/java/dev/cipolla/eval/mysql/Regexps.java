@@ -2,6 +2,7 @@ package dev.cipolla.eval.mysql;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Context;
+import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.common.Arguments;
 import dev.cipolla.eval.common.Call;
@@ -80,7 +81,7 @@ final class Regexps {
   private static Scalar resolve(Call call, MySqlRules rules, SqlType result, Outcome outcome)
       throws SQLException {
     SqlType type = Derivation.forComparison(call.types().subList(0, 2), rules);
-    if (Family.any(call.types(), Family.BYTES)) {
+    if (Family.any(call.types(), Family.BYTES) || rules.mode(Environment.REGEX_FLAGS)) {
       throw Unknown.operands();
     }
     boolean anyCase = Objects.requireNonNull(type.collation()).endsWith("_ci");

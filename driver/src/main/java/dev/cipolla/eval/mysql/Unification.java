@@ -28,7 +28,9 @@ final class Unification {
         && !rules.isMariaDb()
         && types.stream().allMatch(type -> type.kind() == Kind.BIT || type.kind().isInteger())) {
       return Types.decimal(types.stream().mapToLong(Types::wholeDigits).max().orElseThrow(), 0);
-    } else if (Family.any(types, Family.OTHER) || has(types, Kind.BIT)) {
+    } else if (Family.any(types, Family.OTHER)
+        || has(types, Kind.BIT)
+        || (has(types, Kind.CHAR) && has(types, Kind.BINARY))) {
       throw Unknown.operands();
     } else if (types.stream().allMatch(type -> Family.of(type).isNumber())) {
       return rules.isMariaDb() ? mariaDbNumber(all, number(types)) : number(types);

@@ -39,6 +39,7 @@ public final class Binding {
   private final Schemas schemas;
   private final Semantics semantics;
   private final Inputs inputs;
+  private final boolean writes;
   private final Secrets secrets = new Secrets();
   private final Map<Integer, Value> pinned = new HashMap<>();
   private final List<Relation.Scan> scans = new ArrayList<>();
@@ -47,7 +48,8 @@ public final class Binding {
   private int parameters;
   private int work;
 
-  public Binding(Schemas schemas, Inputs inputs) throws SQLException {
+  public Binding(Schemas schemas, Inputs inputs, boolean writes) throws SQLException {
+    this.writes = writes;
     this.schemas = schemas;
     this.semantics = schemas.semantics();
     this.inputs = inputs;
@@ -146,9 +148,49 @@ public final class Binding {
   }
 
   public Term call(String name, @Nullable String option, List<Term> given) throws SQLException {
+    return call(name, option, given, false);
+  }
+
+  /** A comparison, IN or BETWEEN, which {@code filters} if it is a test of WHERE or ON. */
+  Term test(String name, List<Term> operands, boolean filters) throws SQLException {
+    Term.Call call = call(name, null, operands, filters);
+    if (!call.isComputable() || !secrets.anyProtected(operands)) {
+      return call;
+    }
+    List<Term> checked = new ArrayList<>(operands);
+    semantics
+        .guards(name, arguments(operands, filters), writes)
+        .forEach(
+            (index, guard) -> {
+              Term operand = operands.get(index);
+              Scalar.Compiler compiler =
+                  inputs ->
+                      (row, context) -> guard.apply(inputs.get(0).evaluate(row, context), context);
+              checked.set(
+                  index,
+                  new Term.Call(
+                      Term.Call.CHECKED,
+                      null,
+                      List.of(operand),
+                      new Scalar(operand.type(), compiler, true)));
+            });
+    return call.with(checked);
+  }
+
+  /** Whether the outcome of a test can be found from the types of its operands. */
+  public boolean followsTypes(Term.Call test) {
+    return semantics.followsTypes(test.name(), arguments(test.operands(), true));
+  }
+
+  private List<Operand> arguments(List<Term> terms, boolean filters) {
+    return terms.stream().<Operand>map(term -> new Argument(term, filters)).toList();
+  }
+
+  private Term.Call call(String name, @Nullable String option, List<Term> given, boolean filters)
+      throws SQLException {
     List<Term> operands =
         name.equals(Op.OR) && secrets.anyProtected(given) ? asConditions(given) : given;
-    List<Operand> arguments = operands.stream().<Operand>map(Argument::new).toList();
+    List<Operand> arguments = arguments(operands, filters);
     Term.Call call =
         new Term.Call(
             name, option, operands, semantics.scalar(name, option, arguments).orElse(null));
@@ -181,7 +223,7 @@ public final class Binding {
       return null;
     }
     SqlType anyText = SqlType.text(Kind.TEXT, Integer.MAX_VALUE, schemas.environment().collation());
-    Operand standIn = new Argument(Symbol.column("", anyText, false).ref());
+    Operand standIn = new Argument(Symbol.column("", anyText, false).ref(), false);
     return semantics
         .scalar(call.name(), call.option(), List.of(standIn))
         .map(Scalar::type)
@@ -234,8 +276,30 @@ public final class Binding {
   private final class Argument implements Operand {
     private final Term term;
 
-    Argument(Term term) {
+    private final boolean filters;
+
+    Argument(Term term, boolean filters) {
       this.term = term;
+      this.filters = filters;
+    }
+
+    @Override
+    public boolean isFiltered() {
+      return filters && isColumn();
+    }
+
+    @Override
+    public boolean isIndexed() {
+      return filters && term instanceof Term.Ref ref && ref.symbol().isIndexed();
+    }
+
+    @Override
+    public boolean isLiteral() {
+      return isConstant()
+          && !Terms.contains(
+              term,
+              part ->
+                  part instanceof Term.Parameter p && inputs.variables().containsValue(p.index()));
     }
 
     @Override

@@ -30,6 +30,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -122,12 +123,15 @@ public final class FromBinder {
   private Bound scan(From.Named named, @Nullable String database, Table table) throws SQLException {
     List<Symbol> symbols = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
+    Set<String> indexed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    table.indexes().forEach(index -> indexed.addAll(index.columns()));
     for (Column column : table.columns()) {
+      String name = table.name() + "." + column.name();
+      boolean secret = column.storage() instanceof Storage.Encrypted;
       Symbol symbol =
-          Symbol.column(
-              table.name() + "." + column.name(),
-              column.type(),
-              column.storage() instanceof Storage.Encrypted);
+          indexed.contains(column.name())
+              ? Symbol.indexed(name, column.type(), secret)
+              : Symbol.column(name, column.type(), secret);
       symbols.add(symbol);
       var origin =
           new ResultColumn.Origin(
@@ -266,7 +270,7 @@ public final class FromBinder {
       Field partner = outer.match(other, List.of(field.name()));
       if (partner != null) {
         outer.match(kept, List.of(field.name()));
-        conditions.add(binding.call(Op.EQ, field.term(), partner.term()));
+        conditions.add(binding.test(Op.EQ, List.of(field.term(), partner.term()), true));
         merged.add(field.with(Field.Reach.UNQUALIFIED));
         kept.set(i, hide(field));
         other.set(other.indexOf(partner), hide(partner));

@@ -3,11 +3,13 @@ package dev.cipolla.plan.bind;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Aggregator;
+import dev.cipolla.eval.Environment;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.sql.Expr;
+import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -128,6 +130,12 @@ final class GroupFunctions {
         throw Errors.refusal(
             "the window function " + name(call.name(), arguments),
             "Compute it in the application.");
+      }
+      if (aggregator.type().kind() == Kind.DOUBLE
+          && binding.schemas().environment().modes().contains(Environment.ROUGH_WINDOWS)) {
+        throw Errors.refusal(
+            "a window function on floating-point numbers without windowing_use_high_precision",
+            "Switch that setting on.");
       }
       type = aggregator.type();
       sources = call.name().equals("COUNT") ? List.of() : arguments;

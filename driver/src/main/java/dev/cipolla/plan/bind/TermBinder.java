@@ -2,6 +2,8 @@ package dev.cipolla.plan.bind;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
+import dev.cipolla.eval.Environment;
+import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
@@ -78,7 +80,21 @@ public final class TermBinder {
   }
 
   public List<Term> conditions(Expr condition) throws SQLException {
-    return Terms.conjuncts(bind(condition));
+    return Terms.conjuncts(filter(condition));
+  }
+
+  private Term filter(Expr condition) throws SQLException {
+    if (!(condition instanceof Expr.Call call)) {
+      return bind(condition);
+    }
+    if (!Terms.isLogic(call.name())) {
+      return call(call, true);
+    }
+    List<Term> operands = new ArrayList<>();
+    for (Expr argument : call.arguments()) {
+      operands.add(filter(argument));
+    }
+    return binding.call(call.name(), call.option(), operands);
   }
 
   public List<Term> bind(List<Expr> exprs) throws SQLException {
@@ -102,7 +118,7 @@ public final class TermBinder {
           ? known
           : new Term.Call(Term.Call.VERBATIM, variable.text(), List.of(), null);
     } else if (expr instanceof Expr.Call call) {
-      return call(call);
+      return call(call, false);
     } else if (expr instanceof Expr.Aggregate aggregate) {
       return aggregate(aggregate);
     } else if (expr instanceof Expr.Windowed windowed) {
@@ -242,13 +258,19 @@ public final class TermBinder {
     return result;
   }
 
-  private Term call(Expr.Call call) throws SQLException {
+  private Term call(Expr.Call call, boolean filters) throws SQLException {
     Term own = special.bind(call);
     if (own != null) {
       return own;
     }
     if (call.name().equals("GROUPING")) {
       return aggregate(new Expr.Aggregate(call.name(), false, call.arguments(), List.of(), null));
+    }
+    if (call.name().equals(Op.BETWEEN)) {
+      return binding.test(Op.BETWEEN, bind(call.arguments()), filters);
+    }
+    if (filters && (call.name().equals(Op.IS_NULL) || call.name().equals("ISNULL"))) {
+      checkNoAutoIsNull(call.arguments());
     }
     if (!Terms.isComparison(call.name()) && !call.name().equals(Op.IN)) {
       return binding.call(call.name(), call.option(), bind(call.arguments()));
@@ -262,32 +284,48 @@ public final class TermBinder {
       if (left.size() == 1) {
         operands.addAll(right);
       } else {
-        alternatives.add(compareRows(call.name().equals(Op.IN) ? Op.EQ : call.name(), left, right));
+        alternatives.add(
+            compareRows(call.name().equals(Op.IN) ? Op.EQ : call.name(), left, right, filters));
       }
     }
     // A list of one follows the rules of =, which differ from those of a list.
     String name = call.name().equals(Op.IN) && operands.size() == 2 ? Op.EQ : call.name();
     return left.size() == 1
-        ? binding.call(name, null, operands)
+        ? binding.test(name, operands, filters)
         : binding.connect(Op.OR, alternatives);
   }
 
-  private Term compareRows(String comparison, List<Term> left, List<Term> right)
+  private void checkNoAutoIsNull(List<Expr> tested) throws SQLException {
+    if (binding.schemas().environment().modes().contains(Environment.AUTO_IS_NULL)
+        && tested.size() == 1
+        && tested.get(0) instanceof Expr.Name) {
+      ResultColumn.Origin origin = field(tested.get(0)).origin();
+      if (origin != null && origin.autoIncrement()) {
+        throw Errors.refusal(
+            "IS NULL on an AUTO_INCREMENT column under sql_auto_is_null",
+            "Compare it with LAST_INSERT_ID(), or switch the setting off.");
+      }
+    }
+  }
+
+  private Term compareRows(String comparison, List<Term> left, List<Term> right, boolean filters)
       throws SQLException {
     if (comparison.equals(Op.NE)) {
-      return binding.call(Op.NOT, compareRows(Op.EQ, left, right));
+      return binding.call(Op.NOT, compareRows(Op.EQ, left, right, filters));
     }
+    List<Term> first = List.of(left.get(0), right.get(0));
     if (left.size() == 1) {
-      return binding.call(comparison, left.get(0), right.get(0));
+      return binding.test(comparison, first, filters);
     }
     Term rest =
-        compareRows(comparison, left.subList(1, left.size()), right.subList(1, right.size()));
+        compareRows(
+            comparison, left.subList(1, left.size()), right.subList(1, right.size()), filters);
     if (!Terms.isOrdering(comparison)) {
-      return binding.call(Op.AND, binding.call(comparison, left.get(0), right.get(0)), rest);
+      return binding.call(Op.AND, binding.test(comparison, first, filters), rest);
     }
-    Term decided = binding.call(comparison.substring(0, 1), left.get(0), right.get(0));
+    Term decided = binding.test(comparison.substring(0, 1), first, false);
     return binding.call(
-        Op.OR, decided, binding.call(Op.AND, binding.call(Op.EQ, left.get(0), right.get(0)), rest));
+        Op.OR, decided, binding.call(Op.AND, binding.test(Op.EQ, first, false), rest));
   }
 
   /** The values of a row constructor or row subquery; any other expression is a row of one. */
@@ -310,7 +348,7 @@ public final class TermBinder {
                     rows.relation(),
                     List.of(output),
                     outer,
-                    output.type()))
+                    binding.semantics().ofSubquery(output.type())))
         .toList();
   }
 

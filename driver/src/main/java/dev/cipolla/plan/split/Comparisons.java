@@ -34,7 +34,10 @@ final class Comparisons {
   /** Two operands whose bytes compare as their values do. */
   record Pair(String left, String right) {}
 
-  /** A term with what the server has of it; {@code listed} if it is a bound of BETWEEN. */
+  /**
+   * A term with what the server has of it; {@code listed} if it is a bound of BETWEEN or an item of
+   * IN.
+   */
   record Side(Term term, @Nullable Remote remote, boolean listed) {
     Side inList() {
       return new Side(term, remote, true);
@@ -63,7 +66,7 @@ final class Comparisons {
    */
   @Nullable String candidates(Term.Call call, boolean negated) throws SQLException {
     if (negated) {
-      return Terms.isOrdering(call.name())
+      return Terms.isOrdering(call.name()) && workspace.binding().followsTypes(call)
           ? compare(
               Terms.negated(call.name()), call.operands().get(0), call.operands().get(1), false)
           : null;
@@ -72,6 +75,9 @@ final class Comparisons {
   }
 
   private @Nullable String render(Term.Call call, boolean exact) throws SQLException {
+    if (!workspace.binding().followsTypes(call)) {
+      return null;
+    }
     List<Term> operands = call.operands();
     if (Terms.isComparison(call.name())) {
       return compare(call.name(), operands.get(0), operands.get(1), exact);
@@ -141,7 +147,7 @@ final class Comparisons {
       return parts.isEmpty() ? null : "(" + String.join(" AND ", parts) + ")";
     }
     for (Term item : list) {
-      String part = compare(Op.EQ, value, item, exact);
+      String part = compare(Op.EQ, left, side(item).inList(), exact);
       if (part == null) {
         return null;
       }

@@ -91,7 +91,10 @@ final class JoinStage extends Stage {
       Term indexed =
           condition.is(Op.BETWEEN) && range == null ? lowerBound(condition, compiler) : condition;
       int at = rightOperand(indexed, right);
-      boolean used = at >= 0 && (indexed.is(Op.EQ) || range == null);
+      // Where the types do not decide, equal keys are still the only candidates.
+      boolean decided =
+          at >= 0 && compiler.workspace().binding().followsTypes((Term.Call) condition);
+      boolean used = at >= 0 && (indexed.is(Op.EQ) || (range == null && decided));
       if (used) {
         Term own = indexed.operands().get(at);
         Term other = indexed.operands().get(1 - at);
@@ -106,7 +109,7 @@ final class JoinStage extends Stage {
               new Step.Range(rightKey, at == 0 ? comparison : Terms.mirrored(comparison), leftKey);
         }
       }
-      if (!used || condition.is(Op.BETWEEN)) {
+      if (!used || !decided || condition.is(Op.BETWEEN)) {
         rest.add(condition);
       }
     }

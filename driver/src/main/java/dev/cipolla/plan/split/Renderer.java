@@ -147,6 +147,11 @@ public final class Renderer {
     if (term instanceof Term.Subquery subquery) {
       return new ServerSubquery(workspace, this, subquery).render();
     }
+    if (term.is(Term.Call.CHECKED)) {
+      // Equal tokens are equal values, and what is in the clear the server compares by its own
+      // rules.
+      return remote(term.operands().get(0));
+    }
     if (term.is(Term.Call.RETYPED)) {
       return remote(term.operands().get(0));
     }

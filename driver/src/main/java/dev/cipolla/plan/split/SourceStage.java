@@ -170,7 +170,8 @@ abstract class SourceStage extends Stage {
               steps.subList(1, steps.size()),
               columns.size(),
               keys,
-              ((Relation.Recursive) relation).identity());
+              ((Relation.Recursive) relation).identity(),
+              compiler.workspace().binding().schemas().environment().limits());
     }
 
     /** A recursive query stores its later rows in columns that the first SELECT typed. */

@@ -217,8 +217,11 @@ public final class TermCompiler {
 
   /** The key by which the term is sorted and grouped. */
   Evaluator key(Term term, Stage stage) throws SQLException {
-    return keyed(
-        isStored(term) ? operand(term, stage) : settled(term, term.type(), stage), keys(term));
+    return key(term, keys(term), stage);
+  }
+
+  private Evaluator key(Term term, Keys keys, Stage stage) throws SQLException {
+    return keyed(isStored(term) ? operand(term, stage) : settled(term, term.type(), stage), keys);
   }
 
   Keys keys(Term term) throws SQLException {
@@ -234,6 +237,13 @@ public final class TermCompiler {
         operand(term, stage), workspace.semantics().comparisonKeys(term.type(), other.type()));
   }
 
+  private Evaluator subqueryKey(Term term, Term other, Stage stage) throws SQLException {
+    requireType(term);
+    requireType(other);
+    return keyed(
+        operand(term, stage), workspace.semantics().subqueryKeys(term.type(), other.type()));
+  }
+
   private static void requireType(Term term) throws SQLException {
     if (term.type().kind() == Kind.OPAQUE) {
       throw Errors.refusal(
@@ -247,7 +257,13 @@ public final class TermCompiler {
   List<Step.Order> order(List<Relation.SortKey> keys, Stage stage) throws SQLException {
     List<Step.Order> order = new ArrayList<>();
     for (Relation.SortKey key : keys) {
-      order.add(new Step.Order(key(key.term(), stage), key.descending(), key.nullsFirst()));
+      Term term = key.term();
+      requireType(term);
+      Keys ranks =
+          order.size() < keys.size() - 1
+              ? workspace.semantics().leadingKeys(term.type())
+              : keys(term);
+      order.add(new Step.Order(key(term, ranks, stage), key.descending(), key.nullsFirst()));
     }
     return order;
   }
@@ -284,8 +300,8 @@ public final class TermCompiler {
     for (int i = 0; i < subquery.outputs().size(); i++) {
       Term output = subquery.outputs().get(i);
       if (subquery.use() == Term.Use.ANY) {
-        operands.add(key(subquery.operands().get(i), output, stage));
-        outputs.add(key(output, subquery.operands().get(i), inner));
+        operands.add(subqueryKey(subquery.operands().get(i), output, stage));
+        outputs.add(subqueryKey(output, subquery.operands().get(i), inner));
       } else {
         outputs.add(compile(output, inner));
       }

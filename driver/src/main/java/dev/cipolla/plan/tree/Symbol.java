@@ -12,6 +12,7 @@ public final class Symbol {
   private final boolean secret;
   private final List<Term> sources;
   private final boolean column;
+  private boolean indexed;
 
   /**
    * @param name for messages; never holds a value
@@ -27,14 +28,24 @@ public final class Symbol {
     return new Symbol(name, type, secret, List.of(), true);
   }
 
+  /** A table's column that is part of an index. */
+  public static Symbol indexed(String name, SqlType type, boolean secret) {
+    Symbol symbol = column(name, type, secret);
+    symbol.indexed = true;
+    return symbol;
+  }
+
   /** A further name for a term. */
   public static Symbol alias(Term term, boolean secret) {
-    return new Symbol(
-        Terms.describe(term),
-        term.type(),
-        secret,
-        List.of(term),
-        term instanceof Term.Ref ref && ref.symbol().column);
+    Symbol alias =
+        new Symbol(
+            Terms.describe(term),
+            term.type(),
+            secret,
+            List.of(term),
+            term instanceof Term.Ref ref && ref.symbol().column);
+    alias.indexed = term instanceof Term.Ref ref && ref.symbol().indexed;
+    return alias;
   }
 
   private Symbol(String name, SqlType type, boolean secret, List<Term> sources, boolean column) {
@@ -52,6 +63,10 @@ public final class Symbol {
   /** Whether it shows a table's column unchanged. */
   public boolean isColumn() {
     return column;
+  }
+
+  public boolean isIndexed() {
+    return indexed;
   }
 
   public boolean isSecret() {

@@ -48,6 +48,9 @@ public sealed interface Term {
     /** Its operand as a temporary table would keep it. */
     public static final String RETYPED = "retyped";
 
+    /** Its operand, which the driver checks before it compares with it. */
+    public static final String CHECKED = "checked";
+
     /** Its second operand, or NULL where the first is: a value on the outer side of a join. */
     public static final String IF_PRESENT = "if present";
 

@@ -183,7 +183,8 @@ public final class Terms {
     if (!parts.isEmpty()
         && (call.is(Term.Call.STORED)
             || call.is(Term.Call.IF_PRESENT)
-            || call.is(Term.Call.RETYPED))) {
+            || call.is(Term.Call.RETYPED)
+            || call.is(Term.Call.CHECKED))) {
       return parts.get(parts.size() - 1);
     }
     boolean infix =

@@ -1,0 +1,84 @@
+package dev.cipolla.dialect;
+
+import dev.cipolla.eval.Environment;
+import dev.cipolla.sql.Syntax;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads the session variables that change what a statement gives, all in one query. */
+final class MySqlSettings {
+  private MySqlSettings() {}
+
+  static Environment read(Connection raw, Syntax server) throws SQLException {
+    boolean mariaDb = server.flavor() == Syntax.Flavor.MARIADB;
+    List<String> values =
+        List.of(
+            "@@sql_mode",
+            "@@collation_connection",
+            "@@div_precision_increment",
+            "LEAST(@@group_concat_max_len, 2147483647)",
+            "@@default_week_format",
+            mariaDb ? "LEAST(@@max_recursive_iterations, 4294967295)" : "@@cte_max_recursion_depth",
+            "@@max_sort_length",
+            "@@max_allowed_packet");
+    Map<String, String> switches = switches(mariaDb);
+    List<String> row =
+        Sql.rows(
+                raw,
+                "SELECT "
+                    + String.join(", ", values)
+                    + ", "
+                    + String.join(", ", switches.values())
+                    + " LIMIT 1")
+            .get(0);
+    Set<String> modes = new HashSet<>(List.of(row.get(0).split(",")));
+    modes.remove("");
+    int column = values.size();
+    for (String mode : switches.keySet()) {
+      if (row.get(column++).equals("1")) {
+        modes.add(mode);
+      }
+    }
+    return new Environment(
+        new Syntax(
+            server.flavor(),
+            server.version(),
+            modes.contains("ANSI_QUOTES"),
+            !modes.contains("NO_BACKSLASH_ESCAPES"),
+            modes.contains("PIPES_AS_CONCAT")),
+        Set.copyOf(modes),
+        row.get(1),
+        Integer.parseInt(row.get(2)),
+        Long.parseLong(row.get(3)),
+        Integer.parseInt(row.get(4)),
+        new Environment.Limits(
+            Long.parseLong(row.get(5)),
+            mariaDb,
+            Long.parseLong(row.get(6)),
+            Long.parseLong(row.get(7))));
+  }
+
+  /** The further modes, each with the condition under which it holds. */
+  private static Map<String, String> switches(boolean mariaDb) {
+    Map<String, String> switches = new LinkedHashMap<>();
+    switches.put("LC_TIME_NAMES", "@@lc_time_names <> _utf8mb3'en_US'");
+    switches.put("SQL_SELECT_LIMIT", "@@sql_select_limit < 2147483647");
+    switches.put("SQL_SAFE_UPDATES", "@@sql_safe_updates <> 0");
+    switches.put(Environment.AUTO_IS_NULL, "@@sql_auto_is_null <> 0");
+    if (mariaDb) {
+      switches.put(Environment.REGEX_FLAGS, "LENGTH(@@default_regex_flags) > 0");
+      switches.put(Environment.NO_CHECKS, "@@check_constraint_checks = 0");
+    } else {
+      switches.put(Environment.ROUGH_WINDOWS, "@@windowing_use_high_precision = 0");
+      switches.put(
+          Environment.OTHER_UTF8MB4,
+          "@@default_collation_for_utf8mb4 <> _utf8mb3'utf8mb4_0900_ai_ci'");
+    }
+    return switches;
+  }
+}

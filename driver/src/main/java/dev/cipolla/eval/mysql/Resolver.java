@@ -1,0 +1,107 @@
+package dev.cipolla.eval.mysql;
+
+import dev.cipolla.eval.Evaluator;
+import dev.cipolla.eval.Operand;
+import dev.cipolla.eval.Scalar;
+import dev.cipolla.eval.common.Call;
+import dev.cipolla.eval.common.Library;
+import dev.cipolla.sql.Op;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Resolves a call, with the rules that look at the call as a whole. */
+record Resolver(Library<MySqlRules> functions, MySqlRules rules) {
+  private static final Set<String> GROWING =
+      Set.of(
+          "CONCAT",
+          "CONCAT_WS",
+          "REPEAT",
+          "SPACE",
+          "LPAD",
+          "RPAD",
+          "REPLACE",
+          "INSERT",
+          "REGEXP_REPLACE",
+          "TO_BASE64",
+          "FROM_BASE64",
+          "CAST");
+
+  Optional<Scalar> resolve(Call call) throws SQLException {
+    if (mixesTimesWithOthers(call)) {
+      return Optional.empty();
+    }
+    LongNumbers.Reading reading = LongNumbers.reading(call, rules);
+    Optional<Scalar> found;
+    if (reading == LongNumbers.Reading.EITHER) {
+      Optional<Scalar> exact = as(LongNumbers.Reading.DECIMALS, call);
+      found =
+          as(LongNumbers.Reading.DOUBLES, call)
+              .flatMap(real -> exact.map(other -> LongNumbers.agreeing(real, other)));
+    } else {
+      found = as(reading, call);
+    }
+    if (found.isPresent() && mayBecomeEquality(call, reading)) {
+      Scalar range = found.get();
+      return resolve(new Call(Op.EQ, null, call.operands().subList(0, 2)))
+          .map(equality -> rangeOrPoint(range, equality));
+    }
+    return GROWING.contains(call.name())
+        ? found.map(scalar -> Lengths.withinPacket(scalar, rules))
+        : found;
+  }
+
+  private Optional<Scalar> as(LongNumbers.Reading reading, Call call) throws SQLException {
+    return rules.isMariaDb()
+        ? MariaDb.resolve(call, functions, rules.with(reading))
+        : functions.resolve(call, rules.with(reading));
+  }
+
+  /** The server compares such an IN list by rules that the driver does not copy. */
+  private static boolean mixesTimesWithOthers(Call call) {
+    List<SqlType> types = call.types().stream().filter(type -> type.kind() != Kind.NULL).toList();
+    if (call.name().equals(Op.IN)
+        && types.size() > 2
+        && types.stream().anyMatch(type -> Family.of(type).isTemporal())) {
+      // Unless a temporal column leads, the list's types decide how each of its items is compared.
+      boolean leads = call.operands().get(0).isColumn() && Family.of(call.type(0)).isTemporal();
+      boolean numbers = types.stream().anyMatch(type -> Family.of(type).isNumber());
+      boolean mixed = types.stream().skip(1).map(Family::of).distinct().count() > 1;
+      return !leads && mixed && (numbers || !Family.of(call.type(0)).isTemporal());
+    }
+    return false;
+  }
+
+  /**
+   * MySQL makes an equality of a BETWEEN with two equal literals, which matters where the two
+   * compare differently.
+   */
+  private boolean mayBecomeEquality(Call call, LongNumbers.Reading reading) {
+    return call.name().equals(Op.BETWEEN)
+        && !rules.isMariaDb()
+        && (reading != LongNumbers.Reading.USUAL
+            || (Family.of(call.type(0)) == Family.REAL && call.type(0).scale() >= 0))
+        && call.operands().stream().skip(1).allMatch(Operand::isLiteral)
+        && call.type(1).equals(call.type(2));
+  }
+
+  private static Scalar rangeOrPoint(Scalar range, Scalar point) {
+    return Call.of(
+        range.type(),
+        inputs -> {
+          Evaluator between = Objects.requireNonNull(range.compiler()).compile(inputs);
+          Evaluator equal = Objects.requireNonNull(point.compiler()).compile(inputs.subList(0, 2));
+          return (row, context) ->
+              (Objects.deepEquals(
+                          inputs.get(1).evaluate(row, context),
+                          inputs.get(2).evaluate(row, context))
+                      ? equal
+                      : between)
+                  .evaluate(row, context);
+        });
+  }
+}

@@ -9,7 +9,10 @@ import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,10 +20,17 @@ import org.jspecify.annotations.Nullable;
  * batch.
  */
 final class Batch {
+  /** Connector/J does not rewrite a batch of up to this many statements into one string. */
+  private static final int FEW = 3;
+
   private final EngineSession session;
   private final Routed routed;
   private final Control control;
   private final boolean continuesAfterError;
+
+  /** Connector/J would send it as one string of statements, which ends at its first error. */
+  private boolean asOneString;
+
   private final List<Result.Count> counts = new ArrayList<>();
   private final List<Command> waiting = new ArrayList<>();
   private final List<List<Value>> waitingParameters = new ArrayList<>();
@@ -32,6 +42,48 @@ final class Batch {
     this.routed = routed;
     this.control = control;
     this.continuesAfterError = continuesAfterError;
+  }
+
+  /** As Connector/J does with rewriteBatchedStatements. */
+  List<Result.Count> runRewritten(List<List<Value>> batch) throws SQLException {
+    Routed.Part part = routed.parts().get(0);
+    if (part.parsed() == null || routed.parts().size() > 1) {
+      return run(batch);
+    } else if (InsertForm.of(part.shape()).mergeable()) {
+      return runAsOneInsert(batch);
+    }
+    asOneString = batch.size() > FEW;
+    try {
+      return run(batch);
+    } catch (BatchUpdateException e) {
+      throw asOneString ? failedWhole(Objects.requireNonNull(failure), batch.size(), true) : e;
+    }
+  }
+
+  private List<Result.Count> runAsOneInsert(List<List<Value>> batch) throws SQLException {
+    Result.Count all;
+    try {
+      all = session.insertAll(routed, batch, control);
+    } catch (SQLException e) {
+      throw Errors.REFUSED.equals(e.getSQLState()) ? e : failedWhole(e, batch.size(), false);
+    }
+    long each =
+        batch.size() == 1 || all.count() == 0 ? all.count() : java.sql.Statement.SUCCESS_NO_INFO;
+    counts.add(new Result.Count(each, all.generatedKeys()));
+    counts.addAll(Collections.nCopies(batch.size() - 1, new Result.Count(each, List.of())));
+    return counts;
+  }
+
+  private BatchUpdateException failedWhole(SQLException error, int size, boolean oneString) {
+    boolean goesOn = continuesAfterError && !endsBatch(error);
+    long[] failed = new long[goesOn ? size : size - 1];
+    Arrays.fill(failed, java.sql.Statement.EXECUTE_FAILED);
+    if (goesOn && oneString) {
+      // Connector/J goes on to read the string's first count, of which there is none.
+      failed[0] = -1;
+    }
+    return new BatchUpdateException(
+        error.getMessage(), error.getSQLState(), error.getErrorCode(), failed, error);
   }
 
   List<Result.Count> run(List<List<Value>> batch) throws SQLException {
@@ -70,7 +122,9 @@ final class Batch {
           rows.cursor().close();
         }
       }
-      counts.add(results.get(0) instanceof Result.Count count ? count : Result.Count.NONE);
+      Result.Count count = results.get(0) instanceof Result.Count own ? own : Result.Count.NONE;
+
+      counts.add(asOneString || routed.isUpsert() ? count.withFirstKeyOnly() : count);
     } catch (SQLException e) {
       // A refusal holds for every row, and reaches the caller as itself while nothing has changed.
       if (counts.isEmpty() && Errors.REFUSED.equals(e.getSQLState())) {
@@ -84,7 +138,12 @@ final class Batch {
   }
 
   private void flush() throws SQLException {
-    if (!waiting.isEmpty() && !stopped) {
+    if (asOneString && waiting.size() <= FEW) {
+      // The wrapped driver would send these one by one, and go on after an error.
+      for (List<Value> parameters : waitingParameters) {
+        runAlone(parameters);
+      }
+    } else if (!waiting.isEmpty() && !stopped) {
       try {
         counts.addAll(Command.runBatch(waiting, session.server(), control));
       } catch (SQLException e) {
@@ -111,12 +170,14 @@ final class Batch {
 
   private void fail(SQLException error) {
     failure = error;
+    stopped = !continuesAfterError || asOneString || endsBatch(error);
+  }
+
+  private static boolean endsBatch(SQLException error) {
     String state = String.valueOf(error.getSQLState());
-    stopped =
-        !continuesAfterError
-            || state.startsWith("40")
-            || state.startsWith("08")
-            || state.equals("70100")
-            || error instanceof SQLTimeoutException;
+    return state.startsWith("40")
+        || state.startsWith("08")
+        || state.equals("70100")
+        || error instanceof SQLTimeoutException;
   }
 }

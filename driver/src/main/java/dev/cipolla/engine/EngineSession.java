@@ -191,7 +191,7 @@ final class EngineSession implements Session {
       throws SQLException {
     Routed routed = (Routed) prepared;
     if (routed.parts().size() == 1) {
-      return executeOne(routed, parameters, control);
+      return executeOne(routed, List.of(parameters), control);
     }
     List<Result> results = new ArrayList<>();
     int first = 0;
@@ -211,12 +211,19 @@ final class EngineSession implements Session {
     return results;
   }
 
-  private List<Result> executeOne(Routed given, List<Value> parameters, Control control)
+  /** Runs an INSERT once, with the rows of all the sets of parameters. */
+  Result.Count insertAll(Routed routed, List<List<Value>> batch, Control control)
+      throws SQLException {
+    return (Result.Count) executeOne(routed, batch, control).get(0);
+  }
+
+  /** There is one set of {@code parameters}, except for {@link #insertAll}. */
+  private List<Result> executeOne(Routed given, List<List<Value>> parameters, Control control)
       throws SQLException {
     Routed.Part part = given.parts().get(0);
     if (part.route() == Routed.Route.UNCHANGED && asksForWarnings(part)) {
       try {
-        return state.diagnostics.answer(part.shape(), parameters, this, control);
+        return state.diagnostics.answer(part.shape(), parameters.get(0), this, control);
       } finally {
         state.apply(part);
       }
@@ -258,7 +265,7 @@ final class EngineSession implements Session {
     }
   }
 
-  private List<Result> hinted(Routed routed, List<Value> parameters, Control control)
+  private List<Result> hinted(Routed routed, List<List<Value>> parameters, Control control)
       throws SQLException {
     Parsed parsed = routed.parts().get(0).parsed();
     Hints hints =
@@ -293,7 +300,7 @@ final class EngineSession implements Session {
   }
 
   /** Runs one statement, and plans it again for as long as it meets newer definitions. */
-  private List<Result> untilCurrent(Routed given, List<Value> parameters, Control control)
+  private List<Result> untilCurrent(Routed given, List<List<Value>> parameters, Control control)
       throws SQLException {
     Control.Mark start = control.mark();
     for (int attempt = 0; attempt <= MAX_ATTEMPTS; attempt++) {
@@ -341,42 +348,55 @@ final class EngineSession implements Session {
   }
 
   /** Null if the plan is out of date, and nothing has been run. */
-  private @Nullable List<Result> dispatch(Routed.Part part, List<Value> parameters, Control control)
+  private @Nullable List<Result> dispatch(Routed.Part part, List<List<Value>> sets, Control control)
       throws SQLException {
+    List<Value> parameters = sets.get(0);
     Parsed parsed = part.parsed();
     checkCounters(part);
     countersAreOff = part.route() != Routed.Route.UNCHANGED;
     if (parsed != null) {
-      List<Value> values = part.shape().values(parameters);
-      Plan plan;
-      try {
-        plan = parsed.plan(values, view());
-      } catch (SQLFeatureNotSupportedException refusal) {
-        if (parsed.mentions().variables().isEmpty()) {
-          throw refusal;
-        }
-        // A variable has no type until it is read.
-        Inputs inputs = ServerVariables.read(values, parsed.mentions().variables(), this, control);
-        plan = Planner.plan(parsed.statement(), inputs, view());
-        values = inputs.values();
+      List<Executor.Bound> bound = new ArrayList<>(sets.size());
+      for (List<Value> set : sets) {
+        bound.add(bind(parsed, part.shape().values(set), control));
       }
+      Plan plan = bound.get(0).plan();
       if (!mayRun(plan)) {
         return null;
       }
       Control.Mark start = control.mark();
       long before = state.transactions().started();
-      Result result = Executor.run(plan, values, state, control);
+      Result result =
+          bound.size() == 1
+              ? Executor.run(plan, bound.get(0).values(), state, control)
+              : Executor.insertAll(bound, state, control);
       countersAreOff =
           !Executor.keepsRowCounts(plan)
               || control.mark().timesAsked() != start.timesAsked()
               || state.transactions().started() != before;
       return List.of(dialect.syntax().isMySql() ? result : TranslatedRows.of(result, dialect));
     }
+    if (sets.size() > 1) {
+      throw Errors.retry("The table has ceased to be protected");
+    }
     return switch (part.route()) {
       case DEFINITION -> List.of(Definitions.run(this, part.shape(), parameters, control));
       case PROCEDURE -> Procedures.call(this, part.shape(), parameters, control.nested());
       default -> Unchanged.run(part.shape().text(), parameters, this, control);
     };
+  }
+
+  private Executor.Bound bind(Parsed parsed, List<Value> values, Control control)
+      throws SQLException {
+    try {
+      return new Executor.Bound(parsed.plan(values, view()), values);
+    } catch (SQLFeatureNotSupportedException refusal) {
+      if (parsed.mentions().variables().isEmpty()) {
+        throw refusal;
+      }
+      // A variable has no type until it is read.
+      Inputs inputs = ServerVariables.read(values, parsed.mentions().variables(), this, control);
+      return new Executor.Bound(Planner.plan(parsed.statement(), inputs, view()), inputs.values());
+    }
   }
 
   @Override
@@ -387,7 +407,8 @@ final class EngineSession implements Session {
     countersAreOff = true;
     confirmedInBatch = Collections.newSetFromMap(new IdentityHashMap<>());
     try {
-      return new Batch(this, routed, control, options.continueBatchOnError()).run(batch);
+      Batch runner = new Batch(this, routed, control, options.continueBatchOnError());
+      return options.rewritesBatches() ? runner.runRewritten(batch) : runner.run(batch);
     } finally {
       confirmedInBatch = null;
       state.diagnostics.hold(control, start, null);
@@ -441,7 +462,11 @@ final class EngineSession implements Session {
       try {
         Plan plan = Planner.plan(statement, inputs, view);
         if (mayRun(plan)) {
-          return Executor.run(plan, inputs.values(), state, control);
+          try {
+            return Executor.run(plan, inputs.values(), state, control);
+          } finally {
+            state.transactions().noteBegun(false);
+          }
         } else if (attempt == MAX_ATTEMPTS) {
           throw Errors.retry("A plain table's definition keeps changing");
         }

@@ -14,4 +14,7 @@ public interface Prepared {
 
   /** The first statement's {@link Shape#verb}. */
   String verb();
+
+  /** Whether the first statement is an INSERT with ON DUPLICATE KEY UPDATE. */
+  boolean isUpsert();
 }

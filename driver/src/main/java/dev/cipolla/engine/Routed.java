@@ -23,6 +23,11 @@ record Routed(
     boolean readsOrWritesRows() {
       return ROW_VERBS.contains(shape.verb());
     }
+
+    boolean beginsWithoutSnapshot() {
+      return (shape.verb().equals("START") && shape.words().equals(Set.of("start", "transaction")))
+          || (shape.verb().equals("BEGIN") && shape.words().size() == 1);
+    }
   }
 
   enum Route {
@@ -48,6 +53,12 @@ record Routed(
     MAY_BEGIN,
     CHANGES_TABLES,
     MAKES_TEMPORARY
+  }
+
+  @Override
+  public boolean isUpsert() {
+    Shape shape = parts.get(0).shape();
+    return shape.words().contains("duplicate") && InsertForm.of(shape).upsert();
   }
 
   @Override

@@ -123,6 +123,7 @@ final class SessionState implements Host {
 
   void apply(Routed.Part part) {
     Set<Routed.Effect> effects = part.effects();
+    transactions.noteBegun(part.beginsWithoutSnapshot());
     if (!part.readsOrWritesRows()) {
       transactions.mayHaveChanged();
       noteIsolation(part.shape());

@@ -11,6 +11,7 @@ import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Step;
 import dev.cipolla.plan.Write;
 import dev.cipolla.value.Value;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -31,6 +32,8 @@ final class Execution implements Run {
       };
 
   private static final Pattern ABOUT_A_VALUE = Pattern.compile(" for column '[^']*'$");
+
+  private static final int MAX_STATEMENT_BYTES = 8 << 20;
 
   private final Plan plan;
   private final Host host;
@@ -229,5 +232,29 @@ final class Execution implements Run {
       row.next();
       return row.getString(1);
     }
+  }
+
+  /** A number of rows, as in LIMIT. */
+  long count(@Nullable Evaluator count, long absent) throws SQLException {
+    if (count == null) {
+      return absent;
+    }
+    Object value = count.evaluate(NO_ROW, this);
+    BigDecimal number = value == null ? BigDecimal.ONE.negate() : new BigDecimal(value.toString());
+    if (number.signum() < 0) {
+      throw Fault.SYNTAX.error("A count of rows must not be negative or NULL");
+    }
+    return number.min(BigDecimal.valueOf(Long.MAX_VALUE / 4)).longValue();
+  }
+
+  /** Whether so many bytes are few enough to be sent as one statement. */
+  boolean fitsOneStatement(long bytes) throws SQLException {
+    return bytes < Math.min(MAX_STATEMENT_BYTES, host.limits().bytes() / 4)
+        && host.server().fits(bytes);
+  }
+
+  /** Whether an error that IGNORE covers is only a warning. */
+  boolean ignoresErrors() {
+    return plan.action() instanceof Write write && write.ignoresErrors();
   }
 }

@@ -1,5 +1,6 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.eval.Context;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.plan.RowSource;
@@ -23,8 +24,8 @@ public final class Executor {
     if (action instanceof Plan.Select select) {
       Cursor rows = query(select, execution);
       return new Result.Rows(columns(select, execution), rows);
-    } else if (action instanceof Write.Insert insert) {
-      return new Inserter(insert, execution).run();
+    } else if (action instanceof Write.Insert) {
+      return Inserter.run(execution, List.of());
     } else if (action instanceof Write.Computed computed) {
       return compute(computed, execution);
     }
@@ -42,6 +43,16 @@ public final class Executor {
   private static Cursor query(Plan.Select select, Execution execution) throws SQLException {
     RowSource source = select.rows();
     Control control = execution.control();
+    if (select.locks() != null) {
+      int width = select.columns().size();
+      Cursor locked = LockingRead.open(source, select.locks(), width, execution);
+      return execution
+          .spool(
+              new Slice(
+                  locked, 0, control.maxRows() == 0 ? Long.MAX_VALUE : control.maxRows(), null),
+              width)
+          .open();
+    }
     boolean rowForRow = Operators.isRowForRow(source);
     long serverRows = rowForRow ? control.maxRows() : 0;
     int streaming = execution.host().server().dialect().streamingFetchSize();
@@ -77,6 +88,24 @@ public final class Executor {
         : result;
   }
 
+  /** A plan with the values to run it for. */
+  public record Bound(Plan plan, List<Value> values) {}
+
+  /** Runs one INSERT for many sets of values, as if it had all their rows. */
+  public static Result.Count insertAll(List<Bound> inserts, Host host, Control control)
+      throws SQLException {
+    List<Context.Loader<Execution>> executions = new ArrayList<>();
+    for (Bound insert : inserts) {
+      executions.add(
+          () -> {
+            Execution execution = new Execution(insert.plan(), insert.values(), host, control);
+            execution.start();
+            return execution;
+          });
+    }
+    return Inserter.run(executions.get(0).load(), executions.subList(1, executions.size()));
+  }
+
   /** The plan as one command that can wait in a batch, or null if it has to be run by itself. */
   public static @Nullable Command batchable(
       Plan plan, List<Value> values, Host host, Control control) throws SQLException {
@@ -86,10 +115,8 @@ public final class Executor {
     Execution execution = new Execution(plan, values, host, control);
     Command command = null;
     if (plan.action() instanceof Write.Insert insert
-        && Inserter.isSingle(insert)
         && (!insert.generatesKeys() || host.server().dialect().queries().insertsSeveralRows())) {
-      List<Command> commands = new Inserter(insert, execution).commands();
-      command = commands.size() == 1 ? commands.get(0) : null;
+      command = Inserter.single(execution);
     } else if (plan.action() instanceof Write.Direct direct) {
       command = command(direct, execution);
     }
@@ -102,9 +129,8 @@ public final class Executor {
     Write.Fed statement = direct.statement();
     if (!statement.feed().slots().isEmpty()) {
       try {
-        Feeding feeding = new Feeding(statement.feed(), execution);
-        feeding.next();
-        feeding.passes(statement.checks(), false);
+        Feeding.loadOne(statement.feed(), execution);
+        Feeding.passes(statement.checks(), false, execution);
       } catch (SQLException bad) {
         if (direct.fallback() == null) {
           throw bad;
@@ -116,10 +142,7 @@ public final class Executor {
   }
 
   private static Result compute(Write.Computed write, Execution execution) throws SQLException {
-    return execution
-        .host()
-        .transactions()
-        .atomically(() -> new Changer(write, execution, false).run());
+    return execution.host().transactions().atomically(() -> new Changer(write, execution).run());
   }
 
   private static List<ResultColumn> columns(Plan.Select select, Execution execution) {

@@ -16,16 +16,12 @@ final class Feeding implements AutoCloseable {
   private Cursor rows;
   private long count;
 
-  Feeding(Write.Feed feed, Execution execution) throws SQLException {
-    this(feed, execution, 0);
-  }
-
   /** {@code rowsBefore} is how many rows of the same statement other feeds have given. */
   Feeding(Write.Feed feed, Execution execution, long rowsBefore) throws SQLException {
     this.execution = execution;
     this.slots = feed.slots();
     this.spool = new Spool(execution.host().limits());
-    try (Cursor source = execution.stream(feed.source())) {
+    try (Cursor source = LockingRead.open(feed.source(), feed.locks(), slots.size(), execution)) {
       while (source.next()) {
         execution.atRow(rowsBefore + ++count);
         spool.add(Rows.copy(source, slots.size()));
@@ -39,6 +35,13 @@ final class Feeding implements AutoCloseable {
       throw e;
     }
     this.rows = spool.open();
+  }
+
+  /** Loads the only row of a feed. False if it has none. */
+  static boolean loadOne(Write.Feed feed, Execution execution) throws SQLException {
+    try (Feeding feeding = new Feeding(feed, execution, 0)) {
+      return feeding.next();
+    }
   }
 
   long count() {
@@ -62,7 +65,8 @@ final class Feeding implements AutoCloseable {
   }
 
   /** Fails for a row that violates a CHECK, or with {@code ignore} warns and gives false. */
-  boolean passes(List<Write.Check> checks, boolean ignore) throws SQLException {
+  static boolean passes(List<Write.Check> checks, boolean ignore, Execution execution)
+      throws SQLException {
     for (Write.Check check : checks) {
       if (Rows.isTrue(execution.parameter(check.slot()))) {
         SQLException error =

@@ -1,169 +1,206 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.error.Errors;
+import dev.cipolla.eval.Context;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
 import java.math.BigInteger;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Runs INSERT and REPLACE. */
+/** Runs INSERT and REPLACE, in as few statements as will hold the rows. */
 final class Inserter {
-  /** Both keep a statement well under the server's limits on placeholders and packet size. */
+  /** Well under the server's limit on placeholders, also with an upsert's. */
   private static final int MAX_VALUES = 30_000;
-
-  private static final int MAX_BYTES = 4 << 20;
 
   /** A longer UNION takes MySQL a long time to resolve. */
   private static final int MAX_SELECTS = 255;
 
   private final Write.Insert insert;
-  private final Execution execution;
+  private final Execution first;
   private final Server server;
+  private final @Nullable Upserter upserter;
+  private final CellReuse reuse = new CellReuse();
+  private final List<CommandBuilder.Part> rows = new ArrayList<>();
   private final List<BigInteger> keys = new ArrayList<>();
-  private final List<String> rows = new ArrayList<>();
-  private List<@Nullable Object> values = new ArrayList<>();
-  private long bytes;
+  private int values;
+  private long size;
+  private long rowsRead;
   private long count;
-  private int statements;
+  private @Nullable String idBefore;
+  private @Nullable String firstNewId;
 
-  Inserter(Write.Insert insert, Execution execution) {
-    this.insert = insert;
-    this.execution = execution;
-    this.server = execution.host().server();
+  private Inserter(Execution first, Upserter.Care care) {
+    this.insert = insertOf(first);
+    this.first = first;
+    this.server = first.host().server();
+    Write.Upsert upsert = insert.upsert();
+    this.upserter = upsert == null ? null : new Upserter(upsert, care, this::sendPart);
   }
 
-  /** Whether it is one row that the driver can make without the server. */
-  static boolean isSingle(Write.Insert insert) {
-    return insert.rows().size() == 1
-        && insert.rows().get(0).feed().source().fetch() == null
-        && !insert.fromQuery()
-        && insert.upsert() == null
-        && insert.twin() == null
-        && !insert.ignoresErrors();
+  private static Write.Insert insertOf(Execution execution) {
+    return (Write.Insert) execution.plan().action();
   }
 
-  Result.Count run() throws SQLException {
-    boolean reads = insert.rows().stream().anyMatch(row -> row.feed().source().fetch() != null);
-    if (reads || insert.upsert() != null) {
-      return execution.host().transactions().atomically(() -> send(commands()));
+  /** The insert as one command, if it is one row that the driver can make without the server. */
+  static @Nullable Command single(Execution execution) throws SQLException {
+    Write.Insert insert = insertOf(execution);
+    if (insert.rows().size() != 1
+        || reads(insert)
+        || insert.fromQuery()
+        || insert.upsert() != null
+        || insert.existingCells() != null
+        || insert.ignoresErrors()) {
+      return null;
     }
-    List<Command> commands = commands();
-    return commands.size() > 1
-        ? execution.host().transactions().atomically(() -> send(commands))
-        : send(commands);
+    Inserter inserter = new Inserter(execution, Upserter.Care.LOOK);
+    inserter.addRows(execution);
+    return inserter.rows.isEmpty() ? null : inserter.command();
+  }
+
+  private static boolean reads(Write.Insert insert) {
+    return insert.rows().stream().anyMatch(row -> row.feed().source().fetch() != null);
   }
 
   /**
-   * Encrypts the rows into as few statements as will hold them. The rows of an upsert are written
-   * at once instead.
+   * Inserts the rows of {@code first} and of {@code more} runs of the same statement, all or none.
    */
-  List<Command> commands() throws SQLException {
-    List<Command> commands = new ArrayList<>();
-    for (Write.Fed fed : insert.rows()) {
-      Feeding feeding = new Feeding(fed.feed(), execution, insert.rows().indexOf(fed));
-      while (feeding.next()) {
-        if (!feeding.passes(fed.checks(), insert.ignoresErrors())) {
-          continue;
+  static Result.Count run(Execution first, List<Context.Loader<Execution>> more)
+      throws SQLException {
+    Write.Insert insert = insertOf(first);
+    Control.Mark start = first.control().mark();
+    // A failed attempt would use up an AUTO_INCREMENT value.
+    boolean mayTry =
+        insert.rows().size() == 1 && more.isEmpty() && !reads(insert) && !insert.generatesKeys();
+    for (Upserter.Care care :
+        List.of(
+            mayTry ? Upserter.Care.EXPECT_NEW : Upserter.Care.LOOK,
+            Upserter.Care.LOCK,
+            Upserter.Care.ROW_BY_ROW)) {
+      Inserter inserter = new Inserter(first, care);
+      try {
+        return first.host().transactions().atomicallyOnceBegun(() -> inserter.write(more));
+      } catch (SQLException e) {
+        if (inserter.upserter == null || !inserter.upserter.edits().isGuardError(e)) {
+          throw e;
         }
-        if (insert.twin() != null) {
-          findTwin(insert.twin());
-        }
-        add(fed.sql());
-        if (insert.upsert() != null) {
-          upsert(insert.upsert());
-        } else if (!server.dialect().queries().insertsSeveralRows()
-            || values.size() > MAX_VALUES
-            || bytes > MAX_BYTES
-            || (insert.fromQuery() && rows.size() == MAX_SELECTS)) {
-          commands.add(flush());
-        }
+        first.control().rewind(start);
       }
     }
-    if (!rows.isEmpty()) {
-      commands.add(flush());
-    }
-    return commands;
+    throw Errors.refusal(
+        "an upsert that computes a protected value for a row that it cannot find beforehand: the unique key is on a prefix, an expression or a generated column, or a trigger changes it",
+        "Assign VALUES(column) alone, or run an INSERT and an UPDATE.");
   }
 
-  private void add(ServerSql row) throws SQLException {
-    rows.add(row.text());
-    for (Object value : execution.bind(row)) {
-      values.add(value);
-      bytes +=
-          value instanceof byte[] cell
-              ? cell.length
-              : value instanceof String text ? text.length() : 8;
+  private Result.Count write(List<Context.Loader<Execution>> more) throws SQLException {
+    if (reads(insert)) {
+      first.host().transactions().begin();
     }
-  }
-
-  private Command flush() throws SQLException {
-    values.addAll(execution.bind(insert.tail()));
-    String body =
-        insert.fromQuery() && insert.tail().text().isEmpty()
-            ? " SELECT " + String.join(" UNION ALL SELECT ", rows)
-            : " VALUES (" + String.join("), (", rows) + ")";
-    Command command =
-        new Command(insert.head() + body + insert.tail().text(), values, insert.generatesKeys());
-    rows.clear();
-    values = new ArrayList<>();
-    bytes = 0;
-    return command;
-  }
-
-  private Result.Count send(List<Command> commands) throws SQLException {
-    for (Command command : commands) {
-      Result.Count result = command.run(server, execution.control());
-      count += result.count();
-      keys.addAll(result.generatedKeys());
-      statements++;
+    addRows(first);
+    for (Context.Loader<Execution> next : more) {
+      addRows(next.load());
     }
-    if (statements > 1 && !keys.isEmpty()) {
-      server.dialect().restoreLastInsertId(server.raw(), keys.get(0));
+    send();
+    if (firstNewId != null) {
+      server.dialect().restoreLastInsertId(server.raw(), new BigInteger(firstNewId));
     }
     return new Result.Count(count, keys);
   }
 
-  private void findTwin(Write.Twin twin) throws SQLException {
-    int cells = twin.cellSlots().size();
-    List<@Nullable Object[]> met = execution.readAll(twin.row(), 2 * cells);
-    for (int i = 0; i < cells; i++) {
-      // A cell from one of several rows might end up in another, and show that the two are equal.
-      boolean same =
-          met.size() == 1
-              && Objects.deepEquals(
-                  met.get(0)[2 * i], execution.parameter(twin.valueSlots().get(i)));
-      execution.set(twin.cellSlots().get(i), same ? met.get(0)[2 * i + 1] : null);
+  private void addRows(Execution execution) throws SQLException {
+    Write.Insert own = insertOf(execution);
+    for (Write.Fed fed : own.rows()) {
+      try (Feeding feeding = new Feeding(fed.feed(), execution, rowsRead)) {
+        rowsRead += feeding.count();
+        while (feeding.next()) {
+          if (Feeding.passes(fed.checks(), own.ignoresErrors(), execution)) {
+            addRow(own, fed.sql(), execution);
+          }
+        }
+      }
     }
   }
 
-  private void upsert(Write.Upsert upsert) throws SQLException {
-    long nonce = java.util.concurrent.ThreadLocalRandom.current().nextLong();
-    execution.set(upsert.slots().get(0), nonce);
-    Result.Count result = flush().run(server, execution.control());
-    boolean duplicate;
-    try (java.sql.Statement statement = server.raw().createStatement();
-        ResultSet variables = statement.executeQuery(upsert.variables())) {
-      duplicate = variables.next() && variables.getLong(1) == nonce;
-      for (int i = 1; duplicate && i < upsert.slots().size(); i++) {
-        execution.set(
-            upsert.slots().get(i), server.dialect().read(variables, i + 1, upsert.types().get(i)));
-      }
+  private void addRow(Write.Insert own, ServerSql sql, Execution execution) throws SQLException {
+    if (own.existingCells() != null) {
+      reuse.choose(own.existingCells(), execution);
     }
-    if (duplicate) {
-      Changer changer = new Changer(upsert.update(), execution, result.count() == 2);
-      changer.run();
-      count += changer.changedAny() ? 2 : result.count();
-      if (insert.rows().size() == 1) {
-        result.generatedKeys().stream().limit(1).forEach(keys::add);
-      }
-    } else {
-      count += result.count();
-      keys.addAll(result.generatedKeys());
-      statements++;
+    CommandBuilder.Part row = CommandBuilder.Part.of(sql, execution);
+    if (!rows.isEmpty() && !hasRoomFor(row)) {
+      sendPart();
+    }
+    Write.Upsert upsert = own.upsert();
+    if (upserter == null
+        || upsert == null
+        || upserter.add(upsert, own.ignoresErrors(), execution)) {
+      rows.add(row);
+      values += row.values().size();
+      size += row.size() + " UNION ALL SELECT ".length();
+    }
+  }
+
+  private boolean hasRoomFor(CommandBuilder.Part row) throws SQLException {
+    long tail =
+        upserter == null ? insert.tail().text().length() : upserter.edits().size() + row.size();
+    return server.dialect().queries().insertsSeveralRows()
+        && values <= MAX_VALUES
+        && !(insert.fromQuery() && rows.size() == MAX_SELECTS)
+        && first.fitsOneStatement(insert.head().length() + size + row.size() + tail);
+  }
+
+  private Command command() throws SQLException {
+    CommandBuilder.Part tail =
+        upserter == null
+            ? CommandBuilder.Part.of(insert.tail(), first)
+            : upserter.edits().guardedAssignments();
+    boolean selects = insert.fromQuery() && tail.text().isEmpty();
+    CommandBuilder sql = new CommandBuilder().add(insert.head());
+    String separator = selects ? " SELECT " : " VALUES (";
+    for (CommandBuilder.Part row : rows) {
+      sql.add(separator).add(row);
+      separator = selects ? " UNION ALL SELECT " : "), (";
+    }
+    return sql.add(selects ? "" : ")").add(tail).build(insert.generatesKeys());
+  }
+
+  /** Sends rows that more may follow. LAST_INSERT_ID() must end up as the first id of them all. */
+  private void sendPart() throws SQLException {
+    if (rows.isEmpty()) {
+      return;
+    }
+    first.host().transactions().begin();
+    boolean watchesId =
+        insert.generatesKeys()
+            && firstNewId == null
+            && server.dialect().queries().writesLikeMySql();
+    if (watchesId && idBefore == null) {
+      idBefore = first.ask("LAST_INSERT_ID()");
+    }
+    send();
+    if (watchesId) {
+      String id = first.ask("LAST_INSERT_ID()");
+      // The first new id may happen to be the one that another table gave before.
+      boolean isNew =
+          !id.equals(idBefore) || (!keys.isEmpty() && id.equals(keys.get(0).toString()));
+      firstNewId = isNew ? id : null;
+    }
+  }
+
+  private void send() throws SQLException {
+    if (rows.isEmpty()) {
+      return;
+    }
+    Result.Count result = command().run(server, first.control());
+    count += result.count();
+    keys.addAll(result.generatedKeys());
+    rows.clear();
+    values = 0;
+    size = 0;
+    reuse.sent();
+    if (upserter != null) {
+      upserter.sent();
     }
   }
 }

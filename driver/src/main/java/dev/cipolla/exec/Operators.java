@@ -1,14 +1,11 @@
 package dev.cipolla.exec;
 
-import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
-import dev.cipolla.eval.Evaluator;
 import dev.cipolla.eval.Row;
 import dev.cipolla.plan.Fetch;
 import dev.cipolla.plan.RowSource;
 import dev.cipolla.plan.Step;
 import dev.cipolla.value.SqlType;
-import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -100,8 +97,8 @@ final class Operators {
     } else if (step instanceof Step.Single) {
       return Rows.single();
     } else if (step instanceof Step.Limit limit) {
-      long offset = count(limit.slice().offset(), 0);
-      long count = count(limit.slice().count(), Long.MAX_VALUE);
+      long offset = execution.count(limit.slice().offset(), 0);
+      long count = execution.count(limit.slice().count(), Long.MAX_VALUE);
       return new Slice(open(limit.input()), offset, count, null);
     } else if (step instanceof Step.Sort sort) {
       return sort(sort);
@@ -115,24 +112,13 @@ final class Operators {
     return SetOperations.open(step, execution);
   }
 
-  long count(@Nullable Evaluator count, long absent) throws SQLException {
-    if (count == null) {
-      return absent;
-    }
-    Object value = count.evaluate(Execution.NO_ROW, execution);
-    BigDecimal number = value == null ? BigDecimal.ONE.negate() : new BigDecimal(value.toString());
-    if (number.signum() < 0) {
-      throw Fault.SYNTAX.error("A count of rows must not be negative or NULL");
-    }
-    return number.min(BigDecimal.valueOf(Long.MAX_VALUE / 4)).longValue();
-  }
-
   private Cursor sort(Step.Sort sort) throws SQLException {
     Step.Slice slice = sort.slice();
     long needed =
         slice == null
             ? Long.MAX_VALUE / 4
-            : count(slice.offset(), 0) + count(slice.count(), Long.MAX_VALUE / 4);
+            : execution.count(slice.offset(), 0)
+                + execution.count(slice.count(), Long.MAX_VALUE / 4);
     Comparator<Sorted> order = Sorted.by(sort.order());
     List<Sorted> rows = new ArrayList<>();
     Sorted last = null;
@@ -162,5 +148,9 @@ final class Operators {
     }
     rows.sort(order);
     return new Rows(rows.stream().map(Sorted::values).toList());
+  }
+
+  long rowsFromServer() {
+    return result == null ? 0 : result.streamedRows();
   }
 }

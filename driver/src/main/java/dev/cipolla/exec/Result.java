@@ -15,5 +15,12 @@ public sealed interface Result {
   /** An update count, with the AUTO_INCREMENT values that JDBC would report. */
   record Count(long count, List<BigInteger> generatedKeys) implements Result {
     public static final Count NONE = new Count(0, List.of());
+
+    /**
+     * As Connector/J reports an upsert's keys, except from a prepared statement's executeUpdate.
+     */
+    public Count withFirstKeyOnly() {
+      return new Count(count, generatedKeys.stream().limit(1).toList());
+    }
   }
 }

@@ -27,6 +27,7 @@ final class ServerResult implements AutoCloseable {
   private final List<List<@Nullable Object[]>> kept = new ArrayList<>();
   private boolean onStreamedRow;
   private boolean ended;
+  private long streamedRows;
 
   ServerResult(Execution execution, Fetch fetch, Reading reading) throws SQLException {
     this.reading = reading;
@@ -102,6 +103,10 @@ final class ServerResult implements AutoCloseable {
     return learnedTypes.getOrDefault(position, SqlType.OPAQUE);
   }
 
+  long streamedRows() {
+    return streamedRows;
+  }
+
   Cursor open(int read) {
     return read == fetch.streamed()
         ? new Streamed(fetch.reads().get(read))
@@ -152,6 +157,7 @@ final class ServerResult implements AutoCloseable {
         ServerResult.this.close();
         return false;
       }
+      streamedRows++;
       if (kept.size() > 1 && rows.getInt(1) != fetch.streamed()) {
         throw new SQLException(
             "The server sent the parts of a UNION ALL out of order, which the driver relies on.",

@@ -37,6 +37,7 @@ final class Spool implements AutoCloseable {
   private final List<@Nullable Object[]> rows = new ArrayList<>();
   private final List<Integer> blockLengths = new ArrayList<>();
   private long bytes;
+  private long count;
   private @Nullable FileChannel file;
   private @Nullable SecretKeySpec key;
 
@@ -59,7 +60,12 @@ final class Spool implements AutoCloseable {
     }
   }
 
+  long count() {
+    return count;
+  }
+
   void add(@Nullable Object[] row) throws SQLException {
+    count++;
     rows.add(row);
     bytes += Limits.sizeOf(row);
     if (bytes > (file == null ? memory : Math.min(memory, BLOCK_BYTES))) {

@@ -74,7 +74,12 @@ final class SubqueryRun {
     }
     Object value = rows.get(0);
     if (rows.next()) {
-      throw Fault.SUBQUERY_ROWS.error("Subquery returns more than 1 row");
+      SQLException error = Fault.SUBQUERY_ROWS.error("Subquery returns more than 1 row");
+      if (!execution.ignoresErrors()) {
+        throw error;
+      }
+      execution.warn(error);
+      return always(null);
     }
     held.grow(Limits.sizeOf(value));
     return always(value);

@@ -13,12 +13,21 @@ import java.sql.SQLException;
 public final class Transactions {
   private static final String SAVEPOINT = "cipolla_statement";
 
+  /** How the write that is running would be undone. */
+  private enum Undoing {
+    NOTHING,
+    SAVEPOINT,
+    TRANSACTION
+  }
+
   private final Connection raw;
   private final Dialect dialect;
 
   // A connection that was handed to the driver may be in a transaction already.
   private boolean flagMayBeWrong = true;
   private boolean inside;
+  private Undoing undoing = Undoing.NOTHING;
+  private boolean justBegun;
   private long started;
 
   public Transactions(Connection raw, Dialect dialect) {
@@ -36,16 +45,54 @@ public final class Transactions {
     return started;
   }
 
+  /** Notes after each statement whether it began a transaction that has no snapshot yet. */
+  public void noteBegun(boolean begun) {
+    justBegun = begun;
+  }
+
+  /** Whether a read without locks is sure to see the newest rows. */
+  boolean hasNoSnapshot(Client client) throws SQLException {
+    return justBegun || !client.mayBeInTransaction();
+  }
+
   <T> T atomically(Context.Loader<T> work) throws SQLException {
+    return atomicallyOnceBegun(
+        () -> {
+          begin();
+          return work.load();
+        });
+  }
+
+  /** For work that may get by with one statement. Otherwise it calls {@link #begin} first. */
+  <T> T atomicallyOnceBegun(Context.Loader<T> work) throws SQLException {
     if (inside) {
       return work.load();
     }
     inside = true;
-    started++;
     try {
-      return isInTransaction() ? underSavepoint(work) : inOwnTransaction(work);
+      T result = undoingOnFailure(work);
+      if (undoing == Undoing.TRANSACTION) {
+        // JDBC commits when auto-commit is turned on, which saves a round trip.
+        setAutoCommit(true);
+      }
+      return result;
     } finally {
       inside = false;
+      undoing = Undoing.NOTHING;
+    }
+  }
+
+  void begin() throws SQLException {
+    if (undoing != Undoing.NOTHING) {
+      return;
+    }
+    started++;
+    if (isInTransaction()) {
+      execute("SAVEPOINT " + SAVEPOINT);
+      undoing = Undoing.SAVEPOINT;
+    } else {
+      setAutoCommit(false);
+      undoing = Undoing.TRANSACTION;
     }
   }
 
@@ -67,55 +114,37 @@ public final class Transactions {
     }
   }
 
-  private <T> T underSavepoint(Context.Loader<T> work) throws SQLException {
-    execute("SAVEPOINT " + SAVEPOINT);
+  private <T> T undoingOnFailure(Context.Loader<T> work) throws SQLException {
     try {
-      return work.load();
+      T result = work.load();
+      if (undoing == Undoing.TRANSACTION && dialect.syntax().flavor() == Syntax.Flavor.ORACLE) {
+        // Whether ojdbc commits when auto-commit is turned on depends on a connection property.
+        raw.commit();
+      }
+      return result;
     } catch (SQLException | RuntimeException | Error e) {
-      // After a deadlock the server has rolled back everything, the savepoint too.
-      undo(e, () -> execute("ROLLBACK TO SAVEPOINT " + SAVEPOINT));
+      try {
+        undo();
+      } catch (SQLException failed) {
+        // After a deadlock the server has rolled back everything, the savepoint too.
+        e.addSuppressed(failed);
+      }
       throw e;
     }
   }
 
-  private <T> T inOwnTransaction(Context.Loader<T> work) throws SQLException {
-    setAutoCommit(false);
-    T result;
-    try {
-      result = work.load();
-      if (dialect.syntax().flavor() == Syntax.Flavor.ORACLE) {
-        // Whether ojdbc commits below depends on a connection property.
-        raw.commit();
-      }
-    } catch (SQLException | RuntimeException | Error e) {
-      undo(
-          e,
-          () -> {
-            dialect.sessions().rollBack(raw);
-            setAutoCommit(true);
-          });
-      throw e;
+  private void undo() throws SQLException {
+    if (undoing == Undoing.SAVEPOINT) {
+      execute("ROLLBACK TO SAVEPOINT " + SAVEPOINT);
+    } else if (undoing == Undoing.TRANSACTION) {
+      dialect.sessions().rollBack(raw);
+      setAutoCommit(true);
     }
-    // JDBC commits when auto-commit is turned on, which saves a round trip.
-    setAutoCommit(true);
-    return result;
   }
 
   private void execute(String sql) throws SQLException {
     try (java.sql.Statement statement = raw.createStatement()) {
       statement.execute(sql);
     }
-  }
-
-  private static void undo(Throwable cause, Undo undo) {
-    try {
-      undo.run();
-    } catch (SQLException failed) {
-      cause.addSuppressed(failed);
-    }
-  }
-
-  private interface Undo {
-    void run() throws SQLException;
   }
 }

@@ -144,8 +144,7 @@ final class Windows {
       return edge.direction() < 0 ? 0 : rows.size();
     }
     if (function.rows()) {
-      long position =
-          row + edge.direction() * execution.operators().count(offset, 0) + (end ? 1 : 0);
+      long position = row + edge.direction() * execution.count(offset, 0) + (end ? 1 : 0);
       return (int) Math.max(0, Math.min(rows.size(), position));
     }
     Object bound = offset == null ? null : at(offset, row);

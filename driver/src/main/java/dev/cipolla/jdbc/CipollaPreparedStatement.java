@@ -143,6 +143,11 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
   }
 
   @Override
+  final boolean givesAllKeysOfUpsert(Expectation<?> expectation) {
+    return !adHoc && expectation == Expectation.COUNT;
+  }
+
+  @Override
   final Getters getters() {
     return connection.preparedGetters;
   }

@@ -218,7 +218,13 @@ class CipollaStatement extends RoutingStatement {
       } catch (SQLException e) {
         counts[done] = EXECUTE_FAILED;
         failure = e;
-        if (endsBatch(e)) {
+        if (isSentAsOneString(counts.length)) {
+          boolean goesOn = connection.options.continuesBatches && !endsBatch(e);
+          Arrays.fill(counts, EXECUTE_FAILED);
+          counts[0] = goesOn ? -1 : EXECUTE_FAILED;
+          done = goesOn ? counts.length : counts.length - 1;
+          break;
+        } else if (endsBatch(e)) {
           break;
         } else if (!connection.options.continuesBatches) {
           Arrays.fill(counts, done, counts.length, EXECUTE_FAILED);
@@ -237,6 +243,16 @@ class CipollaStatement extends RoutingStatement {
           failure);
     }
     return counts;
+  }
+
+  /**
+   * Connector/J joins such a batch into one string, of which the server runs nothing after an
+   * error.
+   */
+  private boolean isSentAsOneString(int statements) {
+    DriverOptions options = connection.options;
+    return options.connectorJ
+        && (options.multiQueries || (options.rewritesBatches && statements > 4));
   }
 
   /** A timeout, a cancellation, a lost connection or a rolled-back transaction. */

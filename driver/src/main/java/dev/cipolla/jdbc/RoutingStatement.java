@@ -3,6 +3,7 @@ package dev.cipolla.jdbc;
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Result;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.schema.Names;
 import dev.cipolla.value.Value;
@@ -56,6 +57,13 @@ abstract class RoutingStatement extends AbstractStatement {
   /** False once a failed execution has used up a stream. */
   boolean canRepeat() {
     return true;
+  }
+
+  /**
+   * Whether Connector/J gives one key for each row that an upsert counts, rather than the first.
+   */
+  boolean givesAllKeysOfUpsert(Expectation<?> expectation) {
+    return false;
   }
 
   /** Lets a prepared statement fill in the labels that show its parameters. */
@@ -165,7 +173,17 @@ abstract class RoutingStatement extends AbstractStatement {
     Results all = new Results(this, keys);
     controlled(
         control -> {
-          all.take(connection.session().execute(prepared, parameters, control), parameters);
+          List<Result> given = connection.session().execute(prepared, parameters, control);
+          if (keys.wanted()
+              && given.size() == 1
+              && given.get(0) instanceof Result.Count count
+              && count.generatedKeys().size() > 1
+              && connection.options.connectorJ
+              && !givesAllKeysOfUpsert(expectation)
+              && prepared.isUpsert()) {
+            given = List.of(count.withFirstKeyOnly());
+          }
+          all.take(given, parameters);
           return all;
         });
     results = all;

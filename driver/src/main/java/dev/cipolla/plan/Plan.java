@@ -33,7 +33,11 @@ public record Plan(
    * {@code untyped} maps the outputs whose type the server alone knows to their positions in the
    * fetch.
    */
-  public record Select(RowSource rows, List<ResultColumn> columns, Map<Integer, Integer> untyped)
+  public record Select(
+      RowSource rows,
+      @Nullable RowLocks locks,
+      List<ResultColumn> columns,
+      Map<Integer, Integer> untyped)
       implements Action {}
 
   /** {@code wholeTables} are the tables that must be fetched whole. */

@@ -7,6 +7,7 @@ import dev.cipolla.plan.bind.Bound;
 import dev.cipolla.plan.bind.QueryBinder;
 import dev.cipolla.plan.bind.Scope;
 import dev.cipolla.plan.split.QuerySplit;
+import dev.cipolla.plan.split.RowLockPlanner;
 import dev.cipolla.plan.split.Workspace;
 import dev.cipolla.plan.write.ChangePlanner;
 import dev.cipolla.plan.write.InsertPlanner;
@@ -98,6 +99,10 @@ public final class Planner {
                         field.origin(),
                         binding.secrets().reveals(field.term())))
             .toList();
-    return new Plan.Select(split.rows(), columns, split.untyped());
+    return new Plan.Select(
+        split.rows(),
+        RowLockPlanner.plan(bound.relation(), bound.terms(), split, workspace, true),
+        columns,
+        split.untyped());
   }
 }

@@ -1,6 +1,6 @@
 package dev.cipolla.plan;
 
-import dev.cipolla.value.SqlType;
+import dev.cipolla.eval.Evaluator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ public sealed interface Write extends Plan.Action {
   boolean ignoresErrors();
 
   /** Rows whose columns go into the {@code slots}. */
-  record Feed(RowSource source, List<Integer> slots) {}
+  record Feed(RowSource source, @Nullable RowLocks locks, List<Integer> slots) {}
 
   /** A CHECK, whose outcome is in the slot. */
   record Check(String name, int slot) {}
@@ -37,27 +37,66 @@ public sealed interface Write extends Plan.Action {
       boolean generatesKeys,
       boolean fromQuery,
       @Nullable Upsert upsert,
-      @Nullable Twin twin)
+      @Nullable ExistingCells existingCells)
       implements Write {}
 
   /**
-   * The driver's half of ON DUPLICATE KEY UPDATE. The insert locks a row that is in its way, and
-   * leaves its key and a nonce in server variables.
+   * The unique keys by which a new row can meet an existing one, in the order that the server
+   * tries.
    *
-   * @param variables the query for the nonce and the key
-   * @param slots where they go; the first holds the nonce that the insert sends
+   * @param identities for each key, what tells whether two new rows agree in it. A null part agrees
+   *     with nothing.
+   * @param lookup reads the rows that the new one meets, without a lock. Its first columns say for
+   *     each key whether they meet in it.
    */
-  record Upsert(String variables, List<SqlType> types, List<Integer> slots, Computed update) {}
+  record UniqueKeys(List<List<Evaluator>> identities, RowSource lookup) {}
 
   /**
-   * Finds the row that a write may leave as it is, which the server can tell only if it gets that
-   * row's own cells.
+   * ON DUPLICATE KEY UPDATE with assignments that the driver computes.
    *
-   * @param row gives pairs of a value and its randomised cell
-   * @param valueSlots where the new values are, one for each pair
-   * @param cellSlots where a cell to use again goes
+   * @param branches one for each of the keys
+   * @param again computes the assignments for a row that the same statement has met or added, from
+   *     the values that the driver has {@code followed}; null if those are not enough
+   * @param keyChanges pairs of slots that differ if the assignments change a unique key
+   * @param movesKeys whether they may do so unseen
    */
-  record Twin(RowSource row, List<Integer> valueSlots, List<Integer> cellSlots) {}
+  record Upsert(
+      UniqueKeys keys,
+      List<Branch> branches,
+      Target target,
+      @Nullable Feed again,
+      List<Followed> followed,
+      List<List<Integer>> keyChanges,
+      boolean movesKeys) {}
+
+  /**
+   * An upsert's way with the row that it meets in one key.
+   *
+   * @param locked locks and reads that row, and computes its assignments
+   * @param match a condition that only that row meets
+   * @param identity as in {@link UniqueKeys}, for the row that a {@code locked} of any key has read
+   */
+  record Branch(Feed locked, ServerSql match, List<Evaluator> identity) {}
+
+  /**
+   * The slots of a protected column in an upsert: its value in the new row, for {@code again}, and
+   * as read and assigned.
+   */
+  record Followed(int incoming, int input, int before, int after) {}
+
+  /**
+   * Encrypting a value again gives new bytes, so the server would count an unchanged row as
+   * changed. This lets a REPLACE or {@code c = VALUES(c)} keep the ciphertext of unchanged values.
+   *
+   * @param keys its lookup goes on with a value and its ciphertext for each of the cells
+   */
+  record ExistingCells(UniqueKeys keys, List<RandomisedCell> cells) {}
+
+  /**
+   * {@code encoder} encrypts the value in {@code valueSlot}; the bytes to send go into {@code
+   * cellSlot}.
+   */
+  record RandomisedCell(int valueSlot, Evaluator encoder, int cellSlot) {}
 
   /**
    * One UPDATE or DELETE. If a value is bad, only {@code fallback} can tell whether any row would
@@ -70,18 +109,38 @@ public sealed interface Write extends Plan.Action {
   record Computed(Feed feed, List<Target> targets, boolean ignoresErrors) implements Write {}
 
   /**
-   * One table of a computed write. {@code head}, the settings that apply and {@code where} make a
-   * row's statement.
+   * One table of a computed write.
+   *
+   * @param head the statement up to its assignments, or for a DELETE up to WHERE
+   * @param match the condition for the row whose key is in {@code keySlots}
+   * @param marker the table's marker column, quoted
+   * @param repeats whether the feed may give a row more than once
    */
   record Target(
       String head,
       List<Setting> settings,
-      ServerSql where,
+      ServerSql match,
+      @Nullable String marker,
       List<Integer> keySlots,
-      List<Check> checks) {}
+      List<Check> checks,
+      boolean repeats) {}
 
-  /** Assignments for one column; the slots are -1 if the driver does not follow its value. */
-  record Setting(ServerSql sql, When when, int oldSlot, int newSlot) {}
+  /**
+   * Assignments for one column. The slots are -1 if the driver does not follow its value.
+   *
+   * @param sameKeySlot for text that a foreign key refers to: whether its collation takes the old
+   *     and the new value as equal
+   */
+  record Setting(
+      String name,
+      List<Assignment> assignments,
+      When when,
+      int oldSlot,
+      int newSlot,
+      int sameKeySlot) {}
+
+  /** A physical column and its new value. */
+  record Assignment(String column, ServerSql value, boolean encrypted) {}
 
   enum When {
     ALWAYS,

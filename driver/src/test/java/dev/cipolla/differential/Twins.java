@@ -69,6 +69,10 @@ public final class Twins implements AutoCloseable {
         null);
   }
 
+  public Connection anotherPlain() throws SQLException {
+    return DriverManager.getConnection(plainDatabase.url());
+  }
+
   public Connection plain() {
     return plain;
   }

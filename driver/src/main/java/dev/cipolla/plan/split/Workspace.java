@@ -85,6 +85,16 @@ public final class Workspace {
     return localSubqueries;
   }
 
+  /**
+   * Has the driver run the term's subqueries that give a value, so that it sees each one's error.
+   */
+  public void runValueSubqueriesLocally(Term term) {
+    if (term instanceof Term.Subquery subquery && subquery.use() == Term.Use.VALUE) {
+      localSubqueries.add(subquery);
+    }
+    term.operands().forEach(this::runValueSubqueriesLocally);
+  }
+
   String newAlias() {
     return "t" + ++names;
   }

@@ -13,6 +13,7 @@ import dev.cipolla.plan.bind.TermBinder;
 import dev.cipolla.plan.split.ServerRows;
 import dev.cipolla.plan.split.Workspace;
 import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.TableKeys;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
@@ -25,6 +26,7 @@ import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Statement;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -52,7 +54,7 @@ public final class ChangePlanner {
       throws SQLException {
     this.workspace = workspace;
     this.binding = workspace.binding();
-    this.queries = new QueryBinder(binding).locking(workspace.queries().shareLock());
+    this.queries = new QueryBinder(binding).locking(Targets.readLock(workspace));
     this.outer = Scope.empty(binding).with(with);
     this.from = new FromBinder(queries, outer, table -> Targets.FOR_UPDATE);
     this.source = from.bind(tables);
@@ -103,17 +105,21 @@ public final class ChangePlanner {
             .toList();
     List<Field> current = new ArrayList<>(source.fields());
     boolean movesKey = false;
+    boolean plainReadsEarlier = false;
     for (int i = 0; i < assigned.size(); i++) {
       Field field = assigned.get(i);
       Target target = Target.of(field, from);
       RowChange change = changes.get(targets.indexOf(target.scan()));
       Column column = target.column();
       Expr value = update.assignments().get(i).value();
-      Term stored =
-          change
-              .row()
-              .assign(column, value instanceof Expr.Default ? null : terms(current).bind(value))
-              .stored();
+      Term term = value instanceof Expr.Default ? null : terms(current).bind(value);
+      if (term != null && !oneTable && readsAny(term, assigned.subList(0, i))) {
+        if (binding.secrets().isProtected(term) || column.isProtected()) {
+          throw readsEarlierAssignment();
+        }
+        plainReadsEarlier = true;
+      }
+      Term stored = change.row().assignInOrder(column, term, i < assigned.size() - 1).stored();
       if (oneTable && workspace.queries().writesLikeMySql()) {
         current.replaceAll(other -> field.name().equals(other.name()) ? other.with(stored) : other);
       }
@@ -126,6 +132,9 @@ public final class ChangePlanner {
     Relation rows = rows(movesKey);
     Write.Fed direct = directUpdate(rows, changes, update.ignore());
     if (direct == null) {
+      if (plainReadsEarlier) {
+        throw readsEarlierAssignment();
+      }
       requireSafe();
       return computedUpdate(rows, changes, update.ignore());
     }
@@ -135,6 +144,19 @@ public final class ChangePlanner {
             ? null
             : workspace.notes().quietly(() -> computedUpdate(rows, changes, update.ignore()));
     return new Write.Direct(direct, fallback, update.ignore());
+  }
+
+  private static boolean readsAny(Term term, List<Field> columns) {
+    Set<Symbol> read = Terms.symbols(term);
+    return columns.stream()
+        .anyMatch(column -> !Collections.disjoint(read, Terms.symbols(column.term())));
+  }
+
+  /** Whether the old or the new value is read depends on the order in which the server joins. */
+  private static SQLException readsEarlierAssignment() {
+    return Errors.refusal(
+        "an UPDATE of a join in which an assignment reads a column that an earlier one sets",
+        "Put the assignment that reads the column first to get its old value, or repeat the expression to get the new one.");
   }
 
   private Write.@Nullable Fed directUpdate(Relation rows, List<RowChange> changes, boolean ignore)
@@ -177,8 +199,12 @@ public final class ChangePlanner {
     FeedBuilder feed = new FeedBuilder(workspace);
     List<Write.Target> tables = new ArrayList<>();
     Relation values = rows;
+    if (ignore) {
+      conditions.forEach(workspace::runValueSubqueriesLocally);
+      changes.forEach(change -> change.row().ignoreSubqueryErrors());
+    }
     for (RowChange change : changes) {
-      tables.add(change.target(feed, ignore, false));
+      tables.add(change.target(feed, ignore, !oneTable));
       values = change.row().over(values);
     }
     workspace.notes().step("compute the new values, and update each row by its key", List.of());
@@ -214,11 +240,20 @@ public final class ChangePlanner {
           new Write.Fed(feed.build(new Relation.Single()), List.of(), sql), null, delete.ignore());
     }
     requireSafe();
+    if (delete.ignore()) {
+      conditions.forEach(workspace::runValueSubqueriesLocally);
+    }
     List<Write.Target> tables = new ArrayList<>();
     for (Relation.Scan scan : targets) {
       tables.add(
           Targets.byKey(
-              verb + "FROM " + workspace.name(scan), List.of(), scan, List.of(), feed, workspace));
+              verb + "FROM " + workspace.name(scan),
+              List.of(),
+              scan,
+              List.of(),
+              !oneTable,
+              feed,
+              workspace));
     }
     workspace.notes().step("delete each row by its key", List.of());
     return new Write.Computed(feed.build(rows), tables, delete.ignore());

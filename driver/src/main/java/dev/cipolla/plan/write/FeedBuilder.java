@@ -4,6 +4,7 @@ import dev.cipolla.eval.Evaluator;
 import dev.cipolla.plan.Run;
 import dev.cipolla.plan.Write;
 import dev.cipolla.plan.split.QuerySplit;
+import dev.cipolla.plan.split.RowLockPlanner;
 import dev.cipolla.plan.split.Workspace;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Term;
@@ -43,13 +44,21 @@ final class FeedBuilder {
     positions.add(slot.index());
   }
 
+  /** The terms that have slots so far. */
+  List<Term> terms() {
+    return List.copyOf(outputs);
+  }
+
   /** A placeholder for a term that the driver computes and the server may see. */
   String shown(Term term) {
     return workspace.parts().shown(term, read(slot(term)));
   }
 
   Write.Feed build(Relation relation) throws SQLException {
+    QuerySplit split = QuerySplit.of(relation, outputs, workspace, false);
     return new Write.Feed(
-        QuerySplit.of(relation, outputs, workspace, false).rows(), List.copyOf(positions));
+        split.rows(),
+        RowLockPlanner.plan(relation, outputs, split, workspace, false),
+        List.copyOf(positions));
   }
 }

@@ -46,7 +46,7 @@ public final class InsertPlanner {
   private final List<Field> fields;
   private final Map<Column, Term.Parameter> slots = new IdentityHashMap<>();
   private final Set<String> physical = new LinkedHashSet<>();
-  private @Nullable TwinPlanner twin;
+  private @Nullable ExistingCellsPlanner existingCells;
 
   private InsertPlanner(Workspace workspace, Statement.Insert insert) throws SQLException {
     this.workspace = workspace;
@@ -66,7 +66,7 @@ public final class InsertPlanner {
 
   private Write plan() throws SQLException {
     List<Column> columns = columns();
-    QueryBinder queries = new QueryBinder(binding).locking(workspace.queries().shareLock());
+    QueryBinder queries = new QueryBinder(binding).locking(Targets.readLock(workspace));
     List<NewRow> rows = new ArrayList<>();
     Relation input = new Relation.Single();
     List<Field> selected = List.of();
@@ -101,8 +101,9 @@ public final class InsertPlanner {
     List<Column> overwritten =
         insert.replace() && table.hiddenKey() == null ? table.columns() : upsert.copied();
     if (overwritten.stream().anyMatch(NewRow::isRandomised)) {
-      twin = new TwinPlanner(workspace, scan, overwritten, this::slot);
+      existingCells = new ExistingCellsPlanner(workspace, scan, overwritten, this::slot);
     }
+    Write.Upsert computed = upsert.plan();
     List<Write.Fed> fed = new ArrayList<>();
     for (NewRow row : rows) {
       fed.add(feed(row, input, upsert.selectedSlots()));
@@ -114,7 +115,7 @@ public final class InsertPlanner {
             + physical.stream()
                 .map(workspace.dialect()::quote)
                 .collect(Collectors.joining(", ", " (", ")"));
-    ServerSql tail = upsert.tail();
+    ServerSql tail = computed == null ? upsert.tail() : ServerSql.of("");
     workspace
         .notes()
         .sends(
@@ -132,8 +133,8 @@ public final class InsertPlanner {
         insert.ignore(),
         generates,
         fromQuery,
-        upsert.plan(),
-        twin == null ? null : twin.plan());
+        computed,
+        existingCells == null ? null : existingCells.plan());
   }
 
   private static Term value(TermBinder terms, Expr value) throws SQLException {
@@ -227,8 +228,8 @@ public final class InsertPlanner {
             slot(column));
       }
     }
-    if (twin != null) {
-      twin.reuse(values);
+    if (existingCells != null) {
+      existingCells.reuse(values);
     }
     if (table.marker() != null) {
       values.put(table.marker(), "0");
@@ -238,6 +239,9 @@ public final class InsertPlanner {
           table.hiddenKey(), workspace.parts().bound((unused, context) -> HiddenKeys.next()));
     }
     physical.addAll(values.keySet());
+    if (insert.ignore()) {
+      row.ignoreSubqueryErrors();
+    }
     List<Write.Check> checks = NewRow.feed(row.checks(List.of()), feed);
     return new Write.Fed(
         feed.build(row.over(input)),

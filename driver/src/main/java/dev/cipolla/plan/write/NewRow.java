@@ -96,6 +96,24 @@ final class NewRow {
         source != null ? source : defaultOf(column, column.isProtected() || isChecked(column)));
   }
 
+  /** As {@link #assign}; with {@code mayBeRead}, a later assignment may need a default's value. */
+  Assigned assignInOrder(Column column, @Nullable Term source, boolean mayBeRead)
+      throws SQLException {
+    return source == null && mayBeRead && !column.isProtected()
+        ? assignSpeltDefault(column)
+        : assign(column, source);
+  }
+
+  /**
+   * Under IGNORE, a subquery of several rows gives NULL. In a SELECT on the server it would fail.
+   */
+  void ignoreSubqueryErrors() {
+    assigned.stream()
+        .map(Assigned::source)
+        .filter(Objects::nonNull)
+        .forEach(workspace::runValueSubqueriesLocally);
+  }
+
   /** Assigns the default of a plain column whose value the driver needs. */
   Assigned assignSpeltDefault(Column column) throws SQLException {
     return assign(column, null, defaultOf(column, true));

@@ -1,5 +1,6 @@
 package dev.cipolla.plan.write;
 
+import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
 import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.split.Renderer;
@@ -9,14 +10,16 @@ import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Op;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +43,8 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
       } else if (value.column().isProtected()) {
         return false;
       }
-      if (sameValueShows && NewRow.isRandomised(value.column())) {
+      if ((sameValueShows && NewRow.isRandomised(value.column()))
+          || Targets.isReferencedText(table, value.column(), workspace)) {
         return false;
       }
     }
@@ -49,7 +53,7 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
             .allMatch(check -> uniform.containsAll(Terms.symbols(check)));
   }
 
-  private List<Column> protectedStamps() {
+  List<Column> protectedStamps() {
     return scan.table().columns().stream()
         .filter(
             column -> column.stampsUpdates() && column.isProtected() && row.last(column).isEmpty())
@@ -93,18 +97,31 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
     return workspace.alias(scan) + "." + workspace.dialect().quote(column);
   }
 
+  /** The change of one row by its key. {@code repeats} if a join may give the row several times. */
+  Write.Target target(FeedBuilder feed, boolean ignore, boolean repeats) throws SQLException {
+    List<Write.Setting> settings = settings(Renderer.of(scan, workspace), feed);
+    String alias = workspace.alias(scan);
+    String head =
+        "UPDATE "
+            + (ignore ? "IGNORE " : "")
+            + (alias.equals(workspace.name(scan)) ? alias : workspace.name(scan) + " " + alias)
+            + " SET ";
+    return Targets.byKey(
+        head,
+        settings,
+        scan,
+        NewRow.feed(row.checks(scan.columns()), feed),
+        repeats,
+        feed,
+        workspace);
+  }
+
   /**
-   * The change of one row by its key. In an {@code upsert}, other columns than these may have
-   * changed too, and the count shows whether any value did.
+   * The assignments for one row. The feed gets the values that the driver must compute for them.
    */
-  Write.Target target(FeedBuilder feed, boolean ignore, boolean upsert) throws SQLException {
+  List<Write.Setting> settings(Renderer renderer, FeedBuilder feed) throws SQLException {
     List<Column> stamps = protectedStamps();
-    Renderer renderer = Renderer.of(scan, workspace);
     List<Write.Setting> settings = new ArrayList<>();
-    if (scan.table().marker() != null) {
-      settings.add(
-          setting(qualified(scan.table().marker()) + " = 0", Write.When.ALWAYS, null, feed));
-    }
     for (NewRow.Assigned value : List.copyOf(row.assigned())) {
       if (!value.column().isProtected()) {
         Term source = value.source();
@@ -117,14 +134,14 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
               feed.shown(
                   Terms.isUnstable(source) || value.needsConverting() ? value.stored() : source);
         }
+        var assignment =
+            new Write.Assignment(
+                name(value), workspace.parts().finish(Objects.requireNonNull(sql)), false);
         settings.add(
-            setting(
-                name(value) + " = " + sql,
-                Write.When.ALWAYS,
-                stamps.isEmpty() && !upsert ? null : value,
-                feed));
+            setting(value, List.of(assignment), Write.When.ALWAYS, !stamps.isEmpty(), feed));
       } else if (row.last(value.column()).orElseThrow() == value) {
-        settings.add(setting(cells(value, feed), Write.When.VALUE_CHANGED, value, feed));
+        settings.add(
+            setting(value, cellAssignments(value, feed), Write.When.VALUE_CHANGED, true, feed));
       } else {
         // A value that a later assignment replaces must still fit the column.
         feed.slot(value.stored());
@@ -132,27 +149,42 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
     }
     for (Column column : stamps) {
       Binding binding = workspace.binding();
-      Term now = binding.call("NOW", binding.constant(Value.of(column.type().scale())));
-      settings.add(
-          setting(cells(row.assign(column, now), feed), Write.When.ROW_CHANGED, null, feed));
+      NewRow.Assigned now =
+          row.assign(
+              column, binding.call("NOW", binding.constant(Value.of(column.type().scale()))));
+      settings.add(setting(now, cellAssignments(now, feed), Write.When.ROW_CHANGED, false, feed));
     }
-    String alias = workspace.alias(scan);
-    String head =
-        "UPDATE "
-            + (ignore ? "IGNORE " : "")
-            + (alias.equals(workspace.name(scan)) ? alias : workspace.name(scan) + " " + alias)
-            + " SET ";
-    Map<String, Term> checks = upsert ? row.allChecks(scan.columns()) : row.checks(scan.columns());
-    return Targets.byKey(head, settings, scan, NewRow.feed(checks, feed), feed, workspace);
+    return settings;
+  }
+
+  private List<Write.Assignment> cellAssignments(NewRow.Assigned value, FeedBuilder feed)
+      throws SQLException {
+    List<Write.Assignment> assignments = new ArrayList<>();
+    row.cells(value, feed.slot(value.stored()))
+        .forEach(
+            (cell, mark) -> {
+              ServerSql sql = workspace.parts().finish(mark);
+              assignments.add(new Write.Assignment(qualified(cell), sql, Names.isCell(cell)));
+            });
+    return assignments;
   }
 
   private Write.Setting setting(
-      String sql, Write.When when, NewRow.@Nullable Assigned followed, FeedBuilder feed) {
-    int old = followed == null ? -1 : feed.slot(scan.symbol(followed.column()).ref());
+      NewRow.Assigned value,
+      List<Write.Assignment> assignments,
+      Write.When when,
+      boolean followed,
+      FeedBuilder feed)
+      throws SQLException {
+    Term old = scan.symbol(value.column()).ref();
     return new Write.Setting(
-        workspace.parts().finish(sql),
+        scan.table().name() + "." + value.column().name(),
+        assignments,
         when,
-        old,
-        followed == null ? -1 : feed.slot(followed.stored()));
+        followed ? feed.slot(old) : -1,
+        followed ? feed.slot(value.stored()) : -1,
+        Targets.isReferencedText(scan.table(), value.column(), workspace)
+            ? feed.slot(workspace.binding().call(Op.EQ, old, value.stored()))
+            : -1);
   }
 }

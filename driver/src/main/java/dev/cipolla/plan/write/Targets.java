@@ -3,14 +3,17 @@ package dev.cipolla.plan.write;
 import dev.cipolla.error.Errors;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
+import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.bind.QueryBinder;
 import dev.cipolla.plan.split.Workspace;
 import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** What UPDATE, DELETE and INSERT share about the tables that they change. */
 final class Targets {
@@ -31,6 +34,7 @@ final class Targets {
       List<Write.Setting> settings,
       Relation.Scan scan,
       List<Write.Check> checks,
+      boolean repeats,
       FeedBuilder feed,
       Workspace workspace)
       throws SQLException {
@@ -41,7 +45,7 @@ final class Targets {
               + ", which has no key, by a condition that the driver must evaluate",
           "Give the table a primary key, or let the policy reveal what the condition needs.");
     }
-    StringJoiner where = new StringJoiner(" AND ", " WHERE ", "");
+    StringJoiner where = new StringJoiner(" AND ");
     List<Integer> keySlots = new ArrayList<>();
     scan.rowKey()
         .forEach(
@@ -49,16 +53,51 @@ final class Targets {
               keySlots.add(feed.slot(key.ref()));
               where.add(workspace.dialect().quote(cell) + " = " + feed.shown(key.ref()));
             });
-    if (scan.table().marker() != null) {
-      where.add(workspace.dialect().quote(scan.table().marker()) + " = 0");
-    }
-    ServerSql condition = workspace.parts().finish(where.toString());
+    ServerSql match = workspace.parts().finish(where.toString());
     workspace
         .notes()
-        .sends(
-            ServerSql.concat(
-                ServerSql.join(head, ", ", settings.stream().map(Write.Setting::sql).toList(), ""),
-                condition));
-    return new Write.Target(head, settings, condition, keySlots, checks);
+        .sends(ServerSql.concat(assignments(head, settings), ServerSql.of(" WHERE "), match));
+    return new Write.Target(
+        head, settings, match, marker(scan, workspace), keySlots, checks, repeats);
+  }
+
+  static ServerSql assignments(String head, List<Write.Setting> settings) {
+    return ServerSql.join(
+        head,
+        ", ",
+        settings.stream()
+            .flatMap(setting -> setting.assignments().stream())
+            .map(one -> ServerSql.concat(ServerSql.of(one.column() + " = "), one.value()))
+            .toList(),
+        "");
+  }
+
+  static @Nullable String marker(Relation.Scan scan, Workspace workspace) {
+    String marker = scan.table().marker();
+    return marker == null ? null : workspace.dialect().quote(marker);
+  }
+
+  /** The locking clause with which a write reads the tables that it does not change. */
+  static @Nullable String readLock(Workspace workspace) {
+    return workspace.binding().schemas().locksMatchesOnly()
+        ? null
+        : workspace.queries().shareLock();
+  }
+
+  /**
+   * Whether it is text that a foreign key refers to. The server knows such a key only as its
+   * collation compares it, and so cannot tell when its spelling changes.
+   */
+  static boolean isReferencedText(Table table, Column column, Workspace workspace) {
+    Binding binding = workspace.binding();
+    return column.type().kind().isText()
+        && NewRow.isRandomised(column)
+        && workspace.queries().writesLikeMySql()
+        && binding.schemas().catalog().tables().stream()
+            .flatMap(child -> child.foreignKeys().stream())
+            .anyMatch(
+                key ->
+                    binding.sameTable(key.parent(), table.name())
+                        && key.parentColumns().stream().anyMatch(column::isNamed));
   }
 }

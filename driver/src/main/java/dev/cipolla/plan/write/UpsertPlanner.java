@@ -2,6 +2,7 @@ package dev.cipolla.plan.write;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
+import dev.cipolla.eval.Evaluator;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
@@ -13,14 +14,13 @@ import dev.cipolla.plan.split.Renderer;
 import dev.cipolla.plan.split.Workspace;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.TableKeys;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.sql.Expr;
-import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Statement;
-import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,19 +31,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans ON DUPLICATE KEY UPDATE. The server finds and locks the row that is in the way, and makes
- * the assignments to plain columns. It also copies the cells of {@code c = VALUES(c)}. Other
- * assignments to protected columns follow as a computed update of that row, with the plain ones
- * that depend on them.
+ * Plans ON DUPLICATE KEY UPDATE. The server can make assignments to plain columns, and copy the
+ * cells of {@code c = VALUES(c)}. For any other, the driver reads the row that is in the way and
+ * sends its new cells with the insert.
  */
 final class UpsertPlanner {
-  private static final String NONCE = "@cipolla_nonce";
 
   private final Workspace workspace;
   private final Binding binding;
@@ -53,10 +50,7 @@ final class UpsertPlanner {
   private final Renderer renderer;
   private final Map<Symbol, Term> incoming = new LinkedHashMap<>();
   private final Map<Symbol, Column> incomingColumns = new HashMap<>();
-  private final NewRow plain;
-  private final NewRow local;
-  private final Set<Symbol> readLocally = new HashSet<>();
-  private final List<Term.Parameter> slots = new ArrayList<>();
+  private final NewRow row;
   private final Map<Symbol, Term> selectedTerms = new HashMap<>();
   private final Map<Term, Term.Parameter> selectedSlots = new LinkedHashMap<>();
   private final Scope outer;
@@ -76,8 +70,7 @@ final class UpsertPlanner {
     this.scan = scan;
     this.incomingSlot = incomingSlot;
     this.renderer = Renderer.of(scan, workspace);
-    this.plain = new NewRow(workspace, scan.table(), false);
-    this.local = new NewRow(workspace, scan.table(), false);
+    this.row = new NewRow(workspace, scan.table(), false);
     this.outer =
         Scope.empty(binding)
             .nest(
@@ -91,21 +84,34 @@ final class UpsertPlanner {
     for (Statement.Assignment assignment : insert.onDuplicate()) {
       assign(assignment, current);
     }
-    plain.checkNothingLeaks();
-    local.checkNothingLeaks();
+    row.checkNothingLeaks();
     needsDriver =
-        !insert.onDuplicate().isEmpty()
-            && (!selectedSlots.isEmpty()
-                || !local.assigned().stream().allMatch(this::isCopy)
-                || !checksFollowFromInsert()
-                || plain.assigned().stream().anyMatch(value -> local.isChecked(value.column()))
-                || scan.table().columns().stream()
-                    .anyMatch(column -> column.stampsUpdates() && column.isProtected()));
-    if (needsDriver) {
-      keepStamps();
-      slots.add(binding.slot(SqlType.BIGINT, false));
-      scan.rowKey().keySet().forEach(key -> slots.add(binding.slot(key.type(), false)));
+        scan.table().isProtected() && !insert.onDuplicate().isEmpty() && !serverSuffices();
+  }
+
+  private boolean serverSuffices() throws SQLException {
+    Set<Symbol> copies = new HashSet<>();
+    for (NewRow.Assigned value : row.assigned()) {
+      Column column = value.column();
+      if (column.isProtected()) {
+        if (!isCopy(value) || Targets.isReferencedText(scan.table(), column, workspace)) {
+          return false;
+        }
+        copies.addAll(Terms.symbols(value.stored()));
+      } else if (row.isChecked(column)
+          || reads(value).stream().anyMatch(read -> read.isSecret() || copies.contains(read))) {
+        return false;
+      }
     }
+    return selectedSlots.isEmpty()
+        && scan.table().columns().stream()
+            .noneMatch(column -> column.stampsUpdates() && column.isProtected())
+        && row.checks(scan.columns()).values().stream()
+            .allMatch(check -> Collections.disjoint(Terms.symbols(check), scan.columns()));
+  }
+
+  private static Set<Symbol> reads(NewRow.Assigned value) {
+    return value.source() == null ? Set.of() : Terms.symbols(value.source());
   }
 
   /** A column of the SELECT under its own name, for which each row's value will be in a slot. */
@@ -123,16 +129,15 @@ final class UpsertPlanner {
         && incomingColumns.get(ref.symbol()) == value.column();
   }
 
-  private boolean checksFollowFromInsert() throws SQLException {
-    return local.checks(scan.columns()).values().stream()
-        .allMatch(check -> Collections.disjoint(Terms.symbols(check), scan.columns()));
-  }
-
   /** The protected columns that the server overwrites by itself. */
   List<Column> copied() {
     return needsDriver
         ? List.of()
-        : local.assigned().stream().map(NewRow.Assigned::column).distinct().toList();
+        : row.assigned().stream()
+            .map(NewRow.Assigned::column)
+            .filter(Column::isProtected)
+            .distinct()
+            .toList();
   }
 
   /** The SELECT's values that the assignments read, and their slots. */
@@ -157,46 +162,13 @@ final class UpsertPlanner {
         }
       }
     }
-    if (!column.isProtected() && !mustWait(column, value)) {
-      plain.assign(column, value);
-      return;
-    }
-    Term stored =
-        (value == null && !column.isProtected()
-                ? local.assignSpeltDefault(column)
-                : local.assign(column, value))
-            .stored();
+    boolean last = row.assigned().size() == insert.onDuplicate().size() - 1;
+    Term stored = row.assignInOrder(column, value, !last).stored();
     current.replaceAll(field -> column.isNamed(field.name()) ? field.with(stored) : field);
-    for (Symbol symbol : value == null ? Set.<Symbol>of() : Terms.symbols(value)) {
-      readLocally.add(symbol);
-      if (incomingColumns.containsKey(symbol)) {
-        incoming.put(symbol, incomingSlot.apply(incomingColumns.get(symbol)));
-      }
-    }
-  }
-
-  /** Whether an assignment to a plain column has to keep its place among the driver's. */
-  private boolean mustWait(Column column, @Nullable Term value) {
-    Set<Symbol> read = value == null ? Set.of() : Terms.symbols(value);
-    return scan.table().isProtected()
-        && (readLocally.contains(scan.symbol(column))
-            || local.last(column).isPresent()
-            || read.stream().anyMatch(Symbol::isSecret)
-            || local.assigned().stream()
-                .anyMatch(earlier -> !Collections.disjoint(read, Terms.symbols(earlier.stored()))));
-  }
-
-  /** Keeps the driver's update from stamping a column that the server has just assigned. */
-  private void keepStamps() throws SQLException {
-    for (NewRow.Assigned value : plain.assigned()) {
-      if (value.column().stampsUpdates() && local.last(value.column()).isEmpty()) {
-        local.assign(value.column(), scan.symbol(value.column()).ref());
-      }
-    }
   }
 
   private Term bind(Expr value, List<Field> current) throws SQLException {
-    QueryBinder queries = new QueryBinder(binding).locking(workspace.queries().shareLock());
+    QueryBinder queries = new QueryBinder(binding).locking(Targets.readLock(workspace));
     try {
       return queries.terms(outer.nest(current)).with(this::incoming).bind(value);
     } catch (SQLException e) {
@@ -237,9 +209,14 @@ final class UpsertPlanner {
             () -> Fault.UNKNOWN_COLUMN.error("Unknown column '" + last + "' in 'field list'"));
   }
 
+  /** The whole clause, where the server makes all the assignments. */
   ServerSql tail() throws SQLException {
     List<String> settings = new ArrayList<>();
-    for (NewRow.Assigned value : plain.assigned()) {
+    for (NewRow.Assigned value : row.assigned()) {
+      if (!(value.column().storage() instanceof Storage.Plain plain)
+          || value.column().isProtected()) {
+        continue;
+      }
       String sql = value.source() == null ? "DEFAULT" : renderer.clear(value.source());
       if (sql == null) {
         throw Errors.refusal(
@@ -248,10 +225,9 @@ final class UpsertPlanner {
                 + " by protected data that the server cannot compare",
             "Run an INSERT and an UPDATE.");
       }
-      settings.add(
-          workspace.dialect().quote(((Storage.Plain) value.column().storage()).name())
-              + " = "
-              + sql);
+      String name = workspace.dialect().quote(plain.name());
+      renderer.define(value.stored(), workspace.name(scan) + "." + name);
+      settings.add(name + " = " + sql);
     }
     for (Column column : copied()) {
       Stream.of(column.storage(), column.shadow())
@@ -260,59 +236,147 @@ final class UpsertPlanner {
           .map(workspace.dialect()::quote)
           .forEach(cell -> settings.add(cell + " = VALUES(" + cell + ")"));
     }
-    if (needsDriver) {
-      StringJoiner captured =
-          new StringJoiner(
-              " + ",
-              workspace.dialect().quote(String.valueOf(scan.table().marker())) + " = 0 * (",
-              ")");
-      captured.add(
-          "LENGTH("
-              + NONCE
-              + " := "
-              + workspace.parts().bound(FeedBuilder.read(slots.get(0).index()))
-              + ")");
-      int i = 0;
-      for (String cell : scan.rowKey().values()) {
-        captured.add(
-            "LENGTH("
-                + keyVariable(i++)
-                + " := "
-                + workspace.name(scan)
-                + "."
-                + workspace.dialect().quote(cell)
-                + ")");
-      }
-      settings.add(captured.toString());
-    }
     return workspace
         .parts()
         .finish(
             settings.isEmpty() ? "" : " ON DUPLICATE KEY UPDATE " + String.join(", ", settings));
   }
 
-  private static String keyVariable(int position) {
-    return "@cipolla_key" + position;
-  }
-
+  /** Null if the server makes all the assignments. It may ask for further values of the new row. */
   Write.@Nullable Upsert plan() throws SQLException {
     if (!needsDriver) {
       return null;
     }
-    List<Term> conditions = new ArrayList<>();
-    StringJoiner variables = new StringJoiner(", ", "SELECT ", "").add(NONCE);
-    for (Symbol key : scan.rowKey().keySet()) {
-      variables.add(keyVariable(conditions.size()));
-      conditions.add(binding.call(Op.EQ, key.ref(), slots.get(conditions.size() + 1)));
+    if (insert.ignore()) {
+      row.ignoreSubqueryErrors();
     }
-    Relation row = new Relation.Project(new Relation.Filter(scan, conditions), incoming);
     FeedBuilder feed = new FeedBuilder(workspace);
-    Write.Target target = new RowChange(workspace, scan, local).target(feed, insert.ignore(), true);
-    var update = new Write.Computed(feed.build(local.over(row)), List.of(target), insert.ignore());
+    List<Write.Setting> settings = new RowChange(workspace, scan, row).settings(renderer, feed);
+    List<Write.Check> checks = NewRow.feed(row.checks(scan.columns()), feed);
+    workspace.notes().sends(Targets.assignments("ON DUPLICATE KEY UPDATE ", settings));
+    workspace.notes().step("compute the new values of each row that is in the way", List.of());
+    List<List<Integer>> keyChanges = new ArrayList<>();
+    boolean movesKeys = false;
+    for (NewRow.Assigned value : row.assigned()) {
+      if (isInUniqueKey(value.column()) && !keepsItsValue(value)) {
+        Term old = scan.symbol(value.column()).ref();
+        if (value.column().isProtected() || isCopy(value)) {
+          keyChanges.add(List.of(feed.slot(old), feed.slot(value.stored())));
+        } else {
+          movesKeys = true;
+        }
+      }
+    }
+    Set<Symbol> needed = neededBy(feed.terms());
+    incomingColumns.forEach(
+        (symbol, column) -> {
+          if (needed.contains(symbol)) {
+            incoming.put(symbol, incomingSlot.apply(column));
+          }
+        });
+    List<Write.Followed> followed = new ArrayList<>();
+    Write.Feed again = again(needed, feed, followed);
+    UniqueKeyPlanner keys = new UniqueKeyPlanner(workspace, scan, incomingSlot);
+    var target =
+        new Write.Target(
+            "",
+            settings,
+            ServerSql.of(""),
+            Targets.marker(scan, workspace),
+            List.of(),
+            checks,
+            false);
     return new Write.Upsert(
-        variables.toString(),
-        slots.stream().map(Term::type).toList(),
-        slots.stream().map(Term.Parameter::index).toList(),
-        update);
+        keys.plan(List.of(), Map.of()),
+        branches(keys, feed),
+        target,
+        again,
+        followed,
+        keyChanges,
+        movesKeys);
+  }
+
+  private boolean isInUniqueKey(Column column) {
+    return TableKeys.unique(scan.table()).stream().anyMatch(key -> key.contains(column));
+  }
+
+  /** Whether it is {@code id = id} or {@code id = LAST_INSERT_ID(id)}. */
+  private boolean keepsItsValue(NewRow.Assigned value) {
+    Term old = scan.symbol(value.column()).ref();
+    Term source = value.source();
+    return source != null
+        && (source.equals(old)
+            || (source.is("LAST_INSERT_ID") && source.operands().equals(List.of(old))));
+  }
+
+  /** All that the terms read, also through earlier assignments. */
+  private Set<Symbol> neededBy(List<Term> terms) {
+    Set<Symbol> needed = new HashSet<>();
+    terms.forEach(term -> needed.addAll(Terms.symbols(term)));
+    for (int i = row.assigned().size() - 1; i >= 0; i--) {
+      NewRow.Assigned value = row.assigned().get(i);
+      if (needed.containsAll(Terms.symbols(value.stored()))) {
+        needed.addAll(reads(value));
+      }
+    }
+    return needed;
+  }
+
+  /**
+   * The driver cannot follow a plain column, which the server's assignments and triggers change,
+   * nor a row that IGNORE may have left out.
+   */
+  private Write.@Nullable Feed again(
+      Set<Symbol> needed, FeedBuilder feed, List<Write.Followed> followed) throws SQLException {
+    List<Column> read =
+        scan.table().columns().stream()
+            .filter(column -> needed.contains(scan.symbol(column)))
+            .toList();
+    if (insert.ignore()
+        || !read.stream().allMatch(Column::isProtected)
+        || !row.assigned().stream()
+            .map(NewRow.Assigned::source)
+            .filter(Objects::nonNull)
+            .noneMatch(Terms::hasSubquery)) {
+      return null;
+    }
+    Map<Symbol, Term> values = new LinkedHashMap<>(incoming);
+    for (Column column : read) {
+      Symbol old = scan.symbol(column);
+      Term.Parameter input = binding.slot(column.type(), old.isSecret());
+      values.put(old, input);
+      Term after = row.last(column).map(NewRow.Assigned::stored).orElse(old.ref());
+      followed.add(
+          new Write.Followed(
+              incomingSlot.apply(column).index(),
+              input.index(),
+              feed.slot(old.ref()),
+              feed.slot(after)));
+    }
+    return feed.build(row.over(new Relation.Project(new Relation.Single(), values)));
+  }
+
+  private List<Write.Branch> branches(UniqueKeyPlanner keys, FeedBuilder feed) throws SQLException {
+    List<List<Evaluator>> identities = new ArrayList<>();
+    for (List<Column> key : keys.keys()) {
+      identities.add(keys.identity(key, column -> feed.slot(scan.symbol(column).ref())));
+    }
+    List<Write.Branch> branches = new ArrayList<>();
+    for (Term condition : keys.conditions()) {
+      String match = Renderer.of(scan, workspace).condition(condition);
+      if (match == null) {
+        throw Errors.refusal(
+            "an upsert on " + scan.table().name() + ", whose unique key the server cannot compare",
+            "Run an INSERT and an UPDATE.");
+      }
+      Relation met =
+          new Relation.Project(new Relation.Filter(scan, Terms.conjuncts(condition)), incoming);
+      branches.add(
+          new Write.Branch(
+              feed.build(row.over(met)),
+              workspace.notes().sends(workspace.parts().finish(match)),
+              identities.get(branches.size())));
+    }
+    return branches;
   }
 }

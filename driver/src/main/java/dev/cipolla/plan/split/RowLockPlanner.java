@@ -1,0 +1,197 @@
+package dev.cipolla.plan.split;
+
+import dev.cipolla.plan.RowLocks;
+import dev.cipolla.plan.Step;
+import dev.cipolla.plan.bind.Binding;
+import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.sql.Op;
+import dev.cipolla.value.Kind;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans how a locking read that the driver filters or cuts short can lock no more than it must. */
+public final class RowLockPlanner {
+  private static final int KEYS_PER_ROUND = 100;
+
+  private final Workspace workspace;
+  private final List<Relation.Scan> keyed = new ArrayList<>();
+  private final List<Relation.Scan> optional = new ArrayList<>();
+  private final List<Term> order = new ArrayList<>();
+  private Relation.@Nullable Limit limit;
+
+  private RowLockPlanner(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  /** Null if the read takes no locks, or if its {@code split} takes the right ones. */
+  public static @Nullable RowLocks plan(
+      Relation relation, List<Term> outputs, QuerySplit split, Workspace workspace, boolean settle)
+      throws SQLException {
+    if (!workspace.queries().writesLikeMySql()
+        || workspace.binding().scans().stream().allMatch(scan -> scan.lock() == null)
+        || !dropsRows(split.rows().root())) {
+      return null;
+    }
+    RowLockPlanner planner = new RowLockPlanner(workspace);
+    if (!planner.collect(relation, true, planner.keyed)) {
+      return null;
+    }
+    List<String> locks =
+        planner.keyed.stream().map(Relation.Scan::lock).filter(Objects::nonNull).toList();
+    if (locks.isEmpty()) {
+      return null;
+    }
+    boolean skips = locks.stream().allMatch(lock -> lock.endsWith("SKIP LOCKED"));
+    boolean newest = workspace.binding().schemas().locksMatchesOnly();
+    boolean possible =
+        (skips || newest)
+            && split.untyped().isEmpty()
+            && planner.keyed.stream().noneMatch(scan -> scan.rowKey().isEmpty())
+            && planner.order.stream().noneMatch(planner::readsOptionalRow);
+    return new RowLocks(
+        possible
+            ? workspace
+                .notes()
+                .quietly(() -> planner.byKey(relation, outputs, settle, skips, !newest))
+            : null);
+  }
+
+  private static boolean dropsRows(Step step) {
+    if (step instanceof Step.Project project) {
+      return dropsRows(project.input());
+    } else if (step instanceof Step.Sort sort) {
+      return dropsRows(sort.input());
+    }
+    return step instanceof Step.Filter || step instanceof Step.Limit || step instanceof Step.Join;
+  }
+
+  /** False unless each row is made of table rows, and its being there depends on those alone. */
+  private boolean collect(Relation relation, boolean outermost, List<Relation.Scan> scans) {
+    if (relation instanceof Relation.Scan scan) {
+      return scans.add(scan);
+    } else if (relation instanceof Relation.Project project) {
+      return collect(project.input(), outermost, scans);
+    } else if (relation instanceof Relation.Filter filter) {
+      return filter.conditions().stream().noneMatch(Terms::isUnstable)
+          && collect(filter.input(), false, scans);
+    } else if (relation instanceof Relation.Sort sort) {
+      sort.keys().forEach(key -> order.add(key.term()));
+      return collect(sort.input(), false, scans);
+    } else if (relation instanceof Relation.Limit cut && outermost) {
+      limit = cut;
+      return collect(cut.input(), false, scans);
+    }
+    return relation instanceof Relation.Join join
+        && join.lateral().isEmpty()
+        && collect(join.left(), false, scans)
+        && collect(join.right(), false, join.outer() ? optional : scans);
+  }
+
+  private boolean readsOptionalRow(Term term) {
+    return Terms.symbols(term).stream()
+        .anyMatch(
+            symbol ->
+                optional.stream().anyMatch(scan -> scan.columns().contains(symbol))
+                    || symbol.sources().stream().anyMatch(this::readsOptionalRow));
+  }
+
+  private static boolean isStable(Term term) {
+    return !Terms.isUnstable(term)
+        && term.type().kind() != Kind.OPAQUE
+        && Terms.symbols(term).stream()
+            .flatMap(symbol -> symbol.sources().stream())
+            .allMatch(RowLockPlanner::isStable);
+  }
+
+  private RowLocks.ByKey byKey(
+      Relation relation,
+      List<Term> outputs,
+      boolean settle,
+      boolean skips,
+      boolean needsNewSnapshot)
+      throws SQLException {
+    List<Term> identifying = new ArrayList<>();
+    List<List<Integer>> slots = new ArrayList<>();
+    Map<Relation.Scan, Relation> narrowed = new IdentityHashMap<>();
+    for (Relation.Scan scan : keyed) {
+      identifying.addAll(scan.rowKey().keySet().stream().map(Symbol::ref).toList());
+      narrowed.put(scan, new Relation.Filter(scan, List.of(hasOneOfTheKeys(scan, slots))));
+    }
+    order.stream().filter(RowLockPlanner::isStable).forEach(identifying::add);
+    Relation unlocked =
+        rewrite(
+            relation,
+            true,
+            scan ->
+                new Relation.Scan(
+                    scan.database(), scan.table(), scan.columns(), scan.rowKey(), null));
+    Relation locked = rewrite(relation, false, scan -> narrowed.getOrDefault(scan, scan));
+    return new RowLocks.ByKey(
+        QuerySplit.of(unlocked, identifying, workspace, settle).rows(),
+        QuerySplit.of(
+                locked,
+                Stream.concat(outputs.stream(), identifying.stream()).toList(),
+                workspace,
+                settle)
+            .rows(),
+        slots,
+        identifying.size(),
+        limit == null ? new Step.Slice(null, null) : LimitStage.slice(limit, workspace),
+        !optional.isEmpty(),
+        skips,
+        needsNewSnapshot);
+  }
+
+  private Term hasOneOfTheKeys(Relation.Scan scan, List<List<Integer>> slots) throws SQLException {
+    Binding binding = workspace.binding();
+    List<List<Term>> equalities =
+        Stream.<List<Term>>generate(ArrayList::new).limit(KEYS_PER_ROUND).toList();
+    for (Symbol key : scan.rowKey().keySet()) {
+      List<Integer> own = new ArrayList<>();
+      for (List<Term> candidate : equalities) {
+        Term.Parameter slot = binding.slot(key.type(), false);
+        own.add(slot.index());
+        candidate.add(binding.call(Op.EQ, key.ref(), slot));
+      }
+      slots.add(own);
+    }
+    List<Term> candidates = new ArrayList<>();
+    for (List<Term> candidate : equalities) {
+      candidates.add(binding.connect(Op.AND, candidate));
+    }
+    return binding.connect(Op.OR, candidates);
+  }
+
+  /** The relation without its limit, and with other tables. */
+  private static Relation rewrite(
+      Relation relation, boolean sorted, Function<Relation.Scan, Relation> table) {
+    if (relation instanceof Relation.Project project) {
+      return new Relation.Project(rewrite(project.input(), sorted, table), project.definitions());
+    } else if (relation instanceof Relation.Filter filter) {
+      return new Relation.Filter(rewrite(filter.input(), sorted, table), filter.conditions());
+    } else if (relation instanceof Relation.Sort sort) {
+      Relation input = rewrite(sort.input(), sorted, table);
+      return sorted ? new Relation.Sort(input, sort.keys()) : input;
+    } else if (relation instanceof Relation.Limit cut) {
+      return rewrite(cut.input(), sorted, table);
+    } else if (relation instanceof Relation.Join join) {
+      return new Relation.Join(
+          rewrite(join.left(), sorted, table),
+          rewrite(join.right(), sorted, table),
+          join.conditions(),
+          join.outer(),
+          join.lateral());
+    }
+    return table.apply((Relation.Scan) relation);
+  }
+}

@@ -1,5 +1,6 @@
 package dev.cipolla.catalog;
 
+import dev.cipolla.schema.Attributes;
 import dev.cipolla.schema.Schema;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -17,7 +18,13 @@ record SchemaField(
     boolean required,
     Function<Schema, List<List<String>>> rows,
     BiFunction<Schema, List<String>, Schema> reader) {
-  static final List<SchemaField> ALL = List.of();
+  static final List<SchemaField> ALL =
+      List.of(
+          new SchemaField(
+              "procedure settings", false, Attributes::ofProcedures, Attributes::readProcedure),
+          new SchemaField("view definers", false, Attributes::ofViews, Attributes::readView),
+          new SchemaField(
+              "dropped defaults", false, Attributes::ofColumns, Attributes::readColumn));
 
   Schema read(Schema schema, List<List<String>> stored) {
     Schema read = schema;

@@ -41,6 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       GrantCommand.class,
       RevokeCommand.class,
       ExplainCommand.class,
+      PrivilegesCommand.class,
       SqlCommand.class,
       TrainCommand.class,
       InstallFunctionsCommand.class,

@@ -234,7 +234,10 @@ final class AlterClauses {
       slot.now = old.withDefault(Elements.readDefault(tokens));
       slot.newDefault = true;
     } else if (tokens.accept("DROP", "DEFAULT")) {
-      slot.now = old.withDefault(null);
+      slot.now =
+          old.nullable() && draft.site.schemas.demandsValueWithoutDefault()
+              ? old.demandingValue()
+              : old.withDefault(null);
     } else if (tokens.accept("SET", "VISIBLE") || tokens.accept("SET", "INVISIBLE")) {
       slot.now = old.withInvisible(tokens.peek(-1).is("INVISIBLE"));
     } else if (tokens.accept("SET", "NOT", "NULL")) {

@@ -226,6 +226,13 @@ final class Constraints {
                 + "' referential action.");
       }
     }
+    if (CheckedColumns.of(site, child).contains(column.name().toLowerCase(Locale.ROOT))) {
+      throw Errors.refusal(
+          "a foreign key that changes "
+              + name(child, column)
+              + ", on which a CHECK of protected columns depends",
+          "Use ON DELETE CASCADE or RESTRICT alone.");
+    }
   }
 
   private static void requireEquality(Table table, Column column, String what) throws SQLException {

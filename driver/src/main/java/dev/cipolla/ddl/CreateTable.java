@@ -21,11 +21,11 @@ import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -110,6 +110,7 @@ final class CreateTable {
     Schema future = site.schema().withPolicy(policy).with(table);
     Constraints constraints = new Constraints(site, future);
     constraints.check(table);
+    site.schemas.validate(site.raw, table, future.without(name).tables());
     constraints.checkChildren(table);
     requireSpelledRight(policy, table);
     Checks.requireComputable(site, future, table);
@@ -165,37 +166,51 @@ final class CreateTable {
     tokens.expectEnd();
     List<ResultColumn> columns =
         site.runner.describe(new Statement.Select(parsed), Map.of(), Set.of()).columns();
+    List<Column> typed = List.of();
     for (ResultColumn result : columns) {
       Optional<Draft.Slot> defined =
           draft.slot(result.label()).filter(slot -> !filled.contains(result.label()));
+      ResultColumn.Origin origin = result.origin();
+      Optional<Column> source =
+          origin == null
+              ? Optional.empty()
+              : site.find(origin.table()).flatMap(table -> table.column(origin.column()));
       if (defined.isPresent()) {
         draft.slots.remove(defined.get());
         draft.slots.add(defined.get());
-      } else if (result.type().kind() == Kind.OPAQUE) {
-        throw Errors.refusal(
-            "to derive the type of " + name + "." + result.label(),
-            "Define that column in the statement.");
-      } else {
-        ResultColumn.Origin origin = result.origin();
-        Column source =
-            origin == null
-                ? null
-                : site.find(origin.table())
-                    .flatMap(table -> table.column(origin.column()))
-                    .orElse(null);
-        Column column = Site.columnFor(result);
-        boolean inherits =
-            source != null && (!source.isProtected() || !Rules.of(policy, name, column).isPlain());
+      } else if (source.isEmpty()
+          && result.type().members().isEmpty()
+          && site.schemas.typesQueries()) {
+        if (typed.isEmpty()) {
+          typed = SelectedTypes.of(site, Tokens.of(query, tokens.syntax()));
+        }
+        Column column = typed.get(filled.size());
+        requireType(result.label(), column.type());
         draft.slots.add(
             new Draft.Slot(
                 null,
-                inherits
-                    ? column.withDefault(Objects.requireNonNull(source).defaultSql())
-                    : column));
+                Column.plain(result.label(), column.type(), column.nullable(), "")
+                    .withDefault(column.defaultSql())));
+      } else {
+        requireType(result.label(), result.type());
+        Column column = Site.columnFor(result);
+        boolean inherits =
+            source.isPresent()
+                && (!source.get().isProtected() || !Rules.of(policy, name, column).isPlain());
+        draft.slots.add(
+            new Draft.Slot(
+                null, inherits ? column.withDefault(source.get().defaultSql()) : column));
       }
       filled.add(result.label());
     }
     return columns;
+  }
+
+  private void requireType(String column, SqlType type) throws SQLException {
+    if (type.kind() == Kind.OPAQUE) {
+      throw Errors.refusal(
+          "to derive the type of " + name + "." + column, "Define that column in the statement.");
+    }
   }
 
   /** A copy is protected as its original is, where the policy says nothing about it. */

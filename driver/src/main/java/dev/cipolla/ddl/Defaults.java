@@ -8,6 +8,7 @@ import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Conversion;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Members;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Op;
@@ -23,6 +24,8 @@ import java.time.ZoneOffset;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The defaults of protected columns, which the server never sees. */
@@ -126,7 +129,12 @@ final class Defaults {
 
   /** Converts a column's values as the database would when its type changes. */
   static Converter converter(Site site, SqlType from, Column to) throws SQLException {
-    Conversion assign = site.runner.semantics().assign(from, to.type(), to.name());
+    // Members are matched by their text, which need not be one of the old type's.
+    SqlType source =
+        from.members().isEmpty() || to.type().members().isEmpty()
+            ? from
+            : SqlType.of(Kind.VARCHAR, from.length(), 0).withCollation(from.collation(), 2);
+    Conversion assign = site.runner.semantics().assign(source, to.type(), to.name());
     Context context = site.runner.context();
     if (from.kind() == Kind.TIMESTAMP || to.type().kind() == Kind.TIMESTAMP) {
       // The backfill sets the session to UTC, so the zone is read before it.
@@ -135,7 +143,8 @@ final class Defaults {
     return value -> {
       try {
         return shift(
-            Objects.requireNonNull(assign.apply(shift(value, from, context, false), context)),
+            Objects.requireNonNull(
+                assign.apply(shift(meant(value, from, to.type()), from, context, false), context)),
             to.type(),
             context,
             true);
@@ -145,6 +154,15 @@ final class Defaults {
         throw cut ? Fault.TRUNCATED.error("Data truncated for column '" + to.name() + "'") : e;
       }
     };
+  }
+
+  private static Object meant(Object value, SqlType from, SqlType to) {
+    if (from.members().isEmpty() || to.members().isEmpty() || !(value instanceof String text)) {
+      return value;
+    }
+    return Stream.of(from.kind() == Kind.SET ? text.split(",", -1) : new String[] {text})
+        .map(member -> Members.meant(member, to.members()).orElse(member))
+        .collect(Collectors.joining(","));
   }
 
   private static Object shift(Object value, SqlType type, Context context, boolean toUtc)

@@ -37,7 +37,7 @@ public final class Definitions {
   };
 
   private static final Set<String> COMMITTING = Set.of("CREATE", "ALTER", "DROP", "RENAME");
-  private static final Set<String> TAKEN = Set.of("CREATE", "ALTER", "SHOW");
+  private static final Set<String> TAKEN = Set.of("CREATE", "ALTER", "SHOW", "GRANT", "REVOKE");
   private static final int SYNTAX_ERROR = 1064;
 
   private Definitions() {}
@@ -49,7 +49,9 @@ public final class Definitions {
       return false;
     }
     Tokens tokens = shape.tokens();
-    if (tokens.acceptAny("CREATE", "ALTER")) {
+    if (tokens.acceptAny("GRANT", "REVOKE")) {
+      return shape.words().stream().anyMatch(catalog::guards);
+    } else if (tokens.acceptAny("CREATE", "ALTER")) {
       modifiers(tokens);
       // What it stores may reach protected tables without naming them.
       return catalog.schema().protectsAnything()
@@ -105,6 +107,7 @@ public final class Definitions {
       case "CREATE", "ALTER", "DROP" -> define(request, verb);
       case "RENAME" ->
           tokens.acceptAny("TABLE", "TABLES") ? Renames.run(request) : request.forward();
+      case "GRANT", "REVOKE" -> Privileges.run(request);
       case "SHOW" -> Shows.show(request);
       case "DESCRIBE", "DESC", "EXPLAIN" -> Shows.describe(request);
       case "TRUNCATE", "ANALYZE", "OPTIMIZE", "CHECK", "REPAIR" -> maintain(request);

@@ -1,23 +1,30 @@
 package dev.cipolla.ddl;
 
 import dev.cipolla.change.Workbench;
+import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.routine.OwnSettings;
 import dev.cipolla.routine.Procedures;
+import dev.cipolla.routine.Signature;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The views and routines on the server that name a column which is about to be protected. */
 final class Dependents {
   private final List<SchemaObject> adopted = new ArrayList<>();
+  private final Map<String, List<String>> grants = new HashMap<>();
   private final Site site;
   private Schema future;
 
@@ -25,12 +32,20 @@ final class Dependents {
   Dependents(Runner runner, Schema target) throws SQLException {
     future = target;
     site = new Site(runner, () -> Objects.requireNonNull(future), false);
+    ServerRoutines server = site.schemas.routines(site.raw).orElse(null);
     for (SchemaObject object : site.schemas.objects(site.raw)) {
-      if (object.kind().isPartOfTable() || Routines.obstacle(site, object.sql()).isEmpty()) {
+      if (object.kind().isPartOfTable() || Routines.obstacle(site, object).isEmpty()) {
         continue;
       }
       switch (object.kind()) {
         case VIEW -> {
+          if (server != null && server.hasGrants(object.name())) {
+            throw Errors.refusal(
+                "to move the "
+                    + object
+                    + " into the catalog, where its grants would no longer count",
+                "Revoke them, and grant its users the tables that it reads.");
+          }
           Tokens tokens = Tokens.of(object.sql(), site.dialect.syntax());
           Definitions.modifiers(tokens);
           tokens.next();
@@ -39,8 +54,16 @@ final class Dependents {
               future.withView(name, Views.design(site, future.withView(name, null), name, tokens));
         }
         case PROCEDURE -> {
-          Procedures.validate(site.planning(future), object.sql());
-          future = future.withProcedure(object.name(), new Procedure(object.name(), object.sql()));
+          Procedure.Settings own =
+              server == null ? null : server.settingsOf(object.name()).orElse(null);
+          if (server != null) {
+            grants.put(object.name(), server.grantsOf(object.name()));
+          }
+          try (OwnSettings unused = new OwnSettings(runner, own)) {
+            Procedures.validate(site.planning(future), object.sql());
+          }
+          future =
+              future.withProcedure(object.name(), new Procedure(object.name(), object.sql(), own));
         }
         default ->
             Routines.requireNoObstacle(site, "to keep the " + object + ", which", object.sql());
@@ -57,7 +80,7 @@ final class Dependents {
     Site site = new Site(runner, () -> future, false);
     Pattern name = Pattern.compile("(?iu)(?<![\\w$])" + Pattern.quote(table) + "(?![\\w$])");
     for (SchemaObject object : site.schemas.programs(site.raw)) {
-      if (name.matcher(object.sql()).find() && Routines.obstacle(site, object.sql()).isPresent()) {
+      if (name.matcher(object.sql()).find() && Routines.obstacle(site, object).isPresent()) {
         throw Errors.refusal(
             "to protect columns of " + table + " that the " + object + " uses on the server",
             "Drop it first, and create it again afterwards.");
@@ -85,6 +108,28 @@ final class Dependents {
     }
     for (SchemaObject object : adopted) {
       Sql.execute(site.raw, site.schemas.writer().drop(object));
+      List<String> held = grants.get(object.name());
+      if (object.kind() == SchemaObject.Kind.PROCEDURE && held != null) {
+        String standIn =
+            site.schemas
+                .routines(site.raw)
+                .orElseThrow()
+                .standIn(Signature.header(object.sql(), site.dialect.syntax()));
+        create(site, future.procedure(object.name()).orElseThrow(), standIn, held);
+      }
+    }
+  }
+
+  /**
+   * Creates a procedure or its stand-in on the server, with the settings and grants that it had.
+   */
+  private static void create(Site site, Procedure procedure, String sql, List<String> grants)
+      throws SQLException {
+    try (OwnSettings unused = new OwnSettings(site.runner, procedure.settings())) {
+      Sql.execute(site.raw, sql);
+    }
+    for (String grant : grants) {
+      Sql.execute(site.raw, grant);
     }
   }
 
@@ -103,8 +148,19 @@ final class Dependents {
       Site without = new Site(runner, () -> next, false);
       if (!Views.readsProtected(without, object.sql())
           && Routines.obstacle(without, object.sql()).isEmpty()) {
+        Optional<Procedure> procedure =
+            isView ? Optional.empty() : bench.schema().procedure(object.name());
+        Optional<ServerRoutines> server = site.schemas.routines(site.raw);
+        List<String> held =
+            server.isPresent() && procedure.map(Procedure::settings).isPresent()
+                ? server.get().grantsOf(object.name())
+                : List.of();
         Sql.execute(site.raw, site.schemas.writer().drop(object));
-        Sql.execute(site.raw, object.sql());
+        if (procedure.isPresent()) {
+          create(site, procedure.get(), object.sql(), held);
+        } else {
+          Sql.execute(site.raw, object.sql());
+        }
         bench.editor().write(next);
       }
     }

@@ -5,6 +5,7 @@ import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.ColumnSpec;
 import dev.cipolla.schema.Elements;
+import dev.cipolla.schema.Members;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import java.sql.SQLException;
@@ -122,6 +123,9 @@ final class Draft {
     }
     slot.now =
         slot.now.withStorage(
-            new Storage.Plain(site.schemas.type(spec.type(), own), slot.now.name()), null);
+            new Storage.Plain(
+                site.schemas.type(Members.spelledOut(spec.type(), own, site.dialect.syntax()), own),
+                slot.now.name()),
+            null);
   }
 }

@@ -52,7 +52,10 @@ public final class Inventory {
     for (Procedure procedure : schema.procedures()) {
       objects.add(
           new SchemaObject(
-              SchemaObject.Kind.PROCEDURE, procedure.name(), procedure.name(), procedure.sql()));
+              SchemaObject.Kind.PROCEDURE,
+              procedure.name(),
+              procedure.name(),
+              Routines.definition(procedure, dialect.syntax())));
     }
     return SchemaObject.ordered(objects, dialect.syntax());
   }

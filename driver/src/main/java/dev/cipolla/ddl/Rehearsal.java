@@ -1,8 +1,10 @@
 package dev.cipolla.ddl;
 
+import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.routine.Procedures;
+import dev.cipolla.schema.Definer;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SchemaObject;
@@ -72,6 +74,14 @@ public final class Rehearsal {
       }
     }
     Set<String> modifiers = Definitions.modifiers(tokens);
+    String account = Definer.named(tokens, tokens.position());
+    Optional<ServerRoutines> server = site.schemas.routines(site.raw);
+    if (account != null && server.isPresent() && server.get().lacks(new Definer(account, false))) {
+      throw Errors.refusal(
+          "the " + object + ", whose definer " + account + " is no account of the target's server",
+          "Create that account first.");
+    }
+    Routines.requireStatic(site, object.sql(), "the " + object);
     tokens.next();
     switch (object.kind()) {
       case TABLE -> put(new CreateTable(site, tokens, site.tableName(tokens), false).design());

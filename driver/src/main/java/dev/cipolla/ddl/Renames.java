@@ -61,9 +61,12 @@ final class Renames {
                   "to move " + from + " out of the database whose catalog holds its keys",
                   "Copy its rows instead.");
             } else if (view.isPresent()) {
-              next =
-                  next.withView(from, null)
-                      .withView(to, new View(to, view.get().columns(), view.get().sql()));
+              View renamed = view.get().withName(to);
+              if (next.policy().protects(to)) {
+                Views.requireNothingExposed(
+                    site, renamed, new Stars(site.runner, renamed.sql()).describe(renamed.sql()));
+              }
+              next = next.withView(from, null).withView(to, renamed);
             } else {
               requireNothingExposed(site, next, from, origins.getOrDefault(from, from), to);
               next = rename(next, from, to);

@@ -1,15 +1,23 @@
 package dev.cipolla.ddl;
 
+import dev.cipolla.dialect.ServerRoutines;
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.dialect.SystemView;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Result;
 import dev.cipolla.routine.Procedures;
+import dev.cipolla.routine.ServerProcedures;
+import dev.cipolla.routine.Signature;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.View;
 import dev.cipolla.sql.Lexer;
+import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
@@ -32,6 +40,7 @@ final class Routines {
     boolean ifAbsent = request.tokens.accept("IF", "NOT", "EXISTS");
     String name = name(site, request.tokens);
     SQLException taken = Fault.error("42000", 1304, "PROCEDURE " + name + " already exists");
+    requireStatic(site, request.shape.text(), "this procedure");
     if (obstacle(site, request.shape.text()).isEmpty() && site.schema().procedure(name).isEmpty()) {
       return request.forward();
     } else if (name.contains(".")) {
@@ -42,13 +51,11 @@ final class Routines {
     return request.change(
         bench -> {
           Optional<Procedure> old = bench.schema().procedure(name);
-          boolean replaces = old.isPresent() && request.tokens.get(2).is("REPLACE");
+          boolean replaces = request.tokens.get(2).is("REPLACE");
           if (replaces || (old.isEmpty() && !site.schemas.hasProcedure(site.raw, name))) {
-            bench
-                .editor()
-                .write(
-                    bench.schema().withProcedure(name, new Procedure(name, request.shape.text())));
-            if (replaces) {
+            Procedure procedure = withStandIn(site, name, request.shape.text());
+            bench.editor().write(bench.schema().withProcedure(name, procedure));
+            if (old.isPresent()) {
               Views.fence(site, bench, old.orElseThrow().sql());
             }
             return Result.Count.NONE;
@@ -59,7 +66,30 @@ final class Routines {
         });
   }
 
-  /** ALTER PROCEDURE sets only characteristics, which mean nothing to the driver. */
+  /** Creates its stand-in, for which the server checks the rights and settles the definer. */
+  static Procedure withStandIn(Site site, String name, String sql) throws SQLException {
+    Optional<ServerRoutines> server = site.schemas.routines(site.raw);
+    if (server.isEmpty()) {
+      return new Procedure(name, sql);
+    }
+    Sql.execute(site.raw, server.get().standIn(Signature.header(sql, site.dialect.syntax())));
+    return new Procedure(name, sql, server.get().settingsOf(name).orElse(null));
+  }
+
+  /** Its CREATE statement, naming the definer even where that was left to the session. */
+  static String definition(Procedure procedure, Syntax syntax) throws SQLException {
+    Procedure.Settings settings = procedure.settings();
+    if (settings == null) {
+      return procedure.sql();
+    }
+    Tokens tokens = Tokens.of(procedure.sql(), syntax);
+    tokens.until("PROCEDURE");
+    return "CREATE DEFINER="
+        + settings.definer().sql(syntax)
+        + " "
+        + procedure.sql().substring(tokens.peek().start());
+  }
+
   static Result dropOrAlterProcedure(Request request, boolean drops) throws SQLException {
     request.tokens.accept("IF", "EXISTS");
     String name = name(request.site, request.tokens);
@@ -72,6 +102,10 @@ final class Routines {
     }
     return request.change(
         bench -> {
+          Optional<ServerRoutines> server = request.site.schemas.routines(request.site.raw);
+          if (server.isPresent()) {
+            server.get().drop(name);
+          }
           bench.editor().write(bench.schema().withProcedure(name, null));
           Views.fence(request.site, bench, procedure.get().sql());
           return Result.Count.NONE;
@@ -85,9 +119,25 @@ final class Routines {
   }
 
   static Result createOnServer(Request request, String kind) throws SQLException {
+    requireStatic(request.site, request.shape.text(), "this " + kind.toLowerCase(Locale.ROOT));
     requireNoObstacle(
         request.site, "this " + kind.toLowerCase(Locale.ROOT) + ", which", request.shape.text());
     return request.forward();
+  }
+
+  static void requireStatic(Site site, String sql, String what) throws SQLException {
+    if (site.schema().protectsAnything() && site.schemas.routines(site.raw).isPresent()) {
+      Schema schema = site.schema();
+      ServerProcedures.requireStatic(
+          Tokens.of(sql, site.runner.environment().syntax()),
+          word ->
+              site.guards(word)
+                  || Stream.concat(
+                          schema.tables().stream().map(Table::name),
+                          schema.views().stream().map(View::name))
+                      .anyMatch(word::equalsIgnoreCase),
+          what);
+    }
   }
 
   static void requireNoObstacle(Site site, String what, String sql) throws SQLException {
@@ -97,6 +147,20 @@ final class Routines {
           what + " " + obstacle.get(),
           "The server runs it and cannot read protected data; move this work into a procedure or the application.");
     }
+  }
+
+  /** Why the server cannot keep this view or routine, if it cannot. */
+  static Optional<String> obstacle(Site site, SchemaObject object) throws SQLException {
+    if (object.kind() == SchemaObject.Kind.VIEW) {
+      Set<String> words = SqlText.names(object.sql(), site.dialect.syntax());
+      for (Table table : site.schema().tables()) {
+        if (words.contains(table.name().toLowerCase(Locale.ROOT))
+            && !CheckedColumns.of(site, table).isEmpty()) {
+          return Optional.of("lets writes pass the CHECKs of " + table.name());
+        }
+      }
+    }
+    return obstacle(site, object.sql());
   }
 
   /** Why the server cannot run this SQL by itself, if it cannot. */
@@ -129,7 +193,34 @@ final class Routines {
         return Optional.of("reads or writes whole rows of the protected table " + word);
       }
     }
-    return Optional.empty();
+    return readsDefinitions(site, sql)
+        ? Optional.of("reads the definitions of protected tables from information_schema")
+        : CheckedColumns.obstacle(site, sql);
+  }
+
+  /** False if it reads no columns or keys there, or only those of plain tables that it names. */
+  private static boolean readsDefinitions(Site site, String sql) throws SQLException {
+    Tokens tokens = Tokens.of(sql, site.dialect.syntax());
+    if (!site.schema().protectsAnything()
+        || SystemQuery.named(tokens).stream().noneMatch(SystemView::describesColumns)) {
+      return false;
+    }
+    boolean namesTables = false;
+    while (!tokens.atEnd()) {
+      if (tokens.next().text().equalsIgnoreCase("table_name") && tokens.accept("=")) {
+        Token name = tokens.peek();
+        if (name.kind() == Token.Kind.STRING) {
+          String table = site.dialect.foldTableName(name.text());
+          namesTables = true;
+          if (site.guards(table) || site.schema().view(table).isPresent()) {
+            return true;
+          }
+        } else if (!tokens.peek(1).is(".")) {
+          return true;
+        }
+      }
+    }
+    return !namesTables;
   }
 
   /** True for {@code *} and NATURAL anywhere, and for an INSERT into the table or DDL on it. */

@@ -4,6 +4,7 @@ import dev.cipolla.dialect.Listings;
 import dev.cipolla.dialect.SystemView;
 import dev.cipolla.routine.Signature;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Definer;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Storage;
@@ -283,9 +284,9 @@ final class SchemaRows {
       case VIEWS -> {
         Map<String, Object> row = add(view.name());
         row.putAll(Map.of("CHECK_OPTION", "NONE", "ALGORITHM", "UNDEFINED"));
-        row.put("VIEW_DEFINITION", new Withheld(view.sql()));
+        row.put("VIEW_DEFINITION", new Withheld(view.written()));
         row.put("IS_UPDATABLE", Views.isUpdatable(site, view) ? "YES" : "NO");
-        origin(row);
+        origin(row, view.definer());
       }
       case VIEW_TABLE_USAGE -> {
         for (String source : Views.tablesOf(site, view)) {
@@ -296,9 +297,10 @@ final class SchemaRows {
     }
   }
 
-  private void origin(Map<String, Object> row) throws SQLException {
-    row.putAll(
-        Map.of("SECURITY_TYPE", "INVOKER", "DEFINER", "", "CHARACTER_SET_CLIENT", "utf8mb4"));
+  private void origin(Map<String, Object> row, @Nullable Definer definer) throws SQLException {
+    row.put("SECURITY_TYPE", definer == null ? "INVOKER" : definer.security());
+    row.put("DEFINER", definer == null ? "" : definer.account());
+    row.put("CHARACTER_SET_CLIENT", "utf8mb4");
     row.put("COLLATION_CONNECTION", site.runner.environment().collation());
   }
 
@@ -312,6 +314,12 @@ final class SchemaRows {
         add(procedure.name()).putAll(own);
       }
     }
+    if (procedure.settings() != null
+        && physical.isEmpty()
+        && !site.schemas.hasProcedure(site.raw, procedure.name())) {
+      // The server hides its stand-in from this user.
+      return;
+    }
     String collation = site.schemas.collation(site.raw, null, null, null);
     Signature signature = Signature.of(procedure, site.dialect.syntax(), collation);
     if (kind == SystemView.ROUTINES) {
@@ -320,7 +328,7 @@ final class SchemaRows {
       row.putAll(Map.of("PARAMETER_STYLE", "SQL", "IS_DETERMINISTIC", "NO", "SQL_MODE", ""));
       row.putAll(Map.of("SQL_DATA_ACCESS", "CONTAINS SQL", "ROUTINE_COMMENT", ""));
       set(row, "DATABASE_COLLATION", collation);
-      origin(row);
+      origin(row, null);
       find(own -> "PROCEDURE".equals(own.get("ROUTINE_TYPE"))).ifPresent(row::putAll);
       row.put("ROUTINE_DEFINITION", new Withheld(Signature.body(procedure, site.dialect.syntax())));
       return;

@@ -12,7 +12,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeSet;
 
 /** SHOW and DESCRIBE, in logical terms. */
 final class Shows {
@@ -99,10 +98,17 @@ final class Shows {
     Site site = request.site;
     if (request.tokens.accept("PROCEDURE")) {
       Optional<Procedure> procedure = site.schema().procedure(Routines.name(site, request.tokens));
-      String modes = String.join(",", new TreeSet<>(request.runner.environment().modes()));
-      return procedure.isEmpty()
-          ? request.forward()
-          : Results.of(listings(site).createProcedure(procedure.get(), modes));
+      if (procedure.isEmpty()) {
+        return request.forward();
+      }
+      Listings listings = listings(site);
+      Procedure.Settings own = procedure.get().settings();
+      return Results.of(
+          listings.createProcedure(
+              procedure.get().name(),
+              Routines.definition(procedure.get(), site.dialect.syntax()),
+              own != null ? own : site.schemas.routines(site.raw).orElseThrow().settingsOfSession(),
+              String.valueOf(site.schemas.collation(site.raw, null, null, null))));
     }
     boolean asksForTable = request.tokens.accept("TABLE");
     if (!asksForTable && !request.tokens.accept("VIEW")) {

@@ -53,6 +53,19 @@ final class TableChange {
         after.withOptions(
             after.options() + " " + String.join(" ", draft.clauses), after.collation()));
     constraints.checkChildren(after);
+    // What the table already has was accepted once, and must not stand in the way of other changes.
+    site.schemas.validate(
+        site.raw,
+        after
+            .withIndexes(
+                after.indexes().stream()
+                    .filter(index -> !draft.base.indexes().contains(index))
+                    .toList())
+            .withConstraints(
+                after.constraints().stream()
+                    .filter(check -> !draft.base.constraints().contains(check))
+                    .toList()),
+        future.without(name).tables());
     if (draft.slots.stream().anyMatch(slot -> slot.old == null && !slot.now.isProtected())) {
       CreateTable.requireSpelledRight(draft.policy, after);
     }
@@ -180,6 +193,9 @@ final class TableChange {
       Checks.requireMet(request, name, newChecks);
     } else if (!newChecks.isEmpty()) {
       requireMetByNewColumns(request, table, newChecks);
+    }
+    if (!CheckedColumns.of(site, draft.base).containsAll(CheckedColumns.of(site, after))) {
+      new Dependents(site.runner, future.with(site.imagine(after, future.policy()))).adopt(bench);
     }
     JoinGroups.run(bench, regrouped);
     commit(bench, table, rewritten, conversions, edits);

@@ -2,6 +2,7 @@ package dev.cipolla.ddl;
 
 import dev.cipolla.change.Workbench;
 import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
@@ -9,6 +10,7 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Definer;
 import dev.cipolla.schema.Job;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SqlText;
@@ -30,7 +32,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Views. One that reads a protected table lives in the catalog, and the server never sees it. */
 final class Views {
@@ -46,6 +50,12 @@ final class Views {
     tokens.seek(start);
     boolean isProtected = readsProtected(site, body);
     requireSources(site, body);
+    if (tokens.accept("RENAME", "TO")) {
+      requireUnprotectedName(site, site.tableName(tokens));
+      tokens.seek(start);
+    } else if (!isProtected) {
+      requireUnprotectedName(site, name);
+    }
     if (!isProtected && site.schema().view(name).isEmpty()) {
       return request.forward();
     } else if (name.contains(".")) {
@@ -70,8 +80,9 @@ final class Views {
           View view =
               isProtected ? design(site, bench.schema().withView(name, null), name, tokens) : null;
           if (view == null) {
-            Sql.execute(
-                site.raw, "CREATE OR REPLACE VIEW " + site.dialect.quote(name) + " " + body);
+            int first = tokens.get(1).is("OR") ? 3 : 1;
+            String header = SqlText.standard(tokens, first, start);
+            Sql.execute(site.raw, "CREATE OR REPLACE " + header + " " + body);
           }
           bench.editor().write(bench.schema().withView(name, view));
           if (view != null && onServer) {
@@ -82,6 +93,29 @@ final class Views {
           }
           return Result.Count.NONE;
         });
+  }
+
+  private static void requireUnprotectedName(Site site, String name) throws SQLException {
+    if (site.schema().policy().protects(name) && site.schema().table(name).isEmpty()) {
+      throw exposed(name);
+    }
+  }
+
+  /** Refuses a view that shows plain data under a name that the policy protects. */
+  static void requireNothingExposed(Site site, View view, List<ResultColumn> results)
+      throws SQLException {
+    for (int i = 0; i < results.size(); i++) {
+      if (!results.get(i).secret()
+          && !site.schema().policy().rule(view.name(), view.columns().get(i)).isPlain()) {
+        throw exposed(view.name());
+      }
+    }
+  }
+
+  private static SQLException exposed(String name) {
+    return Errors.refusal(
+        "a view of plain columns under the name " + name + ", which the policy protects",
+        "Choose another name, or protect the columns that it reads.");
   }
 
   /** Whether the SQL reads a table that is or will be protected, or a view of the catalog. */
@@ -133,7 +167,8 @@ final class Views {
     }
     tokens.expectEnd();
     Stars stars = new Stars(site.planning(schema), sql);
-    List<String> labels = stars.describe(sql).stream().map(ResultColumn::label).toList();
+    List<ResultColumn> results = stars.describe(sql);
+    List<String> labels = results.stream().map(ResultColumn::label).toList();
     if (!listed.isEmpty() && listed.size() != labels.size()) {
       throw Fault.COLUMN_LIST_COUNT.error(
           "In definition of view, SELECT list and column names list have different column counts");
@@ -146,7 +181,31 @@ final class Views {
       columns.add(
           label.length() > 64 || label.isEmpty() ? "Name_exp_" + (columns.size() + 1) : label);
     }
-    return new View(name, List.copyOf(columns), stars.expanded());
+    String written = stars.expanded();
+    Definer definer = definer(site, tokens, from);
+    String query =
+        definer == null || definer.invoker()
+            ? written
+            : Definer.replaceCurrentUser(
+                written,
+                site.dialect.syntax(),
+                "_utf8mb3 " + SqlText.string(definer.account(), site.dialect.syntax()));
+    View view = new View(name, List.copyOf(columns), query, written, definer);
+    requireNothingExposed(site, view, results);
+    return view;
+  }
+
+  /** Reads the clauses that stand before a view's query. */
+  private static @Nullable Definer definer(Site site, Tokens tokens, int end) throws SQLException {
+    Optional<ServerRoutines> server = site.schemas.routines(site.raw);
+    if (server.isEmpty()) {
+      return null;
+    }
+    String named = Definer.named(tokens, end);
+    return new Definer(
+        named != null ? named : server.get().settingsOfSession().definer().account(),
+        IntStream.range(0, end)
+            .anyMatch(i -> tokens.get(i).is("SECURITY") && tokens.get(i + 1).is("INVOKER")));
   }
 
   /** A column of a view; it is {@code secret} if it derives from protected data. */
@@ -217,7 +276,7 @@ final class Views {
   /** The statement that creates it. */
   static String definition(View view, Dialect dialect) throws SQLException {
     boolean labelled =
-        Parser.query(view.sql(), dialect.syntax()).body() instanceof Query.Select select
+        Parser.query(view.written(), dialect.syntax()).body() instanceof Query.Select select
             && view.columns()
                 .equals(
                     select.items().stream()
@@ -225,11 +284,20 @@ final class Views {
                         .toList());
     String columns =
         view.columns().stream().map(dialect::quote).collect(Collectors.joining(", ", " (", ")"));
-    return "CREATE VIEW "
+    Definer definer = view.definer();
+    return "CREATE "
+        + (definer == null
+            ? ""
+            : "DEFINER="
+                + definer.sql(dialect.syntax())
+                + " SQL SECURITY "
+                + definer.security()
+                + " ")
+        + "VIEW "
         + dialect.quote(view.name())
         + (labelled ? "" : columns)
         + " AS "
-        + view.sql();
+        + view.written();
   }
 
   static Result drop(Request request) throws SQLException {

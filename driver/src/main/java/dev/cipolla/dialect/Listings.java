@@ -60,15 +60,16 @@ public class Listings {
         COLLATION);
   }
 
-  public Listing createProcedure(Procedure procedure, String modes) {
+  public Listing createProcedure(
+      String name, String sql, Procedure.Settings settings, String databaseCollation) {
     return single(
         "Procedure,sql_mode,Create Procedure,character_set_client,collation_connection,Database Collation",
-        procedure.name(),
-        modes,
-        procedure.sql(),
+        name,
+        settings.sqlMode(),
+        sql,
         "utf8mb4",
-        COLLATION,
-        COLLATION);
+        settings.collation(),
+        databaseCollation);
   }
 
   /**

@@ -1,8 +1,11 @@
 package dev.cipolla.dialect;
 
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Syntax;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -40,5 +43,16 @@ final class MariaDbSchemas extends MySqlSchemas {
   @Override
   public void validate(Column column) throws SQLException {
     super.validate(column.withDefault(null));
+  }
+
+  /** MariaDB hashes or shortens a long key, and lets tables share the name of a CHECK. */
+  @Override
+  public void validate(Connection raw, Table table, List<Table> others) throws SQLException {
+    MySqlLimits.checkPrefixes(table);
+  }
+
+  @Override
+  public boolean demandsValueWithoutDefault() {
+    return false;
   }
 }

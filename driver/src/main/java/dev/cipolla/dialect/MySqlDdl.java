@@ -70,7 +70,9 @@ class MySqlDdl extends StandardDdl {
     text.append(!column.nullable() ? " NOT NULL" : type.kind() == Kind.TIMESTAMP ? " NULL" : "");
     if (column.defaultSql() != null) {
       text.append(" DEFAULT ").append(column.defaultSql());
-    } else if (column.nullable() && !WITHOUT_LITERAL_DEFAULT.contains(type.kind())) {
+    } else if (column.nullable()
+        && !column.demandsValue()
+        && !WITHOUT_LITERAL_DEFAULT.contains(type.kind())) {
       text.append(" DEFAULT NULL");
     }
     if (column.stampsUpdates()) {

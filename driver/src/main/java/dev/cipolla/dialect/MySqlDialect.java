@@ -234,6 +234,9 @@ record MySqlDialect(
     SQLException coded =
         syntax.flavor() == Syntax.Flavor.MARIADB ? MariaDbErrors.ofServer(fault) : fault;
     SQLException error = mariaDbConnector ? MariaDbErrors.ofConnector(coded) : coded;
+    if (MissingGrants.isAboutStorage(error)) {
+      return MissingGrants.explain(error);
+    }
     Matcher ciphertext = DUPLICATE_CELL.matcher(String.valueOf(error.getMessage()));
     if (Fault.DUPLICATE_KEY.is(error) && ciphertext.find()) {
       return Fault.DUPLICATE_KEY.error(ciphertext.replaceFirst("Duplicate entry '?' for key"));

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Lists what a MySQL database holds, free of its name and of definers. */
+/** Lists what a MySQL database holds, free of its name, and without the stand-ins of procedures. */
 final class MySqlObjects {
   private final Connection raw;
   private final MySqlSchemas schemas;
@@ -70,7 +70,9 @@ final class MySqlObjects {
             row.get(0).startsWith("PACKAGE")
                 ? SchemaObject.Kind.PROCEDURE
                 : SchemaObject.Kind.valueOf(row.get(0));
-        found.add(new SchemaObject(kind, row.get(1), row.get(1), row.get(2)));
+        if (!ServerRoutines.isStandIn(row.get(2))) {
+          found.add(new SchemaObject(kind, row.get(1), row.get(1), row.get(2)));
+        }
       }
     }
     return found;
@@ -84,6 +86,8 @@ final class MySqlObjects {
       throw Errors.denied(
           "This user may not read the definition of " + name,
           "Grant SHOW_ROUTINE, or connect as its definer.");
+    } else if (ServerRoutines.isStandIn(shown)) {
+      return;
     }
     objects.add(
         new SchemaObject(
@@ -91,8 +95,7 @@ final class MySqlObjects {
   }
 
   private String portable(Tokens tokens, SchemaObject.Kind kind) throws SQLException {
-    StringBuilder sql = new StringBuilder(SqlText.until(tokens, "DEFINER", kind.name()));
-    tokens.until("SQL", kind.name());
+    StringBuilder sql = new StringBuilder(SqlText.until(tokens, kind.name()));
     int from = tokens.position();
     // Where a table or alias is named like the database, only a name of three parts is sure.
     boolean ambiguous = objects.stream().anyMatch(object -> object.table().equals(database));

@@ -233,6 +233,13 @@ public class MySqlSchemas implements SchemaDialect {
   }
 
   @Override
+  public void validate(Connection raw, Table table, List<Table> others) throws SQLException {
+    MySqlLimits.checkPrefixes(table);
+    MySqlLimits.checkKeyLengths(table);
+    MySqlLimits.checkNamesOfChecks(raw, table, others);
+  }
+
+  @Override
   public DdlWriter writer() {
     return writer;
   }
@@ -264,6 +271,21 @@ public class MySqlSchemas implements SchemaDialect {
   @Override
   public Optional<Listings> listings() {
     return Optional.of(new Listings(writer));
+  }
+
+  @Override
+  public Optional<ServerRoutines> routines(Connection raw) {
+    return Optional.of(new ServerRoutines(raw, shownSyntax()));
+  }
+
+  @Override
+  public boolean typesQueries() {
+    return true;
+  }
+
+  @Override
+  public boolean demandsValueWithoutDefault() {
+    return true;
   }
 
   @Override

@@ -51,6 +51,9 @@ public interface SchemaDialect {
   /** Raises the database's error if it would not accept a protected column of this type. */
   void validate(Column column) throws SQLException;
 
+  /** Raises the database's error if it would not accept this table, which it never gets to see. */
+  default void validate(Connection raw, Table table, List<Table> others) throws SQLException {}
+
   /** Whether the database lets a foreign key join columns of these types. */
   boolean canReference(SqlType child, SqlType parent);
 
@@ -59,6 +62,21 @@ public interface SchemaDialect {
 
   /** Nothing for a database without SHOW statements of MySQL's kind. */
   Optional<Listings> listings();
+
+  /** Nothing for a database whose procedures have neither settings nor a definer to keep. */
+  default Optional<ServerRoutines> routines(Connection raw) {
+    return Optional.empty();
+  }
+
+  /** Whether a temporary table that is made of a query shows which types its columns get. */
+  default boolean typesQueries() {
+    return false;
+  }
+
+  /** Whether a nullable column whose default was dropped must be given a value. */
+  default boolean demandsValueWithoutDefault() {
+    return false;
+  }
 
   boolean hasProcedure(Connection raw, String name) throws SQLException;
 

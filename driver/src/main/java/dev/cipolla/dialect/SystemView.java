@@ -174,6 +174,11 @@ public enum SystemView {
     }
   }
 
+  /** Whether the server's own rows name physical columns, or lack logical ones. */
+  public boolean describesColumns() {
+    return compareTo(COLUMNS) >= 0 && compareTo(CHECK_CONSTRAINTS) <= 0;
+  }
+
   /** Its columns with the added ones, or none if this server lacks the view. */
   public List<Column> columns(Connection raw, SchemaDialect schemas) throws SQLException {
     List<Column> columns = new ArrayList<>();

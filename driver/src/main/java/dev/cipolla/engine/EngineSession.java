@@ -9,6 +9,7 @@ import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.exec.Command;
+import dev.cipolla.exec.Compiled;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Executor;
 import dev.cipolla.exec.Result;
@@ -33,7 +34,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,7 +88,9 @@ final class EngineSession implements Session {
 
   @Override
   public Prepared prepare(String sql) throws SQLException {
-    return route(sql);
+    Routed routed = route(sql);
+    state.checkCalls(this, routed);
+    return routed;
   }
 
   private SessionState.View routingView() throws SQLException {
@@ -153,6 +155,7 @@ final class EngineSession implements Session {
       store.recent(raw);
     }
     checkCounters(routed.parts().get(0));
+    state.checkCalls(this, routed);
     return isRoutedForNow(routed);
   }
 
@@ -183,7 +186,7 @@ final class EngineSession implements Session {
 
   @Override
   public List<Result> run(String sql, List<Value> parameters, Control control) throws SQLException {
-    return execute(route(sql), parameters, control);
+    return execute(prepare(sql), parameters, control);
   }
 
   @Override
@@ -380,7 +383,7 @@ final class EngineSession implements Session {
     }
     return switch (part.route()) {
       case DEFINITION -> List.of(Definitions.run(this, part.shape(), parameters, control));
-      case PROCEDURE -> Procedures.call(this, part.shape(), parameters, control.nested());
+      case PROCEDURE -> Procedures.compile(part.shape()).run(this, parameters, control.nested());
       default -> Unchanged.run(part.shape().text(), parameters, this, control);
     };
   }
@@ -457,13 +460,22 @@ final class EngineSession implements Session {
       Statement statement, Map<String, Value> variables, Set<String> secrets, Control control)
       throws SQLException {
     Inputs inputs = Inputs.named(variables, secrets);
+    return run(new CompiledStatement(statement, inputs), inputs.values(), control);
+  }
+
+  @Override
+  public Compiled compile(Statement statement, Map<String, Value> variables, Set<String> secrets) {
+    return new CompiledStatement(statement, Inputs.named(variables, secrets));
+  }
+
+  Result run(CompiledStatement statement, List<Value> values, Control control) throws SQLException {
     for (int attempt = 0; ; attempt++) {
       SessionState.View view = view();
       try {
-        Plan plan = Planner.plan(statement, inputs, view);
+        Plan plan = statement.plan(values, view);
         if (mayRun(plan)) {
           try {
-            return Executor.run(plan, inputs.values(), state, control);
+            return Executor.run(plan, values, state, control);
           } finally {
             state.transactions().noteBegun(false);
           }
@@ -485,7 +497,7 @@ final class EngineSession implements Session {
   public Description describe(
       Statement statement, Map<String, Value> variables, Set<String> secrets) throws SQLException {
     Inputs inputs = Inputs.named(variables, secrets);
-    return describe(Planner.plan(statement, inputs, view()), inputs);
+    return Descriptions.of(Planner.plan(statement, inputs, view()), inputs);
   }
 
   @Override
@@ -506,23 +518,7 @@ final class EngineSession implements Session {
           false);
     }
     List<Value> values = part.shape().values(parameters.subList(0, part.shape().placeholders()));
-    return describe(parsed.plan(values, view()), Inputs.of(values));
-  }
-
-  private static Description describe(Plan plan, Inputs inputs) {
-    Set<String> secrets =
-        inputs.variables().entrySet().stream()
-            .filter(variable -> plan.secretParameters().contains(variable.getValue()))
-            .map(Map.Entry::getKey)
-            .collect(Collectors.toSet());
-    Plan.Explanation told = plan.explanation();
-    return new Description(
-        plan.action() instanceof Plan.Select select ? select.columns() : List.of(),
-        secrets,
-        told.server(),
-        told.driver(),
-        told.hints(),
-        told.sumsOnServer());
+    return Descriptions.of(parsed.plan(values, view()), Inputs.of(values));
   }
 
   @Override

@@ -72,6 +72,12 @@ final class Parsed {
   }
 
   Plan plan(List<Value> values, Schemas schemas) throws SQLException {
+    return plan(Inputs.of(values), schemas);
+  }
+
+  /** The names and secrets among the inputs must be the same each time. */
+  Plan plan(Inputs inputs, Schemas schemas) throws SQLException {
+    List<Value> values = inputs.values();
     // A NULL among the rows of an INSERT fits any plan; elsewhere it can change a type.
     boolean anyNull = statement instanceof Statement.Insert insert && insert.query() == null;
     for (Variant variant : variants) {
@@ -79,7 +85,7 @@ final class Parsed {
         return variant.plan;
       }
     }
-    Plan plan = Planner.plan(statement, Inputs.of(values), schemas);
+    Plan plan = Planner.plan(statement, inputs, schemas);
     if (plan.plainTables().stream()
         .anyMatch(table -> SystemView.DATABASE.equalsIgnoreCase(table.database()))) {
       // It holds rows of a system view, which are right only now and for this user.

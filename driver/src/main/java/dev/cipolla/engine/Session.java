@@ -40,7 +40,12 @@ public interface Session extends Runner, AutoCloseable {
   static Session open(Connection raw, KeySource keys, @Nullable Policy policy, Options options)
       throws SQLException {
     Dialect dialect = Dialect.of(raw);
-    CatalogStore store = CatalogStore.open(raw, dialect, keys, policy);
+    CatalogStore store;
+    try {
+      store = CatalogStore.open(raw, dialect, keys, policy);
+    } catch (SQLException e) {
+      throw dialect.translate(e);
+    }
     Repair.attempt(raw, dialect, store);
     return new EngineSession(raw, dialect, store, options);
   }

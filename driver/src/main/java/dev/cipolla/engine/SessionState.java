@@ -5,6 +5,7 @@ import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.ddl.SystemViews;
 import dev.cipolla.dialect.CollationLearner;
 import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.SystemView;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Environment;
@@ -17,6 +18,7 @@ import dev.cipolla.exec.Transactions;
 import dev.cipolla.plan.CorrectedView;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.Schemas;
+import dev.cipolla.routine.ServerProcedures;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Shape;
@@ -43,6 +45,7 @@ final class SessionState implements Host {
   private final Server server;
   final Diagnostics diagnostics;
   private final Transactions transactions;
+  private final ServerProcedures serverProcedures = new ServerProcedures();
   private final SystemViews systemViews = new SystemViews();
   private @Nullable Environment environment;
   private @Nullable ZoneId zone;
@@ -116,6 +119,15 @@ final class SessionState implements Host {
         PlanCache.of(catalog, environment(), options.countsChangedRows(), false, false));
   }
 
+  /** Refuses to pass on the CALL of a procedure that builds its statements from strings. */
+  void checkCalls(Runner runner, Routed routed) throws SQLException {
+    for (Routed.Part part : routed.parts()) {
+      if (part.route() == Routed.Route.UNCHANGED) {
+        serverProcedures.check(runner, part.shape());
+      }
+    }
+  }
+
   /** The catalog that the last statement was routed by. */
   Catalog lastCatalog() {
     return view != null ? view.catalog() : store.current();
@@ -129,6 +141,7 @@ final class SessionState implements Host {
       noteIsolation(part.shape());
     }
     if (effects.contains(Routed.Effect.CHANGES_TABLES) && view != null) {
+      serverProcedures.forget();
       view.cache.retire();
     }
     if (effects.contains(Routed.Effect.MAKES_TEMPORARY)) {
@@ -260,10 +273,11 @@ final class SessionState implements Host {
       boolean same = true;
       for (Plan.PlainTable known : plan.plainTables()) {
         same &=
-            dialect
-                .schemas()
-                .describe(raw, known.database(), known.table().name())
-                .equals(Optional.of(known.table()));
+            SystemView.DATABASE.equalsIgnoreCase(known.database())
+                || dialect
+                    .schemas()
+                    .describe(raw, known.database(), known.table().name())
+                    .equals(Optional.of(known.table()));
       }
       return same;
     }

@@ -50,6 +50,12 @@ public interface Runner {
       Statement statement, Map<String, Value> variables, Set<String> secrets, Control control)
       throws SQLException;
 
+  /**
+   * A query or write that keeps its plans. It takes the values of the variables in this map's
+   * order; the rest is as for {@link #run(Statement, Map, Set, Control)}.
+   */
+  Compiled compile(Statement statement, Map<String, Value> variables, Set<String> secrets);
+
   /** Plans without running; errors and refusals are those of {@link #run}. */
   Description describe(Statement statement, Map<String, Value> variables, Set<String> secrets)
       throws SQLException;

@@ -196,6 +196,9 @@ final class LogicalMetaData extends ForwardingDatabaseMetaData {
     MetaScope scope = new MetaScope(connection);
     MetaTable meta = visible(scope, PROCEDURE, raw.getProcedures(catalog, schema, procedure));
     for (Procedure stored : procedures(scope, catalog, schema, procedure)) {
+      if (meta.lines.stream().anyMatch(line -> isAbout(scope, line, stored))) {
+        continue;
+      }
       scope
           .name(meta.add(), PROCEDURE, stored.name())
           .set("REMARKS", "")
@@ -212,6 +215,7 @@ final class LogicalMetaData extends ForwardingDatabaseMetaData {
     MetaTable meta =
         visible(scope, PROCEDURE, raw.getProcedureColumns(catalog, schema, procedure, column));
     for (Procedure stored : procedures(scope, catalog, schema, procedure)) {
+      meta.lines.removeIf(line -> isAbout(scope, line, stored));
       int position = 0;
       for (CallSignature.Parameter parameter :
           CallSignature.parameters(stored, connection.session())) {
@@ -226,6 +230,12 @@ final class LogicalMetaData extends ForwardingDatabaseMetaData {
     }
     return meta.sorted(
         connection, "PROCEDURE_CAT", "PROCEDURE_SCHEM", "PROCEDURE_NAME", "ORDINAL_POSITION");
+  }
+
+  /** Whether a line of the server's is about a procedure's stand-in. */
+  private static boolean isAbout(MetaScope scope, MetaTable.Line line, Procedure stored) {
+    return scope.holds(line, PROCEDURE)
+        && stored.name().equalsIgnoreCase(line.text("PROCEDURE_NAME"));
   }
 
   private static List<Procedure> procedures(

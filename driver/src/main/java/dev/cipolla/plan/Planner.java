@@ -17,14 +17,23 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Makes the plan for a statement. */
 public final class Planner {
+  private static final LongAdder MADE = new LongAdder();
+
   private Planner() {}
 
+  /** How many statements this process has planned, which shows whether plans are being reused. */
+  public static long plansMade() {
+    return MADE.sum();
+  }
+
   public static Plan plan(Statement statement, Inputs inputs, Schemas schemas) throws SQLException {
+    MADE.increment();
     try {
       return make(statement, inputs, schemas);
     } catch (StackOverflowError e) {

@@ -1,5 +1,6 @@
 package dev.cipolla.routine;
 
+import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Control;
 import dev.cipolla.sql.Expr;
@@ -11,12 +12,11 @@ import java.sql.SQLWarning;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the steps of a program: its control flow, handlers, cursors and calls. */
@@ -38,10 +38,8 @@ final class Interpreter {
   private final Program program;
   private final Machine machine;
   private final Control control;
-  private final Set<String> active = new HashSet<>();
-  private final Map<Step.Label, Iterator<List<Value>>> cursors = new HashMap<>();
+  private final ServerProcedures onServer = new ServerProcedures();
   private final Deque<SQLException> beingHandled = new ArrayDeque<>();
-  private List<Step> steps = List.of();
 
   Interpreter(Program program, Machine machine, Control control) {
     this.program = program;
@@ -58,34 +56,79 @@ final class Interpreter {
     }
   }
 
-  void call(Step.Call call) throws SQLException {
+  /** Runs the outermost call. If the driver has to give it up, none of its pending work stays. */
+  void callFromClient(Step.Call call) throws SQLException {
+    CallTransaction transaction = machine.transaction().orElse(null);
+    try {
+      call(call);
+    } catch (SQLException | RuntimeException | Error e) {
+      if (transaction != null && e instanceof SQLException error && !isFatal(error)) {
+        transaction.keep();
+      } else if (transaction != null) {
+        transaction.undo(e);
+      }
+      throw e;
+    }
+    if (transaction != null) {
+      transaction.keep();
+    }
+  }
+
+  private void call(Step.Call call) throws SQLException {
     Routine callee = program.callee(call);
     if (callee == null) {
       callServer(call);
       return;
     }
-    List<@Nullable Target> outputs = outputs(call, callee);
-    for (int i = 0; i < outputs.size(); i++) {
-      Target parameter = callee.parameters().get(i);
-      Sql argument = call.arguments().get(i);
-      boolean out = callee.mode(i) == Signature.Mode.OUT;
-      machine.set(parameter, out ? Value.NULL : machine.evaluate(argument, List.of(parameter)));
-    }
+    Optional<ServerRoutines> server = machine.runner().dialect().schemas().routines(machine.raw());
     String name = callee.signature().name();
-    List<Step> callerSteps = steps;
-    active.add(name);
-    steps = callee.steps();
+    if (server.isPresent() && machine.frame().account == null) {
+      server.get().requireExecute(name, callee.parameters().size());
+    }
+    int active = machine.frame().activations(name);
+    int limit = active == 0 || server.isEmpty() ? 0 : server.get().recursionLimit();
+    if (active > limit) {
+      throw Fault.error(
+          "HY000", 1456, "Recursive limit " + limit + " was exceeded for routine " + name);
+    }
+    List<@Nullable Target> outputs = outputs(call, callee);
+    List<Value> values = new ArrayList<>();
+    for (int i = 0; i < outputs.size(); i++) {
+      boolean out = callee.mode(i) == Signature.Mode.OUT;
+      List<Target> parameter = List.of(callee.parameters().get(i));
+      values.add(out ? Value.NULL : machine.evaluate(call.arguments().get(i), parameter));
+    }
+    machine.enter(callee);
     try {
-      run(callee);
+      activate(callee, values);
     } finally {
-      active.remove(name);
-      steps = callerSteps;
+      machine.leave();
     }
     for (int i = 0; i < outputs.size(); i++) {
       Target output = outputs.get(i);
       if (output != null) {
-        machine.set(output, machine.get(callee.parameters().get(i)));
+        machine.set(output, values.get(i));
       }
+    }
+  }
+
+  /** Runs a routine in its new frame, and puts the last values of its parameters into the list. */
+  private void activate(Routine callee, List<Value> values) throws SQLException {
+    for (int i = 0; i < values.size(); i++) {
+      machine.set(callee.parameters().get(i), values.get(i));
+    }
+    Target.Local user = callee.currentUser();
+    if (user != null) {
+      String account = machine.frame().account;
+      Sql connected = Sql.of(Expr.Call.of("CURRENT_USER"), Map.of());
+      machine.set(
+          user, account != null ? Value.of(account) : machine.evaluate(connected, List.of()));
+    }
+    try (OwnSettings unused = new OwnSettings(machine.runner(), callee.settings())) {
+      run(callee);
+    }
+    for (int i = 0; i < values.size(); i++) {
+      values.set(i, machine.get(callee.parameters().get(i)));
     }
   }
 
@@ -93,9 +136,7 @@ final class Interpreter {
   private List<@Nullable Target> outputs(Step.Call call, Routine callee) throws SQLException {
     String name = callee.signature().name();
     int expected = callee.parameters().size();
-    if (active.contains(name)) {
-      throw Fault.error("HY000", 1456, "Recursive limit 0 was exceeded for routine " + name);
-    } else if (call.arguments().size() != expected) {
+    if (call.arguments().size() != expected) {
       String counts = "; expected " + expected + ", got " + call.arguments().size();
       throw Fault.error(
           "42000", 1318, "Incorrect number of arguments for PROCEDURE " + name + counts);
@@ -115,6 +156,14 @@ final class Interpreter {
 
   /** Arguments travel in user variables, as any of them may be an OUT parameter. */
   private void callServer(Step.Call call) throws SQLException {
+    boolean ends = onServer.inspect(machine.runner(), call.name()).endsTransactions();
+    CallTransaction transaction = machine.transaction().orElse(null);
+    if (transaction != null) {
+      transaction.beforeWrite();
+      if (ends) {
+        transaction.commitIfAutomatic();
+      }
+    }
     List<String> names = new ArrayList<>();
     for (Sql argument : call.arguments()) {
       Target.OnServer carrier = new Target.OnServer("@cipolla_argument_" + names.size());
@@ -225,10 +274,11 @@ final class Interpreter {
   }
 
   /** A handler must not hide an error that the plain database would not have had. */
-  private static boolean isFatal(SQLException error) {
+  private boolean isFatal(SQLException error) {
     String state = String.valueOf(error.getSQLState());
     return error instanceof SQLTimeoutException
         || error.getErrorCode() == 0
+        || machine.transaction().filter(open -> open.isLostBy(error)).isPresent()
         || state.equals("70100");
   }
 
@@ -261,6 +311,9 @@ final class Interpreter {
     } else if (step instanceof Step.Call call) {
       call(call);
     } else if (step instanceof Step.Transaction transaction) {
+      if (machine.transaction().isPresent()) {
+        machine.transaction().get().before(transaction.sql());
+      }
       machine.run(transaction.sql());
     } else if (step instanceof Step.Signal signal) {
       throw signalled(signal);
@@ -269,7 +322,7 @@ final class Interpreter {
     } else if (step instanceof Step.Fetch fetch) {
       fetch(fetch);
     } else if (step instanceof Step.Close close
-        && cursors.remove(close.cursor().identity()) == null
+        && machine.frame().cursors.remove(close.cursor().identity()) == null
         && !close.silent()) {
       throw notOpen();
     }
@@ -292,11 +345,11 @@ final class Interpreter {
   }
 
   private void open(Step.DeclaredCursor cursor) throws SQLException {
-    if (cursors.containsKey(cursor.identity())) {
+    if (machine.frame().cursors.containsKey(cursor.identity())) {
       throw Fault.error("24000", 1325, "Cursor is already open");
     }
     List<List<Target>> columns = new ArrayList<>();
-    for (Step step : steps) {
+    for (Step step : Objects.requireNonNull(machine.frame().routine).steps()) {
       if (step instanceof Step.Fetch fetch && fetch.cursor().identity() == cursor.identity()) {
         for (int i = 0; i < fetch.targets().size(); i++) {
           if (i == columns.size()) {
@@ -306,11 +359,14 @@ final class Interpreter {
         }
       }
     }
-    cursors.put(cursor.identity(), machine.query(cursor.query(), columns).values().iterator());
+    machine
+        .frame()
+        .cursors
+        .put(cursor.identity(), machine.query(cursor.query(), columns).values().iterator());
   }
 
   private void fetch(Step.Fetch fetch) throws SQLException {
-    Iterator<List<Value>> rows = cursors.get(fetch.cursor().identity());
+    Iterator<List<Value>> rows = machine.frame().cursors.get(fetch.cursor().identity());
     if (rows == null) {
       throw notOpen();
     } else if (!rows.hasNext()) {

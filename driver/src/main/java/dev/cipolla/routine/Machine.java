@@ -15,11 +15,13 @@ import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The variables and results of one CALL, and the way to run a statement with them. */
@@ -28,15 +30,24 @@ final class Machine {
   private final Secrecy secrecy;
   private final Control control;
 
-  /** No procedure is active twice, so each variable has one value. */
-  private final Map<Target.Local, Value> values = new HashMap<>();
+  private final @Nullable CallTransaction transaction;
+  private Frame frame;
 
   private final List<Result> results = new ArrayList<>();
   private long rowCount;
   private long totalCount;
-  private final Map<Target.Local, Iterator<List<Value>>> cursors = new HashMap<>();
 
-  Machine(Runner runner, Secrecy secrecy, Control control) {
+  /**
+   * Without a {@code transaction}, the caller sees to it that a failure leaves nothing half done.
+   */
+  Machine(
+      Runner runner,
+      Secrecy secrecy,
+      Control control,
+      @Nullable Routine first,
+      @Nullable CallTransaction transaction) {
+    this.transaction = transaction;
+    this.frame = new Frame(first, null, null);
     this.runner = runner;
     this.secrecy = secrecy;
     this.control = control;
@@ -53,15 +64,36 @@ final class Machine {
     return all;
   }
 
+  Runner runner() {
+    return runner;
+  }
+
+  Optional<CallTransaction> transaction() {
+    return Optional.ofNullable(transaction);
+  }
+
+  Frame frame() {
+    return frame;
+  }
+
+  void enter(Routine routine) {
+    frame = new Frame(routine, frame, routine.account(frame.account));
+  }
+
+  void leave() {
+    frame = Objects.requireNonNull(frame.caller);
+  }
+
   Value get(Target.Local variable) {
     SqlType type = variable.type();
-    return values.getOrDefault(variable, type == null ? Value.NULL : new Value(type, null));
+    return frame.values.getOrDefault(variable, type == null ? Value.NULL : new Value(type, null));
   }
 
   void set(Target target, Value value) throws SQLException {
     if (target instanceof Target.Local local) {
       SqlType type = local.type();
-      values.put(local, type == null ? asConstant(value) : convert(value, type, local.name()));
+      frame.values.put(
+          local, type == null ? asConstant(value) : convert(value, type, local.name()));
     } else {
       runner.run("SET " + ((Target.OnServer) target).text() + " = ?", List.of(value), control);
     }
@@ -143,7 +175,7 @@ final class Machine {
 
   /** The rows that PL/SQL's open cursors have left. */
   Map<Target.Local, Iterator<List<Value>>> cursors() {
-    return cursors;
+    return frame.namedCursors;
   }
 
   void counted(long rows) {
@@ -161,31 +193,30 @@ final class Machine {
   }
 
   private Result execute(Sql sql, List<List<Target>> columns) throws SQLException {
-    Map<String, Value> named = new HashMap<>();
-    sql.variables().forEach((name, variable) -> named.put(name, get(variable)));
     Set<String> secrets = secrecy.secretsOf(sql);
-    Statement statement = sql.withRowCount(rowCount, named);
-    for (int i = 0; i < columns.size(); i++) {
-      if (columns.get(i).stream().anyMatch(secrecy::isDestined)) {
-        statement = Outputs.rewrite(statement, i, leaf -> conceal(leaf, named, secrets));
-      }
+    List<Integer> destined =
+        IntStream.range(0, columns.size())
+            .filter(i -> columns.get(i).stream().anyMatch(secrecy::isDestined))
+            .boxed()
+            .toList();
+    List<Object> key = List.of(secrets, destined);
+    CompiledSql compiled = sql.compiled().get(key);
+    if (compiled == null) {
+      compiled = CompiledSql.of(runner, sql, secrets, destined);
+      sql.compiled().put(key, compiled);
     }
-    for (Map.Entry<String, Value> entry : named.entrySet()) {
-      if (!sql.variables().containsKey(entry.getKey())) {
-        entry.setValue(asConstant(entry.getValue()));
-      }
+    List<Value> values = new ArrayList<>();
+    for (Map.Entry<String, Value> input : compiled.inputs().entrySet()) {
+      Target.Local variable = sql.variables().get(input.getKey());
+      boolean counts = input.getKey().equals(Sql.ROW_COUNT);
+      values.add(
+          variable != null
+              ? get(variable)
+              : asConstant(counts ? Value.of(rowCount) : input.getValue()));
     }
-    return runner.run(statement, named, secrets, control);
-  }
-
-  /** A constant on its way into protected data becomes a secret variable. */
-  private static Expr conceal(Expr leaf, Map<String, Value> named, Set<String> secrets) {
-    if (!(leaf instanceof Expr.Literal literal)) {
-      return leaf;
+    if (transaction != null && !(sql.statement() instanceof Statement.Select)) {
+      transaction.beforeWrite();
     }
-    String name = "constant " + named.size();
-    named.put(name, literal.value());
-    secrets.add(name);
-    return new Expr.Name(List.of(name));
+    return compiled.statement().run(runner, values, control).get(0);
   }
 }

@@ -4,6 +4,7 @@ import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.schema.Procedure;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
@@ -65,7 +66,7 @@ public final class PlSql {
   public static List<Result> run(
       Runner runner, Shape shape, List<Value> parameters, Control control) throws SQLException {
     Program program = program(runner, shape);
-    Machine machine = new Machine(runner, program.secrecy(), control);
+    Machine machine = new Machine(runner, program.secrecy(), control, program.entry(), null);
     List<Target.Local> slots = program.entry().parameters();
     for (int i = 0; i < slots.size(); i++) {
       machine.set(slots.get(i), parameters.get(i));
@@ -112,7 +113,7 @@ public final class PlSql {
     if (program == null
         || program.version() != runner.store().current().version()
         || !program.secrecy().isComplete()) {
-      program = new Program(runner, shape.text());
+      program = new Program(runner, new Procedure("", shape.text()));
       if (programs.size() >= MOST_KEPT) {
         programs.clear();
       }

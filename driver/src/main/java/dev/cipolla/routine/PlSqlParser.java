@@ -77,7 +77,8 @@ final class PlSqlParser {
     scope.labels.put(BODY, whole);
     Step body = block(scope.nested(), whole);
     in.expectEnd();
-    return new Routine(signature, List.copyOf(parameters), body, List.copyOf(source.steps));
+    return new Routine(
+        signature, List.copyOf(parameters), body, List.copyOf(source.steps), null, null);
   }
 
   private SqlType anchor(Scope scope, List<String> name) throws SQLException {

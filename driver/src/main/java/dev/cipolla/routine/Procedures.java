@@ -3,6 +3,7 @@ package dev.cipolla.routine;
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Compiled;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
@@ -48,20 +49,24 @@ public final class Procedures {
           "a procedure whose quotes, backslashes or || depend on this session's sql_mode",
           "Write it as for the default sql_mode.");
     }
-    return new Program(runner, createSql).entry().signature().name();
+    return new Program(runner, new Procedure("", createSql)).entry().signature().name();
   }
 
   /** The queries, writes and expressions in the body of a CREATE PROCEDURE. */
   public static List<Statement> statements(String createSql, Syntax syntax) throws SQLException {
     List<Statement> statements = new ArrayList<>();
-    for (Step step : Routine.parse(createSql, syntax, "binary").steps()) {
+    for (Step step : Routine.parse(new Procedure("", createSql), syntax, "binary").steps()) {
       step.parts().forEach(sql -> statements.add(sql.statement()));
     }
     return statements;
   }
 
-  /** Runs a CALL of a catalog procedure, and puts its OUT values into {@code parameters}. */
-  public static List<Result> call(
+  /** A CALL of a catalog procedure, or a block of PL/SQL. */
+  public static Compiled compile(Shape shape) {
+    return (runner, parameters, control) -> call(runner, shape, parameters, control);
+  }
+
+  private static List<Result> call(
       Runner runner, Shape shape, List<Value> parameters, Control control) throws SQLException {
     if (PlSql.takes(shape)) {
       return PlSql.run(runner, shape, parameters, control);
@@ -91,12 +96,19 @@ public final class Procedures {
       secrecy.learn(runner, program.steps());
       secrecy.learn(runner, List.of(call));
     }
-    Machine machine = new Machine(runner, secrecy, control);
+
+    // A single statement changes everything or nothing by itself.
+    CallTransaction transaction =
+        runner.dialect().schemas().routines(runner.raw()).isEmpty()
+                || program.entry().body() instanceof Step.Run
+            ? null
+            : new CallTransaction(runner);
+    Machine machine = new Machine(runner, secrecy, control, null, transaction);
     List<Target.Local> slots = List.copyOf(placeholders.values());
     for (int i = 0; i < slots.size(); i++) {
       machine.set(slots.get(i), parameters.get(i));
     }
-    new Interpreter(program, machine, control).call(call);
+    new Interpreter(program, machine, control).callFromClient(call);
     for (int i = 0; i < arguments.size(); i++) {
       int slot = statement.arguments().get(i).placeholder();
       if (slot >= 0 && program.entry().mode(i) != Signature.Mode.IN) {
@@ -122,7 +134,9 @@ public final class Procedures {
                       Errors.refusal(
                           "to pass protected data to " + name + ", which is not in the catalog",
                           "Create the procedure through the driver, or pass it plain values."));
-      program = new Program(runner, stored.sql());
+      try (OwnSettings unused = new OwnSettings(runner, stored.settings())) {
+        program = new Program(runner, stored);
+      }
       programs.put(Scope.fold(name), program);
     }
     return program;

@@ -24,7 +24,7 @@ final class Program {
   private final Routine entry;
 
   /** Parses and plans, so that every refusal comes before anything has run. */
-  Program(Runner runner, String createSql) throws SQLException {
+  Program(Runner runner, Procedure procedure) throws SQLException {
     Catalog catalog = runner.store().current();
     this.version = catalog.version();
     boolean oracle = runner.dialect().syntax().flavor() == Syntax.Flavor.ORACLE;
@@ -32,7 +32,9 @@ final class Program {
     Syntax syntax = runner.environment().syntax().standard();
     String collation = oracle ? "" : databaseCollation(runner);
     this.entry =
-        oracle ? PlSqlParser.parse(createSql, runner) : Routine.parse(createSql, syntax, collation);
+        oracle
+            ? PlSqlParser.parse(procedure.sql(), runner)
+            : Routine.parse(procedure, syntax, collation);
     routines.put(Scope.fold(entry.signature().name()), entry);
     steps.addAll(entry.steps());
     for (int i = 0; i < steps.size(); i++) {
@@ -42,7 +44,7 @@ final class Program {
           Routine routine =
               oracle
                   ? PlSqlParser.parse(stored.get().sql(), runner)
-                  : Routine.parse(stored.get().sql(), syntax, collation);
+                  : Routine.parse(stored.get(), syntax, collation);
           routines.put(Scope.fold(nameOf(call)), routine);
           steps.addAll(routine.steps());
         }

@@ -1,5 +1,6 @@
 package dev.cipolla.routine;
 
+import dev.cipolla.schema.Members;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
@@ -41,6 +42,13 @@ public record Signature(String name, List<Parameter> parameters) {
     Tokens in = Tokens.of(procedure.sql(), syntax.standard());
     read(in, null);
     return procedure.sql().substring(in.peek().start()).strip();
+  }
+
+  /** A CREATE PROCEDURE up to its body. */
+  public static String header(String sql, Syntax syntax) throws SQLException {
+    Tokens in = Tokens.of(sql, syntax.standard());
+    read(in, null);
+    return in.source(0, in.position());
   }
 
   /**
@@ -102,7 +110,7 @@ public record Signature(String name, List<Parameter> parameters) {
     if (in.accept("COLLATE")) {
       collation = in.next().text();
     }
-    SqlType type = MySqlTypes.parse(text, collation);
+    SqlType type = MySqlTypes.parse(Members.spelledOut(text, collation, in.syntax()), collation);
     if (type.kind() == Kind.OPAQUE) {
       in.seek(start);
       throw in.unsupported("a variable of this type");

@@ -7,13 +7,25 @@ import dev.cipolla.value.Value;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A statement in a procedure, with the variables in its scope by their lower-case names. An
  * expression is a SELECT of one item.
+ *
+ * @param compiled its plans, for each choice of what must stay secret
  */
-record Sql(Statement statement, Map<String, Target.Local> variables) {
+record Sql(
+    Statement statement,
+    Map<String, Target.Local> variables,
+    Map<List<Object>, CompiledSql> compiled) {
+  static final String ROW_COUNT = "row count";
+
+  Sql(Statement statement, Map<String, Target.Local> variables) {
+    this(statement, variables, new ConcurrentHashMap<>());
+  }
+
   static Sql of(Expr expression, Map<String, Target.Local> variables) {
     List<Query.Item> items = List.of(new Query.Single(expression, "value", true));
     Query.Select select = new Query.Select(false, items, null, null, List.of(), false, null);
@@ -47,8 +59,8 @@ record Sql(Statement statement, Map<String, Target.Local> variables) {
           if (!leaf.equals(Expr.Call.of("ROW_COUNT"))) {
             return leaf;
           }
-          values.put("row count", Value.of(count));
-          return new Expr.Name(List.of("row count"));
+          values.put(ROW_COUNT, Value.of(count));
+          return new Expr.Name(List.of(ROW_COUNT));
         });
   }
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     alone, and so may have no readable one.
  * @param definition the SQL after a plain column's name, without keys and CHECKs. It is empty where
  *     the other components say all there is.
+ * @param demandsValue may be NULL, but has lost that as its default
  */
 public record Column(
     String name,
@@ -27,7 +28,34 @@ public record Column(
     Storage storage,
     @Nullable Storage shadow,
     String comment,
-    String definition) {
+    String definition,
+    boolean demandsValue) {
+  public Column(
+      String name,
+      boolean nullable,
+      @Nullable String defaultSql,
+      boolean stampsUpdates,
+      boolean autoIncrement,
+      boolean generated,
+      boolean invisible,
+      Storage storage,
+      @Nullable Storage shadow,
+      String comment,
+      String definition) {
+    this(
+        name,
+        nullable,
+        defaultSql,
+        stampsUpdates,
+        autoIncrement,
+        generated,
+        invisible,
+        storage,
+        shadow,
+        comment,
+        definition,
+        false);
+  }
 
   /** A plain column that has nothing but a type. */
   public static Column plain(String name, SqlType type, boolean nullable, String definition) {
@@ -62,7 +90,8 @@ public record Column(
         stored,
         newShadow,
         comment,
-        text);
+        text,
+        demandsValue);
   }
 
   public Column withName(String newName) {
@@ -79,7 +108,8 @@ public record Column(
         stored,
         shadow,
         comment,
-        definition);
+        definition,
+        demandsValue);
   }
 
   public Column withNullable(boolean allowed) {
@@ -94,7 +124,8 @@ public record Column(
         storage,
         shadow,
         comment,
-        definition);
+        definition,
+        demandsValue);
   }
 
   public Column withDefault(@Nullable String sql) {
@@ -109,7 +140,25 @@ public record Column(
         storage,
         shadow,
         comment,
-        definition);
+        definition,
+        false);
+  }
+
+  /** Without any default, not even NULL. */
+  public Column demandingValue() {
+    return new Column(
+        name,
+        nullable,
+        null,
+        stampsUpdates,
+        autoIncrement,
+        generated,
+        invisible,
+        storage,
+        shadow,
+        comment,
+        definition,
+        true);
   }
 
   public Column withInvisible(boolean hidden) {
@@ -124,7 +173,8 @@ public record Column(
         storage,
         shadow,
         comment,
-        definition);
+        definition,
+        demandsValue);
   }
 
   /** Leaves out the default, which may be a protected value. */

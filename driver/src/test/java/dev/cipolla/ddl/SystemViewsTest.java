@@ -28,7 +28,7 @@ class SystemViewsTest {
             "tables: {member: {'*': [], id: plain, club: plain, nick: plain, mail: [eq], pay: [order]},"
                 + " slip: {mail: [eq], memo: []}}",
             "",
-            List.of("Hollowmere", "Quillfeather", "73194", "Marrowby"));
+            List.of("Hollowmere", "Quillfeather", "7319468215", "Marrowby"));
     twins.run(
         "CREATE TABLE club (id INT PRIMARY KEY, title VARCHAR(9) DEFAULT 'none', CHECK (id > 0))",
         """
@@ -40,7 +40,7 @@ class SystemViewsTest {
           raw VARBINARY(9), body MEDIUMTEXT, latin VARCHAR(5) CHARACTER SET latin1,
           UNIQUE KEY uq_mail (mail), KEY ix_born (born DESC, id) COMMENT 'why', KEY ix_pay (pay),
           CONSTRAINT fk_club FOREIGN KEY (club) REFERENCES club (id) ON DELETE CASCADE,
-          CONSTRAINT ck_pay CHECK (`pay` < 73194), CONSTRAINT ck_id CHECK (id > 0))""",
+          CONSTRAINT ck_pay CHECK (`pay` < 7319468215), CONSTRAINT ck_id CHECK (id > 0))""",
         "CREATE TABLE slip (mail VARCHAR(80), memo TEXT,"
             + " CONSTRAINT fk_mail FOREIGN KEY (mail) REFERENCES member (mail))",
         "CREATE VIEW paid AS SELECT id, mail, grade, nick FROM member WHERE mail <> 'Marrowby'",

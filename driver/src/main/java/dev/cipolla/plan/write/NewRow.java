@@ -176,7 +176,9 @@ final class NewRow {
           .terms(Scope.empty(binding).nest(fields(List.of())))
           .bind(expr);
     }
-    if (column.nullable() || column.autoIncrement() || !column.isProtected()) {
+    if ((column.nullable() && !column.demandsValue())
+        || column.autoIncrement()
+        || !column.isProtected()) {
       return column.generated()
           ? new Term.Call("the generated column " + column.name(), null, List.of(), null)
           : binding.constant(Value.NULL);
@@ -193,7 +195,7 @@ final class NewRow {
             }
             context.warn(error);
           }
-          return semantics.implicitDefault(column.type());
+          return column.nullable() ? null : semantics.implicitDefault(column.type());
         };
     return new Term.Call(
         Term.Call.STORED,

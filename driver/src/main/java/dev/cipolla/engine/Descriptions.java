@@ -1,0 +1,30 @@
+package dev.cipolla.engine;
+
+import dev.cipolla.exec.Runner.Description;
+import dev.cipolla.plan.Inputs;
+import dev.cipolla.plan.Plan;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Says what a plan gives and does, for those who do not run it. */
+final class Descriptions {
+  private Descriptions() {}
+
+  static Description of(Plan plan, Inputs inputs) {
+    Set<String> secrets =
+        inputs.variables().entrySet().stream()
+            .filter(variable -> plan.secretParameters().contains(variable.getValue()))
+            .map(Map.Entry::getKey)
+            .collect(Collectors.toSet());
+    Plan.Explanation told = plan.explanation();
+    return new Description(
+        plan.action() instanceof Plan.Select select ? select.columns() : List.of(),
+        secrets,
+        told.server(),
+        told.driver(),
+        told.hints(),
+        told.sumsOnServer());
+  }
+}

@@ -1,0 +1,131 @@
+package dev.cipolla.routine;
+
+import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.dialect.ServerRoutines;
+import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.schema.SqlText;
+import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Token;
+import dev.cipolla.sql.Tokens;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Reads the procedures on the server before they are called. One that builds its SQL from strings
+ * could put its arguments, in the clear, into a statement on a protected table. An instance serves
+ * one connection.
+ */
+public final class ServerProcedures {
+  private static final int MAX_KNOWN = 1024;
+  private static final Set<String> ENDING_TRANSACTIONS =
+      Set.of(
+          "COMMIT",
+          "ROLLBACK",
+          "START",
+          "SAVEPOINT",
+          "CREATE",
+          "ALTER",
+          "DROP",
+          "RENAME",
+          "TRUNCATE",
+          "EXECUTE");
+
+  /** {@code endsTransactions} is also true where a body could not be read. */
+  record Findings(boolean endsTransactions, long nanoTime) {}
+
+  private final Map<List<String>, Findings> known = new HashMap<>();
+
+  /** Refuses a CALL that would pass through, if the procedure builds statements. */
+  public void check(Runner runner, Shape shape) throws SQLException {
+    if (shape.verb().equals("CALL") && runner.store().current().schema().protectsAnything()) {
+      for (List<String> name : callees(shape.tokens(), List.of())) {
+        inspect(runner, name);
+      }
+    }
+  }
+
+  Findings inspect(Runner runner, List<String> name) throws SQLException {
+    Findings findings = known.get(name);
+    if (findings == null
+        || System.nanoTime() - findings.nanoTime() > CatalogStore.LEASE.toNanos()) {
+      findings = read(runner, name);
+      if (known.size() == MAX_KNOWN) {
+        known.clear();
+      }
+      known.put(name, findings);
+    }
+    return findings;
+  }
+
+  /** Call when this connection has changed what the server holds. */
+  public void forget() {
+    known.clear();
+  }
+
+  private static Findings read(Runner runner, List<String> first) throws SQLException {
+    ServerRoutines server = runner.dialect().schemas().routines(runner.raw()).orElse(null);
+    List<List<String>> names = new ArrayList<>(List.of(first));
+    boolean ends = false;
+    for (int i = 0; server != null && i < names.size(); i++) {
+      List<String> name = names.get(i);
+      List<String> database = name.subList(0, name.size() - 1);
+      Optional<Tokens> found =
+          server.definition(database.isEmpty() ? null : name.get(0), name.get(name.size() - 1));
+      if (found.isEmpty()) {
+        ends = true;
+        continue;
+      }
+      Tokens body = found.get();
+      requireStatic(body, runner.store().current()::guards, "to call " + String.join(".", name));
+      for (int at = 0; body.get(at).kind() != Token.Kind.END; at++) {
+        ends |= at > 0 && ENDING_TRANSACTIONS.contains(body.get(at).key());
+      }
+      callees(body, database).stream().filter(next -> !names.contains(next)).forEach(names::add);
+    }
+    return new Findings(ends, System.nanoTime());
+  }
+
+  private static List<List<String>> callees(Tokens tokens, List<String> database)
+      throws SQLException {
+    List<List<String>> names = new ArrayList<>();
+    while (!tokens.atEnd()) {
+      if (tokens.next().is("CALL") && tokens.peek().isName()) {
+        List<String> name = tokens.qualifiedName();
+        names.add(
+            name.size() > 1 ? name : Stream.concat(database.stream(), name.stream()).toList());
+      }
+    }
+    return names;
+  }
+
+  /** Refuses SQL that runs a string, unless that is a constant which names nothing guarded. */
+  public static void requireStatic(Tokens tokens, Predicate<String> guards, String what)
+      throws SQLException {
+    for (int i = 0; tokens.get(i).kind() != Token.Kind.END; i++) {
+      boolean prepares = tokens.get(i).is("PREPARE") && tokens.get(i + 2).is("FROM");
+      if (!prepares && !(tokens.get(i).is("EXECUTE") && tokens.get(i + 1).is("IMMEDIATE"))) {
+        continue;
+      }
+      int at = i + (prepares ? 3 : 2);
+      Token next = tokens.get(at + 1);
+      boolean constant =
+          tokens.get(at).kind() == Token.Kind.STRING
+              && (next.is(";") || next.is("USING") || next.kind() == Token.Kind.END);
+      if (!constant
+          || SqlText.names(tokens.get(at).text(), tokens.syntax()).stream()
+              .anyMatch(guards.or("call"::equals))) {
+        throw Errors.refusal(
+            what + ", which runs SQL from a string and so could send protected values in the clear",
+            "Write its statements out, or build them in the application.");
+      }
+    }
+  }
+}

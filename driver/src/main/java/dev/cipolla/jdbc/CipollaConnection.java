@@ -43,6 +43,7 @@ final class CipollaConnection extends ForwardingConnection {
   private final @Nullable Recorder recorder;
   private volatile boolean warnsOfPolicy = true;
   private volatile boolean closed;
+  private volatile boolean readOnly;
 
   CipollaConnection(Connection raw, KeySource keys, @Nullable Policy policy, Settings settings)
       throws SQLException {
@@ -117,22 +118,36 @@ final class CipollaConnection extends ForwardingConnection {
 
   @Override
   public void commit() throws SQLException {
-    transactionCall(raw::commit, false);
+    transactionCall(super::commit, false);
   }
 
   @Override
   public void rollback() throws SQLException {
-    transactionCall(raw::rollback, false);
+    transactionCall(super::rollback, false);
   }
 
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
-    transactionCall(() -> raw.setTransactionIsolation(level), true);
+    transactionCall(() -> super.setTransactionIsolation(level), true);
+  }
+
+  @Override
+  public void setReadOnly(boolean on) throws SQLException {
+    super.setReadOnly(on);
+    readOnly = on;
+  }
+
+  /** Connector/J rejects a write on a read-only connection itself, before the server does. */
+  void checkMayRun(Prepared prepared) throws SQLException {
+    if (readOnly && options.connectorJ && CipollaStatement.WRITES.contains(prepared.verb())) {
+      throw Misuse.argument(
+          "Connection is read-only. Queries leading to data modification are not allowed.");
+    }
   }
 
   @Override
   public boolean isValid(int seconds) throws SQLException {
-    boolean valid = raw.isValid(seconds);
+    boolean valid = super.isValid(seconds);
     if (!valid) {
       session.forgetSession();
     }

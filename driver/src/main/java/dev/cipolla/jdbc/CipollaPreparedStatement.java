@@ -1,5 +1,6 @@
 package dev.cipolla.jdbc;
 
+import dev.cipolla.engine.FailedBatch;
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Result;
@@ -292,6 +293,12 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
     return ParameterDescriptions.untyped(values.length);
   }
 
+  /** The SQL, for logs. It leaves out the parameters, which may be protected values. */
+  @Override
+  public String toString() {
+    return getClass().getName() + ": " + sql;
+  }
+
   private long[] manageBatch() throws SQLException {
     if (connection.options.oracle && !keys.names().isEmpty()) {
       throw Errors.refusal(
@@ -306,10 +313,18 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
       throw new BatchUpdateException(
           Expectation.COUNT.complaint(), Expectation.COUNT.state(), new int[0]);
     }
-    List<Result.Count> counts =
-        rows.isEmpty()
-            ? List.of()
-            : controlled(control -> connection.session().executeBatch(prepared, rows, control));
+    connection.checkMayRun(prepared);
+    List<Result.Count> counts;
+    try {
+      counts =
+          rows.isEmpty()
+              ? List.of()
+              : controlled(
+                  keys, control -> connection.session().executeBatch(prepared, rows, control));
+    } catch (FailedBatch e) {
+      batchDone(keys, e.generatedKeys());
+      throw e;
+    }
     batchDone(keys, counts.stream().flatMap(count -> count.generatedKeys().stream()).toList());
     return counts.stream().mapToLong(Result.Count::count).toArray();
   }

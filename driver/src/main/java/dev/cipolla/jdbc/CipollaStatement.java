@@ -15,7 +15,7 @@ import java.util.Set;
 
 /** A statement that takes new SQL for each execution. */
 class CipollaStatement extends RoutingStatement {
-  private static final Set<String> WRITES = Set.of("INSERT", "UPDATE", "DELETE", "REPLACE");
+  static final Set<String> WRITES = Set.of("INSERT", "UPDATE", "DELETE", "REPLACE");
 
   private List<String> batch = List.of();
 

@@ -39,6 +39,11 @@ abstract class ForwardingConnection extends Wrapping implements Connection {
   }
 
   @Override
+  public void commit() throws SQLException {
+    raw.commit();
+  }
+
+  @Override
   public Array createArrayOf(String type, Object[] elements) throws SQLException {
     return raw.createArrayOf(type, elements);
   }
@@ -129,6 +134,11 @@ abstract class ForwardingConnection extends Wrapping implements Connection {
   }
 
   @Override
+  public boolean isValid(int seconds) throws SQLException {
+    return raw.isValid(seconds);
+  }
+
+  @Override
   public String nativeSQL(String sql) throws SQLException {
     return raw.nativeSQL(sql);
   }
@@ -136,6 +146,11 @@ abstract class ForwardingConnection extends Wrapping implements Connection {
   @Override
   public void releaseSavepoint(Savepoint savepoint) throws SQLException {
     raw.releaseSavepoint(savepoint);
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    raw.rollback();
   }
 
   @Override
@@ -202,6 +217,11 @@ abstract class ForwardingConnection extends Wrapping implements Connection {
   public boolean setShardingKeyIfValid(ShardingKey key, ShardingKey superKey, int seconds)
       throws SQLException {
     return raw.setShardingKeyIfValid(key, superKey, seconds);
+  }
+
+  @Override
+  public void setTransactionIsolation(int level) throws SQLException {
+    raw.setTransactionIsolation(level);
   }
 
   @Override

@@ -119,13 +119,15 @@ abstract class RoutingStatement extends AbstractStatement {
   }
 
   /** Makes work in the engine follow this statement's timeout and {@link #cancel}. */
-  final <T> T controlled(Work<T> work) throws SQLException {
+  final <T> T controlled(KeyRequest keys, Work<T> work) throws SQLException {
     Control control = newControl();
     last = control;
     running = control;
-    results = new Results(this, KeyRequest.NONE);
+    results = new Results(this, keys);
     try {
       return work.under(control);
+    } catch (SQLException e) {
+      throw connection.options.connectorJ ? TruncatedData.inPlaceOf(e) : e;
     } finally {
       running = null;
       control.returned();
@@ -157,6 +159,7 @@ abstract class RoutingStatement extends AbstractStatement {
   private <T> T manage(Prepared prepared, KeyRequest keys, Expectation<T> expectation)
       throws SQLException {
     expectation.check(prepared.verb());
+    connection.checkMayRun(prepared);
     if (resultOptions.concurrency() == ResultSet.CONCUR_UPDATABLE
         && prepared.verb().equals("SELECT")) {
       throw Errors.refusal(
@@ -172,6 +175,7 @@ abstract class RoutingStatement extends AbstractStatement {
     List<Value> parameters = parameters();
     Results all = new Results(this, keys);
     controlled(
+        keys,
         control -> {
           List<Result> given = connection.session().execute(prepared, parameters, control);
           if (keys.wanted()
@@ -204,6 +208,7 @@ abstract class RoutingStatement extends AbstractStatement {
     Results all = new Results(this, keys);
     all.take(
         controlled(
+            keys,
             control -> connection.session().execute(connection.prepare(sql), parameters, control)),
         parameters);
     all.returned(parameters.subList(insert.placeholders(), parameters.size()));

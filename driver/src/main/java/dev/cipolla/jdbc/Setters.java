@@ -7,6 +7,8 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.sql.Clob;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Calendar;
@@ -75,7 +77,7 @@ final class Setters {
     } else if (value instanceof Boolean truth) {
       return Value.of(options.mysql ? (Object) (truth ? 1L : 0L) : truth);
     } else if (value instanceof byte[] bytes) {
-      return Value.of(bytes.clone());
+      return binary(bytes.clone());
     } else if (value instanceof Typed typed) {
       return typed.value() == null
           ? Value.NULL
@@ -88,7 +90,21 @@ final class Setters {
       return temporal(value, times.natural(value, null));
     }
     boolean uuidIsText = value instanceof UUID && options.mysql && !options.connectorJ;
-    return Value.of(uuidIsText ? value.toString() : Streams.read(value, options));
+    Object content = uuidIsText ? value.toString() : Streams.read(value, options);
+    boolean isReader =
+        value instanceof Characters || value instanceof Reader || value instanceof Clob;
+    if (content instanceof String text && isReader && literals && options.connectorJ) {
+      return binary(text.getBytes(StandardCharsets.UTF_8));
+    }
+    return content instanceof byte[] bytes ? binary(bytes) : Value.of(content);
+  }
+
+  /** Connector/J writes bytes as a hexadecimal literal, which is a number among numbers. */
+  private Value binary(byte[] bytes) {
+    Value value = Value.of(bytes);
+    return literals && options.connectorJ
+        ? new Value(value.type().withUnsigned(true), bytes)
+        : value;
   }
 
   private Value number(Number number) throws SQLException {

@@ -155,16 +155,23 @@ class SettersTest {
   }
 
   /**
-   * Leaves out what depends on Connector/J's encoding alone: a stream put into a number, which it
-   * may send as a hexadecimal literal, and a time put into text by the server, which drops its
-   * fraction.
+   * Leaves out what depends on the server's own conversion of a parameter: a stream that it puts
+   * into a date or a prepared number, and a time that it puts into text, which drops its fraction.
    */
   private static boolean isCompared(String setter, int column, String options) {
     boolean text = column >= COLUMNS.indexOf("varchar(200)");
     if (setter.matches("(?s).*(Stream|Bytes|lob|UUID|Character).*")) {
-      return text;
+      return text
+          || (!options.contains("useServerPrepStmts")
+              && !COLUMNS.get(column).matches("(date|time|year).*"));
     }
     String type = COLUMNS.get(column);
+    // The driver refuses to store a typed date in an integer column.
+    if (type.equals("bigint")
+        && options.contains("useServerPrepStmts")
+        && setter.matches("setDate.*|.*(sql\\.|Local)Date")) {
+      return false;
+    }
     // The driver refuses to read a time as a date, and a huge number as a time.
     if (type.startsWith("date")
         ? setter.matches("(setTime in .*|.*(Local|Offset|sql.)Time|.*Duration)")

@@ -10,6 +10,7 @@ import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.Objects;
@@ -22,6 +23,25 @@ final class NumberAssignment {
   private NumberAssignment() {}
 
   static Cast of(SqlType from, Target target) throws SQLException {
+    Cast usual = byKind(from, target);
+    if (!Types.isHexLiteral(from) || target.type().kind() == Kind.BIT) {
+      return usual;
+    }
+    // Elsewhere a long hexadecimal literal is its last eight bytes. Here it is too large.
+    byte[] largest =
+        ByteBuffer.allocate(Long.BYTES)
+            .putLong(target.type().unsigned() ? -1 : Long.MAX_VALUE)
+            .array();
+    return (value, context) -> {
+      if (((byte[]) value).length <= Long.BYTES) {
+        return usual.apply(value, context);
+      }
+      target.outOfRange(context);
+      return usual.apply(largest, context);
+    };
+  }
+
+  private static Cast byKind(SqlType from, Target target) throws SQLException {
     return switch (target.type().kind()) {
       case FLOAT, DOUBLE -> floating(from, target);
       case YEAR -> year(from, target);

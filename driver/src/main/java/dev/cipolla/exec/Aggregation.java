@@ -147,10 +147,7 @@ final class Aggregation {
       }
       accumulator.add(arguments, execution);
       Kind result = Objects.requireNonNull(call.aggregator()).type().kind();
-      if (result == Kind.JSON) {
-        // An array or object keeps all its members.
-        held.grow(Limits.sizeOf(arguments));
-      } else if (result.isText() || result.isBinary()) {
+      if (result.isText() || result.isBinary()) {
         long more = Math.max(0, Limits.sizeOf(arguments) - largestArguments);
         largestArguments += more;
         held.grow(more);

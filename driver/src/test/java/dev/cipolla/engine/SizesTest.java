@@ -63,7 +63,7 @@ class SizesTest {
               "SELECT * FROM doc ORDER BY body",
               "SELECT COUNT(*) FROM doc GROUP BY body",
               "SELECT COUNT(DISTINCT body) FROM doc",
-              "SELECT JSON_ARRAYAGG(body) FROM doc",
+              "SELECT GROUP_CONCAT(body ORDER BY n) FROM doc",
               "SELECT a.id FROM doc a JOIN doc b ON a.body = b.body",
               "SELECT body FROM doc UNION SELECT body FROM copy",
               "SELECT id FROM doc WHERE body IN (SELECT body FROM doc)",

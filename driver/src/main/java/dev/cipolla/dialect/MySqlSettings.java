@@ -70,6 +70,7 @@ final class MySqlSettings {
     switches.put("SQL_SELECT_LIMIT", "@@sql_select_limit < 2147483647");
     switches.put("SQL_SAFE_UPDATES", "@@sql_safe_updates <> 0");
     switches.put(Environment.AUTO_IS_NULL, "@@sql_auto_is_null <> 0");
+    switches.put(Environment.NULL_IS_NOW, mariaDb ? "1" : "@@explicit_defaults_for_timestamp = 0");
     if (mariaDb) {
       switches.put(Environment.REGEX_FLAGS, "LENGTH(@@default_regex_flags) > 0");
       switches.put(Environment.NO_CHECKS, "@@check_constraint_checks = 0");

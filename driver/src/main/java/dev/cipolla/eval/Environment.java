@@ -28,6 +28,9 @@ public record Environment(
   /** The mode under an unusual default_collation_for_utf8mb4. */
   public static final String OTHER_UTF8MB4 = "DEFAULT_COLLATION_FOR_UTF8MB4";
 
+  /** The mode in which NULL for a TIMESTAMP NOT NULL means the current time. */
+  public static final String NULL_IS_NOW = "NULL_IS_NOW";
+
   /** The mode under MariaDB's default_regex_flags. */
   public static final String REGEX_FLAGS = "DEFAULT_REGEX_FLAGS";
 

@@ -34,7 +34,8 @@ public interface Semantics {
    *
    * @param writes whether the test picks rows for a write
    */
-  default Map<Integer, Conversion> guards(String name, List<Operand> arguments, boolean writes) {
+  default Map<Integer, Conversion> guards(String name, List<Operand> arguments, boolean writes)
+      throws SQLException {
     return Map.of();
   }
 
@@ -110,8 +111,13 @@ public interface Semantics {
    */
   Conversion assign(SqlType from, SqlType to, String column) throws SQLException;
 
-  /** What a NOT NULL column gets for a NULL or missing value when the write is not strict. */
+  /** What a NOT NULL column gets for a missing value when the write is not strict. */
   Object implicitDefault(SqlType type) throws SQLException;
+
+  /** As {@link #implicitDefault}, for a NULL. */
+  default Object inPlaceOfNull(SqlType type) throws SQLException {
+    return implicitDefault(type);
+  }
 
   /** See {@link #locate}. */
   @FunctionalInterface

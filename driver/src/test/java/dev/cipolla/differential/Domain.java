@@ -14,7 +14,7 @@ record Domain(
   /** Values of one family can be compared with each other. */
   enum Family {
     NUMBER,
-    /** Kept out of arithmetic, where an overflow in any row would depend on the plan. */
+    /** Too large for sums and products. */
     UNSIGNED,
     FLOAT,
     TIME,
@@ -56,14 +56,19 @@ record Domain(
               null),
           of(Family.NUMBER, "BOOLEAN", "0,1", "0.5,'1'", null),
           of(Family.FLOAT, "FLOAT", "-2.5,0,0.25,1,1.5", "'1.5',3", null),
-          of(Family.TIME, "TIME", "'00:00:00','08:30:00','23:59:59'", "'12:00:00'", null),
+          of(
+              Family.TIME,
+              "TIME",
+              "'00:00:00','08:30:00','23:59:59'",
+              "'12:00:00','08:30:00.3'",
+              null),
           of(
               Family.DATE,
               "TIMESTAMP",
               "'1980-01-01','2020-01-01 12:30:00','2020-01-31'",
-              "'2020-01-01 12:29:58.7'",
+              "'2020-01-01 12:29:58.7','2020-01-01 12:29:59.7','2020-01-01 12:30:00.3',20200131",
               "'2031-07-19 08:00:00'"),
-          of(Family.UNSIGNED, "SMALLINT UNSIGNED", "0,1,2,3,7,100,65535", "-1,65536,0.5", null),
+          of(Family.NUMBER, "SMALLINT UNSIGNED", "0,1,2,3,7,100,65535", "-1,65536,0.5", null),
           of(
               Family.NUMBER,
               "BIGINT",
@@ -81,6 +86,12 @@ record Domain(
               "DECIMAL(7,4)",
               "-1.0001,0,0.3333,1,2,2.75,999.9999",
               "0.33333,1000",
+              null),
+          of(
+              Family.UNSIGNED,
+              "DECIMAL(20,0)",
+              "1,89490200001234567890,89490200001234567891",
+              "'89490200001234567891','1',0.5",
               null),
           // Halves and quarters add up exactly in any order.
           of(Family.FLOAT, "DOUBLE", "-2.5,-1,0,0.25,1,1.5,2,1024", "'1.5',3", null),
@@ -102,7 +113,7 @@ record Domain(
               Family.DATE,
               "DATE",
               "'1969-12-31','2000-02-29','2020-01-01','2020-01-31','2020-12-31','2024-02-29'",
-              "'2020-01-01 00:00:01','2020-1-31','20200101'",
+              "'2020-01-01 00:00:01','2020-1-31','20200101',20200131",
               "'2031-07-19'"),
           of(
               Family.DATE,

@@ -22,7 +22,7 @@ class LongNumbersTest {
             "",
             List.of("89490200001234567891"));
     twins.run(
-        "CREATE TABLE t (id INT PRIMARY KEY, d DECIMAL(20,0), r DECIMAL(20,0), k DECIMAL(20,0), b BIGINT, s VARCHAR(30), at DATETIME, keyed DATETIME, e ENUM('5', '1'), f FLOAT(5,2), tx TEXT, n INT DEFAULT 0, KEY (k), KEY (keyed))",
+        "CREATE TABLE t (id INT PRIMARY KEY, d DECIMAL(20,0), r DECIMAL(20,0), k DECIMAL(20,0), b BIGINT, s VARCHAR(30), at DATETIME, keyed DATETIME, e ENUM('5', '1'), f FLOAT(5,2), tx TEXT, n INT DEFAULT 0, plain DATETIME, KEY (plain), KEY (k), KEY (keyed))",
         "INSERT INTO t (id, d, b, at, e, f, tx) VALUES (0, 89490200001234567890, 9007199254740992, '2020-01-02 00:00:00', '5', 1.1, 'x'), (1, 89490200001234567891, 9007199254740993, '2020-01-02 00:00:01', '1', 2.25, '1'), (2, 89490200001234567892, 9007199254740994, '2020-01-02 00:00:02', '1', 3, '2')",
         "UPDATE t SET r = d, k = d, s = d, keyed = at");
   }
@@ -108,7 +108,8 @@ class LongNumbersTest {
         "keyed IN ('2020-01-02 00:00:00.7', '2001-01-01')",
         "keyed NOT BETWEEN '2001-01-01' AND TIMESTAMP '2020-01-02 00:00:00.7'",
         "(keyed, id) = ('2020-01-02 00:00:00.7', 1)",
-        "at <= 20200102000000.7"
+        "at <= 20200102000000.7",
+        "plain = '2020-01-02 00:00:00.7'"
       })
   void aWriteIsRefusedWhereThePlanDecides(String condition) {
     twins.refused("DELETE FROM t WHERE " + condition.replace("#", LONG));
@@ -123,7 +124,9 @@ class LongNumbersTest {
         "keyed < '2020-01-02 00:00:01.3'",
         "keyed >= '2020-01-02 00:00:00.7'",
         "keyed = '2020-01-02 00:00:01.000'",
-        "d = '#'"
+        "d = '#'",
+        "d > 0 AND plain <=> NULL",
+        "d > 0 AND NOT plain <=> '2020-01-02'"
       })
   void aWriteIsAnsweredWhereItDoesNot(String condition) {
     twins.run(
@@ -141,6 +144,10 @@ class LongNumbersTest {
     twins.same("SELECT id FROM t WHERE f = 1.1e0");
     twins.run((MySqlServer.isMariaDb() ? "error: " : "") + "UPDATE t SET n = n WHERE tx = 1");
     twins.refused("UPDATE t SET s = f");
+    twins.refused("DELETE FROM t WHERE at IN (20200102, '2020-01-02 00:00:01')");
+    twins.refused(
+        "SELECT x.id FROM t x LEFT JOIN t y ON y.id = x.id + 1 WHERE (x.b, y.b) > (0, 0)");
+    twins.same("SELECT x.id FROM t x LEFT JOIN t y ON y.id = x.id + 1 WHERE (x.b, x.id) > (0, 0)");
     twins.refused("UPDATE t SET b = DATE(at)");
     twins.refused("SELECT id FROM t WHERE '2020-1-2' IN (at, 5)");
   }

@@ -4,6 +4,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -13,7 +14,9 @@ class NamesTest {
 
   @BeforeAll
   static void load() throws SQLException {
-    twins = new Twins("tables: {a: {pay: [order]}}", "", List.of("73918460"));
+    twins =
+        new Twins(
+            "tables: {a: {pay: [order]}, t1: {pay: [order], size: []}}", "", List.of("73918460"));
     twins.run(
         "CREATE TABLE a (id INT PRIMARY KEY, shop INT, pay INT)",
         "CREATE TABLE b (id INT PRIMARY KEY, a_id INT, size INT)",
@@ -81,5 +84,16 @@ class NamesTest {
       })
   void isAnError(String sql) {
     twins.sameError(sql.replace("#", JOIN));
+  }
+
+  @Test
+  void aTableMayBeNamedLikeTheDriversAliases() {
+    twins.run(
+        "CREATE TABLE t1 (id INT PRIMARY KEY, pay INT, size ENUM('s', 'm') NOT NULL)",
+        "INSERT IGNORE INTO t1 VALUES (1, 0, NULL), (5, 0, 'm')",
+        "UPDATE t1 SET pay = 7 WHERE EXISTS (SELECT 1 FROM b WHERE b.a_id = t1.id)",
+        "SELECT * FROM t1",
+        "DELETE FROM t1 WHERE NOT EXISTS (SELECT 1 FROM b WHERE b.a_id = t1.id)",
+        "SELECT * FROM t1");
   }
 }

@@ -25,17 +25,17 @@ final class RandomExpressions {
           Family.NUMBER,
           templates(
               """
-              (#N + #N);(#N - #N);(#N * 3);(#N * 1.5);(- #N);(#N / 4);(#N / NULLIF(#N, 0));(#N DIV 2);(#N % 3)
+              (#N + #N);(#N - #N);(#N * 3);(#N * 1.5);(- #N);(#N / 4);(#N / NULLIF(#N, 0));(#N / #N);(#N DIV 2);(#N % 3)
               ABS(#N);SIGN(#N);ROUND(#N, 1);FLOOR(#N);CEIL(#N);TRUNCATE(#N, 1);COALESCE(#N, #N)
               IFNULL(#N, 0);NULLIF(#N, #N);GREATEST(#N, #N);LEAST(#N, 2);IF(#B, #N, #N);(#B)
               CASE WHEN #B THEN #N END;CASE #N WHEN 1 THEN 2 WHEN #N THEN 3 ELSE #N END
               CAST(#N AS SIGNED);CAST(#N AS DECIMAL(20,1));CHAR_LENGTH(#T);LOCATE('a', #T)
-              CAST(YEAR(#D) AS SIGNED);MONTH(#D);DAYOFWEEK(#D);DATEDIFF(#D, #D);TIMESTAMPDIFF(MONTH, #D, #D)"""),
+              YEAR(#D);WEEK(#D);MONTH(#D);DAYOFWEEK(#D);DATEDIFF(#D, #D);TIMESTAMPDIFF(MONTH, #D, #D)"""),
           Family.TEXT,
           templates(
               """
               CONCAT(#T, #T);CONCAT(#T, '-', #N);CONCAT_WS('/', #T, #T);UPPER(#T);LOWER(#T)
-              LEFT(#T, 2);RIGHT(#T, 3);SUBSTRING(#T, 2, 3);TRIM(#T);REPLACE(#T, 'a', 'x')
+              LEFT(#T, 2);RIGHT(#T, 3);SUBSTRING(#T, 2, 3);TRIM(#T);REPLACE(#T, 'a', 'xy')
               LPAD(#T, 5, '.');REVERSE(#T);COALESCE(#T, 'none');IF(#B, #T, #T);NULLIF(#T, 'a')
               CASE WHEN #B THEN #T ELSE 'other' END"""),
           Family.DATE,
@@ -112,9 +112,7 @@ final class RandomExpressions {
 
   private String rowComparison(List<Field> scope) {
     Field first = dice.pick(scope);
-    // Across the sides of an outer join, MySQL's optimizer gets NOT IN of rows wrong.
-    String table = first.name().substring(0, first.name().indexOf('.') + 1);
-    Field second = dice.pick(scope.stream().filter(f -> f.name().startsWith(table)).toList());
+    Field second = dice.pick(scope);
     Supplier<String> row =
         () -> "(" + bindable(schema.stored(first)) + ", " + bindable(schema.stored(second)) + ")";
     return ("(" + first.name() + ", " + second.name() + ")")
@@ -128,17 +126,29 @@ final class RandomExpressions {
     Field field = dice.pick(scope);
     String not = dice.maybe(4, () -> " NOT");
     boolean text = field.domain().family() == Family.TEXT;
-    // For a TIME, MySQL makes every BETWEEN with a NULL bound NULL.
-    int first = field.domain().family() == Family.TIME ? 3 : 0;
+
     return field.name()
-        + switch (first + dice.below(text ? 10 : 8 - first)) {
+        + switch (dice.below(text ? 10 : 8)) {
           case 0 -> " IS" + not + " NULL";
-          case 1 -> not + " IN (" + dice.list(1, 4, () -> constant(field)) + ")";
+          case 1 -> not + " IN (" + dice.list(1, 4, () -> item(field)) + ")";
           case 2 -> not + " BETWEEN " + constant(field) + " AND " + constant(field);
           case 3 -> " <=> " + constant(field);
           case 8, 9 -> not + " LIKE " + bindable(pattern(field));
           default -> " " + dice.pick(COMPARISONS) + " " + constant(field);
         };
+  }
+
+  /** An item of a list, which now and then has another kind of type than the others. */
+  private String item(Field field) {
+    boolean quotes =
+        field.domain().family() == Family.NUMBER || field.domain().family() == Family.UNSIGNED;
+    if (!dice.oneIn(8)) {
+      return constant(field);
+    }
+    return bindable(
+        quotes
+            ? "'" + dice.pick(field.domain().values()) + "'"
+            : dice.pick(field.domain().strangers()));
   }
 
   private String pattern(Field field) {

@@ -115,7 +115,7 @@ final class RandomQueries {
     if (keys.isEmpty()) {
       return probe(sql, false, true);
     }
-    boolean rollup = dice.oneIn(8) && keys.stream().noneMatch(key -> key.contains(" "));
+    boolean rollup = dice.oneIn(8);
     sql += " GROUP BY " + String.join(", ", keys) + (rollup ? " WITH ROLLUP" : "");
     String measure = dice.pick("COUNT(*)", "SUM(" + expressions.of(Family.NUMBER, scope, 0) + ")");
     sql += dice.maybe(3, () -> " HAVING " + measure + " > " + dice.below(3));

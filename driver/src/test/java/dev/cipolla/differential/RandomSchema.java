@@ -28,11 +28,6 @@ final class RandomSchema {
     List<Field> as(String alias) {
       return fields.stream().map(field -> field.in(alias)).toList();
     }
-
-    /** The columns that are no keys. */
-    List<Field> data() {
-      return fields.subList(1, 1 + DATA_COLUMNS);
-    }
   }
 
   static final int ROWS = 14;
@@ -74,8 +69,8 @@ final class RandomSchema {
       String rule = plain || (i > 0 && dice.oneIn(4)) ? "plain" : rule(domain);
       Field field = new Field(prefix + i, domain, rule, !dice.oneIn(5));
       fields.add(field);
-      // With a default, MySQL may count an upsert from NULL to NULL as a change.
-      boolean hasDefault = domain.canBeIndexed() && !field.nullable() && !dice.oneIn(4);
+      boolean hasDefault =
+          domain.canBeIndexed() && (field.nullable() ? dice.oneIn(3) : !dice.oneIn(4));
       definitions.add(
           (field.name() + " " + domain.sql() + (field.nullable() ? "" : " NOT NULL"))
               + (hasDefault ? " DEFAULT " + dice.pick(domain.values()) : ""));

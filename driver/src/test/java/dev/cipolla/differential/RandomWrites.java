@@ -4,7 +4,6 @@ import dev.cipolla.differential.Domain.Family;
 import dev.cipolla.differential.RandomSchema.Field;
 import dev.cipolla.differential.RandomSchema.Relation;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,40 +29,29 @@ final class RandomWrites {
       case 3 -> insertSelect(table);
       case 4 -> "DELETE FROM " + table.name() + where + first;
       case 5 -> joined(table);
-      // With a subquery, MySQL may stop letting one assignment see another.
-      default ->
-          "UPDATE "
-              + table.name()
-              + " SET "
-              + (where.contains("SELECT") ? assignment(table, scope) : assignments(table, scope))
-              + where
-              + first;
+
+      default -> "UPDATE " + table.name() + " SET " + assignments(table, scope) + where + first;
     };
   }
 
   private String insert(Relation table) {
     List<Field> given =
         table.fields().stream().filter(f -> f.name().equals("id") || !dice.oneIn(8)).toList();
-    // Of two errors in different rows, the driver may report the later one.
-    int rows = 1 + dice.below(3);
-    Function<Field, String> value = rows == 1 ? this::value : this::validValue;
+
     Supplier<String> row =
-        () -> given.stream().map(value).collect(Collectors.joining(", ", "(", ")"));
-    String rest =
-        " INTO " + table.name() + " " + names(given) + " VALUES " + dice.list(rows, rows, row);
-    String column = dice.pick(table.data()).name();
+        () -> given.stream().map(this::value).collect(Collectors.joining(", ", "(", ")"));
+    String rest = " INTO " + table.name() + " " + names(given) + " VALUES " + dice.list(1, 3, row);
+    String column = dice.pick(table.fields().subList(1, table.fields().size())).name();
     return switch (dice.below(6)) {
       case 0 -> "REPLACE" + rest;
       case 1 -> "INSERT IGNORE" + rest;
-      // A row that collides with two others is counted as a change even if its value is the same.
       case 2 ->
+          "INSERT" + rest + " ON DUPLICATE KEY UPDATE " + column + " = VALUES(" + column + ")";
+      case 3 ->
           "INSERT"
               + rest
-              + (given.stream().anyMatch(field -> field.domain() == Domain.CODE)
-                  ? ""
-                  : " ON DUPLICATE KEY UPDATE " + column + " = VALUES(" + column + ")");
-      case 3 ->
-          "INSERT" + rest + " ON DUPLICATE KEY UPDATE " + assignment(table, table.as(table.name()));
+              + " ON DUPLICATE KEY UPDATE "
+              + assignments(table, table.as(table.name()));
       default -> "INSERT" + rest;
     };
   }
@@ -116,10 +104,8 @@ final class RandomWrites {
     Family family = target.domain().family();
     List<Field> sources =
         scope.stream().filter(field -> target.isProtected() || !field.isProtected()).toList();
-    boolean computed =
-        dice.oneIn(2)
-            && table.data().contains(target)
-            && !RandomExpressions.fields(sources, family).isEmpty();
+    boolean computed = dice.oneIn(2) && !RandomExpressions.fields(sources, family).isEmpty();
+
     return (table.name() + "." + target.name() + " = ")
         + (computed ? expressions.of(family, sources, 1) : value(target));
   }

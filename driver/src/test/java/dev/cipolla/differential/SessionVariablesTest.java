@@ -15,7 +15,11 @@ class SessionVariablesTest {
 
   @BeforeAll
   static void load() throws SQLException {
-    twins = new Twins("tables: {t: {day: [order], note: [], x: []}}", "", List.of("Quillfeather"));
+    twins =
+        new Twins(
+            "tables: {t: {day: [order], note: [], x: []}, stamps: {at: []}}",
+            "",
+            List.of("Quillfeather"));
     twins.run(
         "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, day DATE, note TEXT, x DOUBLE)",
         "INSERT INTO t (day, note, x) VALUES ('2021-01-03', 'Quillfeather 2', 1), ('2024-12-30', 'Quillfeather 1', 2), ('2023-01-01', 'b', 3)",
@@ -119,6 +123,11 @@ class SessionVariablesTest {
         });
     under("lc_time_names", "'de_DE'", () -> twins.refused("SELECT MONTHNAME(day) FROM t"));
     twins.refused("SELECT AES_ENCRYPT(note, 'key') FROM t");
+    twins.run("CREATE TABLE stamps (at TIMESTAMP NOT NULL)");
+    under(
+        "explicit_defaults_for_timestamp",
+        "0",
+        () -> twins.refused("INSERT INTO stamps VALUES (NULL)"));
     if (MySqlServer.isMariaDb()) {
       under(
           "default_regex_flags",

@@ -298,10 +298,12 @@ final class Comparisons {
                       || time.abs().compareTo(Temporals.LONGEST) > 0) {
                     throw Unknown.value("a TIME column and a constant that is no time");
                   }
-                  if (!Fractions.truncate(time, column().scale()).equals(time)) {
-                    throw Unknown.value("a TIME column and text with more decimals than it has");
+                  boolean fits = Fractions.truncate(time, column().scale()).equals(time);
+                  if (!fits && !type.kind().isText()) {
+                    throw Unknown.value(
+                        "a TIME column and a number with more decimals than it has");
                   }
-                  return time;
+                  return rules.fit(time, rules.isMariaDb() ? Types.MICROS : column().scale());
                 });
   }
 

@@ -8,11 +8,13 @@ import dev.cipolla.eval.common.Call;
 import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Fractions;
 import dev.cipolla.sql.Op;
+import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -33,15 +35,28 @@ final class Lookups {
   }
 
   /** The checks on a test's operands, by index. */
-  static Map<Integer, Conversion> guards(Call call, boolean writes, MySqlRules rules) {
+  static Map<Integer, Conversion> guards(Call call, boolean writes, MySqlRules rules)
+      throws SQLException {
+    if (mixesTimesWithOthers(call)) {
+      throw dependsOnPlan("times and other types in one IN list", "Write all its items alike.");
+    }
+    if (call.name().equals(Op.BETWEEN)
+        && Family.of(call.type(0)) == Family.TIME
+        && Family.any(call.types(), Family.NULL)) {
+      throw dependsOnPlan("a TIME with a NULL bound of BETWEEN", "Use <= and >=.");
+    }
     Map<Integer, Conversion> guards = new HashMap<>();
+    boolean listsTimes = call.name().equals(Op.IN) && call.type(0).kind() == Kind.TIME;
+    boolean wraps = mayWrapNegatives(call, rules);
     boolean rounds = mayRound(call.name(), writes, rules);
     boolean asDouble = LongNumbers.mayMeetAsDouble(call, rules);
     for (int i = 0; i < call.size(); i++) {
-      Cast guard =
-          asDouble && LongNumbers.isInexact(call.type(i))
-              ? (value, context) -> LongNumbers.guard(value)
-              : rounds ? timeGuard(call, i) : null;
+      Cast guard = rounds || listsTimes ? timeGuard(call, i, listsTimes, rules) : null;
+      if (asDouble && LongNumbers.isInexact(call.type(i))) {
+        guard = (value, context) -> LongNumbers.guard(value);
+      } else if (wraps && i > 0 && call.type(i).kind().isInteger()) {
+        guard = (value, context) -> notNegative(value);
+      }
       if (guard != null) {
         guards.put(i, guard.orNull());
       }
@@ -49,17 +64,68 @@ final class Lookups {
     return guards;
   }
 
-  private static @Nullable Cast timeGuard(Call call, int index) {
+  /** The types of a whole list decide how each of its items is compared with a time. */
+  static boolean mixesTimesWithOthers(Call call) {
+    if (!call.name().equals(Op.IN)
+        || call.types().stream().noneMatch(type -> Family.of(type).isTemporal())) {
+      return false;
+    }
+    List<Family> items =
+        call.types().stream()
+            .skip(1)
+            .map(Family::of)
+            .filter(family -> family != Family.NULL)
+            .distinct()
+            .toList();
+    boolean numbers = items.stream().anyMatch(Family::isNumber);
+    return (numbers && call.type(0).kind() == Kind.TIMESTAMP)
+        || (items.size() > 1 && (numbers || !Family.of(call.type(0)).isTemporal()));
+  }
+
+  /** MySQL may take a negative constant for a large BIGINT UNSIGNED, or for NULL. */
+  private static boolean mayWrapNegatives(Call call, MySqlRules rules) {
+    SqlType column = call.type(0);
+    if (rules.isMariaDb()
+        || column.kind() != Kind.BIGINT
+        || !column.unsigned()
+        || !call.operands().get(0).isColumn()
+        || !call.operands().stream().skip(1).allMatch(Operand::isConstant)) {
+      return false;
+    }
+    return rules.mode(Environment.SERVER_PREPARES)
+        || (call.name().equals(Op.IN)
+            && call.types().stream()
+                .anyMatch(type -> !type.kind().isInteger() && type.kind() != Kind.NULL));
+  }
+
+  private static Object notNegative(Object value) throws SQLException {
+    if (value instanceof Long number && number < 0) {
+      throw dependsOnPlan("a BIGINT UNSIGNED with a negative number", "Leave that number out.");
+    }
+    return value;
+  }
+
+  private static @Nullable Cast timeGuard(
+      Call call, int index, boolean listsTimes, MySqlRules rules) {
     Operand other = call.operands().get(index == 0 ? 1 : 0);
     SqlType own = call.type(index);
     SqlType column = other.type();
+    // MySQL rounds a quoted TIME whatever its plan, except in a list.
+    boolean rounded =
+        !listsTimes
+            && column.kind() == Kind.TIME
+            && !rules.isMariaDb()
+            && call.operands().get(index).isConstant();
     boolean mayBeFiner =
-        Family.of(own).isString() || (Family.of(own).isTemporal() && own.scale() > column.scale());
-    if (other.isIndexed() && Family.of(column).isTemporal() && mayBeFiner) {
+        (Family.of(own).isString() && !rounded)
+            || (Family.of(own).isTemporal() && own.scale() > column.scale());
+    if ((other.isIndexed() || (listsTimes && other.isColumn()))
+        && Family.of(column).isTemporal()
+        && mayBeFiner) {
       return (value, context) -> {
         if (hasMoreDecimals(value, column)) {
           throw dependsOnPlan(
-              "an indexed column with a time that has more decimals than it",
+              "a column with a time that has more decimals than it",
               "Round the time to the column's decimals, or use < and >.");
         }
         return value;

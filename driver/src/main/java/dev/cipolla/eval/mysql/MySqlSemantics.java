@@ -55,6 +55,7 @@ public final class MySqlSemantics implements Semantics {
           "TRADITIONAL",
           Environment.AUTO_IS_NULL,
           Environment.NO_CHECKS,
+          Environment.NULL_IS_NOW,
           Environment.REGEX_FLAGS,
           Environment.ROUGH_WINDOWS,
           Environment.SERVER_PREPARES,
@@ -115,7 +116,8 @@ public final class MySqlSemantics implements Semantics {
   }
 
   @Override
-  public Map<Integer, Conversion> guards(String name, List<Operand> arguments, boolean writes) {
+  public Map<Integer, Conversion> guards(String name, List<Operand> arguments, boolean writes)
+      throws SQLException {
     return Lookups.guards(new Call(name, null, arguments), writes, rules);
   }
 
@@ -279,5 +281,10 @@ public final class MySqlSemantics implements Semantics {
               "to store the implicit default of a " + type.kind() + " column",
               "Give the column a value.");
     };
+  }
+
+  @Override
+  public Object inPlaceOfNull(SqlType type) throws SQLException {
+    return type.kind() == Kind.ENUM && !rules.isMariaDb() ? "" : implicitDefault(type);
   }
 }

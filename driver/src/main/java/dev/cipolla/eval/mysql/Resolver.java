@@ -6,10 +6,7 @@ import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.common.Call;
 import dev.cipolla.eval.common.Library;
 import dev.cipolla.sql.Op;
-import dev.cipolla.value.Kind;
-import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -32,7 +29,7 @@ record Resolver(Library<MySqlRules> functions, MySqlRules rules) {
           "CAST");
 
   Optional<Scalar> resolve(Call call) throws SQLException {
-    if (mixesTimesWithOthers(call)) {
+    if (Lookups.mixesTimesWithOthers(call)) {
       return Optional.empty();
     }
     LongNumbers.Reading reading = LongNumbers.reading(call, rules);
@@ -59,21 +56,6 @@ record Resolver(Library<MySqlRules> functions, MySqlRules rules) {
     return rules.isMariaDb()
         ? MariaDb.resolve(call, functions, rules.with(reading))
         : functions.resolve(call, rules.with(reading));
-  }
-
-  /** The server compares such an IN list by rules that the driver does not copy. */
-  private static boolean mixesTimesWithOthers(Call call) {
-    List<SqlType> types = call.types().stream().filter(type -> type.kind() != Kind.NULL).toList();
-    if (call.name().equals(Op.IN)
-        && types.size() > 2
-        && types.stream().anyMatch(type -> Family.of(type).isTemporal())) {
-      // Unless a temporal column leads, the list's types decide how each of its items is compared.
-      boolean leads = call.operands().get(0).isColumn() && Family.of(call.type(0)).isTemporal();
-      boolean numbers = types.stream().anyMatch(type -> Family.of(type).isNumber());
-      boolean mixed = types.stream().skip(1).map(Family::of).distinct().count() > 1;
-      return !leads && mixed && (numbers || !Family.of(call.type(0)).isTemporal());
-    }
-    return false;
   }
 
   /**

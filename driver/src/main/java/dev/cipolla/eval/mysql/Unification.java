@@ -30,7 +30,8 @@ final class Unification {
       return Types.decimal(types.stream().mapToLong(Types::wholeDigits).max().orElseThrow(), 0);
     } else if (Family.any(types, Family.OTHER)
         || has(types, Kind.BIT)
-        || (has(types, Kind.CHAR) && has(types, Kind.BINARY))) {
+        || (has(types, Kind.CHAR) && has(types, Kind.BINARY))
+        || (has(types, Kind.YEAR) && has(types, Kind.TINYINT))) {
       throw Unknown.operands();
     } else if (types.stream().allMatch(type -> Family.of(type).isNumber())) {
       return rules.isMariaDb() ? mariaDbNumber(all, number(types)) : number(types);

@@ -21,12 +21,15 @@ import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +48,7 @@ public final class Binding {
   private final List<Relation.Scan> scans = new ArrayList<>();
   private final Map<Expr.Literal, Term> literals = new IdentityHashMap<>();
   private final Map<Table, String> derivedTables = new IdentityHashMap<>();
+  private final List<Set<Symbol>> optionalSides = new ArrayList<>();
   private int parameters;
   private int work;
 
@@ -117,6 +121,19 @@ public final class Binding {
     return derivedTables.get(scan.table());
   }
 
+  /** Notes the columns that an outer join fills with NULLs where it finds no row. */
+  void addOptionalSide(List<Field> fields) {
+    Set<Symbol> side = new HashSet<>();
+    fields.forEach(field -> side.addAll(Terms.symbols(field.term())));
+    optionalSides.add(side);
+  }
+
+  /** Whether some of the columns, but not all, are on the optional side of an outer join. */
+  boolean spanOuterJoin(Set<Symbol> columns) {
+    return optionalSides.stream()
+        .anyMatch(side -> !side.containsAll(columns) && !Collections.disjoint(side, columns));
+  }
+
   /** A further parameter, which the plan itself sets while it runs. */
   public Term.Parameter slot(SqlType type, boolean secret) {
     if (secret) {
@@ -154,7 +171,8 @@ public final class Binding {
   /** A comparison, IN or BETWEEN, which {@code filters} if it is a test of WHERE or ON. */
   Term test(String name, List<Term> operands, boolean filters) throws SQLException {
     Term.Call call = call(name, null, operands, filters);
-    if (!call.isComputable() || !secrets.anyProtected(operands)) {
+    // The server plans the rewritten statement afresh, so a write checks its plain columns too.
+    if (!writes && !secrets.anyProtected(operands)) {
       return call;
     }
     List<Term> checked = new ArrayList<>(operands);

@@ -242,6 +242,9 @@ public final class FromBinder {
     if (join.on() != null) {
       conditions.addAll(queries.terms(outer.nest(fields)).conditions(join.on()));
     }
+    if (isOuter) {
+      binding.addOptionalSide(other);
+    }
     Relation relation =
         new Relation.Join(
             (swapped ? right : left).relation(),

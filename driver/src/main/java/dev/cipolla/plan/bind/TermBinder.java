@@ -80,19 +80,32 @@ public final class TermBinder {
   }
 
   public List<Term> conditions(Expr condition) throws SQLException {
-    return Terms.conjuncts(filter(condition));
+    return Terms.conjuncts(filter(condition, false));
   }
 
-  private Term filter(Expr condition) throws SQLException {
+  private Term filter(Expr condition, boolean negated) throws SQLException {
     if (!(condition instanceof Expr.Call call)) {
       return bind(condition);
     }
     if (!Terms.isLogic(call.name())) {
-      return call(call, true);
+      Term test = call(call, true);
+      boolean equality = (call.name().equals(Op.EQ) || call.name().equals(Op.IN)) && !negated;
+      if (!equality
+          && !call.name().equals(Op.SAME)
+          && call.arguments().stream().anyMatch(Expr.Row.class::isInstance)
+          && binding.schemas().dialect().queries().writesLikeMySql()
+          && binding.spanOuterJoin(Terms.symbols(test))) {
+        // MySQL may then drop the rows that the outer join adds, though the test holds for them.
+        throw Errors.refusal(
+            "to compare a row of columns from both sides of an outer join, where the database's answer depends on its plan",
+            "Write the comparison with AND and OR.");
+      }
+      return test;
     }
     List<Term> operands = new ArrayList<>();
     for (Expr argument : call.arguments()) {
-      operands.add(filter(argument));
+      operands.add(
+          filter(argument, negated || !(call.name().equals(Op.AND) || call.name().equals(Op.OR))));
     }
     return binding.call(call.name(), call.option(), operands);
   }

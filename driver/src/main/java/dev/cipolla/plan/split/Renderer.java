@@ -148,9 +148,11 @@ public final class Renderer {
       return new ServerSubquery(workspace, this, subquery).render();
     }
     if (term.is(Term.Call.CHECKED)) {
-      // Equal tokens are equal values, and what is in the clear the server compares by its own
-      // rules.
-      return remote(term.operands().get(0));
+      Term operand = term.operands().get(0);
+      boolean isValue = operand instanceof Term.Constant || operand instanceof Term.Parameter;
+      return isValue && !workspace.binding().secrets().isSecret(operand)
+          ? Remote.Clear.of(workspace.parts().shown(term, TermCompiler.constant(term, workspace)))
+          : remote(operand);
     }
     if (term.is(Term.Call.RETYPED)) {
       return remote(term.operands().get(0));

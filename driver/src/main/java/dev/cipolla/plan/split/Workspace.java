@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -36,6 +37,7 @@ public final class Workspace {
   private final List<Fetch> serverValues = new ArrayList<>();
   private final Set<Term> localSubqueries = new HashSet<>();
   private final Notes notes = new Notes();
+  private final Set<String> ownNames = new HashSet<>();
   private int names;
 
   /**
@@ -96,12 +98,15 @@ public final class Workspace {
   }
 
   String newAlias() {
-    return "t" + ++names;
+    String alias = "t" + ++names;
+    // Inside a subquery, the alias would hide a table that goes by its own name.
+    return ownNames.contains(alias) ? newAlias() : alias;
   }
 
   /** Lets the table go by its own name, as the target of a one-table write must. */
   public void unalias(Relation.Scan scan) {
     aliases.put(scan, name(scan));
+    ownNames.add(scan.table().name().toLowerCase(Locale.ROOT));
   }
 
   public String alias(Relation.Scan scan) {

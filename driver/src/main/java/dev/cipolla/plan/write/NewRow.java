@@ -3,6 +3,7 @@ package dev.cipolla.plan.write;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Conversion;
+import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.Semantics;
@@ -142,10 +143,13 @@ final class NewRow {
     return result;
   }
 
-  private @Nullable Scalar storing(Column column, SqlType from) {
+  private @Nullable Scalar storing(Column column, SqlType from) throws SQLException {
     if (from.kind() == Kind.OPAQUE || column.type().kind() == Kind.OPAQUE) {
       return null;
     }
+    boolean stampsNull =
+        column.type().kind() == Kind.TIMESTAMP
+            && binding.schemas().environment().modes().contains(Environment.NULL_IS_NOW);
     Semantics semantics = binding.semantics();
     return new Scalar(
         column.type(),
@@ -157,13 +161,20 @@ final class NewRow {
             if (content != null || column.nullable() || column.autoIncrement()) {
               return content;
             }
+            if (stampsNull) {
+              throw Errors.refusal(
+                  "NULL for the TIMESTAMP "
+                      + column.name()
+                      + ", which the server would make the current time",
+                  "Write NOW().");
+            }
             SQLException error =
                 Fault.NOT_NULL.error("Column '" + column.name() + "' cannot be null");
             if (nullAlwaysFails || context.strict()) {
               throw error;
             }
             context.warn(error);
-            return semantics.implicitDefault(column.type());
+            return semantics.inPlaceOfNull(column.type());
           };
         },
         true);

@@ -3,6 +3,8 @@ package dev.cipolla.ddl;
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.SchemaDialect;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Schema;
@@ -58,5 +60,11 @@ public final class Inventory {
               Routines.definition(procedure, dialect.syntax())));
     }
     return SchemaObject.ordered(objects, dialect.syntax());
+  }
+
+  /** The columns of a view of the catalog, with the defaults of those that show a table's. */
+  public static List<Column> columnsOf(Runner runner, View view) throws SQLException {
+    Site site = new Site(runner, () -> runner.store().current().schema(), false);
+    return Views.outputs(site, view).stream().map(Views.Output::column).toList();
   }
 }

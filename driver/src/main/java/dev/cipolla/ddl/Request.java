@@ -6,6 +6,7 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.routine.ServerProcedures;
 import dev.cipolla.schema.Job;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Tokens;
@@ -84,6 +85,7 @@ final class Request {
 
   /** Sends the statement to the server as it is. */
   Result forward() throws SQLException {
+    new ServerProcedures().check(runner, shape);
     if (!parameters.isEmpty()) {
       return runner.send(shape.text(), parameters, control).get(0);
     }

@@ -40,7 +40,7 @@ final class Routines {
     boolean ifAbsent = request.tokens.accept("IF", "NOT", "EXISTS");
     String name = name(site, request.tokens);
     SQLException taken = Fault.error("42000", 1304, "PROCEDURE " + name + " already exists");
-    requireStatic(site, request.shape.text(), "this procedure");
+
     if (obstacle(site, request.shape.text()).isEmpty() && site.schema().procedure(name).isEmpty()) {
       return request.forward();
     } else if (name.contains(".")) {
@@ -119,7 +119,7 @@ final class Routines {
   }
 
   static Result createOnServer(Request request, String kind) throws SQLException {
-    requireStatic(request.site, request.shape.text(), "this " + kind.toLowerCase(Locale.ROOT));
+
     requireNoObstacle(
         request.site, "this " + kind.toLowerCase(Locale.ROOT) + ", which", request.shape.text());
     return request.forward();
@@ -234,7 +234,9 @@ final class Routines {
       boolean target =
           token.isName()
               && token.text().equalsIgnoreCase(table)
-              && Stream.of("INTO", "INSERT", "REPLACE", "IGNORE", "TABLE", "EXISTS", "LIKE")
+              && Stream.of(
+                      "INTO", "INSERT", "REPLACE", "IGNORE", "TABLE", "EXISTS", "LIKE", "VIEW",
+                      "TO")
                   .anyMatch(verb::is);
       if (star || target || token.is("NATURAL")) {
         return true;

@@ -8,10 +8,14 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.CorrectedView;
 import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Table;
+import dev.cipolla.schema.View;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.From;
+import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Statement;
@@ -26,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -40,18 +45,34 @@ public final class SystemQuery {
   private static final Set<String> READING =
       Set.of("SELECT", "INSERT", "REPLACE", "UPDATE", "DELETE", "SET", "DO");
 
+  /** These name a system view without reading it now. */
+  private static final Set<String> ABOUT_OBJECTS =
+      Set.of(
+          "CREATE",
+          "ALTER",
+          "DROP",
+          "SHOW",
+          "DESC",
+          "DESCRIBE",
+          "EXPLAIN",
+          "ANALYZE",
+          "GRANT",
+          "REVOKE");
+
   private final Site site;
   private final Shape shape;
+  private final List<Value> parameters;
   private final Map<String, Optional<CorrectedView>> views = new HashMap<>();
 
-  private SystemQuery(Runner runner, Shape shape) {
+  private SystemQuery(Runner runner, Shape shape, List<Value> parameters) {
+    this.parameters = parameters;
     this.site = new Site(runner, () -> runner.store().current().schema(), false);
     this.shape = shape;
   }
 
   /** Whether the statement runs a query that names a view which needs correcting. */
   public static boolean takes(Shape shape) {
-    return READING.contains(shape.verb())
+    return !ABOUT_OBJECTS.contains(shape.verb())
         && shape.words().contains(SystemView.DATABASE)
         && !named(shape.tokens()).isEmpty();
   }
@@ -76,13 +97,17 @@ public final class SystemQuery {
 
   public static Result run(Runner runner, Shape shape, List<Value> parameters, Control control)
       throws SQLException {
+    if (!READING.contains(shape.verb())) {
+      throw Errors.refusal(
+          shape.verb()
+              + " with a query on information_schema, which would show it the physical tables",
+          "Run that query by itself, or put it into a procedure.");
+    }
     runner.store().refresh(runner.raw());
-    SystemQuery query = new SystemQuery(runner, shape);
+    SystemQuery query = new SystemQuery(runner, shape, parameters);
     String sql = query.corrected();
     return query.relabel(
-        sql != null
-            ? runner.send(sql, parameters, control).get(0)
-            : query.plan(parameters, control));
+        sql != null ? runner.send(sql, parameters, control).get(0) : query.plan(control));
   }
 
   /** Null if the statement needs cells that the server must not see. */
@@ -156,9 +181,56 @@ public final class SystemQuery {
               name,
               column ->
                   (wholeRows && !Names.isReserved(column))
-                      || shape.words().contains(column.toLowerCase(Locale.ROOT))));
+                      || shape.words().contains(column.toLowerCase(Locale.ROOT)),
+              onlyTable()));
     }
     return views.getOrDefault(name, Optional.empty()).orElse(null);
+  }
+
+  /** The table that a simple query asks about, which spares it the rows of all others. */
+  private @Nullable String onlyTable() throws SQLException {
+    Query.Select select = firstSelect();
+    if (select == null
+        || !(select.from() instanceof From.Named from)
+        || !SystemView.DATABASE.equalsIgnoreCase(from.database())
+        || Mentions.of(shape.parse()).tables().size() != 1) {
+      return null;
+    }
+    String asked = askedTable(select.where());
+    // The server may take another spelling for the same name.
+    boolean exact =
+        asked != null
+            && asked.matches("\\w+")
+            && Stream.concat(
+                    site.schema().tables().stream().map(Table::name),
+                    site.schema().views().stream().map(View::name))
+                .allMatch(
+                    name ->
+                        name.equals(asked)
+                            || (name.matches("\\w+") && !name.equalsIgnoreCase(asked)));
+    return exact ? asked : null;
+  }
+
+  private @Nullable String askedTable(@Nullable Expr condition) {
+    if (!(condition instanceof Expr.Call call)) {
+      return null;
+    } else if (call.name().equals(Op.AND)) {
+      return call.arguments().stream()
+          .map(this::askedTable)
+          .filter(Objects::nonNull)
+          .findFirst()
+          .orElse(null);
+    } else if (!call.name().equals(Op.EQ)
+        || !(call.arguments().get(0) instanceof Expr.Name name)
+        || !name.parts().get(name.parts().size() - 1).equalsIgnoreCase("table_name")) {
+      return null;
+    }
+    Expr other = call.arguments().get(1);
+    Value value =
+        other instanceof Expr.Parameter parameter
+            ? shape.values(parameters).get(parameter.index())
+            : other instanceof Expr.Literal literal ? literal.value() : Value.NULL;
+    return value.content() instanceof String text ? text : null;
   }
 
   private static boolean usesWholeRows(Tokens tokens) {
@@ -175,7 +247,7 @@ public final class SystemQuery {
     return false;
   }
 
-  private Result plan(List<Value> parameters, Control control) throws SQLException {
+  private Result plan(Control control) throws SQLException {
     if (shape.verb().equals("SET") || shape.verb().equals("DO")) {
       throw Errors.refusal(
           shape.verb() + " with the defaults, members or texts of protected definitions",

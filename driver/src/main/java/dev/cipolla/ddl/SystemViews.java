@@ -35,13 +35,15 @@ public final class SystemViews {
     }
     listing = true;
     try {
-      return correct(new Site(runner, catalog::schema, false), name, column -> true);
+      return correct(new Site(runner, catalog::schema, false), name, column -> true, null);
     } finally {
       listing = false;
     }
   }
 
-  static Optional<CorrectedView> correct(Site site, String name, Predicate<String> wanted)
+  /** With a {@code table}, only the rows about that table have to be right. */
+  static Optional<CorrectedView> correct(
+      Site site, String name, Predicate<String> wanted, @Nullable String table)
       throws SQLException {
     SystemView.Part part = SystemView.Part.named(name).orElse(null);
     String database = site.schemas.database(site.raw);
@@ -54,7 +56,13 @@ public final class SystemViews {
     }
     columns.removeIf(
         column -> !column.name().equals(SystemView.ROW) && !wanted.test(column.name()));
-    SchemaRows logical = new SchemaRows(site, part, database);
+    SchemaRows logical =
+        new SchemaRows(
+            site,
+            table == null || !part.view().isByTable()
+                ? part
+                : new SystemView.Part(part.view(), table),
+            database);
     Map<String, Map<Long, String>> withheld = new HashMap<>();
     for (Column column : columns) {
       for (int i = 0; i < logical.rows.size(); i++) {

@@ -217,7 +217,7 @@ final class Views {
     try {
       results = new Stars(site.runner, view.sql()).describe(view.sql());
     } catch (SQLException e) {
-      if (!String.valueOf(e.getSQLState()).startsWith("42")) {
+      if (String.valueOf(e.getSQLState()).startsWith("08")) {
         throw e;
       }
       return List.of();
@@ -234,6 +234,9 @@ final class Views {
                 .orElse(column)
                 .withName(column.name())
                 .withNullable(column.nullable());
+      }
+      if (column.autoIncrement()) {
+        column = column.withDefault("0");
       }
       outputs.add(new Output(column, result.secret()));
     }

@@ -3,6 +3,7 @@ package dev.cipolla.dialect;
 import dev.cipolla.eval.mysql.JsonText;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
+import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -149,12 +150,18 @@ public enum SystemView {
       }
       StringJoiner own = new StringJoiner(", ");
       StringJoiner names = new StringJoiner(", ");
+      StringJoiner shown = new StringJoiner(", ");
       StringJoiner paths = new StringJoiner(", ");
       for (int i = 0; i < columns.size(); i++) {
         Column column = columns.get(i);
         String name = MySqlSchemas.quote(column.name());
         own.add(onServer(column) + " AS " + name);
-        names.add(name);
+        // MySQL answers (a, b) IN (SELECT ...) wrongly through an index that it has made on
+        // nullable
+        // columns of a derived table. So a name is either NOT NULL or an expression.
+        boolean isName = column.type().kind() == Kind.VARCHAR;
+        names.add(isName && !column.nullable() ? "IFNULL(" + name + ", '')" : name);
+        shown.add(isName && column.nullable() ? "COALESCE(" + name + ") AS " + name : name);
         paths.add(name + " " + declaration(column) + " PATH '$.c" + i + "'");
       }
       String ofDatabase = "CAST(" + view.databaseColumn + " AS BINARY) = " + bytes(database);
@@ -169,9 +176,13 @@ public enum SystemView {
                   dropped);
       return given.isEmpty()
           ? "(" + server + ")"
-          : "(%s UNION ALL SELECT %s FROM JSON_TABLE(%s, '$[*]' COLUMNS (%s)) given)"
-              .formatted(server, names, text(json(columns, given)), paths);
+          : "(SELECT %s FROM (%s UNION ALL SELECT %s FROM JSON_TABLE(%s, '$[*]' COLUMNS (%s)) given) both_kinds)"
+              .formatted(shown, server, names, text(json(columns, given)), paths);
     }
+  }
+
+  public boolean isByTable() {
+    return objectColumn.equals("TABLE_NAME");
   }
 
   /** Whether the server's own rows name physical columns, or lack logical ones. */
@@ -185,7 +196,7 @@ public enum SystemView {
     try {
       for (List<String> row : Sql.rows(raw, "SHOW FULL COLUMNS FROM " + DATABASE + "." + this)) {
         SqlType type = schemas.type(row.get(1), row.get(2).isEmpty() ? null : row.get(2));
-        columns.add(Column.plain(row.get(0), type, true, row.get(1)));
+        columns.add(Column.plain(row.get(0), type, row.get(3).equals("YES"), row.get(1)));
       }
     } catch (SQLException e) {
       if (e.getErrorCode() == UNKNOWN_VIEW || e.getErrorCode() == MySqlSchemas.NO_SUCH_TABLE) {

@@ -1,6 +1,6 @@
 package dev.cipolla.jdbc;
 
-import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.ddl.Inventory;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
@@ -51,21 +51,24 @@ final class MetaColumns {
           MetaTable.Line line =
               column.isProtected() ? null : physical.get(List.of(table.name(), column.name()));
           meta.lines.add(
-              (line != null ? line : describe(table, column)).set("ORDINAL_POSITION", i + 1));
+              (line != null ? line : describe(table.name(), column))
+                  .set("ORDINAL_POSITION", i + 1));
         }
       }
     }
     for (View view : scope.catalog.views()) {
       int position = 0;
-      for (ResultColumn column :
+      for (Column column :
           scope.matchesTable(tablePattern, view.name())
-              ? columnsOf(view)
-              : List.<ResultColumn>of()) {
+              ? Inventory.columnsOf(scope.connection.session(), view)
+              : List.<Column>of()) {
         position++;
-        if (scope.matches(columnPattern, column.label())) {
-          meta.lines.add(
-              describe(view.name(), column.label(), column.type(), column.nullable() || !mysql)
-                  .set("ORDINAL_POSITION", position));
+        if (scope.matches(columnPattern, column.name())) {
+          MetaTable.Line line =
+              mysql
+                  ? describe(view.name(), column).set("IS_AUTOINCREMENT", word(false))
+                  : describe(view.name(), column.name(), column.type(), true);
+          meta.lines.add(line.set("ORDINAL_POSITION", position));
         }
       }
     }
@@ -121,8 +124,8 @@ final class MetaColumns {
         .set("IS_NULLABLE", word(true));
   }
 
-  private MetaTable.Line describe(Table table, Column column) throws SQLException {
-    MetaTable.Line line = describe(table.name(), column.name(), column.type(), column.nullable());
+  private MetaTable.Line describe(String table, Column column) throws SQLException {
+    MetaTable.Line line = describe(table, column.name(), column.type(), column.nullable());
     String sql = column.defaultSql();
     boolean computed = false;
     if (sql != null && !sql.equalsIgnoreCase("NULL")) {
@@ -150,20 +153,6 @@ final class MetaColumns {
         .set("IS_NULLABLE", word(nullable))
         .set("IS_AUTOINCREMENT", word(false))
         .set("IS_GENERATEDCOLUMN", word(false));
-  }
-
-  private List<ResultColumn> columnsOf(View view) throws SQLException {
-    try {
-      return scope.connection.describe(
-          "SELECT * FROM " + scope.connection.session().dialect().quote(view.name()), List.of());
-    } catch (SQLException e) {
-      String state = String.valueOf(e.getSQLState());
-      if (state.startsWith("08")) {
-        throw e;
-      }
-      // The server, too, lists no columns for a view whose tables are gone.
-      return List.of();
-    }
   }
 
   private static String word(boolean truth) {

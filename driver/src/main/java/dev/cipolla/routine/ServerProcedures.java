@@ -10,6 +10,7 @@ import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,8 @@ import java.util.stream.Stream;
  */
 public final class ServerProcedures {
   private static final int MAX_KNOWN = 1024;
+  private static final Set<String> DATA = Set.of("SELECT", "INSERT", "REPLACE", "UPDATE", "DELETE");
+  private static final List<String> INDIRECT = List.of("call", "prepare", "immediate");
   private static final Set<String> ENDING_TRANSACTIONS =
       Set.of(
           "COMMIT",
@@ -43,9 +46,16 @@ public final class ServerProcedures {
 
   private final Map<List<String>, Findings> known = new HashMap<>();
 
-  /** Refuses a CALL that would pass through, if the procedure builds statements. */
+  /**
+   * Refuses a statement for the server that runs SQL from a string, or calls a procedure which
+   * does.
+   */
   public void check(Runner runner, Shape shape) throws SQLException {
-    if (shape.verb().equals("CALL") && runner.store().current().schema().protectsAnything()) {
+    if (!DATA.contains(shape.verb())
+        && shape.syntax().isMySql()
+        && !Collections.disjoint(shape.words(), INDIRECT)
+        && runner.store().current().schema().protectsAnything()) {
+      requireStatic(shape.tokens(), runner.store().current()::guards, "this " + shape.verb());
       for (List<String> name : callees(shape.tokens(), List.of())) {
         inspect(runner, name);
       }

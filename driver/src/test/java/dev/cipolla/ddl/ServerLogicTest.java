@@ -2,6 +2,7 @@ package dev.cipolla.ddl;
 
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.differential.Twins;
+import dev.cipolla.jdbc.Connections;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -28,6 +29,8 @@ class ServerLogicTest {
             CREATE TABLE codes (id INT, code VARCHAR(9));
             refused: CREATE VIEW badges AS SELECT * FROM codes;
             refused: CREATE VIEW badges (id, code) AS SELECT id, note FROM crew;
+            refused: CREATE PROCEDURE p() CREATE VIEW badges AS SELECT id FROM codes;
+            refused: CREATE PROCEDURE p() RENAME TABLE codes TO badges;
             CREATE VIEW plain AS SELECT * FROM codes;
             refused: RENAME TABLE plain TO badges;
             CREATE VIEW mixed (id, code) AS SELECT id, note FROM crew;
@@ -57,11 +60,16 @@ class ServerLogicTest {
               CREATE PROCEDURE fixed() BEGIN PREPARE s FROM 'DELETE FROM shifts'; EXECUTE s; END;
               CALL fixed()""",
           true);
-      Connection server = dev.cipolla.jdbc.Connections.session(twins.encrypted()).raw();
+      Connection server = Connections.session(twins.encrypted()).raw();
       Sql.execute(server, "CREATE PROCEDURE old" + builds);
       Sql.execute(server, "CREATE PROCEDURE outer_one(who TEXT) CALL old('crew', who)");
       twins.refused("CALL old('crew', 'Ysolde')");
       twins.refused("CALL outer_one(?)", "Ysolde");
+      twins.refused("CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO CALL outer_one('Ysolde')");
+      twins.refused("SET STATEMENT max_statement_time = 9 FOR CALL outer_one('Ysolde')");
+      twins.refused(
+          "SET STATEMENT max_statement_time = 9 FOR EXECUTE IMMEDIATE CONCAT(@q, 'Ysolde')");
+      twins.refused("BEGIN NOT ATOMIC PREPARE s FROM CONCAT(@q, 'Ysolde'); EXECUTE s; END");
       Sql.execute(
           twins.encrypted(),
           "CREATE PROCEDURE mine() BEGIN UPDATE crew SET cap = 1; CALL outer_one('Ysolde'); END");
@@ -116,7 +124,7 @@ class ServerLogicTest {
     try (Twins twins = new Twins(POLICY, "", List.of())) {
       twins.run(CREW.split(";\n"));
       for (Connection server :
-          List.of(twins.plain(), dev.cipolla.jdbc.Connections.session(twins.encrypted()).raw())) {
+          List.of(twins.plain(), Connections.session(twins.encrypted()).raw())) {
         Sql.execute(server, "CREATE VIEW worked AS SELECT id, hours h FROM crew");
         Sql.execute(server, "CREATE PROCEDURE overtime() UPDATE worked SET h = 99");
       }

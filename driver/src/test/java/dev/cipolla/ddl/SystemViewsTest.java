@@ -1,8 +1,10 @@
 package dev.cipolla.ddl;
 
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.differential.Twins;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -73,7 +75,7 @@ class SystemViewsTest {
   })
   void showsWholeRows(String view, String database, String order) throws SQLException {
     List<String> columns =
-        dev.cipolla.dialect.Sql.column(
+        Sql.column(
             twins.plain(),
             "SELECT column_name FROM information_schema.columns"
                 + " WHERE table_schema = 'information_schema' AND table_name = ?",
@@ -89,7 +91,7 @@ class SystemViewsTest {
       twins.same(
           columns.stream()
               .filter(column -> !column.matches(left))
-              .map(column -> "`" + column.toLowerCase(java.util.Locale.ROOT) + "`")
+              .map(column -> "`" + column.toLowerCase(Locale.ROOT) + "`")
               .collect(Collectors.joining(", ", "SELECT ", rest)));
     }
   }
@@ -104,6 +106,17 @@ class SystemViewsTest {
         "SHOW COLUMNS FROM member WHERE SOUNDEX(Field) = SOUNDEX('male')",
         "SHOW COLUMNS FROM member WHERE Field IN (SELECT 'pay' UNION SELECT 'id')",
         "SHOW KEYS FROM paid",
+        """
+        SELECT DISTINCT s.table_name, s.index_name,
+          (s.index_name, s.table_name, s.index_schema) IN (SELECT constraint_name, table_name, constraint_schema
+            FROM information_schema.key_column_usage) OR s.non_unique = 0 k
+        FROM information_schema.statistics s WHERE s.table_schema = DATABASE()
+          AND (s.index_schema, s.table_name, s.index_name) NOT IN
+            (SELECT constraint_schema, table_name, constraint_name FROM information_schema.table_constraints)""",
+        """
+        SELECT c.table_name, c.column_name FROM information_schema.columns c WHERE c.table_schema = DATABASE()
+          AND (c.column_name, c.table_schema, c.table_name) NOT IN
+            (SELECT column_name, table_schema, table_name FROM information_schema.statistics)""",
         "SHOW INDEX FROM member WHERE Key_name <> 'ix_pay'",
         "SELECT COUNT(*), (SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = DATABASE())"
             + " FROM information_schema.Columns WHERE information_schema.Columns.table_schema = DATABASE()",

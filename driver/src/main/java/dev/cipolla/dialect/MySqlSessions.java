@@ -4,8 +4,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 
-/** Sessions of MySQL and MariaDB. */
-record MySqlSessions(boolean followsHints) implements SessionDialect {
+/** Sessions of MySQL, or with {@code mySql} false of MariaDB. */
+record MySqlSessions(boolean mySql) implements SessionDialect {
   private static final int NO_SUCH_SAVEPOINT = 1305;
 
   @Override
@@ -53,5 +53,15 @@ record MySqlSessions(boolean followsHints) implements SessionDialect {
     return Sql.rows(raw, "SHOW WARNINGS").stream()
         .map(row -> new Condition(row.get(0), Integer.parseInt(row.get(1)), row.get(2)))
         .toList();
+  }
+
+  @Override
+  public boolean followsHints() {
+    return mySql;
+  }
+
+  @Override
+  public boolean locksSkippedRows() {
+    return !mySql;
   }
 }

@@ -37,6 +37,11 @@ public interface SessionDialect {
     return false;
   }
 
+  /** Whether, at such a level, the rows that OFFSET skips stay locked too. */
+  default boolean locksSkippedRows() {
+    return true;
+  }
+
   /** Whether the session keeps its last statement's warnings for SQL to ask about. */
   default boolean hasDiagnostics() {
     return false;

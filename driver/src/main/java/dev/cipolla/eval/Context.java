@@ -17,6 +17,9 @@ public interface Context {
   /** Records a warning. The message holds no value. */
   void warn(SQLException warning);
 
+  /** Records a note, which is less than a warning: no mode makes it an error. */
+  default void note(SQLException note) {}
+
   /**
    * What the loader gave the first time that this run asked with this key, which is compared by
    * identity. A loader may ask for other keys, and never gives null.

@@ -98,6 +98,15 @@ public final class Control {
     }
   }
 
+  boolean keepsMoreWarnings() {
+    return shared.warnings.size() < KEPT_WARNINGS;
+  }
+
+  /** Counts a warning for which there is no room. */
+  void countWarning() {
+    shared.warningCount++;
+  }
+
   /** How far the warnings have come. */
   public record Mark(int kept, long count, long timesAsked) {}
 

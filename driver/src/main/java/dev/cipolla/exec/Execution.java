@@ -47,6 +47,7 @@ final class Execution implements Run {
   private @Nullable Map<Object, Holding> holdings;
   private long heldBytes;
   private long rowNumber;
+  private @Nullable List<Raised> deferred;
 
   Execution(Plan plan, List<Value> values, Host host, Control control) throws SQLException {
     this.plan = plan;
@@ -208,7 +209,38 @@ final class Execution implements Run {
 
   @Override
   public void warn(SQLException warning) {
-    control.warn(StandaloneContext.asWarning(withRow(warning)));
+    raise(new Raised("Warning", warning));
+  }
+
+  @Override
+  public void note(SQLException note) {
+    raise(new Raised("Note", note));
+  }
+
+  private record Raised(String level, SQLException condition) {}
+
+  private void raise(Raised raised) {
+    if (deferred != null) {
+      deferred.add(raised);
+    } else if (control.keepsMoreWarnings()) {
+      control.warn(raised.level(), StandaloneContext.asWarning(withRow(raised.condition())));
+    } else {
+      control.countWarning();
+    }
+  }
+
+  /** Holds back the warnings about values that many rows get, until {@link #raiseDeferred}. */
+  void deferWarnings() {
+    deferred = new ArrayList<>(0);
+  }
+
+  /** Raises them once for each of so many rows. */
+  void raiseDeferred(long rows) {
+    List<Raised> each = Objects.requireNonNull(deferred);
+    deferred = null;
+    for (rowNumber = 1; !each.isEmpty() && rowNumber <= rows; rowNumber++) {
+      each.forEach(this::raise);
+    }
   }
 
   @Override

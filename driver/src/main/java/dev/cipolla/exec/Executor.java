@@ -30,10 +30,15 @@ public final class Executor {
       return compute(computed, execution);
     }
     Write.Direct direct = (Write.Direct) action;
+    execution.deferWarnings();
     Command command = command(direct, execution);
-    return command != null
-        ? command.run(host.server(), control)
-        : compute(Objects.requireNonNull(direct.fallback()), execution);
+    if (command == null) {
+      execution.raiseDeferred(0);
+      return compute(Objects.requireNonNull(direct.fallback()), execution);
+    }
+    Result.Count count = command.run(host.server(), control);
+    execution.raiseDeferred(count.count());
+    return count;
   }
 
   /**

@@ -78,7 +78,7 @@ final class Inserter {
         List.of(
             mayTry ? Upserter.Care.EXPECT_NEW : Upserter.Care.LOOK,
             Upserter.Care.LOCK,
-            Upserter.Care.ROW_BY_ROW)) {
+            Upserter.Care.ASK_SERVER)) {
       Inserter inserter = new Inserter(first, care);
       try {
         return first.host().transactions().atomicallyOnceBegun(() -> inserter.write(more));
@@ -90,7 +90,7 @@ final class Inserter {
       }
     }
     throw Errors.refusal(
-        "an upsert that computes a protected value for a row that it cannot find beforehand: the unique key is on a prefix, an expression or a generated column, or a trigger changes it",
+        "an upsert that computes a protected value, and meets another row each time that it is tried",
         "Assign VALUES(column) alone, or run an INSERT and an UPDATE.");
   }
 
@@ -132,12 +132,31 @@ final class Inserter {
       sendPart();
     }
     Write.Upsert upsert = own.upsert();
-    if (upserter == null
+    if (upserter != null && upsert != null && upserter.asksServer()) {
+      upsertAlone(upserter, upsert, row, execution);
+    } else if (upserter == null
         || upsert == null
         || upserter.add(upsert, own.ignoresErrors(), execution)) {
       rows.add(row);
       values += row.values().size();
       size += row.size() + " UNION ALL SELECT ".length();
+    }
+  }
+
+  private void upsertAlone(
+      Upserter asking, Write.Upsert upsert, CommandBuilder.Part row, Execution execution)
+      throws SQLException {
+    rows.add(row);
+    try {
+      sendPart();
+    } catch (SQLException e) {
+      if (!asking.edits().isGuardError(e)) {
+        throw e;
+      }
+      if (asking.addReported(upsert, insert.ignoresErrors(), execution)) {
+        sendPart();
+      }
+      rows.clear();
     }
   }
 
@@ -152,9 +171,7 @@ final class Inserter {
 
   private Command command() throws SQLException {
     CommandBuilder.Part tail =
-        upserter == null
-            ? CommandBuilder.Part.of(insert.tail(), first)
-            : upserter.edits().guardedAssignments();
+        upserter == null ? CommandBuilder.Part.of(insert.tail(), first) : upserter.clause();
     boolean selects = insert.fromQuery() && tail.text().isEmpty();
     CommandBuilder sql = new CommandBuilder().add(insert.head());
     String separator = selects ? " SELECT " : " VALUES (";

@@ -52,6 +52,12 @@ final class LockingRead {
       return execution.stream(source);
     }
     RowLocks.ByKey byKey = locks.byKey();
+    if (byKey != null && locks.afterwards() != null) {
+      Control.Mark start = execution.control().mark();
+      new LockingRead(byKey, 0, execution).byKey().close();
+      execution.control().rewind(start);
+      return execution.stream(locks.afterwards());
+    }
     Host host = execution.host();
     if (byKey != null
         && (!byKey.needsNewSnapshot()
@@ -145,8 +151,11 @@ final class LockingRead {
       throws SQLException {
     found = 0;
     overtaken = false;
-    // Under READ COMMITTED the database keeps no lock on the rows that OFFSET skips.
-    while (!plan.needsNewSnapshot() && !plan.repeats() && found < offset && candidates.next()) {
+    boolean locksSkipped =
+        plan.needsNewSnapshot()
+            || plan.repeats()
+            || execution.host().server().dialect().sessions().locksSkippedRows();
+    while (!locksSkipped && found < offset && candidates.next()) {
       found++;
     }
     SeenKeys seen = new SeenKeys(new Holding(execution));

@@ -81,11 +81,12 @@ final class RowEdits {
 
   /**
    * The assignments of an upsert. Meeting a row that has no edit is an overflow, which undoes the
-   * statement in every mode and under IGNORE too.
+   * statement in every mode and under IGNORE too. It first evaluates {@code beforeFailing}, a
+   * number.
    */
-  CommandBuilder.Part guardedAssignments() {
+  CommandBuilder.Part guardedAssignments(String beforeFailing) {
     CommandBuilder sql = new CommandBuilder().add(" ON DUPLICATE KEY UPDATE ");
-    String overflow = "~0 + (" + marker + " + 1)";
+    String overflow = "~0 + (" + marker + " + 1 + " + beforeFailing + ")";
     if (edits.isEmpty()) {
       return sql.add(marker + " = " + overflow).part();
     }

@@ -1,13 +1,16 @@
 package dev.cipolla.exec;
 
 import dev.cipolla.plan.Write;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +28,8 @@ final class Upserter {
     LOOK,
     /** Looks with a lock, and so sees the newest rows. */
     LOCK,
-    /** The same, with a statement for each row, so that it also sees what earlier rows caused. */
-    ROW_BY_ROW
+    /** Sends each row by itself, and has the server report the row that it meets. */
+    ASK_SERVER
   }
 
   /** Sends the rows so far, and then calls {@link #sent}. */
@@ -46,7 +49,10 @@ final class Upserter {
     private final Map<String, CommandBuilder.Part> cells = new LinkedHashMap<>();
   }
 
+  private static final String KEY_VARIABLE = "@cipolla_key";
+
   private final Care care;
+  private final Write.ReportedKey reported;
   private final RowEdits edits;
   private final Flush flush;
   private final MetRows<Changed> rows = new MetRows<>();
@@ -54,6 +60,7 @@ final class Upserter {
 
   Upserter(Write.Upsert plan, Care care, Flush flush) {
     this.care = care;
+    this.reported = plan.reported();
     this.edits = new RowEdits(plan.target());
     this.flush = flush;
   }
@@ -62,9 +69,47 @@ final class Upserter {
     return edits;
   }
 
+  boolean asksServer() {
+    return care == Care.ASK_SERVER;
+  }
+
+  /** The clause for the rows that have been added since the last statement. */
+  CommandBuilder.Part clause() {
+    StringJoiner report = new StringJoiner(" + ").add("0");
+    for (int i = 0; asksServer() && i < reported.cells().size(); i++) {
+      report.add("LENGTH(" + KEY_VARIABLE + i + " := " + reported.cells().get(i) + ")");
+    }
+    return edits.guardedAssignments(report.toString());
+  }
+
+  /** As {@link #add}, after the row has failed by itself and the server has reported a key. */
+  boolean addReported(Write.Upsert plan, boolean ignore, Execution execution) throws SQLException {
+    Server server = execution.host().server();
+    Write.ReportedKey key = plan.reported();
+    List<String> variables =
+        IntStream.range(0, key.slots().size()).mapToObj(i -> KEY_VARIABLE + i).toList();
+    try (java.sql.Statement statement = server.raw().createStatement()) {
+      ResultSet row = statement.executeQuery("SELECT " + String.join(", ", variables));
+      row.next();
+      for (int i = 0; i < variables.size(); i++) {
+        execution.set(key.slots().get(i), server.dialect().read(row, i + 1, key.types().get(i)));
+      }
+      statement.execute("SET " + String.join(" = NULL, ", variables) + " = NULL");
+    }
+    if (!lock(key.branch(), execution)) {
+      return true;
+    } else if (!Feeding.passes(plan.target().checks(), ignore, execution)) {
+      return false;
+    }
+    edits.add(
+        RowEdit.of(
+            plan.target(), CommandBuilder.Part.of(key.branch().match(), execution), execution));
+    return true;
+  }
+
   /** Prepares for the new row in the execution's slots. False if IGNORE leaves it out. */
   boolean add(Write.Upsert plan, boolean ignore, Execution execution) throws SQLException {
-    if (lastEndsStatement || care == Care.ROW_BY_ROW) {
+    if (lastEndsStatement) {
       flush.run();
     }
     MetRows.Lookup lookup =

@@ -8,8 +8,10 @@ import org.jspecify.annotations.Nullable;
  * server cannot rule out.
  *
  * @param byKey null if the rows cannot be locked by key, or not at this isolation level
+ * @param afterwards for a read that groups its rows: the read without locks, which gives the answer
+ *     once {@code byKey} has locked the rows
  */
-public record RowLocks(@Nullable ByKey byKey) {
+public record RowLocks(@Nullable ByKey byKey, @Nullable RowSource afterwards) {
   /**
    * Finds candidates without locks, and then locks and checks them in their order.
    *

@@ -1,6 +1,7 @@
 package dev.cipolla.plan;
 
 import dev.cipolla.eval.Evaluator;
+import dev.cipolla.value.SqlType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,7 @@ public sealed interface Write extends Plan.Action {
   record Upsert(
       UniqueKeys keys,
       List<Branch> branches,
+      ReportedKey reported,
       Target target,
       @Nullable Feed again,
       List<Followed> followed,
@@ -77,6 +79,15 @@ public sealed interface Write extends Plan.Action {
    * @param identity as in {@link UniqueKeys}, for the row that a {@code locked} of any key has read
    */
   record Branch(Feed locked, ServerSql match, List<Evaluator> identity) {}
+
+  /**
+   * The last way to find the row that an upsert meets, for a key on a prefix or an expression, or
+   * one that a trigger changes: a failing insert leaves the row's key in session variables.
+   *
+   * @param cells the physical columns of that key
+   * @param slots where {@code branch} expects their values
+   */
+  record ReportedKey(List<String> cells, List<SqlType> types, List<Integer> slots, Branch branch) {}
 
   /**
    * The slots of a protected column in an upsert: its value in the new row, for {@code again}, and

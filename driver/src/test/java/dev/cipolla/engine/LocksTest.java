@@ -82,6 +82,7 @@ class LocksTest {
               "SELECT * FROM job WHERE cost < 6 FOR UPDATE NOWAIT",
               "SELECT id FROM job WHERE cost = 3 ORDER BY id LIMIT 4 LOCK IN SHARE MODE",
               "SELECT j.id, label FROM job j LEFT JOIN kind k ON k.id = j.kind WHERE cost = 3 FOR UPDATE",
+              "SELECT kind, SUM(cost) FROM job WHERE cost > 7 GROUP BY kind ORDER BY 1 LIMIT 2 FOR UPDATE",
               "UPDATE job SET cost = cost + 1 WHERE cost > 4",
               "DELETE FROM job WHERE cost = 2 ORDER BY id LIMIT 5",
               "INSERT INTO kind (id) SELECT id + 10 FROM job WHERE cost = 2")) {

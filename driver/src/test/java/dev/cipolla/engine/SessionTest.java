@@ -36,9 +36,14 @@ class SessionTest {
           "SELECT (SELECT /*+ SET_VAR(div_precision_increment = 2) */ 1), pay / 7 FROM t",
           "SELECT /*+ SET_VAR(autocommit = 0) SET_VAR(nothing = 1) NO_ICP(t) */ pay / 7 FROM t",
           "DELETE /*+ SET_VAR(foreign_key_checks = OFF) */ FROM t WHERE pay = 100",
-          "UPDATE /*+ SET_VAR(sql_mode = 'NO_ZERO_DATE') */ t SET pay = 1e9",
           "SELECT * FROM child",
           "SELECT pay / 7, @@sql_mode, @@foreign_key_checks FROM t");
+      String lenient = "UPDATE /*+ SET_VAR(sql_mode = 'NO_ZERO_DATE') */ t SET pay = 1e9";
+      if (MySqlServer.isMariaDb()) {
+        twins.sameError(lenient);
+      } else {
+        twins.run(lenient, "SELECT * FROM t");
+      }
       twins.sameError("UPDATE t SET pay = 1e9");
     }
   }
@@ -50,6 +55,9 @@ class SessionTest {
         "INSERT IGNORE INTO t (id, tag) VALUES (3, 'long')",
         "UPDATE IGNORE t SET pay = pay * 1e6",
         "UPDATE t SET pay = pay + 1",
+        "UPDATE t SET pay = pay + 0.001",
+        "UPDATE t SET pay = 1.234",
+        "UPDATE IGNORE t SET pay = 1e9 WHERE id = 9",
         "SELECT id FROM t WHERE pay / 0 IS NULL",
         "SELECT id FROM t WHERE pay > 0",
         "SET sql_mode = 'NO_ZERO_DATE'",

@@ -81,6 +81,18 @@ class UpsertTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"UNIQUE (code(2))", "stem CHAR(2) AS (LEFT(code, 2)) STORED UNIQUE"})
+  void aRowThatOnlyTheServerCanFindIsUpdated(String key) throws SQLException {
+    try (Twins twins = new Twins("tables: {t: {pay: []}}", "", List.of())) {
+      twins.run(
+          "CREATE TABLE t (id INT PRIMARY KEY, code VARCHAR(9), pay INT, " + key + ")",
+          "INSERT INTO t (id, code, pay) VALUES (1, 'ab1', 10)",
+          "INSERT INTO t (id, code, pay) VALUES (2, 'ab2', 1), (3, 'cd1', 2), (4, 'cd2', 3) ON DUPLICATE KEY UPDATE pay = pay + VALUES(pay)",
+          "SELECT *, @cipolla_key0 IS NULL FROM t");
+    }
+  }
+
   @Test
   void aCounterThatOneStatementRaisesManyTimesKeepsItsIds() throws SQLException {
     try (Twins twins = open("")) {

@@ -100,6 +100,9 @@ final class NumberAssignment {
       target.outOfRange(context);
       return range.value(range.clamp(rounded));
     }
+    if (!range.integer() && rounded.compareTo(number) != 0) {
+      target.rounded(context);
+    }
     return range.value(rounded);
   }
 

@@ -17,6 +17,10 @@ record Target(SqlType type, String column, boolean mariaDb) {
     Warnings.raise(Fault.TRUNCATED.error("Data truncated" + place()), context);
   }
 
+  void rounded(Context context) {
+    context.note(Fault.TRUNCATED.error("Data truncated" + place()));
+  }
+
   void tooLong(Context context) throws SQLException {
     if (context.strict()) {
       throw Fault.TOO_LONG.error("Data too long" + place());

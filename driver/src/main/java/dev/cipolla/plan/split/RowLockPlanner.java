@@ -43,7 +43,8 @@ public final class RowLockPlanner {
       return null;
     }
     RowLockPlanner planner = new RowLockPlanner(workspace);
-    if (!planner.collect(relation, true, planner.keyed)) {
+    Relation ungrouped = ungrouped(relation);
+    if (!planner.collect(ungrouped == null ? relation : ungrouped, true, planner.keyed)) {
       return null;
     }
     List<String> locks =
@@ -58,12 +59,55 @@ public final class RowLockPlanner {
             && split.untyped().isEmpty()
             && planner.keyed.stream().noneMatch(scan -> scan.rowKey().isEmpty())
             && planner.order.stream().noneMatch(planner::readsOptionalRow);
-    return new RowLocks(
-        possible
-            ? workspace
-                .notes()
-                .quietly(() -> planner.byKey(relation, outputs, settle, skips, !newest))
-            : null);
+    Notes notes = workspace.notes();
+    if (ungrouped == null) {
+      return new RowLocks(
+          possible
+              ? notes.quietly(() -> planner.byKey(relation, outputs, settle, skips, !newest))
+              : null,
+          null);
+    }
+    return !possible || skips
+        ? null
+        : notes.quietly(
+            () ->
+                new RowLocks(
+                    planner.byKey(ungrouped, List.of(), settle, false, false),
+                    QuerySplit.of(
+                            rewrite(relation, Keep.ALL, RowLockPlanner::unlocked),
+                            outputs,
+                            workspace,
+                            settle)
+                        .rows()));
+  }
+
+  /** The rows below the lowest grouping or window, or null if there is none. */
+  private static @Nullable Relation ungrouped(Relation relation) {
+    Relation input = input(relation);
+    Relation lower = input == null ? null : ungrouped(input);
+    return lower == null
+            && (relation instanceof Relation.Aggregate || relation instanceof Relation.Window)
+        ? input
+        : lower;
+  }
+
+  private static @Nullable Relation input(Relation relation) {
+    if (relation instanceof Relation.Project project) {
+      return project.input();
+    } else if (relation instanceof Relation.Filter filter) {
+      return filter.input();
+    } else if (relation instanceof Relation.Sort sort) {
+      return sort.input();
+    } else if (relation instanceof Relation.Limit cut) {
+      return cut.input();
+    } else if (relation instanceof Relation.Window window) {
+      return window.input();
+    }
+    return relation instanceof Relation.Aggregate aggregate ? aggregate.input() : null;
+  }
+
+  private static Relation unlocked(Relation.Scan scan) {
+    return new Relation.Scan(scan.database(), scan.table(), scan.columns(), scan.rowKey(), null);
   }
 
   private static boolean dropsRows(Step step) {
@@ -71,6 +115,10 @@ public final class RowLockPlanner {
       return dropsRows(project.input());
     } else if (step instanceof Step.Sort sort) {
       return dropsRows(sort.input());
+    } else if (step instanceof Step.Aggregate aggregate) {
+      return dropsRows(aggregate.input());
+    } else if (step instanceof Step.Window window) {
+      return dropsRows(window.input());
     }
     return step instanceof Step.Filter || step instanceof Step.Limit || step instanceof Step.Join;
   }
@@ -128,14 +176,8 @@ public final class RowLockPlanner {
       narrowed.put(scan, new Relation.Filter(scan, List.of(hasOneOfTheKeys(scan, slots))));
     }
     order.stream().filter(RowLockPlanner::isStable).forEach(identifying::add);
-    Relation unlocked =
-        rewrite(
-            relation,
-            true,
-            scan ->
-                new Relation.Scan(
-                    scan.database(), scan.table(), scan.columns(), scan.rowKey(), null));
-    Relation locked = rewrite(relation, false, scan -> narrowed.getOrDefault(scan, scan));
+    Relation unlocked = rewrite(relation, Keep.ORDER, RowLockPlanner::unlocked);
+    Relation locked = rewrite(relation, Keep.ROWS, scan -> narrowed.getOrDefault(scan, scan));
     return new RowLocks.ByKey(
         QuerySplit.of(unlocked, identifying, workspace, settle).rows(),
         QuerySplit.of(
@@ -172,26 +214,40 @@ public final class RowLockPlanner {
     return binding.connect(Op.OR, candidates);
   }
 
-  /** The relation without its limit, and with other tables. */
+  /** What a rewritten relation keeps: its rows, also their order, or also its limit. */
+  private enum Keep {
+    ROWS,
+    ORDER,
+    ALL
+  }
+
+  /** The relation with other tables. */
   private static Relation rewrite(
-      Relation relation, boolean sorted, Function<Relation.Scan, Relation> table) {
-    if (relation instanceof Relation.Project project) {
-      return new Relation.Project(rewrite(project.input(), sorted, table), project.definitions());
-    } else if (relation instanceof Relation.Filter filter) {
-      return new Relation.Filter(rewrite(filter.input(), sorted, table), filter.conditions());
-    } else if (relation instanceof Relation.Sort sort) {
-      Relation input = rewrite(sort.input(), sorted, table);
-      return sorted ? new Relation.Sort(input, sort.keys()) : input;
-    } else if (relation instanceof Relation.Limit cut) {
-      return rewrite(cut.input(), sorted, table);
-    } else if (relation instanceof Relation.Join join) {
-      return new Relation.Join(
-          rewrite(join.left(), sorted, table),
-          rewrite(join.right(), sorted, table),
-          join.conditions(),
-          join.outer(),
-          join.lateral());
+      Relation relation, Keep keep, Function<Relation.Scan, Relation> table) {
+    Relation below = input(relation);
+    if (below == null) {
+      return relation instanceof Relation.Join join
+          ? new Relation.Join(
+              rewrite(join.left(), keep, table),
+              rewrite(join.right(), keep, table),
+              join.conditions(),
+              join.outer(),
+              join.lateral())
+          : table.apply((Relation.Scan) relation);
     }
-    return table.apply((Relation.Scan) relation);
+    Relation input = rewrite(below, keep, table);
+    if (relation instanceof Relation.Project project) {
+      return new Relation.Project(input, project.definitions());
+    } else if (relation instanceof Relation.Filter filter) {
+      return new Relation.Filter(input, filter.conditions());
+    } else if (relation instanceof Relation.Sort sort) {
+      return keep == Keep.ROWS ? input : new Relation.Sort(input, sort.keys());
+    } else if (relation instanceof Relation.Limit cut) {
+      return keep == Keep.ALL ? new Relation.Limit(input, cut.count(), cut.offset()) : input;
+    } else if (relation instanceof Relation.Window window) {
+      return new Relation.Window(input, window.calls());
+    }
+    Relation.Aggregate aggregate = (Relation.Aggregate) relation;
+    return new Relation.Aggregate(input, aggregate.keys(), aggregate.calls(), aggregate.rollup());
   }
 }

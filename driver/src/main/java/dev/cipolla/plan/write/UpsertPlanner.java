@@ -20,6 +20,7 @@ import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Statement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -289,6 +290,7 @@ final class UpsertPlanner {
     return new Write.Upsert(
         keys.plan(List.of(), Map.of()),
         branches(keys, feed),
+        reportedKey(feed),
         target,
         again,
         followed,
@@ -363,20 +365,39 @@ final class UpsertPlanner {
     }
     List<Write.Branch> branches = new ArrayList<>();
     for (Term condition : keys.conditions()) {
-      String match = Renderer.of(scan, workspace).condition(condition);
-      if (match == null) {
-        throw Errors.refusal(
-            "an upsert on " + scan.table().name() + ", whose unique key the server cannot compare",
-            "Run an INSERT and an UPDATE.");
-      }
-      Relation met =
-          new Relation.Project(new Relation.Filter(scan, Terms.conjuncts(condition)), incoming);
-      branches.add(
-          new Write.Branch(
-              feed.build(row.over(met)),
-              workspace.notes().sends(workspace.parts().finish(match)),
-              identities.get(branches.size())));
+      branches.add(branch(condition, identities.get(branches.size()), feed));
     }
     return branches;
+  }
+
+  private Write.Branch branch(Term condition, List<Evaluator> identity, FeedBuilder feed)
+      throws SQLException {
+    String match = Renderer.of(scan, workspace).condition(condition);
+    if (match == null) {
+      throw Errors.refusal(
+          "an upsert on " + scan.table().name() + ", whose unique key the server cannot compare",
+          "Run an INSERT and an UPDATE.");
+    }
+    Relation met =
+        new Relation.Project(new Relation.Filter(scan, Terms.conjuncts(condition)), incoming);
+    return new Write.Branch(
+        feed.build(row.over(met)),
+        workspace.notes().sends(workspace.parts().finish(match)),
+        identity);
+  }
+
+  private Write.ReportedKey reportedKey(FeedBuilder feed) throws SQLException {
+    List<Term.Parameter> slots = new ArrayList<>();
+    List<Term> equal = new ArrayList<>();
+    for (Symbol key : scan.rowKey().keySet()) {
+      Term.Parameter slot = binding.slot(key.type(), false);
+      slots.add(slot);
+      equal.add(binding.call(Op.EQ, key.ref(), slot));
+    }
+    return new Write.ReportedKey(
+        scan.rowKey().values().stream().map(workspace.dialect()::quote).toList(),
+        slots.stream().map(Term::type).toList(),
+        slots.stream().map(Term.Parameter::index).toList(),
+        branch(binding.connect(Op.AND, equal), List.of(), feed));
   }
 }

@@ -31,7 +31,7 @@ class GeneratedTest {
                   "a number of more than 15 digits with text or a DOUBLE",
                   "a column with a time that has more decimals than it",
                   "times and other types in one IN list",
-                  "a TIME with a NULL bound of BETWEEN",
+                  "a TIME with NULL in BETWEEN or IN",
                   "a BIGINT UNSIGNED with a negative number",
                   "a row of columns from both sides of an outer join")
               + "), where[^\\n]*");

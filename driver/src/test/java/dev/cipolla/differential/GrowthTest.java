@@ -1,11 +1,8 @@
 package dev.cipolla.differential;
 
 import java.sql.SQLException;
-import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,26 +12,18 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Planning counts its steps, and refuses a statement that takes five million. Each of these is long
  * enough to pass that if the work doubled with each level.
  */
-class GrowthTest {
-  private static Twins twins;
+class GrowthTest extends TwinsSuite {
 
   @BeforeAll
-  static void load() throws SQLException {
-    twins = new Twins("tables: {t: {a: [eq, order], b: []}}", "", List.of("Zanzibar"));
+  void load() throws SQLException {
+    open("tables: {t: {a: [eq, order], b: []}}", "Zanzibar");
     twins.run(
         "CREATE TABLE t (id INT PRIMARY KEY, a INT, b VARCHAR(20), p INT, KEY (a))",
         "INSERT INTO t VALUES (1, 1, 'Zanzibar', 5), (2, 20, 'y', 6)");
   }
 
-  @AfterAll
-  static void drop() throws SQLException {
-    if (twins != null) {
-      twins.close();
-    }
-  }
-
   private static String repeated(int count, String separator, IntFunction<String> part) {
-    return IntStream.range(0, count).mapToObj(part).collect(Collectors.joining(separator));
+    return String.join(separator, IntStream.range(0, count).mapToObj(part).toList());
   }
 
   private static String nested(int depth, String template, String innermost) {

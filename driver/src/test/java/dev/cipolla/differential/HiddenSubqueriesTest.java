@@ -1,34 +1,24 @@
 package dev.cipolla.differential;
 
 import java.sql.SQLException;
-import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Wherever a query on a protected table stands, its values stay off the server. */
-class HiddenSubqueriesTest {
+class HiddenSubqueriesTest extends TwinsSuite {
   private static final String QUERY = "SELECT id FROM staff WHERE surname = 'Quillfeather'";
-  private static Twins twins;
 
   @BeforeAll
-  static void load() throws SQLException {
-    twins = new Twins("tables: {staff: {surname: [eq]}}", "", List.of("Quillfeather"));
+  void load() throws SQLException {
+    open("tables: {staff: {surname: [eq]}}", "Quillfeather");
     twins.run(
         "CREATE TABLE staff (id INT PRIMARY KEY, surname VARCHAR(40))",
         "INSERT INTO staff VALUES (1, 'Quillfeather')",
         "CREATE TABLE shops (id INT PRIMARY KEY, opened DATE, staff INT)",
         "INSERT INTO shops VALUES (1, '2020-01-01', 3)",
         "CREATE PROCEDURE plain(n INT) SELECT n");
-  }
-
-  @AfterAll
-  static void drop() throws SQLException {
-    if (twins != null) {
-      twins.close();
-    }
   }
 
   @ParameterizedTest

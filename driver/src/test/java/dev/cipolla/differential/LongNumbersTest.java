@@ -4,39 +4,28 @@ import dev.cipolla.testkit.MySqlServer;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Numbers with more digits than a double, and times with more decimals than their column. */
-class LongNumbersTest {
-  private static Twins twins;
+class LongNumbersTest extends TwinsSuite {
 
   @BeforeAll
-  static void load() throws SQLException {
-    twins =
-        new Twins(
-            "tables: {t: {d: [eq, order], r: [], k: [order], b: [eq, order], s: [], at: [order], keyed: [order], e: [eq], f: [], tx: []}}",
-            "",
-            List.of("89490200001234567891"));
+  void load() throws SQLException {
+    open(
+        "tables: {t: {d: [eq, order], r: [], k: [order], b: [eq, order], s: [], at: [order], keyed: [order], e: [eq], f: [], tx: []}}",
+        "89490200001234567891");
     twins.run(
         "CREATE TABLE t (id INT PRIMARY KEY, d DECIMAL(20,0), r DECIMAL(20,0), k DECIMAL(20,0), b BIGINT, s VARCHAR(30), at DATETIME, keyed DATETIME, e ENUM('5', '1'), f FLOAT(5,2), tx TEXT, n INT DEFAULT 0, plain DATETIME, KEY (plain), KEY (k), KEY (keyed))",
         "INSERT INTO t (id, d, b, at, e, f, tx) VALUES (0, 89490200001234567890, 9007199254740992, '2020-01-02 00:00:00', '5', 1.1, 'x'), (1, 89490200001234567891, 9007199254740993, '2020-01-02 00:00:01', '1', 2.25, '1'), (2, 89490200001234567892, 9007199254740994, '2020-01-02 00:00:02', '1', 3, '2')",
         "UPDATE t SET r = d, k = d, s = d, keyed = at");
   }
 
-  @AfterAll
-  static void drop() throws SQLException {
-    if (twins != null) {
-      twins.close();
-    }
-  }
-
   private static final String LONG = "89490200001234567891";
 
-  private static void same(String condition, String value) {
+  private void same(String condition, String value) {
     twins.same("SELECT id FROM t WHERE " + condition.replace("?", "'" + value + "'"));
     twins.same(
         "SELECT id FROM t WHERE " + condition,

@@ -1,34 +1,22 @@
 package dev.cipolla.differential;
 
 import java.sql.SQLException;
-import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a name means in GROUP BY, HAVING and ORDER BY, and which query an aggregate belongs to. */
-class NamesTest {
-  private static Twins twins;
+class NamesTest extends TwinsSuite {
 
   @BeforeAll
-  static void load() throws SQLException {
-    twins =
-        new Twins(
-            "tables: {a: {pay: [order]}, t1: {pay: [order], size: []}}", "", List.of("73918460"));
+  void load() throws SQLException {
+    open("tables: {a: {pay: [order]}, t1: {pay: [order], size: []}}", "73918460");
     twins.run(
         "CREATE TABLE a (id INT PRIMARY KEY, shop INT, pay INT)",
         "CREATE TABLE b (id INT PRIMARY KEY, a_id INT, size INT)",
         "INSERT INTO a VALUES (1, 1, 10), (2, 1, 73918460), (3, 2, 30)",
         "INSERT INTO b VALUES (1, 3, 7), (2, 3, 8), (3, 1, 9), (10, 2, 9)");
-  }
-
-  @AfterAll
-  static void drop() throws SQLException {
-    if (twins != null) {
-      twins.close();
-    }
   }
 
   private static final String JOIN = " FROM a JOIN b ON b.a_id = a.id ";

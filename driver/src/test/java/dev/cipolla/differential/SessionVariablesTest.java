@@ -2,41 +2,27 @@ package dev.cipolla.differential;
 
 import dev.cipolla.testkit.MySqlServer;
 import java.sql.SQLException;
-import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each session variable that changes a result is followed or refused, however it was set. */
-class SessionVariablesTest {
-  private static Twins twins;
+class SessionVariablesTest extends TwinsSuite {
 
   @BeforeAll
-  static void load() throws SQLException {
-    twins =
-        new Twins(
-            "tables: {t: {day: [order], note: [], x: []}, stamps: {at: []}}",
-            "",
-            List.of("Quillfeather"));
+  void load() throws SQLException {
+    open("tables: {t: {day: [order], note: [], x: []}, stamps: {at: []}}", "Quillfeather");
     twins.run(
         "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, day DATE, note TEXT, x DOUBLE)",
         "INSERT INTO t (day, note, x) VALUES ('2021-01-03', 'Quillfeather 2', 1), ('2024-12-30', 'Quillfeather 1', 2), ('2023-01-01', 'b', 3)",
         "CREATE PROCEDURE weeks(n INT) SET default_week_format = n");
   }
 
-  @AfterAll
-  static void drop() throws SQLException {
-    if (twins != null) {
-      twins.close();
-    }
-  }
-
   private static final String WEEKS =
       "SELECT WEEK(day), EXTRACT(WEEK FROM day), YEARWEEK(day), WEEK(day, 0) FROM t";
 
-  private static void under(String variable, String value, Runnable checks) {
+  private void under(String variable, String value, Runnable checks) {
     twins.run("SET " + variable + " = " + value);
     try {
       checks.run();

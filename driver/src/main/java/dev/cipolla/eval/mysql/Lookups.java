@@ -40,10 +40,10 @@ final class Lookups {
     if (mixesTimesWithOthers(call)) {
       throw dependsOnPlan("times and other types in one IN list", "Write all its items alike.");
     }
-    if (call.name().equals(Op.BETWEEN)
+    if (call.size() > 2
         && Family.of(call.type(0)) == Family.TIME
         && Family.any(call.types(), Family.NULL)) {
-      throw dependsOnPlan("a TIME with a NULL bound of BETWEEN", "Use <= and >=.");
+      throw dependsOnPlan("a TIME with NULL in BETWEEN or IN", "Leave the NULL out.");
     }
     Map<Integer, Conversion> guards = new HashMap<>();
     boolean listsTimes = call.name().equals(Op.IN) && call.type(0).kind() == Kind.TIME;

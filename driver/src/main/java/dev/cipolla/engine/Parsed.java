@@ -85,7 +85,7 @@ final class Parsed {
         return variant.plan;
       }
     }
-    Plan plan = Planner.plan(statement, inputs, schemas);
+    Plan plan = planAnew(inputs, schemas);
     if (plan.plainTables().stream()
         .anyMatch(table -> SystemView.DATABASE.equalsIgnoreCase(table.database()))) {
       // It holds rows of a system view, which are right only now and for this user.
@@ -96,6 +96,20 @@ final class Parsed {
                 Stream.of(new Variant(values, plan)), variants.stream().limit(MAX_VARIANTS - 1))
             .toList();
     return plan;
+  }
+
+  /** A write must not fail either because of what a plain table was a moment ago. */
+  private Plan planAnew(Inputs inputs, Schemas schemas) throws SQLException {
+    try {
+      return Planner.plan(statement, inputs, schemas);
+    } catch (SQLException e) {
+      if (statement instanceof Statement.Select
+          || !(schemas instanceof SessionState.View view)
+          || !view.cache.plainTables.clear()) {
+        throw e;
+      }
+      return Planner.plan(statement, inputs, schemas);
+    }
   }
 
   /** Other clients can change a plain table without touching the catalog. */

@@ -118,13 +118,20 @@ final class PlanCache {
       return entries.get(text);
     }
 
+    /** False if it was empty. */
+    boolean clear() {
+      boolean any = !entries.isEmpty();
+      entries.clear();
+      characters.set(0);
+      return any;
+    }
+
     void put(String text, V value) {
       if (text.length() > LONGEST_KEY) {
         return;
       }
       if (entries.size() >= MAX_ENTRIES || characters.get() > MAX_CHARACTERS) {
-        entries.clear();
-        characters.set(0);
+        clear();
       }
       if (entries.put(text, value) == null) {
         characters.addAndGet(text.length());

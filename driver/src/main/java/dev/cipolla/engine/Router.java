@@ -38,9 +38,6 @@ record Router(PlanCache cache, Schemas schemas) {
   private static final Set<String> HARMLESS =
       Set.of("GRANT", "REVOKE", "FLUSH", "SAVEPOINT", "ROLLBACK", "RELEASE", "COMMIT", "USE");
 
-  private static final Set<String> BEGINNING =
-      Set.of("BEGIN", "START", "SET", "CALL", "XA", "LOCK");
-
   /** These can run a SET on the server. */
   private static final Set<String> RUNNING =
       Set.of("CALL", "EXECUTE", "DO", "IF", "CASE", "LOOP", "WHILE", "REPEAT", "FOR", "DECLARE");
@@ -61,6 +58,7 @@ record Router(PlanCache cache, Schemas schemas) {
       if (part.route() == Routed.Route.UNCHANGED && Definitions.takes(shape, cache.catalog())) {
         part = new Routed.Part(shape, Routed.Route.DEFINITION, null, part.effects());
       }
+      checkHints(part);
       parts.add(part);
       effects.addAll(part.effects());
       unchanged &= part.route() == Routed.Route.UNCHANGED;
@@ -111,6 +109,11 @@ record Router(PlanCache cache, Schemas schemas) {
             "ROW_COUNT() and FOUND_ROWS() in a statement on a protected table",
             "Pass JDBC's update count as a parameter.");
       }
+      if (Diagnostics.areAskedBy(shape)) {
+        throw Errors.refusal(
+            "@@warning_count and @@error_count in a statement on a protected table",
+            "Read them in a query of their own.");
+      }
       cache.parsed.put(shape.key(), parsed);
       return new Routed.Part(
           shape, Routed.Route.PLANNED, parsed, Set.of(Routed.Effect.NAMES_TABLES));
@@ -128,6 +131,20 @@ record Router(PlanCache cache, Schemas schemas) {
         verb.equals("EXPLAIN")
             ? "Use 'cipolla explain'."
             : "Use SELECT, INSERT, UPDATE or DELETE; docs/sql.md lists what is supported.");
+  }
+
+  /** A view keeps no hints, but a procedure's statements and a new table's query follow theirs. */
+  private void checkHints(Routed.Part part) throws SQLException {
+    Shape shape = part.shape();
+    if (part.route() == Routed.Route.DEFINITION
+        && schemas.dialect().sessions().followsHints()
+        && !Hints.of(shape).comments().isEmpty()
+        && shape.words().stream().anyMatch(cache.catalog()::guards)
+        && (shape.words().contains("procedure") || shape.words().contains("table"))) {
+      throw Errors.refusal(
+          "the hint SET_VAR inside a definition that names a protected table",
+          "Use SET before the statement that needs it.");
+    }
   }
 
   private boolean readsProtected(Mentions mentions) {
@@ -184,9 +201,7 @@ record Router(PlanCache cache, Schemas schemas) {
     } else if (!shape.tableNames().isEmpty()) {
       effects.add(Routed.Effect.NAMES_TABLES);
     }
-    if (BEGINNING.contains(verb)) {
-      effects.add(Routed.Effect.MAY_BEGIN);
-    }
+
     if (maySetVariables(shape)) {
       boolean readsOtherwise =
           (verb.equals("SET") && shape.syntax().flavor() == Syntax.Flavor.H2)

@@ -77,6 +77,11 @@ abstract class RoutingStatement extends AbstractStatement {
     try {
       reset();
       Prepared prepared = route(sql);
+      if (prepared.passesThrough() && prepared.verb().equals("CALL")) {
+        // Another process may just have replaced the procedure by one that takes protected values.
+        connection.freshCatalog();
+        prepared = route(sql);
+      }
       if (prepared.passesThrough()) {
         try {
           T answer = pass(prepared, call);

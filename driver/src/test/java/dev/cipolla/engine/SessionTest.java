@@ -12,6 +12,8 @@ import dev.cipolla.testkit.MySqlServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -124,6 +126,46 @@ class SessionTest {
         Sql.execute(connection, "UPDATE rate SET r = 1.75");
       }
       twins.run(update, "SELECT * FROM t");
+      for (Connection connection :
+          List.of(twins.plain(), Connections.session(twins.encrypted()).raw())) {
+        Sql.execute(connection, "ALTER TABLE rate ADD bonus INT DEFAULT 7");
+      }
+      twins.run("INSERT INTO t (id, pay) SELECT id + 10, bonus FROM rate", "SELECT * FROM t");
+    }
+  }
+
+  @Test
+  void aWriteMayReadTemporaryTablesAndSystemViews() throws SQLException {
+    try (Twins twins = open("")) {
+      twins.run(
+          "CREATE TEMPORARY TABLE extra (n INT)",
+          "INSERT INTO extra VALUES (5)",
+          "UPDATE t SET pay = pay + (SELECT n FROM extra)",
+          "INSERT INTO t (id, name) SELECT 10 + ordinal_position, column_name FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = 't'",
+          "SELECT * FROM t");
+    }
+  }
+
+  @Test
+  void whatCannotFollowHintsOrWarningsIsRefused() throws SQLException {
+    try (Twins twins = open("")) {
+      twins.refused("SELECT name, @@warning_count FROM t");
+      if (!MySqlServer.isMariaDb()) {
+        twins.refused("UPDATE /*+ SET_VAR(timestamp = 5) */ t SET pay = 1");
+        twins.refused(
+            "CREATE PROCEDURE p() DELETE /*+ SET_VAR(foreign_key_checks = OFF) */ FROM t");
+      }
+    }
+  }
+
+  @Test
+  void theTimeLimitEndsAnEndlessQuery() throws SQLException {
+    assumeFalse(MySqlServer.isMariaDb());
+    try (Twins twins = open("")) {
+      String tables =
+          IntStream.range(0, 40).mapToObj(i -> "t t" + i).collect(Collectors.joining(", "));
+      twins.sameError("SELECT /*+ MAX_EXECUTION_TIME(50) */ SUM(t0.pay + t39.pay) FROM " + tables);
+      twins.run("SELECT * FROM t");
     }
   }
 }

@@ -23,7 +23,7 @@ final class MySqlSettings {
             "@@div_precision_increment",
             "LEAST(@@group_concat_max_len, 2147483647)",
             "@@default_week_format",
-            mariaDb ? "LEAST(@@max_recursive_iterations, 4294967295)" : "@@cte_max_recursion_depth",
+            mariaDb ? "LEAST(@@max_recursive_iterations, 2147483647)" : "@@cte_max_recursion_depth",
             "@@max_sort_length",
             "@@max_allowed_packet");
     Map<String, String> switches = switches(mariaDb);

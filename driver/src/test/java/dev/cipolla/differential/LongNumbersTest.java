@@ -140,4 +140,17 @@ class LongNumbersTest extends TwinsSuite {
     twins.refused("UPDATE t SET b = DATE(at)");
     twins.refused("SELECT id FROM t WHERE '2020-1-2' IN (at, 5)");
   }
+
+  @Test
+  void plainColumnsKeepTheirAnswersInARewrittenStatement() throws SQLException {
+    try (Twins prepared =
+        new Twins("tables: {t: {pay: []}}", "&useServerPrepStmts=true", List.of("73918460"))) {
+      prepared.run(
+          "CREATE TABLE t (id INT PRIMARY KEY, pay INT, opens TIME, name VARCHAR(9))",
+          "INSERT INTO t VALUES (1, 73918460, '08:30:00', 'banana')",
+          "SELECT pay FROM t WHERE opens IN ('08:30:00', '09:00:00')",
+          "SELECT REPLACE(RIGHT(x.name, 3), 'a', 'xy') FROM t x JOIN t y ON x.pay = y.pay");
+      prepared.refused("DELETE FROM t WHERE opens = '08:30:00.3'");
+    }
+  }
 }

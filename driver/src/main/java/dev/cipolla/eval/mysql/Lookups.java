@@ -46,12 +46,14 @@ final class Lookups {
       throw dependsOnPlan("a TIME with NULL in BETWEEN or IN", "Leave the NULL out.");
     }
     Map<Integer, Conversion> guards = new HashMap<>();
-    boolean listsTimes = call.name().equals(Op.IN) && call.type(0).kind() == Kind.TIME;
+    boolean timesVary =
+        (call.name().equals(Op.IN) || rules.mode(Environment.SERVER_PREPARES))
+            && call.types().stream().anyMatch(type -> type.kind() == Kind.TIME);
     boolean wraps = mayWrapNegatives(call, rules);
     boolean rounds = mayRound(call.name(), writes, rules);
     boolean asDouble = LongNumbers.mayMeetAsDouble(call, rules);
     for (int i = 0; i < call.size(); i++) {
-      Cast guard = rounds || listsTimes ? timeGuard(call, i, listsTimes, rules) : null;
+      Cast guard = rounds || timesVary ? timeGuard(call, i, timesVary, rules) : null;
       if (asDouble && LongNumbers.isInexact(call.type(i))) {
         guard = (value, context) -> LongNumbers.guard(value);
       } else if (wraps && i > 0 && call.type(i).kind().isInteger()) {
@@ -106,20 +108,20 @@ final class Lookups {
   }
 
   private static @Nullable Cast timeGuard(
-      Call call, int index, boolean listsTimes, MySqlRules rules) {
+      Call call, int index, boolean timesVary, MySqlRules rules) {
     Operand other = call.operands().get(index == 0 ? 1 : 0);
     SqlType own = call.type(index);
     SqlType column = other.type();
-    // MySQL rounds a quoted TIME whatever its plan, except in a list.
+    // MySQL rounds a quoted TIME whatever its plan, except in a list or as a parameter.
     boolean rounded =
-        !listsTimes
+        !timesVary
             && column.kind() == Kind.TIME
             && !rules.isMariaDb()
             && call.operands().get(index).isConstant();
     boolean mayBeFiner =
         (Family.of(own).isString() && !rounded)
             || (Family.of(own).isTemporal() && own.scale() > column.scale());
-    if ((other.isIndexed() || (listsTimes && other.isColumn()))
+    if ((other.isIndexed() || (timesVary && other.isColumn() && column.kind() == Kind.TIME))
         && Family.of(column).isTemporal()
         && mayBeFiner) {
       return (value, context) -> {

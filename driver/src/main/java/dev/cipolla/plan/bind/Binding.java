@@ -2,6 +2,7 @@ package dev.cipolla.plan.bind;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Conversion;
+import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.eval.Operand;
 import dev.cipolla.eval.Scalar;
@@ -172,7 +173,12 @@ public final class Binding {
   Term test(String name, List<Term> operands, boolean filters) throws SQLException {
     Term.Call call = call(name, null, operands, filters);
     // The server plans the rewritten statement afresh, so a write checks its plain columns too.
-    if (!writes && !secrets.anyProtected(operands)) {
+    // A literal that was lifted out reaches it as a parameter, which it reads otherwise beside a
+    // TIME.
+    boolean timeParameters =
+        schemas.environment().modes().contains(Environment.SERVER_PREPARES)
+            && operands.stream().anyMatch(operand -> operand.type().kind() == Kind.TIME);
+    if (!writes && !timeParameters && !secrets.anyProtected(operands)) {
       return call;
     }
     List<Term> checked = new ArrayList<>(operands);
@@ -192,6 +198,14 @@ public final class Binding {
                       List.of(operand),
                       new Scalar(operand.type(), compiler, true)));
             });
+    if (timeParameters && name.equals(Op.IN) && call.isComputable()) {
+      // MySQL finds no TIME in a list of parameters.
+      List<Term> equalities = new ArrayList<>();
+      for (Term item : checked.subList(1, checked.size())) {
+        equalities.add(call(Op.EQ, null, List.of(checked.get(0), item), filters));
+      }
+      return connect(Op.OR, equalities);
+    }
     return call.with(checked);
   }
 

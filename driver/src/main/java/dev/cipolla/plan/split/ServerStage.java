@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows from the server, with the conditions that the driver still has to apply to them. */
 final class ServerStage extends Stage {
-  private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "DIV", Op.NEGATE);
+  private static final Set<String> KEPT_LOCAL =
+      Set.of("REPLACE", "+", "-", "*", "/", "DIV", Op.NEGATE);
 
   private final @Nullable Renderer outer;
   private final List<Term> residual = new ArrayList<>();
@@ -137,7 +138,8 @@ final class ServerStage extends Stage {
 
   /**
    * The server would round a quotient that more is computed with, give NULL where a write must
-   * fail, and report an overflow in a row that the driver goes on to drop.
+   * fail, and report an overflow in a row that the driver goes on to drop. In a UNION ALL of reads
+   * it may cut short what REPLACE gives.
    */
   private boolean staysLocal(Term term) {
     boolean plain = !block.workspace.binding().secrets().isProtected(term);
@@ -149,7 +151,7 @@ final class ServerStage extends Stage {
             || (plain
                 && Terms.contains(
                     term,
-                    part -> part instanceof Term.Call call && ARITHMETIC.contains(call.name()))));
+                    part -> part instanceof Term.Call call && KEPT_LOCAL.contains(call.name()))));
   }
 
   @Override

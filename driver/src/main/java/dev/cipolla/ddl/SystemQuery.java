@@ -8,7 +8,6 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.CorrectedView;
 import dev.cipolla.plan.ResultColumn;
-import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Table;
@@ -16,6 +15,7 @@ import dev.cipolla.schema.View;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.From;
 import dev.cipolla.sql.Op;
+import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Statement;
@@ -103,11 +103,30 @@ public final class SystemQuery {
               + " with a query on information_schema, which would show it the physical tables",
           "Run that query by itself, or put it into a procedure.");
     }
+    if (runner.environment().modes().contains("SQL_SELECT_LIMIT")) {
+      throw Errors.refusal(
+          "to read definitions under sql_select_limit, which would cut short what it reads",
+          "Set it to DEFAULT, and use LIMIT or Statement.setMaxRows.");
+    }
     runner.store().refresh(runner.raw());
     SystemQuery query = new SystemQuery(runner, shape, parameters);
     String sql = query.corrected();
-    return query.relabel(
-        sql != null ? runner.send(sql, parameters, control).get(0) : query.plan(control));
+    Result result =
+        sql != null ? runner.send(sql, parameters, control).get(0) : query.plan(control);
+    return result instanceof Result.Rows rows
+        ? new Result.Rows(query.relabel(rows.columns()), rows.cursor())
+        : result;
+  }
+
+  /** The columns of a query on system views, which is not run; none for any other statement. */
+  public static List<ResultColumn> describe(Runner runner, String sql, List<Value> parameters)
+      throws SQLException {
+    Shape shape = Shape.split(sql, runner.environment().syntax()).get(0);
+    if (!shape.verb().equals("SELECT") || !takes(shape)) {
+      return List.of();
+    }
+    SystemQuery query = new SystemQuery(runner, shape, parameters);
+    return query.relabel(runner.describe(shape.parse(), query.values(), Set.of()).columns());
   }
 
   /** Null if the statement needs cells that the server must not see. */
@@ -189,11 +208,11 @@ public final class SystemQuery {
 
   /** The table that a simple query asks about, which spares it the rows of all others. */
   private @Nullable String onlyTable() throws SQLException {
-    Query.Select select = firstSelect();
+    Query.Select select = named(shape.tokens()).size() == 1 ? readingSelect() : null;
     if (select == null
         || !(select.from() instanceof From.Named from)
         || !SystemView.DATABASE.equalsIgnoreCase(from.database())
-        || Mentions.of(shape.parse()).tables().size() != 1) {
+        || SystemView.Part.named(from.name()).isEmpty()) {
       return null;
     }
     String asked = askedTable(select.where());
@@ -209,6 +228,27 @@ public final class SystemQuery {
                         name.equals(asked)
                             || (name.matches("\\w+") && !name.equalsIgnoreCase(asked)));
     return exact ? asked : null;
+  }
+
+  /** The last SELECT that starts before the system view's name, as in SET @n = (SELECT ...). */
+  private Query.@Nullable Select readingSelect() throws SQLException {
+    if (shape.placeholders() > 0) {
+      return firstSelect();
+    }
+    Tokens tokens = shape.tokens();
+    int start = 0;
+    for (int at = 0; !isQualifier(tokens, at); at++) {
+      start = tokens.get(at).is("SELECT") ? at : start;
+    }
+    tokens.seek(start);
+    try {
+      return Parser.statement(tokens, new ArrayList<>()) instanceof Statement.Select query
+              && query.query().body() instanceof Query.Select select
+          ? select
+          : null;
+    } catch (SQLFeatureNotSupportedException onlyTheServerReadsIt) {
+      return null;
+    }
   }
 
   private @Nullable String askedTable(@Nullable Expr condition) {
@@ -253,22 +293,23 @@ public final class SystemQuery {
           shape.verb() + " with the defaults, members or texts of protected definitions",
           "Read them with SELECT.");
     }
-    Map<String, Value> values = new LinkedHashMap<>();
-    shape.values(parameters).forEach(value -> values.put("parameter " + values.size(), value));
-    return site.runner.run(shape.parse(), values, Set.of(), control);
+    return site.runner.run(shape.parse(), values(), Set.of(), control);
   }
 
-  /** Gives the result the labels that the statement would have had as it was written. */
-  private Result relabel(Result result) throws SQLException {
-    if (!(result instanceof Result.Rows rows)) {
-      return result;
-    }
+  private Map<String, Value> values() {
+    Map<String, Value> values = new LinkedHashMap<>();
+    shape.values(parameters).forEach(value -> values.put("parameter " + values.size(), value));
+    return values;
+  }
+
+  /** Gives the columns the labels that the statement would have had as it was written. */
+  private List<ResultColumn> relabel(List<ResultColumn> found) throws SQLException {
     Query.Select select = firstSelect();
     if (select == null) {
-      return result;
+      return found;
     }
     Listings listings = site.schemas.listings().orElseThrow();
-    List<ResultColumn> columns = new ArrayList<>(rows.columns());
+    List<ResultColumn> columns = new ArrayList<>(found);
     int position = 0;
     for (Query.Item item : select.items()) {
       if (!(item instanceof Query.Single single)) {
@@ -289,7 +330,7 @@ public final class SystemQuery {
       }
       position++;
     }
-    return new Result.Rows(columns, rows.cursor());
+    return columns;
   }
 
   private Query.@Nullable Select firstSelect() throws SQLException {

@@ -23,6 +23,8 @@ import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.Tokens;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -235,12 +237,37 @@ final class Views {
                 .withName(column.name())
                 .withNullable(column.nullable());
       }
+      if (table.isEmpty()) {
+        column = computed(site, view, column, outputs.size());
+      }
       if (column.autoIncrement()) {
         column = column.withDefault("0");
       }
       outputs.add(new Output(column, result.secret()));
     }
     return outputs;
+  }
+
+  /** The server gives a text constant its length, and what cannot be NULL a default. */
+  private static Column computed(Site site, View view, Column column, int position)
+      throws SQLException {
+    SqlType type = column.type();
+    if (Parser.query(view.sql(), site.dialect.syntax()).body() instanceof Query.Select select
+        && position < select.items().size()
+        && select.items().get(position) instanceof Query.Single single
+        && single.expr() instanceof Expr.Literal literal
+        && literal.value().content() instanceof String text) {
+      type =
+          SqlType.of(type.kind(), text.codePointCount(0, text.length()), 0)
+              .withCollation(type.collation(), 2);
+    }
+    Column typed = Column.plain(column.name(), type, column.nullable(), "");
+    boolean simple =
+        type.kind().isInteger() || type.kind() == Kind.DECIMAL || type.kind() == Kind.VARCHAR;
+    return column.nullable() || !simple || site.schemas.listings().isEmpty()
+        ? typed
+        : typed.withDefault(
+            site.schemas.writer().literal(site.runner.semantics().implicitDefault(type), type));
   }
 
   /** Whether each of its rows stands for rows of its tables. */

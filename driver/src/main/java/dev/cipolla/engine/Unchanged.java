@@ -25,6 +25,9 @@ final class Unchanged {
     try (java.sql.Statement statement =
         parameters.isEmpty() ? raw.createStatement() : raw.prepareStatement(sql)) {
       control.running(statement);
+      if (control.maxRows() > 0) {
+        statement.setLargeMaxRows(control.maxRows());
+      }
       boolean hasRows;
       if (parameters.isEmpty()) {
         hasRows = statement.execute(sql);

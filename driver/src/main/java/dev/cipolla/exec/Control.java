@@ -161,7 +161,7 @@ public final class Control {
     return fetchSize;
   }
 
-  long maxRows() {
+  public long maxRows() {
     return maxRows;
   }
 

@@ -1,6 +1,7 @@
 package dev.cipolla.jdbc;
 
 import dev.cipolla.catalog.Catalog;
+import dev.cipolla.ddl.SystemQuery;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.engine.Session;
@@ -191,7 +192,8 @@ final class CipollaConnection extends ForwardingConnection {
   List<ResultColumn> describe(String sql, List<Value> parameters) throws SQLException {
     lock.lock();
     try {
-      return session.describe(prepare(sql), parameters).columns();
+      List<ResultColumn> columns = session.describe(prepare(sql), parameters).columns();
+      return columns.isEmpty() ? SystemQuery.describe(session, sql, parameters) : columns;
     } finally {
       lock.unlock();
     }

@@ -1,7 +1,11 @@
 package dev.cipolla.ddl;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.differential.Twins;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -162,6 +166,19 @@ class SystemViewsTest {
   }
 
   @Test
+  void followsTheStatementsSettings() throws SQLException {
+    String sql =
+        "SELECT column_name FROM information_schema.columns WHERE table_schema = DATABASE()";
+    try (PreparedStatement query = twins.encrypted().prepareStatement(sql)) {
+      assertEquals(1, query.getMetaData().getColumnCount());
+      query.setMaxRows(2);
+      ResultSet rows = query.executeQuery();
+      assertEquals(List.of(true, true, false), List.of(rows.next(), rows.next(), rows.next()));
+    }
+    twins.same("SHOW COLUMNS FROM member");
+  }
+
+  @Test
   void servesVariablesWritesAndViews() {
     String slip =
         " FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = 'slip'";
@@ -170,6 +187,13 @@ class SystemViewsTest {
             "SELECT @n + 0 n",
             "SELECT MAX(column_name) INTO @last" + slip,
             "SELECT @last = 'memo' m",
+            "SET @d = (SELECT column_default"
+                + slip.replace("slip", "club")
+                + " AND column_name = 'title')",
+            "SELECT @d LIKE '%none%' d",
+            "CREATE VIEW counted AS SELECT 'all' k, COUNT(*) n FROM slip",
+            "SHOW COLUMNS FROM counted WHERE Field = 'k'",
+            "DROP VIEW counted",
             "INSERT INTO club SELECT ordinal_position, column_name" + slip,
             "SELECT * FROM club ORDER BY id",
             "INSERT INTO slip (memo) SELECT column_name" + slip,

@@ -1,6 +1,7 @@
 package dev.cipolla.exec;
 
 import java.math.BigInteger;
+import java.sql.BatchUpdateException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -35,11 +36,15 @@ public record Command(String sql, List<@Nullable Object> values, boolean generat
                   count,
                   counts.isEmpty() && first.generatesKeys ? lease.generatedKeys() : List.of()));
         }
+        control.generated(counts.get(0).generatedKeys());
         lease.forwardWarnings();
         return counts;
       } catch (SQLException e) {
         // A statement with part of a batch in it is not used again.
         lease.configure();
+        if (first.generatesKeys && e instanceof BatchUpdateException) {
+          keepKeys(lease, control, e);
+        }
         throw e;
       }
     }
@@ -64,5 +69,13 @@ public record Command(String sql, List<@Nullable Object> values, boolean generat
 
   public long size() {
     return size(sql, values);
+  }
+
+  private static void keepKeys(Server.Lease lease, Control control, SQLException failure) {
+    try {
+      control.generated(lease.generatedKeys());
+    } catch (SQLException also) {
+      failure.addSuppressed(also);
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.cipolla.exec;
 
 import dev.cipolla.dialect.SessionDialect;
 import dev.cipolla.error.Fault;
+import java.math.BigInteger;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLWarning;
@@ -32,6 +33,7 @@ public final class Control {
     private final List<Warning> warnings = new ArrayList<>(0);
     private long warningCount;
     private long timesAsked;
+    private @Nullable List<BigInteger> generatedKeys;
     private long timeLimitMillis;
     private long timeLimitStart;
 
@@ -137,6 +139,17 @@ public final class Control {
   /** Notes that the server was asked for its warnings, which resets its ROW_COUNT(). */
   void askedForWarnings() {
     shared.timesAsked++;
+  }
+
+  /** Has each insert add its keys to the list, where they outlast a batch's failure. */
+  public void collectKeys(List<BigInteger> keys) {
+    shared.generatedKeys = keys;
+  }
+
+  void generated(List<BigInteger> keys) {
+    if (shared.generatedKeys != null) {
+      shared.generatedKeys.addAll(keys);
+    }
   }
 
   /** Follows the hint MAX_EXECUTION_TIME from now on. Zero ends that. */

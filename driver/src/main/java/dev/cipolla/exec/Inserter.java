@@ -81,7 +81,11 @@ final class Inserter {
             Upserter.Care.ASK_SERVER)) {
       Inserter inserter = new Inserter(first, care);
       try {
-        return first.host().transactions().atomicallyOnceBegun(() -> inserter.write(more));
+        Result.Count count =
+            first.host().transactions().atomicallyOnceBegun(() -> inserter.write(more));
+        boolean upsert = insert.upsert() != null || !insert.tail().text().isEmpty();
+        first.control().generated((upsert ? count.withFirstKeyOnly() : count).generatedKeys());
+        return count;
       } catch (SQLException e) {
         if (inserter.upserter == null || !inserter.upserter.edits().isGuardError(e)) {
           throw e;

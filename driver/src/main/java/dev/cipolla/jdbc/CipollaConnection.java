@@ -46,6 +46,9 @@ final class CipollaConnection extends ForwardingConnection {
   private volatile boolean closed;
   private volatile boolean readOnly;
 
+  /** A weaker isolation level has been set, which the open transaction does not have. */
+  private boolean weakerIsolationWaits;
+
   CipollaConnection(Connection raw, KeySource keys, @Nullable Policy policy, Settings settings)
       throws SQLException {
     super(raw);
@@ -77,6 +80,10 @@ final class CipollaConnection extends ForwardingConnection {
     try {
       if (lock.getHoldCount() == 1 && !closed) {
         session.enter();
+        if (weakerIsolationWaits && !client.mayBeInTransaction()) {
+          weakerIsolationWaits = false;
+          session.transactionChanged(true);
+        }
       }
     } catch (SQLException | RuntimeException e) {
       lock.unlock();
@@ -104,11 +111,11 @@ final class CipollaConnection extends ForwardingConnection {
     void run() throws SQLException;
   }
 
-  private void transactionCall(TransactionCall call, boolean newIsolation) throws SQLException {
+  private void transactionCall(TransactionCall call) throws SQLException {
     enter();
     try {
       call.run();
-      session.transactionChanged(newIsolation);
+
     } catch (SQLException e) {
       session.forgetSession();
       throw e;
@@ -117,19 +124,41 @@ final class CipollaConnection extends ForwardingConnection {
     }
   }
 
+  private void endTransaction(TransactionCall call) throws SQLException {
+    transactionCall(
+        () -> {
+          call.run();
+          session.transactionChanged(false);
+          if (weakerIsolationWaits) {
+            weakerIsolationWaits = false;
+            session.transactionChanged(true);
+          }
+        });
+  }
+
   @Override
   public void commit() throws SQLException {
-    transactionCall(super::commit, false);
+    endTransaction(super::commit);
   }
 
   @Override
   public void rollback() throws SQLException {
-    transactionCall(super::rollback, false);
+    endTransaction(super::rollback);
   }
 
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
-    transactionCall(() -> super.setTransactionIsolation(level), true);
+    transactionCall(
+        () -> {
+          weakerIsolationWaits =
+              level <= TRANSACTION_READ_COMMITTED
+                  && !raw.getAutoCommit()
+                  && client.mayBeInTransaction();
+          super.setTransactionIsolation(level);
+          if (!weakerIsolationWaits) {
+            session.transactionChanged(true);
+          }
+        });
   }
 
   @Override

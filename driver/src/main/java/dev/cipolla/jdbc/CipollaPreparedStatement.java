@@ -1,11 +1,11 @@
 package dev.cipolla.jdbc;
 
-import dev.cipolla.engine.FailedBatch;
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Result;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.value.Value;
+import java.math.BigInteger;
 import java.sql.BatchUpdateException;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
@@ -314,15 +314,20 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
           Expectation.COUNT.complaint(), Expectation.COUNT.state(), new int[0]);
     }
     connection.checkMayRun(prepared);
+    List<BigInteger> soFar = new ArrayList<>();
     List<Result.Count> counts;
     try {
       counts =
           rows.isEmpty()
               ? List.of()
               : controlled(
-                  keys, control -> connection.session().executeBatch(prepared, rows, control));
-    } catch (FailedBatch e) {
-      batchDone(keys, e.generatedKeys());
+                  keys,
+                  control -> {
+                    control.collectKeys(soFar);
+                    return connection.session().executeBatch(prepared, rows, control);
+                  });
+    } catch (BatchUpdateException e) {
+      batchDone(keys, soFar);
       throw e;
     }
     batchDone(keys, counts.stream().flatMap(count -> count.generatedKeys().stream()).toList());

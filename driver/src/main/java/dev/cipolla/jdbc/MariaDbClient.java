@@ -2,11 +2,14 @@ package dev.cipolla.jdbc;
 
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.exec.Client;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
 
 /** MariaDB's JDBC driver. */
 final class MariaDbClient implements Client {
+  private static final int IN_TRANSACTION = 1;
+
   private final Connection raw;
   private long maxPacket;
   private volatile boolean exposed;
@@ -18,6 +21,23 @@ final class MariaDbClient implements Client {
   @Override
   public boolean hasWarnings() throws SQLException {
     return raw.getWarnings() != null;
+  }
+
+  @Override
+  public boolean mayBeInTransaction() throws SQLException {
+    try {
+      ClassLoader loader = raw.getClass().getClassLoader();
+      Class<?> type = Class.forName("org.mariadb.jdbc.Connection", false, loader);
+      Method context = type.getMethod("getContext");
+      Object status =
+          context
+              .getReturnType()
+              .getMethod("getServerStatus")
+              .invoke(context.invoke(raw.unwrap(type)));
+      return ((Integer) status & IN_TRANSACTION) != 0;
+    } catch (ReflectiveOperationException otherVersion) {
+      return true;
+    }
   }
 
   @Override

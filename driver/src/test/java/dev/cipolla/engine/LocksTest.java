@@ -110,4 +110,21 @@ class LocksTest {
           "COMMIT");
     }
   }
+
+  @Test
+  void anOpenTransactionKeepsItsIsolationLevel() throws SQLException {
+    try (Twins twins = open();
+        Connection plain = twins.anotherPlain();
+        Connection encrypted = twins.anotherEncrypted("")) {
+      for (Connection own : List.of(twins.plain(), twins.encrypted())) {
+        own.setAutoCommit(false);
+        Outcome.of(own, Probe.of("SELECT COUNT(*) FROM job"));
+        own.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+      }
+      for (Connection other : List.of(plain, encrypted)) {
+        Outcome.of(other, Probe.of("INSERT INTO job VALUES (0, 0, 77, 'a')"));
+      }
+      twins.run("DELETE FROM job WHERE cost = 77", "COMMIT");
+    }
+  }
 }

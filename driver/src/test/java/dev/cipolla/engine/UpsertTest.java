@@ -163,12 +163,18 @@ class UpsertTest {
         statement.setString(2, i == 2 ? thirdName : "n" + i);
         statement.addBatch();
       }
-      seen.add(Arrays.toString(statement.executeBatch()));
+      try {
+        seen.add(Arrays.toString(statement.executeBatch()));
+      } catch (BatchUpdateException e) {
+        seen.add(e.getErrorCode() + Arrays.toString(e.getUpdateCounts()));
+        if (connection.getMetaData().getURL().contains("rewriteBatchedStatements")) {
+          // Connector/J's keys for a failed string of statements are those of no row.
+          return seen;
+        }
+      }
       for (ResultSet keys = statement.getGeneratedKeys(); keys.next(); ) {
         seen.add(keys.getString(1));
       }
-    } catch (BatchUpdateException e) {
-      seen.add(e.getErrorCode() + Arrays.toString(e.getUpdateCounts()));
     }
     return seen;
   }

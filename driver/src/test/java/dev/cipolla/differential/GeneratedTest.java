@@ -32,6 +32,8 @@ class GeneratedTest {
                   "a column with a time that has more decimals than it",
                   "times and other types in one IN list",
                   "a TIME with NULL in BETWEEN or IN",
+                  "a TIME with a list of texts under useServerPrepStmts",
+                  "an indexed ENUM or SET in MIN or MAX",
                   "a BIGINT UNSIGNED with a negative number",
                   "a row of columns from both sides of an outer join")
               + "), where[^\\n]*");

@@ -15,7 +15,7 @@ class LongNumbersTest extends TwinsSuite {
   @BeforeAll
   void load() throws SQLException {
     open(
-        "tables: {t: {d: [eq, order], r: [], k: [order], b: [eq, order], s: [], at: [order], keyed: [order], e: [eq], f: [], tx: []}}",
+        "tables: {t: {d: [eq, order], r: [], k: [order], b: [eq, order], s: [], at: [order], keyed: [order], e: [eq], f: [], tx: []}, sizes: {size: [eq]}}",
         "89490200001234567891");
     twins.run(
         "CREATE TABLE t (id INT PRIMARY KEY, d DECIMAL(20,0), r DECIMAL(20,0), k DECIMAL(20,0), b BIGINT, s VARCHAR(30), at DATETIME, keyed DATETIME, e ENUM('5', '1'), f FLOAT(5,2), tx TEXT, n INT DEFAULT 0, plain DATETIME, KEY (plain), KEY (k), KEY (keyed))",
@@ -133,6 +133,8 @@ class LongNumbersTest extends TwinsSuite {
     twins.same("SELECT id FROM t WHERE f = 1.1e0");
     twins.run((MySqlServer.isMariaDb() ? "error: " : "") + "UPDATE t SET n = n WHERE tx = 1");
     twins.refused("UPDATE t SET s = f");
+    twins.run("CREATE TABLE sizes (size ENUM('s', 'l'), KEY (size))");
+    twins.refused("SELECT MIN(size) FROM sizes");
     twins.refused("DELETE FROM t WHERE at IN (20200102, '2020-01-02 00:00:01')");
     twins.refused(
         "SELECT x.id FROM t x LEFT JOIN t y ON y.id = x.id + 1 WHERE (x.b, y.b) > (0, 0)");
@@ -150,6 +152,9 @@ class LongNumbersTest extends TwinsSuite {
           "INSERT INTO t VALUES (1, 73918460, '08:30:00', 'banana')",
           "SELECT pay FROM t WHERE opens IN ('08:30:00', '09:00:00')",
           "SELECT REPLACE(RIGHT(x.name, 3), 'a', 'xy') FROM t x JOIN t y ON x.pay = y.pay");
+      if (!MySqlServer.isMariaDb()) {
+        prepared.refused("DELETE FROM t WHERE opens IN (?, ?)", "08:30:00", "09:00:00");
+      }
       prepared.refused("DELETE FROM t WHERE opens = '08:30:00.3'");
     }
   }

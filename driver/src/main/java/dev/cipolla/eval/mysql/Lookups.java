@@ -45,6 +45,14 @@ final class Lookups {
         && Family.any(call.types(), Family.NULL)) {
       throw dependsOnPlan("a TIME with NULL in BETWEEN or IN", "Leave the NULL out.");
     }
+    if (writes
+        && call.name().equals(Op.IN)
+        && call.type(0).kind() == Kind.TIME
+        && Family.any(call.types(), Family.TEXT)
+        && rules.mode(Environment.SERVER_PREPARES)
+        && !rules.isMariaDb()) {
+      throw dependsOnPlan("a TIME with a list of texts under useServerPrepStmts", "Use = and OR.");
+    }
     Map<Integer, Conversion> guards = new HashMap<>();
     boolean timesVary =
         (call.name().equals(Op.IN) || rules.mode(Environment.SERVER_PREPARES))

@@ -72,6 +72,16 @@ final class GroupFunctions {
   }
 
   Term aggregate(Expr.Aggregate call, List<Term> arguments, TermBinder terms) throws SQLException {
+    if ((call.name().equals("MIN") || call.name().equals("MAX"))
+        && arguments.get(0) instanceof Term.Ref ref
+        && ref.symbol().isSecret()
+        && ref.symbol().isIndexed()
+        && !ref.type().members().isEmpty()) {
+      // The server compares the members as text, but by position if it reads them from the index.
+      throw Errors.refusal(
+          "to compare an indexed ENUM or SET in MIN or MAX, where the database's answer depends on its plan",
+          "CAST it to CHAR, or use ORDER BY with LIMIT.");
+    }
     if (arguments.stream().anyMatch(this::readsResult)) {
       throw Fault.MISPLACED_AGGREGATE.error("Invalid use of group function");
     }

@@ -1,13 +1,11 @@
 package dev.cipolla.admin;
 
-import dev.cipolla.error.Errors;
 import dev.cipolla.keys.KeySource;
 import dev.cipolla.keys.Keyring;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.Form;
 import dev.cipolla.policy.Rule;
 import dev.cipolla.schema.Column;
-import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Rules;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
@@ -24,6 +22,7 @@ public final class Audit {
   private final Keyring keyring;
   private final Map<String, List<String>> columnsByKey;
   private final List<String> warnings = new ArrayList<>();
+  private final List<String> faults = new ArrayList<>();
 
   private Audit(Endpoint endpoint, Keyring keyring) {
     this.endpoint = endpoint;
@@ -35,6 +34,10 @@ public final class Audit {
       throws SQLException {
     try (Endpoint endpoint = Endpoint.open(database)) {
       Audit audit = new Audit(endpoint, endpoint.unlock(keys, null).keyring());
+      endpoint.inspect().forEach(problem -> audit.faults.add(String.valueOf(problem.getMessage())));
+      if (!audit.faults.isEmpty()) {
+        return new AuditReport(List.of(), List.of(), audit.faults, List.of(), null);
+      }
       endpoint.beginSnapshot();
       return audit.report(verify, log);
     }
@@ -51,7 +54,7 @@ public final class Audit {
       }
     }
     if (!verify) {
-      return new AuditReport(entries, warnings, List.of(), null);
+      return new AuditReport(entries, warnings, faults, List.of(), null);
     }
     Progress progress = new Progress(log, "Verifying", rows);
     Verification verification = new Verification(endpoint, keyring);
@@ -61,12 +64,14 @@ public final class Audit {
       }
     }
     progress.finish();
-    return new AuditReport(entries, warnings, verification.damage(), verification.cells());
+    List<AuditReport.Damage> damage = new ArrayList<>(verification.damage());
+    damage.addAll(Orphans.find(endpoint));
+    return new AuditReport(entries, warnings, faults, damage, verification.cells());
   }
 
   private void checkNames() throws SQLException {
     if (Journal.existsIn(endpoint)) {
-      warnings.add("The copy into this database is unfinished; run 'cipolla encrypt' again");
+      faults.add("The copy into this database is unfinished. Run 'cipolla encrypt' again.");
     }
     Map<String, List<String>> columns = endpoint.columns();
     warnings.addAll(endpoint.catalog().policy().unmatched(columns));
@@ -74,15 +79,15 @@ public final class Audit {
       Table table = endpoint.table(named.getKey());
       for (Column column : table.columns()) {
         String name = table.name() + "." + column.name();
-        if (Names.isMarker(column.name())) {
-          throw Errors.tampered(
-              "The catalog, which lacks the protected table " + table.name() + ",");
-        }
         if (column.shadow() != null) {
           warnings.add(name + " is being changed, and reveals what its old and new forms do");
         } else if (!column.isProtected()
+            && endpoint.catalog().schema().job() == null
             && !Rules.of(endpoint.catalog().policy(), table.name(), column).isPlain()) {
-          warnings.add("The policy protects " + name + ", which is stored in the clear");
+          faults.add(
+              "The policy protects "
+                  + name
+                  + ", which is stored in the clear. Run 'cipolla migrate'.");
         }
       }
     }

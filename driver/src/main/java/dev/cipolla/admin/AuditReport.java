@@ -8,11 +8,16 @@ import org.jspecify.annotations.Nullable;
  * What an audit found. It holds no protected value.
  *
  * @param warnings about names in the policy that match nothing
- * @param damage each kind of cell that failed verification
+ * @param faults each table that is not as the catalog and its policy say, with the remedy
+ * @param damage each kind of cell that failed verification, and each foreign key with orphans
  * @param verifiedCells null if verification was not asked for
  */
 public record AuditReport(
-    List<Entry> columns, List<String> warnings, List<Damage> damage, @Nullable Long verifiedCells) {
+    List<Entry> columns,
+    List<String> warnings,
+    List<String> faults,
+    List<Damage> damage,
+    @Nullable Long verifiedCells) {
 
   /** From this share of values on, a column counts as exposed. */
   public static final double HIGH = 0.5;

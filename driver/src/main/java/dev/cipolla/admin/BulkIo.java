@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,24 @@ interface BulkIo {
 
   /** Sets a session up for reading and creating definitions. */
   void configure(Connection raw) throws SQLException;
+
+  /** The privileges for want of which the server hides objects, each with their kind. */
+  default Map<String, String> missingPrivileges(Connection raw, String database)
+      throws SQLException {
+    return Map.of();
+  }
+
+  /**
+   * A table's definition without a counter that writes move, if {@link #moveCounter} can set it.
+   */
+  default String withoutCounter(String definition) {
+    return definition;
+  }
+
+  /** The statement that gives an existing table the counter in this definition. */
+  default Optional<String> moveCounter(String quotedTable, String definition) {
+    return Optional.empty();
+  }
 
   /** What makes a session store rows just as they are given, if anything is needed. */
   @Nullable String loadingSettings();

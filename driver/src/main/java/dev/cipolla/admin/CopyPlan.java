@@ -20,6 +20,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,6 +103,7 @@ record CopyPlan(
   static CopyPlan decrypting(Endpoint source, KeySource keys) throws SQLException {
     requireFinished(source);
     source.unlock(keys, null);
+    List<SchemaObject> objects = inventory(source);
     for (Table table : source.catalog().tables()) {
       for (Column column : table.columns()) {
         if (column.storage() instanceof Storage.Encrypted storage) {
@@ -109,8 +112,43 @@ record CopyPlan(
         }
       }
     }
-    return new CopyPlan(
-        Inventory.of(source.raw(), source.dialect(), source.catalog()), Map.of(), keys, null);
+    return new CopyPlan(objects, Map.of(), keys, null);
+  }
+
+  /** What an encrypted source holds, with what other clients have added to its tables. */
+  private static List<SchemaObject> inventory(Endpoint source) throws SQLException {
+    List<SQLException> problems = source.inspect();
+    if (!problems.isEmpty()) {
+      throw problems.get(0);
+    }
+    return Inventory.of(source.raw(), source.dialect(), source.catalog());
+  }
+
+  /**
+   * Fails if the source's definitions are no longer these. Gives the tables whose counters moved.
+   */
+  List<SchemaObject> requireUnchanged(Endpoint source) throws SQLException {
+    List<SchemaObject> now =
+        new ArrayList<>(
+            policies == null ? inventory(source) : source.schemas().objects(source.raw()));
+    List<SchemaObject> planned =
+        Stream.concat(objects.stream(), skipped.keySet().stream()).toList();
+    Set<String> before = Set.copyOf(definitions(source, planned));
+    Set<String> after = Set.copyOf(definitions(source, now));
+    for (SchemaObject object : Stream.concat(now.stream(), planned.stream()).toList()) {
+      String definition = source.io().withoutCounter(object.sql());
+      if (!before.contains(definition) || !after.contains(definition)) {
+        throw Errors.setup(
+            "The source's " + object + " has changed during the copy",
+            "Stop the applications that use the source, drop the target and create it again, and run the command again.");
+      }
+    }
+    now.removeAll(new HashSet<>(planned));
+    return now;
+  }
+
+  private static List<String> definitions(Endpoint source, List<SchemaObject> objects) {
+    return objects.stream().map(object -> source.io().withoutCounter(object.sql())).toList();
   }
 
   private static void requireFinished(Endpoint source) throws SQLException {
@@ -141,8 +179,9 @@ record CopyPlan(
   }
 
   /** Equal for a run and the one that continues it. */
-  int fingerprint() {
-    return List.of(tables(), policies == null ? "" : policies.given().text()).hashCode();
+  int fingerprint(Endpoint source) {
+    return List.of(definitions(source, objects), policies == null ? "" : policies.given().text())
+        .hashCode();
   }
 
   /** A connection that creates the objects, through the encrypting driver if need be. */
@@ -154,7 +193,8 @@ record CopyPlan(
 
   private static Connection openDefiner(Endpoint target, KeySource keys, Policy policy)
       throws SQLException {
-    return Connections.open(Settings.of(target.database().url(), new Properties()), keys, policy);
+    return Connections.openUnfinished(
+        Settings.of(target.database().url(), new Properties()), keys, policy);
   }
 
   /** Leaves the given policy in the target's catalog, also where it protects no table. */

@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -23,6 +24,8 @@ import java.util.Set;
  * stopped at any point goes on when it is run again.
  */
 public final class DatabaseCopy {
+  private static final int ROUNDS = 2;
+
   /** {@code log} gets the progress, and the list of what cannot be carried over. */
   public record Options(boolean skipUnsupported, boolean dryRun, int threads, PrintWriter log) {}
 
@@ -47,11 +50,13 @@ public final class DatabaseCopy {
     try (Endpoint source = Endpoint.open(from);
         Endpoint target = Endpoint.open(to)) {
       checkTarget(source, target);
+      int hidden =
+          checkVisibility(source, options, "To copy without them, add --skip-unsupported.");
       CopyPlan plan = CopyPlan.encrypting(source, target, policy, keys);
       if (options.dryRun()) {
         listProtected(source, plan.tables(), policy, options.log());
       }
-      return new DatabaseCopy(source, target, plan, options).run();
+      return new DatabaseCopy(source, target, plan, options).run(hidden);
     }
   }
 
@@ -60,8 +65,28 @@ public final class DatabaseCopy {
     try (Endpoint source = Endpoint.open(from);
         Endpoint target = Endpoint.open(to)) {
       checkTarget(source, target);
-      return new DatabaseCopy(source, target, CopyPlan.decrypting(source, keys), options).run();
+      int hidden = checkVisibility(source, options, "");
+      return new DatabaseCopy(source, target, CopyPlan.decrypting(source, keys), options)
+          .run(hidden);
     }
+  }
+
+  /** Gives how many kinds of object the user cannot see, and has agreed to leave out. */
+  private static int checkVisibility(Endpoint source, Options options, String otherwise)
+      throws SQLException {
+    Visibility visibility = Visibility.of(source.raw(), source.dialect());
+    if (visibility.hidesTables() || !options.skipUnsupported()) {
+      visibility.requireAll(visibility.hidesTables() ? "" : otherwise);
+    }
+    visibility
+        .missing()
+        .values()
+        .forEach(
+            kind ->
+                options
+                    .log()
+                    .println("Cannot carry over any " + kind + ": this user does not see them"));
+    return visibility.missing().size();
   }
 
   /** Shows what the policy's wildcards come to. */
@@ -93,7 +118,7 @@ public final class DatabaseCopy {
     }
   }
 
-  private Summary run() throws SQLException {
+  private Summary run(int hidden) throws SQLException {
     plan.skipped()
         .forEach(
             (object, why) -> options.log().println("Cannot carry over the " + object + ": " + why));
@@ -105,7 +130,7 @@ public final class DatabaseCopy {
     List<String> tables = plan.tables();
     long rows = options.dryRun() ? total(sizes(tables)) : copy(tables);
     int objects = plan.objects().size() - tables.size();
-    return new Summary(tables.size(), rows, objects, plan.skipped().size());
+    return new Summary(tables.size(), rows, objects, plan.skipped().size() + hidden);
   }
 
   private List<Long> sizes(List<String> tables) throws SQLException {
@@ -121,23 +146,41 @@ public final class DatabaseCopy {
   }
 
   private long copy(List<String> tables) throws SQLException {
-    try (Journal journal = Journal.open(target, plan.fingerprint());
-        Connection definer = plan.openDefiner(target)) {
-      Set<String> present = plan.presentIn(target);
-      create(definer, plan.beforeRows(), present);
+    try (Journal journal = Journal.open(target, plan.fingerprint(source));
+        Connection definer = plan.openDefiner(target);
+        HikariDataSource pool = pool();
+        Workers workers = new Workers(options.threads())) {
+      create(definer, plan.beforeRows());
       target.reloadCatalog();
-      long rows;
-      if (journal.isVerified()) {
-        options.log().println("The rows were copied and verified by an earlier run.");
-        rows = total(sizes(tables));
-      } else {
-        rows = copyRows(tables, journal);
-        journal.markVerified();
+      TableCopy.Plant plant = new TableCopy.Plant(source, target, pool, workers);
+      List<TableCopy> copies = new ArrayList<>();
+      for (int i = 0; i < tables.size(); i++) {
+        copies.add(new TableCopy(plant, i, tables.get(i)));
       }
-      options.log().println("Adding indexes, foreign keys, views, routines and triggers");
-      create(definer, plan.afterRows(), present);
+      List<TableCopy> behind = journal.isVerified() ? behind(copies) : copies;
+      // The second round catches up with what was written during the first.
+      for (int round = 1; ; round++) {
+        copyRows(behind, journal, definer);
+        options.log().println("Adding indexes, foreign keys, views, routines and triggers");
+        create(definer, plan.afterRows());
+        behind = behind(copies);
+        if (behind.isEmpty()) {
+          break;
+        } else if (round == ROUNDS) {
+          throw Errors.setup(
+              "The source's table "
+                  + behind.get(0).name()
+                  + " keeps changing, so the copy cannot catch up",
+              "Stop the applications that write to the source, or encrypt it in place with 'cipolla migrate'.");
+        }
+      }
+      followDefinitions();
       plan.storePolicy(target);
       journal.finish();
+      long rows = 0;
+      for (TableCopy copy : copies) {
+        rows += copy.stored().rows();
+      }
       return rows;
     } catch (SQLException e) {
       options.log().println("The copy is unfinished. It goes on when the command is run again.");
@@ -145,8 +188,36 @@ public final class DatabaseCopy {
     }
   }
 
-  private void create(Connection definer, List<SchemaObject> objects, Set<String> present)
-      throws SQLException {
+  /** The tables whose rows in the source are, as of now, not those in the target. */
+  private List<TableCopy> behind(List<TableCopy> copies) throws SQLException {
+    options.log().println("Comparing with the source as it is now");
+    List<TableCopy> behind = new ArrayList<>();
+    source.beginSnapshot();
+    for (TableCopy copy : copies) {
+      if (!copy.isCurrent()) {
+        behind.add(copy);
+      }
+    }
+    source.endSnapshot();
+    return behind;
+  }
+
+  /** Fails if a definition has changed meanwhile, and moves the counters that writes have moved. */
+  private void followDefinitions() throws SQLException {
+    for (SchemaObject object : plan.requireUnchanged(source)) {
+      Optional<String> counter =
+          object.kind() == SchemaObject.Kind.TABLE
+              ? source.io().moveCounter(target.quote(object.name()), object.sql())
+              : Optional.empty();
+      if (counter.isPresent()) {
+        Sql.execute(target.raw(), counter.get());
+      }
+    }
+  }
+
+  /** Creates those that the target lacks. */
+  private void create(Connection definer, List<SchemaObject> objects) throws SQLException {
+    Set<String> present = plan.presentIn(target);
     for (SchemaObject object : objects) {
       if (present.contains(CopyPlan.identity(object))) {
         continue;
@@ -166,27 +237,55 @@ public final class DatabaseCopy {
     }
   }
 
-  private long copyRows(List<String> tables, Journal journal) throws SQLException {
+  private void copyRows(List<TableCopy> copies, Journal journal, Connection definer)
+      throws SQLException {
+    boolean again = journal.isVerified();
+    if (again && copies.isEmpty()) {
+      return;
+    } else if (again) {
+      dropRules(definer);
+    }
     source.beginSnapshot();
-    List<Long> sizes = sizes(tables);
+    List<Long> sizes = sizes(copies.stream().map(TableCopy::name).toList());
     Progress progress = new Progress(options.log(), "Copying", total(sizes));
-    long rows = 0;
-    try (HikariDataSource pool = pool();
-        Workers workers = new Workers(options.threads())) {
-      TableCopy.Plant plant = new TableCopy.Plant(source, target, pool, workers);
-      for (int i = 0; i < tables.size(); i++) {
-        String table = tables.get(i);
-        BitSet done = journal.chunks(i);
-        DeferredIndexes indexes = new DeferredIndexes(target, journal, i, table);
-        if (done.isEmpty() && sizes.get(i) > Scan.MAX_ROWS) {
-          indexes.drop();
-        }
-        rows += new TableCopy(plant, i, table).run(done, progress);
-        indexes.restore(progress);
+    if (again) {
+      journal.unmarkVerified();
+      for (TableCopy copy : copies) {
+        copy.clear(progress);
       }
     }
+    for (int i = 0; i < copies.size(); i++) {
+      TableCopy copy = copies.get(i);
+      BitSet done = journal.chunks(copy.number());
+      DeferredIndexes indexes = new DeferredIndexes(target, journal, copy.number(), copy.name());
+      if (!again && done.isEmpty() && sizes.get(i) > Scan.MAX_ROWS) {
+        indexes.drop();
+      }
+      copy.run(done, progress);
+      indexes.restore(progress);
+    }
     progress.finish();
-    return rows;
+    source.endSnapshot();
+    journal.markVerified();
+  }
+
+  /** Triggers and foreign keys would act on the rows that are copied anew. */
+  private void dropRules(Connection definer) throws SQLException {
+    Set<String> present = plan.presentIn(target);
+    for (SchemaObject object : plan.afterRows()) {
+      if (!present.contains(CopyPlan.identity(object))) {
+        continue;
+      } else if (object.kind() == SchemaObject.Kind.TRIGGER) {
+        Sql.execute(definer, "DROP TRIGGER " + target.quote(object.name()));
+      } else if (object.kind() == SchemaObject.Kind.FOREIGN_KEY) {
+        Sql.execute(
+            definer,
+            "ALTER TABLE "
+                + target.quote(object.table())
+                + " DROP CONSTRAINT "
+                + target.quote(object.name()));
+      }
+    }
   }
 
   private HikariDataSource pool() {

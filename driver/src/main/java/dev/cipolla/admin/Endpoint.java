@@ -60,6 +60,26 @@ final class Endpoint implements AutoCloseable {
     return opened;
   }
 
+  /** Takes in what other clients have added to protected tables, or refuses to go on without it. */
+  static void requireAsInCatalog(Connection raw, CatalogStore store) throws SQLException {
+    List<SQLException> problems =
+        store.inspect(raw, store.current().tables().stream().map(Table::name).toList());
+    if (!problems.isEmpty()) {
+      throw problems.get(0);
+    }
+  }
+
+  /** Reads the catalog again, and compares every table with it. Gives those that do not fit. */
+  List<SQLException> inspect() throws SQLException {
+    if (store == null) {
+      return List.of();
+    }
+    store.refresh(raw);
+    List<SQLException> problems = store.inspect(raw, schemas().names(raw, false));
+    catalog = store.current();
+    return problems;
+  }
+
   void reloadCatalog() throws SQLException {
     if (store != null) {
       catalog = store.refresh(raw);
@@ -71,6 +91,13 @@ final class Endpoint implements AutoCloseable {
     raw.setTransactionIsolation(io.snapshotIsolation());
     raw.setReadOnly(true);
     raw.setAutoCommit(false);
+  }
+
+  /** Lets the next read see what has been written since the snapshot began. */
+  void endSnapshot() throws SQLException {
+    raw.rollback();
+    raw.setAutoCommit(true);
+    raw.setReadOnly(false);
   }
 
   Database database() {

@@ -1,5 +1,6 @@
 package dev.cipolla.admin;
 
+import dev.cipolla.dialect.CatalogTable;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import java.sql.Connection;
@@ -14,7 +15,7 @@ import java.util.StringJoiner;
  * unfinished. A lock on its first row keeps a second copy out.
  */
 final class Journal implements AutoCloseable {
-  static final String TABLE = "cipolla_copy";
+  static final String TABLE = CatalogTable.JOURNAL;
 
   static final int MAX_DEFINITION = 4000;
 
@@ -65,8 +66,8 @@ final class Journal implements AutoCloseable {
     String header = select(HEADER) + " AND chunk = " + fingerprint;
     if (Sql.column(raw, header).isEmpty()) {
       throw Errors.setup(
-          "The target holds an unfinished copy of other tables, or under another policy",
-          "Run the first command again as it was, or empty the target.");
+          "The target holds an unfinished copy of tables that have since changed, or under another policy",
+          "Run the first command again as it was, or drop the target and create it again.");
     }
     try {
       Sql.column(holder, header + " FOR UPDATE NOWAIT");
@@ -124,6 +125,10 @@ final class Journal implements AutoCloseable {
 
   void markVerified() throws SQLException {
     record(raw, VERIFIED, 0);
+  }
+
+  void unmarkVerified() throws SQLException {
+    forget(raw, VERIFIED);
   }
 
   void finish() throws SQLException {

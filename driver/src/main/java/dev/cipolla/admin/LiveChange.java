@@ -1,6 +1,7 @@
 package dev.cipolla.admin;
 
 import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.catalog.Editor;
 import dev.cipolla.change.Observer;
 import dev.cipolla.change.Repair;
 import dev.cipolla.change.Workbench;
@@ -18,13 +19,18 @@ import dev.cipolla.schema.Job;
 import dev.cipolla.schema.Rules;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the commands that change stored forms in place, and says what they do. */
@@ -79,6 +85,69 @@ public final class LiveChange {
         (runner, schema, command) -> Migration.ofKey(runner, schema, command, column));
   }
 
+  /** Takes tables into the catalog as the server has them, and brings them to its policy. */
+  public void adopt(List<String> tables) throws SQLException {
+    String command = "adopt --table " + String.join(" --table ", tables);
+    try (Session session = Session.open(raw, keys, null, Session.Options.DEFAULT)) {
+      if (dryRun) {
+        Adoption adoption = new Adoption(session, session.store().current().schema(), tables);
+        describe(adoption.migration(session, adoption.schema(), command));
+        out.println("Nothing was changed.");
+        return;
+      }
+      try (Workbench bench = workbench(session)) {
+        Repair.run(bench);
+        if (resumes(bench.schema(), command)) {
+          Migration.finish(session, bench);
+        }
+        Adoption adoption = new Adoption(session, bench.schema(), tables);
+        adoption.write(bench);
+        Migration migration = adoption.migration(session, bench.schema(), command);
+        describe(migration);
+        migration.run(bench);
+        advise(migration);
+      }
+      if (!session.store().keyring().grants().isEmpty()) {
+        out.println(
+            "A principal holds only the keys that stayed in use. 'cipolla audit' shows the grants.");
+      }
+      out.println("Done.");
+    }
+  }
+
+  /** Erases the retired definitions of one table, or of all. */
+  public void forget(@Nullable String table, Consent consent) throws SQLException {
+    CatalogStore store = CatalogStore.open(raw, Dialect.of(raw), keys, null);
+    Predicate<Table> chosen = each -> table == null || each.name().equalsIgnoreCase(table);
+    Map<String, Long> counts =
+        store.retired().stream()
+            .filter(chosen)
+            .collect(Collectors.groupingBy(Table::name, TreeMap::new, Collectors.counting()));
+    counts.forEach(
+        (name, count) ->
+            out.println(
+                name + ": " + count + " earlier " + (count == 1 ? "definition" : "definitions")));
+    if (counts.isEmpty() || dryRun) {
+      out.println(
+          counts.isEmpty() ? "There is no earlier definition to erase." : "Nothing was changed.");
+      return;
+    }
+    consent.require();
+    try (Editor editor = store.requireEditor(raw, LOCK_WAIT_SECONDS)) {
+      editor.forget(chosen);
+    }
+    out.println("Erased. A dump of the whole database still holds the keys of its own time.");
+  }
+
+  private Workbench workbench(Session session) throws SQLException {
+    return new Workbench(
+        raw,
+        session.dialect(),
+        session.store().requireEditor(raw, LOCK_WAIT_SECONDS),
+        new Reporter(),
+        PATIENCE);
+  }
+
   /** Wraps the data keys under another master key. No row changes. */
   public void rotateMaster(KeySource next) throws SQLException {
     Dialect dialect = Dialect.of(raw);
@@ -108,6 +177,8 @@ public final class LiveChange {
   private void run(String command, @Nullable Policy given, Consent consent, Designer designer)
       throws SQLException {
     try (Session session = Session.open(raw, keys, given, Session.Options.DEFAULT)) {
+      Visibility.of(raw, session.dialect()).requireAll("");
+      Endpoint.requireAsInCatalog(raw, session.store());
       if (dryRun) {
         Schema schema = session.store().current().schema();
         if (!resumes(schema, command)) {
@@ -116,13 +187,7 @@ public final class LiveChange {
         out.println("Nothing was changed.");
         return;
       }
-      try (Workbench bench =
-          new Workbench(
-              raw,
-              session.dialect(),
-              session.store().requireEditor(raw, LOCK_WAIT_SECONDS),
-              new Reporter(),
-              PATIENCE)) {
+      try (Workbench bench = workbench(session)) {
         Repair.run(bench);
         boolean resumes = resumes(bench.schema(), command);
         if (resumes) {

@@ -20,6 +20,7 @@ import java.time.LocalTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,8 @@ final class MySqlBulkIo implements BulkIo {
   private static final String DEFINING =
       "SET time_zone = '+00:00', foreign_key_checks = 0, sql_mode = 'STRICT_TRANS_TABLES,NO_ENGINE_SUBSTITUTION'";
 
+  private static final Pattern COUNTER =
+      Pattern.compile("(\n\\) ENGINE=\\w+)( AUTO_INCREMENT=\\d+)");
   private static final Pattern INDEX =
       Pattern.compile("(?md)^  ((?:UNIQUE )?KEY (`(?:[^`]|``)+`) .*?),?$");
 
@@ -43,6 +46,26 @@ final class MySqlBulkIo implements BulkIo {
         DEFINING
             + ", sql_select_limit = 18446744073709551615, net_write_timeout = 3600"
             + ", sql_quote_show_create = 1 /*!80027 , innodb_ddl_buffer_size = 67108864 */");
+  }
+
+  @Override
+  public Map<String, String> missingPrivileges(Connection raw, String database)
+      throws SQLException {
+    return MySqlPrivileges.missing(raw, database);
+  }
+
+  @Override
+  public String withoutCounter(String definition) {
+    return COUNTER.matcher(definition).replaceFirst("$1");
+  }
+
+  @Override
+  public Optional<String> moveCounter(String quotedTable, String definition) {
+    return COUNTER
+        .matcher(definition)
+        .results()
+        .findFirst()
+        .map(counter -> "ALTER TABLE " + quotedTable + counter.group(2));
   }
 
   @Override

@@ -27,6 +27,9 @@ final class TableCopy {
   private final TableReader copy;
   private final TableWriter writer;
 
+  /** Of the target's rows, once they have been read back. */
+  private @Nullable Checksum stored;
+
   /** {@code number} names the table in the journal. */
   TableCopy(Plant plant, int number, String name) throws SQLException {
     this.plant = plant;
@@ -49,28 +52,62 @@ final class TableCopy {
     writer = new TableWriter(plant.target(), to, written);
   }
 
-  /** Copies the chunks that are not {@code done}, and gives the number of verified rows. */
-  long run(BitSet done, Progress progress) throws SQLException {
+  int number() {
+    return number;
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** Copies the chunks that are not {@code done}, and verifies all rows. */
+  void run(BitSet done, Progress progress) throws SQLException {
     if (!done.isEmpty()) {
       try {
-        return copyAndVerify(done, progress);
+        copyAndVerify(done, progress);
+        return;
       } catch (SQLException e) {
         // A mismatch or a duplicate key means that the source changed since the first attempt.
         if (!String.valueOf(e.getSQLState()).matches("23...|XX001")) {
           throw e;
         }
-        progress.note("The rows of " + name + " have changed, and are copied anew.");
-        transact(
-            raw -> {
-              Sql.execute(raw, "DELETE FROM " + plant.target().quote(name));
-              Journal.forget(raw, number);
-            });
+        clear(progress);
       }
     }
-    return copyAndVerify(new BitSet(), progress);
+    copyAndVerify(new BitSet(), progress);
   }
 
-  private long copyAndVerify(BitSet done, Progress progress) throws SQLException {
+  /** Empties the target's table. */
+  void clear(Progress progress) throws SQLException {
+    progress.note("The rows of " + name + " have changed, and are copied anew.");
+    stored = null;
+    transact(
+        raw -> {
+          Sql.execute(raw, "DELETE FROM " + plant.target().quote(name));
+          Journal.forget(raw, number);
+        });
+  }
+
+  /** Whether the target has the rows that the source has now. */
+  boolean isCurrent() throws SQLException {
+    return checksum(original).matches(stored());
+  }
+
+  Checksum stored() throws SQLException {
+    if (stored == null) {
+      stored = checksum(copy);
+    }
+    return stored;
+  }
+
+  private Checksum checksum(TableReader reader) throws SQLException {
+    Checksum sum = new Checksum();
+    reader.scan().run((chunk, rows) -> plant.workers().submit(() -> sum.add(reader.decode(rows))));
+    plant.workers().await();
+    return sum;
+  }
+
+  private void copyAndVerify(BitSet done, Progress progress) throws SQLException {
     Workers workers = plant.workers();
     Checksum expected = new Checksum();
     original
@@ -89,14 +126,12 @@ final class TableCopy {
                   });
             });
     workers.await();
-    Checksum found = new Checksum();
-    copy.scan().run((chunk, rows) -> workers.submit(() -> found.add(copy.decode(rows))));
-    workers.await();
+    stored = null;
+    Checksum found = stored();
     if (!found.matches(expected)) {
       throw mismatch(
           "has " + found.rows() + " rows that differ from the source's " + expected.rows());
     }
-    return found.rows();
   }
 
   private void write(int chunk, List<@Nullable Object[]> rows, List<byte[]> keys)

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of a revision, before they are sealed: a format number, the parts that format 1 has in
@@ -22,18 +23,36 @@ final class Body {
 
   private static final int WITH_REQUIRED_FIELDS = 2;
 
+  private static final String RETIRED = "retired tables";
+  private static final String INCREMENT = "increment";
+
+  /** With an increment, the contents are only what has changed. */
+  record Stored(Contents contents, @Nullable Increment increment) {}
+
   private Body() {}
 
-  static byte[] encode(Contents contents) {
-    return encode(contents, SchemaField.ALL);
+  static byte[] encode(Stored stored) {
+    return encode(stored, SchemaField.ALL);
   }
 
-  static Contents decode(byte[] body) throws SQLException {
+  static Stored decode(byte[] body) throws SQLException {
     return decode(body, SchemaField.ALL);
   }
 
-  static byte[] encode(Contents contents, List<SchemaField> known) {
+  static byte[] encode(Stored stored, List<SchemaField> known) {
+    Contents contents = stored.contents();
     List<TaggedField> fields = new ArrayList<>(contents.unknown());
+    Increment increment = stored.increment();
+    if (increment != null) {
+      fields.add(
+          new TaggedField(
+              INCREMENT, true, ContentsWriter.toBytes(out -> out.rows(increment.rows()))));
+    }
+    if (!contents.retired().isEmpty()) {
+      fields.add(
+          new TaggedField(
+              RETIRED, false, ContentsWriter.toBytes(out -> out.tables(contents.retired()))));
+    }
     Pending pending = contents.pending();
     for (SchemaField field : known) {
       List<List<String>> now = field.rows().apply(contents.schema());
@@ -66,7 +85,7 @@ final class Body {
     return bytes.toByteArray();
   }
 
-  static Contents decode(byte[] body, List<SchemaField> known) throws SQLException {
+  static Stored decode(byte[] body, List<SchemaField> known) throws SQLException {
     ByteArrayInputStream bytes = new ByteArrayInputStream(body);
     int format = bytes.read();
     if (format > WITH_REQUIRED_FIELDS) {
@@ -75,10 +94,16 @@ final class Body {
     try (InflaterInputStream in = new InflaterInputStream(bytes)) {
       ContentsReader reader = new ContentsReader(in.readAllBytes());
       Contents contents = reader.contents();
+      Increment increment = null;
       for (TaggedField field : reader.fields()) {
-        contents = with(contents, field, known);
+        switch (field.tag()) {
+          case INCREMENT -> increment = Increment.of(new ContentsReader(field.payload()).rows());
+          case RETIRED ->
+              contents = contents.withRetired(new ContentsReader(field.payload()).tables());
+          default -> contents = with(contents, field, known);
+        }
       }
-      return contents;
+      return new Stored(contents, increment);
     } catch (IOException | IllegalArgumentException e) {
       throw Errors.tampered("The catalog");
     }

@@ -32,6 +32,11 @@ public interface Catalog {
   /** A protected table. Names match as they do on the server. */
   Optional<Table> table(String name);
 
+  /** Refuses a plain table of which the policy protects a column. */
+  default void requireMayBePlain(Table table) throws SQLException {
+    TableWatch.requireMayBePlain(table, policy());
+  }
+
   Optional<View> view(String name);
 
   default Optional<Procedure> procedure(String name) {

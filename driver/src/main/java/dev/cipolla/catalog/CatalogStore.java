@@ -6,9 +6,11 @@ import dev.cipolla.keys.KeySource;
 import dev.cipolla.keys.Keyring;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,12 @@ import org.jspecify.annotations.Nullable;
 public interface CatalogStore {
   /** How long {@link #recent} trusts what it knows. */
   Duration LEASE = Duration.ofSeconds(1);
+
+  /** Opens a connection of the wrapped driver. */
+  @FunctionalInterface
+  interface Connector {
+    Connection connect() throws SQLException;
+  }
 
   @FunctionalInterface
   interface KeyChange {
@@ -45,6 +53,28 @@ public interface CatalogStore {
 
   /** Asks the server for a newer version, without disturbing the connection's transaction. */
   Catalog refresh(Connection raw) throws SQLException;
+
+  /**
+   * Refuses a statement on a table that is not as the catalog and the policy say, or that another
+   * database's catalog may protect. It asks the server about each name once in a {@link #LEASE},
+   * and may make {@link #current} show what another client has added to a table.
+   */
+  void requireUsable(Connection raw, Collection<TableName> names) throws SQLException;
+
+  /** As {@link #requireUsable}, for DDL, which may drop such a table but not misspell a new one. */
+  void requireDefinable(Connection raw, Collection<TableName> names) throws SQLException;
+
+  /** Asks about these tables now, and gives a refusal for each that needs to be adopted. */
+  List<SQLException> inspect(Connection raw, Collection<String> tables) throws SQLException;
+
+  /** Refuses a database that {@code cipolla encrypt} has not finished filling. */
+  void requireFinished(Connection raw) throws SQLException;
+
+  /** Lets a connection that is in a transaction read the catalog through another. */
+  void connectsWith(Connector connector);
+
+  /** The definitions that tables have had before, oldest first. */
+  List<Table> retired();
 
   /** False until the first change has stored the catalog. */
   boolean exists();

@@ -46,6 +46,10 @@ final class ContentsReader {
     return fields;
   }
 
+  List<Table> tables() throws IOException {
+    return list(this::table);
+  }
+
   List<List<String>> rows() throws IOException {
     return list(this::texts);
   }
@@ -55,7 +59,7 @@ final class ContentsReader {
     Schema schema = schema();
     Pending pending =
         optional(() -> new Pending(schema(), text(), text(), flag(), texts(), texts()));
-    return new Contents(revision, schema, pending, map(this::bytes), List.of());
+    return new Contents(revision, schema, pending, map(this::bytes), List.of(), List.of());
   }
 
   private Schema schema() throws IOException {

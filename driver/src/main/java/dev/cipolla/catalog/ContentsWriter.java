@@ -52,6 +52,10 @@ final class ContentsWriter {
     }
   }
 
+  void tables(List<Table> tables) throws IOException {
+    list(tables, this::table);
+  }
+
   void rows(List<List<String>> rows) throws IOException {
     list(rows, row -> list(row, this::text));
   }

@@ -17,6 +17,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,13 +37,23 @@ public final class Editor implements AutoCloseable {
   /** The keys that {@link #catalog} has handed out, which no write may forget. */
   private final Set<String> promised = new HashSet<>();
 
+  /** Fixed, as a change would otherwise compare definitions from before and after one of them. */
+  private final Map<String, Knowledge.Adjustment> adjustments;
+
+  /** What the table holds. */
+  private State stored = State.NONE;
+
+  /** The same with the keys and collations that have been made since. */
   private State state = State.NONE;
+
+  private Schema schema = Schema.EMPTY;
 
   private Editor(Source source, Store store, Connection raw) throws SQLException {
     this.source = source;
     this.store = store;
     this.raw = raw;
     this.changes = source.dialect.schemas().changes();
+    this.adjustments = source.knowledge().adjustments();
     this.committing = changes.committing(raw);
   }
 
@@ -68,7 +80,13 @@ public final class Editor implements AutoCloseable {
   }
 
   public Schema schema() {
-    return store.schema(state);
+    return schema;
+  }
+
+  private void reached(State newest) {
+    stored = newest;
+    state = newest;
+    schema = store.schema(source.knowledge().at(newest, adjustments));
   }
 
   /** A catalog for a schema that is about to be written, with the keys that it will have. */
@@ -83,12 +101,12 @@ public final class Editor implements AutoCloseable {
   }
 
   public void write(Schema schema) throws SQLException {
-    write(schema, null, false);
+    write(schema, null, retiredBy(schema), false);
   }
 
   /** Records DDL before it runs. {@link #settle} must follow, whatever its outcome. */
   public void announce(Pending pending) throws SQLException {
-    write(schema(), pending, false);
+    write(schema, pending, state.contents().retired(), false);
   }
 
   /**
@@ -97,7 +115,7 @@ public final class Editor implements AutoCloseable {
    * @param crashed whether whoever ran it is gone, and so has undone nothing
    */
   public void settle(boolean crashed) throws SQLException {
-    state = source.refresh(raw);
+    reached(source.refresh(raw));
     Pending pending = state.contents().pending();
     if (pending == null) {
       return;
@@ -113,7 +131,6 @@ public final class Editor implements AutoCloseable {
         }
       }
     }
-    Schema schema = schema();
     Optional<Table> table = schema.table(pending.table());
     write(table.isPresent() ? schema.with(withPlainParts(table.get())) : schema);
   }
@@ -132,21 +149,42 @@ public final class Editor implements AutoCloseable {
     Keyring keyring =
         change.apply(
             Objects.requireNonNull(state.providing(List.of(), source.keys, raw).keyring()));
-    state = new State(state.id(), state.contents(), false, keyring, state.collations());
-    write(schema(), null, true);
+    state =
+        new State(
+            state.id(), state.contents(), false, keyring, state.collations(), state.position());
+    write(schema, null, state.contents().retired(), true);
   }
 
-  private void write(Schema schema, @Nullable Pending pending, boolean purgeAll)
+  /** Erases retired definitions, and the keys that only they have, from every revision. */
+  public void forget(Predicate<Table> which) throws SQLException {
+    write(schema, null, state.contents().retired().stream().filter(which.negate()).toList(), true);
+  }
+
+  /** The retired tables, and those whose markers this schema no longer has. */
+  private List<Table> retiredBy(Schema next) {
+    Set<String> markers = new HashSet<>();
+    next.tables().forEach(table -> markers.add(table.marker()));
+    return Stream.concat(
+            state.contents().retired().stream(),
+            state.contents().schema().tables().stream()
+                .filter(table -> !markers.contains(table.marker())))
+        .toList();
+  }
+
+  private void write(Schema now, @Nullable Pending pending, List<Table> retired, boolean purgeAll)
       throws SQLException {
-    List<Schema> schemas = pending == null ? List.of(schema) : List.of(schema, pending.next());
+    List<Schema> schemas = pending == null ? List.of(now) : List.of(now, pending.next());
     State provided = state.providing(schemas, source.keys, raw);
-    Set<String> keyIds = new HashSet<>(promised);
-    schemas.forEach(each -> State.storages(each).forEach(storage -> keyIds.add(storage.keyId())));
-    Keyring keyring = Objects.requireNonNull(provided.keyring()).retain(keyIds);
+    Set<String> used = new HashSet<>(promised);
+    schemas.forEach(each -> State.storages(each).forEach(storage -> used.add(storage.keyId())));
+    Set<String> kept = new HashSet<>();
+    State.storages(retired).forEach(storage -> kept.add(storage.keyId()));
+    Keyring keyring = Objects.requireNonNull(provided.keyring()).retain(used, kept);
     Map<String, byte[]> pinned = new TreeMap<>(state.contents().collations());
     provided
         .collations()
         .forEach((name, collation) -> pinned.computeIfAbsent(name, absent -> collation.pinned()));
+
     if (state.id() == null) {
       source.table.create(raw, source.database);
     }
@@ -155,25 +193,28 @@ public final class Editor implements AutoCloseable {
       requireUnchanged(stamp);
     }
     Contents contents =
-        new Contents(stamp.revision() + 1, schema, pending, pinned, state.contents().unknown());
-    source.table.append(
-        raw,
-        source.database,
-        new CatalogTable.Revision(contents.revision(), keyring.seal(Body.encode(contents))));
-    state = new State(stamp.id(), contents, false, keyring, provided.collations());
-    source.publish(state, System.nanoTime());
-    source.table.purge(raw, source.database, contents.revision(), purgeAll);
+        new Contents(
+            stamp.revision() + 1, now, pending, pinned, retired, state.contents().unknown());
+    Revisions.Position position =
+        source.revisions.append(raw, purgeAll ? null : stored, contents, keyring);
+    State written =
+        new State(stamp.id(), contents, false, keyring, provided.collations(), position);
+    source.publish(written, System.nanoTime());
+    reached(written);
+    if (position.base() == contents.revision()) {
+      source.table.purge(raw, source.database, position.base(), purgeAll);
+    }
   }
 
   /** A second guard, for servers that do not share their locks, as in a cluster. */
   private void requireUnchanged(CatalogTable.Stamp stamp) throws SQLException {
-    long stored =
+    long newest =
         source
             .table
             .read(raw, source.database, stamp)
             .map(CatalogTable.Revision::number)
             .orElse(0L);
-    if (stored != state.contents().revision()) {
+    if (newest != state.contents().revision()) {
       throw Errors.retry("The catalog was changed by another connection");
     }
   }

@@ -12,6 +12,7 @@ import dev.cipolla.schema.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,23 +27,66 @@ final class GivenPolicy {
    */
   static Schema extend(Schema schema, Policy given) {
     Policy stored = schema.policy();
-    Policy policy = stored.withJoins(given.joins());
-    for (Map.Entry<String, Map<String, Rule>> table : given.tables().entrySet()) {
-      String name = table.getKey();
-      for (Map.Entry<String, Rule> rule : table.getValue().entrySet()) {
-        String column = rule.getKey();
-        boolean exists =
-            schema.tables().stream()
-                .anyMatch(
-                    known ->
-                        known.name().equalsIgnoreCase(name) && known.column(column).isPresent());
-        boolean weakens = rule.getValue().isPlain() && stored.names(name, column);
-        if (!exists && !weakens) {
-          policy = policy.with(name, column, rule.getValue());
+    Map<String, Table> tables = new HashMap<>();
+    if (!given.tables().isEmpty()) {
+      schema.tables().forEach(table -> tables.put(Policy.fold(table.name()), table));
+    }
+    Map<String, Map<String, Rule>> changed = new LinkedHashMap<>();
+    for (String name : given.tableNames()) {
+      Map<String, Rule> rules = new LinkedHashMap<>(stored.rules(name));
+      List<Column> columns =
+          Optional.ofNullable(tables.get(name)).map(Table::columns).orElse(List.of());
+      given
+          .rules(name)
+          .forEach(
+              (column, rule) -> {
+                // A wildcard that was stored would hide that it covers a plain column.
+                boolean exists =
+                    column.equals(Policy.WILDCARD)
+                        ? columns.stream().anyMatch(each -> isExposed(given, name, each))
+                        : columns.stream()
+                            .anyMatch(each -> Policy.fold(each.name()).equals(column));
+                if (!exists && !(rule.isPlain() && stored.names(name, column))) {
+                  rules.put(column, rule);
+                }
+              });
+      if (!rules.equals(stored.rules(name)) || !stored.tableNames().contains(name)) {
+        changed.put(name, rules);
+      }
+    }
+    Policy policy = stored.withTables(changed).withJoins(given.joins());
+    return policy == stored ? schema : schema.withPolicy(policy);
+  }
+
+  private static boolean isExposed(Policy policy, String table, Column column) {
+    return !column.isProtected() && !Rules.of(policy, table, column).isPlain();
+  }
+
+  /** Fails if a column has an onion that the policy does not allow, since writes would fill it. */
+  static void checkOnions(Policy given, Schema schema) throws SQLException {
+    for (Table table : schema.tables()) {
+      String name = table.name();
+      for (Column column : table.columns()) {
+        Rule allowed = given.rule(name, column.name());
+        Rule stored = Rules.of(column.storage());
+        // A column keeps its onions when it is renamed, which the same wildcard does not object to.
+        boolean renamed =
+            !given.names(name, column.name())
+                && allowed.equals(schema.policy().rule(name, Policy.WILDCARD));
+        if (!stored.isPlain() && !renamed && stored.revealsMoreThan(allowed)) {
+          throw Errors.setup(
+              "The policy gives "
+                  + name
+                  + "."
+                  + column.name()
+                  + " "
+                  + allowed
+                  + ", but the database stores it with "
+                  + stored,
+              "Run 'cipolla migrate' with this policy, or connect with the database's own policy or with none.");
         }
       }
     }
-    return schema.withPolicy(policy);
   }
 
   /**
@@ -63,7 +107,7 @@ final class GivenPolicy {
         throw Source.missing(name);
       }
       for (Column column : columns) {
-        if (!column.isProtected() && !Rules.of(given, name, column).isPlain()) {
+        if (isExposed(given, name, column)) {
           throw Errors.setup(
               "The policy protects "
                   + name

@@ -2,6 +2,7 @@ package dev.cipolla.catalog;
 
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.onion.ColumnCipher;
+import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Schema;
@@ -13,18 +14,20 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A schema with the keys and collations of one {@link State}, indexed for look-ups. */
 final class Snapshot implements Catalog {
   private static final AtomicLong VERSIONS = new AtomicLong();
+
+  private static final Pattern WORD = Pattern.compile("[`\"]([^`\"]+)[`\"]|[\\p{L}\\p{N}_$]+");
 
   private record Use(String column, Storage.Encrypted storage) {}
 
@@ -34,6 +37,7 @@ final class Snapshot implements Catalog {
   private final Dialect dialect;
   private final Set<String> guarded = new HashSet<>(List.of(Names.CATALOG, Names.LOCK));
   private final Map<String, Table> tables = new HashMap<>();
+  private final Map<String, List<TableName>> behind = new ConcurrentHashMap<>();
   private final Map<Use, ColumnCipher> ciphers = new ConcurrentHashMap<>();
 
   Snapshot(State state, Schema schema, Dialect dialect) {
@@ -47,7 +51,39 @@ final class Snapshot implements Catalog {
             schema.procedures().stream().map(Procedure::name),
             schema.policy().tableNames().stream().filter(schema.policy()::protects))
         .flatMap(names -> names)
-        .forEach(name -> guarded.add(name.toLowerCase(Locale.ROOT)));
+        .forEach(name -> guarded.add(Policy.fold(name)));
+  }
+
+  /** The protected tables that a view or procedure names, also through others. */
+  List<TableName> tablesBehind(String name) {
+    if (schema.views().isEmpty() && schema.procedures().isEmpty()) {
+      return List.of();
+    }
+    return !guards(name)
+        ? List.of()
+        : behind.computeIfAbsent(
+            name,
+            first -> {
+              Set<String> words = new HashSet<>();
+              addWords(first, words);
+              return tables.keySet().stream()
+                  .filter(table -> words.contains(Policy.fold(table)))
+                  .map(table -> new TableName(null, table))
+                  .toList();
+            });
+  }
+
+  private void addWords(String object, Set<String> words) {
+    Stream.concat(
+            schema.views().stream()
+                .filter(view -> view.name().equalsIgnoreCase(object))
+                .map(View::sql),
+            schema.procedure(object).map(Procedure::sql).stream())
+        .flatMap(sql -> WORD.matcher(sql).results())
+        .map(word -> Policy.fold(word.group(1) != null ? word.group(1) : word.group()))
+        .filter(word -> guards(word) && words.add(word))
+        .toList()
+        .forEach(word -> addWords(word, words));
   }
 
   State state() {
@@ -66,7 +102,7 @@ final class Snapshot implements Catalog {
 
   @Override
   public boolean guards(String word) {
-    return guarded.contains(word);
+    return guarded.contains(Policy.fold(word));
   }
 
   @Override

@@ -4,12 +4,9 @@ import dev.cipolla.dialect.CatalogTable;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.error.Errors;
 import dev.cipolla.keys.KeySource;
-import dev.cipolla.keys.Keyring;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Table;
-import dev.cipolla.value.Collation;
-import dev.cipolla.value.Collations;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -17,12 +14,13 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored catalog of one database under one key, and the newest state seen of it in this JVM.
+ * The stored catalog of one database under one key, and what this JVM knows of it. All its
+ * connections share one, from any thread. It asks the server on the caller's connection, and must
+ * never commit, keep a lock or start a snapshot there.
  */
 final class Source {
   private static final int MOST_REMEMBERED = 64;
@@ -40,16 +38,19 @@ final class Source {
 
   final Dialect dialect;
   final CatalogTable table;
+  final Revisions revisions;
   final String database;
   final KeySource keys;
   private final Map<Optional<Policy>, Store> stores = new ConcurrentHashMap<>();
-  private volatile State state = State.NONE;
+  private volatile Knowledge knowledge = Knowledge.NONE;
+  private volatile CatalogStore.@Nullable Connector connector;
   private volatile long checked = System.nanoTime();
   private long published = checked;
 
   private Source(Dialect dialect, String database, KeySource keys) {
     this.dialect = dialect;
     this.table = dialect.schemas().catalogTable();
+    this.revisions = new Revisions(table, database, keys);
     this.database = database;
     this.keys = keys;
   }
@@ -72,8 +73,16 @@ final class Source {
     return stores.computeIfAbsent(Optional.ofNullable(given), policy -> new Store(this, given));
   }
 
+  void connectsWith(CatalogStore.Connector newest) {
+    connector = newest;
+  }
+
+  Knowledge knowledge() {
+    return knowledge;
+  }
+
   State state() {
-    return state;
+    return knowledge.state();
   }
 
   boolean leaseExpired() {
@@ -81,6 +90,15 @@ final class Source {
   }
 
   State refresh(Connection raw) throws SQLException {
+    return refresh(raw, false);
+  }
+
+  /** Reads the catalog even if its number is the known one, as it can be after a restore. */
+  State reread(Connection raw) throws SQLException {
+    return refresh(raw, true);
+  }
+
+  private State refresh(Connection raw, boolean always) throws SQLException {
     long started = System.nanoTime();
     Optional<CatalogTable.Stamp> stamp;
     try {
@@ -88,11 +106,11 @@ final class Source {
     } catch (SQLException e) {
       // Nobody else can change the tables that it has locked.
       if (table.isShutOut(e)) {
-        return state;
+        return state();
       }
       throw e;
     }
-    State loaded = load(raw, stamp);
+    State loaded = load(raw, stamp, always);
     // A marker says whether its DDL ran only while no later DDL has renamed it.
     while (loaded.contents().pending() != null) {
       Optional<CatalogTable.Stamp> again = table.stamp(raw, database);
@@ -100,7 +118,7 @@ final class Source {
         break;
       }
       stamp = again;
-      loaded = load(raw, stamp);
+      loaded = load(raw, stamp, false);
     }
     publish(loaded, started);
     return loaded;
@@ -108,54 +126,57 @@ final class Source {
 
   /** An older state replaces a newer one only if it was read later, as after a restore. */
   synchronized void publish(State loaded, long started) {
-    if (loaded != state && (started - published > 0 || loaded.isNewerThan(state))) {
-      state = loaded;
+    State known = state();
+    if (loaded != known && (started - published > 0 || loaded.isNewerThan(known))) {
+      knowledge = knowledge.with(loaded);
       published = System.nanoTime();
     }
     checked = started - checked > 0 ? started : checked;
   }
 
-  private State load(Connection raw, Optional<CatalogTable.Stamp> stamp) throws SQLException {
-    State known = state;
-    String id = stamp.map(CatalogTable.Stamp::id).orElse(null);
-    if (stamp.isEmpty()
+  synchronized void adjust(Table stored, Table actual) {
+    knowledge = knowledge.with(new Knowledge.Adjustment(stored, actual));
+  }
+
+  private State load(Connection raw, Optional<CatalogTable.Stamp> stamp, boolean always)
+      throws SQLException {
+    State known = state();
+    if (always
+        || stamp.isEmpty()
         || !stamp.get().id().equals(known.id())
         || stamp.get().revision() != known.contents().revision()) {
-      Optional<CatalogTable.Revision> stored =
-          stamp.isEmpty() ? Optional.empty() : table.read(raw, database, stamp.get());
+      Optional<State> stored = stamp.isEmpty() ? Optional.empty() : read(raw, stamp.get(), known);
       if (stored.isEmpty()) {
         requireGone(raw, known);
         return State.NONE;
       }
-      known = unlock(id, stored.get(), Objects.equals(id, known.id()) ? known : State.NONE);
+      known = stored.get();
     }
     Pending pending = known.contents().pending();
-    boolean applied =
+    return known.withApplied(
         pending != null
             && table.hasColumn(raw, database, pending.table(), pending.marker())
-                == pending.appears();
-    return applied == known.applied()
-        ? known
-        : new State(id, known.contents(), applied, known.keyring(), known.collations());
+                == pending.appears());
   }
 
-  private State unlock(@Nullable String id, CatalogTable.Revision stored, State earlier)
+  /**
+   * A lock that reading takes would last as long as the application's transaction, and on a replica
+   * hold up the next change. So a connection in a transaction reads through another.
+   */
+  private Optional<State> read(Connection raw, CatalogTable.Stamp stamp, State known)
       throws SQLException {
-    Keyring keyring = earlier.keyring();
-    Keyring.Opened opened =
-        keyring == null ? Keyring.open(keys, stored.sealed()) : keyring.reopen(stored.sealed());
-    Contents contents = Body.decode(opened.body());
-    if (contents.revision() != stored.number()) {
-      throw Errors.tampered("The catalog's revision number");
+    CatalogStore.Connector other = connector;
+    if (other != null && table.locksToRead() && dialect.sessions().isInTransaction(raw)) {
+      try (Connection aside = other.connect()) {
+        // Behind a load balancer, it may have reached a server that lags.
+        if (table.stamp(aside, database).filter(stamp::isNoLaterThan).isPresent()) {
+          return revisions.read(aside, stamp, known);
+        }
+      } catch (SQLException noOtherConnection) {
+        return revisions.read(raw, stamp, known);
+      }
     }
-    Map<String, Collation> collations = new TreeMap<>();
-    for (Map.Entry<String, byte[]> pinned : contents.collations().entrySet()) {
-      Collation collation = earlier.collations().get(pinned.getKey());
-      collations.put(
-          pinned.getKey(),
-          collation != null ? collation : Collations.restore(pinned.getKey(), pinned.getValue()));
-    }
-    return new State(id, contents, false, opened.keyring(), collations);
+    return revisions.read(raw, stamp, known);
   }
 
   /** A catalog may vanish only together with its tables. */
@@ -171,6 +192,11 @@ final class Source {
   static SQLException missing(String table) {
     return Errors.setup(
         "The table " + table + " is encrypted, but the database's catalog does not know it",
-        "Restore the table " + Names.CATALOG + " from the same backup as the data.");
+        "Restore the table "
+            + Names.CATALOG
+            + " from the same backup as the data, or from a later one"
+            + " and then run 'cipolla adopt --table "
+            + table
+            + "'.");
   }
 }

@@ -8,10 +8,12 @@ import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Job;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
 import dev.cipolla.value.Collation;
 import dev.cipolla.value.Collations;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +35,16 @@ record State(
     Contents contents,
     boolean applied,
     @Nullable Keyring keyring,
-    Map<String, Collation> collations) {
-  static final State NONE = new State(null, Contents.NONE, false, null, Map.of());
+    Map<String, Collation> collations,
+    Revisions.Position position) {
+  static final State NONE =
+      new State(null, Contents.NONE, false, null, Map.of(), Revisions.Position.NONE);
+
+  State withApplied(boolean hasRun) {
+    return hasRun == applied
+        ? this
+        : new State(id, contents, hasRun, keyring, collations, position);
+  }
 
   /** The schema that the tables on the server have. */
   Schema schema() {
@@ -53,32 +63,41 @@ record State(
     Map<String, Collation> pinned = new TreeMap<>(collations);
     for (Schema schema : schemas) {
       for (Storage.Encrypted storage : storages(schema)) {
-        keys =
-            keys.withKey(
-                storage.keyId(),
-                storage.open(Form.HOM).isPresent(),
-                replaced(schema, storage.keyId()));
+        boolean sums = storage.open(Form.HOM).isPresent();
+        if (!keys.holds(storage.keyId()) || (sums && !keys.adds(storage.keyId()))) {
+          keys = keys.withKey(storage.keyId(), sums, replaced(schema, storage.keyId()));
+        }
         String name = storage.type().collation();
         if (name != null && !pinned.containsKey(name) && Collations.supports(name)) {
           pinned.put(name, CollationLearner.learn(raw, name));
         }
       }
     }
-    return new State(id, contents, applied, keys, pinned);
+    return new State(id, contents, applied, keys, pinned, position);
   }
 
   /** Every storage that is in use, being filled, or planned. */
   static List<Storage.Encrypted> storages(Schema schema) {
     Job job = schema.job();
     Stream<Storage> planned = job == null ? Stream.empty() : job.moves().stream().map(Job.Move::to);
-    return Stream.concat(
-            planned,
-            schema.tables().stream()
-                .flatMap(table -> table.columns().stream())
-                .map(Column::storage))
+    List<Storage.Encrypted> storages = storages(schema.tables());
+    planned
         .filter(Storage.Encrypted.class::isInstance)
         .map(Storage.Encrypted.class::cast)
-        .toList();
+        .forEach(storages::add);
+    return storages;
+  }
+
+  static List<Storage.Encrypted> storages(List<Table> tables) {
+    List<Storage.Encrypted> storages = new ArrayList<>();
+    for (Table table : tables) {
+      for (Column column : table.columns()) {
+        if (column.storage() instanceof Storage.Encrypted storage) {
+          storages.add(storage);
+        }
+      }
+    }
+    return storages;
   }
 
   /** The keys that columns give up for this one. */

@@ -1,12 +1,17 @@
 package dev.cipolla.catalog;
 
+import dev.cipolla.dialect.CatalogTable;
 import dev.cipolla.error.Errors;
 import dev.cipolla.keys.Keyring;
 import dev.cipolla.policy.Policy;
+import dev.cipolla.policy.PolicyChange;
 import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -14,14 +19,24 @@ import org.jspecify.annotations.Nullable;
 final class Store implements CatalogStore {
   private final Source source;
   private final @Nullable Policy given;
-  private volatile Snapshot snapshot;
+  private final TableWatch watch;
+  private volatile Current current;
   private volatile @Nullable State admitted;
   private volatile List<String> warnings = List.of();
+
+  /** A stored policy that has all the given rules, which spares comparing them again. */
+  private volatile @Nullable Policy complete;
+
+  /** The id of a catalog whose database is known to be complete. */
+  private volatile @Nullable String finished;
+
+  private record Current(Knowledge knowledge, Snapshot snapshot) {}
 
   Store(Source source, @Nullable Policy given) {
     this.source = source;
     this.given = given;
-    this.snapshot = new Snapshot(State.NONE, schema(State.NONE), source.dialect);
+    this.watch = new TableWatch(source, this, given == null ? Policy.EMPTY : given);
+    this.current = at(Knowledge.NONE);
   }
 
   /** Checks that a connection may use the database as it is now. */
@@ -32,28 +47,45 @@ final class Store implements CatalogStore {
           "The database " + source.database + " has no Cipolla catalog, and no policy is given",
           "Check the URL. Give a policy (cipolla.policy or --policy) to start an encrypted database, or run 'cipolla encrypt' or 'cipolla migrate' on an existing one.");
     }
-    if (given != null && (state != admitted || state.id() == null)) {
+    State before = admitted;
+    if (given != null && (state != before || state.id() == null)) {
+      // An onion that the owner adds later must not stop an application that is running.
+      if (before == null || !Objects.equals(before.id(), state.id()) || before.isNewerThan(state)) {
+        GivenPolicy.checkOnions(given, state.schema());
+      }
       warnings = GivenPolicy.check(given, state.schema(), raw, source.dialect);
       admitted = state;
     }
   }
 
-  Schema schema(State state) {
-    return given == null ? state.schema() : GivenPolicy.extend(state.schema(), given);
+  Schema schema(Knowledge knowledge) {
+    Schema schema = knowledge.schema();
+    if (given == null || schema.policy() == complete) {
+      return schema;
+    }
+    if (PolicyChange.overlay(schema.policy(), given).equals(schema.policy())) {
+      complete = schema.policy();
+    }
+    return GivenPolicy.extend(schema, given);
   }
 
   @Override
-  public Catalog current() {
-    Snapshot known = snapshot;
-    return known.state() == source.state() ? known : renew();
+  public Snapshot current() {
+    Current known = current;
+    return known.knowledge() == source.knowledge() ? known.snapshot() : renew();
   }
 
-  private synchronized Catalog renew() {
-    State state = source.state();
-    if (snapshot.state() != state) {
-      snapshot = new Snapshot(state, schema(state), source.dialect);
+  private synchronized Snapshot renew() {
+    Knowledge knowledge = source.knowledge();
+    if (current.knowledge() != knowledge) {
+      current = at(knowledge);
     }
-    return snapshot;
+    return current.snapshot();
+  }
+
+  private Current at(Knowledge knowledge) {
+    return new Current(
+        knowledge, new Snapshot(knowledge.state(), schema(knowledge), source.dialect));
   }
 
   @Override
@@ -65,6 +97,48 @@ final class Store implements CatalogStore {
   public Catalog refresh(Connection raw) throws SQLException {
     source.refresh(raw);
     return current();
+  }
+
+  @Override
+  public void requireUsable(Connection raw, Collection<TableName> names) throws SQLException {
+    watch.requireUsable(raw, names);
+  }
+
+  @Override
+  public void requireDefinable(Connection raw, Collection<TableName> names) throws SQLException {
+    watch.requireDefinable(raw, names);
+  }
+
+  @Override
+  public List<SQLException> inspect(Connection raw, Collection<String> tables) throws SQLException {
+    return watch.inspect(raw, tables);
+  }
+
+  @Override
+  public void requireFinished(Connection raw) throws SQLException {
+    String id = source.state().id();
+    if (id != null && id.equals(finished)) {
+      return;
+    }
+    if (source
+        .table
+        .outline(raw, source.database, source.table.spelling(CatalogTable.JOURNAL))
+        .isPresent()) {
+      throw Errors.setup(
+          "The database " + source.database + " is an unfinished copy, which lacks rows and keys",
+          "Run the 'cipolla encrypt' that began it again, and let it finish.");
+    }
+    finished = id;
+  }
+
+  @Override
+  public void connectsWith(Connector connector) {
+    source.connectsWith(connector);
+  }
+
+  @Override
+  public List<Table> retired() {
+    return source.state().contents().retired();
   }
 
   @Override

@@ -101,7 +101,7 @@ public final class Layouts {
   }
 
   Column marker(String name, boolean quiet) {
-    return Column.plain(name, SqlType.of(Kind.TINYINT), false, writer.marker(quiet));
+    return Column.plain(name, SqlType.of(Kind.TINYINT), false, writer.marker(name, quiet));
   }
 
   private List<Column> columns(Column column, Table table) {

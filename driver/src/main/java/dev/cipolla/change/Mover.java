@@ -138,10 +138,12 @@ public final class Mover {
     for (Job.Move move : moves) {
       Column column = before.column(move.column()).orElseThrow();
       Storage shadow = shadow(column, move);
-      if (column.shadow() != null || shadow == null) {
+      Storage storage = column.storage();
+      boolean exposed =
+          storage instanceof Storage.Plain plain && plain.name().equals(column.name());
+      if ((column.shadow() != null && !exposed) || shadow == null) {
         continue;
       }
-      Storage storage = column.storage();
       if (storage instanceof Storage.Plain plain) {
         storage = new Storage.Plain(plain.type(), Names.cell(column.name(), "plain"));
         renames.put(plain.name(), storage.names().get(0));
@@ -240,22 +242,51 @@ public final class Mover {
     }
     restoreLinks();
     for (String name : job.tables()) {
-      Optional<Table> known = bench.schema().table(name);
-      if (known.isPresent()) {
-        Table table = known.get();
-        Map<String, String> renames = new HashMap<>();
-        for (Column column : known.get().columns()) {
-          if (column.storage() instanceof Storage.Plain plain) {
-            renames.put(plain.name(), column.name());
-          }
-          table =
-              table.withColumn(column.withStorage(column.storage(), null).withName(column.name()));
-        }
-        bench.alter(table, Edits.internal(renames, true));
+      if (bench.schema().table(name).isPresent()) {
+        dropShadows(name);
       }
     }
     bench.editor.write(bench.schema().withJob(null));
     releasePlainTables();
+  }
+
+  /**
+   * Takes a table back to the forms that readers use. Plain columns get their names back first,
+   * while the driver still applies their CHECKs, as MySQL cannot rename them and add those at once.
+   */
+  public void dropShadows(String name) throws SQLException {
+    relinkNow(bench.table(name), Mover::isMoved, Table.Link.STORED);
+    Table table = bench.table(name);
+    Map<String, String> renames = new HashMap<>();
+    for (Column column : table.columns()) {
+      if (column.storage() instanceof Storage.Plain plain && !plain.name().equals(column.name())) {
+        renames.put(plain.name(), column.name());
+        table = table.withColumn(column.withName(column.name()));
+      }
+    }
+    if (!renames.isEmpty()) {
+      bench.alter(table, Edits.internal(renames, false));
+    }
+    table = bench.table(name);
+    boolean rebuild = table.columns().stream().anyMatch(column -> column.shadow() != null);
+    for (Column column : table.columns()) {
+      table = table.withColumn(column.withStorage(column.storage(), null));
+    }
+    bench.alter(table, Edits.internal(Map.of(), rebuild));
+  }
+
+  /** Gives a marker that stops other clients in every mode to each table that has an older kind. */
+  public void renewMarkers() throws SQLException {
+    for (Table table : bench.schema().tables()) {
+      Optional<Table> physical = bench.dialect.schemas().describe(bench.raw, null, table.name());
+      if (physical
+          .flatMap(shown -> shown.column(Objects.requireNonNull(table.marker())))
+          .filter(bench.support::isWeakMarker)
+          .isPresent()) {
+        bench.observer.phase("renewing the marker of " + table.name());
+        bench.alter(table, Edits.NONE);
+      }
+    }
   }
 
   /** Takes the tables that protect nothing out of the catalog. */

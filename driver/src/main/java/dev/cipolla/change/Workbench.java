@@ -129,7 +129,7 @@ public final class Workbench implements AutoCloseable {
             edits.rebuild());
     Schema result = stays ? next.with(after) : next.without(name);
     try {
-      run(result, name, marker, stays, writer.alter(change), edits.rebuild(), edits.internal());
+      run(result, name, marker, stays, script(change), edits.rebuild(), edits.internal());
     } catch (SQLException e) {
       Optional<Alteration> again =
           edits.internal() || edits.rebuild()
@@ -139,15 +139,28 @@ public final class Workbench implements AutoCloseable {
         throw e;
       }
       observer.phase("changing " + name + " again, while its writers wait");
-      run(
-          result,
-          name,
-          marker,
-          stays,
-          writer.alter(again.get()),
-          edits.rebuild(),
-          edits.internal());
+      run(result, name, marker, stays, script(again.get()), edits.rebuild(), edits.internal());
     }
+  }
+
+  /** Adds new columns beforehand, where they cannot come together with the renaming of a cell. */
+  private Script script(Alteration change) throws SQLException {
+    Optional<Alteration> additions =
+        support.renamesAlone() && change.renames().values().stream().anyMatch(Names::isCell)
+            ? change.addedColumns()
+            : Optional.empty();
+    if (additions.isEmpty()) {
+      return writer.alter(change);
+    }
+    Script rest = writer.alter(change.from(additions.get().after()));
+    Script.Step first =
+        new Script.Step(
+            writer.alter(additions.get()).commit(),
+            writer.alter(Alteration.between(additions.get().after(), change.before())).commit());
+    return new Script(
+        Stream.concat(Stream.of(first), rest.prepare().stream()).toList(),
+        rest.commit(),
+        rest.finish());
   }
 
   void alter(Table after, Edits edits) throws SQLException {
@@ -195,8 +208,7 @@ public final class Workbench implements AutoCloseable {
         before.withColumns(
             Stream.concat(before.columns().stream(), Stream.of(layouts.marker(marker, true)))
                 .toList());
-    Script script =
-        writer.alter(new Alteration(before, after, Map.of(), Set.of(), Map.of(), List.of(), false));
+    Script script = writer.alter(Alteration.between(before, after));
     run(
         schema().with(plain.withMarker(marker, null)),
         plain.name(),

@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
     description = "Show what the server can learn, and check the stored cells.",
     footer = {
       "",
-      "Exits with 1 if a cell is damaged, and under --strict with 3 for a finding.",
+      "Exits with 1 for a fault or damage, and under --strict with 3 for a finding.",
       "Example: cipolla audit --db 'jdbc:mysql://host/hr_enc?user=ann' --verify"
     })
 final class AuditCommand extends Printing implements Callable<Integer> {
@@ -25,7 +25,8 @@ final class AuditCommand extends Printing implements Callable<Integer> {
 
   @Option(
       names = "--verify",
-      description = "Check that every value authenticates and that all its onions agree.")
+      description =
+          "Check that every value authenticates, that its onions agree, and that no row lacks its parent.")
   boolean verify;
 
   @Option(names = "--json", description = "Print JSON.")
@@ -41,7 +42,7 @@ final class AuditCommand extends Printing implements Callable<Integer> {
   public Integer call() throws SQLException {
     AuditReport report = Audit.run(new Database(db.url), keys.source(), verify, err());
     out().print(json ? AuditJson.of(report) : AuditText.of(report));
-    if (!report.damage().isEmpty()) {
+    if (!report.damage().isEmpty() || !report.faults().isEmpty()) {
       return 1;
     }
     boolean exposed =

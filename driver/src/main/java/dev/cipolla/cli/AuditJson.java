@@ -18,12 +18,14 @@ final class AuditJson {
           "version": 1,
           "columns": %s,
           "warnings": %s,
+          "faults": %s,
           "verifiedCells": %s,
           "damage": %s
         }
         """,
         lines(report.columns(), AuditJson::column),
         lines(report.warnings(), AuditJson::string),
+        lines(report.faults(), AuditJson::string),
         report.verifiedCells(),
         lines(report.damage(), AuditJson::damage));
   }

@@ -14,7 +14,10 @@ final class AuditText {
   static String of(AuditReport report) {
     AuditText text = new AuditText();
     report.columns().forEach(text::column);
-    text.out.format("Tables that are not listed are plain.%n");
+    if (report.faults().isEmpty() || !report.columns().isEmpty()) {
+      text.out.format("Tables that are not listed are plain.%n");
+    }
+    report.faults().forEach(fault -> text.out.format("FAULT: %s%n", fault));
     report.warnings().forEach(warning -> text.out.format("Warning: %s.%n", warning));
     report.damage().forEach(text::damage);
     if (report.verifiedCells() != null) {

@@ -2,7 +2,9 @@ package dev.cipolla.cli;
 
 import dev.cipolla.admin.Database;
 import dev.cipolla.admin.LiveChange;
+import dev.cipolla.error.Errors;
 import dev.cipolla.keys.KeySource;
+import java.io.Console;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
@@ -29,6 +31,19 @@ abstract class ChangeCommand extends Printing implements Callable<Integer> {
       run(new LiveChange(raw, source, out(), dryRun));
     }
     return 0;
+  }
+
+  /** Asks at the terminal, unless {@code yes} is given. {@code act} completes "refuses". */
+  static void confirm(boolean yes, String consequence, String act) throws SQLException {
+    Console console = System.console();
+    if (!yes
+        && (console == null
+            || !"yes"
+                .equalsIgnoreCase(
+                    console.readLine(consequence + ", for good. Type yes to go on: ")))) {
+      throw Errors.refusal(
+          act + " without confirmation", "Nothing was changed. Add --yes to agree.");
+    }
   }
 
   /** Lets Connector/J send a backfill's chunk at once, rather than one row at a time. */

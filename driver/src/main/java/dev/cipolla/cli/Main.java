@@ -35,6 +35,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       LayerCommand.Peel.class,
       LayerCommand.Seal.class,
       RotateCommand.class,
+      AdoptCommand.class,
+      ForgetCommand.class,
       EncryptCommand.class,
       DecryptCommand.class,
       AuditCommand.class,

@@ -1,9 +1,7 @@
 package dev.cipolla.cli;
 
 import dev.cipolla.admin.LiveChange;
-import dev.cipolla.error.Errors;
 import dev.cipolla.policy.Policy;
-import java.io.Console;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import picocli.CommandLine.Command;
@@ -22,7 +20,7 @@ final class MigrateCommand extends ChangeCommand {
       names = "--policy",
       required = true,
       paramLabel = "FILE",
-      description = "The whole new policy. Columns that it leaves out become plain.")
+      description = "The new policy. A protected column becomes plain only if it says so.")
   Path policy = Path.of("");
 
   @Option(names = "--yes", description = "Agree to changes that let the server learn more.")
@@ -30,20 +28,8 @@ final class MigrateCommand extends ChangeCommand {
 
   @Override
   void run(LiveChange change) throws SQLException {
-    change.migrate(Policy.read(policy), this::confirm);
-  }
-
-  private void confirm() throws SQLException {
-    Console console = System.console();
-    if (!yes
-        && (console == null
-            || !"yes"
-                .equalsIgnoreCase(
-                    console.readLine(
-                        "The server will learn more, for good. Type yes to go on: ")))) {
-      throw Errors.refusal(
-          "to let the server learn more without confirmation",
-          "Nothing was changed. Add --yes to agree.");
-    }
+    change.migrate(
+        Policy.read(policy),
+        () -> confirm(yes, "The server will learn more", "to let the server learn more"));
   }
 }

@@ -10,6 +10,7 @@ import dev.cipolla.keys.Keyring;
 import dev.cipolla.onion.Form;
 import dev.cipolla.policy.ColumnName;
 import dev.cipolla.policy.Policy;
+import dev.cipolla.policy.PolicyChange;
 import dev.cipolla.policy.Rule;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Job;
@@ -76,33 +77,110 @@ public final class Migration {
     return schema.withTables(tables);
   }
 
-  /** Brings every table to the policy. */
-  public static Migration toPolicy(Runner runner, Schema schema, Policy policy)
-      throws SQLException {
+  /** Brings every table to the policy. What that leaves out stays as protected as it is. */
+  public static Migration toPolicy(Runner runner, Schema schema, Policy given) throws SQLException {
     Site site = new Site(runner, () -> schema, false);
-    Schema present = schema;
     Map<String, List<String>> existing = new HashMap<>();
+    List<String> names = new ArrayList<>();
     for (String name : site.schemas.names(site.raw, false)) {
       existing.put(name, List.of());
-      if (policy.protects(name) || site.guards(name)) {
-        Table table = site.find(site.local(name)).orElseThrow();
-        if (table.columns().stream().anyMatch(column -> Names.isMarker(column.name()))) {
-          throw Errors.tampered("The catalog, which lacks the encrypted table " + name + ",");
-        }
-        present = present.with(site.current(table));
-        existing.put(name, table.columns().stream().map(Column::name).toList());
+      if (given.protects(name) || site.guards(name)) {
+        names.add(name);
       }
     }
-    List<String> warnings = policy.check(existing);
+    Schema present = withTables(site, names);
+    for (String name : names) {
+      existing.put(
+          name,
+          present.table(site.local(name)).orElseThrow().columns().stream()
+              .map(Column::name)
+              .toList());
+    }
+    Policy kept = PolicyChange.kept(inForce(present), given, existing);
+    Policy policy = PolicyChange.overlay(given, kept);
+    List<String> warnings = new ArrayList<>(policy.check(existing));
     Schema wanted = present.withPolicy(policy);
     for (Table table : present.tables()) {
       List<Column> columns = new ArrayList<>();
       for (Column column : table.columns()) {
-        columns.add(column.withStorage(storage(policy, table, column), null));
+        Storage storage = storage(policy, table, column);
+        columns.add(column.withStorage(storage, null));
+        if (storage instanceof Storage.Encrypted
+            && !Rules.of(given, table.name(), column)
+                .equals(Rules.of(policy, table.name(), column))) {
+          warnings.add(
+              "The policy does not name "
+                  + table.name()
+                  + "."
+                  + column.name()
+                  + ", which stays "
+                  + Rules.of(storage)
+                  + ". To decrypt it, name it as plain");
+        }
       }
       wanted = wanted.with(table.withColumns(columns));
     }
     return new Migration(runner, "migrate", present, wanted, true, warnings);
+  }
+
+  /** The stored policy, with a rule for each column that is not stored as its wildcard says. */
+  private static Policy inForce(Schema schema) {
+    Policy policy = schema.policy();
+    for (Table table : schema.tables()) {
+      for (Column column : table.columns()) {
+        boolean plain = policy.rule(table.name(), column.name()).isPlain();
+        if (column.storage() instanceof Storage.Encrypted
+            ? plain
+            : !plain && column.autoIncrement()) {
+          policy = policy.with(table.name(), column.name(), Rules.of(column.storage()));
+        }
+      }
+    }
+    return policy;
+  }
+
+  /** The site's schema with these tables as the server has them now, be they plain or not. */
+  private static Schema withTables(Site site, List<String> names) throws SQLException {
+    Schema present = site.schema();
+    for (String name : names) {
+      Table table = site.find(site.local(name)).orElseThrow();
+      if (table.columns().stream().anyMatch(column -> Names.isMarker(column.name()))) {
+        throw Errors.refusal(
+            "to change the table "
+                + name
+                + ", which is encrypted but which the catalog does not know",
+            "Run 'cipolla adopt --table " + name + "' first.");
+      }
+      present = present.with(site.current(table));
+    }
+    return present;
+  }
+
+  /** Brings some tables to the stored policy, and moves their columns off the {@code oldKeys}. */
+  public static Migration ofTables(
+      Runner runner, Schema schema, String command, List<String> names, Set<String> oldKeys)
+      throws SQLException {
+    Schema present = withTables(new Site(runner, () -> schema, false), names);
+    Map<String, String> newKeys = new HashMap<>();
+    oldKeys.forEach(id -> newKeys.put(id, Keyring.newKeyId()));
+    Schema wanted = present;
+    for (String name : names) {
+      Table table = present.table(name).orElseThrow();
+      List<Column> columns = new ArrayList<>();
+      for (Column column : table.columns()) {
+        Storage storage = storage(schema.policy(), table, column);
+        if (storage instanceof Storage.Encrypted stored) {
+          String keyId = newKeys.get(stored.keyId());
+          storage =
+              keyId == null
+                  ? stored
+                  : Storages.rekey(column.name(), stored, keyId, stored.encoding());
+        }
+        columns.add(column.withStorage(storage, null));
+      }
+      wanted = wanted.with(table.withColumns(columns));
+    }
+    return new Migration(runner, command, present, wanted, true, List.of());
   }
 
   private static Storage storage(Policy policy, Table table, Column column) throws SQLException {
@@ -246,6 +324,7 @@ public final class Migration {
         mover.resume();
       }
       mover.releasePlainTables();
+      mover.renewMarkers();
     }
   }
 }

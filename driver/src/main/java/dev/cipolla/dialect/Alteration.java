@@ -28,6 +28,24 @@ public record Alteration(
     List<String> clauses,
     boolean rebuild) {
 
+  public static Alteration between(Table before, Table after) {
+    return new Alteration(before, after, Map.of(), Set.of(), Map.of(), List.of(), false);
+  }
+
+  /** The same change for a table that has a part of it already. */
+  public Alteration from(Table start) {
+    return new Alteration(start, after, renames, redefined, fills, clauses, rebuild);
+  }
+
+  /** The part that adds columns, if there is one. No column may be dropped or moved. */
+  public Optional<Alteration> addedColumns() {
+    List<Column> columns =
+        after.columns().stream().map(column -> source(column).orElse(column)).toList();
+    return columns.size() > before.columns().size()
+        ? Optional.of(between(before, before.withColumns(columns)))
+        : Optional.empty();
+  }
+
   /** What a column of the changed table was before, unless it is new. */
   Optional<Column> source(Column column) {
     for (Map.Entry<String, String> rename : renames.entrySet()) {

@@ -1,5 +1,6 @@
 package dev.cipolla.dialect;
 
+import dev.cipolla.schema.Column;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -37,6 +38,16 @@ public interface ChangeSupport {
 
   /** Whether a key can move to other columns while foreign keys refer to it. */
   boolean movesReferencedKeys();
+
+  /** Whether a column must be renamed in a statement that adds no column and rebuilds nothing. */
+  default boolean renamesAlone() {
+    return false;
+  }
+
+  /** Whether an INSERT that leaves this marker out can succeed, as under IGNORE. */
+  default boolean isWeakMarker(Column marker) {
+    return false;
+  }
 
   /** Keeps other sessions out where {@link #movesReferencedKeys} is false. */
   Scope alone(Connection raw) throws SQLException;

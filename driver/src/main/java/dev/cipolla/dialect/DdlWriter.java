@@ -19,8 +19,11 @@ public interface DdlWriter {
   /** How many bytes of such a column an index takes; 0 for all. */
   int indexedPrefix(long width);
 
-  /** The definition of a marker. One that is {@code quiet} is invisible and has a default. */
-  String marker(boolean quiet);
+  /**
+   * The definition of a marker. One that is {@code quiet} is invisible and has a default. Any other
+   * makes an INSERT that leaves it out fail.
+   */
+  String marker(String name, boolean quiet);
 
   /** The SQL after a column's name, written from its type and attributes. */
   String definition(Column column, @Nullable String tableCollation);

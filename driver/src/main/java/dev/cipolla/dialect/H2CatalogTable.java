@@ -18,6 +18,11 @@ final class H2CatalogTable extends StandardCatalogTable {
     return H2Schemas.quote(database) + "." + Names.CATALOG;
   }
 
+  @Override
+  String qualified(String database, String table) {
+    return H2Schemas.quote(database) + "." + H2Schemas.quote(table);
+  }
+
   private static String lockTable(String database) {
     return H2Schemas.quote(database) + "." + Names.LOCK;
   }
@@ -39,7 +44,8 @@ final class H2CatalogTable extends StandardCatalogTable {
 
   @Override
   public Optional<Revision> read(Connection raw, String database, Stamp stamp) throws SQLException {
-    return select(raw, database, "ORDER BY revision DESC FETCH FIRST ROW ONLY");
+    return select(raw, database, "ORDER BY revision DESC FETCH FIRST ROW ONLY").stream()
+        .findFirst();
   }
 
   @Override

@@ -27,7 +27,7 @@ final class H2Ddl extends StepwiseDdl {
   }
 
   @Override
-  public String marker(boolean quiet) {
+  public String marker(String name, boolean quiet) {
     return quiet ? "TINYINT INVISIBLE DEFAULT 0 NOT NULL" : "TINYINT NOT NULL";
   }
 
@@ -62,6 +62,11 @@ final class H2Ddl extends StepwiseDdl {
     String constraint =
         "ALTER TABLE " + quote(table.name()) + " DROP CONSTRAINT " + name + " RESTRICT; ";
     return (index.unique() ? constraint : "") + "DROP INDEX " + name;
+  }
+
+  @Override
+  boolean allowsEqualKeys() {
+    return true;
   }
 
   @Override

@@ -128,13 +128,12 @@ final class MariaDbDdl extends MySqlDdl {
         .findFirst();
   }
 
-  /** A column that comes back under its own name gets its CHECK back in the same form. */
+  /** MariaDB computes a default in every ALTER TABLE, so a CHECK rejects this one instead. */
   @Override
-  String restoreCheck(Table.Check check, Table table) {
-    return table
-        .column(check.name())
-        .map(column -> "MODIFY " + column(column, table) + " CHECK (" + check.sql() + ")")
-        .orElseGet(() -> super.restoreCheck(check, table));
+  public String marker(String name, boolean quiet) {
+    return quiet
+        ? super.marker(name, true)
+        : "tinyint NOT NULL DEFAULT 1 CHECK (" + quote(name) + " = 0)";
   }
 
   /** A column's own CHECK is no constraint by that name, and goes when the column is redefined. */

@@ -2,6 +2,7 @@ package dev.cipolla.dialect;
 
 import dev.cipolla.error.Fault;
 import dev.cipolla.plan.bind.Scope;
+import dev.cipolla.schema.Column;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
@@ -56,7 +57,7 @@ class MySqlChanges implements ChangeSupport {
     return "UUID_TO_BIN(UUID(), 1)";
   }
 
-  private static Scope set(Connection raw, Map<String, String> settings) throws SQLException {
+  static Scope set(Connection raw, Map<String, String> settings) throws SQLException {
     List<String> names = List.copyOf(settings.keySet());
     List<String> old = Sql.rows(raw, "SELECT @@" + String.join(", @@", names)).get(0);
     StringJoiner change = new StringJoiner(", ", "SET SESSION ", "");
@@ -90,6 +91,17 @@ class MySqlChanges implements ChangeSupport {
   @Override
   public boolean movesReferencedKeys() {
     return true;
+  }
+
+  /** Otherwise InnoDB loses track of the foreign keys to that column, and stops enforcing them. */
+  @Override
+  public boolean renamesAlone() {
+    return true;
+  }
+
+  @Override
+  public boolean isWeakMarker(Column marker) {
+    return marker.defaultSql() == null;
   }
 
   @Override

@@ -49,9 +49,12 @@ class MySqlDdl extends StandardDdl {
     return width > LONGEST_INDEXED ? BLOB_PREFIX : 0;
   }
 
+  /** The default overflows, which unlike a missing one is an error under IGNORE and in any mode. */
   @Override
-  public String marker(boolean quiet) {
-    return quiet ? "tinyint NOT NULL DEFAULT 0 INVISIBLE" : "tinyint NOT NULL";
+  public String marker(String name, boolean quiet) {
+    return quiet
+        ? "tinyint NOT NULL DEFAULT 0 INVISIBLE"
+        : "tinyint NOT NULL DEFAULT (~0 + LENGTH('Only the Cipolla driver can insert here'))";
   }
 
   @Override
@@ -128,33 +131,20 @@ class MySqlDdl extends StandardDdl {
     clauses.addAll(columnClauses(change, newChecks));
     change.addedIndexes().forEach(index -> clauses.add("ADD " + index(index)));
     change.addedForeignKeys().forEach(key -> clauses.add("ADD " + foreignKey(key)));
-    // A CHECK copies the table, which MySQL cannot do while it renames a foreign key's column. One
-    // that comes back with a column's own name has held all along, and so can follow.
-    List<String> later = new ArrayList<>();
-    boolean restoresNames =
-        change.renames().keySet().stream().anyMatch(Names::isCell)
-            && change.clauses().isEmpty()
-            && change.redefined().isEmpty();
-    for (Table.Check check : newChecks) {
-      if (restoresNames) {
-        later.add(restoreCheck(check, change.after()));
-      } else {
-        clauses.add("ADD " + check(check));
-      }
-    }
+    newChecks.forEach(check -> clauses.add("ADD " + check(check)));
     if (change.rebuild()) {
       clauses.add("FORCE");
     }
     clauses.addAll(change.clauses());
     String alter = "ALTER TABLE " + quote(change.before().name()) + " ";
-    change
-        .fills()
-        .keySet()
-        .forEach(
-            cell ->
-                later.add(
-                    "MODIFY " + column(change.after().column(cell).orElseThrow(), change.after())));
-    List<String> finish = later.stream().map(clause -> alter + clause).toList();
+    List<String> finish =
+        change.fills().keySet().stream()
+            .map(
+                cell ->
+                    alter
+                        + "MODIFY "
+                        + column(change.after().column(cell).orElseThrow(), change.after()))
+            .toList();
     return new Script(numberRows(change, alter), alter + String.join(", ", clauses), finish);
   }
 
@@ -183,10 +173,6 @@ class MySqlDdl extends StandardDdl {
                 + key
                 + " BIGINT(16) UNSIGNED ZEROFILL NOT NULL AUTO_INCREMENT INVISIBLE UNIQUE",
             alter + "DROP COLUMN " + key));
-  }
-
-  String restoreCheck(Table.Check check, Table table) {
-    return "ADD " + check(check);
   }
 
   String dropCheck(String name) {
@@ -222,7 +208,14 @@ class MySqlDdl extends StandardDdl {
         waiting.remove(old);
         Optional<Table.Check> had = ownCheck(change.before(), old.name());
         Optional<Table.Check> own = ownCheck(change.after(), column.name());
-        if (moves || change.redefines(old, column) || (had.isPresent() && !had.equals(own))) {
+        boolean restoresOwn =
+            had.isEmpty() && own.isPresent() && change.clauses().isEmpty() && change.rebuild();
+        // A marker is always defined anew, which renews one of an older kind.
+        if (moves
+            || change.redefines(old, column)
+            || (had.isPresent() && !had.equals(own))
+            || restoresOwn
+            || (Names.isMarker(column.name()) && !old.isNamed(column.name()))) {
           if (had.isPresent() && had.equals(own)) {
             clauses.add(dropCheck(old.name()));
           }

@@ -39,7 +39,14 @@ final class OracleCatalogTable extends StandardCatalogTable {
   @Override
   public Optional<Revision> read(Connection raw, String database, Stamp stamp) throws SQLException {
     return select(
-        raw, database, "WHERE revision = (SELECT MAX(revision) FROM " + table(database) + ")");
+            raw, database, "WHERE revision = (SELECT MAX(revision) FROM " + table(database) + ")")
+        .stream()
+        .findFirst();
+  }
+
+  @Override
+  String qualified(String database, String table) {
+    return OracleSchemas.quote(database) + "." + OracleSchemas.quote(table);
   }
 
   @Override

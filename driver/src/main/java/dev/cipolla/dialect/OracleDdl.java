@@ -38,7 +38,7 @@ final class OracleDdl extends StepwiseDdl {
   }
 
   @Override
-  public String marker(boolean quiet) {
+  public String marker(String name, boolean quiet) {
     return quiet ? "NUMBER(1) INVISIBLE DEFAULT 0 NOT NULL" : "NUMBER(1) NOT NULL";
   }
 

@@ -21,6 +21,11 @@ abstract class StepwiseDdl extends StandardDdl {
 
   abstract String dropIndex(Table table, Table.Index index);
 
+  /** Whether a table may have two keys on the same columns. */
+  boolean allowsEqualKeys() {
+    return false;
+  }
+
   /** The clause of ALTER TABLE that takes a column's default away. */
   abstract String dropDefault(String column);
 
@@ -88,17 +93,26 @@ abstract class StepwiseDdl extends StandardDdl {
                 steps.add(
                     new Script.Step(
                         dropConstraint.apply(key.name()), alter + "ADD " + foreignKey(key))));
-    change
-        .droppedChecks()
-        .forEach(
-            check ->
-                steps.add(
-                    new Script.Step(
-                        dropConstraint.apply(check.name()), alter + "ADD " + check(check))));
-    change
-        .droppedIndexes()
-        .forEach(
-            index -> steps.add(new Script.Step(dropIndex(before, index), addIndex(before, index))));
+    // A rule goes only once its successor is in force: a CHECK that the driver takes over, and the
+    // key that stood in on the new cells.
+    boolean protects = change.renames().values().stream().anyMatch(Names::isCell);
+    for (Table.Check check : change.droppedChecks()) {
+      if (protects) {
+        finish.add(dropConstraint.apply(check.name()));
+      } else {
+        steps.add(
+            new Script.Step(dropConstraint.apply(check.name()), alter + "ADD " + check(check)));
+      }
+    }
+    for (Table.Index index : change.droppedIndexes()) {
+      if (allowsEqualKeys()
+          && index.kind() == Table.IndexKind.UNIQUE
+          && Names.isReserved(index.name())) {
+        finish.add(dropIndex(before, index));
+      } else {
+        steps.add(new Script.Step(dropIndex(before, index), addIndex(before, index)));
+      }
+    }
     String place = " FIRST";
     for (Column column : after.columns()) {
       List<Script.Step> changes = columnSteps(change, column, alter, place);

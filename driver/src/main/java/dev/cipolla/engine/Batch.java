@@ -1,5 +1,6 @@
 package dev.cipolla.engine;
 
+import dev.cipolla.catalog.Catalog;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Command;
 import dev.cipolla.exec.Control;
@@ -36,6 +37,9 @@ final class Batch {
   private final List<List<Value>> waitingParameters = new ArrayList<>();
   private @Nullable SQLException failure;
   private boolean stopped;
+
+  /** The catalog of the waiting commands. The session may since have moved on to a newer one. */
+  private @Nullable Catalog plannedBy;
 
   Batch(EngineSession session, Routed routed, Control control, boolean continuesAfterError) {
     this.session = session;
@@ -88,11 +92,13 @@ final class Batch {
 
   List<Result.Count> run(List<List<Value>> batch) throws SQLException {
     for (int i = 0; i < batch.size() && !stopped; i++) {
+      Catalog catalog = session.store().current();
       Command command = session.batchable(routed, batch.get(i), control);
       if (command == null || (!waiting.isEmpty() && !waiting.get(0).sql().equals(command.sql()))) {
         flush();
       }
       if (command != null) {
+        plannedBy = waiting.isEmpty() ? catalog : plannedBy;
         waiting.add(command);
         waitingParameters.add(batch.get(i));
       } else {
@@ -151,7 +157,9 @@ final class Batch {
             e instanceof BatchUpdateException partial && partial.getLargeUpdateCounts() != null
                 ? partial.getLargeUpdateCounts()
                 : new long[0];
-        boolean stale = session.recover(e);
+        boolean stale =
+            session.recover(e)
+                || (session.dialect().mayBeStale(e) && session.store().current() != plannedBy);
         for (int i = 0; i < (stale ? waiting.size() : done.length); i++) {
           if (stale && (i >= done.length || done[i] == java.sql.Statement.EXECUTE_FAILED)) {
             runAlone(waitingParameters.get(i));

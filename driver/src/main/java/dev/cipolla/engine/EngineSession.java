@@ -14,6 +14,7 @@ import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Executor;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.exec.Runner.Description;
 import dev.cipolla.exec.Server;
 import dev.cipolla.exec.StandaloneContext;
 import dev.cipolla.plan.Inputs;
@@ -129,22 +130,18 @@ final class EngineSession implements Session {
 
   /** A name that is new here may be a view that another process has just put into the catalog. */
   private boolean hasNewerCatalogFor(Routed routed) throws SQLException {
-    boolean asked = false;
-    for (Routed.Part part : routed.parts()) {
-      boolean passes =
-          part.route() == Routed.Route.UNCHANGED
-              && part.effects().contains(Routed.Effect.NAMES_TABLES);
-      for (String name : passes ? part.shape().tableNames() : Set.<String>of()) {
-        if (routed.cache().unguarded.get(name) == null) {
-          state.diagnostics.saveFromProbe();
-          if (!asked && store.refresh(raw) != routed.cache().catalog() && imagined == null) {
-            return true;
-          }
-          asked = true;
-          routed.cache().unguarded.put(name, true);
-        }
-      }
+    List<String> unseen = TableGuard.unseen(routed);
+    if (unseen.isEmpty()) {
+      return false;
     }
+    state.diagnostics.saveFromProbe();
+    store.refresh(raw);
+    // The wrapped driver may send the text as soon as it is prepared.
+    TableGuard.check(routed, store, raw);
+    if (store.current() != routed.cache().catalog() && imagined == null) {
+      return true;
+    }
+    unseen.forEach(name -> routed.cache().unguarded.put(name, true));
     return false;
   }
 
@@ -153,6 +150,7 @@ final class EngineSession implements Session {
     Routed routed = (Routed) prepared;
     if (routed.effects().contains(Routed.Effect.NAMES_TABLES)) {
       store.recent(raw);
+      TableGuard.check(routed, store, raw);
     }
     checkCounters(routed.parts().get(0));
     state.checkCalls(this, routed);

@@ -1,5 +1,6 @@
 package dev.cipolla.engine;
 
+import dev.cipolla.catalog.TableName;
 import dev.cipolla.sql.Shape;
 import java.util.List;
 import java.util.Set;
@@ -15,9 +16,18 @@ record Routed(
     Set<Effect> effects)
     implements Prepared {
   /** {@code parsed} is set for {@link Route#PLANNED} alone. */
-  record Part(Shape shape, Route route, @Nullable Parsed parsed, Set<Effect> effects) {
+  record Part(
+      Shape shape,
+      Route route,
+      @Nullable Parsed parsed,
+      Set<Effect> effects,
+      List<TableName> tables) {
     private static final Set<String> ROW_VERBS =
         Set.of("SELECT", "INSERT", "REPLACE", "UPDATE", "DELETE");
+
+    Part(Shape shape, Route route, @Nullable Parsed parsed, Set<Effect> effects) {
+      this(shape, route, parsed, effects, TableName.in(shape));
+    }
 
     /** Such a statement cannot begin or end a transaction, not even through a trigger. */
     boolean readsOrWritesRows() {

@@ -1,5 +1,6 @@
 package dev.cipolla.jdbc;
 
+import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.engine.Session;
 import dev.cipolla.error.Errors;
 import dev.cipolla.keys.KeySource;
@@ -29,9 +30,27 @@ public final class Connections {
   /** Connects with these keys and this policy, whatever the settings name. */
   public static Connection open(Settings settings, KeySource keys, @Nullable Policy policy)
       throws SQLException {
+    return open(settings, keys, policy, true);
+  }
+
+  /** For the command that fills a database, which is closed to all others until it is done. */
+  public static Connection openUnfinished(Settings settings, KeySource keys, Policy policy)
+      throws SQLException {
+    return open(settings, keys, policy, false);
+  }
+
+  private static Connection open(
+      Settings settings, KeySource keys, @Nullable Policy policy, boolean finished)
+      throws SQLException {
     Connection raw = openRaw(settings);
     try {
-      return new CipollaConnection(raw, keys, policy, settings);
+      CipollaConnection connection = new CipollaConnection(raw, keys, policy, settings);
+      CatalogStore store = connection.session().store();
+      store.connectsWith(() -> openRaw(settings));
+      if (finished) {
+        store.requireFinished(raw);
+      }
+      return connection;
     } catch (SQLException | RuntimeException e) {
       abandon(raw, e);
       throw e;
@@ -52,6 +71,7 @@ public final class Connections {
     }
     CipollaConnection connection =
         new CipollaConnection(raw, settings.keys(), settings.policy(), settings);
+    connection.session().store().requireFinished(raw);
     if (connection.options.connectorJ) {
       // The caller keeps the wrapped connection, and with this driver watching it costs nothing.
       connection.client.expose();

@@ -10,10 +10,12 @@ import dev.cipolla.value.Collation;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -36,7 +38,7 @@ public final class Keyring {
   Keyring(KeySource source, Slot slot, Map<String, DataKey> keys, Map<String, Slot> principals) {
     this.source = source;
     this.slot = slot;
-    this.keys = Map.copyOf(keys);
+    this.keys = Collections.unmodifiableMap(keys);
     this.principals = Map.copyOf(principals);
   }
 
@@ -122,11 +124,42 @@ public final class Keyring {
         });
   }
 
-  /** Forgets every other key. */
-  public Keyring retain(Set<String> ids) {
+  /** Whether the key has a Paillier key. */
+  public boolean adds(String keyId) {
+    DataKey key = keys.get(keyId);
+    return key != null && key.paillier() != null;
+  }
+
+  /**
+   * Forgets every other key. Those that are {@code retired} and not used stay the owner's alone.
+   */
+  public Keyring retain(Set<String> used, Set<String> retired) {
     Map<String, DataKey> kept = new HashMap<>(keys);
-    kept.keySet().retainAll(ids);
-    return withGrants(kept, held -> held.retainAll(ids));
+    kept.keySet().removeIf(id -> !used.contains(id) && !retired.contains(id));
+    return withGrants(kept, held -> held.retainAll(used));
+  }
+
+  /** A keyring of the new keys alone, or nothing if anything else has changed too. */
+  public Optional<Keyring> addedSince(Keyring earlier) {
+    Map<String, DataKey> added = new HashMap<>();
+    keys.forEach(
+        (id, key) -> {
+          if (earlier.keys.get(id) != key) {
+            added.put(id, key);
+          }
+        });
+    return keys.size() == earlier.keys.size() + added.size()
+            && added.keySet().stream().noneMatch(earlier::holds)
+            && grants().equals(earlier.grants())
+        ? Optional.of(withGrants(added, Set::clear))
+        : Optional.empty();
+  }
+
+  /** Takes in what {@link #addedSince} gave. */
+  public Keyring withKeysOf(Keyring added) {
+    Map<String, DataKey> all = new HashMap<>(keys);
+    all.putAll(added.keys);
+    return new Keyring(source, slot, all, principals);
   }
 
   private Keyring withGrants(Map<String, DataKey> newKeys, Consumer<Set<String>> change) {

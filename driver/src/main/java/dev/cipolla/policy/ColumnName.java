@@ -1,12 +1,10 @@
 package dev.cipolla.policy;
 
-import java.util.Locale;
-
 /** A column of a table. Both names are kept in lower case, because policies ignore case. */
 public record ColumnName(String table, String column) {
   public ColumnName {
-    table = table.toLowerCase(Locale.ROOT);
-    column = column.toLowerCase(Locale.ROOT);
+    table = Policy.fold(table);
+    column = Policy.fold(column);
   }
 
   /** Reads {@code TABLE.COLUMN}. */

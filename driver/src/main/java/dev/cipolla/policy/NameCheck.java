@@ -17,6 +17,7 @@ import java.util.Set;
 final class NameCheck {
   private final Policy policy;
   private final Map<String, List<String>> existing = new HashMap<>();
+  private final List<String> unnamed;
   private final List<SQLException> nearMisses = new ArrayList<>();
   private final Set<String> warnings = new LinkedHashSet<>();
 
@@ -27,6 +28,8 @@ final class NameCheck {
             existing
                 .computeIfAbsent(Policy.fold(table), name -> new ArrayList<>())
                 .addAll(columns.stream().map(Policy::fold).toList()));
+    unnamed =
+        existing.keySet().stream().filter(name -> !policy.tableNames().contains(name)).toList();
     compare();
   }
 
@@ -65,8 +68,6 @@ final class NameCheck {
 
   private void checkMissingTable(String table) {
     if (policy.protects(table)) {
-      List<String> unnamed =
-          existing.keySet().stream().filter(name -> !policy.tableNames().contains(name)).toList();
       findNearMiss("table ", table, unnamed);
     }
     warn("table " + table);
@@ -84,11 +85,8 @@ final class NameCheck {
   }
 
   private void findNearMiss(String prefix, String name, List<String> unprotected) {
-    // Names that differ in a number alone, like phone1 and phone2, are a series and no slip.
-    List<String> candidates =
-        unprotected.stream().filter(other -> !stem(other).equals(stem(name))).sorted().toList();
     Optional<String> meant =
-        name.length() < 4 ? Optional.empty() : Spelling.nearest(name, candidates);
+        unprotected.stream().filter(other -> Slips.mayMean(name, other)).sorted().findFirst();
     if (meant.isPresent()) {
       nearMisses.add(
           Errors.setup(
@@ -102,10 +100,6 @@ final class NameCheck {
                   + meant.get()
                   + " in the policy as plain."));
     }
-  }
-
-  private static String stem(String name) {
-    return name.replaceAll("[0-9]", "");
   }
 
   private void warn(String what) {

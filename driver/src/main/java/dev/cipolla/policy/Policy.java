@@ -6,6 +6,7 @@ import dev.cipolla.onion.Encoding;
 import dev.cipolla.onion.Form;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -24,12 +25,16 @@ import java.util.stream.Stream;
  */
 public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName>> joins) {
   public static final Policy EMPTY = new Policy(Map.of(), List.of());
-  static final String WILDCARD = "*";
+  public static final String WILDCARD = "*";
 
   public Policy {
     Map<String, Map<String, Rule>> copy = new LinkedHashMap<>();
     tables.forEach(
-        (table, rules) -> copy.put(table, Collections.unmodifiableMap(new LinkedHashMap<>(rules))));
+        (table, rules) -> {
+          Map<String, Rule> folded = new LinkedHashMap<>();
+          rules.forEach((column, rule) -> folded.put(fold(column), rule));
+          copy.put(fold(table), Collections.unmodifiableMap(folded));
+        });
     tables = Collections.unmodifiableMap(copy);
     joins = joins.stream().map(List::copyOf).toList();
   }
@@ -70,13 +75,37 @@ public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName
   public Policy with(String table, String column, Rule rule) {
     Map<String, Rule> rules = new LinkedHashMap<>(rules(table));
     rules.put(fold(column), rule);
+    return withTables(Map.of(fold(table), rules));
+  }
+
+  /** Replaces all rules of these tables. */
+  public Policy withTables(Map<String, Map<String, Rule>> replaced) {
+    if (replaced.isEmpty()) {
+      return this;
+    }
     Map<String, Map<String, Rule>> changed = new LinkedHashMap<>(tables);
-    changed.put(fold(table), rules);
+    changed.putAll(replaced);
     return new Policy(changed, joins);
   }
 
   public Policy withJoins(List<List<ColumnName>> more) {
-    return new Policy(tables, Stream.concat(joins.stream(), more.stream()).distinct().toList());
+    List<List<ColumnName>> all = Stream.concat(joins.stream(), more.stream()).distinct().toList();
+    return all.equals(joins) ? this : new Policy(tables, all);
+  }
+
+  /** The rules for one table, without any joins. */
+  public Policy only(String table) {
+    return new Policy(Map.of(table, rules(table)), List.of());
+  }
+
+  /** The protected tables whose names may be slips for this one, which the policy does not name. */
+  public List<String> misspellingsOf(String table) {
+    String name = fold(table);
+    return tables.containsKey(name)
+        ? List.of()
+        : tables.keySet().stream()
+            .filter(written -> Slips.mayMean(written, name) && protects(written))
+            .toList();
   }
 
   /**
@@ -132,11 +161,19 @@ public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName
     return new NameCheck(this, existing).warnings();
   }
 
-  Map<String, Rule> rules(String table) {
+  /** By column, in lower case. */
+  public Map<String, Rule> rules(String table) {
     return tables.getOrDefault(fold(table), Map.of());
   }
 
-  static String fold(String name) {
-    return name.toLowerCase(Locale.ROOT);
+  /** Equal for names that differ in case, or in how their accents are composed. */
+  public static String fold(String name) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    for (int i = 0; i < lower.length(); i++) {
+      if (lower.charAt(i) > '~') {
+        return Normalizer.normalize(lower, Normalizer.Form.NFC);
+      }
+    }
+    return lower;
   }
 }

@@ -91,6 +91,11 @@ final class PolicyReader {
       if (table.getKey().equals(Policy.WILDCARD)) {
         throw error(
             table.getValue().getKeyNode(), "only columns have a wildcard", "Name each table.");
+      } else if (table.getKey().contains(".")) {
+        throw error(
+            table.getValue().getKeyNode(),
+            "'" + table.getKey() + "' is not a table's name alone",
+            "Leave out the database's name, and put each column under its table.");
       }
       Map<String, Rule> rules = new LinkedHashMap<>();
       String expected = "the columns of " + table.getKey() + ", each with its rule";
@@ -179,10 +184,11 @@ final class PolicyReader {
   }
 
   private String name(Node node) throws SQLException {
-    if (node instanceof ScalarNode scalar
-        && !scalar.getValue().isBlank()
-        && scalar.getValue().length() <= MAX_NAME) {
-      return Policy.fold(scalar.getValue());
+    if (node instanceof ScalarNode scalar && scalar.getValue().length() <= MAX_NAME) {
+      String name = Slips.intended(scalar.getValue());
+      if (!name.isBlank()) {
+        return Policy.fold(name);
+      }
     }
     throw error(node, "expected a name", "Check the colons and the brackets.");
   }

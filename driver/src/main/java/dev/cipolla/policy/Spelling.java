@@ -10,11 +10,15 @@ public final class Spelling {
 
   /** The nearest candidate, if it is one slip away, or two in a long word. */
   public static Optional<String> nearest(String word, Collection<String> candidates) {
-    int allowed = word.length() < 10 ? 1 : 2;
     return candidates.stream()
-        .filter(candidate -> Math.abs(candidate.length() - word.length()) <= allowed)
-        .filter(candidate -> distance(word, candidate) <= allowed)
+        .filter(candidate -> isNear(word, candidate))
         .min(Comparator.comparingInt(candidate -> distance(word, candidate)));
+  }
+
+  static boolean isNear(String word, String candidate) {
+    int allowed = word.length() < 10 ? 1 : 2;
+    return Math.abs(candidate.length() - word.length()) <= allowed
+        && distance(word, candidate) <= allowed;
   }
 
   /** Counts insertions, deletions, replacements and swaps of neighbours. */

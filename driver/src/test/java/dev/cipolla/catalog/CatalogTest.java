@@ -164,7 +164,7 @@ class CatalogTest {
   @Test
   void refusesANewerFormat() throws SQLException {
     createTable();
-    byte[] body = Body.encode(Contents.NONE);
+    byte[] body = Body.encode(new Body.Stored(Contents.NONE, null));
     body[0] = 3;
     store(Keyring.create(TestKeys.owner()).seal(body));
     assertTrue(failsElsewhere(null).getMessage().contains("Upgrade Cipolla"));

@@ -38,7 +38,7 @@ class ContentsTest {
       b5Dlo76A6BmdFTEntcL6if6Ll9dkPWlSj8bImiuF2oqleRV3ppTRt7kAfgP7V4el
       """;
 
-  private static Contents sample() throws SQLException {
+  private static Body.Stored sample() throws SQLException {
     Policy policy =
         Policy.parse(
             "tables: {t: {a: [eq, sealed-order], z: plain}, u: {a: [eq]}}\njoins: [[t.a, u.a]]",
@@ -90,12 +90,15 @@ class ContentsTest {
             List.of(new View("v", List.of("a"), "SELECT a FROM t")),
             List.of(new Procedure("p", "CREATE PROCEDURE p() DO 1")),
             job);
-    return new Contents(
-        7,
-        schema,
-        new Pending(Schema.EMPTY, "t", "next", true, List.of("undo"), List.of("finish")),
-        Map.of(),
-        List.of());
+    Contents contents =
+        new Contents(
+            7,
+            schema,
+            new Pending(Schema.EMPTY, "t", "next", true, List.of("undo"), List.of("finish")),
+            Map.of(),
+            List.of(),
+            List.of());
+    return new Body.Stored(contents, null);
   }
 
   /** Stands for a feature of a later driver: it stores a row for each view. */
@@ -131,9 +134,10 @@ class ContentsTest {
     List<SchemaField> later = List.of(feature(false));
     byte[] body = Body.encode(sample(), later);
     assertThat(body[0]).as("the first release still reads it").isOne();
-    Contents today = Body.decode(body);
-    assertEquals(sample().schema(), today.schema());
-    assertThat(Body.decode(Body.encode(today), later).schema().procedure("LOUD")).isPresent();
+    Body.Stored today = Body.decode(body);
+    assertEquals(sample().contents().schema(), today.contents().schema());
+    assertThat(Body.decode(Body.encode(today), later).contents().schema().procedure("LOUD"))
+        .isPresent();
   }
 
   @Test
@@ -142,7 +146,7 @@ class ContentsTest {
     byte[] body = Body.encode(sample(), later);
     assertThat(body[0]).as("the first release refuses it").isEqualTo((byte) 2);
     assertThatThrownBy(() -> Body.decode(body)).hasMessageContainingAll("'shouting'", "Upgrade");
-    assertThat(Body.decode(body, later).schema().procedure("LOUD")).isPresent();
+    assertThat(Body.decode(body, later).contents().schema().procedure("LOUD")).isPresent();
   }
 
   @Test

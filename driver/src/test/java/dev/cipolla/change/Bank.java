@@ -42,6 +42,15 @@ final class Bank {
         notes: {body: [eq]}
       """;
 
+  static final String PLAIN =
+      """
+      tables:
+        accounts: {id: plain, balance: plain, owner: plain}
+        cards: {account: plain, number: plain}
+        loans: {account: plain}
+        notes: {body: plain}
+      """;
+
   private Bank() {}
 
   static Connection connect(String url, KeySource keys, String policy) throws SQLException {

@@ -14,6 +14,7 @@ final class Dying {
   private final Connection raw;
   private final boolean before;
   private boolean wroteRows;
+  private boolean markersOnly;
 
   private Dying(Connection raw, boolean before) {
     this.raw = raw;
@@ -22,6 +23,13 @@ final class Dying {
 
   static Connection of(Connection raw, boolean before) {
     return new Dying(raw, before).watch(Connection.class, raw);
+  }
+
+  /** Outlives a statement that only prepares a step, and that the next run would undo. */
+  static Connection afterMarker(Connection raw) {
+    Dying dying = new Dying(raw, false);
+    dying.markersOnly = true;
+    return dying.watch(Connection.class, raw);
   }
 
   private <T> T watch(Class<T> type, Object target) {
@@ -39,7 +47,7 @@ final class Dying {
     boolean changes =
         name.equals("execute")
                 && sql.matches("(?s)(ALTER|RENAME|CREATE|DROP) TABLE [`\"].*")
-                && !sql.matches(".*(ZEROFILL.*|DROP COLUMN `cipolla_key`)")
+                && (!markersOnly || sql.contains("cipolla_m_"))
             || name.equals("commit") && wroteRows;
     if (changes && before) {
       die();

@@ -30,7 +30,7 @@ class InterruptedChangeTest {
     void run(Connection raw) throws SQLException;
   }
 
-  /** Kills the work before and after each of its steps, and gives how often. */
+  /** Kills the work before, inside and after each of its steps, and gives how often. */
   private static int killAtEveryStep(String url, Work work) throws SQLException {
     List<List<String>> contents;
     try (Connection bank = Bank.connect(url)) {
@@ -39,7 +39,7 @@ class InterruptedChangeTest {
     for (int deaths = 0; deaths < 200; deaths++) {
       boolean finished = false;
       try (Connection raw = DriverManager.getConnection(url)) {
-        work.run(Dying.of(raw, deaths % 2 == 0));
+        work.run(deaths % 3 == 2 ? Dying.afterMarker(raw) : Dying.of(raw, deaths % 3 == 0));
         finished = true;
       } catch (SQLException e) {
         assertEquals("killed", e.getMessage());
@@ -79,7 +79,7 @@ class InterruptedChangeTest {
       assertEquals(keyCells.size(), Bank.cells(server, "loans").size());
       assertTrue(killAtEveryStep(url, raw -> Bank.migrate(Bank.commands(raw), Bank.NEXT)) >= 12);
       assertFalse(Bank.cells(server, "notes").contains("body"));
-      assertTrue(killAtEveryStep(url, raw -> Bank.migrate(Bank.commands(raw), "tables: {}")) >= 20);
+      assertTrue(killAtEveryStep(url, raw -> Bank.migrate(Bank.commands(raw), Bank.PLAIN)) >= 20);
       assertEquals(List.of("id", "balance", "owner", "touched"), Bank.cells(server, "accounts"));
       assertEquals(List.of("id", "body"), Bank.cells(server, "notes"));
       try (Connection bank = Bank.connect(url)) {
@@ -167,7 +167,7 @@ class InterruptedChangeTest {
       try (Connection bank = Bank.connect(url)) {
         assertEquals(contents, Bank.contents(bank));
       }
-      Bank.migrate(commands, "tables: {}");
+      Bank.migrate(commands, Bank.PLAIN);
       assertEquals(contents.subList(1, 5), Bank.contents(server).subList(1, 5));
     }
   }

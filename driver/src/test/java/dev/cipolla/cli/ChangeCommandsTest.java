@@ -118,7 +118,10 @@ class ChangeCommandsTest {
           assertThrows(SQLException.class, () -> Sql.execute(application, "UPDATE t SET pay = 0"))
               .getErrorCode());
     }
-    assertSays("(reveals more)", migrate(0, "tables: {}", "--yes"));
+    assertSays("No column needs to change", migrate(0, "tables: {}", "--yes"));
+    String plain =
+        "tables: {t: {'*': plain, pay: plain, code: plain, at: plain, f: plain}, u: {code: plain}}";
+    assertSays("(reveals more)", migrate(0, plain, "--yes"));
     assertEquals(original, everything());
   }
 

@@ -14,7 +14,7 @@ import javax.net.SocketFactory;
 
 /** A socket factory for Connector/J that keeps what the opening thread's connections send. */
 public final class WireTap extends StandardSocketFactory {
-  static final String OPTION =
+  public static final String OPTION =
       "&socketFactory="
           + (MySqlServer.isMariaDbConnector() ? ForMariaDb.class : WireTap.class).getName();
   static final ThreadLocal<ByteArrayOutputStream> SENT =
@@ -76,7 +76,7 @@ public final class WireTap extends StandardSocketFactory {
   }
 
   /** The markers that this thread has sent since the last call. */
-  static List<String> leaked(List<String> markers) {
+  public static List<String> leaked(List<String> markers) {
     byte[] sent = SENT.get().toByteArray();
     SENT.get().reset();
     return markers.stream().filter(marker -> Spellings.occurs(marker, sent)).toList();

@@ -142,7 +142,7 @@ class ConnectionsTest {
       String sql = "SELECT * FROM " + owner.getCatalog() + ".secret";
       assertThatThrownBy(() -> stranger.createStatement().execute(sql))
           .isInstanceOf(SQLFeatureNotSupportedException.class)
-          .hasMessageContaining("stored form");
+          .hasMessageContaining("another database");
       assertThatThrownBy(() -> stranger.prepareStatement(sql).executeQuery())
           .isInstanceOf(SQLFeatureNotSupportedException.class);
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.InputStream;
 import java.io.Reader;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -66,7 +67,13 @@ class ForwardingTest {
             Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {Connection.class},
-                (self, method, arguments) -> method.invoke(opened.get() ? mock : real, arguments));
+                (self, method, arguments) -> {
+                  try {
+                    return method.invoke(opened.get() ? mock : real, arguments);
+                  } catch (InvocationTargetException e) {
+                    throw e.getCause();
+                  }
+                });
     Connection wrapper = dev.cipolla.Cipolla.wrap(raw, twins.settings());
     opened.set(true);
     check(ForwardingConnection.class, wrapper, 35);

@@ -81,7 +81,7 @@ class KeyringTest {
             .withKey("a2", false, List.of("a"))
             .withKey("ab", false, List.of("a", "b"))
             .withKey("new", false, List.of())
-            .retain(Set.of("a2", "ab", "new"));
+            .retain(Set.of("a2", "ab", "new"), Set.of());
     assertThat(changed.grants()).isEqualTo(Map.of("ann", Set.of("a2")));
     assertThat(changed.holds("a")).isFalse();
   }

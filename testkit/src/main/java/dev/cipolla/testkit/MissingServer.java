@@ -1,6 +1,9 @@
 package dev.cipolla.testkit;
 
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.LifecycleMethodExecutionExceptionHandler;
 import org.opentest4j.TestAbortedException;
@@ -10,7 +13,11 @@ import org.opentest4j.TestAbortedException;
  * is set. JUnit runs the teardown of a set-up that was skipped half way, so as an extension this
  * excuses that teardown from finding nothing to close.
  */
-public final class MissingServer implements LifecycleMethodExecutionExceptionHandler {
+public final class MissingServer
+    implements LifecycleMethodExecutionExceptionHandler, ExecutionCondition {
+  private static final ExtensionContext.Namespace REASONS =
+      ExtensionContext.Namespace.create(MissingServer.class);
+
   private static final class Skipped extends TestAbortedException {
     private static final long serialVersionUID = 1;
 
@@ -27,10 +34,33 @@ public final class MissingServer implements LifecycleMethodExecutionExceptionHan
                 : new Skipped(remedy));
   }
 
+  /**
+   * A class that is aborted as a whole leaves no trace in the reports, so its tests are skipped.
+   */
+  @Override
+  public void handleBeforeAllMethodExecutionException(ExtensionContext context, Throwable error)
+      throws Throwable {
+    if (error instanceof Skipped) {
+      context.getStore(REASONS).put(Skipped.class, error.getMessage());
+    } else if (reason(context) == null) {
+      throw error;
+    }
+  }
+
+  @Override
+  public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+    String reason = reason(context);
+    return reason == null
+        ? ConditionEvaluationResult.enabled("No server is missing")
+        : ConditionEvaluationResult.disabled(reason);
+  }
+
   @Override
   public void handleAfterEachMethodExecutionException(ExtensionContext context, Throwable error)
       throws Throwable {
-    boolean skipped = context.getExecutionException().filter(Skipped.class::isInstance).isPresent();
+    boolean skipped =
+        reason(context) != null
+            || context.getExecutionException().filter(Skipped.class::isInstance).isPresent();
     if (!skipped || !(error instanceof NullPointerException)) {
       throw error;
     }
@@ -40,5 +70,9 @@ public final class MissingServer implements LifecycleMethodExecutionExceptionHan
   public void handleAfterAllMethodExecutionException(ExtensionContext context, Throwable error)
       throws Throwable {
     handleAfterEachMethodExecutionException(context, error);
+  }
+
+  private static @Nullable String reason(ExtensionContext context) {
+    return context.getStore(REASONS).get(Skipped.class, String.class);
   }
 }

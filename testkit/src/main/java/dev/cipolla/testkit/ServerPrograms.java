@@ -35,6 +35,7 @@ public final class ServerPrograms {
     return MissingServer.require(
         Stream.concat(onPath("mariadbd"), Stream.of(Path.of("/usr/sbin/mariadbd")))
             .filter(Files::isExecutable)
+            .filter(server -> onPath("mariadb-install-db").findAny().isPresent())
             .findFirst(),
         "No MariaDB. Install mariadb-server, or set CIPOLLA_TEST_MARIADB_URL");
   }

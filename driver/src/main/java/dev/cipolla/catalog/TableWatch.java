@@ -1,0 +1,330 @@
+package dev.cipolla.catalog;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.policy.Policy;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Job;
+import dev.cipolla.schema.Rules;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Table;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares the tables that statements name with the catalog, once in each lease. Restores and
+ * clients without the driver change tables and leave the catalog as it is. A harmless change is
+ * taken in, and any other stops the statement before a value is sent. Any thread may call it.
+ */
+final class TableWatch {
+  private static final int MOST_FINDINGS = 10_000;
+  private static final Pattern MARKER = Pattern.compile("(?i)cipolla_m_");
+
+  /**
+   * The outcome of one look at a table.
+   *
+   * @param outline changes with the table's definition; null if there is no such table
+   */
+  private record Finding(
+      Snapshot catalog, long nanoTime, @Nullable String outline, @Nullable Problem problem) {}
+
+  private enum Cause {
+    OTHER_DATABASE,
+    OTHER_DEFINITION,
+    UNFINISHED_CHANGE,
+    IN_THE_CLEAR
+  }
+
+  private record Problem(String what, String remedy, Cause cause) {
+    SQLException refusal() {
+      return Errors.refusal(what, remedy);
+    }
+  }
+
+  private final Source source;
+  private final Store store;
+  private final Policy given;
+  private final Map<TableName, Finding> findings = new ConcurrentHashMap<>();
+
+  TableWatch(Source source, Store store, Policy given) {
+    this.source = source;
+    this.store = store;
+    this.given = given;
+  }
+
+  void requireUsable(Connection raw, Collection<TableName> names) throws SQLException {
+    for (TableName name : names) {
+      requireUsable(raw, name);
+      for (TableName behind : store.current().tablesBehind(name.name())) {
+        requireUsable(raw, behind);
+      }
+    }
+  }
+
+  private void requireUsable(Connection raw, TableName name) throws SQLException {
+    Finding finding = findings.get(name);
+    if (finding == null
+        || finding.problem() != null
+        || finding.catalog() != store.current()
+        || System.nanoTime() - finding.nanoTime() > CatalogStore.LEASE.toNanos()) {
+      Problem problem = look(raw, name).problem();
+      if (problem != null) {
+        throw problem.refusal();
+      }
+    }
+  }
+
+  void requireDefinable(Connection raw, Collection<TableName> names) throws SQLException {
+    for (TableName name : names) {
+      Finding finding = look(raw, name);
+      if (finding.problem() != null && finding.problem().cause() == Cause.OTHER_DATABASE) {
+        throw finding.problem().refusal();
+      } else if (finding.outline() == null && isOwn(name)) {
+        requireNoSlip(raw, finding.catalog(), name.name());
+      }
+      // The statement is about to change it.
+      findings.remove(name);
+    }
+  }
+
+  List<SQLException> inspect(Connection raw, Collection<String> tables) throws SQLException {
+    List<SQLException> problems = new ArrayList<>();
+    for (String table : tables) {
+      findings.remove(new TableName(null, table));
+      Problem problem = look(raw, new TableName(null, table)).problem();
+      if (problem != null && problem.cause() == Cause.OTHER_DEFINITION) {
+        problems.add(problem.refusal());
+      }
+    }
+    return problems;
+  }
+
+  /** A new table must not stay plain because the policy has misspelt its name. */
+  private void requireNoSlip(Connection raw, Snapshot catalog, String name) throws SQLException {
+    for (String written : catalog.policy().misspellingsOf(name)) {
+      boolean meant =
+          Stream.concat(
+                  source.dialect.schemas().names(raw, false).stream(),
+                  store.retired().stream().map(Table::name))
+              .anyMatch(table -> Policy.fold(table).equals(written));
+      if (!meant) {
+        throw Errors.refusal(
+            "to leave the new table "
+                + name
+                + " unprotected, while the policy names the table "
+                + written
+                + ", which does not exist",
+            "Correct the name, or if both are meant, list "
+                + name
+                + " in the policy as '"
+                + name
+                + ": {}'.");
+      }
+    }
+  }
+
+  private boolean isOwn(TableName name) {
+    String database = name.database();
+    return database == null
+        || source
+            .dialect
+            .foldTableName(database)
+            .equals(source.dialect.foldTableName(source.database));
+  }
+
+  private Finding look(Connection raw, TableName name) throws SQLException {
+    Finding finding = lookOnce(raw, name);
+    // A change through the driver explains a difference too, once the catalog is up to date.
+    while (finding.problem() != null && isOwn(name)) {
+      source.reread(raw);
+      if (store.current() == finding.catalog()) {
+        break;
+      }
+      finding = lookOnce(raw, name);
+    }
+    if (findings.size() >= MOST_FINDINGS) {
+      findings.clear();
+    }
+    findings.put(name, finding);
+    return finding;
+  }
+
+  private Finding lookOnce(Connection raw, TableName name) throws SQLException {
+    long started = System.nanoTime();
+    Snapshot catalog = store.current();
+    String database = isOwn(name) ? source.database : Objects.requireNonNull(name.database());
+    String outline = source.table.outline(raw, database, name.name()).orElse(null);
+    Finding last = findings.get(name);
+    Problem problem = null;
+    if (!isOwn(name)) {
+      problem = inOtherDatabase(raw, database, name.name(), outline);
+    } else if (outline != null && !isUnchanged(last, catalog, name.name(), outline)) {
+      Optional<Table> known = catalog.table(name.name());
+      problem =
+          known.isPresent()
+              ? ofProtected(raw, catalog, known.get())
+              : ofPlain(raw, catalog, name.name(), outline);
+    }
+    return new Finding(catalog, started, outline, problem);
+  }
+
+  /** Spares describing a table again when some other table has changed the catalog. */
+  private static boolean isUnchanged(
+      @Nullable Finding last, Snapshot now, String name, String outline) {
+    return last != null
+        && last.problem() == null
+        && outline.equals(last.outline())
+        && last.catalog().table(name).equals(now.table(name))
+        && last.catalog().policy().rules(name).equals(now.policy().rules(name))
+        && now.schema().job() == null
+        && last.catalog().schema().job() == null
+        && last.catalog().state().contents().pending() == null
+        && Objects.equals(last.catalog().state().id(), now.state().id());
+  }
+
+  /**
+   * Of a database with a catalog of its own, only a table without a marker is known to be plain.
+   */
+  private @Nullable Problem inOtherDatabase(
+      Connection raw, String database, String name, @Nullable String outline) throws SQLException {
+    boolean hidden = outline != null && MARKER.matcher(outline).find();
+    if (!hidden && source.table.exists(raw, database)) {
+      hidden = !source.table.isBaseTable(raw, database, name);
+    }
+    return hidden
+        ? new Problem(
+            "a statement on "
+                + database
+                + "."
+                + name
+                + ", which another database's catalog protects or may protect",
+            "Open a connection to that database.",
+            Cause.OTHER_DATABASE)
+        : null;
+  }
+
+  private @Nullable Problem ofPlain(Connection raw, Snapshot catalog, String name, String outline)
+      throws SQLException {
+    if ((!MARKER.matcher(outline).find() && !catalog.policy().protects(name))
+        || catalog.view(name).isPresent()) {
+      return null;
+    }
+    Optional<Table> table = source.dialect.schemas().describe(raw, source.database, name);
+    if (table.isEmpty()) {
+      return null;
+    }
+    return Drift.marker(table.get()).isPresent()
+        ? new Problem(
+            "a statement on the table "
+                + name
+                + ", which is encrypted but which the catalog does not know",
+            "If it comes from a dump of this database, run 'cipolla adopt --table "
+                + name
+                + "'. If the catalog was restored, restore the newest one.",
+            Cause.OTHER_DEFINITION)
+        : inTheClear(name, table.get().columns(), catalog.policy());
+  }
+
+  private @Nullable Problem ofProtected(Connection raw, Snapshot catalog, Table known)
+      throws SQLException {
+    String name = known.name();
+    Table stored = catalog.state().schema().table(name).orElseThrow();
+    Job job = catalog.schema().job();
+    if (job != null && hasDetachedKey(catalog.schema(), name)) {
+      return new Problem(
+          "a statement on the table "
+              + name
+              + ", whose foreign keys 'cipolla "
+              + job.command()
+              + "' has not finished moving",
+          "Wait for that command, or run it again if it was stopped.",
+          Cause.UNFINISHED_CHANGE);
+    }
+    Pending pending = catalog.state().contents().pending();
+    boolean changing =
+        (job != null && job.tables().contains(name))
+            || (pending != null && pending.table().equals(name));
+    Optional<Table> physical =
+        changing || !source.table.showsDefinition(raw, source.database, name)
+            ? Optional.empty()
+            : source.dialect.schemas().describe(raw, source.database, name);
+    Table actual = known;
+    if (physical.isPresent()) {
+      Drift drift = new Drift(stored, physical.get(), catalog.schema());
+      Optional<String> obstacle = drift.obstacle();
+      if (obstacle.isPresent()) {
+        return new Problem(
+            "a statement on the table " + name + ", which " + obstacle.get(),
+            "Run 'cipolla adopt --table " + name + "' to take it into the catalog as it is now.",
+            Cause.OTHER_DEFINITION);
+      }
+      actual = drift.actual();
+      Problem exposed =
+          inTheClear(
+              name,
+              actual.columns().stream()
+                  .filter(column -> stored.column(column.name()).isEmpty())
+                  .toList(),
+              catalog.policy());
+      if (exposed != null) {
+        return new Problem(
+            exposed.what(),
+            "Run 'cipolla adopt --table " + name + "' to encrypt it.",
+            Cause.OTHER_DEFINITION);
+      } else if (!actual.equals(known)) {
+        // The difference may be one that the driver is making in another process just now.
+        source.refresh(raw);
+        if (store.current() == catalog) {
+          source.adjust(stored, actual);
+        }
+      }
+    }
+    Problem exposed = inTheClear(name, actual.columns(), given);
+    return exposed != null
+        ? exposed
+        : inTheClear(name, actual.columns(), source.knowledge().remembered());
+  }
+
+  private static boolean hasDetachedKey(Schema schema, String name) {
+    return schema.tables().stream()
+        .anyMatch(
+            table ->
+                table.foreignKeys().stream()
+                    .anyMatch(
+                        key ->
+                            key.link() == Table.Link.DETACHED
+                                && (table.name().equals(name) || key.parent().equals(name))));
+  }
+
+  static void requireMayBePlain(Table table, Policy policy) throws SQLException {
+    Problem problem = inTheClear(table.name(), table.columns(), policy);
+    if (problem != null) {
+      throw problem.refusal();
+    }
+  }
+
+  private static @Nullable Problem inTheClear(String table, List<Column> columns, Policy policy) {
+    for (Column column : columns) {
+      if (!column.isProtected() && !Rules.of(policy, table, column).isPlain()) {
+        return new Problem(
+            "a statement on the table "
+                + table
+                + ", which holds the protected column "
+                + column.name()
+                + " in the clear",
+            "Encrypt it with 'cipolla migrate'. If it is meant to be plain, name it so in the policy for that command, and restart the application with that policy.",
+            Cause.IN_THE_CLEAR);
+      }
+    }
+    return null;
+  }
+}

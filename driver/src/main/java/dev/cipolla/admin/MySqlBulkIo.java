@@ -184,27 +184,31 @@ final class MySqlBulkIo implements BulkIo {
     return true;
   }
 
-  /** A routine, trigger or event keeps running under the mode that it was created in. */
+  /**
+   * A routine, trigger or event keeps running under the mode and collation that it was created in.
+   */
   @Override
   public List<String> settingsFor(Connection source, SchemaObject object) throws SQLException {
     String query =
         switch (object.kind()) {
           case FUNCTION, PROCEDURE ->
-              "SELECT sql_mode, '+00:00' FROM information_schema.routines WHERE routine_schema = DATABASE() AND routine_name = ? AND routine_type = '"
+              "SELECT sql_mode, '+00:00', collation_connection FROM information_schema.routines WHERE routine_schema = DATABASE() AND routine_name = ? AND routine_type = '"
                   + object.kind()
                   + "'";
           case TRIGGER ->
-              "SELECT sql_mode, '+00:00' FROM information_schema.triggers WHERE trigger_schema = DATABASE() AND trigger_name = ?";
+              "SELECT sql_mode, '+00:00', collation_connection FROM information_schema.triggers WHERE trigger_schema = DATABASE() AND trigger_name = ?";
           case EVENT ->
-              "SELECT sql_mode, time_zone FROM information_schema.events WHERE event_schema = DATABASE() AND event_name = ?";
+              "SELECT sql_mode, time_zone, collation_connection FROM information_schema.events WHERE event_schema = DATABASE() AND event_name = ?";
           default -> null;
         };
     List<List<String>> rows = query == null ? List.of() : Sql.rows(source, query, object.name());
     if (rows.isEmpty() || !String.join("", rows.get(0)).matches("[\\w,:/+-]*")) {
-      return List.of(DEFINING);
+      String usual = Sql.column(source, "SELECT @@collation_connection").get(0);
+      return List.of(DEFINING, "SET collation_connection = '" + usual + "'");
     }
     return List.of(
-        "SET sql_mode = '" + rows.get(0).get(0) + "', time_zone = '" + rows.get(0).get(1) + "'");
+        "SET sql_mode = '" + rows.get(0).get(0) + "', time_zone = '" + rows.get(0).get(1) + "'",
+        "SET collation_connection = '" + rows.get(0).get(2) + "'");
   }
 
   @Override

@@ -32,6 +32,10 @@
       <artifactId>snakeyaml-engine</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
       <!-- For one class, which only an application's own Flyway loads. -->
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-core</artifactId>
@@ -128,6 +132,7 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/LICENSE*</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/services/java.security.Provider</exclude>
                     <exclude>module-info.class</exclude>
                     <!-- BouncyCastle's provider, which its service file would keep alive. -->
@@ -167,6 +172,10 @@
                 <relocation>
                   <pattern>org.snakeyaml</pattern>
                   <shadedPattern>dev.cipolla.shaded.snakeyaml</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.gson</pattern>
+                  <shadedPattern>dev.cipolla.shaded.gson</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

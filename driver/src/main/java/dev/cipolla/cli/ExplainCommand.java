@@ -9,7 +9,6 @@ import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
@@ -68,27 +67,12 @@ final class ExplainCommand extends Printing implements Callable<Integer> {
   }
 
   private void printJson(Runner.Description plan) {
-    out().println("{");
-    out().println("  \"sumsOnServer\": " + plan.sumsOnServer() + ",");
-    out().println("  \"server\": " + array(plan.server()) + ",");
-    out().println("  \"driver\": " + array(plan.driver()) + ",");
-    out().println("  \"hints\": " + array(plan.hints()));
-    out().println("}");
-  }
-
-  private static String array(List<String> texts) {
-    return texts.stream().map(ExplainCommand::string).toList().toString();
-  }
-
-  private static String string(String text) {
-    StringBuilder json = new StringBuilder("\"");
-    for (char c : text.toCharArray()) {
-      if (c < ' ') {
-        json.append("\\u").append(HexFormat.of().toHexDigits(c));
-      } else {
-        json.append(c == '"' || c == '\\' ? "\\" : "").append(c);
-      }
-    }
-    return json.append('"').toString();
+    Json fields =
+        new Json()
+            .with("sumsOnServer", plan.sumsOnServer())
+            .with("server", plan.server())
+            .with("driver", plan.driver())
+            .with("hints", plan.hints());
+    out().print(fields.oneLine());
   }
 }

@@ -1,54 +1,67 @@
 package dev.cipolla.policy;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.api.DumpSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Present;
+import org.snakeyaml.engine.v2.api.lowlevel.Serialize;
+import org.snakeyaml.engine.v2.common.FlowStyle;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
 
-/** Writes a policy as people would. */
+/** Writes a policy as people would: a line for each table, column and join. */
 final class PolicyWriter {
-  private static final Pattern BARE = Pattern.compile("(?!null$)[a-z_][a-z0-9_.]*");
+  /** Other names get double quotes, inside which spaces and line breaks of any kind survive. */
+  private static final Pattern BARE = Pattern.compile("[a-z_][a-z0-9_.-]*");
+
+  private static final DumpSettings SETTINGS =
+      DumpSettings.builder()
+          .setSplitLines(false)
+          .setIndicatorIndent(2)
+          .setIndentWithIndicator(true)
+          .build();
 
   private PolicyWriter() {}
 
   static String write(Policy policy) {
-    StringBuilder out = new StringBuilder(policy.tables().isEmpty() ? "tables: {}\n" : "tables:\n");
-    policy
-        .tables()
-        .forEach(
-            (table, rules) -> {
-              out.append(key("  ", table)).append(rules.isEmpty() ? ": {}\n" : ":\n");
-              rules.forEach(
-                  (column, rule) ->
-                      out.append(key("    ", column)).append(": ").append(rule).append('\n'));
-            });
+    List<NodeTuple> sections = new ArrayList<>();
+    Node tables = mapping(policy.tables(), rules -> mapping(rules, PolicyWriter::rule));
+    sections.add(new NodeTuple(scalar("tables"), tables));
     if (!policy.joins().isEmpty()) {
-      out.append("joins:\n");
-      for (List<ColumnName> group : policy.joins()) {
-        List<String> names = group.stream().map(name -> quote(name.toString())).toList();
-        out.append("  - ").append(names).append('\n');
-      }
+      List<Node> joins = policy.joins().stream().map(PolicyWriter::inlineList).toList();
+      sections.add(
+          new NodeTuple(scalar("joins"), new SequenceNode(Tag.SEQ, joins, FlowStyle.BLOCK)));
     }
-    return out.toString();
+    Node root = new MappingNode(Tag.MAP, sections, FlowStyle.BLOCK);
+    return new Present(SETTINGS)
+        .emitToString(new Serialize(SETTINGS).serializeOne(root).iterator());
   }
 
-  /** YAML reads a key of more than 1,024 characters only after a question mark. */
-  private static String key(String indent, String name) {
-    String quoted = quote(name);
-    return indent + (quoted.length() < 1000 ? quoted : "? " + quoted + "\n" + indent);
+  private static Node rule(Rule rule) {
+    return rule.isPlain() ? scalar("plain") : inlineList(rule.words());
   }
 
-  private static String quote(String name) {
-    if (BARE.matcher(name).matches()) {
-      return name;
-    }
-    StringBuilder quoted = new StringBuilder("\"");
-    for (int c : name.codePoints().toArray()) {
-      if (Character.isLetterOrDigit(c) || c >= ' ' && c <= '~' && c != '"' && c != '\\') {
-        quoted.appendCodePoint(c);
-      } else {
-        quoted.append(String.format(Locale.ROOT, "\\U%08x", c));
-      }
-    }
-    return quoted.append('"').toString();
+  private static <T> Node mapping(Map<String, T> entries, Function<T, Node> value) {
+    List<NodeTuple> tuples = new ArrayList<>();
+    entries.forEach((key, entry) -> tuples.add(new NodeTuple(scalar(key), value.apply(entry))));
+    return new MappingNode(Tag.MAP, tuples, FlowStyle.BLOCK);
+  }
+
+  private static Node inlineList(List<?> items) {
+    List<Node> nodes = items.stream().map(item -> scalar(item.toString())).toList();
+    return new SequenceNode(Tag.SEQ, nodes, FlowStyle.FLOW);
+  }
+
+  private static Node scalar(String text) {
+    boolean bare = BARE.matcher(text).matches();
+    return new ScalarNode(Tag.STR, text, bare ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED);
   }
 }

@@ -1,23 +1,26 @@
 package dev.cipolla.policy;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cipolla.error.Errors;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.HexFormat;
+import java.util.stream.IntStream;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
-/** Reads a file that a person saved: in UTF-8, UTF-16 or UTF-32, with or without a BOM. */
+/**
+ * Reads a file that a person saved: in UTF-8, or in the UTF-16 or UTF-32 that its byte order mark
+ * names.
+ */
 public final class TextFile {
   private TextFile() {}
 
@@ -28,19 +31,23 @@ public final class TextFile {
    */
   public static String read(Path file, String role, int maxBytes) throws SQLException {
     byte[] bytes = bytes(file, role, maxBytes);
-    Charset charset = charset(bytes);
-    CharBuffer text = CharBuffer.allocate(bytes.length);
-    boolean malformed = charset.newDecoder().decode(ByteBuffer.wrap(bytes), text, true).isError();
-    text.flip();
-    if (malformed) {
-      long line = text.chars().filter(c -> c == '\n').count() + 1;
+    // Windows programs may write UTF-16 without a byte order mark, which the reader goes by.
+    if (bytes.length > 2 && bytes[0] != 0 && bytes[1] == 0 && bytes[2] != 0) {
+      bytes =
+          ByteBuffer.allocate(bytes.length + 2).put("\uFEFF".getBytes(UTF_16LE)).put(bytes).array();
+    }
+    YamlUnicodeReader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes));
+    StringWriter text = new StringWriter();
+    try {
+      reader.transferTo(text);
+    } catch (IOException malformed) {
+      Charset charset = reader.getEncoding();
+      IntStream valid = new String(bytes, charset).chars().takeWhile(c -> c != '\uFFFD');
+      long line = valid.filter(c -> c == '\n').count() + 1;
       throw Errors.setup(
           file + ", line " + line + ": the text is not valid " + charset, "Save it as UTF-8.");
     }
-    while (text.hasRemaining() && text.charAt(0) == '\uFEFF') {
-      text.get();
-    }
-    return text.toString();
+    return text.toString().replaceFirst("^\uFEFF+", "");
   }
 
   /** The whole of a file that a user named, or an error that says why it cannot be had. */
@@ -59,20 +66,5 @@ public final class TextFile {
     } catch (IOException e) {
       throw Errors.setup(named + " cannot be read: " + e.getMessage(), "Check the path.");
     }
-  }
-
-  /** Without a BOM, the zeros around an ASCII first character tell, as in the YAML standard. */
-  private static Charset charset(byte[] bytes) {
-    String start = HexFormat.of().formatHex(bytes, 0, Math.min(4, bytes.length));
-    if (start.startsWith("0000")) {
-      return Charset.forName("UTF-32BE");
-    }
-    if (start.matches("(fffe|..00)0000")) {
-      return Charset.forName("UTF-32LE");
-    }
-    if (start.matches("(feff|00).*")) {
-      return UTF_16BE;
-    }
-    return start.matches("(fffe|..00).*") ? UTF_16LE : UTF_8;
   }
 }

@@ -21,6 +21,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -52,11 +53,17 @@ public final class Procedures {
     return new Program(runner, new Procedure("", createSql)).entry().signature().name();
   }
 
-  /** The queries, writes and expressions in the body of a CREATE PROCEDURE. */
-  public static List<Statement> statements(String createSql, Syntax syntax) throws SQLException {
-    List<Statement> statements = new ArrayList<>();
+  /** A query, write or expression, with the lower-case names of the variables that it can see. */
+  public record BodyStatement(Statement statement, Set<String> variables) {}
+
+  /** The statements in the body of a CREATE PROCEDURE. */
+  public static List<BodyStatement> statements(String createSql, Syntax syntax)
+      throws SQLException {
+    List<BodyStatement> statements = new ArrayList<>();
     for (Step step : Routine.parse(new Procedure("", createSql), syntax, "binary").steps()) {
-      step.parts().forEach(sql -> statements.add(sql.statement()));
+      step.parts()
+          .forEach(
+              sql -> statements.add(new BodyStatement(sql.statement(), sql.variables().keySet())));
     }
     return statements;
   }

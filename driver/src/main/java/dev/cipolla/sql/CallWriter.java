@@ -10,7 +10,7 @@ public final class CallWriter {
 
   /**
    * Takes arguments that are safe as operands, and gives text that is one too. Each argument is
-   * written once and in order, but for TRIM: see {@link #reversesArguments}.
+   * written once and in order, but for the two of TRIM, which change places.
    */
   public static String write(
       String name, @Nullable String option, List<String> arguments, Syntax syntax) {
@@ -64,11 +64,6 @@ public final class CallWriter {
       }
       default -> function(name, option, arguments, syntax);
     };
-  }
-
-  /** True where the text has the two arguments swapped, and so their placeholders too. */
-  public static boolean reversesArguments(String name) {
-    return name.equals("TRIM");
   }
 
   /** A string literal for this syntax. */

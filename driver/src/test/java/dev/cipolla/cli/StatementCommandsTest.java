@@ -176,6 +176,52 @@ class StatementCommandsTest {
   }
 
   @Test
+  void trainResolvesNamesAsThePlannerDoes() throws Exception {
+    createPlain();
+    String workload =
+        """
+        SELECT pay AS p FROM staff ORDER BY 1 LIMIT ?;
+        SELECT * FROM staff WHERE (name, active) IN ((?, ?), (?, ?));
+        WITH s (day) AS (SELECT hired FROM staff) SELECT * FROM guest WHERE seen IN (SELECT day FROM s);
+        SELECT LEFT(notes, ?), COUNT(*) FROM staff GROUP BY LEFT(notes, ?) HAVING MAX(hired) > ?;
+        UPDATE staff SET pay = DEFAULT WHERE nmae = ?;
+        DELETE FROM guest WHERE seen > NOW() - INTERVAL ? DAY;
+        """;
+    String scope =
+        file("few.yaml", "tables: {staff: {name: [], pay: [], hired: []}, guest: {seen: []}}");
+    Run run = run("train", "--policy", scope, file("w.sql", workload));
+    assertEquals(
+        """
+        tables:
+          guest:
+            seen: [eq, order]  # eq: w.sql:3; order: w.sql:6
+          staff:
+            name: [eq]  # eq: w.sql:2
+            pay: [order]  # order: w.sql:1
+            hired: [eq]  # eq: w.sql:3
+        joins:
+          - [guest.seen, staff.hired]  # w.sql:3
+        """,
+        run.out(),
+        run.err());
+    assertTrue(run.err().matches("cipolla: w.sql:5 is left out: .*nmae.*\\s+"), run.err());
+  }
+
+  @Test
+  void trainRejectsAnUnknownKey() throws Exception {
+    Run run = run("train", file("slip.yaml", "queries:\n  a: SELECT 1\n  b:\n    slq: SELECT 2\n"));
+    assertEquals(1, run.code());
+    assertTrue(run.err().contains("line 4: unknown key 'slq'. Did you mean 'sql'?"), run.err());
+  }
+
+  @Test
+  void explainEscapesAsJsonDoes() throws IOException {
+    createEncrypted("tables: {staff: {name: [eq]}}");
+    String json = run("explain", "--json", "SELECT '\u001b\u00a0\"'").out();
+    assertTrue(json.contains("[\"SELECT '\\u001b\u00a0\\\"'\"]"), json);
+  }
+
+  @Test
   void trainLearnsFromWhatTheDriverRecorded() throws Exception {
     createEncrypted("tables: {staff: {name: [], pay: []}}");
     Path recording = folder.resolve("recorded.sql");

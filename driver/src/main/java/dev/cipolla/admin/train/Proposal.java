@@ -191,7 +191,8 @@ final class Proposal {
     StringBuilder text = new StringBuilder();
     Iterator<String> comment = comments.iterator();
     for (String line : policy.withJoins(List.copyOf(joins.keySet())).text().lines().toList()) {
-      String why = comment.next();
+      // A very long name takes two lines, of which the first starts with a question mark.
+      String why = line.stripLeading().startsWith("? ") ? "" : comment.next();
       text.append(line).append(why.isEmpty() ? "" : "  # " + oneLine(why)).append('\n');
     }
     notes.forEach(note -> text.append("# ").append(oneLine(note)).append('\n'));

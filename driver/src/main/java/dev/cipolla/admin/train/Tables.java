@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -36,7 +35,6 @@ final class Tables {
   final List<List<ColumnName>> foreignKeys = new ArrayList<>();
 
   private final Connection connection;
-  private final Map<String, List<ColumnName>> byTable = new HashMap<>();
   private final Map<ColumnName, Double> shares = new HashMap<>();
 
   Tables(Connection connection) throws SQLException {
@@ -81,7 +79,6 @@ final class Tables {
     ColumnName column = new ColumnName(table, name);
     boolean text = forms.contains(Form.SEARCH);
     columns.put(column, new Facts(table, name, forms, text, computed || forms.isEmpty()));
-    byTable.computeIfAbsent(column.table(), key -> new ArrayList<>()).add(column);
   }
 
   private static Set<Form> forms(int type, String typeName) {
@@ -135,11 +132,6 @@ final class Tables {
                 new ColumnName(rows.getString("PKTABLE_NAME"), rows.getString("PKCOLUMN_NAME"))));
       }
     }
-  }
-
-  /** Empty if there is no such table. */
-  List<ColumnName> columnsOf(String table) {
-    return byTable.getOrDefault(table.toLowerCase(Locale.ROOT), List.of());
   }
 
   Facts facts(ColumnName column) {

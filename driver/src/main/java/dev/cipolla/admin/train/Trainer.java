@@ -2,20 +2,30 @@ package dev.cipolla.admin.train;
 
 import static dev.cipolla.schema.Names.CATALOG;
 
-import dev.cipolla.catalog.Catalog;
-import dev.cipolla.dialect.Dialect;
 import dev.cipolla.engine.Session;
 import dev.cipolla.error.Errors;
 import dev.cipolla.jdbc.Connections;
+import dev.cipolla.plan.Inputs;
+import dev.cipolla.plan.bind.Binding;
+import dev.cipolla.plan.bind.Bound;
+import dev.cipolla.plan.bind.QueryBinder;
+import dev.cipolla.plan.bind.Scope;
 import dev.cipolla.policy.ColumnName;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.routine.CallStatement;
+import dev.cipolla.routine.Procedures;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.From;
+import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.Syntax;
+import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,7 +33,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads statements, and proposes a policy for them. It changes nothing in the database. */
+/**
+ * Reads statements, and proposes a policy for them. Each is bound as the planner would bind it, so
+ * one that names a missing column is an error. Nothing is run or changed. Not thread-safe.
+ */
 public final class Trainer {
   private static final Set<String> WITH_FILTERS =
       Set.of("SELECT", "UPDATE", "DELETE", "INSERT", "REPLACE");
@@ -33,16 +46,13 @@ public final class Trainer {
                   + " OPTIMIZE RELEASE RENAME REVOKE ROLLBACK SAVEPOINT SET SHOW START TRUNCATE UNLOCK USE")
               .split(" "));
 
-  private final Syntax syntax;
   private final Tables tables;
-  private final Definitions definitions;
+  private final TrainingSchemas schemas;
   private final Demands demands = new Demands();
 
-  private Trainer(Connection logical, Connection raw, @Nullable Catalog catalog)
-      throws SQLException {
-    this.syntax = Dialect.of(raw).environment(raw).syntax();
+  private Trainer(Connection logical, Connection raw, Schema stored) throws SQLException {
     this.tables = new Tables(logical);
-    this.definitions = new Definitions(raw, syntax, catalog);
+    this.schemas = new TrainingSchemas(raw, stored);
   }
 
   public static boolean isEncrypted(Connection raw) throws SQLException {
@@ -50,35 +60,70 @@ public final class Trainer {
   }
 
   public static Trainer ofPlain(Connection connection) throws SQLException {
-    return new Trainer(connection, connection, null);
+    return new Trainer(connection, connection, Schema.EMPTY);
   }
 
   /** Takes a connection through the encrypting driver. */
   public static Trainer ofEncrypted(Connection connection) throws SQLException {
     Session session = Connections.session(connection);
-    return new Trainer(connection, session.raw(), session.store().current());
+    return new Trainer(connection, session.raw(), session.store().current().schema());
   }
 
   public Syntax syntax() {
-    return syntax;
+    return schemas.environment().syntax();
   }
 
   /** Takes note of a statement. Those that read no rows, such as DDL and COMMIT, need nothing. */
   public void add(Workload.Entry entry) throws SQLException {
-    Analyzer analyzer = new Analyzer(tables, definitions, demands, entry.name());
-    for (Shape shape : Shape.split(entry.sql(), syntax)) {
+    for (Shape shape : Shape.split(entry.sql(), syntax())) {
       if (shape.verb().equals("CALL")) {
-        for (Statement statement : definitions.procedure(CallStatement.of(shape).procedure())) {
-          analyzer.statement(statement);
+        for (Procedures.BodyStatement part :
+            schemas.procedure(CallStatement.of(shape).procedure())) {
+          Map<String, Value> variables = new HashMap<>();
+          part.variables().forEach(name -> variables.put(name, Value.NULL));
+          add(entry, part.statement(), Inputs.named(variables, Set.of()));
         }
       } else if (WITH_FILTERS.contains(shape.verb())) {
-        analyzer.statement(shape.parse());
+        List<Value> unknown = Collections.nCopies(shape.placeholders(), Value.NULL);
+        add(entry, shape.parse(), Inputs.of(shape.values(unknown)));
       } else if (!WITHOUT_FILTERS.contains(shape.verb()) && !shape.tokens().atEnd()) {
         throw Errors.setup(
             "Its first word starts no statement that training knows",
             "Look for a slip, or for an invisible character such as a no-break space.");
       }
     }
+  }
+
+  private void add(Workload.Entry entry, Statement statement, Inputs inputs) throws SQLException {
+    Query query = rowsRead(statement);
+    if (query != null) {
+      Binding binding = new Binding(schemas, inputs, false);
+      Bound bound = new QueryBinder(binding).bind(query, Scope.empty(binding));
+      new DemandFinder(tables, demands, entry.name()).visitQuery(bound.relation());
+    }
+  }
+
+  /** The query that finds a statement's rows; null for an INSERT of given values. */
+  private static @Nullable Query rowsRead(Statement statement) {
+    if (statement instanceof Statement.Update update) {
+      List<Query.Item> values =
+          update.assignments().stream()
+              .filter(set -> !(set.value() instanceof Expr.Default))
+              .<Query.Item>map(set -> new Query.Single(set.value(), "", false))
+              .toList();
+      Query.Select rows = select(values, update.from(), update.where());
+      return new Query(update.with(), rows, update.orderBy(), update.limit(), null, null);
+    } else if (statement instanceof Statement.Delete delete) {
+      Query.Select rows = select(List.of(), delete.from(), delete.where());
+      return new Query(delete.with(), rows, delete.orderBy(), delete.limit(), null, null);
+    } else if (statement instanceof Statement.Insert insert) {
+      return insert.query();
+    }
+    return statement instanceof Statement.Select select ? select.query() : null;
+  }
+
+  private static Query.Select select(List<Query.Item> items, From from, @Nullable Expr where) {
+    return new Query.Select(false, items, from, where, List.of(), false, null);
   }
 
   /**

@@ -256,9 +256,7 @@
               <execution>
                 <id>default-test</id>
                 <configuration>
-                  <excludes>
-                    <exclude>**/*$*, MariaDb*Test</exclude>
-                  </excludes>
+                  <excludedGroups>mariadb-only</excludedGroups>
                 </configuration>
               </execution>
               <execution>
@@ -267,12 +265,7 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
-                  <includes>
-                    <include>MariaDb*Test, AnswersTest, GeneratedTest, IdiomsTest, ProceduresTest, GuardsTest, PushdownTest</include>
-                    <include>TypesOnTheServerTest, CreateTableTest, AlterTableTest, MigrationScriptTest, TpchTest</include>
-                    <include>ServerAgreementTest, CollationLearnerTest, CopyCommandsTest, ChangeCommandsTest, LiveTrafficTest</include>
-                    <include>SettersTest, GettersTest, StatementsTest, ConnectionsTest</include>
-                  </includes>
+                  <groups>mariadb-connector-j</groups>
                   <reportNameSuffix>mariadb</reportNameSuffix>
                   <systemPropertyVariables>
                     <test.server>mariadb</test.server>
@@ -286,11 +279,7 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
-                  <includes>
-                    <include>MariaDb*Test, AnswersTest, GeneratedTest, IdiomsTest, ProceduresTest, GuardsTest, PushdownTest</include>
-                    <include>TypesOnTheServerTest, CreateTableTest, AlterTableTest, MigrationScriptTest, TpchTest</include>
-                    <include>CopyCommandsTest, ConcurrencyTest, OutdatedClientTest</include>
-                  </includes>
+                  <groups>mariadb-own-driver</groups>
                   <reportNameSuffix>mariadb-connector</reportNameSuffix>
                   <systemPropertyVariables>
                     <test.server>mariadb</test.server>

@@ -121,7 +121,9 @@ final class CreateTable {
   static void requireSpelledRight(Policy policy, Table table) throws SQLException {
     try {
       if (policy.protects(table.name())) {
-        policy.check(Map.of(table.name(), table.columns().stream().map(Column::name).toList()));
+        policy
+            .only(table.name())
+            .check(Map.of(table.name(), table.columns().stream().map(Column::name).toList()));
       }
     } catch (SQLException e) {
       throw Errors.refusal("to define " + table.name(), String.valueOf(e.getMessage()));
@@ -278,7 +280,7 @@ final class CreateTable {
           Table.Link.WAITING);
     }
     Schema target =
-        JoinGroups.unify(bench.schema().withPolicy(policy).with(table), bench.schema(), false);
+        JoinGroups.unifyAround(name, bench.schema().withPolicy(policy).with(table), bench.schema());
     JoinGroups.run(bench, JoinGroups.moves(bench.schema().tables(), target));
     bench.create(name, bench.schema().withPolicy(policy).with(target.table(name).orElseThrow()));
     Repair.run(bench);

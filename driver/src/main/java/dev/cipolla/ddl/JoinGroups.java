@@ -6,21 +6,28 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.keys.Keyring;
 import dev.cipolla.onion.Encoding;
 import dev.cipolla.policy.ColumnName;
+import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Job;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +104,45 @@ final class JoinGroups {
         .orElse(null);
   }
 
+  /**
+   * As {@link #unify}, for a schema that differs from the present one by a new table. It looks only
+   * at the tables that foreign keys and joins connect with that.
+   */
+  static Schema unifyAround(String table, Schema schema, Schema present) throws SQLException {
+    Map<String, Set<String>> links = new HashMap<>();
+    BiConsumer<String, String> link =
+        (one, other) -> {
+          links.computeIfAbsent(Policy.fold(one), any -> new HashSet<>()).add(Policy.fold(other));
+          links.computeIfAbsent(Policy.fold(other), any -> new HashSet<>()).add(Policy.fold(one));
+        };
+    schema
+        .tables()
+        .forEach(
+            child -> child.foreignKeys().forEach(key -> link.accept(child.name(), key.parent())));
+    schema
+        .policy()
+        .joins()
+        .forEach(group -> group.forEach(name -> link.accept(group.get(0).table(), name.table())));
+    Set<String> reached = new HashSet<>(Set.of(Policy.fold(table)));
+    for (Deque<String> waiting = new ArrayDeque<>(reached); !waiting.isEmpty(); ) {
+      links.getOrDefault(waiting.pop(), Set.of()).stream()
+          .filter(reached::add)
+          .forEach(waiting::push);
+    }
+    UnaryOperator<Schema> part =
+        whole ->
+            whole.withTables(
+                whole.tables().stream()
+                    .filter(each -> reached.contains(Policy.fold(each.name())))
+                    .toList());
+    Schema result = schema;
+    for (Table unified : unify(part.apply(schema), part.apply(present), false).tables()) {
+      result =
+          result.table(unified.name()).orElseThrow() == unified ? result : result.with(unified);
+    }
+    return result;
+  }
+
   private Group current(Group group) {
     return Objects.requireNonNull(groups.get(group.members.get(0)));
   }
@@ -170,6 +216,9 @@ final class JoinGroups {
   static List<Job.Move> moves(List<Table> present, Schema target) {
     List<Job.Move> moves = new ArrayList<>();
     for (Table table : present) {
+      if (target.table(table.name()).equals(Optional.of(table))) {
+        continue;
+      }
       for (Column column : table.columns()) {
         target
             .table(table.name())

@@ -60,7 +60,6 @@ record Routed(
     CHANGES_SETTINGS,
     /** It may change a setting that only plans depend on. */
     MAY_CHANGE_SETTINGS,
-    MAY_BEGIN,
     CHANGES_TABLES,
     MAKES_TEMPORARY
   }

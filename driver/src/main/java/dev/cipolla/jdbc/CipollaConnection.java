@@ -154,7 +154,7 @@ final class CipollaConnection extends ForwardingConnection {
               level <= TRANSACTION_READ_COMMITTED
                   && !raw.getAutoCommit()
                   && client.mayBeInTransaction();
-          super.setTransactionIsolation(level);
+          raw.setTransactionIsolation(level);
           if (!weakerIsolationWaits) {
             session.transactionChanged(true);
           }

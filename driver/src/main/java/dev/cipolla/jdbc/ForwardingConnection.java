@@ -220,11 +220,6 @@ abstract class ForwardingConnection extends Wrapping implements Connection {
   }
 
   @Override
-  public void setTransactionIsolation(int level) throws SQLException {
-    raw.setTransactionIsolation(level);
-  }
-
-  @Override
   public void setTypeMap(Map<String, Class<?>> map) throws SQLException {
     raw.setTypeMap(map);
   }

@@ -23,8 +23,12 @@ public record Schema(
   public static final Schema EMPTY =
       new Schema(Policy.EMPTY, List.of(), List.of(), List.of(), null);
 
+  public Schema {
+    tables = TableList.of(tables);
+  }
+
   public Optional<Table> table(String name) {
-    return tables.stream().filter(table -> table.name().equals(name)).findFirst();
+    return TableList.of(tables).find(name);
   }
 
   public Optional<View> view(String name) {
@@ -44,12 +48,7 @@ public record Schema(
 
   /** Adds a table, or replaces the one of its name. */
   public Schema with(Table table) {
-    List<Table> all = new ArrayList<>(tables);
-    all.replaceAll(old -> old.name().equals(table.name()) ? table : old);
-    if (table(table.name()).isEmpty()) {
-      all.add(table);
-    }
-    return withTables(all);
+    return withTables(TableList.of(tables).with(table));
   }
 
   public Schema without(String table) {
@@ -57,7 +56,7 @@ public record Schema(
   }
 
   public Schema withTables(List<Table> list) {
-    return new Schema(policy, List.copyOf(list), views, procedures, job);
+    return new Schema(policy, list, views, procedures, job);
   }
 
   /** Changes every table's foreign keys to one parent. */

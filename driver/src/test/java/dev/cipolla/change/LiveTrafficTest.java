@@ -8,6 +8,7 @@ import dev.cipolla.catalog.TestKeys;
 import dev.cipolla.onion.Form;
 import dev.cipolla.policy.ColumnName;
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.OnMariaDb;
 import dev.cipolla.testkit.TestDatabase;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -23,9 +24,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag(OnMariaDb.CONNECTOR_J)
 class LiveTrafficTest {
   private static final ColumnName BALANCE = new ColumnName("accounts", "balance");
 

@@ -11,6 +11,7 @@ import dev.cipolla.jdbc.Connections;
 import dev.cipolla.onion.Form;
 import dev.cipolla.policy.ColumnName;
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.OnMariaDb;
 import dev.cipolla.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -20,9 +21,11 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Clients whose catalog, statement or snapshot is older than a change. */
+@Tag(OnMariaDb.OWN_DRIVER)
 class OutdatedClientTest {
   private static final ColumnName BALANCE = new ColumnName("accounts", "balance");
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cipolla.catalog.TestKeys;
 import dev.cipolla.policy.ColumnName;
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.OnMariaDb;
 import dev.cipolla.testkit.TestDatabase;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -19,9 +20,11 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Every key and CHECK holds between any two statements of a live change, and of its undoing. */
+@Tag(OnMariaDb.CONNECTOR_J)
 class RulesDuringChangeTest {
   private static final String PLAIN =
       "tables: {parent: {mail: plain, age: plain}, child: {mail: plain}, pet: {mail: plain}}";

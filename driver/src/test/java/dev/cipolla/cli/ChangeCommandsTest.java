@@ -16,6 +16,7 @@ import dev.cipolla.jdbc.Settings;
 import dev.cipolla.keys.KeySource;
 import dev.cipolla.keys.Keystore;
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.OnMariaDb;
 import dev.cipolla.testkit.TestDatabase;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -28,9 +29,11 @@ import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag(OnMariaDb.CONNECTOR_J)
 class ChangeCommandsTest {
   @TempDir Path folder;
   private TestDatabase database;

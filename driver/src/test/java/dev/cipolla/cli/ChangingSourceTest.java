@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cipolla.testkit.OnMariaDb;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A copy has all that its source has at the end, or fails. */
+@Tag(OnMariaDb.OWN_DRIVER)
 class ChangingSourceTest extends CommandTestBase {
   private static final String POLICY = "tables: {staff: {name: [eq]}}";
   private static final String COMPARING = "Comparing with the source";

@@ -6,12 +6,16 @@ import static dev.cipolla.cli.Terminal.throughDriver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag(OnMariaDb.CONNECTOR_J)
+@Tag(OnMariaDb.OWN_DRIVER)
 class CopyCommandsTest extends CommandTestBase {
   private static final String POLICY =
       "tables: {dept: {'*': [eq]}, emp: {id: [eq], dept: [eq], pay: [order]}, log: {what: []}}";

@@ -6,13 +6,16 @@ import static dev.cipolla.cli.Terminal.throughDriver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cipolla.schema.Names;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The commands that move views and routines must keep who owns them and who may call them. */
+@Tag(OnMariaDb.CONNECTOR_J)
 class DefinersTest extends CommandTestBase {
   private static final String POLICY = "tables: {staff: {pay: [order]}}";
   private static final String OWNERS =

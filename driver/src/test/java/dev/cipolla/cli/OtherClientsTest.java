@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.differential.WireTap;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What clients without the driver do to an encrypted database is taken in, or stopped. */
+@Tag(OnMariaDb.CONNECTOR_J)
 class OtherClientsTest extends OperatorTestBase {
   @Test
   void aTableThatThePolicyProtectsIsNotFilledInTheClear() throws Exception {

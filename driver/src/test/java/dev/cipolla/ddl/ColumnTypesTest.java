@@ -3,12 +3,15 @@ package dev.cipolla.ddl;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cipolla.schema.Members;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A protected column must get the type that the plain database would give it. */
+@Tag(OnMariaDb.CONNECTOR_J)
 class ColumnTypesTest {
   private static final String POLICY = "tables: {t: {'*': [], id: plain}, made: {'*': []}}";
 

@@ -1,11 +1,16 @@
 package dev.cipolla.ddl;
 
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Definitions in MariaDB's own syntax and form. The build runs it with each of the two drivers. */
 @EnabledIfSystemProperty(named = "test.server", matches = "mariadb")
+@Tag(OnMariaDb.CONNECTOR_J)
+@Tag(OnMariaDb.OWN_DRIVER)
+@Tag(OnMariaDb.ONLY)
 class MariaDbDefinitionsTest {
   private static final String POLICY =
       "tables: {t: {id: plain, e: [], f: [], g: [], '*': [eq]}, u: {'*': [eq, order]}, v: {'*': [eq]}, s: {name: [search], code: [sealed-eq]}}";

@@ -1,8 +1,12 @@
 package dev.cipolla.ddl;
 
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag(OnMariaDb.CONNECTOR_J)
+@Tag(OnMariaDb.OWN_DRIVER)
 class MigrationScriptTest {
   @Test
   void followsADumpAndALongRunOfMigrations() throws SQLException {

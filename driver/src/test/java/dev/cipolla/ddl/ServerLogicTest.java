@@ -3,12 +3,15 @@ package dev.cipolla.ddl;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.differential.Twins;
 import dev.cipolla.jdbc.Connections;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Views and routines on the server must neither expose protected data nor break its rules. */
+@Tag(OnMariaDb.CONNECTOR_J)
 class ServerLogicTest {
   private static final String POLICY =
       "tables: {crew: {name: [eq], cap: []}, badges: {code: [eq]}}";

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.OnMariaDb;
 import dev.cipolla.testkit.TestDatabase;
 import dev.cipolla.value.CharacterSet;
 import dev.cipolla.value.Collation;
@@ -25,10 +26,12 @@ import java.util.Random;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag(OnMariaDb.CONNECTOR_J)
 class CollationLearnerTest {
   private static final int[] ALPHABET =
       "aAáÄbsSß \t\0-_æe€ÿ\u0301가㉮豈\uF900\uFFFD😀😁𝐀".codePoints().toArray();

@@ -4,12 +4,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -18,6 +20,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Random schemas, policies and statements must give the plain database's answers, and send no
  * marker. {@code -Dseeds=1-200 -Dstatements=500} runs more of them.
  */
+@Tag(OnMariaDb.CONNECTOR_J)
+@Tag(OnMariaDb.OWN_DRIVER)
 class GeneratedTest {
   private static final List<String> URL_OPTIONS =
       List.of("", "", "&useServerPrepStmts=true", "&useAffectedRows=true");

@@ -1,18 +1,22 @@
 package dev.cipolla.differential;
 
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Statements that people write, and that the generator does not. */
+@Tag(OnMariaDb.CONNECTOR_J)
+@Tag(OnMariaDb.OWN_DRIVER)
 class IdiomsTest {
   private static final String POLICY =
       """

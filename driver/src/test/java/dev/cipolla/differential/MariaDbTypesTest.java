@@ -2,11 +2,13 @@ package dev.cipolla.differential;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,6 +16,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The class and text of each type on MariaDB. The build runs it with each of the two drivers. */
 @EnabledIfSystemProperty(named = "test.server", matches = "mariadb")
+@Tag(OnMariaDb.CONNECTOR_J)
+@Tag(OnMariaDb.OWN_DRIVER)
+@Tag(OnMariaDb.ONLY)
 class MariaDbTypesTest {
   private static final List<String> COLUMNS =
       """

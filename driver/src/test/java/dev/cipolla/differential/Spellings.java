@@ -16,14 +16,18 @@ import java.util.Locale;
 final class Spellings {
   private Spellings() {}
 
-  /** Whether the bytes hold the marker as text, as hexadecimal, or as a binary parameter. */
-  static boolean occurs(String marker, byte[] sent) {
-    String bytes = latin1(sent);
-    String folded = bytes.toLowerCase(Locale.ROOT);
-    byte[] text = marker.getBytes(StandardCharsets.UTF_8);
-    return folded.contains(latin1(text).toLowerCase(Locale.ROOT))
-        || folded.contains(HexFormat.of().formatHex(text))
-        || binary(marker).stream().anyMatch(bytes::contains);
+  /** The markers that the bytes hold as text, as hexadecimal, or as a binary parameter. */
+  static List<String> found(List<String> markers, String sent) {
+    String folded = sent.toLowerCase(Locale.ROOT);
+    return markers.stream()
+        .filter(
+            marker -> {
+              byte[] text = marker.getBytes(StandardCharsets.UTF_8);
+              return folded.contains(latin1(text).toLowerCase(Locale.ROOT))
+                  || folded.contains(HexFormat.of().formatHex(text))
+                  || binary(marker).stream().anyMatch(sent::contains);
+            })
+        .toList();
   }
 
   private static List<String> binary(String marker) {

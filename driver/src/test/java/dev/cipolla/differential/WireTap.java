@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import javax.net.SocketFactory;
 
@@ -77,8 +78,8 @@ public final class WireTap extends StandardSocketFactory {
 
   /** The markers that this thread has sent since the last call. */
   public static List<String> leaked(List<String> markers) {
-    byte[] sent = SENT.get().toByteArray();
+    String sent = SENT.get().toString(StandardCharsets.ISO_8859_1);
     SENT.get().reset();
-    return markers.stream().filter(marker -> Spellings.occurs(marker, sent)).toList();
+    return Spellings.found(markers, sent);
   }
 }

@@ -3,14 +3,18 @@ package dev.cipolla.engine;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cipolla.differential.Twins;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The policy decides where work is done, and never the answer. */
+@Tag(OnMariaDb.CONNECTOR_J)
+@Tag(OnMariaDb.OWN_DRIVER)
 class AnswersTest {
   @ParameterizedTest
   @CsvSource(

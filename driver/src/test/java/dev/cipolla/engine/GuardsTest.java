@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cipolla.differential.Outcome;
 import dev.cipolla.differential.Probe;
 import dev.cipolla.differential.Twins;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,6 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  * What would show protected data to the server, or is not understood, is refused before anything
  * changes.
  */
+@Tag(OnMariaDb.CONNECTOR_J)
+@Tag(OnMariaDb.OWN_DRIVER)
 class GuardsTest {
   private static Twins twins;
 

@@ -5,18 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cipolla.differential.Outcome;
 import dev.cipolla.differential.Probe;
 import dev.cipolla.differential.Twins;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * A locking read that the driver filters takes the rows, and leaves the locks, that the database
  * does.
  */
+@Tag(OnMariaDb.OWN_DRIVER)
 class LocksTest {
   private static final String POLICY = "tables: {job: {cost: [], owner: [order]}}";
 

@@ -1,11 +1,14 @@
 package dev.cipolla.engine;
 
 import dev.cipolla.differential.Twins;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Writes whose outcome the driver cannot match change nothing, and their near kin are answered. */
+@Tag(OnMariaDb.OWN_DRIVER)
 class RefusedWritesTest {
   private static Twins open() throws SQLException {
     Twins twins =

@@ -9,16 +9,19 @@ import dev.cipolla.differential.Probe;
 import dev.cipolla.differential.Twins;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a statement takes from its session, and leaves in it: hints, warnings and definitions. */
+@Tag(OnMariaDb.OWN_DRIVER)
 class SessionTest {
   private static Twins open(String options) throws SQLException {
     Twins twins = new Twins("tables: {t: {name: [eq], pay: []}}", options, List.of("Quillon"));

@@ -1,13 +1,16 @@
 package dev.cipolla.engine;
 
 import dev.cipolla.differential.Twins;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A write of several statements belongs to the application's transaction, however that began. */
+@Tag(OnMariaDb.OWN_DRIVER)
 class TransactionsTest {
   @ParameterizedTest
   @ValueSource(

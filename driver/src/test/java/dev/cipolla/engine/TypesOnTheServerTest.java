@@ -2,13 +2,17 @@ package dev.cipolla.engine;
 
 import dev.cipolla.differential.Twins;
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every type's least and greatest values, as conditions that the server decides on each onion. */
+@Tag(OnMariaDb.CONNECTOR_J)
+@Tag(OnMariaDb.OWN_DRIVER)
 class TypesOnTheServerTest {
   /** A type, and then values of it. */
   private static final String TYPES =

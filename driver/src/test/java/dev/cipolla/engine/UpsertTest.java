@@ -7,6 +7,7 @@ import dev.cipolla.differential.Outcome;
 import dev.cipolla.differential.Probe;
 import dev.cipolla.differential.Twins;
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -16,12 +17,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Upserts leave the rows, ids, counts and trigger runs that the plain database does. */
+@Tag(OnMariaDb.OWN_DRIVER)
 class UpsertTest {
   private static final String POLICY = "tables: {t: {mail: [eq], name: [], pay: [order]}}";
   private static final String[] STATE = {

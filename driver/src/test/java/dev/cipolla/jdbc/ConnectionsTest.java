@@ -9,6 +9,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.cipolla.Cipolla;
 import dev.cipolla.CipollaDataSource;
 import dev.cipolla.policy.Policy;
+import dev.cipolla.testkit.OnMariaDb;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Blob;
@@ -24,11 +25,13 @@ import javax.sql.DataSource;
 import javax.sql.XADataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag(OnMariaDb.CONNECTOR_J)
 class ConnectionsTest {
   private static Twins twins;
 

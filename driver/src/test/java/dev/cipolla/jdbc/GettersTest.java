@@ -2,6 +2,7 @@ package dev.cipolla.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cipolla.testkit.OnMariaDb;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -31,11 +32,13 @@ import java.util.stream.IntStream;
 import org.h2.util.DateTimeUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every getter on every type, against the wrapped driver on a plain table. */
+@Tag(OnMariaDb.CONNECTOR_J)
 class GettersTest {
   private static final String MYSQL_COLUMNS =
       """

@@ -10,16 +10,19 @@ import dev.cipolla.differential.Twins;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.plan.Planner;
 import dev.cipolla.schema.Names;
+import dev.cipolla.testkit.OnMariaDb;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What surrounds a procedure's body: its transaction, settings, rights and plans. */
+@Tag(OnMariaDb.OWN_DRIVER)
 class CallsTest {
   /** The driver finds only in the second row that it cannot change this script's case. */
   private static final String TRANSFER =

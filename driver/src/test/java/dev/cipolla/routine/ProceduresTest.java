@@ -3,6 +3,7 @@ package dev.cipolla.routine;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.cipolla.differential.Twins;
+import dev.cipolla.testkit.OnMariaDb;
 import java.math.BigDecimal;
 import java.sql.CallableStatement;
 import java.sql.Connection;
@@ -13,11 +14,14 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Procedures that the driver runs must behave as those that the server runs. */
+@Tag(OnMariaDb.CONNECTOR_J)
+@Tag(OnMariaDb.OWN_DRIVER)
 class ProceduresTest {
   private static Twins twins;
 

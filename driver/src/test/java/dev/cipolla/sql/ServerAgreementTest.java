@@ -9,6 +9,7 @@ import dev.cipolla.differential.MariaDbGaps;
 import dev.cipolla.differential.Outcome;
 import dev.cipolla.differential.Probe;
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.OnMariaDb;
 import dev.cipolla.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -17,11 +18,13 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The server must answer alike for a text and for the tree that the parser made of it. */
+@Tag(OnMariaDb.CONNECTOR_J)
 class ServerAgreementTest {
   private static final List<String> BINARY =
       List.of(

@@ -32,9 +32,9 @@ public interface Catalog {
   /** A protected table. Names match as they do on the server. */
   Optional<Table> table(String name);
 
-  /** Refuses a plain table of which the policy protects a column. */
-  default void requireMayBePlain(Table table) throws SQLException {
-    TableWatch.requireMayBePlain(table, policy());
+  /** Refuses a table that holds a column in the clear which must be protected. */
+  default void requireNoExposure(Table table) throws SQLException {
+    TableWatch.requireNoExposure(table, table.isProtected() ? List.of() : List.of(policy()));
   }
 
   Optional<View> view(String name);

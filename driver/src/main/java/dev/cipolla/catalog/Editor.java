@@ -97,7 +97,7 @@ public final class Editor implements AutoCloseable {
         .filter(id -> known == null || !known.holds(id))
         .forEach(promised::add);
     state = state.providing(List.of(schema), source.keys, raw);
-    return new Snapshot(state, schema, source.dialect);
+    return new Snapshot(state, schema, List.of(), source.dialect);
   }
 
   public void write(Schema schema) throws SQLException {

@@ -34,13 +34,19 @@ final class Snapshot implements Catalog {
   private final long version = VERSIONS.incrementAndGet();
   private final State state;
   private final Schema schema;
+  private final List<Policy> demanded;
   private final Dialect dialect;
   private final Set<String> guarded = new HashSet<>(List.of(Names.CATALOG, Names.LOCK));
   private final Map<String, Table> tables = new HashMap<>();
   private final Map<String, List<TableName>> behind = new ConcurrentHashMap<>();
   private final Map<Use, ColumnCipher> ciphers = new ConcurrentHashMap<>();
 
-  Snapshot(State state, Schema schema, Dialect dialect) {
+  /**
+   * {@code demanded} are the policies that the stored tables must satisfy, whatever the catalog
+   * says.
+   */
+  Snapshot(State state, Schema schema, List<Policy> demanded, Dialect dialect) {
+    this.demanded = demanded;
     this.state = state;
     this.schema = schema;
     this.dialect = dialect;
@@ -108,6 +114,11 @@ final class Snapshot implements Catalog {
   @Override
   public Optional<Table> table(String name) {
     return Optional.ofNullable(tables.get(dialect.foldTableName(name)));
+  }
+
+  @Override
+  public void requireNoExposure(Table table) throws SQLException {
+    TableWatch.requireNoExposure(table, table.isProtected() ? demanded : List.of(policy()));
   }
 
   @Override

@@ -35,7 +35,7 @@ final class Store implements CatalogStore {
   Store(Source source, @Nullable Policy given) {
     this.source = source;
     this.given = given;
-    this.watch = new TableWatch(source, this, given == null ? Policy.EMPTY : given);
+    this.watch = new TableWatch(source, this);
     this.current = at(Knowledge.NONE);
   }
 
@@ -84,8 +84,9 @@ final class Store implements CatalogStore {
   }
 
   private Current at(Knowledge knowledge) {
+    List<Policy> demanded = List.of(knowledge.remembered(), given == null ? Policy.EMPTY : given);
     return new Current(
-        knowledge, new Snapshot(knowledge.state(), schema(knowledge), source.dialect));
+        knowledge, new Snapshot(knowledge.state(), schema(knowledge), demanded, source.dialect));
   }
 
   @Override
@@ -170,6 +171,9 @@ final class Store implements CatalogStore {
   @Override
   public Catalog imagine(Connection raw, Schema schema) throws SQLException {
     return new Snapshot(
-        source.state().providing(List.of(schema), source.keys, raw), schema, source.dialect);
+        source.state().providing(List.of(schema), source.keys, raw),
+        schema,
+        List.of(),
+        source.dialect);
   }
 }

@@ -52,13 +52,11 @@ final class TableWatch {
 
   private final Source source;
   private final Store store;
-  private final Policy given;
   private final Map<TableName, Finding> findings = new ConcurrentHashMap<>();
 
-  TableWatch(Source source, Store store, Policy given) {
+  TableWatch(Source source, Store store) {
     this.source = source;
     this.store = store;
-    this.given = given;
   }
 
   void requireUsable(Connection raw, Collection<TableName> names) throws SQLException {
@@ -257,7 +255,6 @@ final class TableWatch {
         changing || !source.table.showsDefinition(raw, source.database, name)
             ? Optional.empty()
             : source.dialect.schemas().describe(raw, source.database, name);
-    Table actual = known;
     if (physical.isPresent()) {
       Drift drift = new Drift(stored, physical.get(), catalog.schema());
       Optional<String> obstacle = drift.obstacle();
@@ -267,7 +264,7 @@ final class TableWatch {
             "Run 'cipolla adopt --table " + name + "' to take it into the catalog as it is now.",
             Cause.OTHER_DEFINITION);
       }
-      actual = drift.actual();
+      Table actual = drift.actual();
       Problem exposed =
           inTheClear(
               name,
@@ -288,10 +285,7 @@ final class TableWatch {
         }
       }
     }
-    Problem exposed = inTheClear(name, actual.columns(), given);
-    return exposed != null
-        ? exposed
-        : inTheClear(name, actual.columns(), source.knowledge().remembered());
+    return null;
   }
 
   private static boolean hasDetachedKey(Schema schema, String name) {
@@ -305,10 +299,12 @@ final class TableWatch {
                                 && (table.name().equals(name) || key.parent().equals(name))));
   }
 
-  static void requireMayBePlain(Table table, Policy policy) throws SQLException {
-    Problem problem = inTheClear(table.name(), table.columns(), policy);
-    if (problem != null) {
-      throw problem.refusal();
+  static void requireNoExposure(Table table, List<Policy> policies) throws SQLException {
+    for (Policy policy : policies) {
+      Problem problem = inTheClear(table.name(), table.columns(), policy);
+      if (problem != null) {
+        throw problem.refusal();
+      }
     }
   }
 

@@ -342,9 +342,6 @@ final class SessionState implements Host {
                 "the encrypted table " + inDatabase + "." + name + " of another database",
                 "Open a connection to that database.");
       }
-      if (inDatabase == null && known.table().isPresent()) {
-        catalog().requireMayBePlain(known.table().get());
-      }
       return known.table();
     }
 

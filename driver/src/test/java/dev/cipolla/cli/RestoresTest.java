@@ -78,14 +78,15 @@ class RestoresTest extends OperatorTestBase {
     String insert = "INSERT INTO cards VALUES ('" + SECRET + "')";
     try (Connection running = application(1, "")) {
       Sql.execute(running, insert);
+      Sql.execute(running, "UPDATE staff SET dept = 4");
       olderCatalog.restore();
       try (Connection starting = application(2, "")) {
         assertThat(refusal(starting, insert)).contains("the catalog does not know");
       }
+      // Within the lease, it is the failing marker that makes the driver plan again.
       older.restore();
-      waitOutLease();
-      assertThat(refusal(running, insert)).contains("pan in the clear", "cipolla migrate");
       assertThat(refusal(running, "UPDATE staff SET dept = 5")).contains("dept in the clear");
+      assertThat(refusal(running, insert)).contains("pan in the clear", "cipolla migrate");
       migrate(newer);
       Sql.execute(running, insert);
       assertThat(WireTap.leaked(List.of(SECRET))).isEmpty();
@@ -97,8 +98,8 @@ class RestoresTest extends OperatorTestBase {
     String file = Files.writeString(Path.of(terminal.file("own.yaml")), POLICY).toString();
     try (Connection without = application(1, "");
         Connection with = application(2, "&cipolla.policy=" + file)) {
+      Sql.execute(with, "UPDATE staff SET name = name WHERE id = 0");
       migrate("tables: {staff: {name: plain, pay: [order]}}");
-      waitOutLease();
       Sql.execute(without, "UPDATE staff SET name = 'Cy' WHERE id = 1");
       assertThat(refusal(with, "UPDATE staff SET name = '" + SECRET + "'"))
           .contains("name in the clear");

@@ -116,6 +116,9 @@ public final class FromBinder {
     if (table.isEmpty()) {
       throw Fault.UNKNOWN_TABLE.error("Table '" + named.name() + "' doesn't exist");
     }
+    if (here) {
+      schemas.catalog().requireNoExposure(table.get());
+    }
     queries.checkReadable(table.get());
     return scan(named, here ? null : named.database(), table.get());
   }

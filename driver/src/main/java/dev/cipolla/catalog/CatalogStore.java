@@ -61,8 +61,15 @@ public interface CatalogStore {
    */
   void requireUsable(Connection raw, Collection<TableName> names) throws SQLException;
 
-  /** As {@link #requireUsable}, for DDL, which may drop such a table but not misspell a new one. */
-  void requireDefinable(Connection raw, Collection<TableName> names) throws SQLException;
+  /** As {@link #requireUsable}, but it asks now. Gives the catalog as it then is. */
+  Catalog confirm(Connection raw, Collection<TableName> names) throws SQLException;
+
+  /**
+   * As {@link #requireUsable}, for DDL. That may not misspell a new table, but may mend such a
+   * table unless it {@code holdsValues}.
+   */
+  void requireDefinable(Connection raw, Collection<TableName> names, boolean holdsValues)
+      throws SQLException;
 
   /** Asks about these tables now, and gives a refusal for each that needs to be adopted. */
   List<SQLException> inspect(Connection raw, Collection<String> tables) throws SQLException;

@@ -106,8 +106,15 @@ final class Store implements CatalogStore {
   }
 
   @Override
-  public void requireDefinable(Connection raw, Collection<TableName> names) throws SQLException {
-    watch.requireDefinable(raw, names);
+  public Catalog confirm(Connection raw, Collection<TableName> names) throws SQLException {
+    watch.confirm(raw, names);
+    return current();
+  }
+
+  @Override
+  public void requireDefinable(Connection raw, Collection<TableName> names, boolean holdsValues)
+      throws SQLException {
+    watch.requireDefinable(raw, names, holdsValues);
   }
 
   @Override

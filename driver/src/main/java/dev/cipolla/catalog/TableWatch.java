@@ -7,6 +7,7 @@ import dev.cipolla.schema.Job;
 import dev.cipolla.schema.Rules;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Shape;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -33,9 +34,14 @@ final class TableWatch {
    * The outcome of one look at a table.
    *
    * @param outline changes with the table's definition; null if there is no such table
+   * @param sources the tables and views of this database that it reads, if it is a view
    */
   private record Finding(
-      Snapshot catalog, long nanoTime, @Nullable String outline, @Nullable Problem problem) {}
+      Snapshot catalog,
+      long nanoTime,
+      @Nullable String outline,
+      List<TableName> sources,
+      @Nullable Problem problem) {}
 
   private enum Cause {
     OTHER_DATABASE,
@@ -61,30 +67,56 @@ final class TableWatch {
 
   void requireUsable(Connection raw, Collection<TableName> names) throws SQLException {
     for (TableName name : names) {
-      requireUsable(raw, name);
+      requireSourcesUsable(raw, requireUsable(raw, name));
       for (TableName behind : store.current().tablesBehind(name.name())) {
         requireUsable(raw, behind);
       }
     }
   }
 
-  private void requireUsable(Connection raw, TableName name) throws SQLException {
+  /** A view on the server, as from an older dump, passes its values on to its tables. */
+  private void requireSourcesUsable(Connection raw, Finding view) throws SQLException {
+    if (view.sources().isEmpty()) {
+      return;
+    }
+    List<TableName> reached = new ArrayList<>(view.sources());
+    for (int i = 0; i < reached.size(); i++) {
+      requireUsable(raw, reached.get(i)).sources().stream()
+          .filter(next -> !reached.contains(next))
+          .forEach(reached::add);
+    }
+  }
+
+  void confirm(Connection raw, Collection<TableName> names) throws SQLException {
+    for (TableName name : names) {
+      requireFine(look(raw, name));
+    }
+  }
+
+  private static Finding requireFine(Finding finding) throws SQLException {
+    if (finding.problem() != null) {
+      throw finding.problem().refusal();
+    }
+    return finding;
+  }
+
+  private Finding requireUsable(Connection raw, TableName name) throws SQLException {
     Finding finding = findings.get(name);
     if (finding == null
         || finding.problem() != null
         || finding.catalog() != store.current()
         || System.nanoTime() - finding.nanoTime() > CatalogStore.LEASE.toNanos()) {
-      Problem problem = look(raw, name).problem();
-      if (problem != null) {
-        throw problem.refusal();
-      }
+      return requireFine(look(raw, name));
     }
+    return finding;
   }
 
-  void requireDefinable(Connection raw, Collection<TableName> names) throws SQLException {
+  void requireDefinable(Connection raw, Collection<TableName> names, boolean holdsValues)
+      throws SQLException {
     for (TableName name : names) {
       Finding finding = look(raw, name);
-      if (finding.problem() != null && finding.problem().cause() == Cause.OTHER_DATABASE) {
+      if (finding.problem() != null
+          && (holdsValues || finding.problem().cause() == Cause.OTHER_DATABASE)) {
         throw finding.problem().refusal();
       } else if (finding.outline() == null && isOwn(name)) {
         requireNoSlip(raw, finding.catalog(), name.name());
@@ -172,7 +204,22 @@ final class TableWatch {
               ? ofProtected(raw, catalog, known.get())
               : ofPlain(raw, catalog, name.name(), outline);
     }
-    return new Finding(catalog, started, outline, problem);
+    return new Finding(catalog, started, outline, sources(database, outline), problem);
+  }
+
+  private List<TableName> sources(String database, @Nullable String outline) throws SQLException {
+    Optional<Shape> view =
+        outline == null ? Optional.empty() : source.table.viewIn(outline, source.dialect.syntax());
+    return view.stream()
+        .flatMap(shape -> TableName.in(shape).stream())
+        .filter(
+            name ->
+                isOwn(
+                    new TableName(
+                        Objects.requireNonNullElse(name.database(), database), name.name())))
+        .map(name -> new TableName(null, name.name()))
+        .distinct()
+        .toList();
   }
 
   /** Spares describing a table again when some other table has changed the catalog. */

@@ -61,6 +61,16 @@ final class CreateTable {
     String name = site.tableName(request.tokens);
     Site.requireUnreserved(name);
     int body = request.tokens.position();
+    if (!temporary && isGone(site, name)) {
+      request.change(
+          bench -> {
+            request.requireIdle(name);
+            if (isGone(site, name)) {
+              bench.editor().write(bench.schema().without(name));
+            }
+            return Result.Count.NONE;
+          });
+    }
     if (temporary && (site.guards(name) || site.schema().view(name).isPresent())) {
       throw Errors.refusal(
           "a temporary table with the protected name " + name, "Choose another name.");
@@ -95,6 +105,12 @@ final class CreateTable {
       result = Result.Count.NONE;
     }
     return first.query.isEmpty() ? result : first.fill(request);
+  }
+
+  /** Whether another client has dropped a table that the catalog still has. */
+  private static boolean isGone(Site site, String name) throws SQLException {
+    return site.schema().table(name).isPresent()
+        && site.schemas.describe(site.raw, null, name).isEmpty();
   }
 
   /** Reads the definition, applies the policy, and refuses what cannot be stored. */

@@ -1,5 +1,7 @@
 package dev.cipolla.dialect;
 
+import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Syntax;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -48,6 +50,11 @@ public interface CatalogTable {
    * is cheap, and starts no snapshot. Nothing if there is no such table that this user can see.
    */
   Optional<String> outline(Connection raw, String database, String table) throws SQLException;
+
+  /** The definition of a view, if the outline is one. */
+  default Optional<Shape> viewIn(String outline, Syntax syntax) throws SQLException {
+    return Optional.empty();
+  }
 
   /** The name that the server gives a table which was created without quotes. */
   default String spelling(String name) {

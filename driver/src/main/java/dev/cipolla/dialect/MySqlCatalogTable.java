@@ -2,6 +2,8 @@ package dev.cipolla.dialect;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.schema.Names;
+import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Syntax;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.regex.Pattern;
 final class MySqlCatalogTable extends StandardCatalogTable {
   private static final Pattern COUNTER = Pattern.compile(" AUTO_INCREMENT=(\\d+)");
   private static final Pattern ID = Pattern.compile("COMMENT 'catalog (\\w+)'");
+  private static final Pattern VIEW = Pattern.compile("CREATE (ALGORITHM|DEFINER|VIEW)\\b");
   private static final int DENIED = 1142;
   private static final int NOT_LOCKED = 1100;
   private static final String LOCK_NAME = "CONCAT('cipolla ', SHA1(?))";
@@ -63,6 +66,17 @@ final class MySqlCatalogTable extends StandardCatalogTable {
     } catch (SQLException e) {
       return absent(raw, e);
     }
+  }
+
+  @Override
+  public Optional<Shape> viewIn(String outline, Syntax syntax) throws SQLException {
+    if (!VIEW.matcher(outline).lookingAt()) {
+      return Optional.empty();
+    }
+    // In every mode the server writes strings in single quotes, with backslashes.
+    return Shape.split(outline, new Syntax(syntax.flavor(), syntax.version(), true, true, false))
+        .stream()
+        .findFirst();
   }
 
   @Override

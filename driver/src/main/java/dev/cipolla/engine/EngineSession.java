@@ -316,7 +316,7 @@ final class EngineSession implements Session {
       } catch (SQLException e) {
         boolean repeatable =
             part.route() == Routed.Route.PLANNED || part.route() == Routed.Route.UNCHANGED;
-        if (!repeatable || !dialect.mayBeStale(e) || !isOutdated(routed.cache())) {
+        if (!repeatable || !dialect.mayBeStale(e) || !isOutdated(routed.cache(), part)) {
           throw dialect.translate(e);
         }
       } finally {
@@ -327,20 +327,27 @@ final class EngineSession implements Session {
     throw Errors.retry("The catalog keeps changing");
   }
 
-  private boolean isOutdated(PlanCache cache) throws SQLException {
+  private boolean isOutdated(PlanCache cache, Routed.Part part) throws SQLException {
     if (cache.reliesOnFunctions() && !dialect.adds(raw)) {
       cache.retire();
       return true;
     }
-    return store.refresh(raw) != cache.catalog();
+    return store.refresh(raw) != cache.catalog()
+        || (part.route() == Routed.Route.PLANNED
+            && store.confirm(raw, part.tables()) != cache.catalog());
   }
 
   /** Other clients change plain tables without a trace in the catalog, so a write looks first. */
   private boolean mayRun(Plan plan) throws SQLException {
-    return plan.action() instanceof Plan.Select
-        || plan.plainTables().isEmpty()
-        || !isUnconfirmed(plan)
-        || view().confirms(plan);
+    if (plan.action() instanceof Plan.Select
+        || (plan.plainTables().isEmpty() && plan.plainPartsOf().isEmpty())
+        || !isUnconfirmed(plan)) {
+      return true;
+    }
+    SessionState.View view = view();
+    return view.confirms(plan)
+        && (plan.plainPartsOf().isEmpty()
+            || store.confirm(raw, plan.plainPartsOf()) == view.catalog());
   }
 
   /** A batch counts as one write, so it has each definition confirmed once. */

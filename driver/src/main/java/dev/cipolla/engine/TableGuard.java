@@ -5,6 +5,7 @@ import dev.cipolla.catalog.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
@@ -16,6 +17,21 @@ final class TableGuard {
   private static final Set<String> WITHOUT_VALUES =
       Set.of("DROP", "TRUNCATE", "GRANT", "REVOKE", "FLUSH", "LOCK", "UNLOCK", "USE");
 
+  /** DDL holds values of a column only after one of these words. */
+  private static final Set<String> BEFORE_VALUES =
+      Set.of(
+          "select",
+          "default",
+          "check",
+          "enum",
+          "set",
+          "as",
+          "values",
+          "procedure",
+          "function",
+          "trigger",
+          "event");
+
   private TableGuard() {}
 
   /** Asks the server only about tables whose lease has run out, and about those of DDL. */
@@ -23,7 +39,8 @@ final class TableGuard {
     for (Routed.Part part : routed.parts()) {
       String verb = part.shape().verb();
       if (DEFINING.contains(verb)) {
-        store.requireDefinable(raw, part.tables());
+        store.requireDefinable(
+            raw, part.tables(), !Collections.disjoint(part.shape().words(), BEFORE_VALUES));
       } else if (!WITHOUT_VALUES.contains(verb)) {
         store.requireUsable(raw, part.tables());
       }

@@ -1,5 +1,6 @@
 package dev.cipolla.plan;
 
+import dev.cipolla.catalog.TableName;
 import dev.cipolla.schema.Table;
 import dev.cipolla.value.Value;
 import java.util.List;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param parameters the statement's, and the slots after them
  * @param pinned the parameters that must have these values
  * @param secretParameters those that must stay off the server
+ * @param plainPartsOf the protected tables with whose plain columns or keys a write works in the
+ *     driver
  */
 public record Plan(
     Action action,
@@ -23,6 +26,7 @@ public record Plan(
     Map<Integer, Value> pinned,
     Set<Integer> secretParameters,
     List<PlainTable> plainTables,
+    List<TableName> plainPartsOf,
     Explanation explanation) {
   /** A table outside the catalog, as it was when the plan was made. */
   public record PlainTable(@Nullable String database, Table table) {}

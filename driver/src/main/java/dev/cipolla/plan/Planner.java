@@ -11,6 +11,7 @@ import dev.cipolla.plan.split.RowLockPlanner;
 import dev.cipolla.plan.split.Workspace;
 import dev.cipolla.plan.write.ChangePlanner;
 import dev.cipolla.plan.write.InsertPlanner;
+import dev.cipolla.plan.write.PlainParts;
 import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Statement;
 import java.sql.SQLException;
@@ -88,6 +89,7 @@ public final class Planner {
             Map.copyOf(binding.pinned()),
             secret,
             plain,
+            PlainParts.usedBy(action, binding),
             workspace.notes().explanation());
     PlanChecker.check(plan, inputs.secrets());
     return plan;

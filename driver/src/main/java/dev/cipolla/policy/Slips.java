@@ -1,6 +1,7 @@
 package dev.cipolla.policy;
 
 import java.text.Normalizer;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,6 +18,10 @@ final class Slips {
   private static final Pattern NOT_LETTER_OR_DIGIT = Pattern.compile("[^\\p{L}\\p{N}]");
   private static final Pattern DIGITS = Pattern.compile("[0-9]");
   private static final Pattern SEPARATORS = Pattern.compile("[.,;:|/\\s]+");
+
+  /** Reserved in SQL, so hardly a name that is still to come. */
+  private static final Set<String> WILDCARD_WORDS = Set.of("all", "default");
+
   private static final int SHORTEST_MISSPELLING = 4;
 
   private Slips() {}
@@ -30,14 +35,16 @@ final class Slips {
 
   /** Whether a name that matches nothing may stand for this existing one. Both are folded. */
   static boolean mayMean(String written, String existing) {
-    if (isMisspelling(written, existing)) {
+    if (isMisspelling(written, existing) || WILDCARD_WORDS.contains(written)) {
       return true;
     } else if (written.chars().allMatch(Slips::isOrdinary)
         && existing.chars().allMatch(Slips::isOrdinary)) {
       return written.replace("_", "").equals(existing.replace("_", ""));
     }
     String bare = bare(existing);
+    // An accent that was read in the wrong encoding leaves a wrong letter.
     return bare(written).equals(bare)
+        || isMisspelling(bare(written), bare)
         || bare(written).isEmpty()
         || SEPARATORS.splitAsStream(written).anyMatch(part -> bare(part).equals(bare))
         || fitsPattern(written, existing);

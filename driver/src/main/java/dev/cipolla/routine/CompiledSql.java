@@ -27,7 +27,8 @@ record CompiledSql(Compiled statement, Map<String, Value> inputs) {
     Map<String, Value> inputs = new LinkedHashMap<>();
     sql.variables().keySet().forEach(name -> inputs.put(name, Value.NULL));
     Set<String> secrets = new HashSet<>(secretVariables);
-    Statement statement = sql.withRowCount(0, inputs);
+    Sql.addCounters(inputs);
+    Statement statement = sql.statement();
     for (int column : destined) {
       statement = Outputs.rewrite(statement, column, leaf -> conceal(leaf, inputs, secrets));
     }

@@ -36,6 +36,7 @@ final class Machine {
   private final List<Result> results = new ArrayList<>();
   private long rowCount;
   private long totalCount;
+  private long foundRows;
 
   /**
    * Without a {@code transaction}, the caller sees to it that a failure leaves nothing half done.
@@ -131,7 +132,7 @@ final class Machine {
     } else if (sql.expression() instanceof Expr.Literal literal) {
       return literal.value();
     }
-    return query(sql, List.of(targets)).values().get(0).get(0);
+    return read(sql, List.of(targets)).values().get(0).get(0);
   }
 
   boolean holds(Sql condition) throws SQLException {
@@ -140,6 +141,12 @@ final class Machine {
 
   /** Runs a query, whose columns go to these targets. */
   Rows query(Sql sql, List<List<Target>> columns) throws SQLException {
+    Rows rows = read(sql, columns);
+    foundRows = rows.values().size();
+    return rows;
+  }
+
+  private Rows read(Sql sql, List<List<Target>> columns) throws SQLException {
     Rows rows = Rows.read((Result.Rows) execute(sql, columns));
     for (int i = 0; i < Math.min(columns.size(), rows.columns().size()); i++) {
       for (Target target : columns.get(i)) {
@@ -185,7 +192,9 @@ final class Machine {
 
   private void keep(Result result) throws SQLException {
     if (result instanceof Result.Rows rows) {
-      results.add(Rows.read(rows).asResult());
+      Rows all = Rows.read(rows);
+      foundRows = all.values().size();
+      results.add(all.asResult());
       rowCount = -1;
     } else {
       counted(((Result.Count) result).count());
@@ -208,11 +217,13 @@ final class Machine {
     List<Value> values = new ArrayList<>();
     for (Map.Entry<String, Value> input : compiled.inputs().entrySet()) {
       Target.Local variable = sql.variables().get(input.getKey());
-      boolean counts = input.getKey().equals(Sql.ROW_COUNT);
-      values.add(
-          variable != null
-              ? get(variable)
-              : asConstant(counts ? Value.of(rowCount) : input.getValue()));
+      Value other =
+          switch (input.getKey()) {
+            case Sql.ROW_COUNT -> Value.of(rowCount);
+            case Sql.FOUND_ROWS -> Value.of(foundRows);
+            default -> input.getValue();
+          };
+      values.add(variable != null ? get(variable) : asConstant(other));
     }
     if (transaction != null && !(sql.statement() instanceof Statement.Select)) {
       transaction.beforeWrite();

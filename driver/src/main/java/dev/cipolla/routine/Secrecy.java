@@ -166,7 +166,8 @@ final class Secrecy {
     use.sql().variables().forEach((name, variable) -> values.put(name, sample(variable.type())));
     Runner.Description description;
     try {
-      description = runner.describe(use.sql().withRowCount(0, values), values, secrets);
+      Sql.addCounters(values);
+      description = runner.describe(use.sql().statement(), values, secrets);
     } catch (SQLException e) {
       String state = String.valueOf(e.getSQLState());
       if (state.equals(Errors.REFUSED) || state.startsWith("08")) {

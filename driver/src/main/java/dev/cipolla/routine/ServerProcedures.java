@@ -1,10 +1,14 @@
 package dev.cipolla.routine;
 
+import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.catalog.TableName;
 import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.schema.Column;
 import dev.cipolla.schema.SqlText;
+import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
@@ -13,7 +17,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -95,12 +101,49 @@ public final class ServerProcedures {
       }
       Tokens body = found.get();
       requireStatic(body, runner.store().current()::guards, "to call " + String.join(".", name));
+      requireNothingProtected(runner, body, name);
       for (int at = 0; body.get(at).kind() != Token.Kind.END; at++) {
         ends |= at > 0 && ENDING_TRANSACTIONS.contains(body.get(at).key());
       }
       callees(body, database).stream().filter(next -> !names.contains(next)).forEach(names::add);
     }
     return new Findings(ends, System.nanoTime());
+  }
+
+  /** Another client, or an older dump, can put any procedure on the server. */
+  private static void requireNothingProtected(Runner runner, Tokens body, List<String> name)
+      throws SQLException {
+    String own = String.valueOf(runner.dialect().schemas().database(runner.raw()));
+    String home = name.size() > 1 ? name.get(0) : own;
+    int end = 0;
+    while (body.get(end).kind() != Token.Kind.END) {
+      end++;
+    }
+    for (Shape shape : Shape.split(body.source(0, end), body.syntax())) {
+      List<TableName> tables =
+          TableName.in(shape).stream()
+              .filter(
+                  table -> own.equalsIgnoreCase(Objects.requireNonNullElse(table.database(), home)))
+              .toList();
+      runner.store().requireUsable(runner.raw(), tables);
+      Catalog catalog = runner.store().current();
+      for (Table table :
+          tables.stream().flatMap(named -> catalog.table(named.name()).stream()).toList()) {
+        for (Column column : table.columns()) {
+          if (column.isProtected()
+              && shape.words().contains(column.name().toLowerCase(Locale.ROOT))) {
+            throw Errors.refusal(
+                "to call "
+                    + String.join(".", name)
+                    + ", which is on the server but names the protected column "
+                    + table.name()
+                    + "."
+                    + column.name(),
+                "Drop it, and create it again through the driver.");
+          }
+        }
+      }
+    }
   }
 
   private static List<List<String>> callees(Tokens tokens, List<String> database)

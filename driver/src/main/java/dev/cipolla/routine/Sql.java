@@ -20,7 +20,10 @@ record Sql(
     Statement statement,
     Map<String, Target.Local> variables,
     Map<List<Object>, CompiledSql> compiled) {
-  static final String ROW_COUNT = "row count";
+  /** The server has counted rewritten statements, so these functions are bound as variables. */
+  static final String ROW_COUNT = "row_count()";
+
+  static final String FOUND_ROWS = "found_rows()";
 
   Sql(Statement statement, Map<String, Target.Local> variables) {
     this(statement, variables, new ConcurrentHashMap<>());
@@ -30,6 +33,11 @@ record Sql(
     List<Query.Item> items = List.of(new Query.Single(expression, "value", true));
     Query.Select select = new Query.Select(false, items, null, null, List.of(), false, null);
     return new Sql(new Statement.Select(Query.of(select)), variables);
+  }
+
+  static void addCounters(Map<String, Value> inputs) {
+    inputs.put(ROW_COUNT, Value.of(0L));
+    inputs.put(FOUND_ROWS, Value.of(0L));
   }
 
   /** The expression that {@link #of} took. */
@@ -45,23 +53,6 @@ record Sql(
             && select.query().body() instanceof Query.Select body
             && body.items().get(0) instanceof Query.Single;
     return single && statement.equals(of(expression(), variables).statement) ? expression() : null;
-  }
-
-  /**
-   * The statement with a variable, which it adds to {@code values}, for ROW_COUNT(). The server has
-   * counted rewritten statements, and not the procedure's.
-   */
-  Statement withRowCount(long count, Map<String, Value> values) {
-    return Outputs.rewrite(
-        statement,
-        Outputs.ALL,
-        leaf -> {
-          if (!leaf.equals(Expr.Call.of("ROW_COUNT"))) {
-            return leaf;
-          }
-          values.put(ROW_COUNT, Value.of(count));
-          return new Expr.Name(List.of(ROW_COUNT));
-        });
   }
 
   Target.@Nullable Local variable(Expr expression) {

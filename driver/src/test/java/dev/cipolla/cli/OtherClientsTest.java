@@ -142,4 +142,78 @@ class OtherClientsTest extends OperatorTestBase {
         audit.out().lines().filter(line -> line.startsWith("  WHERE")).findFirst().orElseThrow();
     assertThat(Terminal.rows(url, "SELECT id FROM slips" + where)).containsExactly("2");
   }
+
+  @Test
+  void aTableInTheClearIsNotReachedThroughViewsProceduresOrDefinitions() throws Exception {
+    Terminal.execute(
+        url,
+        "CREATE TABLE cards (pan VARCHAR(30))",
+        "CREATE VIEW near AS SELECT pan FROM cards",
+        "CREATE VIEW far AS SELECT pan FROM near",
+        "CREATE PROCEDURE add_card(p VARCHAR(30)) BEGIN DO 1; INSERT INTO far VALUES (p); END",
+        "CREATE PROCEDURE find(p VARCHAR(30)) SELECT id FROM staff WHERE name = p",
+        "CREATE PROCEDURE depts() SELECT dept FROM staff ORDER BY id",
+        "CREATE VIEW dept_list AS SELECT dept FROM staff",
+        "CREATE TABLE snapshot AS SELECT * FROM staff");
+    try (Connection application = application(1, "")) {
+      for (String statement :
+          List.of(
+              "INSERT INTO near VALUES ('%s')",
+              "SELECT 1 FROM far WHERE pan = '%s'",
+              "CALL add_card('%s')",
+              "CALL find('%s')",
+              "CREATE VIEW one AS SELECT * FROM cards WHERE pan = '%s'",
+              "ALTER TABLE cards ALTER pan SET DEFAULT '%s'",
+              "CREATE TABLE few AS SELECT id FROM snapshot WHERE name = '%s'")) {
+        refusal(application, statement.formatted(SECRET));
+      }
+      assertThat(Sql.column(application, "CALL depts()")).containsExactly("1", "2");
+      assertThat(Sql.column(application, "SELECT MAX(dept) FROM dept_list")).containsExactly("2");
+      Sql.execute(application, "SET sql_mode = 'ANSI'");
+      refusal(application, "INSERT INTO far VALUES ('" + SECRET + "')");
+      Sql.execute(application, "RENAME TABLE cards TO old_cards");
+    }
+  }
+
+  @Test
+  void aWriteUsesThePlainColumnsAndKeysOfAProtectedTableAsTheyAreNow() throws Exception {
+    try (Connection application = application(1, "")) {
+      String multiply = "UPDATE staff SET pay = pay * dept WHERE id = 1";
+      Sql.execute(application, multiply);
+      Terminal.execute(
+          url, "ALTER TABLE staff MODIFY dept DECIMAL(5,2)", "UPDATE staff SET dept = id + 0.75");
+      Sql.execute(application, multiply);
+      Terminal.execute(
+          url,
+          "ALTER TABLE staff MODIFY dept VARCHAR(9)",
+          "UPDATE staff SET dept = CONCAT('00', id)");
+      Sql.execute(
+          application,
+          "INSERT INTO staff SELECT id + 2, name, pay + 1, dept FROM staff WHERE id = 2");
+      Terminal.execute(url, "ALTER TABLE staff ADD desk INT UNIQUE", "UPDATE staff SET desk = id");
+      Sql.execute(
+          application,
+          "INSERT INTO staff (id, desk) VALUES (9, 2) ON DUPLICATE KEY UPDATE pay = pay * 2");
+      Terminal.execute(url, "ALTER TABLE staff DROP desk");
+      assertThat(Sql.rows(application, "SELECT * FROM staff ORDER BY id"))
+          .containsExactly(
+              List.of("1", "Ada", "175", "001"),
+              List.of("2", "Bo", "400", "002"),
+              List.of("4", "Bo", "201", "002"));
+    }
+  }
+
+  @Test
+  void aTableThatAnotherClientDroppedCanBeCreatedAgain() throws Exception {
+    try (Connection application = application(1, "")) {
+      for (String create : List.of(STAFF, STAFF.replace("TABLE", "TABLE IF NOT EXISTS"))) {
+        Terminal.execute(url, "DROP TABLE staff");
+        Sql.execute(application, create);
+        WireTap.leaked(List.of());
+        Sql.execute(application, "INSERT INTO staff (id, name) VALUES (1, '" + SECRET + "')");
+        assertThat(WireTap.leaked(List.of(SECRET))).isEmpty();
+        assertThat(Sql.column(application, "SELECT name FROM staff")).containsExactly(SECRET);
+      }
+    }
+  }
 }

@@ -73,6 +73,8 @@ class PolicyFilesTest extends OperatorTestBase {
         "people: {pre\u0301nom: [eq]}|true",
         "people: {PR\u00c9NOM: [eq]}|true",
         "hr.people: {pr\u00e9nom: [eq]}|false",
+        "people: {pr\u00c3\u00a9nom: [eq]}|false",
+        "people: {all: [eq]}|false",
         "peple: {pr\u00e9nom: [eq]}|false",
         "'`people`': {pr\u00e9nom: [eq]}|false",
         "'peo*': {pr\u00e9nom: [eq]}|false",

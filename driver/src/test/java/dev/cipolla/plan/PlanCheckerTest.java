@@ -41,7 +41,7 @@ class PlanCheckerTest {
   }
 
   private static Plan plan(Plan.Action action, Set<Integer> secret, List<Fetch> serverValues) {
-    return new Plan(action, serverValues, 2, Map.of(), secret, List.of(), null);
+    return new Plan(action, serverValues, 2, Map.of(), secret, List.of(), List.of(), null);
   }
 
   private static Plan query(ServerSql sql) throws ReflectiveOperationException {

@@ -170,4 +170,19 @@ class CallsTest {
   private Connection connect(String user) throws SQLException {
     return twins.anotherEncrypted("&user=" + user + "&password=");
   }
+
+  @Test
+  void countersAreTheProceduresOwnInEveryClause() {
+    twins.run(
+        "CREATE TABLE notes (n INT)",
+        """
+        CREATE PROCEDURE p() BEGIN
+          UPDATE crew SET cap = cap * 2; INSERT INTO notes VALUES (ROW_COUNT());
+          UPDATE crew SET cap = cap * 2; UPDATE crew SET cap = cap + ROW_COUNT() WHERE id = 1;
+          UPDATE crew SET cap = cap * 2; INSERT INTO notes SELECT 10 FROM DUAL WHERE ROW_COUNT() = 2;
+          SELECT name FROM crew WHERE cap > 322; INSERT INTO notes VALUES (20 + FOUND_ROWS()); END""",
+        "CALL p()",
+        "SELECT * FROM crew",
+        "SELECT * FROM notes");
+  }
 }

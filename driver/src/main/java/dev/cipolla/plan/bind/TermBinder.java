@@ -272,7 +272,9 @@ public final class TermBinder {
   }
 
   private Term call(Expr.Call call, boolean filters) throws SQLException {
-    Term own = special.bind(call);
+    // A procedure gives some functions their values as variables.
+    Term given = call.arguments().isEmpty() ? binding.variable(call.name() + "()") : null;
+    Term own = given != null ? given : special.bind(call);
     if (own != null) {
       return own;
     }

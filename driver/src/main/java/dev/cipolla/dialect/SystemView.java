@@ -7,9 +7,9 @@ import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -99,8 +99,10 @@ public enum SystemView {
         throws SQLException {
       Map<String, List<Map<String, Object>>> rows = new HashMap<>();
       String sql = "SELECT * FROM " + DATABASE + "." + view + " WHERE " + about(database);
-      try (PreparedStatement statement = raw.prepareStatement(sql);
-          ResultSet results = statement.executeQuery()) {
+      // Connector/J cannot read the ENUM of PARAMETERS from a statement that the server has
+      // prepared.
+      try (Statement statement = raw.createStatement();
+          ResultSet results = statement.executeQuery(sql)) {
         while (results.next()) {
           Map<String, Object> row = new HashMap<>();
           for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {

@@ -111,6 +111,11 @@ public interface Semantics {
    */
   Conversion assign(SqlType from, SqlType to, String column) throws SQLException;
 
+  /** As {@link #assign}, for a value that comes from no column. */
+  default Conversion assignConstant(SqlType from, SqlType to, String column) throws SQLException {
+    return assign(from, to, column);
+  }
+
   /** What a NOT NULL column gets for a missing value when the write is not strict. */
   Object implicitDefault(SqlType type) throws SQLException;
 

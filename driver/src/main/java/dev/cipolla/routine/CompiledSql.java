@@ -1,7 +1,9 @@
 package dev.cipolla.routine;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Compiled;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.value.Value;
@@ -9,6 +11,7 @@ import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -17,8 +20,12 @@ import java.util.Set;
  *
  * @param inputs the names of the values that it takes, in order; those that are no variables have
  *     their values here
+ * @param asksForTransaction whether it reads a variable that tells if a transaction is open
  */
-record CompiledSql(Compiled statement, Map<String, Value> inputs) {
+record CompiledSql(Compiled statement, Map<String, Value> inputs, boolean asksForTransaction) {
+  private static final Set<String> OF_TRANSACTION = Set.of("autocommit", "in_transaction");
+  private static final Set<String> OF_WARNINGS = Set.of("warning_count", "error_count");
+
   /**
    * Constants behind the {@code destined} columns of a query are on their way into protected data.
    */
@@ -32,7 +39,25 @@ record CompiledSql(Compiled statement, Map<String, Value> inputs) {
     for (int column : destined) {
       statement = Outputs.rewrite(statement, column, leaf -> conceal(leaf, inputs, secrets));
     }
-    return new CompiledSql(runner.compile(statement, inputs, secrets), inputs);
+    return new CompiledSql(
+        runner.compile(statement, inputs, secrets), inputs, reads(sql, OF_TRANSACTION));
+  }
+
+  /** The server has the warnings of rewritten statements, and not the procedure's. */
+  static void requireNoWarningCounts(Sql sql) throws SQLException {
+    if (reads(sql, OF_WARNINGS)) {
+      throw Errors.refusal(
+          "@@warning_count and @@error_count in a procedure on protected tables",
+          "Read them after the CALL.");
+    }
+  }
+
+  private static boolean reads(Sql sql, Set<String> systemVariables) {
+    return Mentions.of(sql.statement()).variables().stream()
+        .filter(name -> name.startsWith("@@"))
+        .map(
+            name -> name.substring(Math.max(name.lastIndexOf('.') + 1, 2)).toLowerCase(Locale.ROOT))
+        .anyMatch(systemVariables::contains);
   }
 
   private static Expr conceal(Expr leaf, Map<String, Value> inputs, Set<String> secrets) {

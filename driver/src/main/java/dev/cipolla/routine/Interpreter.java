@@ -200,6 +200,9 @@ final class Interpreter {
       perform(step);
       return null;
     } catch (SQLException e) {
+      if (!(e instanceof SQLWarning)) {
+        machine.failed();
+      }
       return handle(e, handlers);
     }
   }

@@ -185,6 +185,10 @@ final class Machine {
     return frame.namedCursors;
   }
 
+  void failed() {
+    rowCount = -1;
+  }
+
   void counted(long rows) {
     rowCount = rows;
     totalCount += rows;
@@ -225,7 +229,9 @@ final class Machine {
           };
       values.add(variable != null ? get(variable) : asConstant(other));
     }
-    if (transaction != null && !(sql.statement() instanceof Statement.Select)) {
+    if (transaction != null && compiled.asksForTransaction()) {
+      transaction.commitIfAutomatic();
+    } else if (transaction != null && !(sql.statement() instanceof Statement.Select)) {
       transaction.beforeWrite();
     }
     return compiled.statement().run(runner, values, control).get(0);

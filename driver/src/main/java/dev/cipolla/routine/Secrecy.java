@@ -82,6 +82,9 @@ final class Secrecy {
     for (Step step : steps) {
       collect(step, uses);
     }
+    for (Use use : uses) {
+      CompiledSql.requireNoWarningCounts(use.sql());
+    }
     // Only a plan made without known secrets tells what protected columns alone demand.
     for (Use use : uses) {
       if (!(use.columns().size() == 1 && isSimple(use.sql()))) {

@@ -210,4 +210,18 @@ class SystemViewsTest {
             "DELETE FROM club")
         .forEach(twins::same);
   }
+
+  @Test
+  void routinesAreListedUnderServerPreparedStatements() throws SQLException {
+    try (Twins prepared =
+        new Twins("tables: {t: {a: []}}", "&useServerPrepStmts=true", List.of())) {
+      prepared.run(
+          "CREATE TABLE t (a INT)", "CREATE PROCEDURE p(OUT b INT) SELECT a INTO b FROM t");
+      assertEquals(
+          List.of(List.of("b", "OUT")),
+          Sql.rows(
+              prepared.encrypted(),
+              "SELECT parameter_name, parameter_mode FROM information_schema.parameters WHERE specific_schema = DATABASE()"));
+    }
+  }
 }

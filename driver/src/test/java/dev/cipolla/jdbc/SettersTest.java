@@ -169,12 +169,6 @@ class SettersTest {
               && !COLUMNS.get(column).matches("(date|time|year).*"));
     }
     String type = COLUMNS.get(column);
-    // The driver refuses to store a typed date in an integer column.
-    if (type.equals("bigint")
-        && options.contains("useServerPrepStmts")
-        && setter.matches("setDate.*|.*(sql\\.|Local)Date")) {
-      return false;
-    }
     // The driver refuses to read a time as a date, and a huge number as a time.
     if (type.startsWith("date")
         ? setter.matches("(setTime in .*|.*(Local|Offset|sql.)Time|.*Duration)")

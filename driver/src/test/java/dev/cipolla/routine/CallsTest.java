@@ -185,4 +185,20 @@ class CallsTest {
         "SELECT * FROM crew",
         "SELECT * FROM notes");
   }
+
+  @Test
+  void aBodySeesAutoCommitAndAFailedCountAsOnTheServer() {
+    twins.run(
+        "CREATE TABLE notes (n INT)",
+        """
+        CREATE PROCEDURE p() BEGIN
+          DECLARE CONTINUE HANDLER FOR SQLEXCEPTION INSERT INTO notes VALUES (ROW_COUNT());
+          UPDATE crew SET cap = cap * 2; INSERT INTO crew (id) VALUES (1);
+          IF @@session.autocommit = 1 THEN UPDATE crew SET cap = cap + 1; END IF;
+          INSERT INTO notes VALUES (@@autocommit); END""",
+        "CALL p()",
+        "SELECT * FROM crew",
+        "SELECT * FROM notes");
+    twins.refused("CREATE PROCEDURE q() SELECT cap FROM crew WHERE @@warning_count = 0");
+  }
 }

@@ -220,6 +220,21 @@ public final class MySqlSemantics implements Semantics {
 
   @Override
   public Conversion assign(SqlType from, SqlType to, String column) throws SQLException {
+    if ((from.kind() == Kind.FLOAT && Family.of(to).isString() && to.members().isEmpty())
+        || (from.kind() == Kind.DATE && to.kind().isInteger())) {
+      // The server copies these between columns by other rules than it converts them.
+      throw cannotStore(from, to, column, "CAST it to the column's type.");
+    }
+    return assignConstant(from, to, column);
+  }
+
+  private static SQLException cannotStore(SqlType from, SqlType to, String column, String remedy) {
+    return Errors.refusal(
+        "to store a " + from.kind() + " value in the " + to.kind() + " column " + column, remedy);
+  }
+
+  @Override
+  public Conversion assignConstant(SqlType from, SqlType to, String column) throws SQLException {
     if (from.kind() == Kind.NULL) {
       return Cast.SAME.orNull();
     }
@@ -229,26 +244,13 @@ public final class MySqlSemantics implements Semantics {
             () ->
                 (rules.isMariaDb() ? MariaDb.beforeAssignment(source, to) : Cast.SAME)
                     .then(assignment(source, new Target(to, column, rules.isMariaDb()))))
-        .orElseThrow(
-            () ->
-                Errors.refusal(
-                    "to store a "
-                        + from.kind()
-                        + " value in the "
-                        + to.kind()
-                        + " column "
-                        + column,
-                    "Pass a value of the column's type."))
+        .orElseThrow(() -> cannotStore(from, to, column, "Pass a value of the column's type."))
         .orNull();
   }
 
   private Cast assignment(SqlType from, Target target) throws SQLException {
     SqlType to = target.type();
-    if ((from.kind() == Kind.FLOAT && Family.of(to).isString() && to.members().isEmpty())
-        || (from.kind() == Kind.DATE && to.kind().isInteger())) {
-      // The server copies these between columns by other rules than it converts them.
-      throw Unknown.operands();
-    }
+
     return switch (Family.of(to)) {
       case INTEGER, DECIMAL, REAL -> NumberAssignment.of(from, target);
       case MOMENT -> TemporalAssignment.moment(from, target, rules);

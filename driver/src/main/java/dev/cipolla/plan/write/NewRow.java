@@ -135,15 +135,16 @@ final class NewRow {
         .get(layers.size() - 1)
         .put(
             symbol,
-            new Term.Call(
-                Term.Call.STORED, column.name(), List.of(value), storing(column, value.type())));
+            new Term.Call(Term.Call.STORED, column.name(), List.of(value), storing(column, value)));
     Assigned result =
         new Assigned(column, source != null || column.isProtected() ? value : null, symbol.ref());
     assigned.add(result);
     return result;
   }
 
-  private @Nullable Scalar storing(Column column, SqlType from) throws SQLException {
+  private @Nullable Scalar storing(Column column, Term source) throws SQLException {
+    SqlType from = source.type();
+    boolean constant = Terms.isConstant(source);
     if (from.kind() == Kind.OPAQUE || column.type().kind() == Kind.OPAQUE) {
       return null;
     }
@@ -155,7 +156,10 @@ final class NewRow {
         column.type(),
         operands -> {
           Evaluator value = operands.get(0);
-          Conversion conversion = semantics.assign(from, column.type(), column.name());
+          Conversion conversion =
+              constant
+                  ? semantics.assignConstant(from, column.type(), column.name())
+                  : semantics.assign(from, column.type(), column.name());
           return (row, context) -> {
             Object content = conversion.apply(value.evaluate(row, context), context);
             if (content != null || column.nullable() || column.autoIncrement()) {

@@ -171,4 +171,17 @@ class SessionTest {
       twins.run("SELECT * FROM t");
     }
   }
+
+  @Test
+  void aValueThatACheckReadsWarnsOnce() throws SQLException {
+    try (Twins twins = new Twins("tables: {c: {pay: []}}", "", List.of("73918460"))) {
+      twins.run(
+          "CREATE TABLE c (id INT PRIMARY KEY, pay DECIMAL(4,2), CHECK (id <= pay))",
+          "INSERT INTO c VALUES (1, 10), (2, 20)",
+          "UPDATE IGNORE c SET pay = 73918460 WHERE id = 1",
+          "SHOW COUNT(*) WARNINGS",
+          "UPDATE IGNORE c SET pay = pay * 1000",
+          "SHOW COUNT(*) WARNINGS");
+    }
+  }
 }

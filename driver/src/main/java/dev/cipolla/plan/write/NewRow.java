@@ -181,7 +181,8 @@ final class NewRow {
             return semantics.inPlaceOfNull(column.type());
           };
         },
-        true);
+        // Computing it a second time for a CHECK would repeat its warnings.
+        !isChecked(column));
   }
 
   private Term defaultOf(Column column, boolean needed) throws SQLException {

@@ -18,11 +18,13 @@
   <modules>
     <module>driver</module>
     <module>jmeter-plugin</module>
+    <module>studies</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <jmeter.version>5.6.3</jmeter.version>
     <!-- Two test JVMs, each with servers of its own, and the optimising compiler for the ciphers
          alone. Other code does not run long enough to repay it. -->
     <forkCount>2</forkCount>
@@ -90,6 +92,16 @@
             <artifactId>error_prone_annotations</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-math3</artifactId>
+        <version>3.6.1</version>
+      </dependency>
+      <dependency>
+        <groupId>de.siegmar</groupId>
+        <artifactId>fastcsv</artifactId>
+        <version>3.7.0</version>
       </dependency>
       <dependency>
         <groupId>com.h2database</groupId>

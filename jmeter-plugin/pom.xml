@@ -11,7 +11,6 @@
   <name>Cipolla JMeter plugin</name>
 
   <properties>
-    <jmeter.version>5.6.3</jmeter.version>
     <jmeter.home>${project.build.directory}/jmeter</jmeter.home>
     <jmeter.modules>ApacheJMeter_core,ApacheJMeter_components,ApacheJMeter_functions,ApacheJMeter_java,ApacheJMeter_jdbc</jmeter.modules>
   </properties>
@@ -51,7 +50,6 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
-      <version>3.6.1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -105,7 +103,6 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>3.7.0</version>
     </dependency>
   </dependencies>
 

@@ -19,6 +19,10 @@
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
+      <source>../studies/target/cipolla-studies.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
       <source>src/THIRD-PARTY.md</source>
     </file>
     <file>

@@ -18,6 +18,8 @@ exit /b %errorlevel%
 exit /b %errorlevel%
 
 :measure
+set "main=dev.cipolla.jmeter.cli.Main"
+if "%~1"=="study" set "main=dev.cipolla.studies.cli.StudyCommand"
 set "jars=%jars%;%root%\jmeter\lib\ext\*;%root%\jmeter\lib\*;%root%\jmeter\bin\ApacheJMeter.jar"
-"%java%" "@%root%\config\jmeter.options" %JAVA_OPTS% "-Dcipolla.home=%root%" -cp "%jars%" dev.cipolla.jmeter.cli.Main %*
+"%java%" "@%root%\config\jmeter.options" %JAVA_OPTS% "-Dcipolla.home=%root%" -cp "%jars%" %main% %*
 exit /b %errorlevel%

@@ -35,6 +35,9 @@
     <fileSet>
       <directory>../test-plans</directory>
       <outputDirectory>cipolla/test-plans</outputDirectory>
+      <excludes>
+        <exclude>studies/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
 </assembly>

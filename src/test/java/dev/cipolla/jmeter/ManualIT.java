@@ -47,6 +47,15 @@ class ManualIT {
   }
 
   @Test
+  void theCommandReferenceIsUpToDate() throws IOException {
+    String generated = new CommandReference(Cipolla.ROOT).page();
+    assertThat(generated).contains("### train", "### bench", "### study tde", "--selectivity");
+    assertThat(Files.readString(Cipolla.ROOT.resolve(CommandReference.PAGE)))
+        .as("%s is out of date. Run: %s", CommandReference.PAGE, CommandReference.REGENERATE)
+        .isEqualTo(generated);
+  }
+
+  @Test
   void everyLinkLeadsToAFile() throws IOException {
     try (Stream<Path> docs = Files.list(Cipolla.ROOT.resolve("docs"))) {
       for (Path page :

@@ -67,6 +67,23 @@ class PackagesIT {
   }
 
   @Test
+  void theStudiesAreInTheDistributionAndNotInThePlugin() throws Exception {
+    Path home = unpack("bin", folder).resolve(NAME);
+
+    Cipolla.start(
+            folder,
+            List.of(home.resolve("cipolla").toString()),
+            "study order --out out --values 200 --photos 100 --payrolls 2 --seconds 0.01")
+        .exitsWith(0);
+
+    assertThat(Cipolla.results(folder.resolve("out")).get("study").asText()).isEqualTo("order");
+    assertThat(entries(BUILT.resolve(NAME + "-jmeter-plugin.zip")))
+        .noneMatch(name -> name.contains("stud"));
+    assertThat(entries(home.resolve("jmeter/lib/ext/cipolla-jmeter.jar")))
+        .noneMatch(name -> name.matches("(?i).*stud(y|ies).*"));
+  }
+
+  @Test
   void thePluginZipGivesAnotherJMeterThePlansAndTheDriver() throws Exception {
     Path jmeter = unpack("bin", folder).resolve(NAME).resolve("jmeter");
     Files.delete(jmeter.resolve("lib/ext/cipolla-jmeter.jar"));

@@ -14,14 +14,17 @@ import java.util.SplittableRandom;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Runs an agenda's plans on targets that are ready. */
+/**
+ * Runs the selected plans on targets that are ready, one after another on the command's
+ * thread.
+ */
 public final class Bench {
   private static final Pattern ADDS = Pattern.compile("(?i)\\+|\\b(sum|avg)\\s*\\(");
 
-  private final Workbench workbench;
+  private final ScratchResources scratch;
   private final PlanRunner runner;
   private final Map<String, String> targets;
-  private final Agenda agenda;
+  private final BenchSelection selection;
   private final Run run;
   private final Properties properties;
 
@@ -31,51 +34,51 @@ public final class Bench {
    * @param targets URLs by name; the first is the baseline
    */
   public Bench(
-      Workbench workbench, PlanRunner runner, Map<String, String> targets, Agenda agenda, Run run) {
-    this.workbench = workbench;
+      ScratchResources scratch, PlanRunner runner, Map<String, String> targets, BenchSelection selection, Run run) {
+    this.scratch = scratch;
     this.runner = runner;
     this.targets = targets;
-    this.agenda = agenda;
+    this.selection = selection;
     this.run = run;
-    this.properties = workbench.planProperties(targets);
-    properties.putAll(agenda.properties());
-    if (agenda.workload() != null) {
-      properties.setProperty("cipolla.workload", agenda.workload().toAbsolutePath().toString());
+    this.properties = scratch.planProperties(targets);
+    properties.putAll(selection.properties());
+    if (selection.workload() != null) {
+      properties.setProperty("cipolla.workload", selection.workload().toAbsolutePath().toString());
     }
   }
 
   /** Stops at the first plan that fails. */
   public void run() throws SQLException {
     explainSums();
-    for (Plan plan : agenda.workload() == null ? hrPlans() : workloadPlans()) {
+    for (Plan plan : selection.workload() == null ? hrPlans() : workloadPlans()) {
       if (!runner.run(plan, properties, run)) {
         return;
       }
     }
-    if (agenda.startUp()) {
-      new ColdStarts(workbench, targets, run).measure(properties);
+    if (selection.startUp()) {
+      new ColdStarts(scratch, targets, run).measure(properties);
     }
   }
 
   /** The pairs plan measures its queries alone too, in the same rounds, so it comes first. */
   private List<Plan> hrPlans() {
     List<Plan> plans = new ArrayList<>();
-    List<String> left = new ArrayList<>(agenda.names());
+    List<String> left = new ArrayList<>(selection.names());
     Plan pairs = load("pairs.jmx").only(left);
-    if (agenda.pairs() && pairs.queries().size() > 1) {
+    if (selection.pairs() && pairs.queries().size() > 1) {
       plans.add(pairs);
       left.removeAll(pairs.queries());
     }
     plans.add(load("single-queries.jmx").only(left));
-    Plan mix = load("erp-mix.jmx").only(agenda.names());
-    if (agenda.mix() && mix.queries().size() > 1) {
+    Plan mix = load("erp-mix.jmx").only(selection.names());
+    if (selection.mix() && mix.queries().size() > 1) {
       plans.add(mix);
     }
-    if (agenda.openLoad()) {
-      Plan open = load("open-load.jmx").only(agenda.names());
+    if (selection.openLoad()) {
+      Plan open = load("open-load.jmx").only(selection.names());
       plans.add(
           open.queries().isEmpty()
-              ? load("open-load.jmx").instead("Open load", agenda.names())
+              ? load("open-load.jmx").instead("Open load", selection.names())
               : open);
     }
     return plans;
@@ -83,7 +86,7 @@ public final class Bench {
 
   private List<Plan> workloadPlans() {
     List<Plan> plans = new ArrayList<>();
-    agenda.queries().stream()
+    selection.queries().stream()
         .collect(
             Collectors.groupingBy(
                 Query::group,
@@ -91,25 +94,25 @@ public final class Bench {
                 Collectors.mapping(Query::name, Collectors.toList())))
         .forEach((group, names) -> plans.add(load("pairs.jmx").instead(group, names)));
     List<String> weighted =
-        agenda.queries().stream().filter(query -> query.weight() > 0).map(Query::name).toList();
-    if (agenda.mix() && weighted.size() > 1) {
+        selection.queries().stream().filter(query -> query.weight() > 0).map(Query::name).toList();
+    if (selection.mix() && weighted.size() > 1) {
       plans.add(load("erp-mix.jmx").instead("Mix", weighted));
     }
-    if (agenda.openLoad()) {
-      plans.add(load("open-load.jmx").instead("Open load", agenda.names()));
+    if (selection.openLoad()) {
+      plans.add(load("open-load.jmx").instead("Open load", selection.names()));
     }
     return plans;
   }
 
   private Plan load(String name) {
-    return runner.load(workbench.installation().testPlans(name)).onTargets(targets.keySet());
+    return runner.load(scratch.installation().testPlans(name)).onTargets(targets.keySet());
   }
 
   /** The driver plans by the types of the parameters, so it is asked with constants of those. */
   private void explainSums() {
     Feeds feeds = new Feeds();
-    Feeds.Origin baseline = () -> workbench.connect(targets.values().iterator().next());
-    for (Query query : agenda.queries()) {
+    Feeds.Origin baseline = () -> scratch.connect(targets.values().iterator().next());
+    for (Query query : selection.queries()) {
       targets.forEach(
           (name, url) -> {
             if (url.startsWith("jdbc:cipolla:") && ADDS.matcher(query.sql().jdbc()).find()) {
@@ -117,7 +120,7 @@ public final class Bench {
               String sql =
                   query.sql().example(feeds.open(query, baseline).draw(new SplittableRandom(1)));
               try {
-                run.notePlacement(name, query.name(), workbench.driver().explain(url, sql));
+                run.notePlacement(name, query.name(), scratch.driver().explain(url, sql));
               } catch (RunFailure e) {
                 run.findings()
                     .warn(

@@ -23,25 +23,25 @@ final class ColdStarts {
   private static final String MAIN = "dev.cipolla.jmeter.cli.Main";
   private static final List<String> QUERIES = List.of("Q10F", "Q10R");
 
-  private final Workbench workbench;
+  private final ScratchResources scratch;
   private final Map<String, String> targets;
   private final Run run;
 
-  ColdStarts(Workbench workbench, Map<String, String> targets, Run run) {
-    this.workbench = workbench;
+  ColdStarts(ScratchResources scratch, Map<String, String> targets, Run run) {
+    this.scratch = scratch;
     this.targets = targets;
     this.run = run;
   }
 
   void measure(Properties properties) throws SQLException {
     compareAnswers();
-    Path settings = workbench.store(properties);
-    Path out = workbench.folder().resolve("start-up");
+    Path settings = scratch.store(properties);
+    Path out = scratch.folder().resolve("start-up");
     for (String order : List.of(StartUpExperiment.SEQUENTIAL, StartUpExperiment.INTERLEAVED)) {
       for (String target : targets.keySet()) {
         run.findings().progress("First requests in a new JVM: " + order + " on " + target);
         ProcessBuilder jmeter =
-            workbench
+            scratch
                 .installation()
                 .java(
                     List.of(),
@@ -49,18 +49,18 @@ final class ColdStarts {
                     "jmeter",
                     "-n",
                     "-t",
-                    workbench.installation().testPlans("start-up.jmx").toString(),
+                    scratch.installation().testPlans("start-up.jmx").toString(),
                     "-q",
                     settings.toString(),
                     "-j",
-                    workbench.folder().resolve("start-up.log").toString(),
+                    scratch.folder().resolve("start-up.log").toString(),
                     "-Jjmeterengine.nongui.port=0",
                     "-Jsummariser.name=",
                     "-Jcipolla.targets=" + target,
                     "-Jcipolla.orders=" + order,
                     "-Jcipolla.out=" + out);
         int code =
-            workbench
+            scratch
                 .interruption()
                 .run(
                     jmeter
@@ -86,18 +86,18 @@ final class ColdStarts {
 
   /** Done here, because in the new JVM it would warm up what is to be measured cold. */
   private void compareAnswers() throws SQLException {
-    Workload workload = Workload.read(workbench.installation().testPlans("workloads/hr.yaml"));
+    Workload workload = Workload.read(scratch.installation().testPlans("workloads/hr.yaml"));
     Map<String, Session> sessions = new LinkedHashMap<>();
     try {
       for (Map.Entry<String, String> target : targets.entrySet()) {
-        sessions.put(target.getKey(), new Session(workbench.connect(target.getValue())));
+        sessions.put(target.getKey(), new Session(scratch.connect(target.getValue())));
       }
       for (String name : QUERIES) {
         AnswerCheck.verify(
             new Feeds()
                 .open(
                     workload.query(name),
-                    () -> workbench.connect(targets.values().iterator().next())),
+                    () -> scratch.connect(targets.values().iterator().next())),
             sessions);
       }
     } finally {

@@ -40,7 +40,7 @@ public final class DriverTool {
   /** Makes a keystore for this run alone. Until then the user's own is used. */
   public void createKeystore() {
     String file = folder.resolve("keys.p12").toString();
-    String password = Workbench.randomHex(16);
+    String password = ScratchResources.randomHex(16);
     environment.putAll(Map.of("CIPOLLA_KEYSTORE", file, "CIPOLLA_KEYSTORE_PASSWORD", password));
     keys.putAll(Map.of("cipolla.keystore", file, "cipolla.keystorePassword", password));
     run(BRIEF, "keygen", "--keystore", file);

@@ -23,7 +23,7 @@ final class H2Databases implements Databases {
   private final Path folder;
   private final Process process;
   private final BufferedReader replies;
-  private final String password = Workbench.randomHex(16);
+  private final String password = ScratchResources.randomHex(16);
   private final String port;
 
   H2Databases(Installation installation, Path folder) {
@@ -78,7 +78,7 @@ final class H2Databases implements Databases {
       statement.execute("ANALYZE");
       statement.execute("CHECKPOINT");
       return Long.parseLong(
-          Workbench.ask(
+          ScratchResources.ask(
               connection,
               "SELECT SUM(DB_OBJECT_TOTAL_SIZE('TABLE', table_schema, table_name)) FROM information_schema.tables"
                   + " WHERE table_schema = 'PUBLIC' AND table_type = 'BASE TABLE'"));

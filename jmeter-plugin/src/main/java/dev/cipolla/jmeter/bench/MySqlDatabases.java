@@ -22,7 +22,7 @@ final class MySqlDatabases implements Databases {
 
   private final String address;
   private final String options;
-  private final String prefix = "cipolla_" + Workbench.randomHex(4) + "_";
+  private final String prefix = "cipolla_" + ScratchResources.randomHex(4) + "_";
   private final List<String> created = new ArrayList<>();
 
   MySqlDatabases(String url) {
@@ -51,9 +51,9 @@ final class MySqlDatabases implements Databases {
         Statement statement = connection.createStatement()) {
       statement.execute(
           "ANALYZE TABLE "
-              + Workbench.ask(connection, "SELECT GROUP_CONCAT('`', table_name, '`')" + tables));
+              + ScratchResources.ask(connection, "SELECT GROUP_CONCAT('`', table_name, '`')" + tables));
       return Long.parseLong(
-          Workbench.ask(connection, "SELECT SUM(data_length + index_length)" + tables));
+          ScratchResources.ask(connection, "SELECT SUM(data_length + index_length)" + tables));
     }
   }
 
@@ -65,7 +65,7 @@ final class MySqlDatabases implements Databases {
   @Override
   public Optional<String> memoryWarning(long bytes) throws SQLException {
     try (Connection connection = connect()) {
-      long pool = Long.parseLong(Workbench.ask(connection, "SELECT @@innodb_buffer_pool_size"));
+      long pool = Long.parseLong(ScratchResources.ask(connection, "SELECT @@innodb_buffer_pool_size"));
       return bytes <= pool
           ? Optional.empty()
           : Optional.of(

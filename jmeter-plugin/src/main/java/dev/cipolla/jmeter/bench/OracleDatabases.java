@@ -34,8 +34,8 @@ final class OracleDatabases implements Databases {
 
   @Override
   public String create(String name) throws SQLException {
-    String user = "cipolla_" + Workbench.randomHex(4) + "_" + name.replaceAll("\\W", "_");
-    String password = "P_" + Workbench.randomHex(12);
+    String user = "cipolla_" + ScratchResources.randomHex(4) + "_" + name.replaceAll("\\W", "_");
+    String password = "P_" + ScratchResources.randomHex(12);
     administer("CREATE USER " + user + " IDENTIFIED BY " + password);
     users.add(user);
     administer("GRANT " + RIGHTS + " TO " + user);
@@ -48,7 +48,7 @@ final class OracleDatabases implements Databases {
     try (Connection owner = DriverManager.getConnection(url);
         Statement gather = owner.createStatement()) {
       gather.execute("BEGIN DBMS_STATS.GATHER_SCHEMA_STATS(USER); END;");
-      return Long.parseLong(Workbench.ask(owner, "SELECT NVL(SUM(bytes), 0) FROM user_segments"));
+      return Long.parseLong(ScratchResources.ask(owner, "SELECT NVL(SUM(bytes), 0) FROM user_segments"));
     }
   }
 

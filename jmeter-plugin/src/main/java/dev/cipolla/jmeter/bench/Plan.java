@@ -1,6 +1,6 @@
 package dev.cipolla.jmeter.bench;
 
-import dev.cipolla.jmeter.element.ConductedGroup;
+import dev.cipolla.jmeter.element.CoordinatedGroup;
 import dev.cipolla.jmeter.element.ConnectionConfig;
 import dev.cipolla.jmeter.element.MixController;
 import dev.cipolla.jmeter.element.QuerySampler;
@@ -61,9 +61,9 @@ public record Plan(Path file, HashTree tree) {
     Trees.prune(tree, QuerySampler.class::isInstance);
     Trees.find(tree, MixController.class)
         .forEach(mix -> mix.removeProperty(MixController.WEIGHTS.key()));
-    for (ConductedGroup group : Trees.find(tree, ConductedGroup.class)) {
+    for (CoordinatedGroup group : Trees.find(tree, CoordinatedGroup.class)) {
       group.setName(phase);
-      group.setProperty(ConductedGroup.WORKLOAD_QUERIES.key(), String.join(",", queries));
+      group.setProperty(CoordinatedGroup.WORKLOAD_QUERIES.key(), String.join(",", queries));
     }
     return this;
   }

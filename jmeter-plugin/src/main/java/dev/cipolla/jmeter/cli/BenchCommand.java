@@ -1,12 +1,12 @@
 package dev.cipolla.jmeter.cli;
 
-import dev.cipolla.jmeter.bench.Agenda;
+import dev.cipolla.jmeter.bench.BenchSelection;
 import dev.cipolla.jmeter.bench.Bench;
 import dev.cipolla.jmeter.bench.HrTargets;
 import dev.cipolla.jmeter.bench.Installation;
 import dev.cipolla.jmeter.bench.Interruption;
 import dev.cipolla.jmeter.bench.PlanRunner;
-import dev.cipolla.jmeter.bench.Workbench;
+import dev.cipolla.jmeter.bench.ScratchResources;
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.method.UsageException;
 import dev.cipolla.jmeter.report.Progress;
@@ -106,7 +106,7 @@ final class BenchCommand implements Callable<Integer> {
     Workload workload =
         Workload.read(
             workloadFile == null ? installation.testPlans("workloads/hr.yaml") : workloadFile);
-    Agenda agenda = method.agenda(workload, workloadFile, names);
+    BenchSelection selection = method.selection(workload, workloadFile, names);
     Gate gate = thresholds.gate();
     ResultFolder folder = new ResultFolder(out);
     folder.create();
@@ -114,13 +114,13 @@ final class BenchCommand implements Callable<Integer> {
     try (Interruption interruption = new Interruption()) {
       // JMeter's logging must be set up before anything else touches it.
       PlanRunner runner = new PlanRunner(installation, interruption, out.resolve("jmeter.log"));
-      try (Workbench workbench = new Workbench(installation, interruption, server)) {
+      try (ScratchResources scratch = new ScratchResources(installation, interruption, server)) {
         Map<String, String> targets =
-            own.isEmpty() ? HrTargets.create(workbench, names, size(), seed, run) : own;
+            own.isEmpty() ? HrTargets.create(scratch, names, size(), seed, run) : own;
         if (serve) {
-          return serve(workbench, targets);
+          return serve(scratch, targets);
         }
-        new Bench(workbench, runner, targets, agenda, run).run();
+        new Bench(scratch, runner, targets, selection, run).run();
       } catch (SQLException e) {
         run.findings().fail("The database refused: " + RunFailure.describe(e));
       } catch (RunFailure e) {
@@ -132,15 +132,15 @@ final class BenchCommand implements Callable<Integer> {
     }
   }
 
-  private static int serve(Workbench workbench, Map<String, String> targets) {
-    Path properties = workbench.store(workbench.planProperties(targets));
+  private static int serve(ScratchResources scratch, Map<String, String> targets) {
+    Path properties = scratch.store(scratch.planProperties(targets));
     System.out.println("The databases are ready, until Ctrl-C. Open a plan with:");
     System.out.println(
         "  cipolla jmeter -q "
             + properties
             + " -t "
-            + workbench.installation().testPlans("pairs.jmx"));
-    workbench.interruption().await();
+            + scratch.installation().testPlans("pairs.jmx"));
+    scratch.interruption().await();
     return CommandLine.ExitCode.OK;
   }
 

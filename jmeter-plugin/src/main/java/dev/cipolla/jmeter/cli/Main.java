@@ -15,8 +15,7 @@ import picocli.CommandLine.Option;
     subcommands = {
       BenchCommand.class,
       PredictCommand.class,
-      ReportCommand.class,
-      StudyCommand.class
+      ReportCommand.class
     })
 public final class Main {
   static final int FAILED = 1;
@@ -38,8 +37,17 @@ public final class Main {
     }
   }
 
+  /** Runs a picocli command of another module as one of these, with the same errors and codes. */
+  public static int run(Object command, String... arguments) {
+    return configure(new CommandLine(new Main()).addSubcommand(command)).execute(arguments);
+  }
+
   static CommandLine commandLine() {
-    return new CommandLine(new Main())
+    return configure(new CommandLine(new Main()));
+  }
+
+  private static CommandLine configure(CommandLine commands) {
+    return commands
         .setExpandAtFiles(false)
         .setUsageHelpWidth(100)
         .setParameterExceptionHandler(

@@ -1,6 +1,6 @@
 package dev.cipolla.jmeter.cli;
 
-import dev.cipolla.jmeter.bench.Agenda;
+import dev.cipolla.jmeter.bench.BenchSelection;
 import dev.cipolla.jmeter.method.Timing;
 import dev.cipolla.jmeter.method.UsageException;
 import dev.cipolla.jmeter.workload.Query;
@@ -101,7 +101,7 @@ final class MethodOptions {
   double hold = 0.5;
 
   /** Checks every option now, before any data is generated. */
-  Agenda agenda(Workload workload, @Nullable Path ownFile, List<String> targets) {
+  BenchSelection selection(Workload workload, @Nullable Path ownFile, List<String> targets) {
     if (startUp && ownFile != null) {
       throw new UsageException(
           "--start-up runs Q10 and Q10R of the HR workload, so it cannot go with --workload");
@@ -128,7 +128,7 @@ final class MethodOptions {
       throw new UsageException("--warm-up must be 0 or more");
     }
     properties.setProperty("cipolla.warmUp", Timing.plain(warmUp));
-    return new Agenda(
+    return new BenchSelection(
         ownFile,
         select(workload, ownFile == null),
         !pairs.equals("none"),

@@ -1,4 +1,9 @@
-/** The measuring commands: bench, predict, report and jmeter. */
+/**
+ * The measuring commands: bench, predict, report and jmeter. They check their options and call
+ * the packages below.
+ *
+ * <p>They must never print a URL's password. Each runs on the main thread.
+ */
 @NullMarked
 package dev.cipolla.jmeter.cli;
 

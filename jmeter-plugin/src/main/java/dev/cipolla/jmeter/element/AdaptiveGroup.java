@@ -5,7 +5,7 @@ import dev.cipolla.jmeter.method.Experiment;
 import java.util.List;
 
 /** A closed loop over each query, each pair and the mix, at a fixed thread count or at the knee. */
-public final class AdaptiveGroup extends ConductedGroup {
+public final class AdaptiveGroup extends CoordinatedGroup {
   private static final long serialVersionUID = 1;
 
   static final Setting FIND_KNEE =
@@ -46,7 +46,7 @@ public final class AdaptiveGroup extends ConductedGroup {
   }
 
   @Override
-  Experiment experiment(List<String> targets, Lineup lineup) {
+  Experiment experiment(List<String> targets, GroupQueries groupQueries) {
     List<String> pairTargets =
         switch (PAIRS.text(this)) {
           case "none" -> List.of();
@@ -60,6 +60,6 @@ public final class AdaptiveGroup extends ConductedGroup {
     boolean findKnee = FIND_KNEE.flag(this);
     int threads = (findKnee ? MOST_THREADS : THREADS).whole(this, 1);
     return new ClosedExperiment(
-        getName(), targets, lineup.names(), pairTargets, lineup.mix(), threads, findKnee, timing());
+        getName(), targets, groupQueries.names(), pairTargets, groupQueries.mix(), threads, findKnee, timing());
   }
 }

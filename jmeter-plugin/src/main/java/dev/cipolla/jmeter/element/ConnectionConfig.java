@@ -5,7 +5,7 @@ import java.util.Properties;
 import org.apache.jmeter.testelement.ThreadListener;
 
 /** A database to measure. Each thread gets its own connection before its first sample. */
-public final class ConnectionConfig extends StageElement implements ThreadListener {
+public final class ConnectionConfig extends ContextElement implements ThreadListener {
   private static final long serialVersionUID = 1;
 
   public static final Setting TARGET =
@@ -52,7 +52,7 @@ public final class ConnectionConfig extends StageElement implements ThreadListen
   }
 
   @Override
-  void setUp(Stage stage) {
+  void setUp(TestContext context) {
     String url = URL.text(this);
     if (url.isEmpty()) {
       return;
@@ -66,19 +66,19 @@ public final class ConnectionConfig extends StageElement implements ThreadListen
     }
     properties.values().removeIf(""::equals);
     int pid = SERVER_PID.text(this).isEmpty() ? 0 : SERVER_PID.whole(this, 1);
-    stage.add(new Target(TARGET.text(this), url, properties, SET_UP.text(this), pid));
+    context.add(new Target(TARGET.text(this), url, properties, SET_UP.text(this), pid));
   }
 
   @Override
   public void threadStarted() {
-    // A Cipolla thread group pins only the targets that it measures.
+    // A Cipolla thread group connects only to the targets that it measures.
     if (Worker.current() == null) {
-      stage().find(TARGET.text(this)).ifPresent(Target::session);
+      context().find(TARGET.text(this)).ifPresent(Target::session);
     }
   }
 
   @Override
   public void threadFinished() {
-    stage().find(TARGET.text(this)).ifPresent(Target::release);
+    context().find(TARGET.text(this)).ifPresent(Target::release);
   }
 }

@@ -26,14 +26,14 @@ public final class Evaluation {
   private static volatile @Nullable Evaluation latest;
 
   private final Run run;
-  private final Conductor conductor;
-  private final Bystander bystander = new Bystander();
+  private final Coordinator coordinator;
+  private final SampleCollector collector = new SampleCollector();
   private final Consumer<Run> onEnd;
   private final int machines;
   private final double warmUpSeconds;
   private final Set<String> hosts = new HashSet<>();
   private final Set<String> running = new HashSet<>();
-  private final Set<Offer> accepted = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<ExperimentMessage> accepted = Collections.newSetFromMap(new IdentityHashMap<>());
   private volatile boolean ended;
 
   Evaluation(Run run, int machines, double warmUpSeconds, Consumer<Run> onEnd) {
@@ -41,7 +41,7 @@ public final class Evaluation {
     this.machines = machines;
     this.warmUpSeconds = warmUpSeconds;
     this.onEnd = onEnd;
-    this.conductor = new Conductor(run, machines);
+    this.coordinator = new Coordinator(run, machines);
   }
 
   /** The results so far of the running or last test, for the GUI. */
@@ -82,28 +82,28 @@ public final class Evaluation {
       if (!running.remove(host) || !running.isEmpty()) {
         return;
       }
-      bystander.report(run.findings(), warmUpSeconds);
+      collector.report(run.findings(), warmUpSeconds);
       ended = true;
     }
     onEnd.accept(run);
   }
 
-  void accept(Offer offer) {
+  void accept(ExperimentMessage message) {
     synchronized (accepted) {
-      // With two listeners in a plan, each hears the same offer.
-      if (!accepted.add(offer)) {
+      // With two listeners in a plan, each gets the same message.
+      if (!accepted.add(message)) {
         return;
       }
     }
-    conductor.accept(offer);
+    coordinator.accept(message);
   }
 
   void watch(SampleEvent event) {
-    bystander.add(event.getThreadGroup(), event.getResult());
+    collector.add(event.getThreadGroup(), event.getResult());
   }
 
   void fail(String reason) {
-    conductor.fail(reason);
+    coordinator.fail(reason);
   }
 
   private void tooManyMachines() {
@@ -114,11 +114,11 @@ public final class Evaluation {
   }
 
   private Results snapshot() {
-    if (ended || bystander.isEmpty()) {
+    if (ended || collector.isEmpty()) {
       return run.results();
     }
     Run interim = new Run("", Gate.DEFAULT, message -> {}, results -> {});
-    bystander.report(interim.findings(), warmUpSeconds);
+    collector.report(interim.findings(), warmUpSeconds);
     return interim.results().withoutFailures();
   }
 }

@@ -27,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Conducts the Cipolla thread groups and watches any others, then writes the report and applies the
+ * Coordinates the Cipolla thread groups and watches any others, then writes the report and applies the
  * thresholds. Being a {@link Backend} makes a remote run's controller evaluate its functions.
  */
 public final class EvaluationListener extends AbstractTestElement
@@ -111,14 +111,14 @@ public final class EvaluationListener extends AbstractTestElement
 
   @Override
   public void sampleStarted(SampleEvent event) {
-    if (event.getResult() instanceof Offer offer) {
-      evaluation().accept(offer);
+    if (event.getResult() instanceof ExperimentMessage message) {
+      evaluation().accept(message);
     }
   }
 
   @Override
   public void sampleOccurred(SampleEvent event) {
-    if (!(event.getResult() instanceof QueryResult result && result.conducted())) {
+    if (!(event.getResult() instanceof QueryResult result && result.coordinated())) {
       evaluation().watch(event);
     }
   }

@@ -32,7 +32,7 @@ public interface LoadMachine extends Remote {
   Slice run() throws RemoteException;
 
   /** Undoes what the load wrote. */
-  void tidy() throws RemoteException;
+  void undoWrites() throws RemoteException;
 
   /** Drops every connection, and waits for the servers to answer. */
   void reset() throws RemoteException;

@@ -101,7 +101,7 @@ public final class MixController extends GenericController implements Configured
       }
       JMeterContext context = JMeterContextService.getContext();
       int threads = context.getThreadGroup() == null ? 0 : context.getThreadGroup().getNumThreads();
-      // With more threads than places, or an unknown number, neighbours take neighbouring places.
+      // If the threads outnumber the positions, or are not counted, each starts one further on.
       int stride = Math.max(1, threads == 0 ? 0 : sequence.length / threads);
       position = context.getThreadNum() * stride % sequence.length;
     }

@@ -6,7 +6,7 @@ import dev.cipolla.jmeter.method.OpenExperiment;
 import java.util.List;
 
 /** A fixed arrival rate with bounded workers, or a search for the highest rate that is stable. */
-public final class OpenLoadGroup extends ConductedGroup {
+public final class OpenLoadGroup extends CoordinatedGroup {
   private static final long serialVersionUID = 1;
 
   static final Setting RATE =
@@ -41,9 +41,9 @@ public final class OpenLoadGroup extends ConductedGroup {
   }
 
   @Override
-  Experiment experiment(List<String> targets, Lineup lineup) {
-    Mix mix = lineup.mix();
-    List<Mix> mixes = mix != null ? List.of(mix) : lineup.names().stream().map(Mix::of).toList();
+  Experiment experiment(List<String> targets, GroupQueries groupQueries) {
+    Mix mix = groupQueries.mix();
+    List<Mix> mixes = mix != null ? List.of(mix) : groupQueries.names().stream().map(Mix::of).toList();
     Double rate = RATE.optionalNumber(this);
     if (rate != null && rate == 0) {
       throw RATE.wrong(this, "more than 0, or blank");

@@ -11,19 +11,19 @@ public final class QueryResult extends SampleResult {
 
   private final String query;
   private final String target;
-  private final boolean conducted;
+  private final boolean coordinated;
   private long nanos;
   private boolean connectionLost;
 
   /**
    * Starts an empty result.
    *
-   * @param conducted whether a Cipolla thread group counts it, so that the listener need not
+   * @param coordinated whether a Cipolla thread group counts it, so that the listener need not
    */
-  QueryResult(String query, String target, boolean conducted) {
+  QueryResult(String query, String target, boolean coordinated) {
     this.query = query;
     this.target = target;
-    this.conducted = conducted;
+    this.coordinated = coordinated;
   }
 
   void finish(long startMillis, long elapsedNanos) {
@@ -61,8 +61,8 @@ public final class QueryResult extends SampleResult {
     return target;
   }
 
-  boolean conducted() {
-    return conducted;
+  boolean coordinated() {
+    return coordinated;
   }
 
   public long nanos() {

@@ -62,11 +62,11 @@ public final class QuerySampler extends AbstractSampler
   }
 
   /** This sampler's query, under the sampler's name. */
-  Query query(Stage stage) {
+  Query query(TestContext context) {
     if (!SQL.text(this).isEmpty()) {
-      return Workload.inline(getName(), SQL.text(this), PARAMETERS.raw(this), Stage.planFolder());
+      return Workload.inline(getName(), SQL.text(this), PARAMETERS.raw(this), TestContext.planFolder());
     }
-    return stage
+    return context
         .workload()
         .query(QUERY.text(this).isEmpty() ? getName() : QUERY.text(this))
         .named(getName());
@@ -87,10 +87,10 @@ public final class QuerySampler extends AbstractSampler
   /** Under an ordinary thread group, the query's untimed statements run right around it. */
   private SampleResult sampleAlone() {
     try {
-      Stage stage = Stage.current();
-      Target target = stage.target(TARGET.text(this));
+      TestContext context = TestContext.current();
+      Target target = context.target(TARGET.text(this));
       if (feed == null) {
-        feed = stage.feed(query(stage));
+        feed = context.feed(query(context));
       }
       Query query = feed.query();
       Draw draw = feed.draw(random);
@@ -103,7 +103,7 @@ public final class QuerySampler extends AbstractSampler
       return result;
     } catch (SQLException | UsageException | RunFailure e) {
       QueryResult result =
-          new QueryResult(getName(), Stage.current().nameOf(TARGET.text(this)), false);
+          new QueryResult(getName(), TestContext.current().nameOf(TARGET.text(this)), false);
       result.setSampleLabel(getName());
       result.fail(e);
       result.finish(System.currentTimeMillis(), 0);
@@ -113,8 +113,8 @@ public final class QuerySampler extends AbstractSampler
     }
   }
 
-  private QueryResult run(Target target, Query query, Draw draw, boolean conducted) {
-    QueryResult result = new QueryResult(query.name(), target.name(), conducted);
+  private QueryResult run(Target target, Query query, Draw draw, boolean coordinated) {
+    QueryResult result = new QueryResult(query.name(), target.name(), coordinated);
     result.setSampleLabel(query.name() + " (" + target.name() + ")");
     long startMillis = System.currentTimeMillis();
     long start = System.nanoTime();

@@ -29,7 +29,7 @@ public record ServerProbe(
 
   /** The server of a target of the test that this thread runs. */
   public static ServerProbe of(String target) {
-    return Stage.current().target(target).probe();
+    return TestContext.current().target(target).probe();
   }
 
   /** Prefers the operating system's count, which includes the server's background work. */

@@ -6,7 +6,7 @@ import dev.cipolla.jmeter.method.UsageException;
 import java.util.List;
 
 /** One thread's first requests: a query with fixed values, then the same with random ones. */
-public final class StartUpGroup extends ConductedGroup {
+public final class StartUpGroup extends CoordinatedGroup {
   private static final long serialVersionUID = 1;
 
   static final Setting ORDERS =
@@ -30,8 +30,8 @@ public final class StartUpGroup extends ConductedGroup {
   }
 
   @Override
-  Experiment experiment(List<String> targets, Lineup lineup) {
-    List<String> names = lineup.names();
+  Experiment experiment(List<String> targets, GroupQueries groupQueries) {
+    List<String> names = groupQueries.names();
     if (names.size() != 2) {
       throw new UsageException(
           getName() + " needs two queries: one with fixed values, then one with random values");

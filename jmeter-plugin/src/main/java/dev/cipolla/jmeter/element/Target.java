@@ -76,7 +76,7 @@ final class Target {
     }
   }
 
-  /** A connection that is not pinned, for work outside the measurement. */
+  /** A connection that is no thread's own, for work outside the measurement. */
   Session open() {
     try {
       return new Session(connect());
@@ -86,7 +86,7 @@ final class Target {
     }
   }
 
-  /** Threads ask in turn: HikariCP may open too few connections for many that ask at once. */
+  /** One thread connects at a time: HikariCP may open too few connections for many that ask at once. */
   Connection connect() throws SQLException {
     boolean turn;
     try {

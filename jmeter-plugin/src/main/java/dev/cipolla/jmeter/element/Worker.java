@@ -18,16 +18,18 @@ import org.apache.jmeter.samplers.Sampler;
 import org.apache.jmeter.threads.JMeterThread;
 import org.jspecify.annotations.Nullable;
 
-/** A JMeter thread of a Cipolla thread group. It sleeps until it is given a shift. */
+/**
+ * A JMeter thread of a Cipolla thread group. It sleeps until it is assigned a load.
+ */
 final class Worker extends Thread {
-  private final java.util.concurrent.BlockingQueue<Optional<Shift>> inbox =
+  private final java.util.concurrent.BlockingQueue<Optional<RunningLoad>> inbox =
       new java.util.concurrent.LinkedBlockingQueue<>();
   private final CompletableFuture<Worker> ready = new CompletableFuture<>();
   private final JMeterThread jmeterThread;
   private final Map<String, QuerySampler> samplers = new HashMap<>();
   private final List<Target> targets;
   private final SplittableRandom random = new SplittableRandom();
-  private @Nullable Shift shift;
+  private @Nullable RunningLoad running;
   private Slice slice = new Slice();
   private @Nullable Request request;
   private @Nullable QueryResult result;
@@ -57,11 +59,11 @@ final class Worker extends Thread {
     return ready;
   }
 
-  void assign(Shift next) {
+  void assign(RunningLoad next) {
     inbox.add(Optional.of(next));
   }
 
-  void dismiss() {
+  void requestExit() {
     jmeterThread.stop();
     inbox.add(Optional.empty());
   }
@@ -74,13 +76,13 @@ final class Worker extends Thread {
     result = answer;
   }
 
-  /** Waits for the next request's turn, and returns its sampler; null when dismissed. */
+  /** Waits until the next request is due, and returns its sampler; null if asked to exit. */
   @Nullable Sampler nextSampler() {
     if (!ready.isDone() && !connect()) {
       return null;
     }
     while (true) {
-      Shift current = shift == null ? awaitShift() : shift;
+      RunningLoad current = running == null ? awaitLoad() : running;
       if (current == null) {
         jmeterThread.stop();
         return null;
@@ -91,7 +93,7 @@ final class Worker extends Thread {
       if (request != null && awaitTurn(request.ticket().intended(), now, current)) {
         return samplers.get(request.query().name());
       }
-      shift = null;
+      running = null;
       current.finish(slice, now);
     }
   }
@@ -107,19 +109,19 @@ final class Worker extends Thread {
     }
   }
 
-  private @Nullable Shift awaitShift() {
+  private @Nullable RunningLoad awaitLoad() {
     try {
-      shift = inbox.take().orElse(null);
+      running = inbox.take().orElse(null);
     } catch (InterruptedException e) {
       interrupt();
-      shift = null;
+      running = null;
     }
     slice = new Slice();
-    return shift;
+    return running;
   }
 
   /** Sleeps rather than spins, because spinning would take a processor from the database. */
-  private boolean awaitTurn(long intended, long now, Shift current) {
+  private boolean awaitTurn(long intended, long now, RunningLoad current) {
     started = now;
     while (started - intended < 0 && !current.isCancelled()) {
       LockSupport.parkNanos(Math.min(intended - started, 100_000_000));
@@ -128,8 +130,8 @@ final class Worker extends Thread {
     return !current.isCancelled();
   }
 
-  /** Counts the last sample only now, when assertions have had their say. */
-  private void count(Shift current) {
+  /** Counts the previous sample only now, because JMeter's assertions may still fail it. */
+  private void count(RunningLoad current) {
     QueryResult last = result;
     result = null;
     if (last != null && last.isSuccessful()) {

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Reads a workload file, whose queries the samplers then name. */
-public final class WorkloadConfig extends StageElement {
+public final class WorkloadConfig extends ContextElement {
   private static final long serialVersionUID = 1;
 
   static final Setting FILE =
@@ -22,13 +22,13 @@ public final class WorkloadConfig extends StageElement {
   }
 
   @Override
-  void setUp(Stage stage) {
+  void setUp(TestContext context) {
     if (FILE.text(this).isEmpty()) {
       throw FILE.wrong(this, "the name of a YAML file");
     }
     Path named = Path.of(FILE.text(this));
-    Path besidePlan = Stage.planFolder().resolve(named);
-    stage.setWorkload(
+    Path besidePlan = TestContext.planFolder().resolve(named);
+    context.setWorkload(
         Workload.read(!Files.exists(besidePlan) && Files.exists(named) ? named : besidePlan));
   }
 }

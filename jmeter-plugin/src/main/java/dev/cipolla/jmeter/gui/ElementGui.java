@@ -18,7 +18,7 @@ import org.apache.jmeter.visualizers.gui.AbstractVisualizer;
 abstract class ElementGui extends AbstractJMeterGuiComponent {
   private static final long serialVersionUID = 1;
 
-  /** By menu category, the panel whose icon ours borrow. */
+  /** For each menu category, the JMeter panel whose icon is reused. */
   private static final Map<String, Class<?>> STOCK_PANELS =
       Map.of(
           MenuFactory.CONFIG_ELEMENTS,

@@ -38,7 +38,7 @@ public record ClosedExperiment(
   }
 
   @Override
-  public void run(Rig rig, Findings findings) {
+  public void run(LoadGenerator generator, Findings findings) {
     List<Subject> subjects =
         new ArrayList<>(Subject.all(queries.stream().map(Mix::of).toList(), targets));
     subjects.removeIf(subject -> findings.closed(subject).isPresent());
@@ -46,7 +46,7 @@ public record ClosedExperiment(
       findings.addMix(mix);
       subjects.addAll(Subject.all(List.of(mix), targets));
     }
-    Interleaver interleaver = new Interleaver(rig, findings, timing);
+    Interleaver interleaver = new Interleaver(generator, findings, timing);
     if (findKnee && !subjects.isEmpty()) {
       List<Cell> warmUp =
           subjects.stream()

@@ -14,5 +14,5 @@ public sealed interface Experiment extends Serializable
   /** The settings in words, for the report. */
   String describe();
 
-  void run(Rig rig, Findings findings);
+  void run(LoadGenerator generator, Findings findings);
 }

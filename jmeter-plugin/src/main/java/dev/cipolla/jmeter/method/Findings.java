@@ -18,13 +18,13 @@ public final class Findings {
   private final Map<Subject, Curve> curves = new LinkedHashMap<>();
   private final Map<Subject, StableRate> rates = new LinkedHashMap<>();
   private final Map<String, List<StartUpRun>> startUps = new LinkedHashMap<>();
-  private final Map<Subject, Tally> errors = new LinkedHashMap<>();
+  private final Map<Subject, LatencyStats> errors = new LinkedHashMap<>();
   private final Set<String> failures = new LinkedHashSet<>();
   private final Set<String> warnings = new LinkedHashSet<>();
   private final Set<Mix> mixes = new HashSet<>();
   private final Observer observer;
 
-  /** Hears of a run as it goes. Called between slices, never during one. */
+  /** Is told of a run's progress. Called between slices, never during one. */
   public interface Observer {
     void progress(String message);
 
@@ -81,13 +81,13 @@ public final class Findings {
   /** Counts every error, also those of start-up, searches and abandoned rounds. */
   public synchronized void countErrors(String target, Slice slice) {
     slice
-        .tallies()
+        .statsByQuery()
         .forEach(
-            (query, tally) -> {
-              if (tally.errors() > 0) {
+            (query, stats) -> {
+              if (stats.errors() > 0) {
                 errors
-                    .computeIfAbsent(Subject.of(target, query), subject -> new Tally())
-                    .add(tally);
+                    .computeIfAbsent(Subject.of(target, query), subject -> new LatencyStats())
+                    .add(stats);
               }
             });
   }
@@ -139,8 +139,8 @@ public final class Findings {
     return List.copyOf(startUps.getOrDefault(target, List.of()));
   }
 
-  /** The tallies of the queries that had errors. */
-  public synchronized Map<Subject, Tally> errors() {
+  /** The statistics of the queries that had errors. */
+  public synchronized Map<Subject, LatencyStats> errors() {
     return new LinkedHashMap<>(errors);
   }
 

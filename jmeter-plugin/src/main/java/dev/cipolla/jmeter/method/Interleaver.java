@@ -11,15 +11,17 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /**
- * Runs cells in rounds of short slices, so that a drift of the machine reaches all of them alike.
+ * Measures several cells in rounds of short slices, so that a change in the machine's speed
+ * reaches all of them alike. It never runs two slices at once. The experiment's thread uses
+ * it.
  */
 public final class Interleaver {
   private static final int MOST_RESTARTS = 2;
 
-  /** A slice lasts this many mean latencies at least, so that its ragged end matters little. */
+  /** A slice lasts this many mean latencies at least, so that threads idling at its end matter little. */
   private static final int LATENCIES_PER_SLICE = 5;
 
-  private final Rig rig;
+  private final LoadGenerator generator;
   private final Findings findings;
   private final Timing timing;
   private final long sliceNanos;
@@ -36,19 +38,19 @@ public final class Interleaver {
   }
 
   /** For closed loops. */
-  public Interleaver(Rig rig, Findings findings, Timing timing) {
-    this(rig, findings, timing, timing.sliceNanos(), 0);
+  public Interleaver(LoadGenerator generator, Findings findings, Timing timing) {
+    this(generator, findings, timing, timing.sliceNanos(), 0);
   }
 
-  Interleaver(Rig rig, Findings findings, Timing timing, long sliceNanos, long dropAfterNanos) {
-    this.rig = rig;
+  Interleaver(LoadGenerator generator, Findings findings, Timing timing, long sliceNanos, long dropAfterNanos) {
+    this.generator = generator;
     this.findings = findings;
     this.timing = timing;
     this.sliceNanos = sliceNanos;
     this.dropAfterNanos = dropAfterNanos;
   }
 
-  /** Runs the cells until the transient is over and as much again is steady, and records them. */
+  /** Runs the cells until the steady part is as long as the start-up, and records them. */
   public Phase measure(String name, List<Cell> cells) {
     return recovering(name, restarts -> settle(name, cells, restarts, findings::record));
   }
@@ -85,7 +87,7 @@ public final class Interleaver {
           throw new RunFailure(name + " failed again after " + restarts + " resets", e);
         }
         findings.warn(name + " was reset and warmed up again after a failure of " + e.getMessage());
-        rig.reset();
+        generator.reset();
       }
     }
   }
@@ -95,14 +97,14 @@ public final class Interleaver {
     int wanted = timing.steadyRounds(sliceNanos);
     // The first round prepares statements and opens connections, so it is never steady.
     int leastStartUp = 1;
-    long begun = rig.nanoTime();
+    long begun = generator.nanoTime();
     double seconds = 0;
     for (int done = 1; ; done++) {
       if (seconds < timing.warmUp()) {
         leastStartUp = done;
       }
       round(slices, done - 1);
-      seconds = (rig.nanoTime() - begun) / 1e9;
+      seconds = (generator.nanoTime() - begun) / 1e9;
       SteadyState steady = Phase.steadyState(slices);
       int start = Math.max(leastStartUp, steady.start());
       boolean held = steady.settled() && done - start >= start;
@@ -146,7 +148,7 @@ public final class Interleaver {
             ? LATENCIES_PER_SLICE * 1e9 / cell.rate()
             : LATENCIES_PER_SLICE * 1e6 * latencyMillis.getOrDefault(cell, 0.0);
     Slice slice =
-        rig.run(Load.timed(cell, Math.max(sliceNanos, Math.round(least)), dropAfterNanos));
+        generator.run(Load.timed(cell, Math.max(sliceNanos, Math.round(least)), dropAfterNanos));
     findings.countErrors(cell.target(), slice);
     if (slice.broken()) {
       throw new Breakdown(cell.subject() + ": " + slice.all().firstError());

@@ -47,11 +47,11 @@ public record OpenExperiment(
   }
 
   @Override
-  public void run(Rig rig, Findings findings) {
+  public void run(LoadGenerator generator, Findings findings) {
     List<Subject> subjects = Subject.all(mixes, targets);
     Interleaver open =
         new Interleaver(
-            rig,
+            generator,
             findings,
             timing,
             Math.round(holdSeconds * 1e9),
@@ -60,7 +60,7 @@ public record OpenExperiment(
       open.measure(name, subjects.stream().map(subject -> cell(subject, rate)).toList());
       return;
     }
-    Interleaver closed = new Interleaver(rig, findings, timing);
+    Interleaver closed = new Interleaver(generator, findings, timing);
     List<Cell> unknown =
         subjects.stream().filter(s -> findings.closed(s).isEmpty()).map(s -> cell(s, 0)).toList();
     if (!unknown.isEmpty()) {

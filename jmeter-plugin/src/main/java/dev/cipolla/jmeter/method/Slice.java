@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Slice implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private final Map<String, Tally> tallies = new LinkedHashMap<>();
+  private final Map<String, LatencyStats> statsByQuery = new LinkedHashMap<>();
   private final List<Long> trace = new ArrayList<>();
   private long nanos;
   private long late;
@@ -23,7 +23,7 @@ public final class Slice implements Serializable {
   private boolean connectionLost;
   private double clientCpuNanos = Double.NaN;
   private double serverCpuNanos = Double.NaN;
-  private transient @Nullable Tally all;
+  private transient @Nullable LatencyStats all;
 
   /** Merges slices that ran at the same time, on several threads or machines. */
   public static Slice parallel(Collection<Slice> parts) {
@@ -65,24 +65,24 @@ public final class Slice implements Serializable {
     return nanos;
   }
 
-  public Map<String, Tally> tallies() {
-    return Collections.unmodifiableMap(tallies);
+  public Map<String, LatencyStats> statsByQuery() {
+    return Collections.unmodifiableMap(statsByQuery);
   }
 
-  public Tally tally(String query) {
-    Tally tally = tallies.get(query);
-    return tally == null ? new Tally() : tally;
+  public LatencyStats stats(String query) {
+    LatencyStats stats = statsByQuery.get(query);
+    return stats == null ? new LatencyStats() : stats;
   }
 
   /** All queries together. */
-  public Tally all() {
-    if (tallies.size() == 1) {
-      return tallies.values().iterator().next();
+  public LatencyStats all() {
+    if (statsByQuery.size() == 1) {
+      return statsByQuery.values().iterator().next();
     }
-    Tally sum = all;
+    LatencyStats sum = all;
     if (sum == null) {
-      sum = new Tally();
-      tallies.values().forEach(sum::add);
+      sum = new LatencyStats();
+      statsByQuery.values().forEach(sum::add);
       all = sum;
     }
     return sum;
@@ -94,7 +94,7 @@ public final class Slice implements Serializable {
   }
 
   public long count() {
-    return tallies.values().stream().mapToLong(Tally::count).sum();
+    return statsByQuery.values().stream().mapToLong(LatencyStats::count).sum();
   }
 
   public long late() {
@@ -136,15 +136,15 @@ public final class Slice implements Serializable {
     dropped++;
   }
 
-  private Tally tallyFor(String query) {
+  private LatencyStats tallyFor(String query) {
     all = null;
-    return tallies.computeIfAbsent(query, name -> new Tally());
+    return statsByQuery.computeIfAbsent(query, name -> new LatencyStats());
   }
 
   private static Slice merge(Collection<Slice> parts) {
     Slice merged = new Slice();
     for (Slice part : parts) {
-      part.tallies.forEach((query, tally) -> merged.tallyFor(query).add(tally));
+      part.statsByQuery.forEach((query, stats) -> merged.tallyFor(query).add(stats));
       merged.trace.addAll(part.trace);
       merged.late += part.late;
       merged.dropped += part.dropped;

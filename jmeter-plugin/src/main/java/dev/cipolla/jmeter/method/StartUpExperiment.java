@@ -43,7 +43,7 @@ public record StartUpExperiment(
   }
 
   @Override
-  public void run(Rig rig, Findings findings) {
+  public void run(LoadGenerator generator, Findings findings) {
     for (String order : orders) {
       List<String> script =
           IntStream.range(0, fixedRuns + randomRuns)
@@ -52,7 +52,7 @@ public record StartUpExperiment(
               .toList();
       for (String target : targets) {
         findings.progress(name + ": " + order + " on " + target);
-        Slice slice = rig.run(Load.scripted(target, script));
+        Slice slice = generator.run(Load.scripted(target, script));
         findings.countErrors(target, slice);
         if (slice.trace().size() != script.size()) {
           throw new RunFailure(name + " failed on " + target + ": " + slice.all().firstError());

@@ -13,7 +13,7 @@ public record SteadyState(int start, boolean settled) {
   private static final int BATCH = 5;
   private static final int FEWEST_BATCHES = 10;
 
-  /** A trend that moves the level by less than this over the steady part is let pass. */
+  /** A trend that moves the level by less than this over the steady part is ignored. */
   private static final double TOLERANCE = 0.05;
 
   /**
@@ -30,7 +30,7 @@ public record SteadyState(int start, boolean settled) {
       return new SteadyState(logs.length / 2, false);
     }
     int cut = marginalStandardErrorCut(means);
-    // A cut at its limit means that the rule would have liked to cut more.
+    // If MSER cuts as much as it may, the start-up has probably not ended.
     boolean wantsMore =
         cut == means.length / 2 && Math.abs(means[cut - 1] - means[means.length - 1]) > TOLERANCE;
     return new SteadyState(cut * batch, !wantsMore && !trends(means, cut));

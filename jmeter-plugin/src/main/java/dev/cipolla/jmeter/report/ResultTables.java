@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class ResultTables {
   private ResultTables() {}
 
-  /** The tables that say most, for the GUI. */
+  /** The main tables, for the GUI. */
   public static List<Table> overview(Results results) {
     List<Table> tables = new ArrayList<>(List.of(throughput(results), latency(results)));
     results

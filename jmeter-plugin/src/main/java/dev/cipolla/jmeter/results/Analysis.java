@@ -11,7 +11,7 @@ import dev.cipolla.jmeter.method.Series;
 import dev.cipolla.jmeter.method.Slice;
 import dev.cipolla.jmeter.method.StartUpRun;
 import dev.cipolla.jmeter.method.Subject;
-import dev.cipolla.jmeter.method.Tally;
+import dev.cipolla.jmeter.method.LatencyStats;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
@@ -48,10 +48,10 @@ final class Analysis {
     }
     ownOf(findings.errors())
         .forEach(
-            (query, tally) ->
+            (query, stats) ->
                 errors.put(
                     query,
-                    new TargetResults.Errors(tally.errors(), String.valueOf(tally.firstError()))));
+                    new TargetResults.Errors(stats.errors(), String.valueOf(stats.firstError()))));
   }
 
   TargetResults results(
@@ -101,15 +101,15 @@ final class Analysis {
     Cell cell = measured.cell();
     Series steady = measured.steady();
     Series base = onBaseline(cell);
-    Function<Slice, Tally> tally = slice -> query == null ? slice.all() : slice.tally(query);
-    ToDoubleFunction<Slice> rate = slice -> tally.apply(slice).count() * 1e9 / slice.nanos();
+    Function<Slice, LatencyStats> stats = slice -> query == null ? slice.all() : slice.stats(query);
+    ToDoubleFunction<Slice> rate = slice -> stats.apply(slice).count() * 1e9 / slice.nanos();
     Estimate throughput = steady.estimate(rate);
     List<String> counted = query == null ? cell.mix().queries() : List.of(query);
     return new Figures(
         throughput.value(),
         throughput.low(),
         throughput.high(),
-        tally.apply(steady.total()).count(),
+        stats.apply(steady.total()).count(),
         counted.stream()
             .map(errors::get)
             .filter(Objects::nonNull)
@@ -118,19 +118,19 @@ final class Analysis {
         cell.threads(),
         cell.isOpen() ? null : findings.curve(cell.subject()).map(Curve::kneeThreads).orElse(null),
         base == null ? null : steady.relativeTo(base, rate),
-        latency(tally, steady::estimate),
-        base == null ? null : latency(tally, figure -> steady.relativeTo(base, figure)),
+        latency(stats, steady::estimate),
+        base == null ? null : latency(stats, figure -> steady.relativeTo(base, figure)),
         query == null ? cpu(steady, Slice::clientMicros) : null,
         query == null ? cpu(steady, Slice::serverMicros) : null,
-        startUp(measured.startUp().total(), tally, rate));
+        startUp(measured.startUp().total(), stats, rate));
   }
 
   private static Figures.Latency latency(
-      Function<Slice, Tally> tally, Function<ToDoubleFunction<Slice>, Estimate> estimate) {
+      Function<Slice, LatencyStats> stats, Function<ToDoubleFunction<Slice>, Estimate> estimate) {
     DoubleFunction<Estimate> percentile =
-        p -> estimate.apply(slice -> tally.apply(slice).percentileMillis(p));
+        p -> estimate.apply(slice -> stats.apply(slice).percentileMillis(p));
     return new Figures.Latency(
-        estimate.apply(slice -> tally.apply(slice).meanMillis()),
+        estimate.apply(slice -> stats.apply(slice).meanMillis()),
         percentile.apply(50),
         percentile.apply(95),
         percentile.apply(99),
@@ -142,15 +142,15 @@ final class Analysis {
   }
 
   private static Figures.@Nullable Transient startUp(
-      Slice slice, Function<Slice, Tally> of, ToDoubleFunction<Slice> rate) {
-    Tally tally = of.apply(slice);
-    return tally.count() == 0
+      Slice slice, Function<Slice, LatencyStats> of, ToDoubleFunction<Slice> rate) {
+    LatencyStats stats = of.apply(slice);
+    return stats.count() == 0
         ? null
         : new Figures.Transient(
-            tally.count(),
+            stats.count(),
             rate.applyAsDouble(slice),
-            tally.meanMillis(),
-            tally.percentileMillis(100));
+            stats.meanMillis(),
+            stats.percentileMillis(100));
   }
 
   private TargetResults.Pair pair(Measured measured) {

@@ -5,7 +5,10 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 
-/** A query with its parameter sources ready to draw from. Safe for any number of threads. */
+/**
+ * A query with the sources that its parameter values are drawn from. Safe for any number of
+ * threads.
+ */
 public record Feed(Query query, Map<String, Function<SplittableRandom, Object>> sources) {
   public Draw draw(SplittableRandom random) {
     Map<String, Object> values = new HashMap<>();

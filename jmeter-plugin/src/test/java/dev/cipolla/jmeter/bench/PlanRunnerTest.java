@@ -114,7 +114,7 @@ class PlanRunnerTest {
 
     assertThat(results.problems()).isEmpty();
     assertThat(results.targets().get("a").queries().get("remove").samples()).isPositive();
-    assertThat(Workbench.ask(database, "SELECT COUNT(*) FROM t")).isEqualTo("1");
+    assertThat(ScratchResources.ask(database, "SELECT COUNT(*) FROM t")).isEqualTo("1");
   }
 
   @Test

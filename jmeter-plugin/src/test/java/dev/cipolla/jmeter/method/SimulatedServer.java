@@ -14,7 +14,7 @@ import java.util.function.DoubleUnaryOperator;
  * A server in virtual time: a number of identical units behind one queue, with a start-up
  * transient, stalls and failures as a test asks. It uses the real schedule and the real slices.
  */
-public final class SimulatedServer implements Rig {
+public final class SimulatedServer implements LoadGenerator {
   private final int units;
   private final SplittableRandom random;
   private final Map<Subject, Long> positions = new HashMap<>();

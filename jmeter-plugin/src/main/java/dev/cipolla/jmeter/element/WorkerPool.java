@@ -1,0 +1,191 @@
+package dev.cipolla.jmeter.element;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.cipolla.jmeter.method.Cell;
+import dev.cipolla.jmeter.method.Load;
+import dev.cipolla.jmeter.method.Slice;
+import dev.cipolla.jmeter.method.Subject;
+import dev.cipolla.jmeter.results.Results;
+import dev.cipolla.jmeter.workload.AnswerCheck;
+import dev.cipolla.jmeter.workload.Feed;
+import dev.cipolla.jmeter.workload.Query;
+import dev.cipolla.jmeter.workload.Session;
+import java.lang.management.ManagementFactory;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntFunction;
+import org.apache.jmeter.threads.JMeterThread;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The worker threads of one Cipolla thread group on this machine, started as loads need them.
+ *
+ * <p>The coordinator calls it one step at a time, directly or on RMI threads, and {@code stop}
+ * may come from any thread. Connecting and untimed statements must never fall inside {@code
+ * run}, whose time is the measurement.
+ */
+final class WorkerPool implements LoadMachine {
+  private static final OperatingSystemMXBean SYSTEM =
+      ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+
+  /** How many requests to prepare for a closed loop whose speed is not known yet. */
+  private static final int FIRST_GUESS = 20;
+
+  private final TestContext context;
+  private final List<Target> targets;
+  private final List<Query> queries;
+  private final IntFunction<JMeterThread> newThread;
+  private final List<Worker> workers = new CopyOnWriteArrayList<>();
+  private final Map<String, Feed> feeds = new LinkedHashMap<>();
+  private final Map<String, ServerProbe> probes = new LinkedHashMap<>();
+  private final Map<Subject, Long> positions = new HashMap<>();
+  private final Map<Subject, Double> speeds = new HashMap<>();
+  private volatile @Nullable Prepared prepared;
+  private volatile @Nullable RunningLoad running;
+  private volatile boolean stopped;
+
+  private record Prepared(Load load, LoadParameters parameters) {}
+
+  WorkerPool(
+      TestContext context, List<String> targets, List<Query> queries, IntFunction<JMeterThread> newThread) {
+    this.context = context;
+    this.targets = targets.stream().map(context::target).toList();
+    this.queries = queries;
+    this.newThread = newThread;
+  }
+
+  @Override
+  public Description open(int index, int count) {
+    context.feeds().setMachine(index, count);
+    Description description =
+        new Description(new LinkedHashMap<>(), new LinkedHashMap<>(), new HashSet<>());
+    for (Target target : targets) {
+      ServerProbe probe = target.probe();
+      probes.put(target.name(), probe);
+      description.products().put(target.name(), probe.product());
+      if (probe.sharesProcessors()) {
+        description.sharingProcessors().add(target.name());
+      }
+    }
+    for (Query query : queries) {
+      feeds.put(query.name(), context.feed(query));
+      description
+          .queries()
+          .put(query.name(), new Results.QueryText(query.about(), query.sql().text()));
+    }
+    return description;
+  }
+
+  @Override
+  public List<String> verify() {
+    Map<String, Session> sessions = new LinkedHashMap<>();
+    try {
+      targets.forEach(target -> sessions.put(target.name(), target.session()));
+      return feeds.values().stream()
+          .filter(feed -> !AnswerCheck.verify(feed, sessions))
+          .map(feed -> feed.query().name())
+          .toList();
+    } finally {
+      targets.forEach(Target::release);
+    }
+  }
+
+  @Override
+  public void prepare(Load load) {
+    Cell cell = load.cell();
+    startWorkers(cell.threads());
+    LoadParameters parameters = new LoadParameters(feeds, context.target(cell.target()));
+    prepared = new Prepared(load, parameters);
+    double perNano =
+        cell.isOpen() ? cell.rate() / 1e9 : 1.2 * speeds.getOrDefault(cell.subject(), 0.0);
+    parameters.prepare(
+        cell.mix(),
+        Math.round(perNano * load.nanos()) + load.script().size() + FIRST_GUESS + cell.threads());
+  }
+
+  @Override
+  public Slice run() {
+    Prepared next = Objects.requireNonNull(prepared);
+    Cell cell = next.load().cell();
+    java.util.function.DoubleSupplier serverCpu =
+        Objects.requireNonNull(probes.get(cell.target())).cpuNanos();
+    double serverBefore = serverCpu.getAsDouble();
+    long clientBefore = SYSTEM.getProcessCpuTime();
+    RunningLoad current =
+        new RunningLoad(
+            next.load(),
+            positions.getOrDefault(cell.subject(), 0L),
+            context.target(cell.target()),
+            next.parameters());
+    running = current;
+    if (stopped) {
+      current.cancel();
+    }
+    workers.stream().limit(cell.threads()).forEach(worker -> worker.assign(current));
+    Slice slice = current.await();
+    long client = SYSTEM.getProcessCpuTime() - clientBefore;
+    slice.setCpuNanos(
+        clientBefore < 0 ? Double.NaN : client, serverCpu.getAsDouble() - serverBefore);
+    positions.put(cell.subject(), current.schedule().nextPosition());
+    speeds.put(cell.subject(), slice.count() / (double) Math.max(1, slice.nanos()));
+    return slice;
+  }
+
+  @Override
+  public void undoWrites() {
+    Prepared last = prepared;
+    if (last != null) {
+      last.parameters().undo();
+    }
+  }
+
+  @Override
+  public void reset() {
+    for (Target target : targets) {
+      target.reset();
+      // A restarted server is a new process.
+      probes.put(target.name(), target.probe());
+    }
+    undoWrites();
+  }
+
+  /** Ends the load in progress, and lets every thread finish its request and exit. */
+  void stop() {
+    stopped = true;
+    RunningLoad current = running;
+    if (current != null) {
+      current.cancel();
+    }
+    for (Worker worker : workers) {
+      worker.ready().cancel(false);
+      worker.requestExit();
+    }
+  }
+
+  boolean wasOpened() {
+    return !probes.isEmpty();
+  }
+
+  List<Worker> workers() {
+    return workers;
+  }
+
+  private void startWorkers(int threads) {
+    while (workers.size() < threads && !stopped) {
+      Worker worker = new Worker(newThread.apply(workers.size()), targets);
+      workers.add(worker);
+      worker.start();
+    }
+    if (stopped) {
+      stop();
+      throw new CancellationException();
+    }
+    workers.forEach(worker -> DistributedLoadGenerator.join(worker.ready()));
+  }
+}

@@ -1,5 +1,0 @@
-/** What order-preserving encryption costs in three applications. */
-@NullMarked
-package dev.cipolla.jmeter.study.order;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Column encryption beside the database's own transparent data encryption. */
-@NullMarked
-package dev.cipolla.jmeter.study.tde;
-
-import org.jspecify.annotations.NullMarked;

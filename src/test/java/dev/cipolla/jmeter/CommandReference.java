@@ -28,7 +28,9 @@ final class CommandReference {
     this.root = root;
   }
 
-  /** Run from the project's root. With "driver" it keeps the page's second half, and so builds less. */
+  /**
+   * Run from the project's root. With "driver" it keeps the page's second half, and so builds less.
+   */
   public static void main(String[] arguments) throws IOException {
     CommandReference reference = new CommandReference(Path.of("").toAbsolutePath());
     Path page = Path.of(PAGE);
@@ -61,9 +63,7 @@ final class CommandReference {
   }
 
   private String sections(String parent, List<String> names) {
-    return names.parallelStream()
-        .map(name -> section(parent + name))
-        .collect(Collectors.joining());
+    return names.parallelStream().map(name -> section(parent + name)).collect(Collectors.joining());
   }
 
   private String section(String command) {
@@ -90,8 +90,8 @@ final class CommandReference {
     List<String> words = new ArrayList<>(List.of(root.resolve("cipolla").toString()));
     words.addAll(List.of(command.split(" ")));
     if (!command.equals("help")) {
- words.add("--help");
-}
+      words.add("--help");
+    }
     ProcessBuilder builder =
         new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT);
     builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Xmx512m");

@@ -10,16 +10,11 @@ import dev.cipolla.jmeter.results.Json;
 import dev.cipolla.jmeter.results.TargetResults;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.math.BigInteger;
-import java.security.SecureRandom;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The driver's own schemes and commands, called in this process. */
 public final class DriverParts {
@@ -64,7 +59,8 @@ public final class DriverParts {
 
   /** What {@code cipolla audit} finds on the encrypted target. */
   public static List<AuditedColumn> audit(StudyContext context) {
-    return Json.parse(command("audit", "--db", context.rawUrl(StudyContext.CIPOLLA), "--json"), Audit.class)
+    return Json.parse(
+            command("audit", "--db", context.rawUrl(StudyContext.CIPOLLA), "--json"), Audit.class)
         .columns();
   }
 

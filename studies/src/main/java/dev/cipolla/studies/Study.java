@@ -88,7 +88,8 @@ public abstract class Study implements Callable<Integer> {
     folder.create();
     Instant started = Instant.now();
     try (Interruption interruption = new Interruption();
-        StudyContext context = new StudyContext(interruption, server, folder.path().resolve("jmeter.log"))) {
+        StudyContext context =
+            new StudyContext(interruption, server, folder.path().resolve("jmeter.log"))) {
       Outcome outcome = measure(context);
       publish(
           new Saved(

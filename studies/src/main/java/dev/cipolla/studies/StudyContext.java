@@ -33,9 +33,8 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a study works with: a database server, the driver with keys of its own, and JMeter. It
- * sets system properties for the driver, so a JVM must never have two. The main thread uses
- * it.
+ * What a study works with: a database server, the driver with keys of its own, and JMeter. It sets
+ * system properties for the driver, so a JVM must never have two. The main thread uses it.
  */
 public final class StudyContext implements AutoCloseable {
   /** The target without the encrypting driver. */

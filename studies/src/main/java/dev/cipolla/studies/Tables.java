@@ -19,7 +19,8 @@ public final class Tables {
   private Tables() {}
 
   /** Inserts the rows that the function gives for 0, 1, 2 and so on. */
-  public static void fill(StudyContext context, String target, String table, int rows, IntFunction<List<?>> row)
+  public static void fill(
+      StudyContext context, String target, String table, int rows, IntFunction<List<?>> row)
       throws SQLException {
     String marks = "(" + String.join(", ", Collections.nCopies(row.apply(0).size(), "?")) + ")";
     try (Connection connection = context.connect(target)) {

@@ -14,10 +14,7 @@ import java.util.SplittableRandom;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/**
- * Runs the selected plans on targets that are ready, one after another on the command's
- * thread.
- */
+/** Runs the selected plans on targets that are ready, one after another on the command's thread. */
 public final class Bench {
   private static final Pattern ADDS = Pattern.compile("(?i)\\+|\\b(sum|avg)\\s*\\(");
 
@@ -34,7 +31,11 @@ public final class Bench {
    * @param targets URLs by name; the first is the baseline
    */
   public Bench(
-      ScratchResources scratch, PlanRunner runner, Map<String, String> targets, BenchSelection selection, Run run) {
+      ScratchResources scratch,
+      PlanRunner runner,
+      Map<String, String> targets,
+      BenchSelection selection,
+      Run run) {
     this.scratch = scratch;
     this.runner = runner;
     this.targets = targets;

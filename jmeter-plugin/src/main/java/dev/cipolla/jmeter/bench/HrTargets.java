@@ -20,7 +20,8 @@ public final class HrTargets {
 
   /** Returns each target's URL, with plain first. */
   public static Map<String, String> create(
-      ScratchResources bench, List<String> names, int employees, long seed, Run run) throws SQLException {
+      ScratchResources bench, List<String> names, int employees, long seed, Run run)
+      throws SQLException {
     Findings findings = run.findings();
     Databases databases = bench.databases();
     findings.addTargets(List.of(PLAIN));

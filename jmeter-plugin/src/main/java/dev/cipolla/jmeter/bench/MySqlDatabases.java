@@ -51,7 +51,8 @@ final class MySqlDatabases implements Databases {
         Statement statement = connection.createStatement()) {
       statement.execute(
           "ANALYZE TABLE "
-              + ScratchResources.ask(connection, "SELECT GROUP_CONCAT('`', table_name, '`')" + tables));
+              + ScratchResources.ask(
+                  connection, "SELECT GROUP_CONCAT('`', table_name, '`')" + tables));
       return Long.parseLong(
           ScratchResources.ask(connection, "SELECT SUM(data_length + index_length)" + tables));
     }
@@ -65,7 +66,8 @@ final class MySqlDatabases implements Databases {
   @Override
   public Optional<String> memoryWarning(long bytes) throws SQLException {
     try (Connection connection = connect()) {
-      long pool = Long.parseLong(ScratchResources.ask(connection, "SELECT @@innodb_buffer_pool_size"));
+      long pool =
+          Long.parseLong(ScratchResources.ask(connection, "SELECT @@innodb_buffer_pool_size"));
       return bytes <= pool
           ? Optional.empty()
           : Optional.of(

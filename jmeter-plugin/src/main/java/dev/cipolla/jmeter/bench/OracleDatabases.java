@@ -48,7 +48,8 @@ final class OracleDatabases implements Databases {
     try (Connection owner = DriverManager.getConnection(url);
         Statement gather = owner.createStatement()) {
       gather.execute("BEGIN DBMS_STATS.GATHER_SCHEMA_STATS(USER); END;");
-      return Long.parseLong(ScratchResources.ask(owner, "SELECT NVL(SUM(bytes), 0) FROM user_segments"));
+      return Long.parseLong(
+          ScratchResources.ask(owner, "SELECT NVL(SUM(bytes), 0) FROM user_segments"));
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.cipolla.jmeter.bench;
 
-import dev.cipolla.jmeter.element.CoordinatedGroup;
 import dev.cipolla.jmeter.element.ConnectionConfig;
+import dev.cipolla.jmeter.element.CoordinatedGroup;
 import dev.cipolla.jmeter.element.MixController;
 import dev.cipolla.jmeter.element.QuerySampler;
 import dev.cipolla.jmeter.element.Trees;

@@ -1,7 +1,7 @@
 package dev.cipolla.jmeter.cli;
 
-import dev.cipolla.jmeter.bench.BenchSelection;
 import dev.cipolla.jmeter.bench.Bench;
+import dev.cipolla.jmeter.bench.BenchSelection;
 import dev.cipolla.jmeter.bench.HrTargets;
 import dev.cipolla.jmeter.bench.Installation;
 import dev.cipolla.jmeter.bench.Interruption;

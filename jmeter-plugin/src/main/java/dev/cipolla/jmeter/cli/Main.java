@@ -12,11 +12,7 @@ import picocli.CommandLine.Option;
 /** Exit codes: 0 for success, 1 for a run that failed or missed a threshold, 2 for a mistake. */
 @Command(
     name = "cipolla",
-    subcommands = {
-      BenchCommand.class,
-      PredictCommand.class,
-      ReportCommand.class
-    })
+    subcommands = {BenchCommand.class, PredictCommand.class, ReportCommand.class})
 public final class Main {
   static final int FAILED = 1;
 

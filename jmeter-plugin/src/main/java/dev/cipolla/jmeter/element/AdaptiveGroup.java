@@ -60,6 +60,13 @@ public final class AdaptiveGroup extends CoordinatedGroup {
     boolean findKnee = FIND_KNEE.flag(this);
     int threads = (findKnee ? MOST_THREADS : THREADS).whole(this, 1);
     return new ClosedExperiment(
-        getName(), targets, groupQueries.names(), pairTargets, groupQueries.mix(), threads, findKnee, timing());
+        getName(),
+        targets,
+        groupQueries.names(),
+        pairTargets,
+        groupQueries.mix(),
+        threads,
+        findKnee,
+        timing());
   }
 }

@@ -29,8 +29,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A thread group whose threads send the load that the Cipolla listener asks for. In remote
- * mode the listener is on the controller, which is what keeps several load machines in step.
+ * A thread group whose threads send the load that the Cipolla listener asks for. In remote mode the
+ * listener is on the controller, which is what keeps several load machines in step.
  *
  * <p>JMeter's engine thread starts and stops the group. A thread of its own waits for the
  * experiment, so that {@code start} never blocks the engine.
@@ -151,7 +151,8 @@ public abstract class CoordinatedGroup extends AbstractThreadGroup implements Co
     boolean remote = listeners.stream().anyMatch(RemoteListenerWrapper.class::isInstance);
     try {
       send(
-          new ExperimentMessage(new ExperimentMessage.Work(experiment, compare, remote ? export(threads) : threads)),
+          new ExperimentMessage(
+              new ExperimentMessage.Work(experiment, compare, remote ? export(threads) : threads)),
           listeners);
       if (!threads.wasOpened() && remote) {
         LOG.error(
@@ -160,7 +161,8 @@ public abstract class CoordinatedGroup extends AbstractThreadGroup implements Co
       }
     } catch (RemoteException e) {
       send(
-          new ExperimentMessage("A load machine cannot listen for the controller: " + RunFailure.describe(e)),
+          new ExperimentMessage(
+              "A load machine cannot listen for the controller: " + RunFailure.describe(e)),
           listeners);
     } finally {
       threads.stop();

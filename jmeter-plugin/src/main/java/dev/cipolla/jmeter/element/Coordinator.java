@@ -102,7 +102,8 @@ final class Coordinator {
     List<ExperimentMessage.Work> messages = pending.messages();
     Experiment experiment = messages.get(0).experiment();
     try (DistributedLoadGenerator generator =
-        new DistributedLoadGenerator(messages.stream().map(ExperimentMessage.Work::machine).toList(), failed::isDone)) {
+        new DistributedLoadGenerator(
+            messages.stream().map(ExperimentMessage.Work::machine).toList(), failed::isDone)) {
       if (messages.stream().anyMatch(message -> !message.experiment().equals(experiment))) {
         throw new RunFailure(
             "The load machines have different settings for "
@@ -119,7 +120,8 @@ final class Coordinator {
     }
   }
 
-  private void runExperiment(Experiment experiment, boolean compareAnswers, DistributedLoadGenerator generator) {
+  private void runExperiment(
+      Experiment experiment, boolean compareAnswers, DistributedLoadGenerator generator) {
     Findings findings = run.findings();
     findings.addTargets(experiment.targets());
     findings.progress(experiment.name() + ": connecting and sampling parameters");

@@ -15,9 +15,9 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /**
- * Applies a load through all load machines: splits it among them, starts them together, and
- * merges what they measured. The experiment's thread uses it, and it calls the machines on
- * threads of its own.
+ * Applies a load through all load machines: splits it among them, starts them together, and merges
+ * what they measured. The experiment's thread uses it, and it calls the machines on threads of its
+ * own.
  */
 final class DistributedLoadGenerator implements LoadGenerator, AutoCloseable {
   private final List<LoadMachine> machines;

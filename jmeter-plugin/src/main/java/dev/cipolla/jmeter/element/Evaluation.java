@@ -33,7 +33,8 @@ public final class Evaluation {
   private final double warmUpSeconds;
   private final Set<String> hosts = new HashSet<>();
   private final Set<String> running = new HashSet<>();
-  private final Set<ExperimentMessage> accepted = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<ExperimentMessage> accepted =
+      Collections.newSetFromMap(new IdentityHashMap<>());
   private volatile boolean ended;
 
   Evaluation(Run run, int machines, double warmUpSeconds, Consumer<Run> onEnd) {

@@ -27,8 +27,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Coordinates the Cipolla thread groups and watches any others, then writes the report and applies the
- * thresholds. Being a {@link Backend} makes a remote run's controller evaluate its functions.
+ * Coordinates the Cipolla thread groups and watches any others, then writes the report and applies
+ * the thresholds. Being a {@link Backend} makes a remote run's controller evaluate its functions.
  */
 public final class EvaluationListener extends AbstractTestElement
     implements Configured, SampleListener, TestStateListener, NoThreadClone, Remoteable, Backend {

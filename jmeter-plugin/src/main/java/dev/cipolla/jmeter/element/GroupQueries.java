@@ -17,7 +17,8 @@ record GroupQueries(List<Query> queries, @Nullable Mix mix) {
   /**
    * Reads a group's tree, adding a sampler for each of the named workload queries that has none.
    */
-  static GroupQueries of(TestElement group, HashTree tree, TestContext context, List<String> workloadQueries) {
+  static GroupQueries of(
+      TestElement group, HashTree tree, TestContext context, List<String> workloadQueries) {
     refuseOtherLogic(group, tree);
     List<MixController> controllers = Trees.find(tree, MixController.class);
     if (controllers.size() > 1) {
@@ -32,7 +33,9 @@ record GroupQueries(List<Query> queries, @Nullable Mix mix) {
           .add(sampler);
     }
     List<Query> queries =
-        Trees.find(tree, QuerySampler.class).stream().map(sampler -> sampler.query(context)).toList();
+        Trees.find(tree, QuerySampler.class).stream()
+            .map(sampler -> sampler.query(context))
+            .toList();
     List<String> names = queries.stream().map(Query::name).toList();
     if (names.isEmpty() || Set.copyOf(names).size() < names.size()) {
       throw new UsageException(

@@ -43,7 +43,8 @@ public final class OpenLoadGroup extends CoordinatedGroup {
   @Override
   Experiment experiment(List<String> targets, GroupQueries groupQueries) {
     Mix mix = groupQueries.mix();
-    List<Mix> mixes = mix != null ? List.of(mix) : groupQueries.names().stream().map(Mix::of).toList();
+    List<Mix> mixes =
+        mix != null ? List.of(mix) : groupQueries.names().stream().map(Mix::of).toList();
     Double rate = RATE.optionalNumber(this);
     if (rate != null && rate == 0) {
       throw RATE.wrong(this, "more than 0, or blank");

@@ -64,7 +64,8 @@ public final class QuerySampler extends AbstractSampler
   /** This sampler's query, under the sampler's name. */
   Query query(TestContext context) {
     if (!SQL.text(this).isEmpty()) {
-      return Workload.inline(getName(), SQL.text(this), PARAMETERS.raw(this), TestContext.planFolder());
+      return Workload.inline(
+          getName(), SQL.text(this), PARAMETERS.raw(this), TestContext.planFolder());
     }
     return context
         .workload()

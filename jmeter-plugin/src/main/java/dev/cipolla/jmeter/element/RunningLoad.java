@@ -12,8 +12,8 @@ import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A load in progress on one machine. Worker threads take requests from it and hand in their
- * slices, while the coordinator's thread waits for the last of them.
+ * A load in progress on one machine. Worker threads take requests from it and hand in their slices,
+ * while the coordinator's thread waits for the last of them.
  */
 final class RunningLoad {
   private final Schedule schedule;

@@ -86,7 +86,9 @@ final class Target {
     }
   }
 
-  /** One thread connects at a time: HikariCP may open too few connections for many that ask at once. */
+  /**
+   * One thread connects at a time: HikariCP may open too few connections for many that ask at once.
+   */
   Connection connect() throws SQLException {
     boolean turn;
     try {

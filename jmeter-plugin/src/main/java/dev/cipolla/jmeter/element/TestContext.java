@@ -16,9 +16,8 @@ import org.apache.jmeter.threads.JMeterVariables;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What all threads of one test on one machine share: targets, the workload and parameter
- * feeds. JMeter's engine thread fills it before the first sample, and it must not change
- * afterwards.
+ * What all threads of one test on one machine share: targets, the workload and parameter feeds.
+ * JMeter's engine thread fills it before the first sample, and it must not change afterwards.
  */
 final class TestContext {
   private static final String VARIABLE = "cipolla.context";
@@ -28,7 +27,9 @@ final class TestContext {
   private @Nullable Workload workload;
   private @Nullable UsageException problem;
 
-  /** The context of this thread's test. JMeter copies the variable to every thread that it starts. */
+  /**
+   * The context of this thread's test. JMeter copies the variable to every thread that it starts.
+   */
   static TestContext current() {
     JMeterVariables variables = JMeterContextService.getContext().getVariables();
     if (variables.getObject(VARIABLE) instanceof TestContext context) {

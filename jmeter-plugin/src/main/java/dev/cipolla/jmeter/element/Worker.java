@@ -18,9 +18,7 @@ import org.apache.jmeter.samplers.Sampler;
 import org.apache.jmeter.threads.JMeterThread;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A JMeter thread of a Cipolla thread group. It sleeps until it is assigned a load.
- */
+/** A JMeter thread of a Cipolla thread group. It sleeps until it is assigned a load. */
 final class Worker extends Thread {
   private final java.util.concurrent.BlockingQueue<Optional<RunningLoad>> inbox =
       new java.util.concurrent.LinkedBlockingQueue<>();

@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The worker threads of one Cipolla thread group on this machine, started as loads need them.
  *
- * <p>The coordinator calls it one step at a time, directly or on RMI threads, and {@code stop}
- * may come from any thread. Connecting and untimed statements must never fall inside {@code
- * run}, whose time is the measurement.
+ * <p>The coordinator calls it one step at a time, directly or on RMI threads, and {@code stop} may
+ * come from any thread. Connecting and untimed statements must never fall inside {@code run}, whose
+ * time is the measurement.
  */
 final class WorkerPool implements LoadMachine {
   private static final OperatingSystemMXBean SYSTEM =
@@ -53,7 +53,10 @@ final class WorkerPool implements LoadMachine {
   private record Prepared(Load load, LoadParameters parameters) {}
 
   WorkerPool(
-      TestContext context, List<String> targets, List<Query> queries, IntFunction<JMeterThread> newThread) {
+      TestContext context,
+      List<String> targets,
+      List<Query> queries,
+      IntFunction<JMeterThread> newThread) {
     this.context = context;
     this.targets = targets.stream().map(context::target).toList();
     this.queries = queries;

@@ -11,14 +11,16 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /**
- * Measures several cells in rounds of short slices, so that a change in the machine's speed
- * reaches all of them alike. It never runs two slices at once. The experiment's thread uses
- * it.
+ * Measures several cells in rounds of short slices, so that a change in the machine's speed reaches
+ * all of them alike. It never runs two slices at once. The experiment's thread uses it.
  */
 public final class Interleaver {
   private static final int MOST_RESTARTS = 2;
 
-  /** A slice lasts this many mean latencies at least, so that threads idling at its end matter little. */
+  /**
+   * A slice lasts this many mean latencies at least, so that threads idling at its end matter
+   * little.
+   */
   private static final int LATENCIES_PER_SLICE = 5;
 
   private final LoadGenerator generator;
@@ -42,7 +44,12 @@ public final class Interleaver {
     this(generator, findings, timing, timing.sliceNanos(), 0);
   }
 
-  Interleaver(LoadGenerator generator, Findings findings, Timing timing, long sliceNanos, long dropAfterNanos) {
+  Interleaver(
+      LoadGenerator generator,
+      Findings findings,
+      Timing timing,
+      long sliceNanos,
+      long dropAfterNanos) {
     this.generator = generator;
     this.findings = findings;
     this.timing = timing;

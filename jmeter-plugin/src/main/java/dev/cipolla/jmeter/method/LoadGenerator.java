@@ -1,8 +1,7 @@
 package dev.cipolla.jmeter.method;
 
 /**
- * Applies load and measures it: JMeter threads on one or more machines, or a simulation in
- * tests.
+ * Applies load and measures it: JMeter threads on one or more machines, or a simulation in tests.
  */
 public interface LoadGenerator {
   /**

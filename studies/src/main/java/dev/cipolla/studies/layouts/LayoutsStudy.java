@@ -4,8 +4,8 @@ import dev.cipolla.jmeter.method.Estimate;
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.report.Format;
 import dev.cipolla.studies.DriverParts;
-import dev.cipolla.studies.StudyContext;
 import dev.cipolla.studies.Study;
+import dev.cipolla.studies.StudyContext;
 import dev.cipolla.studies.Tables;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -60,7 +60,8 @@ public final class LayoutsStudy extends Study {
     context.note("Size", Format.count(rows) + " rows, " + count + " rounds");
     Map<Layout, Long> bytes = createTables(context, rows);
     List<DriverParts.AuditedColumn> layers = DriverParts.audit(context);
-    Rounds rounds = new Rounds(rows, count, requests -> context.play("layouts.jmx", requests, false));
+    Rounds rounds =
+        new Rounds(rows, count, requests -> context.play("layouts.jmx", requests, false));
     rounds.run();
     if (!DriverParts.audit(context).equals(layers)) {
       throw new RunFailure("A layer changed during the run, so its figures do not count");
@@ -83,7 +84,8 @@ public final class LayoutsStudy extends Study {
           .forEach(
               operation ->
                   operations.put(
-                      operation.name(), figures(context, rounds, new Rounds.Cell(layout, operation))));
+                      operation.name(),
+                      figures(context, rounds, new Rounds.Cell(layout, operation))));
       long size = Objects.requireNonNull(bytes.get(layout));
       results.add(
           new LayoutsResults.Row(
@@ -103,7 +105,8 @@ public final class LayoutsStudy extends Study {
   }
 
   /** Returns the size of each. */
-  private static Map<Layout, Long> createTables(StudyContext context, int rows) throws SQLException {
+  private static Map<Layout, Long> createTables(StudyContext context, int rows)
+      throws SQLException {
     List<Layout> encrypted = Layout.all().stream().filter(Layout::isEncrypted).toList();
     context.addPlainTarget(StudyContext.PLAIN);
     context.addEncryptedTarget(
@@ -161,10 +164,12 @@ public final class LayoutsStudy extends Study {
         .layers();
   }
 
-  private static LayoutsResults.Figures figures(StudyContext context, Rounds rounds, Rounds.Cell cell) {
+  private static LayoutsResults.Figures figures(
+      StudyContext context, Rounds rounds, Rounds.Cell cell) {
     Layout layout = cell.layout();
     String sql = Objects.requireNonNull(rounds.examples().get(cell)).sql();
-    List<String> steps = layout.isEncrypted() ? DriverParts.explain(context, sql).driver() : List.of();
+    List<String> steps =
+        layout.isEncrypted() ? DriverParts.explain(context, sql).driver() : List.of();
     Estimate millis = mean(rounds, layout, cell.operation());
     Estimate relative =
         layout.equals(layout.baseline())

@@ -1,9 +1,9 @@
 package dev.cipolla.studies.order;
 
 import dev.cipolla.jmeter.report.Format;
-import dev.cipolla.studies.StudyContext;
 import dev.cipolla.studies.Stopwatch;
 import dev.cipolla.studies.Study;
+import dev.cipolla.studies.StudyContext;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;

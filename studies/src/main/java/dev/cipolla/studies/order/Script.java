@@ -1,8 +1,8 @@
 package dev.cipolla.studies.order;
 
 import dev.cipolla.jmeter.method.RunFailure;
-import dev.cipolla.studies.StudyContext;
 import dev.cipolla.studies.Request;
+import dev.cipolla.studies.StudyContext;
 import dev.cipolla.studies.Timed;
 import java.util.ArrayList;
 import java.util.List;

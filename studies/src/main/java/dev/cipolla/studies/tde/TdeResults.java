@@ -6,8 +6,8 @@ import dev.cipolla.jmeter.report.LineChart;
 import dev.cipolla.jmeter.report.Page;
 import dev.cipolla.jmeter.report.Palette;
 import dev.cipolla.jmeter.report.Table;
-import dev.cipolla.studies.StudyContext;
 import dev.cipolla.studies.Study;
+import dev.cipolla.studies.StudyContext;
 import dev.cipolla.studies.StudyReport;
 import dev.cipolla.studies.Timed;
 import java.util.ArrayList;
@@ -106,7 +106,8 @@ record TdeResults(
   private static Figures figures(String target, int rows, List<Timed> timings) {
     List<Timed> own = Timed.on(target, timings);
     Estimate millis = Objects.requireNonNull(mean(own, Timed::millis));
-    Estimate plain = Objects.requireNonNull(mean(Timed.on(StudyContext.PLAIN, timings), Timed::millis));
+    Estimate plain =
+        Objects.requireNonNull(mean(Timed.on(StudyContext.PLAIN, timings), Timed::millis));
     return new Figures(
         rows,
         millis,

@@ -2,10 +2,10 @@ package dev.cipolla.studies.tde;
 
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.report.Format;
-import dev.cipolla.studies.StudyContext;
 import dev.cipolla.studies.Request;
 import dev.cipolla.studies.Stopwatch;
 import dev.cipolla.studies.Study;
+import dev.cipolla.studies.StudyContext;
 import dev.cipolla.studies.Tables;
 import dev.cipolla.studies.Timed;
 import java.sql.Connection;
@@ -47,7 +47,8 @@ public final class TdeStudy extends Study {
 
   private static final String PLAN = "tde.jmx";
   private static final String PAUSE = "Pause";
-  private static final List<String> BUILT_IN = List.of(StudyContext.PLAIN, TDE, StudyContext.CIPOLLA);
+  private static final List<String> BUILT_IN =
+      List.of(StudyContext.PLAIN, TDE, StudyContext.CIPOLLA);
 
   @Option(
       names = "--sizes",
@@ -139,10 +140,12 @@ public final class TdeStudy extends Study {
     noteBufferPool(
         context,
         BUILT_IN.stream().mapToLong(target -> Objects.requireNonNull(bytes.get(target))).sum());
-    context.compareAnswers(context.play(PLAN, List.of(Request.of(StudyContext.PLAIN, "Check")), false));
+    context.compareAnswers(
+        context.play(PLAN, List.of(Request.of(StudyContext.PLAIN, "Check")), false));
     List<Timed> timings = run(context, sizes);
     context.progress("Timing the ciphers alone");
-    return TdeResults.of(context.targets(), sizes, timings, bytes, encrypted, Ciphers.measure(watch));
+    return TdeResults.of(
+        context.targets(), sizes, timings, bytes, encrypted, Ciphers.measure(watch));
   }
 
   private Map<String, String> furtherTargets() {
@@ -202,7 +205,8 @@ public final class TdeStudy extends Study {
   }
 
   /** Fails unless InnoDB says that just the TDE target's tablespaces are encrypted. */
-  private static boolean confirmEncryption(StudyContext context, String target) throws SQLException {
+  private static boolean confirmEncryption(StudyContext context, String target)
+      throws SQLException {
     try (Connection connection = DriverManager.getConnection(context.rawUrl(target))) {
       String flags =
           Tables.ask(
@@ -255,7 +259,9 @@ public final class TdeStudy extends Study {
           targets.forEach(
               target ->
                   requests.addAll(
-                      List.of(Request.of(StudyContext.PLAIN, PAUSE), Request.of(target, operation, size))));
+                      List.of(
+                          Request.of(StudyContext.PLAIN, PAUSE),
+                          Request.of(target, operation, size))));
         }
       }
       Collections.rotate(targets, 1);

@@ -1,5 +1,6 @@
 package dev.cipolla.admin;
 
+import dev.cipolla.ddl.Inventory;
 import dev.cipolla.keys.KeySource;
 import dev.cipolla.keys.Keyring;
 import dev.cipolla.onion.Cell;
@@ -73,6 +74,8 @@ public final class Audit {
     if (Journal.existsIn(endpoint)) {
       faults.add("The copy into this database is unfinished. Run 'cipolla encrypt' again.");
     }
+    Inventory.dynamicRoutines(endpoint.raw(), endpoint.dialect(), endpoint.catalog())
+        .forEach(refusal -> faults.add(String.valueOf(refusal.getMessage())));
     Map<String, List<String>> columns = endpoint.columns();
     warnings.addAll(endpoint.catalog().policy().unmatched(columns));
     for (Map.Entry<String, List<String>> named : columns.entrySet()) {

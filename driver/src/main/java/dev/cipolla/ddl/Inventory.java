@@ -4,6 +4,7 @@ import dev.cipolla.catalog.Catalog;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.SchemaDialect;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.routine.ServerProcedures;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Procedure;
@@ -11,6 +12,7 @@ import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
+import dev.cipolla.sql.Tokens;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -41,6 +43,23 @@ public final class Inventory {
     }
     objects.addAll(inCatalog(catalog.schema(), dialect));
     return SchemaObject.ordered(objects, dialect.syntax());
+  }
+
+  /** A refusal for each routine on the server that runs SQL from a string. */
+  public static List<SQLException> dynamicRoutines(Connection raw, Dialect dialect, Catalog catalog)
+      throws SQLException {
+    List<SQLException> refusals = new ArrayList<>();
+    if (catalog.schema().protectsAnything() && dialect.schemas().routines(raw).isPresent()) {
+      for (SchemaObject object : dialect.schemas().programs(raw)) {
+        Tokens tokens = Tokens.of(object.sql(), dialect.syntax());
+        try {
+          ServerProcedures.requireStatic(tokens, catalog::guards, "the " + object);
+        } catch (SQLException refusal) {
+          refusals.add(refusal);
+        }
+      }
+    }
+    return refusals;
   }
 
   /** The views and procedures that the server does not know. */

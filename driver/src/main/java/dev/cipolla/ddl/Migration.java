@@ -66,6 +66,12 @@ public final class Migration {
     job = new Job(command, true, JoinGroups.moves(present.tables(), target), target.policy());
     Mover.check(site.raw, site.dialect, job, present);
     dependents = new Dependents(runner, planned(site, target));
+    if (job.moves().stream().anyMatch(move -> from(move) instanceof Storage.Plain)) {
+      // A caller who may not read such a procedure could not be stopped from calling it.
+      for (SchemaObject object : site.schemas.programs(site.raw)) {
+        Routines.requireStatic(site, object.sql(), "to keep the " + object);
+      }
+    }
   }
 
   /** The schema as the planner is going to see it. */

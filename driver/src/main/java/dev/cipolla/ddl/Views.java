@@ -188,10 +188,7 @@ final class Views {
     String query =
         definer == null || definer.invoker()
             ? written
-            : Definer.replaceCurrentUser(
-                written,
-                site.dialect.syntax(),
-                "_utf8mb3 " + SqlText.string(definer.account(), site.dialect.syntax()));
+            : definer.asCurrentUser(written, site.dialect.syntax());
     View view = new View(name, List.copyOf(columns), query, written, definer);
     requireNothingExposed(site, view, results);
     return view;

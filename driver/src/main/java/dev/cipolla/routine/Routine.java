@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parameters the variables of the signature's parameters
  * @param steps all that are in the body, however deeply
- * @param currentUser the variable that stands for CURRENT_USER, if the body asks for that
+ * @param currentUser the variable that stands for CURRENT_USER, if it may be asked for
  */
 record Routine(
     Signature signature,
@@ -44,7 +44,11 @@ record Routine(
       }
       parameters.add(scope.declare(parameter.name(), parameter.type()));
     }
-    Target.Local user = sql.equals(stored.sql()) ? null : scope.declare(CURRENT_USER, ACCOUNT);
+    // A view that the body reads may ask too.
+    Target.Local user =
+        stored.settings() == null && sql.equals(stored.sql())
+            ? null
+            : scope.declare(CURRENT_USER, ACCOUNT);
     BodyParser parser = new BodyParser(in, collation);
     Step body = parser.step(scope);
     in.expectEnd();

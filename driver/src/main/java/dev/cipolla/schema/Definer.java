@@ -50,6 +50,11 @@ public record Definer(String account, boolean invoker) {
     return text.append(sql, copied, sql.length()).toString();
   }
 
+  /** The SQL with this account in place of each CURRENT_USER. */
+  public String asCurrentUser(String sql, Syntax syntax) throws SQLException {
+    return replaceCurrentUser(sql, syntax, "_utf8mb3 " + SqlText.string(account, syntax));
+  }
+
   /** The account as statements spell it. */
   public String sql(Syntax syntax) {
     int at = account.lastIndexOf('@');

@@ -94,4 +94,39 @@ class DefinersTest extends CommandTestBase {
                 "privileges", "--db", encrypted, "GRANT SELECT (pay) ON staff TO clerk"))
         .contains(".`cipolla_catalog` TO clerk;", "GRANT SELECT (`pay$rnd_", "`cipolla_m_");
   }
+
+  @Test
+  void anInvokersViewRunsAsTheOwnerOfWhatReadsIt() throws Exception {
+    execute(
+        plain,
+        "CREATE SQL SECURITY INVOKER VIEW own AS SELECT pay FROM staff WHERE boss = CURRENT_USER",
+        "CREATE DEFINER = " + owner + " VIEW owned AS SELECT pay FROM own",
+        "CREATE DEFINER = " + owner + " PROCEDURE own_pays() SELECT pay FROM own");
+    String encrypted = throughDriver(terminal.encrypted(plain, POLICY));
+    for (String sql :
+        List.of(
+            "SELECT * FROM own",
+            "SELECT * FROM owned",
+            "CALL own_pays()",
+            "SELECT * FROM owned UNION ALL SELECT * FROM own")) {
+      assertThat(rows(encrypted, sql)).as(sql).isEqualTo(rows(plain, sql));
+    }
+    assertThat(rows(encrypted, "CALL own_pays()")).containsExactly("5");
+  }
+
+  @Test
+  void aProcedureThatBuildsItsSqlStopsAMigrationAndFailsAnAudit() throws Exception {
+    String dynamic = "CREATE PROCEDURE run_it() BEGIN PREPARE s FROM @text; EXECUTE s; END";
+    String policy = terminal.policy(POLICY);
+    execute(plain, dynamic);
+    assertThat(terminal.fail("migrate", "--db", plain, "--policy", policy, "--yes"))
+        .contains("run_it", "SQL from a string");
+    execute(plain, "DROP PROCEDURE run_it");
+    terminal.succeed("migrate", "--db", plain, "--policy", policy, "--yes");
+    terminal.succeed("audit", "--db", plain);
+    execute(plain, dynamic);
+    Terminal.Outcome audit = terminal.run("audit", "--db", plain);
+    assertThat(audit.code()).isOne();
+    assertThat(audit.out()).contains("FAULT", "run_it");
+  }
 }

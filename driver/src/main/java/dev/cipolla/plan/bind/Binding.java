@@ -14,6 +14,7 @@ import dev.cipolla.plan.tree.Secrets;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.schema.Definer;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Op;
@@ -52,6 +53,9 @@ public final class Binding {
   private final List<Set<Symbol>> optionalSides = new ArrayList<>();
   private int parameters;
   private int work;
+
+  /** The account that the view which is being bound runs as, unless that is the caller. */
+  @Nullable Definer owner;
 
   public Binding(Schemas schemas, Inputs inputs, boolean writes) throws SQLException {
     this.writes = writes;

@@ -11,6 +11,7 @@ import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.TableKeys;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Definer;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
@@ -18,6 +19,7 @@ import dev.cipolla.sql.From;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Query;
+import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -99,9 +101,7 @@ public final class FromBinder {
         named.database() == null || binding.sameTable(named.database(), schemas.database());
     Optional<View> view = here ? schemas.catalog().view(named.name()) : Optional.empty();
     if (view.isPresent()) {
-      Query query = Parser.query(view.get().sql(), schemas.dialect().syntax());
-      Bound rows = queries.derived().locking(locks.apply(named)).bind(query, Scope.empty(binding));
-      return rename(rows, view.get().name(), named.exposedName(), view.get().columns());
+      return view(named, view.get());
     }
     Optional<CorrectedView> system = schemas.correctedView(named.database(), named.name());
     if (system.isPresent()) {
@@ -121,6 +121,23 @@ public final class FromBinder {
     }
     queries.checkReadable(table.get());
     return scan(named, here ? null : named.database(), table.get());
+  }
+
+  /** A view without an owner of its own runs as the owner of the view that reads it. */
+  private Bound view(From.Named named, View view) throws SQLException {
+    Syntax syntax = binding.schemas().dialect().syntax();
+    Definer reader = binding.owner;
+    Query query =
+        Parser.query(
+            reader == null ? view.sql() : reader.asCurrentUser(view.sql(), syntax), syntax);
+    Definer own = view.definer();
+    binding.owner = own == null || own.invoker() ? reader : own;
+    try {
+      Bound rows = queries.derived().locking(locks.apply(named)).bind(query, Scope.empty(binding));
+      return rename(rows, view.name(), named.exposedName(), view.columns());
+    } finally {
+      binding.owner = reader;
+    }
   }
 
   private Bound scan(From.Named named, @Nullable String database, Table table) throws SQLException {

@@ -32,7 +32,7 @@ class ArchitectureTest {
           "keys policy",
           "onion",
           "crypto value",
-          "error");
+          "error cache");
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()

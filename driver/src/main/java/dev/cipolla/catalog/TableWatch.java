@@ -1,5 +1,6 @@
 package dev.cipolla.catalog;
 
+import dev.cipolla.cache.BoundedMap;
 import dev.cipolla.error.Errors;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Column;
@@ -13,10 +14,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +57,7 @@ final class TableWatch {
 
   private final Source source;
   private final Store store;
-  private final Map<TableName, Finding> findings = new ConcurrentHashMap<>();
+  private final BoundedMap<TableName, Finding> findings = new BoundedMap<>(MOST_FINDINGS);
 
   TableWatch(Source source, Store store) {
     this.source = source;
@@ -180,9 +179,6 @@ final class TableWatch {
         break;
       }
       finding = lookOnce(raw, name);
-    }
-    if (findings.size() >= MOST_FINDINGS) {
-      findings.clear();
     }
     findings.put(name, finding);
     return finding;

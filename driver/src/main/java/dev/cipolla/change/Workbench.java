@@ -277,14 +277,14 @@ public final class Workbench implements AutoCloseable {
     Deque<String> undo = new ArrayDeque<>();
     try {
       for (Script.Step step : script.prepare()) {
-        patiently(step.sql(), costly, internal);
+        executeWithLockRetries(step.sql(), costly, internal);
         undo.push(step.undo());
       }
-      patiently(script.commit(), costly, internal);
+      executeWithLockRetries(script.commit(), costly, internal);
     } catch (SQLException e) {
       try {
         for (String sql : undo.stream().filter(step -> !step.isEmpty()).toList()) {
-          patiently(sql, costly, true);
+          executeWithLockRetries(sql, costly, true);
         }
       } catch (SQLException notUndone) {
         e.addSuppressed(notUndone);
@@ -297,7 +297,8 @@ public final class Workbench implements AutoCloseable {
    * Waiting for a table blocks its readers, so each wait is short. It grows where a retry is
    * costly.
    */
-  private void patiently(String sql, boolean costly, boolean internal) throws SQLException {
+  private void executeWithLockRetries(String sql, boolean costly, boolean internal)
+      throws SQLException {
     long started = System.nanoTime();
     for (int seconds = 1;
         ;

@@ -66,7 +66,7 @@ final class AlterClauses {
 
   /** The catalog cannot tell a column's own CHECK from a table's that has the column's name. */
   private void replaceOwnCheck(String column, String newName) throws SQLException {
-    Optional<Table.Check> own = draft.site.schemas.writer().ownCheck(draft.base, column);
+    Optional<Table.Check> own = draft.ddl.schemas.writer().ownCheck(draft.base, column);
     if (own.isPresent()
         && draft.checks.remove(own.get())
         && draft.added.checks().stream()
@@ -220,7 +220,7 @@ final class AlterClauses {
         alterProtected(slot, named);
       } else {
         String rest = SqlText.until(tokens, ",");
-        if (draft.site.layouts.protectedIn(rest, draft.base).isPresent()) {
+        if (draft.ddl.layouts.protectedIn(rest, draft.base).isPresent()) {
           throw tokens.unsupported("a plain column that is computed from a protected one");
         }
         forward(start);
@@ -235,7 +235,7 @@ final class AlterClauses {
       slot.newDefault = true;
     } else if (tokens.accept("DROP", "DEFAULT")) {
       slot.now =
-          old.nullable() && draft.site.schemas.demandsValueWithoutDefault()
+          old.nullable() && draft.ddl.schemas.demandsValueWithoutDefault()
               ? old.demandingValue()
               : old.withDefault(null);
     } else if (tokens.accept("SET", "VISIBLE") || tokens.accept("SET", "INVISIBLE")) {
@@ -274,8 +274,7 @@ final class AlterClauses {
     TableOptions options = TableOptions.read(tokens, ",");
     if (options.namesCollation()) {
       draft.collation =
-          draft.site.schemas.collation(
-              draft.site.raw, options.charset(), options.collation(), null);
+          draft.ddl.schemas.collation(draft.ddl.raw, options.charset(), options.collation(), null);
     }
     forward(start);
   }

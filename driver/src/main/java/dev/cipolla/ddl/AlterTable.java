@@ -25,19 +25,19 @@ final class AlterTable {
   static Result run(Request request) throws SQLException {
     Tokens tokens = request.tokens;
     boolean ifExists = tokens.accept("IF", "EXISTS");
-    String name = request.site.tableName(tokens);
+    String name = request.ddl.tableName(tokens);
     int clauses = tokens.position();
     if (tokens.accept("RENAME")
         && Stream.of("COLUMN", "INDEX", "KEY", "CONSTRAINT").noneMatch(tokens::at)) {
       tokens.acceptAny("TO", "AS");
-      String to = request.site.tableName(tokens);
+      String to = request.ddl.tableName(tokens);
       if (tokens.atEnd()) {
         return Renames.run(request, List.of(Map.entry(name, to)));
       }
       throw tokens.unsupported("RENAME TO together with other changes");
     }
     tokens.seek(clauses);
-    if ((ifExists && request.site.find(name).isEmpty())
+    if ((ifExists && request.ddl.find(name).isEmpty())
         || tokens.at("DISABLE", "KEYS")
         || tokens.at("ENABLE", "KEYS")
         || isMaintenance(request, name)) {
@@ -52,9 +52,9 @@ final class AlterTable {
     if (!tokens.peek(1).is("PARTITION") || tokens.at("EXCHANGE")) {
       return false;
     }
-    Optional<Table> table = request.site.schema().table(name);
+    Optional<Table> table = request.ddl.schema().table(name);
     return table.isEmpty()
-        || request.site.layouts.protectedIn(request.shape.text(), table.get()).isEmpty();
+        || request.ddl.layouts.protectedIn(request.shape.text(), table.get()).isEmpty();
   }
 
   /** The clauses that come next. */
@@ -68,7 +68,7 @@ final class AlterTable {
 
   static Result createIndex(Request request, Set<String> modifiers) throws SQLException {
     boolean ifAbsent = request.tokens.accept("IF", "NOT", "EXISTS");
-    Map.Entry<String, Table.Index> index = readIndex(request.site, request.tokens, modifiers);
+    Map.Entry<String, Table.Index> index = readIndex(request.ddl, request.tokens, modifiers);
     return run(
         request,
         index.getKey(),
@@ -82,12 +82,12 @@ final class AlterTable {
   }
 
   /** Reads CREATE INDEX from the index's name on, and gives the table's name with the index. */
-  static Map.Entry<String, Table.Index> readIndex(Site site, Tokens tokens, Set<String> modifiers)
-      throws SQLException {
+  static Map.Entry<String, Table.Index> readIndex(
+      DdlContext ddl, Tokens tokens, Set<String> modifiers) throws SQLException {
     List<String> name = tokens.at("ON") ? List.of("") : tokens.qualifiedName();
     tokens.until("ON");
     tokens.expect("ON");
-    String table = site.tableName(tokens);
+    String table = ddl.tableName(tokens);
     Table.IndexKind kind =
         Stream.of(Table.IndexKind.values())
             .filter(each -> modifiers.contains(each.name()))
@@ -111,8 +111,8 @@ final class AlterTable {
     String name = parts.get(parts.size() - 1);
     Optional<String> table =
         tokens.accept("ON")
-            ? Optional.of(request.site.tableName(tokens))
-            : request.site.schema().tables().stream()
+            ? Optional.of(request.ddl.tableName(tokens))
+            : request.ddl.schema().tables().stream()
                 .filter(
                     known -> known.indexes().stream().anyMatch(index -> index.name().equals(name)))
                 .map(Table::name)
@@ -130,27 +130,27 @@ final class AlterTable {
   }
 
   static Result run(Request request, String name, Edit edit) throws SQLException {
-    Site site = request.site;
-    Site.requireUnreserved(name);
-    if (site.schema().view(name).isPresent()) {
+    DdlContext ddl = request.ddl;
+    DdlContext.requireUnreserved(name);
+    if (ddl.schema().view(name).isPresent()) {
       throw Fault.error("HY000", 1347, "'" + name + "' is not BASE TABLE");
     }
-    if (site.schema().table(name).isEmpty()) {
+    if (ddl.schema().table(name).isEmpty()) {
       boolean concerned =
-          site.guards(name)
+          ddl.guards(name)
               || request.shape.words().contains("references")
               || request.shape.words().contains("rename")
               || request.shape.words().contains("exchange");
       if (!concerned) {
         return request.forward();
-      } else if (!Site.hasProtected(new TableChange(site, name, edit).after)) {
+      } else if (!DdlContext.hasProtected(new TableChange(ddl, name, edit).after)) {
         return request.forward();
       }
     }
     return request.change(
         bench -> {
           request.requireIdle(name);
-          return new TableChange(site, name, edit).run(request, bench);
+          return new TableChange(ddl, name, edit).run(request, bench);
         });
   }
 }

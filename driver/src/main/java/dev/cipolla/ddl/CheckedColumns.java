@@ -21,11 +21,11 @@ final class CheckedColumns {
   private CheckedColumns() {}
 
   /** Their names in lower case, with those that the generated ones among them are made from. */
-  static Set<String> of(Site site, Table table) throws SQLException {
+  static Set<String> of(DdlContext ddl, Table table) throws SQLException {
     Set<String> words = new HashSet<>();
     for (Table.Check check : table.constraints()) {
-      if (check.enforced() && !site.layouts.protectedIn(check.sql(), table).isEmpty()) {
-        words.addAll(SqlText.names(check.sql(), site.dialect.syntax()));
+      if (check.enforced() && !ddl.layouts.protectedIn(check.sql(), table).isEmpty()) {
+        words.addAll(SqlText.names(check.sql(), ddl.dialect.syntax()));
       }
     }
     Set<String> columns = new HashSet<>();
@@ -36,7 +36,7 @@ final class CheckedColumns {
             && !column.isProtected()
             && columns.add(name)
             && column.generated()) {
-          words.addAll(SqlText.names(column.definition(), site.dialect.syntax()));
+          words.addAll(SqlText.names(column.definition(), ddl.dialect.syntax()));
         }
       }
     }
@@ -44,15 +44,15 @@ final class CheckedColumns {
   }
 
   /** How SQL that the server runs could change one of them, if it could. */
-  static Optional<String> obstacle(Site site, String sql) throws SQLException {
-    List<Token> tokens = Lexer.tokenize(sql, site.dialect.syntax());
-    Set<String> words = SqlText.names(sql, site.dialect.syntax());
+  static Optional<String> obstacle(DdlContext ddl, String sql) throws SQLException {
+    List<Token> tokens = Lexer.tokenize(sql, ddl.dialect.syntax());
+    Set<String> words = SqlText.names(sql, ddl.dialect.syntax());
     Set<String> assigned = assigned(tokens);
     if (assigned.isEmpty()) {
       return Optional.empty();
     }
-    for (Table table : site.schema().tables()) {
-      Set<String> checked = of(site, table);
+    for (Table table : ddl.schema().tables()) {
+      Set<String> checked = of(ddl, table);
       if (checked.isEmpty()) {
         continue;
       }
@@ -64,7 +64,7 @@ final class CheckedColumns {
                       name ->
                           assigned.contains(name)
                               || (updates && table.column(name).orElseThrow().stampsUpdates()));
-      if (direct || (updates && viewsOver(site, table).stream().anyMatch(words::contains))) {
+      if (direct || (updates && viewsOver(ddl, table).stream().anyMatch(words::contains))) {
         return Optional.of(
             "changes a column of " + table.name() + " that a CHECK ties to protected columns");
       }
@@ -101,16 +101,16 @@ final class CheckedColumns {
   }
 
   /** The views on the server through which the table can be reached, in lower case. */
-  static Set<String> viewsOver(Site site, Table table) throws SQLException {
+  static Set<String> viewsOver(DdlContext ddl, Table table) throws SQLException {
     String own = table.name().toLowerCase(Locale.ROOT);
     Set<String> reaching = new HashSet<>(Set.of(own));
-    List<SchemaObject> programs = site.schemas.programs(site.raw);
+    List<SchemaObject> programs = ddl.schemas.programs(ddl.raw);
     for (boolean grown = true; grown; ) {
       grown = false;
       for (SchemaObject object : programs) {
         grown |=
             object.kind() == SchemaObject.Kind.VIEW
-                && SqlText.names(object.sql(), site.dialect.syntax()).stream()
+                && SqlText.names(object.sql(), ddl.dialect.syntax()).stream()
                     .anyMatch(reaching::contains)
                 && reaching.add(object.name().toLowerCase(Locale.ROOT));
       }

@@ -22,15 +22,15 @@ final class Checks {
    * Plans each of them, so that one which the driver cannot compute is refused now and not at every
    * write.
    */
-  static void requireComputable(Site site, Schema future, Table table) throws SQLException {
-    Table arranged = site.imagine(table, future.policy());
+  static void requireComputable(DdlContext ddl, Schema future, Table table) throws SQLException {
+    Table arranged = ddl.imagine(table, future.policy());
     for (Table.Check check : arranged.checks()) {
       Query query =
           Parser.query(
-              "SELECT (" + check.sql() + ") FROM " + site.dialect.quote(table.name()),
-              site.dialect.syntax());
+              "SELECT (" + check.sql() + ") FROM " + ddl.dialect.quote(table.name()),
+              ddl.dialect.syntax());
       try {
-        site.planning(future.with(arranged))
+        ddl.planning(future.with(arranged))
             .describe(new Statement.Select(query), Map.of(), Set.of());
       } catch (SQLException e) {
         throw Fault.UNKNOWN_COLUMN.is(e)
@@ -46,7 +46,7 @@ final class Checks {
   /** Fails if a stored row breaks one of them. */
   static void requireMet(Request request, String table, List<Table.Check> checks)
       throws SQLException {
-    requireMetBy(request, request.site.dialect.quote(table), checks);
+    requireMetBy(request, request.ddl.dialect.quote(table), checks);
   }
 
   /** The same for the rows of a FROM clause. */
@@ -54,7 +54,7 @@ final class Checks {
       throws SQLException {
     for (Table.Check check : checks) {
       String sql = "SELECT 1 FROM " + from + " WHERE NOT (" + check.sql() + ") LIMIT 1";
-      Query query = Parser.query(sql, request.site.dialect.syntax());
+      Query query = Parser.query(sql, request.ddl.dialect.syntax());
       Result result =
           request.runner.run(new Statement.Select(query), Map.of(), Set.of(), Control.defaults());
       try (Cursor rows = ((Result.Rows) result).cursor()) {

@@ -21,12 +21,12 @@ import java.util.stream.Collectors;
  * protected value.
  */
 final class Constraints {
-  private final Site site;
+  private final DdlContext ddl;
   private final Schema schema;
 
   /** {@code schema} has the tables as they are going to be. */
-  Constraints(Site site, Schema schema) {
-    this.site = site;
+  Constraints(DdlContext ddl, Schema schema) {
+    this.ddl = ddl;
     this.schema = schema;
   }
 
@@ -40,7 +40,7 @@ final class Constraints {
     if (table.options().toUpperCase(Locale.ROOT).contains("PARTITION")) {
       requirePlain(table.options(), table, "partitions that are chosen");
     }
-    if (Site.hasProtected(table)
+    if (DdlContext.hasProtected(table)
         && table
             .options()
             .matches(
@@ -68,7 +68,7 @@ final class Constraints {
   }
 
   void requirePlain(String sql, Table table, String what) throws SQLException {
-    Optional<Column> column = site.layouts.protectedIn(sql, table);
+    Optional<Column> column = ddl.layouts.protectedIn(sql, table);
     if (column.isPresent()) {
       throw Errors.refusal(
           what + " from the protected column " + name(table, column.get()),
@@ -112,9 +112,9 @@ final class Constraints {
   private void check(Table child, Table.ForeignKey key) throws SQLException {
     Optional<Table> known =
         key.parent().equals(child.name()) ? Optional.of(child) : schema.table(key.parent());
-    Table parent = known.isPresent() ? known.get() : site.find(key.parent()).orElse(null);
+    Table parent = known.isPresent() ? known.get() : ddl.find(key.parent()).orElse(null);
     if (parent == null && key.link() == Table.Link.WAITING && key.parentColumns().isEmpty()) {
-      throw site.missing(key.parent());
+      throw ddl.missing(key.parent());
     } else if (key.columns().size() != key.parentColumns().size()) {
       throw Fault.error(
           "42000",
@@ -175,7 +175,7 @@ final class Constraints {
   private void requireParent(Table.ForeignKey key, Column own, Table parent, Column theirs)
       throws SQLException {
     requireEquality(parent, theirs, "a foreign key to ");
-    if (!site.schemas.canReference(own.type(), theirs.type())) {
+    if (!ddl.schemas.canReference(own.type(), theirs.type())) {
       throw Fault.error(
           "HY000",
           3780,
@@ -211,8 +211,8 @@ final class Constraints {
           "Use ON DELETE CASCADE or RESTRICT alone, or a number, date or binary key that has only 'eq'.");
     }
     for (Table.Check check : child.constraints()) {
-      if (site.layouts.protectedIn(check.sql(), child).isPresent()
-          && SqlText.names(check.sql(), site.dialect.syntax())
+      if (ddl.layouts.protectedIn(check.sql(), child).isPresent()
+          && SqlText.names(check.sql(), ddl.dialect.syntax())
               .contains(column.name().toLowerCase(Locale.ROOT))) {
         throw Fault.error(
             "HY000",
@@ -226,7 +226,7 @@ final class Constraints {
                 + "' referential action.");
       }
     }
-    if (CheckedColumns.of(site, child).contains(column.name().toLowerCase(Locale.ROOT))) {
+    if (CheckedColumns.of(ddl, child).contains(column.name().toLowerCase(Locale.ROOT))) {
       throw Errors.refusal(
           "a foreign key that changes "
               + name(child, column)
@@ -248,10 +248,10 @@ final class Constraints {
   }
 
   /** The table with its protected foreign keys waiting where their parent does not exist yet. */
-  static Table awaitParents(Site site, Table table) throws SQLException {
+  static Table awaitParents(DdlContext ddl, Table table) throws SQLException {
     List<Table.ForeignKey> keys = new ArrayList<>();
     Set<String> existing =
-        site.schema().table(table.name()).stream()
+        ddl.schema().table(table.name()).stream()
             .flatMap(old -> old.foreignKeys().stream())
             .map(Table.ForeignKey::name)
             .collect(Collectors.toSet());
@@ -260,8 +260,8 @@ final class Constraints {
           !existing.contains(key.name())
               && isProtected(table, key)
               && !key.parent().equals(table.name())
-              && site.find(key.parent()).isEmpty();
-      if (waits && site.schemas.changes().checksForeignKeys(site.raw)) {
+              && ddl.find(key.parent()).isEmpty();
+      if (waits && ddl.schemas.changes().checksForeignKeys(ddl.raw)) {
         throw Fault.error(
             "HY000", 1824, "Failed to open the referenced table '" + key.parent() + "'");
       }

@@ -36,7 +36,7 @@ final class CreateTable {
     "AS", "SELECT", "WITH", "IGNORE", "REPLACE", "TABLE", "VALUES"
   };
 
-  private final Site site;
+  private final DdlContext ddl;
   private final Tokens tokens;
   private final String name;
   private final boolean temporary;
@@ -47,60 +47,60 @@ final class CreateTable {
   private String insert = "INSERT";
 
   /** The tokens are at what follows the table's name. */
-  CreateTable(Site site, Tokens tokens, String name, boolean temporary) {
-    this.site = site;
+  CreateTable(DdlContext ddl, Tokens tokens, String name, boolean temporary) {
+    this.ddl = ddl;
     this.tokens = tokens;
     this.name = name;
     this.temporary = temporary;
-    this.policy = site.schema().policy();
+    this.policy = ddl.schema().policy();
   }
 
   static Result run(Request request, boolean temporary) throws SQLException {
-    Site site = request.site;
+    DdlContext ddl = request.ddl;
     boolean ifAbsent = request.tokens.accept("IF", "NOT", "EXISTS");
-    String name = site.tableName(request.tokens);
-    Site.requireUnreserved(name);
+    String name = ddl.tableName(request.tokens);
+    DdlContext.requireUnreserved(name);
     int body = request.tokens.position();
-    if (!temporary && isGone(site, name)) {
+    if (!temporary && isGone(ddl, name)) {
       request.change(
           bench -> {
             request.requireIdle(name);
-            if (isGone(site, name)) {
+            if (isGone(ddl, name)) {
               bench.editor().write(bench.schema().without(name));
             }
             return Result.Count.NONE;
           });
     }
-    if (temporary && (site.guards(name) || site.schema().view(name).isPresent())) {
+    if (temporary && (ddl.guards(name) || ddl.schema().view(name).isPresent())) {
       throw Errors.refusal(
           "a temporary table with the protected name " + name, "Choose another name.");
-    } else if (!temporary && site.exists(name)) {
+    } else if (!temporary && ddl.exists(name)) {
       if (ifAbsent) {
-        return request.note(Site.taken(name));
+        return request.note(DdlContext.taken(name));
       }
-      throw Site.taken(name);
+      throw DdlContext.taken(name);
     }
-    CreateTable first = new CreateTable(site, request.tokens, name, temporary);
+    CreateTable first = new CreateTable(ddl, request.tokens, name, temporary);
     Table table = first.design();
     Result result;
-    if (Site.hasProtected(table)) {
+    if (DdlContext.hasProtected(table)) {
       result =
           request.change(
               bench -> {
-                if (site.exists(name)) {
+                if (ddl.exists(name)) {
                   if (ifAbsent) {
-                    return request.note(Site.taken(name));
+                    return request.note(DdlContext.taken(name));
                   }
-                  throw Site.taken(name);
+                  throw DdlContext.taken(name);
                 }
                 request.tokens.seek(body);
-                return new CreateTable(site, request.tokens, name, false).create(bench);
+                return new CreateTable(ddl, request.tokens, name, false).create(bench);
               });
-    } else if (first.query.isEmpty() && !site.guards(first.original)) {
+    } else if (first.query.isEmpty() && !ddl.guards(first.original)) {
       return request.forward();
     } else {
-      for (String sql : site.schemas.writer().show(table)) {
-        Sql.execute(site.raw, temporary ? sql.replaceFirst("CREATE", "CREATE TEMPORARY") : sql);
+      for (String sql : ddl.schemas.writer().show(table)) {
+        Sql.execute(ddl.raw, temporary ? sql.replaceFirst("CREATE", "CREATE TEMPORARY") : sql);
       }
       result = Result.Count.NONE;
     }
@@ -108,28 +108,28 @@ final class CreateTable {
   }
 
   /** Whether another client has dropped a table that the catalog still has. */
-  private static boolean isGone(Site site, String name) throws SQLException {
-    return site.schema().table(name).isPresent()
-        && site.schemas.describe(site.raw, null, name).isEmpty();
+  private static boolean isGone(DdlContext ddl, String name) throws SQLException {
+    return ddl.schema().table(name).isPresent()
+        && ddl.schemas.describe(ddl.raw, null, name).isEmpty();
   }
 
   /** Reads the definition, applies the policy, and refuses what cannot be stored. */
   Table design() throws SQLException {
     Table table =
         Constraints.awaitParents(
-            site, tokens.at("LIKE") || tokens.at("(", "LIKE") ? copy() : define());
-    if (Site.hasProtected(table) && (temporary || name.contains("."))) {
+            ddl, tokens.at("LIKE") || tokens.at("(", "LIKE") ? copy() : define());
+    if (DdlContext.hasProtected(table) && (temporary || name.contains("."))) {
       throw Errors.refusal(
           "protected columns in " + name + ", which is temporary or in another database",
           "Create an ordinary table in this one.");
     }
-    Schema future = site.schema().withPolicy(policy).with(table);
-    Constraints constraints = new Constraints(site, future);
+    Schema future = ddl.schema().withPolicy(policy).with(table);
+    Constraints constraints = new Constraints(ddl, future);
     constraints.check(table);
-    site.schemas.validate(site.raw, table, future.without(name).tables());
+    ddl.schemas.validate(ddl.raw, table, future.without(name).tables());
     constraints.checkChildren(table);
     requireSpelledRight(policy, table);
-    Checks.requireComputable(site, future, table);
+    Checks.requireComputable(ddl, future, table);
     return table;
   }
 
@@ -153,9 +153,8 @@ final class CreateTable {
     }
     TableOptions options =
         tokens.at("(") ? new TableOptions("", null, null) : TableOptions.read(tokens, QUERY_STARTS);
-    String collation =
-        site.schemas.collation(site.raw, options.charset(), options.collation(), null);
-    Draft draft = new Draft(site, Table.of(name, List.of()).withOptions(options.sql(), collation));
+    String collation = ddl.schemas.collation(ddl.raw, options.charset(), options.collation(), null);
+    Draft draft = new Draft(ddl, Table.of(name, List.of()).withOptions(options.sql(), collation));
     elements.columns().forEach(draft::add);
     draft.added.addConstraints(elements);
     List<ResultColumn> selected = tokens.atEnd() ? List.of() : readQuery(draft);
@@ -183,7 +182,7 @@ final class CreateTable {
     query = tokens.source(from, tokens.position());
     tokens.expectEnd();
     List<ResultColumn> columns =
-        site.runner.describe(new Statement.Select(parsed), Map.of(), Set.of()).columns();
+        ddl.runner.describe(new Statement.Select(parsed), Map.of(), Set.of()).columns();
     List<Column> typed = List.of();
     for (ResultColumn result : columns) {
       Optional<Draft.Slot> defined =
@@ -192,15 +191,15 @@ final class CreateTable {
       Optional<Column> source =
           origin == null
               ? Optional.empty()
-              : site.find(origin.table()).flatMap(table -> table.column(origin.column()));
+              : ddl.find(origin.table()).flatMap(table -> table.column(origin.column()));
       if (defined.isPresent()) {
         draft.slots.remove(defined.get());
         draft.slots.add(defined.get());
       } else if (source.isEmpty()
           && result.type().members().isEmpty()
-          && site.schemas.typesQueries()) {
+          && ddl.schemas.typesQueries()) {
         if (typed.isEmpty()) {
-          typed = SelectedTypes.of(site, Tokens.of(query, tokens.syntax()));
+          typed = SelectedTypes.of(ddl, Tokens.of(query, tokens.syntax()));
         }
         Column column = typed.get(filled.size());
         requireType(result.label(), column.type());
@@ -211,7 +210,7 @@ final class CreateTable {
                     .withDefault(column.defaultSql())));
       } else {
         requireType(result.label(), result.type());
-        Column column = Site.columnFor(result);
+        Column column = DdlContext.columnFor(result);
         boolean inherits =
             source.isPresent()
                 && (!source.get().isProtected() || !Rules.of(policy, name, column).isPlain());
@@ -236,19 +235,19 @@ final class CreateTable {
     boolean bracketed = tokens.accept("(");
     tokens.expect("LIKE");
 
-    original = site.tableName(tokens);
+    original = ddl.tableName(tokens);
     if (bracketed) {
       tokens.expect(")");
     }
     tokens.expectEnd();
-    Optional<Table> found = site.find(original);
+    Optional<Table> found = ddl.find(original);
     if (found.isEmpty()) {
-      throw site.missing(original);
+      throw ddl.missing(original);
     }
-    Table source = site.current(found.get());
+    Table source = ddl.current(found.get());
     Draft draft =
         new Draft(
-            site,
+            ddl,
             Table.of(name, List.of())
                 .withOptions(
                     source.options().replaceFirst(" AUTO_INCREMENT=\\d+", ""), source.collation()));
@@ -283,7 +282,7 @@ final class CreateTable {
 
   private Result create(Workbench bench) throws SQLException {
     Table table = design();
-    Dependents.requireNone(site.runner, bench.schema().withPolicy(policy).with(table), name);
+    Dependents.requireNone(ddl.runner, bench.schema().withPolicy(policy).with(table), name);
     Mover mover = new Mover(bench);
     // Children of a table of this name that was dropped still refer to its cells.
     for (Table child : bench.schema().tables()) {
@@ -304,20 +303,20 @@ final class CreateTable {
   }
 
   private Result fill(Request request) throws SQLException {
-    String table = site.dialect.quote(name);
+    String table = ddl.dialect.quote(name);
     String columns =
-        filled.stream().map(site.dialect::quote).collect(Collectors.joining(", ", " (", ") "));
+        filled.stream().map(ddl.dialect::quote).collect(Collectors.joining(", ", " (", ") "));
     try {
       Result count =
-          site.runner
+          ddl.runner
               .run(insert + " INTO " + table + columns + query, List.of(), request.control)
               .get(0);
       if (!temporary) {
-        Sql.execute(site.raw, "COMMIT");
+        Sql.execute(ddl.raw, "COMMIT");
       }
       return count;
     } catch (SQLException e) {
-      site.runner.run(
+      ddl.runner.run(
           (temporary ? "DROP TEMPORARY TABLE " : "DROP TABLE ") + table,
           List.of(),
           Control.defaults());

@@ -40,12 +40,12 @@ final class Defaults {
   private Defaults() {}
 
   /** Checks the default, and writes a constant as the column would hold it. */
-  static Column normalise(Site site, Column column) throws SQLException {
+  static Column normalise(DdlContext ddl, Column column) throws SQLException {
     String sql = column.defaultSql();
     if (sql == null) {
       return column;
     }
-    Syntax syntax = site.dialect.syntax();
+    Syntax syntax = ddl.dialect.syntax();
     Matcher now = NOW.matcher(sql);
     if (now.matches() && syntax.isMySql()) {
       int digits =
@@ -62,7 +62,7 @@ final class Defaults {
     }
     Object value;
     try {
-      value = assign(site, constant, column);
+      value = assign(ddl, constant, column);
     } catch (SQLException e) {
       throw Errors.REFUSED.equals(e.getSQLState()) ? e : invalid(column);
     }
@@ -73,39 +73,39 @@ final class Defaults {
       return column.withDefault(null);
     }
     String literal =
-        site.schemas
+        ddl.schemas
             .writer()
-            .literal(shift(value, column.type(), site.runner.context(), true), column.type());
+            .literal(shift(value, column.type(), ddl.runner.context(), true), column.type());
     // A TIMESTAMP default is an instant, whatever the zone of the session that later inserts.
     return column.withDefault(
         column.type().kind() == Kind.TIMESTAMP ? literal.replaceFirst("'$", UTC) : literal);
   }
 
   /** The table with its TIMESTAMP defaults in the session's zone, as the database shows them. */
-  static Table shown(Site site, Table table) throws SQLException {
+  static Table shown(DdlContext ddl, Table table) throws SQLException {
     Table shown = table;
     for (Column column : table.columns()) {
       String sql = column.defaultSql();
       if (column.type().kind() == Kind.TIMESTAMP && sql != null && sql.endsWith(UTC)) {
         Object local =
             Objects.requireNonNull(
-                assign(site, Value.of(sql.substring(1, sql.length() - 1)), column));
+                assign(ddl, Value.of(sql.substring(1, sql.length() - 1)), column));
         shown =
             shown.withColumn(
-                column.withDefault(site.schemas.writer().literal(local, column.type())));
+                column.withDefault(ddl.schemas.writer().literal(local, column.type())));
       }
     }
     return shown;
   }
 
   /** What a column that is added holds in the existing rows, as the cipher takes it. */
-  static @Nullable Object initial(Site site, Column column) throws SQLException {
+  static @Nullable Object initial(DdlContext ddl, Column column) throws SQLException {
     String sql = column.defaultSql();
     Object value;
     if (sql == null) {
-      value = column.nullable() ? null : site.runner.semantics().implicitDefault(column.type());
+      value = column.nullable() ? null : ddl.runner.semantics().implicitDefault(column.type());
     } else {
-      Value constant = constant(Parser.expression(sql, site.dialect.syntax()));
+      Value constant = constant(Parser.expression(sql, ddl.dialect.syntax()));
       if (constant == null && !NOW.matcher(sql).matches()) {
         throw Errors.refusal(
             "to compute the default of the new protected column "
@@ -115,27 +115,27 @@ final class Defaults {
       }
       value =
           assign(
-              site,
+              ddl,
               constant != null
                   ? constant
                   : Value.of(
-                      Sql.column(site.raw, "SELECT CONCAT(" + sql + ", '')")
+                      Sql.column(ddl.raw, "SELECT CONCAT(" + sql + ", '')")
                           .get(0)
                           .replaceFirst("[+-]\\d\\d(:\\d\\d)?$", "")),
               column);
     }
-    return value == null ? null : shift(value, column.type(), site.runner.context(), true);
+    return value == null ? null : shift(value, column.type(), ddl.runner.context(), true);
   }
 
   /** Converts a column's values as the database would when its type changes. */
-  static Converter converter(Site site, SqlType from, Column to) throws SQLException {
+  static Converter converter(DdlContext ddl, SqlType from, Column to) throws SQLException {
     // Members are matched by their text, which need not be one of the old type's.
     SqlType source =
         from.members().isEmpty() || to.type().members().isEmpty()
             ? from
             : SqlType.of(Kind.VARCHAR, from.length(), 0).withCollation(from.collation(), 2);
-    Conversion assign = site.runner.semantics().assign(source, to.type(), to.name());
-    Context context = site.runner.context();
+    Conversion assign = ddl.runner.semantics().assign(source, to.type(), to.name());
+    Context context = ddl.runner.context();
     if (from.kind() == Kind.TIMESTAMP || to.type().kind() == Kind.TIMESTAMP) {
       // The backfill sets the session to UTC, so the zone is read before it.
       context.zone();
@@ -150,7 +150,7 @@ final class Defaults {
             true);
       } catch (SQLException e) {
         boolean cut =
-            Fault.TOO_LONG.is(e) && from.kind() == Kind.VARCHAR && site.dialect.syntax().isMySql();
+            Fault.TOO_LONG.is(e) && from.kind() == Kind.VARCHAR && ddl.dialect.syntax().isMySql();
         throw cut ? Fault.TRUNCATED.error("Data truncated for column '" + to.name() + "'") : e;
       }
     };
@@ -176,12 +176,12 @@ final class Defaults {
         .toLocalDateTime();
   }
 
-  private static @Nullable Object assign(Site site, Value constant, Column column)
+  private static @Nullable Object assign(DdlContext ddl, Value constant, Column column)
       throws SQLException {
-    Semantics semantics = site.runner.semantics();
+    Semantics semantics = ddl.runner.semantics();
     return semantics
         .assign(semantics.constantType(constant.type()), column.type(), column.name())
-        .apply(constant.content(), site.runner.context());
+        .apply(constant.content(), ddl.runner.context());
   }
 
   private static @Nullable Value constant(Expr expr) {

@@ -25,16 +25,16 @@ import java.util.regex.Pattern;
 final class Dependents {
   private final List<SchemaObject> adopted = new ArrayList<>();
   private final Map<String, List<String>> grants = new HashMap<>();
-  private final Site site;
+  private final DdlContext ddl;
   private Schema future;
 
   /** Refuses if one of them can run neither on the server nor in the driver. */
   Dependents(Runner runner, Schema target) throws SQLException {
     future = target;
-    site = new Site(runner, () -> Objects.requireNonNull(future), false);
-    ServerRoutines server = site.schemas.routines(site.raw).orElse(null);
-    for (SchemaObject object : site.schemas.objects(site.raw)) {
-      if (object.kind().isPartOfTable() || Routines.obstacle(site, object).isEmpty()) {
+    ddl = new DdlContext(runner, () -> Objects.requireNonNull(future), false);
+    ServerRoutines server = ddl.schemas.routines(ddl.raw).orElse(null);
+    for (SchemaObject object : ddl.schemas.objects(ddl.raw)) {
+      if (object.kind().isPartOfTable() || Routines.obstacle(ddl, object).isEmpty()) {
         continue;
       }
       switch (object.kind()) {
@@ -46,12 +46,12 @@ final class Dependents {
                     + " into the catalog, where its grants would no longer count",
                 "Revoke them, and grant its users the tables that it reads.");
           }
-          Tokens tokens = Tokens.of(object.sql(), site.dialect.syntax());
+          Tokens tokens = Tokens.of(object.sql(), ddl.dialect.syntax());
           Definitions.modifiers(tokens);
           tokens.next();
-          String name = site.tableName(tokens);
+          String name = ddl.tableName(tokens);
           future =
-              future.withView(name, Views.design(site, future.withView(name, null), name, tokens));
+              future.withView(name, Views.design(ddl, future.withView(name, null), name, tokens));
         }
         case PROCEDURE -> {
           Procedure.Settings own =
@@ -60,13 +60,13 @@ final class Dependents {
             grants.put(object.name(), server.grantsOf(object.name()));
           }
           try (OwnSettings unused = new OwnSettings(runner, own)) {
-            Procedures.validate(site.planning(future), object.sql());
+            Procedures.validate(ddl.planning(future), object.sql());
           }
           future =
               future.withProcedure(object.name(), new Procedure(object.name(), object.sql(), own));
         }
         default ->
-            Routines.requireNoObstacle(site, "to keep the " + object + ", which", object.sql());
+            Routines.requireNoObstacle(ddl, "to keep the " + object + ", which", object.sql());
       }
       adopted.add(object);
     }
@@ -77,10 +77,10 @@ final class Dependents {
    * Its callers would go on sending their values in the clear.
    */
   static void requireNone(Runner runner, Schema future, String table) throws SQLException {
-    Site site = new Site(runner, () -> future, false);
+    DdlContext ddl = new DdlContext(runner, () -> future, false);
     Pattern name = Pattern.compile("(?iu)(?<![\\w$])" + Pattern.quote(table) + "(?![\\w$])");
-    for (SchemaObject object : site.schemas.programs(site.raw)) {
-      if (name.matcher(object.sql()).find() && Routines.obstacle(site, object).isPresent()) {
+    for (SchemaObject object : ddl.schemas.programs(ddl.raw)) {
+      if (name.matcher(object.sql()).find() && Routines.obstacle(ddl, object).isPresent()) {
         throw Errors.refusal(
             "to protect columns of " + table + " that the " + object + " uses on the server",
             "Drop it first, and create it again afterwards.");
@@ -107,15 +107,15 @@ final class Dependents {
                   schema.job()));
     }
     for (SchemaObject object : adopted) {
-      Sql.execute(site.raw, site.schemas.writer().drop(object));
+      Sql.execute(ddl.raw, ddl.schemas.writer().drop(object));
       List<String> held = grants.get(object.name());
       if (object.kind() == SchemaObject.Kind.PROCEDURE && held != null) {
         String standIn =
-            site.schemas
-                .routines(site.raw)
+            ddl.schemas
+                .routines(ddl.raw)
                 .orElseThrow()
-                .standIn(Signature.header(object.sql(), site.dialect.syntax()));
-        create(site, future.procedure(object.name()).orElseThrow(), standIn, held);
+                .standIn(Signature.header(object.sql(), ddl.dialect.syntax()));
+        create(ddl, future.procedure(object.name()).orElseThrow(), standIn, held);
       }
     }
   }
@@ -123,13 +123,13 @@ final class Dependents {
   /**
    * Creates a procedure or its stand-in on the server, with the settings and grants that it had.
    */
-  private static void create(Site site, Procedure procedure, String sql, List<String> grants)
+  private static void create(DdlContext ddl, Procedure procedure, String sql, List<String> grants)
       throws SQLException {
-    try (OwnSettings unused = new OwnSettings(site.runner, procedure.settings())) {
-      Sql.execute(site.raw, sql);
+    try (OwnSettings unused = new OwnSettings(ddl.runner, procedure.settings())) {
+      Sql.execute(ddl.raw, sql);
     }
     for (String grant : grants) {
-      Sql.execute(site.raw, grant);
+      Sql.execute(ddl.raw, grant);
     }
   }
 
@@ -138,28 +138,28 @@ final class Dependents {
     if (bench.schema().job() != null) {
       return;
     }
-    Site site = new Site(runner, bench::schema, false);
-    for (SchemaObject object : Inventory.inCatalog(bench.schema(), site.dialect)) {
+    DdlContext ddl = new DdlContext(runner, bench::schema, false);
+    for (SchemaObject object : Inventory.inCatalog(bench.schema(), ddl.dialect)) {
       boolean isView = object.kind() == SchemaObject.Kind.VIEW;
       Schema next =
           isView
               ? bench.schema().withView(object.name(), null)
               : bench.schema().withProcedure(object.name(), null);
-      Site without = new Site(runner, () -> next, false);
+      DdlContext without = new DdlContext(runner, () -> next, false);
       if (!Views.readsProtected(without, object.sql())
           && Routines.obstacle(without, object.sql()).isEmpty()) {
         Optional<Procedure> procedure =
             isView ? Optional.empty() : bench.schema().procedure(object.name());
-        Optional<ServerRoutines> server = site.schemas.routines(site.raw);
+        Optional<ServerRoutines> server = ddl.schemas.routines(ddl.raw);
         List<String> held =
             server.isPresent() && procedure.map(Procedure::settings).isPresent()
                 ? server.get().grantsOf(object.name())
                 : List.of();
-        Sql.execute(site.raw, site.schemas.writer().drop(object));
+        Sql.execute(ddl.raw, ddl.schemas.writer().drop(object));
         if (procedure.isPresent()) {
-          create(site, procedure.get(), object.sql(), held);
+          create(ddl, procedure.get(), object.sql(), held);
         } else {
-          Sql.execute(site.raw, object.sql());
+          Sql.execute(ddl.raw, object.sql());
         }
         bench.editor().write(next);
       }

@@ -40,7 +40,7 @@ final class Draft {
     }
   }
 
-  final Site site;
+  final DdlContext ddl;
   final Table base;
   final List<Slot> slots = new ArrayList<>();
   final List<Table.Index> indexes;
@@ -56,15 +56,15 @@ final class Draft {
   @Nullable String collation;
   Policy policy;
 
-  Draft(Site site, Table base) {
-    this.site = site;
+  Draft(DdlContext ddl, Table base) {
+    this.ddl = ddl;
     this.base = base;
     base.columns().forEach(column -> slots.add(new Slot(column, column)));
     indexes = new ArrayList<>(base.indexes());
     foreignKeys = new ArrayList<>(base.foreignKeys());
     checks = new ArrayList<>(base.constraints());
     collation = base.collation();
-    policy = site.schema().policy();
+    policy = ddl.schema().policy();
   }
 
   Slot add(ColumnSpec spec) {
@@ -91,7 +91,7 @@ final class Draft {
   Table build() throws SQLException {
     Set<String> names = new HashSet<>();
     for (Slot slot : slots) {
-      Site.requireUnreserved(slot.now.name());
+      DdlContext.requireUnreserved(slot.now.name());
       if (!names.add(slot.now.name().toLowerCase(Locale.ROOT))) {
         throw Fault.DUPLICATE_COLUMN.error("Duplicate column name '" + slot.now.name() + "'");
       }
@@ -115,16 +115,16 @@ final class Draft {
       return;
     }
     if (collation == null) {
-      collation = site.schemas.collation(site.raw, null, null, null);
+      collation = ddl.schemas.collation(ddl.raw, null, null, null);
     }
-    String own = site.schemas.collation(site.raw, spec.charset(), spec.collation(), collation);
+    String own = ddl.schemas.collation(ddl.raw, spec.charset(), spec.collation(), collation);
     if (own != null && spec.binary()) {
       own = own.split("_", 2)[0] + "_bin";
     }
     slot.now =
         slot.now.withStorage(
             new Storage.Plain(
-                site.schemas.type(Members.spelledOut(spec.type(), own, site.dialect.syntax()), own),
+                ddl.schemas.type(Members.spelledOut(spec.type(), own, ddl.dialect.syntax()), own),
                 slot.now.name()),
             null);
   }

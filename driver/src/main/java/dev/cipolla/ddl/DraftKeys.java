@@ -19,14 +19,14 @@ import java.util.function.Predicate;
 /** Gives a draft its indexes, foreign keys and CHECKs, named and ordered as the database would. */
 final class DraftKeys {
   private final Draft draft;
-  private final Site site;
+  private final DdlContext ddl;
   private final DdlWriter writer;
   private final String table;
 
   DraftKeys(Draft draft) {
     this.draft = draft;
-    this.site = draft.site;
-    this.writer = site.schemas.writer();
+    this.ddl = draft.ddl;
+    this.writer = ddl.schemas.writer();
     this.table = draft.base.name();
   }
 
@@ -57,7 +57,7 @@ final class DraftKeys {
     for (Table.Index index : draft.added.indexes()) {
       if (!index.implicit() || writer.indexesForeignKeys()) {
         Table.Index added = resolve(index);
-        if (added.unique() && site.dialect.syntax().flavor() == Syntax.Flavor.ORACLE) {
+        if (added.unique() && ddl.dialect.syntax().flavor() == Syntax.Flavor.ORACLE) {
           // A key takes over the index that was made for it beforehand.
           all.removeIf(
               old ->
@@ -84,7 +84,7 @@ final class DraftKeys {
       } else if (taken.test(name)) {
         throw Fault.error("42000", 1061, "Duplicate key name '" + name + "'");
       }
-      Site.requireUnreserved(name);
+      DdlContext.requireUnreserved(name);
       named.add(index.withName(name));
     }
     named.sort(Comparator.comparingInt(this::rank));
@@ -170,11 +170,11 @@ final class DraftKeys {
       for (String column : key.columns()) {
         columns.add(slot(column).now.name());
       }
-      String parent = site.local(key.parent());
+      String parent = ddl.local(key.parent());
       Optional<Table.Index> parentKey =
           parent.equals(table) || !key.parentColumns().isEmpty()
               ? primary
-              : site.find(parent).flatMap(Table::primaryKey);
+              : ddl.find(parent).flatMap(Table::primaryKey);
       List<String> parentColumns =
           key.parentColumns().isEmpty()
               ? parentKey.map(Table.Index::columns).orElse(List.of())
@@ -210,7 +210,7 @@ final class DraftKeys {
   private List<Table.Check> checks() throws SQLException {
     List<Table.Check> checks = new ArrayList<>();
     for (Table.Check check : draft.checks) {
-      Set<String> words = SqlText.names(check.sql(), site.dialect.syntax());
+      Set<String> words = SqlText.names(check.sql(), ddl.dialect.syntax());
       List<String> used =
           draft.base.columns().stream()
               .map(Column::name)

@@ -18,18 +18,18 @@ final class DropTables {
 
   static Result run(Request request) throws SQLException {
     Tokens tokens = request.tokens;
-    Site site = request.site;
+    DdlContext ddl = request.ddl;
     tokens.accept("IF", "EXISTS");
     List<String> names = new ArrayList<>();
     do {
-      names.add(site.tableName(tokens));
+      names.add(ddl.tableName(tokens));
     } while (tokens.accept(","));
     boolean cascade = tokens.at("CASCADE") && !tokens.syntax().isMySql();
     if (names.stream().anyMatch(Names::isCatalogTable)) {
       throw Errors.refusal(
           "to drop its catalog, which holds the keys to the data",
           "Drop the database to start afresh.");
-    } else if (names.stream().noneMatch(name -> site.schema().table(name).isPresent())) {
+    } else if (names.stream().noneMatch(name -> ddl.schema().table(name).isPresent())) {
       return request.forward();
     }
     return request.change(
@@ -39,7 +39,7 @@ final class DropTables {
           for (String name : names) {
             request.requireIdle(name);
             witness = next.table(name).orElse(witness);
-            next = cascade ? withoutDependents(site, next.without(name), name) : next.without(name);
+            next = cascade ? withoutDependents(ddl, next.without(name), name) : next.without(name);
           }
           if (witness == null) {
             return request.forward();
@@ -50,7 +50,7 @@ final class DropTables {
   }
 
   /** What CASCADE takes along: the foreign keys to a table, and the views on it. */
-  private static Schema withoutDependents(Site site, Schema schema, String name)
+  private static Schema withoutDependents(DdlContext ddl, Schema schema, String name)
       throws SQLException {
     Schema next =
         schema.withTables(
@@ -63,8 +63,8 @@ final class DropTables {
                                 .toList()))
                 .toList());
     for (View view : schema.views()) {
-      if (Views.sources(view.sql(), site.dialect).contains(name.toLowerCase(Locale.ROOT))) {
-        next = withoutDependents(site, next.withView(view.name(), null), view.name());
+      if (Views.sources(view.sql(), ddl.dialect).contains(name.toLowerCase(Locale.ROOT))) {
+        next = withoutDependents(ddl, next.withView(view.name(), null), view.name());
       }
     }
     return next;

@@ -83,7 +83,7 @@ public final class Inventory {
 
   /** The columns of a view of the catalog, with the defaults of those that show a table's. */
   public static List<Column> columnsOf(Runner runner, View view) throws SQLException {
-    Site site = new Site(runner, () -> runner.store().current().schema(), false);
-    return Views.outputs(site, view).stream().map(Views.Output::column).toList();
+    DdlContext ddl = new DdlContext(runner, () -> runner.store().current().schema(), false);
+    return Views.outputs(ddl, view).stream().map(Views.Output::column).toList();
   }
 }

@@ -50,55 +50,55 @@ public final class Migration {
     this.runner = runner;
     this.present = present;
     this.warnings = warnings;
-    Site site = new Site(runner, () -> wanted, false);
-    Constraints constraints = new Constraints(site, wanted);
+    DdlContext ddl = new DdlContext(runner, () -> wanted, false);
+    Constraints constraints = new Constraints(ddl, wanted);
     for (String name :
         new Job(command, true, JoinGroups.moves(present.tables(), wanted), wanted.policy())
             .tables()) {
       Table table = wanted.table(name).orElseThrow();
       constraints.check(table);
-      Checks.requireComputable(site, planned(site, wanted), table);
-      for (String child : site.schemas.children(site.raw, name)) {
-        constraints.check(site.find(child).orElseThrow());
+      Checks.requireComputable(ddl, planned(ddl, wanted), table);
+      for (String child : ddl.schemas.children(ddl.raw, name)) {
+        constraints.check(ddl.find(child).orElseThrow());
       }
     }
     Schema target = regroups ? JoinGroups.unify(wanted, present, true) : wanted;
     job = new Job(command, true, JoinGroups.moves(present.tables(), target), target.policy());
-    Mover.check(site.raw, site.dialect, job, present);
-    dependents = new Dependents(runner, planned(site, target));
+    Mover.check(ddl.raw, ddl.dialect, job, present);
+    dependents = new Dependents(runner, planned(ddl, target));
     if (job.moves().stream().anyMatch(move -> from(move) instanceof Storage.Plain)) {
       // A caller who may not read such a procedure could not be stopped from calling it.
-      for (SchemaObject object : site.schemas.programs(site.raw)) {
-        Routines.requireStatic(site, object.sql(), "to keep the " + object);
+      for (SchemaObject object : ddl.schemas.programs(ddl.raw)) {
+        Routines.requireStatic(ddl, object.sql(), "to keep the " + object);
       }
     }
   }
 
   /** The schema as the planner is going to see it. */
-  private static Schema planned(Site site, Schema schema) throws SQLException {
+  private static Schema planned(DdlContext ddl, Schema schema) throws SQLException {
     List<Table> tables = new ArrayList<>();
     for (Table table : schema.tables()) {
-      tables.add(site.imagine(table, schema.policy()));
+      tables.add(ddl.imagine(table, schema.policy()));
     }
     return schema.withTables(tables);
   }
 
   /** Brings every table to the policy. What that leaves out stays as protected as it is. */
   public static Migration toPolicy(Runner runner, Schema schema, Policy given) throws SQLException {
-    Site site = new Site(runner, () -> schema, false);
+    DdlContext ddl = new DdlContext(runner, () -> schema, false);
     Map<String, List<String>> existing = new HashMap<>();
     List<String> names = new ArrayList<>();
-    for (String name : site.schemas.names(site.raw, false)) {
+    for (String name : ddl.schemas.names(ddl.raw, false)) {
       existing.put(name, List.of());
-      if (given.protects(name) || site.guards(name)) {
+      if (given.protects(name) || ddl.guards(name)) {
         names.add(name);
       }
     }
-    Schema present = withTables(site, names);
+    Schema present = withTables(ddl, names);
     for (String name : names) {
       existing.put(
           name,
-          present.table(site.local(name)).orElseThrow().columns().stream()
+          present.table(ddl.local(name)).orElseThrow().columns().stream()
               .map(Column::name)
               .toList());
     }
@@ -145,11 +145,11 @@ public final class Migration {
     return policy;
   }
 
-  /** The site's schema with these tables as the server has them now, be they plain or not. */
-  private static Schema withTables(Site site, List<String> names) throws SQLException {
-    Schema present = site.schema();
+  /** The context's schema with these tables as the server has them now, be they plain or not. */
+  private static Schema withTables(DdlContext ddl, List<String> names) throws SQLException {
+    Schema present = ddl.schema();
     for (String name : names) {
-      Table table = site.find(site.local(name)).orElseThrow();
+      Table table = ddl.find(ddl.local(name)).orElseThrow();
       if (table.columns().stream().anyMatch(column -> Names.isMarker(column.name()))) {
         throw Errors.refusal(
             "to change the table "
@@ -157,7 +157,7 @@ public final class Migration {
                 + ", which is encrypted but which the catalog does not know",
             "Run 'cipolla adopt --table " + name + "' first.");
       }
-      present = present.with(site.current(table));
+      present = present.with(ddl.current(table));
     }
     return present;
   }
@@ -166,7 +166,7 @@ public final class Migration {
   public static Migration ofTables(
       Runner runner, Schema schema, String command, List<String> names, Set<String> oldKeys)
       throws SQLException {
-    Schema present = withTables(new Site(runner, () -> schema, false), names);
+    Schema present = withTables(new DdlContext(runner, () -> schema, false), names);
     Map<String, String> newKeys = new HashMap<>();
     oldKeys.forEach(id -> newKeys.put(id, Keyring.newKeyId()));
     Schema wanted = present;

@@ -77,9 +77,9 @@ final class OracleDefinitions {
     }
     List<String> parts = tokens.qualifiedName();
     String name = parts.get(parts.size() - 1);
-    String table = request.site.local(String.join(".", parts.subList(0, parts.size() - 1)));
+    String table = request.ddl.local(String.join(".", parts.subList(0, parts.size() - 1)));
     if (request
-        .site
+        .ddl
         .schema()
         .table(table)
         .flatMap(known -> known.column(name))

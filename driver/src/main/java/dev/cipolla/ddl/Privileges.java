@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 
 /** The grants on physical objects that a GRANT on a table, its columns or a view stands for. */
 public final class Privileges {
-  private final Site site;
+  private final DdlContext ddl;
 
   /** The columns of each privilege; none for the whole table. */
   private final Map<String, List<String>> privileges = new LinkedHashMap<>();
@@ -32,8 +32,8 @@ public final class Privileges {
   private final boolean onTable;
 
   /** The tokens are after the verb. */
-  private Privileges(Site site, Tokens tokens) throws SQLException {
-    this.site = site;
+  private Privileges(DdlContext ddl, Tokens tokens) throws SQLException {
+    this.ddl = ddl;
     tokens.accept("IF", "EXISTS");
     do {
       StringJoiner name = new StringJoiner(" ");
@@ -45,7 +45,7 @@ public final class Privileges {
     boolean on = tokens.accept("ON") && !tokens.acceptAny("PROCEDURE", "FUNCTION");
     tokens.accept("TABLE");
     onTable = on && tokens.peek().isName() && !tokens.peek(2).is("*");
-    object = onTable ? site.tableName(tokens) : "";
+    object = onTable ? ddl.tableName(tokens) : "";
     tokens.until("TO", "FROM");
     tokens.next();
     grantees = tokens.until(";");
@@ -53,10 +53,10 @@ public final class Privileges {
 
   /** The statements that let the grantees do through the driver what the GRANT allows. */
   public static List<String> physical(Runner runner, String grant) throws SQLException {
-    Site site = new Site(runner, () -> runner.store().current().schema(), false);
+    DdlContext ddl = new DdlContext(runner, () -> runner.store().current().schema(), false);
     Tokens tokens = Tokens.of(grant, runner.environment().syntax());
     tokens.expect("GRANT");
-    Privileges read = new Privileges(site, tokens);
+    Privileges read = new Privileges(ddl, tokens);
     Set<String> statements = new LinkedHashSet<>();
     statements.add(read.grant("SELECT", Names.CATALOG));
     if (read.onTable) {
@@ -69,9 +69,9 @@ public final class Privileges {
 
   /** Sends a GRANT or REVOKE that names only what the server knows. */
   static Result run(Request request) throws SQLException {
-    Site site = request.site;
-    Privileges read = new Privileges(site, request.tokens);
-    Optional<Table> table = site.schema().table(read.object);
+    DdlContext ddl = request.ddl;
+    Privileges read = new Privileges(ddl, request.tokens);
+    Optional<Table> table = ddl.schema().table(read.object);
     boolean namesCells =
         read.privileges.values().stream()
             .flatMap(List::stream)
@@ -88,8 +88,7 @@ public final class Privileges {
               + read.object
               + ", which have other names on the server",
           "'cipolla privileges' prints the grants that it stands for.");
-    } else if (site.schema().view(read.object).isPresent()
-        && request.shape.verb().equals("GRANT")) {
+    } else if (ddl.schema().view(read.object).isPresent() && request.shape.verb().equals("GRANT")) {
       throw Errors.refusal(
           "GRANT on the view "
               + read.object
@@ -101,7 +100,7 @@ public final class Privileges {
 
   private void expand(String name, Map<String, List<String>> wanted, Set<String> statements)
       throws SQLException {
-    Optional<View> view = site.schema().view(name);
+    Optional<View> view = ddl.schema().view(name);
     if (view.isPresent()) {
       statements.add(
           "-- The view " + name + " runs as its user, who must be able to read all of its tables.");
@@ -109,12 +108,12 @@ public final class Privileges {
       wanted.keySet().stream()
           .filter(Set.of("INSERT", "UPDATE", "DELETE")::contains)
           .forEach(privilege -> whole.put(privilege, List.of()));
-      for (String source : Views.tablesOf(site, view.get())) {
+      for (String source : Views.tablesOf(ddl, view.get())) {
         expand(source, whole, statements);
       }
       return;
     }
-    Table table = site.schema().table(name).orElse(null);
+    Table table = ddl.schema().table(name).orElse(null);
     StringJoiner list = new StringJoiner(", ");
     for (Map.Entry<String, List<String>> privilege : wanted.entrySet()) {
       List<String> columns = privilege.getValue();
@@ -159,18 +158,18 @@ public final class Privileges {
   private String listed(List<String> columns) {
     return columns.isEmpty()
         ? ""
-        : columns.stream().map(site.dialect::quote).collect(Collectors.joining(", ", " (", ")"));
+        : columns.stream().map(ddl.dialect::quote).collect(Collectors.joining(", ", " (", ")"));
   }
 
   private String grant(String what, String table) throws SQLException {
     int dot = table.indexOf('.');
     String database =
-        dot < 0 ? String.valueOf(site.schemas.database(site.raw)) : table.substring(0, dot);
+        dot < 0 ? String.valueOf(ddl.schemas.database(ddl.raw)) : table.substring(0, dot);
     return "GRANT %s ON %s.%s TO %s"
         .formatted(
             what,
-            site.dialect.quote(database),
-            site.dialect.quote(table.substring(dot + 1)),
+            ddl.dialect.quote(database),
+            ddl.dialect.quote(table.substring(dot + 1)),
             grantees);
   }
 }

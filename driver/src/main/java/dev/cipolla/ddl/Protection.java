@@ -19,12 +19,12 @@ import java.util.Set;
  */
 final class Protection {
   private final Draft draft;
-  private final Site site;
+  private final DdlContext ddl;
   private final String table;
 
   Protection(Draft draft) {
     this.draft = draft;
-    this.site = draft.site;
+    this.ddl = draft.ddl;
     this.table = draft.base.name();
   }
 
@@ -53,8 +53,8 @@ final class Protection {
     }
     slot.now = column.withStorage(storage, null);
     if (spec != null || slot.newDefault) {
-      site.schemas.validate(slot.now);
-      slot.now = Defaults.normalise(site, slot.now);
+      ddl.schemas.validate(slot.now);
+      slot.now = Defaults.normalise(ddl, slot.now);
     }
   }
 

@@ -25,7 +25,7 @@ import java.util.Set;
 
 /** Finds out which objects an empty database would refuse under its policy, and creates none. */
 public final class Rehearsal {
-  private final Site site;
+  private final DdlContext ddl;
   private final Set<String> absent = new HashSet<>();
   private Schema schema;
 
@@ -34,7 +34,7 @@ public final class Rehearsal {
 
   private Rehearsal(Runner runner) {
     schema = runner.store().current().schema();
-    site = new Site(runner, () -> Objects.requireNonNull(schema), true);
+    ddl = new DdlContext(runner, () -> Objects.requireNonNull(schema), true);
   }
 
   /** What needs a refused object is refused too. */
@@ -61,10 +61,10 @@ public final class Rehearsal {
   }
 
   private void add(SchemaObject object) throws SQLException {
-    Tokens tokens = Tokens.of(object.sql(), site.dialect.syntax());
+    Tokens tokens = Tokens.of(object.sql(), ddl.dialect.syntax());
     if (object.kind() != SchemaObject.Kind.TABLE) {
       Optional<String> needed =
-          SqlText.names(object.sql(), site.dialect.syntax()).stream()
+          SqlText.names(object.sql(), ddl.dialect.syntax()).stream()
               .filter(absent::contains)
               .findFirst();
       if (needed.isPresent()) {
@@ -75,35 +75,34 @@ public final class Rehearsal {
     }
     Set<String> modifiers = Definitions.modifiers(tokens);
     String account = Definer.named(tokens, tokens.position());
-    Optional<ServerRoutines> server = site.schemas.routines(site.raw);
+    Optional<ServerRoutines> server = ddl.schemas.routines(ddl.raw);
     if (account != null && server.isPresent() && server.get().lacks(new Definer(account, false))) {
       throw Errors.refusal(
           "the " + object + ", whose definer " + account + " is no account of the target's server",
           "Create that account first.");
     }
-    Routines.requireStatic(site, object.sql(), "the " + object);
+    Routines.requireStatic(ddl, object.sql(), "the " + object);
     tokens.next();
     switch (object.kind()) {
-      case TABLE -> put(new CreateTable(site, tokens, site.tableName(tokens), false).design());
+      case TABLE -> put(new CreateTable(ddl, tokens, ddl.tableName(tokens), false).design());
       case FOREIGN_KEY ->
-          put(new TableChange(site, site.tableName(tokens), AlterTable.clauses(tokens)).after);
+          put(new TableChange(ddl, ddl.tableName(tokens), AlterTable.clauses(tokens)).after);
       case INDEX -> {
-        Map.Entry<String, Table.Index> index = AlterTable.readIndex(site, tokens, modifiers);
+        Map.Entry<String, Table.Index> index = AlterTable.readIndex(ddl, tokens, modifiers);
         put(
             new TableChange(
-                    site, index.getKey(), draft -> draft.added.indexes().add(index.getValue()))
+                    ddl, index.getKey(), draft -> draft.added.indexes().add(index.getValue()))
                 .after);
       }
-      case VIEW ->
-          addView(site.tableName(tokens), tokens, Views.readsProtected(site, object.sql()));
+      case VIEW -> addView(ddl.tableName(tokens), tokens, Views.readsProtected(ddl, object.sql()));
       case PROCEDURE -> {
-        if (Routines.obstacle(site, object.sql()).isPresent()) {
-          Procedures.validate(site.planning(planned()), object.sql());
+        if (Routines.obstacle(ddl, object.sql()).isPresent()) {
+          Procedures.validate(ddl.planning(planned()), object.sql());
           schema = schema.withProcedure(object.name(), new Procedure(object.name(), object.sql()));
         }
       }
       case FUNCTION, TRIGGER, EVENT ->
-          Routines.requireNoObstacle(site, "the " + object + ", which", object.sql());
+          Routines.requireNoObstacle(ddl, "the " + object + ", which", object.sql());
       case SEQUENCE -> {}
     }
   }
@@ -111,12 +110,12 @@ public final class Rehearsal {
   private void put(Table table) throws SQLException {
 
     schema =
-        JoinGroups.unify(schema.with(site.imagine(table, schema.policy())), Schema.EMPTY, false);
+        JoinGroups.unify(schema.with(ddl.imagine(table, schema.policy())), Schema.EMPTY, false);
   }
 
   private void addView(String name, Tokens tokens, boolean isProtected) throws SQLException {
     try {
-      View view = Views.design(site, planned(), name, tokens);
+      View view = Views.design(ddl, planned(), name, tokens);
       if (isProtected) {
         schema = schema.withView(name, view);
       } else {

@@ -29,9 +29,9 @@ final class Renames {
   static Result run(Request request) throws SQLException {
     List<Map.Entry<String, String>> renames = new ArrayList<>();
     do {
-      String from = request.site.tableName(request.tokens);
+      String from = request.ddl.tableName(request.tokens);
       request.tokens.expect("TO");
-      renames.add(Map.entry(from, request.site.tableName(request.tokens)));
+      renames.add(Map.entry(from, request.ddl.tableName(request.tokens)));
     } while (request.tokens.accept(","));
     request.tokens.expectEnd();
     return run(request, renames);
@@ -40,22 +40,22 @@ final class Renames {
   static Result run(Request request, List<Map.Entry<String, String>> renames) throws SQLException {
     return request.change(
         bench -> {
-          Site site = request.site;
+          DdlContext ddl = request.ddl;
           Schema next = bench.schema();
           List<Map.Entry<String, String>> onServer = new ArrayList<>();
           Map<String, String> origins = new HashMap<>();
           for (Map.Entry<String, String> rename : renames) {
             String from = rename.getKey();
             String to = rename.getValue();
-            Site.requireUnreserved(from);
-            Site.requireUnreserved(to);
+            DdlContext.requireUnreserved(from);
+            DdlContext.requireUnreserved(to);
             request.requireIdle(from);
             origins.put(to, origins.getOrDefault(from, from));
             Optional<View> view = next.view(from);
             if (next.view(to).isPresent()
                 || next.table(to).isPresent()
-                || (view.isPresent() && site.find(to).isPresent())) {
-              throw Site.taken(to);
+                || (view.isPresent() && ddl.find(to).isPresent())) {
+              throw DdlContext.taken(to);
             } else if (to.contains(".") && (view.isPresent() || next.table(from).isPresent())) {
               throw Errors.refusal(
                   "to move " + from + " out of the database whose catalog holds its keys",
@@ -64,18 +64,18 @@ final class Renames {
               View renamed = view.get().withName(to);
               if (next.policy().protects(to)) {
                 Views.requireNothingExposed(
-                    site, renamed, new Stars(site.runner, renamed.sql()).describe(renamed.sql()));
+                    ddl, renamed, new Stars(ddl.runner, renamed.sql()).describe(renamed.sql()));
               }
               next = next.withView(from, null).withView(to, renamed);
             } else {
-              requireNothingExposed(site, next, from, origins.getOrDefault(from, from), to);
+              requireNothingExposed(ddl, next, from, origins.getOrDefault(from, from), to);
               next = rename(next, from, to);
               onServer.add(rename);
             }
           }
           for (String name : origins.keySet()) {
             if (next.table(name).isPresent() || next.view(name).isPresent()) {
-              Dependents.requireNone(site.runner, next, name);
+              Dependents.requireNone(ddl.runner, next, name);
             }
           }
           return commit(request, bench, next, onServer);
@@ -83,8 +83,8 @@ final class Renames {
   }
 
   private static void requireNothingExposed(
-      Site site, Schema schema, String from, String origin, String to) throws SQLException {
-    Optional<Table> table = schema.table(from).isPresent() ? schema.table(from) : site.find(origin);
+      DdlContext ddl, Schema schema, String from, String origin, String to) throws SQLException {
+    Optional<Table> table = schema.table(from).isPresent() ? schema.table(from) : ddl.find(origin);
     for (Column column : table.map(Table::columns).orElse(List.of())) {
       if (!column.isProtected() && !Rules.of(schema.policy(), to, column).isPlain()) {
         throw Errors.refusal(
@@ -175,11 +175,11 @@ final class Renames {
                         .isEmpty())
             .findFirst();
     if (witness.isPresent()) {
-      bench.run(next, witness.get(), true, request.site.schemas.writer().rename(onServer));
+      bench.run(next, witness.get(), true, request.ddl.schemas.writer().rename(onServer));
       return Result.Count.NONE;
     }
     if (!onServer.isEmpty()) {
-      Sql.execute(request.site.raw, request.site.schemas.writer().rename(onServer));
+      Sql.execute(request.ddl.raw, request.ddl.schemas.writer().rename(onServer));
     }
     if (!next.equals(before)) {
       bench.editor().write(next);

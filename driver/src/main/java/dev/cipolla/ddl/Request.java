@@ -31,7 +31,7 @@ final class Request {
   final Tokens tokens;
   final List<Value> parameters;
   final Control control;
-  final Site site;
+  final DdlContext ddl;
   private @Nullable Workbench bench;
 
   Request(Runner runner, Shape shape, List<Value> parameters, Control control) {
@@ -40,25 +40,25 @@ final class Request {
     this.shape = shape;
     this.tokens = shape.tokens();
     this.control = control;
-    this.site =
-        new Site(
+    this.ddl =
+        new DdlContext(
             runner,
             () -> bench != null ? bench.schema() : runner.store().current().schema(),
             false);
   }
 
-  /** Runs a change under the catalog's lock, where the site shows the newest schema. */
+  /** Runs a change under the catalog's lock, where the context shows the newest schema. */
   Result change(Change change) throws SQLException {
-    Duration patience = site.schemas.changes().patience(site.raw);
+    Duration patience = ddl.schemas.changes().patience(ddl.raw);
     int wait =
         patience.isZero()
             ? LONGEST_CATALOG_WAIT_SECONDS
             : (int) Math.min(patience.toSeconds(), LONGEST_CATALOG_WAIT_SECONDS);
     try (Workbench opened =
         new Workbench(
-            site.raw,
-            site.dialect,
-            runner.store().requireEditor(site.raw, wait),
+            ddl.raw,
+            ddl.dialect,
+            runner.store().requireEditor(ddl.raw, wait),
             control::check,
             patience)) {
       bench = opened;
@@ -71,7 +71,7 @@ final class Request {
 
   /** Refuses to change a table that an interrupted command has left half done. */
   void requireIdle(String table) throws SQLException {
-    Job job = site.schema().job();
+    Job job = ddl.schema().job();
     if (job != null && job.tables().contains(table)) {
       throw unfinished(job);
     }
@@ -89,10 +89,10 @@ final class Request {
     if (!parameters.isEmpty()) {
       return runner.send(shape.text(), parameters, control).get(0);
     }
-    try (Statement statement = site.raw.createStatement()) {
+    try (Statement statement = ddl.raw.createStatement()) {
       statement.setEscapeProcessing(false);
       if (statement.execute(shape.text())) {
-        return Results.copy(statement.getResultSet(), site.dialect);
+        return Results.copy(statement.getResultSet(), ddl.dialect);
       }
       Result count = new Result.Count(Math.max(0, statement.getUpdateCount()), List.of());
       SQLWarning warnings = statement.getWarnings();

@@ -36,12 +36,12 @@ final class Routines {
   private Routines() {}
 
   static Result createProcedure(Request request) throws SQLException {
-    Site site = request.site;
+    DdlContext ddl = request.ddl;
     boolean ifAbsent = request.tokens.accept("IF", "NOT", "EXISTS");
-    String name = name(site, request.tokens);
+    String name = name(ddl, request.tokens);
     SQLException taken = Fault.error("42000", 1304, "PROCEDURE " + name + " already exists");
 
-    if (obstacle(site, request.shape.text()).isEmpty() && site.schema().procedure(name).isEmpty()) {
+    if (obstacle(ddl, request.shape.text()).isEmpty() && ddl.schema().procedure(name).isEmpty()) {
       return request.forward();
     } else if (name.contains(".")) {
       throw Errors.refusal(
@@ -52,11 +52,11 @@ final class Routines {
         bench -> {
           Optional<Procedure> old = bench.schema().procedure(name);
           boolean replaces = request.tokens.get(2).is("REPLACE");
-          if (replaces || (old.isEmpty() && !site.schemas.hasProcedure(site.raw, name))) {
-            Procedure procedure = withStandIn(site, name, request.shape.text());
+          if (replaces || (old.isEmpty() && !ddl.schemas.hasProcedure(ddl.raw, name))) {
+            Procedure procedure = withStandIn(ddl, name, request.shape.text());
             bench.editor().write(bench.schema().withProcedure(name, procedure));
             if (old.isPresent()) {
-              Views.fence(site, bench, old.orElseThrow().sql());
+              Views.fence(ddl, bench, old.orElseThrow().sql());
             }
             return Result.Count.NONE;
           } else if (ifAbsent) {
@@ -67,12 +67,12 @@ final class Routines {
   }
 
   /** Creates its stand-in, for which the server checks the rights and settles the definer. */
-  static Procedure withStandIn(Site site, String name, String sql) throws SQLException {
-    Optional<ServerRoutines> server = site.schemas.routines(site.raw);
+  static Procedure withStandIn(DdlContext ddl, String name, String sql) throws SQLException {
+    Optional<ServerRoutines> server = ddl.schemas.routines(ddl.raw);
     if (server.isEmpty()) {
       return new Procedure(name, sql);
     }
-    Sql.execute(site.raw, server.get().standIn(Signature.header(sql, site.dialect.syntax())));
+    Sql.execute(ddl.raw, server.get().standIn(Signature.header(sql, ddl.dialect.syntax())));
     return new Procedure(name, sql, server.get().settingsOf(name).orElse(null));
   }
 
@@ -92,8 +92,8 @@ final class Routines {
 
   static Result dropOrAlterProcedure(Request request, boolean drops) throws SQLException {
     request.tokens.accept("IF", "EXISTS");
-    String name = name(request.site, request.tokens);
-    Optional<Procedure> procedure = request.site.schema().procedure(name);
+    String name = name(request.ddl, request.tokens);
+    Optional<Procedure> procedure = request.ddl.schema().procedure(name);
     if (procedure.isEmpty()) {
       return request.forward();
     } else if (!drops) {
@@ -102,36 +102,36 @@ final class Routines {
     }
     return request.change(
         bench -> {
-          Optional<ServerRoutines> server = request.site.schemas.routines(request.site.raw);
+          Optional<ServerRoutines> server = request.ddl.schemas.routines(request.ddl.raw);
           if (server.isPresent()) {
             server.get().drop(name);
           }
           bench.editor().write(bench.schema().withProcedure(name, null));
-          Views.fence(request.site, bench, procedure.get().sql());
+          Views.fence(request.ddl, bench, procedure.get().sql());
           return Result.Count.NONE;
         });
   }
 
   /** A routine's name keeps its case. */
-  static String name(Site site, Tokens tokens) throws SQLException {
-    String local = site.tableName(tokens);
+  static String name(DdlContext ddl, Tokens tokens) throws SQLException {
+    String local = ddl.tableName(tokens);
     return local.contains(".") ? local : tokens.peek(-1).text();
   }
 
   static Result createOnServer(Request request, String kind) throws SQLException {
 
     requireNoObstacle(
-        request.site, "this " + kind.toLowerCase(Locale.ROOT) + ", which", request.shape.text());
+        request.ddl, "this " + kind.toLowerCase(Locale.ROOT) + ", which", request.shape.text());
     return request.forward();
   }
 
-  static void requireStatic(Site site, String sql, String what) throws SQLException {
-    if (site.schema().protectsAnything() && site.schemas.routines(site.raw).isPresent()) {
-      Schema schema = site.schema();
+  static void requireStatic(DdlContext ddl, String sql, String what) throws SQLException {
+    if (ddl.schema().protectsAnything() && ddl.schemas.routines(ddl.raw).isPresent()) {
+      Schema schema = ddl.schema();
       ServerProcedures.requireStatic(
-          Tokens.of(sql, site.runner.environment().syntax()),
+          Tokens.of(sql, ddl.runner.environment().syntax()),
           word ->
-              site.guards(word)
+              ddl.guards(word)
                   || Stream.concat(
                           schema.tables().stream().map(Table::name),
                           schema.views().stream().map(View::name))
@@ -140,8 +140,8 @@ final class Routines {
     }
   }
 
-  static void requireNoObstacle(Site site, String what, String sql) throws SQLException {
-    Optional<String> obstacle = obstacle(site, sql);
+  static void requireNoObstacle(DdlContext ddl, String what, String sql) throws SQLException {
+    Optional<String> obstacle = obstacle(ddl, sql);
     if (obstacle.isPresent()) {
       throw Errors.refusal(
           what + " " + obstacle.get(),
@@ -150,24 +150,24 @@ final class Routines {
   }
 
   /** Why the server cannot keep this view or routine, if it cannot. */
-  static Optional<String> obstacle(Site site, SchemaObject object) throws SQLException {
+  static Optional<String> obstacle(DdlContext ddl, SchemaObject object) throws SQLException {
     if (object.kind() == SchemaObject.Kind.VIEW) {
-      Set<String> words = SqlText.names(object.sql(), site.dialect.syntax());
-      for (Table table : site.schema().tables()) {
+      Set<String> words = SqlText.names(object.sql(), ddl.dialect.syntax());
+      for (Table table : ddl.schema().tables()) {
         if (words.contains(table.name().toLowerCase(Locale.ROOT))
-            && !CheckedColumns.of(site, table).isEmpty()) {
+            && !CheckedColumns.of(ddl, table).isEmpty()) {
           return Optional.of("lets writes pass the CHECKs of " + table.name());
         }
       }
     }
-    return obstacle(site, object.sql());
+    return obstacle(ddl, object.sql());
   }
 
   /** Why the server cannot run this SQL by itself, if it cannot. */
-  static Optional<String> obstacle(Site site, String sql) throws SQLException {
-    Schema schema = site.schema();
-    List<Token> tokens = Lexer.tokenize(sql, site.dialect.syntax());
-    Set<String> words = SqlText.names(sql, site.dialect.syntax());
+  static Optional<String> obstacle(DdlContext ddl, String sql) throws SQLException {
+    Schema schema = ddl.schema();
+    List<Token> tokens = Lexer.tokenize(sql, ddl.dialect.syntax());
+    Set<String> words = SqlText.names(sql, ddl.dialect.syntax());
     for (String word : words) {
       if (schema.procedure(word).isPresent()
           || schema.views().stream().anyMatch(view -> view.name().equalsIgnoreCase(word))) {
@@ -175,7 +175,7 @@ final class Routines {
       }
       Optional<Table> table =
           schema.tables().stream().filter(known -> known.name().equalsIgnoreCase(word)).findFirst();
-      if (!site.guards(table.map(Table::name).orElse(word))) {
+      if (!ddl.guards(table.map(Table::name).orElse(word))) {
         continue;
       }
       Predicate<String> isProtected =
@@ -193,15 +193,15 @@ final class Routines {
         return Optional.of("reads or writes whole rows of the protected table " + word);
       }
     }
-    return readsDefinitions(site, sql)
+    return readsDefinitions(ddl, sql)
         ? Optional.of("reads the definitions of protected tables from information_schema")
-        : CheckedColumns.obstacle(site, sql);
+        : CheckedColumns.obstacle(ddl, sql);
   }
 
   /** False if it reads no columns or keys there, or only those of plain tables that it names. */
-  private static boolean readsDefinitions(Site site, String sql) throws SQLException {
-    Tokens tokens = Tokens.of(sql, site.dialect.syntax());
-    if (!site.schema().protectsAnything()
+  private static boolean readsDefinitions(DdlContext ddl, String sql) throws SQLException {
+    Tokens tokens = Tokens.of(sql, ddl.dialect.syntax());
+    if (!ddl.schema().protectsAnything()
         || SystemQuery.named(tokens).stream().noneMatch(SystemView::describesColumns)) {
       return false;
     }
@@ -210,9 +210,9 @@ final class Routines {
       if (tokens.next().text().equalsIgnoreCase("table_name") && tokens.accept("=")) {
         Token name = tokens.peek();
         if (name.kind() == Token.Kind.STRING) {
-          String table = site.dialect.foldTableName(name.text());
+          String table = ddl.dialect.foldTableName(name.text());
           namesTables = true;
-          if (site.guards(table) || site.schema().view(table).isPresent()) {
+          if (ddl.guards(table) || ddl.schema().view(table).isPresent()) {
             return true;
           }
         } else if (!tokens.peek(1).is(".")) {

@@ -42,33 +42,33 @@ final class SchemaRows {
   /** The objects for which {@link #rows} take the place of the server's. */
   final Set<String> replaced = new LinkedHashSet<>();
 
-  private final Site site;
+  private final DdlContext ddl;
   private final Listings listings;
   private final SystemView kind;
   private final String database;
   private final Map<String, List<Map<String, Object>>> onServer;
   private List<Map<String, Object>> physical = List.of();
 
-  SchemaRows(Site site, SystemView.Part part, String database) throws SQLException {
-    this.site = site;
-    this.listings = site.schemas.listings().orElseThrow();
+  SchemaRows(DdlContext ddl, SystemView.Part part, String database) throws SQLException {
+    this.ddl = ddl;
+    this.listings = ddl.schemas.listings().orElseThrow();
     this.kind = part.view();
     this.database = database;
-    this.onServer = part.read(site.raw, database);
+    this.onServer = part.read(ddl.raw, database);
     Set<String> visible =
-        new SystemView.Part(SystemView.TABLES, part.only()).names(site.raw, database);
-    for (Table table : site.schema().tables()) {
+        new SystemView.Part(SystemView.TABLES, part.only()).names(ddl.raw, database);
+    for (Table table : ddl.schema().tables()) {
       if (part.includes(table.name()) && visible.contains(table.name())) {
         physical = onServer.getOrDefault(table.name(), List.of());
         table(table);
       }
     }
-    for (View view : site.schema().views()) {
+    for (View view : ddl.schema().views()) {
       if (part.includes(view.name())) {
         view(view);
       }
     }
-    for (Procedure procedure : site.schema().procedures()) {
+    for (Procedure procedure : ddl.schema().procedures()) {
       if (part.includes(procedure.name())) {
         physical = onServer.getOrDefault(procedure.name(), List.of());
         procedure(procedure);
@@ -120,7 +120,7 @@ final class SchemaRows {
 
   private void columns(Table table) throws SQLException {
     long position = 0;
-    for (Column column : Defaults.shown(site, table).columns()) {
+    for (Column column : Defaults.shown(ddl, table).columns()) {
       position++;
       String stored =
           column.storage() instanceof Storage.Encrypted encrypted
@@ -258,7 +258,7 @@ final class SchemaRows {
       find(own -> key.name().equals(own.get("CONSTRAINT_NAME"))).ifPresent(row::putAll);
       row.put("CONSTRAINT_NAME", key.name());
       parent(row, key);
-      site.schema().table(key.parent()).stream()
+      ddl.schema().table(key.parent()).stream()
           .flatMap(parent -> parent.indexes().stream())
           .filter(index -> index.startsWith(key.parentColumns()))
           .findFirst()
@@ -273,7 +273,7 @@ final class SchemaRows {
       case PARTITIONS -> listings.partitionOfView().ifPresent(row -> add(view.name()).putAll(row));
       case COLUMNS, COLUMNS_EXTENSIONS -> {
         long position = 0;
-        for (Views.Output output : Views.outputs(site, view)) {
+        for (Views.Output output : Views.outputs(ddl, view)) {
           Map<String, Object> row = add(view.name());
           row.putAll(listings.columnOfView());
           describe(row, output.column(), output.secret());
@@ -285,11 +285,11 @@ final class SchemaRows {
         Map<String, Object> row = add(view.name());
         row.putAll(Map.of("CHECK_OPTION", "NONE", "ALGORITHM", "UNDEFINED"));
         row.put("VIEW_DEFINITION", new Withheld(view.written()));
-        row.put("IS_UPDATABLE", Views.isUpdatable(site, view) ? "YES" : "NO");
+        row.put("IS_UPDATABLE", Views.isUpdatable(ddl, view) ? "YES" : "NO");
         origin(row, view.definer());
       }
       case VIEW_TABLE_USAGE -> {
-        for (String source : Views.tablesOf(site, view)) {
+        for (String source : Views.tablesOf(ddl, view)) {
           add(view.name()).put("TABLE_NAME", source);
         }
       }
@@ -301,7 +301,7 @@ final class SchemaRows {
     row.put("SECURITY_TYPE", definer == null ? "INVOKER" : definer.security());
     row.put("DEFINER", definer == null ? "" : definer.account());
     row.put("CHARACTER_SET_CLIENT", "utf8mb4");
-    row.put("COLLATION_CONNECTION", site.runner.environment().collation());
+    row.put("COLLATION_CONNECTION", ddl.runner.environment().collation());
   }
 
   private void procedure(Procedure procedure) throws SQLException {
@@ -316,12 +316,12 @@ final class SchemaRows {
     }
     if (procedure.settings() != null
         && physical.isEmpty()
-        && !site.schemas.hasProcedure(site.raw, procedure.name())) {
+        && !ddl.schemas.hasProcedure(ddl.raw, procedure.name())) {
       // The server hides its stand-in from this user.
       return;
     }
-    String collation = site.schemas.collation(site.raw, null, null, null);
-    Signature signature = Signature.of(procedure, site.dialect.syntax(), collation);
+    String collation = ddl.schemas.collation(ddl.raw, null, null, null);
+    Signature signature = Signature.of(procedure, ddl.dialect.syntax(), collation);
     if (kind == SystemView.ROUTINES) {
       Map<String, Object> row = add(procedure.name());
       row.putAll(Map.of("ROUTINE_TYPE", "PROCEDURE", "DATA_TYPE", "", "ROUTINE_BODY", "SQL"));
@@ -330,7 +330,7 @@ final class SchemaRows {
       set(row, "DATABASE_COLLATION", collation);
       origin(row, null);
       find(own -> "PROCEDURE".equals(own.get("ROUTINE_TYPE"))).ifPresent(row::putAll);
-      row.put("ROUTINE_DEFINITION", new Withheld(Signature.body(procedure, site.dialect.syntax())));
+      row.put("ROUTINE_DEFINITION", new Withheld(Signature.body(procedure, ddl.dialect.syntax())));
       return;
     }
     long position = 0;

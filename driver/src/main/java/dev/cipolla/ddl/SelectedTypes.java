@@ -80,19 +80,19 @@ final class SelectedTypes implements AutoCloseable {
     }
   }
 
-  private final Site site;
+  private final DdlContext ddl;
   private final List<String> temporary = new ArrayList<>();
 
-  private SelectedTypes(Site site) {
-    this.site = site;
+  private SelectedTypes(DdlContext ddl) {
+    this.ddl = ddl;
   }
 
-  static List<Column> of(Site site, Tokens query) throws SQLException {
-    try (SelectedTypes probe = new SelectedTypes(site)) {
+  static List<Column> of(DdlContext ddl, Tokens query) throws SQLException {
+    try (SelectedTypes probe = new SelectedTypes(ddl)) {
       String sql = probe.withDummies(query);
       try {
         String name = probe.create("AS " + sql);
-        return site.schemas.describe(site.raw, null, name).orElseThrow().columns();
+        return ddl.schemas.describe(ddl.raw, null, name).orElseThrow().columns();
       } catch (SQLException e) {
         throw refusal(e);
       }
@@ -110,7 +110,7 @@ final class SelectedTypes implements AutoCloseable {
 
   private String create(String definition) throws SQLException {
     String name = "cipolla_types_" + Names.random(8);
-    Sql.execute(site.raw, "CREATE TEMPORARY TABLE " + name + " " + definition);
+    Sql.execute(ddl.raw, "CREATE TEMPORARY TABLE " + name + " " + definition);
     temporary.add(name);
     return name;
   }
@@ -208,25 +208,25 @@ final class SelectedTypes implements AutoCloseable {
   /** Takes the name of a table or view of the catalog, and gives an empty table in its place. */
   private @Nullable String emptyTable(Tokens tokens) throws SQLException {
     int start = tokens.position();
-    String name = tokens.atIdentifier() ? site.tableName(tokens) : "";
-    Optional<View> view = site.schema().view(name);
+    String name = tokens.atIdentifier() ? ddl.tableName(tokens) : "";
+    Optional<View> view = ddl.schema().view(name);
     List<Column> columns =
         view.isPresent()
-            ? Views.outputs(site, view.get()).stream().map(Views.Output::column).toList()
-            : site.schema().table(name).map(Table::columns).orElse(List.of());
+            ? Views.outputs(ddl, view.get()).stream().map(Views.Output::column).toList()
+            : ddl.schema().table(name).map(Table::columns).orElse(List.of());
     if (columns.isEmpty()) {
       tokens.seek(start);
       return null;
     }
     List<String> definitions = new ArrayList<>();
     for (Column column : columns) {
-      definitions.add(site.dialect.quote(column.name()) + " " + definition(column));
+      definitions.add(ddl.dialect.quote(column.name()) + " " + definition(column));
     }
     try {
       String table = create("(" + String.join(", ", definitions) + ")");
       return tokens.at("AS") || tokens.atIdentifier()
           ? table
-          : table + " " + site.dialect.quote(name);
+          : table + " " + ddl.dialect.quote(name);
     } catch (SQLException e) {
       throw refusal(e);
     }
@@ -241,7 +241,7 @@ final class SelectedTypes implements AutoCloseable {
         type.members().isEmpty()
             ? type
             : SqlType.of(Kind.VARCHAR, type.length(), 0).withCollation(type.collation(), 2);
-    return site.schemas
+    return ddl.schemas
         .writer()
         .definition(
             Column.plain(column.name(), shown, column.nullable(), "")
@@ -252,7 +252,7 @@ final class SelectedTypes implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     if (!temporary.isEmpty()) {
-      Sql.execute(site.raw, "DROP TEMPORARY TABLE " + String.join(", ", temporary));
+      Sql.execute(ddl.raw, "DROP TEMPORARY TABLE " + String.join(", ", temporary));
     }
   }
 }

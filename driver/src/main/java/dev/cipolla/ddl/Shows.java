@@ -19,7 +19,7 @@ final class Shows {
 
   static Result show(Request request) throws SQLException {
     Tokens tokens = request.tokens;
-    Site site = request.site;
+    DdlContext ddl = request.ddl;
     if (tokens.accept("CREATE")) {
       return create(request);
     }
@@ -27,18 +27,18 @@ final class Shows {
     boolean full = tokens.accept("FULL");
     boolean status = tokens.accept("TABLE", "STATUS");
     if (status || tokens.accept("TABLES")) {
-      String database = String.valueOf(site.schemas.database(site.raw));
+      String database = String.valueOf(ddl.schemas.database(ddl.raw));
       boolean other =
           tokens.acceptAny("FROM", "IN")
-              && !site.dialect
+              && !ddl.dialect
                   .foldTableName(tokens.identifier())
-                  .equals(site.dialect.foldTableName(database));
-      if (other || site.schemas.listings().isEmpty()) {
+                  .equals(ddl.dialect.foldTableName(database));
+      if (other || ddl.schemas.listings().isEmpty()) {
         return request.forward();
       }
-      boolean folds = site.dialect.foldTableName("A").equals("a");
+      boolean folds = ddl.dialect.foldTableName("A").equals("a");
       Listings.Show show =
-          status ? listings(site).tableStatus(folds) : listings(site).tables(database, full, folds);
+          status ? listings(ddl).tableStatus(folds) : listings(ddl).tables(database, full, folds);
       List<String> labels = new ArrayList<>(show.sources().keySet());
       if (!status && tokens.at("LIKE")) {
         labels.set(0, labels.get(0) + " (" + tokens.peek(1).text() + ")");
@@ -49,15 +49,14 @@ final class Shows {
     if (!(indexes || tokens.acceptAny("COLUMNS", "FIELDS")) || !tokens.acceptAny("FROM", "IN")) {
       return request.forward();
     }
-    String name = site.tableName(tokens);
+    String name = ddl.tableName(tokens);
     if (tokens.acceptAny("FROM", "IN")) {
-      name = site.local(tokens.identifier() + "." + name);
+      name = ddl.local(tokens.identifier() + "." + name);
     }
-    if (!isInCatalog(site, name)) {
+    if (!isInCatalog(ddl, name)) {
       return request.forward();
     }
-    Listings.Show show =
-        indexes ? listings(site).indexes(name) : listings(site).columns(name, full);
+    Listings.Show show = indexes ? listings(ddl).indexes(name) : listings(ddl).columns(name, full);
     return query(request, show.sql(List.copyOf(show.sources().keySet()), condition(tokens, show)));
   }
 
@@ -66,19 +65,19 @@ final class Shows {
     if (!tokens.atIdentifier() || tokens.peek(1).is("=")) {
       throw Errors.refusal("EXPLAIN of a statement on protected tables", "Use 'cipolla explain'.");
     }
-    String name = request.site.tableName(tokens);
+    String name = request.ddl.tableName(tokens);
     String pattern = tokens.atEnd() ? "%" : tokens.next().text();
     tokens.expectEnd();
-    if (!isInCatalog(request.site, name)) {
+    if (!isInCatalog(request.ddl, name)) {
       return request.forward();
     }
-    Listings.Show show = listings(request.site).columns(name, false);
+    Listings.Show show = listings(request.ddl).columns(name, false);
     String condition = show.like(SqlText.string(pattern, tokens.syntax()));
     return query(request, show.sql(List.copyOf(show.sources().keySet()), condition));
   }
 
-  private static boolean isInCatalog(Site site, String name) {
-    return site.schema().table(name).isPresent() || site.schema().view(name).isPresent();
+  private static boolean isInCatalog(DdlContext ddl, String name) {
+    return ddl.schema().table(name).isPresent() || ddl.schema().view(name).isPresent();
   }
 
   private static Result query(Request request, String sql) throws SQLException {
@@ -95,39 +94,38 @@ final class Shows {
   }
 
   private static Result create(Request request) throws SQLException {
-    Site site = request.site;
+    DdlContext ddl = request.ddl;
     if (request.tokens.accept("PROCEDURE")) {
-      Optional<Procedure> procedure = site.schema().procedure(Routines.name(site, request.tokens));
+      Optional<Procedure> procedure = ddl.schema().procedure(Routines.name(ddl, request.tokens));
       if (procedure.isEmpty()) {
         return request.forward();
       }
-      Listings listings = listings(site);
+      Listings listings = listings(ddl);
       Procedure.Settings own = procedure.get().settings();
       return Results.of(
           listings.createProcedure(
               procedure.get().name(),
-              Routines.definition(procedure.get(), site.dialect.syntax()),
-              own != null ? own : site.schemas.routines(site.raw).orElseThrow().settingsOfSession(),
-              String.valueOf(site.schemas.collation(site.raw, null, null, null))));
+              Routines.definition(procedure.get(), ddl.dialect.syntax()),
+              own != null ? own : ddl.schemas.routines(ddl.raw).orElseThrow().settingsOfSession(),
+              String.valueOf(ddl.schemas.collation(ddl.raw, null, null, null))));
     }
     boolean asksForTable = request.tokens.accept("TABLE");
     if (!asksForTable && !request.tokens.accept("VIEW")) {
       return request.forward();
     }
-    String name = site.tableName(request.tokens);
-    Optional<View> view = site.schema().view(name);
-    Optional<Table> table = site.schema().table(name);
+    String name = ddl.tableName(request.tokens);
+    Optional<View> view = ddl.schema().view(name);
+    Optional<Table> table = ddl.schema().table(name);
     if (view.isPresent()) {
-      return Results.of(
-          listings(site).createView(name, Views.definition(view.get(), site.dialect)));
+      return Results.of(listings(ddl).createView(name, Views.definition(view.get(), ddl.dialect)));
     }
     return table.isEmpty() || !asksForTable
         ? request.forward()
-        : Results.of(listings(site).createTable(Defaults.shown(site, site.current(table.get()))));
+        : Results.of(listings(ddl).createTable(Defaults.shown(ddl, ddl.current(table.get()))));
   }
 
-  private static Listings listings(Site site) throws SQLException {
-    return site.schemas
+  private static Listings listings(DdlContext ddl) throws SQLException {
+    return ddl.schemas
         .listings()
         .orElseThrow(
             () ->

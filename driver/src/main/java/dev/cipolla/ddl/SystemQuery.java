@@ -59,14 +59,14 @@ public final class SystemQuery {
           "GRANT",
           "REVOKE");
 
-  private final Site site;
+  private final DdlContext ddl;
   private final Shape shape;
   private final List<Value> parameters;
   private final Map<String, Optional<CorrectedView>> views = new HashMap<>();
 
   private SystemQuery(Runner runner, Shape shape, List<Value> parameters) {
     this.parameters = parameters;
-    this.site = new Site(runner, () -> runner.store().current().schema(), false);
+    this.ddl = new DdlContext(runner, () -> runner.store().current().schema(), false);
     this.shape = shape;
   }
 
@@ -150,7 +150,7 @@ public final class SystemQuery {
       }
       if (!tokens.at("AS") && !tokens.atIdentifier()) {
         // The server takes the name of a system view in any case.
-        sql.append(site.dialect.quote(view.table().name())).append(tokens.at(".") ? "" : " ");
+        sql.append(ddl.dialect.quote(view.table().name())).append(tokens.at(".") ? "" : " ");
       }
       copied = at + 3;
       tokens.seek(at + 2);
@@ -186,7 +186,7 @@ public final class SystemQuery {
   private String visibleColumns(CorrectedView view) {
     return view.table().columns().stream()
         .filter(column -> !column.invisible())
-        .map(column -> site.dialect.quote(column.name()))
+        .map(column -> ddl.dialect.quote(column.name()))
         .collect(Collectors.joining(", ", "(SELECT ", " FROM " + view.sql() + " corrected)"));
   }
 
@@ -196,7 +196,7 @@ public final class SystemQuery {
       views.put(
           name,
           SystemViews.correct(
-              site,
+              ddl,
               name,
               column ->
                   (wholeRows && !Names.isReserved(column))
@@ -221,8 +221,8 @@ public final class SystemQuery {
         asked != null
             && asked.matches("\\w+")
             && Stream.concat(
-                    site.schema().tables().stream().map(Table::name),
-                    site.schema().views().stream().map(View::name))
+                    ddl.schema().tables().stream().map(Table::name),
+                    ddl.schema().views().stream().map(View::name))
                 .allMatch(
                     name ->
                         name.equals(asked)
@@ -293,7 +293,7 @@ public final class SystemQuery {
           shape.verb() + " with the defaults, members or texts of protected definitions",
           "Read them with SELECT.");
     }
-    return site.runner.run(shape.parse(), values(), Set.of(), control);
+    return ddl.runner.run(shape.parse(), values(), Set.of(), control);
   }
 
   private Map<String, Value> values() {
@@ -308,7 +308,7 @@ public final class SystemQuery {
     if (select == null) {
       return found;
     }
-    Listings listings = site.schemas.listings().orElseThrow();
+    Listings listings = ddl.schemas.listings().orElseThrow();
     List<ResultColumn> columns = new ArrayList<>(found);
     int position = 0;
     for (Query.Item item : select.items()) {
@@ -363,7 +363,7 @@ public final class SystemQuery {
       return false;
     }
     SystemView.Part part = SystemView.Part.named(table.name()).orElse(null);
-    List<Column> columns = part == null ? List.of() : part.view().columns(site.raw, site.schemas);
+    List<Column> columns = part == null ? List.of() : part.view().columns(ddl.raw, ddl.schemas);
     return columns.stream().anyMatch(column -> column.isNamed(name.get(name.size() - 1)));
   }
 }

@@ -35,7 +35,7 @@ public final class SystemViews {
     }
     listing = true;
     try {
-      return correct(new Site(runner, catalog::schema, false), name, column -> true, null);
+      return correct(new DdlContext(runner, catalog::schema, false), name, column -> true, null);
     } finally {
       listing = false;
     }
@@ -43,14 +43,14 @@ public final class SystemViews {
 
   /** With a {@code table}, only the rows about that table have to be right. */
   static Optional<CorrectedView> correct(
-      Site site, String name, Predicate<String> wanted, @Nullable String table)
+      DdlContext ddl, String name, Predicate<String> wanted, @Nullable String table)
       throws SQLException {
     SystemView.Part part = SystemView.Part.named(name).orElse(null);
-    String database = site.schemas.database(site.raw);
-    if (part == null || database == null || site.schemas.listings().isEmpty()) {
+    String database = ddl.schemas.database(ddl.raw);
+    if (part == null || database == null || ddl.schemas.listings().isEmpty()) {
       return Optional.empty();
     }
-    List<Column> columns = new ArrayList<>(part.view().columns(site.raw, site.schemas));
+    List<Column> columns = new ArrayList<>(part.view().columns(ddl.raw, ddl.schemas));
     if (columns.isEmpty()) {
       return Optional.empty();
     }
@@ -58,7 +58,7 @@ public final class SystemViews {
         column -> !column.name().equals(SystemView.ROW) && !wanted.test(column.name()));
     SchemaRows logical =
         new SchemaRows(
-            site,
+            ddl,
             table == null || !part.view().isByTable()
                 ? part
                 : new SystemView.Part(part.view(), table),

@@ -31,31 +31,31 @@ import org.jspecify.annotations.Nullable;
 /** One change of a table's definition: designed and checked as a whole, and then carried out. */
 final class TableChange {
   final Table after;
-  private final Site site;
+  private final DdlContext ddl;
   private final Draft draft;
   private final String name;
   private final Schema future;
 
-  TableChange(Site site, String name, AlterTable.Edit edit) throws SQLException {
-    this.site = site;
+  TableChange(DdlContext ddl, String name, AlterTable.Edit edit) throws SQLException {
+    this.ddl = ddl;
     this.name = name;
-    Optional<Table> found = site.find(name);
+    Optional<Table> found = ddl.find(name);
     if (found.isEmpty()) {
-      throw site.missing(name);
+      throw ddl.missing(name);
     }
-    draft = new Draft(site, found.get().isProtected() ? site.current(found.get()) : found.get());
+    draft = new Draft(ddl, found.get().isProtected() ? ddl.current(found.get()) : found.get());
     edit.apply(draft);
-    after = Constraints.awaitParents(site, draft.build());
-    future = with(site.schema(), after);
+    after = Constraints.awaitParents(ddl, draft.build());
+    future = with(ddl.schema(), after);
     requireKeysUntouched();
-    Constraints constraints = new Constraints(site, future);
+    Constraints constraints = new Constraints(ddl, future);
     constraints.check(
         after.withOptions(
             after.options() + " " + String.join(" ", draft.clauses), after.collation()));
     constraints.checkChildren(after);
     // What the table already has was accepted once, and must not stand in the way of other changes.
-    site.schemas.validate(
-        site.raw,
+    ddl.schemas.validate(
+        ddl.raw,
         after
             .withIndexes(
                 after.indexes().stream()
@@ -70,7 +70,7 @@ final class TableChange {
       CreateTable.requireSpelledRight(draft.policy, after);
     }
     if (!after.constraints().equals(draft.base.constraints())) {
-      Checks.requireComputable(site, future, after);
+      Checks.requireComputable(ddl, future, after);
     }
   }
 
@@ -96,7 +96,7 @@ final class TableChange {
 
   /** Columns at either end of a foreign key can be neither dropped nor converted. */
   private void requireKeysUntouched() throws SQLException {
-    for (Table child : site.schema().with(draft.base.withForeignKeys(draft.foreignKeys)).tables()) {
+    for (Table child : ddl.schema().with(draft.base.withForeignKeys(draft.foreignKeys)).tables()) {
       for (Table.ForeignKey key : child.foreignKeys()) {
         List<String> columns =
             new ArrayList<>(child.name().equals(name) ? key.columns() : List.of());
@@ -115,7 +115,7 @@ final class TableChange {
                     + child.name()
                     + "'");
           } else if (isRewritten(slot.get())
-              && site.schemas.canReference(
+              && ddl.schemas.canReference(
                   draft.base.column(column).orElseThrow().type(), slot.get().now.type())) {
             throw Errors.refusal(
                 "to convert "
@@ -137,7 +137,7 @@ final class TableChange {
         .filter(Column::isProtected)
         .anyMatch(
             column -> draft.base.column(column.name()).filter(Column::isProtected).isEmpty())) {
-      Dependents.requireNone(site.runner, future, name);
+      Dependents.requireNone(ddl.runner, future, name);
     }
     Schema target = JoinGroups.unify(future, bench.schema(), false);
     Table table = target.table(name).orElseThrow();
@@ -154,7 +154,7 @@ final class TableChange {
         continue;
       } else if (isRewritten(slot)) {
         rewritten.add(new Job.Move(name, old.name(), column.storage()));
-        conversions.put(old.name(), Defaults.converter(site, old.type(), column));
+        conversions.put(old.name(), Defaults.converter(ddl, old.type(), column));
       } else if (!column.isProtected()) {
         renames.put(old.name(), column.name());
         if (slot.spec != null) {
@@ -172,7 +172,7 @@ final class TableChange {
       if (old.nullable()
           && !column.nullable()
           && column.isProtected()
-          && hasRows(" WHERE " + site.dialect.quote(old.storage().names().get(0)) + " IS NULL")) {
+          && hasRows(" WHERE " + ddl.dialect.quote(old.storage().names().get(0)) + " IS NULL")) {
         throw Fault.error("22001", 1138, "Invalid use of NULL value");
       }
     }
@@ -185,7 +185,7 @@ final class TableChange {
             !rewritten.isEmpty(),
             false);
     List<Table.Check> newChecks =
-        site.layouts.arrange(table, draft.policy).checks().stream()
+        ddl.layouts.arrange(table, draft.policy).checks().stream()
             .filter(check -> !draft.base.checks().contains(check))
             .toList();
     boolean sameColumns = draft.slots.stream().allMatch(slot -> slot.now.equals(slot.old));
@@ -194,8 +194,8 @@ final class TableChange {
     } else if (!newChecks.isEmpty()) {
       requireMetByNewColumns(request, table, newChecks);
     }
-    if (!CheckedColumns.of(site, draft.base).containsAll(CheckedColumns.of(site, after))) {
-      new Dependents(site.runner, future.with(site.imagine(after, future.policy()))).adopt(bench);
+    if (!CheckedColumns.of(ddl, draft.base).containsAll(CheckedColumns.of(ddl, after))) {
+      new Dependents(ddl.runner, future.with(ddl.imagine(after, future.policy()))).adopt(bench);
     }
     JoinGroups.run(bench, regrouped);
     commit(bench, table, rewritten, conversions, edits);
@@ -213,7 +213,7 @@ final class TableChange {
     Job unfinished = bench.schema().job();
     if (rewritten.isEmpty() && draft.base.isProtected()) {
       // The step starts from the catalog's table, which must agree with the server's.
-      Schema actual = bench.schema().with(site.current(bench.schema().table(name).orElseThrow()));
+      Schema actual = bench.schema().with(ddl.current(bench.schema().table(name).orElseThrow()));
       if (!actual.equals(bench.schema())) {
         bench.editor().write(actual);
       }
@@ -229,7 +229,7 @@ final class TableChange {
             ? List.of(new Job.Move(name, first.name(), first.storage()))
             : rewritten;
     Job job = new Job("ALTER TABLE " + name, false, moves, draft.policy);
-    Mover.check(site.raw, site.dialect, job, bench.schema().with(draft.base));
+    Mover.check(ddl.raw, ddl.dialect, job, bench.schema().with(draft.base));
     new Mover(bench).alter(job, conversions, with(bench.schema(), table), edits);
   }
 
@@ -242,21 +242,21 @@ final class TableChange {
     StringJoiner columns = new StringJoiner(", ");
     for (Draft.Slot slot : draft.slots) {
       Object initial =
-          slot.old != null || slot.now.generated() ? null : Defaults.initial(site, slot.now);
+          slot.old != null || slot.now.generated() ? null : Defaults.initial(ddl, slot.now);
       String value =
           slot.old != null
-              ? site.dialect.quote(slot.old.name())
-              : initial == null ? "NULL" : site.schemas.writer().literal(initial, slot.now.type());
-      columns.add(value + " AS " + site.dialect.quote(slot.now.name()));
+              ? ddl.dialect.quote(slot.old.name())
+              : initial == null ? "NULL" : ddl.schemas.writer().literal(initial, slot.now.type());
+      columns.add(value + " AS " + ddl.dialect.quote(slot.now.name()));
     }
     Checks.requireMetBy(
         request,
         "(SELECT "
             + columns
             + " FROM "
-            + site.dialect.quote(name)
+            + ddl.dialect.quote(name)
             + ") "
-            + site.dialect.quote(table.name()),
+            + ddl.dialect.quote(table.name()),
         checks);
   }
 
@@ -305,10 +305,10 @@ final class TableChange {
 
   private @Nullable Object initial(Column column) throws SQLException {
     try {
-      return Defaults.initial(site, column);
+      return Defaults.initial(ddl, column);
     } catch (SQLException e) {
       boolean zeroDate =
-          column.defaultSql() == null && site.runner.environment().modes().contains("NO_ZERO_DATE");
+          column.defaultSql() == null && ddl.runner.environment().modes().contains("NO_ZERO_DATE");
       if (hasRows("")) {
         throw zeroDate
             ? Fault.BAD_TEMPORAL.error(
@@ -321,12 +321,12 @@ final class TableChange {
 
   private boolean hasRows(String where) throws SQLException {
     return !Sql.column(
-            site.raw,
+            ddl.raw,
             "SELECT 1 FROM "
-                + site.dialect.quote(name)
+                + ddl.dialect.quote(name)
                 + where
                 + " "
-                + site.dialect.queries().limit("1", null))
+                + ddl.dialect.queries().limit("1", null))
         .isEmpty();
   }
 }

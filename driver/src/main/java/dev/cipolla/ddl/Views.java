@@ -43,72 +43,72 @@ final class Views {
   private Views() {}
 
   static Result create(Request request, boolean replaces, boolean alters) throws SQLException {
-    Site site = request.site;
+    DdlContext ddl = request.ddl;
     Tokens tokens = request.tokens;
     boolean ifAbsent = tokens.accept("IF", "NOT", "EXISTS");
-    String name = site.tableName(tokens);
+    String name = ddl.tableName(tokens);
     int start = tokens.position();
     String body = SqlText.until(tokens);
     tokens.seek(start);
-    boolean isProtected = readsProtected(site, body);
-    requireSources(site, body);
+    boolean isProtected = readsProtected(ddl, body);
+    requireSources(ddl, body);
     if (tokens.accept("RENAME", "TO")) {
-      requireUnprotectedName(site, site.tableName(tokens));
+      requireUnprotectedName(ddl, ddl.tableName(tokens));
       tokens.seek(start);
     } else if (!isProtected) {
-      requireUnprotectedName(site, name);
+      requireUnprotectedName(ddl, name);
     }
-    if (!isProtected && site.schema().view(name).isEmpty()) {
+    if (!isProtected && ddl.schema().view(name).isEmpty()) {
       return request.forward();
     } else if (name.contains(".")) {
       throw Errors.refusal(
           "a view over protected tables in another database", "Create it in this one.");
     }
-    Site.requireUnreserved(name);
+    DdlContext.requireUnreserved(name);
     return request.change(
         bench -> {
           Optional<View> old = bench.schema().view(name);
-          boolean onServer = site.find(name).isPresent();
+          boolean onServer = ddl.find(name).isPresent();
           if ((old.isPresent() || onServer) && ifAbsent) {
-            return request.note(Site.taken(name));
+            return request.note(DdlContext.taken(name));
           } else if ((old.isPresent() || onServer) && !replaces && !alters) {
-            throw Site.taken(name);
+            throw DdlContext.taken(name);
           } else if (onServer
-              && site.schemas.names(site.raw, true).stream().noneMatch(name::equalsIgnoreCase)) {
+              && ddl.schemas.names(ddl.raw, true).stream().noneMatch(name::equalsIgnoreCase)) {
             throw notAView(name);
           } else if (alters && old.isEmpty() && !onServer) {
-            throw site.missing(name);
+            throw ddl.missing(name);
           }
           View view =
-              isProtected ? design(site, bench.schema().withView(name, null), name, tokens) : null;
+              isProtected ? design(ddl, bench.schema().withView(name, null), name, tokens) : null;
           if (view == null) {
             int first = tokens.get(1).is("OR") ? 3 : 1;
             String header = SqlText.standard(tokens, first, start);
-            Sql.execute(site.raw, "CREATE OR REPLACE " + header + " " + body);
+            Sql.execute(ddl.raw, "CREATE OR REPLACE " + header + " " + body);
           }
           bench.editor().write(bench.schema().withView(name, view));
           if (view != null && onServer) {
-            Sql.execute(site.raw, "DROP VIEW " + site.dialect.quote(name));
+            Sql.execute(ddl.raw, "DROP VIEW " + ddl.dialect.quote(name));
           }
           if (old.isPresent()) {
-            fence(site, bench, old.get().sql());
+            fence(ddl, bench, old.get().sql());
           }
           return Result.Count.NONE;
         });
   }
 
-  private static void requireUnprotectedName(Site site, String name) throws SQLException {
-    if (site.schema().policy().protects(name) && site.schema().table(name).isEmpty()) {
+  private static void requireUnprotectedName(DdlContext ddl, String name) throws SQLException {
+    if (ddl.schema().policy().protects(name) && ddl.schema().table(name).isEmpty()) {
       throw exposed(name);
     }
   }
 
   /** Refuses a view that shows plain data under a name that the policy protects. */
-  static void requireNothingExposed(Site site, View view, List<ResultColumn> results)
+  static void requireNothingExposed(DdlContext ddl, View view, List<ResultColumn> results)
       throws SQLException {
     for (int i = 0; i < results.size(); i++) {
       if (!results.get(i).secret()
-          && !site.schema().policy().rule(view.name(), view.columns().get(i)).isPlain()) {
+          && !ddl.schema().policy().rule(view.name(), view.columns().get(i)).isPlain()) {
         throw exposed(view.name());
       }
     }
@@ -121,12 +121,12 @@ final class Views {
   }
 
   /** Whether the SQL reads a table that is or will be protected, or a view of the catalog. */
-  static boolean readsProtected(Site site, String sql) throws SQLException {
-    Set<String> sources = sources(sql, site.dialect);
-    Schema schema = site.schema();
-    return !SystemQuery.named(Tokens.of(sql, site.dialect.syntax())).isEmpty()
+  static boolean readsProtected(DdlContext ddl, String sql) throws SQLException {
+    Set<String> sources = sources(sql, ddl.dialect);
+    Schema schema = ddl.schema();
+    return !SystemQuery.named(Tokens.of(sql, ddl.dialect.syntax())).isEmpty()
         || Stream.concat(
-                schema.tables().stream().map(Table::name).filter(site::guards),
+                schema.tables().stream().map(Table::name).filter(ddl::guards),
                 schema.views().stream().map(View::name))
             .anyMatch(name -> sources.contains(name.toLowerCase(Locale.ROOT)));
   }
@@ -134,16 +134,16 @@ final class Views {
   /**
    * The server must not see constants that are meant for a protected table which is still to come.
    */
-  private static void requireSources(Site site, String sql) throws SQLException {
-    for (String source : sources(sql, site.dialect)) {
-      if (site.schema().policy().protects(source)
+  private static void requireSources(DdlContext ddl, String sql) throws SQLException {
+    for (String source : sources(sql, ddl.dialect)) {
+      if (ddl.schema().policy().protects(source)
           && Stream.of(
-                  site.schemas.names(site.raw, false),
-                  site.schemas.names(site.raw, true),
-                  site.schema().views().stream().map(View::name).toList())
+                  ddl.schemas.names(ddl.raw, false),
+                  ddl.schemas.names(ddl.raw, true),
+                  ddl.schema().views().stream().map(View::name).toList())
               .flatMap(List::stream)
               .noneMatch(source::equalsIgnoreCase)) {
-        throw site.missing(source);
+        throw ddl.missing(source);
       }
     }
   }
@@ -158,7 +158,8 @@ final class Views {
   }
 
   /** Reads what follows the view's name, and plans its query against {@code schema}. */
-  static View design(Site site, Schema schema, String name, Tokens tokens) throws SQLException {
+  static View design(DdlContext ddl, Schema schema, String name, Tokens tokens)
+      throws SQLException {
     List<String> listed = tokens.at("(") ? tokens.identifierList() : List.of();
     tokens.expect("AS");
     int from = tokens.position();
@@ -168,7 +169,7 @@ final class Views {
       throw tokens.unsupported("WITH CHECK OPTION");
     }
     tokens.expectEnd();
-    Stars stars = new Stars(site.planning(schema), sql);
+    Stars stars = new Stars(ddl.planning(schema), sql);
     List<ResultColumn> results = stars.describe(sql);
     List<String> labels = results.stream().map(ResultColumn::label).toList();
     if (!listed.isEmpty() && listed.size() != labels.size()) {
@@ -184,19 +185,20 @@ final class Views {
           label.length() > 64 || label.isEmpty() ? "Name_exp_" + (columns.size() + 1) : label);
     }
     String written = stars.expanded();
-    Definer definer = definer(site, tokens, from);
+    Definer definer = definer(ddl, tokens, from);
     String query =
         definer == null || definer.invoker()
             ? written
-            : definer.asCurrentUser(written, site.dialect.syntax());
+            : definer.asCurrentUser(written, ddl.dialect.syntax());
     View view = new View(name, List.copyOf(columns), query, written, definer);
-    requireNothingExposed(site, view, results);
+    requireNothingExposed(ddl, view, results);
     return view;
   }
 
   /** Reads the clauses that stand before a view's query. */
-  private static @Nullable Definer definer(Site site, Tokens tokens, int end) throws SQLException {
-    Optional<ServerRoutines> server = site.schemas.routines(site.raw);
+  private static @Nullable Definer definer(DdlContext ddl, Tokens tokens, int end)
+      throws SQLException {
+    Optional<ServerRoutines> server = ddl.schemas.routines(ddl.raw);
     if (server.isEmpty()) {
       return null;
     }
@@ -211,10 +213,10 @@ final class Views {
   record Output(Column column, boolean secret) {}
 
   /** As on the server, a view whose tables are gone has no columns. */
-  static List<Output> outputs(Site site, View view) throws SQLException {
+  static List<Output> outputs(DdlContext ddl, View view) throws SQLException {
     List<ResultColumn> results;
     try {
-      results = new Stars(site.runner, view.sql()).describe(view.sql());
+      results = new Stars(ddl.runner, view.sql()).describe(view.sql());
     } catch (SQLException e) {
       if (String.valueOf(e.getSQLState()).startsWith("08")) {
         throw e;
@@ -223,19 +225,19 @@ final class Views {
     }
     List<Output> outputs = new ArrayList<>();
     for (ResultColumn result : results) {
-      Column column = Site.columnFor(result).withName(view.columns().get(outputs.size()));
+      Column column = DdlContext.columnFor(result).withName(view.columns().get(outputs.size()));
       ResultColumn.Origin origin = result.origin();
-      Optional<Table> table = origin == null ? Optional.empty() : site.find(origin.table());
+      Optional<Table> table = origin == null ? Optional.empty() : ddl.find(origin.table());
       if (origin != null && table.isPresent()) {
         column =
-            Defaults.shown(site, table.get())
+            Defaults.shown(ddl, table.get())
                 .column(origin.column())
                 .orElse(column)
                 .withName(column.name())
                 .withNullable(column.nullable());
       }
       if (table.isEmpty()) {
-        column = computed(site, view, column, outputs.size());
+        column = computed(ddl, view, column, outputs.size());
       }
       if (column.autoIncrement()) {
         column = column.withDefault("0");
@@ -246,10 +248,10 @@ final class Views {
   }
 
   /** The server gives a text constant its length, and what cannot be NULL a default. */
-  private static Column computed(Site site, View view, Column column, int position)
+  private static Column computed(DdlContext ddl, View view, Column column, int position)
       throws SQLException {
     SqlType type = column.type();
-    if (Parser.query(view.sql(), site.dialect.syntax()).body() instanceof Query.Select select
+    if (Parser.query(view.sql(), ddl.dialect.syntax()).body() instanceof Query.Select select
         && position < select.items().size()
         && select.items().get(position) instanceof Query.Single single
         && single.expr() instanceof Expr.Literal literal
@@ -261,15 +263,15 @@ final class Views {
     Column typed = Column.plain(column.name(), type, column.nullable(), "");
     boolean simple =
         type.kind().isInteger() || type.kind() == Kind.DECIMAL || type.kind() == Kind.VARCHAR;
-    return column.nullable() || !simple || site.schemas.listings().isEmpty()
+    return column.nullable() || !simple || ddl.schemas.listings().isEmpty()
         ? typed
         : typed.withDefault(
-            site.schemas.writer().literal(site.runner.semantics().implicitDefault(type), type));
+            ddl.schemas.writer().literal(ddl.runner.semantics().implicitDefault(type), type));
   }
 
   /** Whether each of its rows stands for rows of its tables. */
-  static boolean isUpdatable(Site site, View view) throws SQLException {
-    Query query = Parser.query(view.sql(), site.dialect.syntax());
+  static boolean isUpdatable(DdlContext ddl, View view) throws SQLException {
+    Query query = Parser.query(view.sql(), ddl.dialect.syntax());
     return query.limit() == null
         && query.body() instanceof Query.Select select
         && !select.distinct()
@@ -287,13 +289,13 @@ final class Views {
   }
 
   /** The tables and views of this database that a view reads. */
-  static List<String> tablesOf(Site site, View view) throws SQLException {
+  static List<String> tablesOf(DdlContext ddl, View view) throws SQLException {
     List<String> names = new ArrayList<>();
-    Query query = Parser.query(view.sql(), site.dialect.syntax());
+    Query query = Parser.query(view.sql(), ddl.dialect.syntax());
     for (From.Named table : Mentions.of(new Statement.Select(query)).tables()) {
       String name =
-          site.local((table.database() == null ? "" : table.database() + ".") + table.name());
-      if (!names.contains(name) && !name.contains(".") && site.exists(name)) {
+          ddl.local((table.database() == null ? "" : table.database() + ".") + table.name());
+      if (!names.contains(name) && !name.contains(".") && ddl.exists(name)) {
         names.add(name);
       }
     }
@@ -328,13 +330,13 @@ final class Views {
   }
 
   static Result drop(Request request) throws SQLException {
-    Site site = request.site;
+    DdlContext ddl = request.ddl;
     boolean ifExists = request.tokens.accept("IF", "EXISTS");
     List<String> names = new ArrayList<>();
     do {
-      names.add(site.tableName(request.tokens));
+      names.add(ddl.tableName(request.tokens));
     } while (request.tokens.accept(","));
-    if (names.stream().allMatch(name -> site.schema().view(name).isEmpty())) {
+    if (names.stream().allMatch(name -> ddl.schema().view(name).isEmpty())) {
       return request.forward();
     }
     return request.change(
@@ -349,14 +351,14 @@ final class Views {
             before
                 .view(name)
                 .ifPresentOrElse(
-                    view -> dropped.add(view.sql()), () -> onServer.add(site.dialect.quote(name)));
+                    view -> dropped.add(view.sql()), () -> onServer.add(ddl.dialect.quote(name)));
             next = next.withView(name, null);
           }
           if (onServer.length() > 0) {
-            Sql.execute(site.raw, onServer.toString());
+            Sql.execute(ddl.raw, onServer.toString());
           }
           bench.editor().write(next);
-          fence(site, bench, dropped.toString());
+          fence(ddl, bench, dropped.toString());
           return Result.Count.NONE;
         });
   }
@@ -364,8 +366,8 @@ final class Views {
   /**
    * Makes other processes, whose plans rest on a definition that is gone, read the catalog again.
    */
-  static void fence(Site site, Workbench bench, String sql) throws SQLException {
-    Set<String> words = SqlText.names(sql, site.dialect.syntax());
+  static void fence(DdlContext ddl, Workbench bench, String sql) throws SQLException {
+    Set<String> words = SqlText.names(sql, ddl.dialect.syntax());
     Job job = bench.schema().job();
     bench.fence(
         bench.schema().tables().stream()

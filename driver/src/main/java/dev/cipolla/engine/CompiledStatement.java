@@ -1,5 +1,6 @@
 package dev.cipolla.engine;
 
+import dev.cipolla.cache.BoundedMap;
 import dev.cipolla.exec.Compiled;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
@@ -10,8 +11,6 @@ import dev.cipolla.sql.Statement;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** A routine's statement, with its plans for each set of session settings that it has met. */
 final class CompiledStatement implements Compiled {
@@ -19,7 +18,7 @@ final class CompiledStatement implements Compiled {
 
   private final Statement statement;
   private final Inputs sample;
-  private final Map<PlanCache, Parsed> plans = new ConcurrentHashMap<>();
+  private final BoundedMap<PlanCache, Parsed> plans = new BoundedMap<>(MAX_SETTINGS);
 
   CompiledStatement(Statement statement, Inputs sample) {
     this.statement = statement;
@@ -27,12 +26,12 @@ final class CompiledStatement implements Compiled {
   }
 
   Plan plan(List<Value> values, SessionState.View view) throws SQLException {
-    if (plans.size() > MAX_SETTINGS) {
-      plans.clear();
+    Parsed parsed = plans.get(view.cache);
+    if (parsed == null) {
+      parsed = new Parsed(statement);
+      plans.put(view.cache, parsed);
     }
-    return plans
-        .computeIfAbsent(view.cache, unused -> new Parsed(statement))
-        .plan(new Inputs(values, sample.variables(), sample.secrets()), view);
+    return parsed.plan(new Inputs(values, sample.variables(), sample.secrets()), view);
   }
 
   @Override

@@ -42,8 +42,6 @@ import org.jspecify.annotations.Nullable;
  * under one.
  */
 final class EngineSession implements Session {
-  private static final int MAX_ATTEMPTS = 8;
-
   private final Connection raw;
   private final Dialect dialect;
   private final CatalogStore store;
@@ -303,28 +301,29 @@ final class EngineSession implements Session {
   /** Runs one statement, and plans it again for as long as it meets newer definitions. */
   private List<Result> untilCurrent(Routed given, List<List<Value>> parameters, Control control)
       throws SQLException {
-    Control.Mark start = control.mark();
-    for (int attempt = 0; attempt <= MAX_ATTEMPTS; attempt++) {
-      Routed routed = isRoutedForNow(given) ? given : route(given.sql());
-      Routed.Part part = routed.parts().get(0);
-      try {
-        List<Result> results = dispatch(part, parameters, control);
-        if (results != null) {
-          return results;
-        }
+    return Replanning.untilCurrent(control, () -> attempt(given, parameters, control));
+  }
+
+  private @Nullable List<Result> attempt(
+      Routed given, List<List<Value>> parameters, Control control) throws SQLException {
+    Routed routed = isRoutedForNow(given) ? given : route(given.sql());
+    Routed.Part part = routed.parts().get(0);
+    try {
+      List<Result> results = dispatch(part, parameters, control);
+      if (results == null) {
         routed.cache().retire();
-      } catch (SQLException e) {
-        boolean repeatable =
-            part.route() == Routed.Route.PLANNED || part.route() == Routed.Route.UNCHANGED;
-        if (!repeatable || !dialect.mayBeStale(e) || !isOutdated(routed.cache(), part)) {
-          throw dialect.translate(e);
-        }
-      } finally {
-        state.apply(part);
       }
-      control.rewind(start);
+      return results;
+    } catch (SQLException e) {
+      boolean repeatable =
+          part.route() == Routed.Route.PLANNED || part.route() == Routed.Route.UNCHANGED;
+      if (repeatable && dialect.mayBeStale(e) && isOutdated(routed.cache(), part)) {
+        return null;
+      }
+      throw dialect.translate(e);
+    } finally {
+      state.apply(part);
     }
-    throw Errors.retry("The catalog keeps changing");
   }
 
   private boolean isOutdated(PlanCache cache, Routed.Part part) throws SQLException {
@@ -474,27 +473,28 @@ final class EngineSession implements Session {
   }
 
   Result run(CompiledStatement statement, List<Value> values, Control control) throws SQLException {
-    for (int attempt = 0; ; attempt++) {
-      SessionState.View view = view();
-      try {
-        Plan plan = statement.plan(values, view);
-        if (mayRun(plan)) {
-          try {
-            return Executor.run(plan, values, state, control);
-          } finally {
-            state.transactions().noteBegun(false);
-          }
-        } else if (attempt == MAX_ATTEMPTS) {
-          throw Errors.retry("A plain table's definition keeps changing");
-        }
+    return Replanning.untilCurrent(control, () -> attempt(statement, values, control));
+  }
+
+  private @Nullable Result attempt(CompiledStatement statement, List<Value> values, Control control)
+      throws SQLException {
+    SessionState.View view = view();
+    try {
+      Plan plan = statement.plan(values, view);
+      if (!mayRun(plan)) {
         view.cache.retire();
-      } catch (SQLException e) {
-        if (attempt == MAX_ATTEMPTS
-            || !dialect.mayBeStale(e)
-            || store.refresh(raw) == view.catalog()) {
-          throw e;
-        }
+        return null;
       }
+      try {
+        return Executor.run(plan, values, state, control);
+      } finally {
+        state.transactions().noteBegun(false);
+      }
+    } catch (SQLException e) {
+      if (dialect.mayBeStale(e) && store.refresh(raw) != view.catalog()) {
+        return null;
+      }
+      throw e;
     }
   }
 

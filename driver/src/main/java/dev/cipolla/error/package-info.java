@@ -1,4 +1,9 @@
-/** The driver's errors. None of them ever holds a protected value. */
+/**
+ * The driver's errors.
+ *
+ * <p>None of them ever holds a protected value. Each of the driver's own names its cause and a
+ * remedy.
+ */
 @NullMarked
 package dev.cipolla.error;
 

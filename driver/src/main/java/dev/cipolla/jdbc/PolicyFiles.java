@@ -1,5 +1,6 @@
 package dev.cipolla.jdbc;
 
+import dev.cipolla.cache.BoundedMap;
 import dev.cipolla.policy.Policy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,15 +8,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Spares each further connection the parsing of a policy file that has not changed. */
 final class PolicyFiles {
   private record Known(byte[] content, Policy policy) {}
 
   private static final int MOST = 64;
-  private static final Map<Path, Known> BY_FILE = new ConcurrentHashMap<>();
+  private static final BoundedMap<Path, Known> BY_FILE = new BoundedMap<>(MOST);
 
   private PolicyFiles() {}
 
@@ -30,9 +29,6 @@ final class PolicyFiles {
       FileTime before = Files.getLastModifiedTime(file);
       Policy policy = Policy.read(file);
       byte[] content = Files.readAllBytes(file);
-      if (BY_FILE.size() >= MOST) {
-        BY_FILE.clear();
-      }
       if (before.equals(Files.getLastModifiedTime(file))) {
         BY_FILE.put(file, new Known(content, policy));
       }

@@ -1,5 +1,6 @@
 package dev.cipolla.keys;
 
+import dev.cipolla.cache.BoundedMap;
 import dev.cipolla.crypto.Secret;
 import dev.cipolla.error.Errors;
 import dev.cipolla.policy.TextFile;
@@ -24,8 +25,6 @@ import java.security.UnrecoverableKeyException;
 import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -36,7 +35,7 @@ public final class Keystore {
   private static final int MAX_CACHED = 64;
 
   /** Opening is slow by design, and every connection asks. */
-  private static final Map<Opening, MasterKey> OPENED = new ConcurrentHashMap<>();
+  private static final BoundedMap<Opening, MasterKey> OPENED = new BoundedMap<>(MAX_CACHED);
 
   private record Opening(ByteBuffer content, Password password) {}
 
@@ -99,9 +98,6 @@ public final class Keystore {
     MasterKey key = OPENED.get(opening);
     if (key == null) {
       key = load(file, content, password);
-      if (OPENED.size() >= MAX_CACHED) {
-        OPENED.clear();
-      }
       OPENED.put(opening, key);
     }
     return key;

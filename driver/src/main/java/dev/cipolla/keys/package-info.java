@@ -1,4 +1,9 @@
-/** The key hierarchy: master keys, which only wrap, and the data keys under them. */
+/**
+ * The key hierarchy: master keys, which only wrap, and the data keys under them.
+ *
+ * <p>No key is ever stored unwrapped, or shown in a message. Keyrings are immutable, and shared
+ * between threads.
+ */
 @NullMarked
 package dev.cipolla.keys;
 

@@ -1,4 +1,8 @@
-/** The policy file: what the server may learn about each column. */
+/**
+ * The policy file: what the server may learn about each column.
+ *
+ * <p>Whatever is skipped here would be stored in the clear, so nothing is. Policies are immutable.
+ */
 @NullMarked
 package dev.cipolla.policy;
 

@@ -207,15 +207,15 @@ final class Machine {
 
   private Result execute(Sql sql, List<List<Target>> columns) throws SQLException {
     Set<String> secrets = secrecy.secretsOf(sql);
-    List<Integer> destined =
+    List<Integer> boundForProtected =
         IntStream.range(0, columns.size())
             .filter(i -> columns.get(i).stream().anyMatch(secrecy::isDestined))
             .boxed()
             .toList();
-    List<Object> key = List.of(secrets, destined);
+    List<Object> key = List.of(secrets, boundForProtected);
     CompiledSql compiled = sql.compiled().get(key);
     if (compiled == null) {
-      compiled = CompiledSql.of(runner, sql, secrets, destined);
+      compiled = CompiledSql.of(runner, sql, secrets, boundForProtected);
       sql.compiled().put(key, compiled);
     }
     List<Value> values = new ArrayList<>();

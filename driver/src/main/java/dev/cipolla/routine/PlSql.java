@@ -1,5 +1,6 @@
 package dev.cipolla.routine;
 
+import dev.cipolla.cache.BoundedMap;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ public final class PlSql {
   private static final Set<String> BLOCKS = Set.of("BEGIN", "DECLARE", "CALL", "MERGE");
   private static final Set<String> WRITES = Set.of("INSERT", "UPDATE", "DELETE");
   private static final int MOST_KEPT = 256;
-  private static final Map<CatalogStore, Map<String, Program>> PROGRAMS =
+  private static final Map<CatalogStore, BoundedMap<String, Program>> PROGRAMS =
       Collections.synchronizedMap(new java.util.WeakHashMap<>());
 
   private PlSql() {}
@@ -107,16 +107,13 @@ public final class PlSql {
   }
 
   private static Program program(Runner runner, Shape shape) throws SQLException {
-    Map<String, Program> programs =
-        PROGRAMS.computeIfAbsent(runner.store(), store -> new ConcurrentHashMap<>());
+    BoundedMap<String, Program> programs =
+        PROGRAMS.computeIfAbsent(runner.store(), store -> new BoundedMap<>(MOST_KEPT));
     Program program = programs.get(shape.text());
     if (program == null
         || program.version() != runner.store().current().version()
         || !program.secrecy().isComplete()) {
       program = new Program(runner, new Procedure("", shape.text()));
-      if (programs.size() >= MOST_KEPT) {
-        programs.clear();
-      }
       if (shape.placeholders() > 0) {
         programs.put(shape.text(), program);
       }

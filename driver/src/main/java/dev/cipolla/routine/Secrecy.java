@@ -35,7 +35,7 @@ final class Secrecy {
   private final Set<Target.Local> secret = new HashSet<>();
 
   /** The secrets that are bound for protected data. What they are made from is secret too. */
-  private final Set<Target.Local> destined = new HashSet<>();
+  private final Set<Target.Local> boundForProtected = new HashSet<>();
 
   private boolean complete = true;
 
@@ -47,7 +47,7 @@ final class Secrecy {
   Secrecy copy() {
     Secrecy copy = new Secrecy(callees);
     copy.secret.addAll(secret);
-    copy.destined.addAll(destined);
+    copy.boundForProtected.addAll(boundForProtected);
     return copy;
   }
 
@@ -56,7 +56,7 @@ final class Secrecy {
   }
 
   boolean isDestined(Target target) {
-    return target instanceof Target.Local local && destined.contains(local);
+    return target instanceof Target.Local local && boundForProtected.contains(local);
   }
 
   /** False if a statement could not be planned, as for a table that does not exist yet. */
@@ -93,11 +93,11 @@ final class Secrecy {
     }
     int known;
     do {
-      known = secret.size() + destined.size();
+      known = secret.size() + boundForProtected.size();
       for (Use use : uses) {
         spread(runner, use);
       }
-    } while (secret.size() + destined.size() > known);
+    } while (secret.size() + boundForProtected.size() > known);
   }
 
   private void collect(Step step, List<Use> uses) {
@@ -199,7 +199,7 @@ final class Secrecy {
 
   private void destine(Target.@Nullable Local variable) {
     if (variable != null) {
-      destined.add(variable);
+      boundForProtected.add(variable);
       secret.add(variable);
     }
   }

@@ -1,5 +1,6 @@
 package dev.cipolla.routine;
 
+import dev.cipolla.cache.BoundedMap;
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.catalog.TableName;
@@ -15,10 +16,8 @@ import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -50,7 +49,7 @@ public final class ServerProcedures {
   /** {@code endsTransactions} is also true where a body could not be read. */
   record Findings(boolean endsTransactions, long nanoTime) {}
 
-  private final Map<List<String>, Findings> known = new HashMap<>();
+  private final BoundedMap<List<String>, Findings> known = new BoundedMap<>(MAX_KNOWN);
 
   /**
    * Refuses a statement for the server that runs SQL from a string, or calls a procedure which
@@ -73,9 +72,6 @@ public final class ServerProcedures {
     if (findings == null
         || System.nanoTime() - findings.nanoTime() > CatalogStore.LEASE.toNanos()) {
       findings = read(runner, name);
-      if (known.size() == MAX_KNOWN) {
-        known.clear();
-      }
       known.put(name, findings);
     }
     return findings;

@@ -1,4 +1,9 @@
-/** Tables as applications see them, and where their columns are stored. */
+/**
+ * Tables as applications see them, and where their columns are stored.
+ *
+ * <p>These records are immutable, and never talk to a server. Their text forms leave out defaults
+ * and CHECKs, which may hold protected values.
+ */
 @NullMarked
 package dev.cipolla.schema;
 

@@ -21,24 +21,24 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The database that definitions are designed for: its catalog, and its plain tables. */
-final class Site {
+final class DdlContext {
   final Runner runner;
   final Connection raw;
   final Dialect dialect;
   final SchemaDialect schemas;
   final Layouts layouts;
   private final Supplier<Schema> schema;
-  private final boolean imagined;
+  private final boolean dryRun;
 
-  /** An {@code imagined} site has its plain tables in the schema too, and none on the server. */
-  Site(Runner runner, Supplier<Schema> schema, boolean imagined) {
+  /** In a dry run nothing exists on the server yet, so plain tables are looked up in the schema. */
+  DdlContext(Runner runner, Supplier<Schema> schema, boolean dryRun) {
     this.runner = runner;
     this.raw = runner.raw();
     this.dialect = runner.dialect();
     this.schemas = dialect.schemas();
     this.layouts = new Layouts(dialect);
     this.schema = schema;
-    this.imagined = imagined;
+    this.dryRun = dryRun;
   }
 
   Schema schema() {
@@ -48,7 +48,7 @@ final class Site {
   /** A protected or plain table, or a view on the server. */
   Optional<Table> find(String name) throws SQLException {
     Optional<Table> known = schema().table(name);
-    if (known.isPresent() || imagined) {
+    if (known.isPresent() || dryRun) {
       return known;
     }
     int dot = name.indexOf('.');
@@ -61,14 +61,14 @@ final class Site {
 
   /** A table with what the server says about its plain columns now. */
   Table current(Table known) throws SQLException {
-    return imagined
+    return dryRun
         ? known
         : schemas.describe(raw, null, known.name()).map(known::withPlainPartsOf).orElse(known);
   }
 
   /** True if the table has protected columns, or if the policy would give it some. */
   boolean guards(String name) {
-    return schema().table(name).filter(Site::hasProtected).isPresent()
+    return schema().table(name).filter(DdlContext::hasProtected).isPresent()
         || schema().policy().protects(name);
   }
 

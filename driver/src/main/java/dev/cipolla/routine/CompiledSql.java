@@ -27,18 +27,18 @@ record CompiledSql(Compiled statement, Map<String, Value> inputs, boolean asksFo
   private static final Set<String> OF_WARNINGS = Set.of("warning_count", "error_count");
 
   /**
-   * Constants behind the {@code boundForProtected} columns of a query are on their way into
-   * protected data.
+   * Constants behind the {@code storedProtected} columns of a query are on their way into protected
+   * data.
    */
   static CompiledSql of(
-      Runner runner, Sql sql, Set<String> secretVariables, List<Integer> boundForProtected)
+      Runner runner, Sql sql, Set<String> secretVariables, List<Integer> storedProtected)
       throws SQLException {
     Map<String, Value> inputs = new LinkedHashMap<>();
     sql.variables().keySet().forEach(name -> inputs.put(name, Value.NULL));
     Set<String> secrets = new HashSet<>(secretVariables);
     Sql.addCounters(inputs);
     Statement statement = sql.statement();
-    for (int column : boundForProtected) {
+    for (int column : storedProtected) {
       statement = Outputs.rewrite(statement, column, leaf -> conceal(leaf, inputs, secrets));
     }
     return new CompiledSql(

@@ -207,15 +207,15 @@ final class Machine {
 
   private Result execute(Sql sql, List<List<Target>> columns) throws SQLException {
     Set<String> secrets = secrecy.secretsOf(sql);
-    List<Integer> boundForProtected =
+    List<Integer> storedProtected =
         IntStream.range(0, columns.size())
-            .filter(i -> columns.get(i).stream().anyMatch(secrecy::isDestined))
+            .filter(i -> columns.get(i).stream().anyMatch(secrecy::flowsIntoProtectedColumn))
             .boxed()
             .toList();
-    List<Object> key = List.of(secrets, boundForProtected);
+    List<Object> key = List.of(secrets, storedProtected);
     CompiledSql compiled = sql.compiled().get(key);
     if (compiled == null) {
-      compiled = CompiledSql.of(runner, sql, secrets, boundForProtected);
+      compiled = CompiledSql.of(runner, sql, secrets, storedProtected);
       sql.compiled().put(key, compiled);
     }
     List<Value> values = new ArrayList<>();

@@ -35,7 +35,7 @@ final class Secrecy {
   private final Set<Target.Local> secret = new HashSet<>();
 
   /** The secrets that are bound for protected data. What they are made from is secret too. */
-  private final Set<Target.Local> boundForProtected = new HashSet<>();
+  private final Set<Target.Local> storedProtected = new HashSet<>();
 
   private boolean complete = true;
 
@@ -47,7 +47,7 @@ final class Secrecy {
   Secrecy copy() {
     Secrecy copy = new Secrecy(callees);
     copy.secret.addAll(secret);
-    copy.boundForProtected.addAll(boundForProtected);
+    copy.storedProtected.addAll(storedProtected);
     return copy;
   }
 
@@ -55,8 +55,8 @@ final class Secrecy {
     return target instanceof Target.Local local && secret.contains(local);
   }
 
-  boolean isDestined(Target target) {
-    return target instanceof Target.Local local && boundForProtected.contains(local);
+  boolean flowsIntoProtectedColumn(Target target) {
+    return target instanceof Target.Local local && storedProtected.contains(local);
   }
 
   /** False if a statement could not be planned, as for a table that does not exist yet. */
@@ -93,11 +93,11 @@ final class Secrecy {
     }
     int known;
     do {
-      known = secret.size() + boundForProtected.size();
+      known = secret.size() + storedProtected.size();
       for (Use use : uses) {
         spread(runner, use);
       }
-    } while (secret.size() + boundForProtected.size() > known);
+    } while (secret.size() + storedProtected.size() > known);
   }
 
   private void collect(Step step, List<Use> uses) {
@@ -152,12 +152,12 @@ final class Secrecy {
       plan(runner, use, secrets);
     }
     for (int i = 0; i < use.columns().size(); i++) {
-      if (use.columns().get(i).stream().anyMatch(this::isDestined)) {
+      if (use.columns().get(i).stream().anyMatch(this::flowsIntoProtectedColumn)) {
         Outputs.rewrite(
             sql.statement(),
             i,
             leaf -> {
-              destine(sql.variable(leaf));
+              markAsFlowingIntoProtectedColumn(sql.variable(leaf));
               return leaf;
             });
       }
@@ -182,7 +182,7 @@ final class Secrecy {
     }
     for (String name : description.secrets()) {
       if (!secrets.contains(name)) {
-        destine(use.sql().variables().get(name));
+        markAsFlowingIntoProtectedColumn(use.sql().variables().get(name));
       }
     }
     for (int i = 0; i < Math.min(use.columns().size(), description.columns().size()); i++) {
@@ -197,9 +197,9 @@ final class Secrecy {
     return type == null ? Value.NULL : new Value(type, type.kind().isInteger() ? 1L : null);
   }
 
-  private void destine(Target.@Nullable Local variable) {
+  private void markAsFlowingIntoProtectedColumn(Target.@Nullable Local variable) {
     if (variable != null) {
-      boundForProtected.add(variable);
+      storedProtected.add(variable);
       secret.add(variable);
     }
   }

@@ -1,6 +1,5 @@
 package dev.cipolla.sql;
 
-import dev.cipolla.sql.Syntax.Flavor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,32 +13,21 @@ public final class CallWriter {
    */
   public static String write(
       String name, @Nullable String option, List<String> arguments, Syntax syntax) {
-    boolean oracle = syntax.flavor() == Flavor.ORACLE;
+    String own = syntax.language().write(name, option, arguments);
+    if (own != null) {
+      return own;
+    }
     String first = arguments.isEmpty() ? "" : arguments.get(0);
     List<String> rest = arguments.isEmpty() ? arguments : arguments.subList(1, arguments.size());
     return switch (name) {
       case "AND", "OR", "XOR", "=", "<>", "<", "<=", ">", ">=" -> infix(name, arguments);
-      case "+", "-", "*", "/", "DIV", "&", "|", "^", "<<", ">>", "||", "REGEXP" ->
+      case "+", "-", "*", "/", "%", "DIV", "&", "|", "^", "<<", ">>", "||", "REGEXP" ->
           infix(name, arguments);
-      case "%" -> oracle ? call("MOD", arguments) : infix(name, arguments);
-      case Op.SAME ->
-          oracle
-              ? "(DECODE(" + String.join(", ", arguments) + ", 1, 0) = 1)"
-              : infix(syntax.isMySql() ? name : "IS NOT DISTINCT FROM", arguments);
+      case Op.SAME -> infix("IS NOT DISTINCT FROM", arguments);
       case Op.NOT, "~" -> "(" + name + " " + first + ")";
       case Op.NEGATE -> "(- " + first + ")";
-      case Op.IS_NULL -> "(" + first + " " + name + ")";
-      case "IS TRUE", "IS FALSE" ->
-          oracle
-              ? "(CASE WHEN "
-                  + (name.equals("IS TRUE") ? "" : "NOT ")
-                  + first
-                  + " THEN 1 ELSE 0 END = 1)"
-              : "(" + first + " " + name + ")";
-      case "NEXTVAL", "CURRVAL" ->
-          oracle && option != null
-              ? option + "." + name
-              : function(name, option, arguments, syntax);
+      case Op.IS_NULL, "IS TRUE", "IS FALSE" -> "(" + first + " " + name + ")";
+
       case Op.BETWEEN -> "(" + first + " BETWEEN " + String.join(" AND ", rest) + ")";
       case Op.IN, "MEMBER OF" -> "(" + first + " " + call(name + " ", rest) + ")";
       case Op.LIKE -> {
@@ -56,7 +44,8 @@ public final class CallWriter {
         String side = option == null ? "BOTH" : option;
         yield "TRIM(" + side + (rest.isEmpty() ? "" : " " + rest.get(0)) + " FROM " + first + ")";
       }
-      case "DATE_ADD", "DATE_SUB" -> shift(name, first, rest.get(0), option, syntax);
+      case "DATE_ADD", "DATE_SUB" ->
+          shift(name, first, "CAST(" + rest.get(0) + " AS INTERVAL " + option + "(18))");
       case "MATCH" -> {
         int last = arguments.size() - 1;
         String against = arguments.get(last) + (option == null ? "" : " " + option);
@@ -82,20 +71,12 @@ public final class CallWriter {
     boolean bare =
         arguments.isEmpty()
             && FunctionParser.BARE.contains(name)
-            && Keywords.isReserved(name, syntax.flavor());
+            && Keywords.isReserved(name, syntax.language());
     return bare ? name : name + "(" + list + ")";
   }
 
-  private static String shift(
-      String name, String date, String amount, @Nullable String unit, Syntax syntax) {
-    if (syntax.isMySql()) {
-      return name + "(" + date + ", INTERVAL " + amount + " " + unit + ")";
-    }
-    String interval = "CAST(" + amount + " AS INTERVAL " + unit + "(18))";
-    if (syntax.flavor() == Flavor.ORACLE) {
-      boolean months = "YEAR".equals(unit) || "MONTH".equals(unit);
-      interval = (months ? "NUMTOYMINTERVAL(" : "NUMTODSINTERVAL(") + amount + ", '" + unit + "')";
-    }
+  /** DATE_ADD or DATE_SUB as arithmetic with an interval. */
+  static String shift(String name, String date, String interval) {
     return infix(name.equals("DATE_ADD") ? "+" : "-", List.of(date, interval));
   }
 
@@ -110,11 +91,11 @@ public final class CallWriter {
         .toString();
   }
 
-  private static String infix(String operator, List<String> arguments) {
+  static String infix(String operator, List<String> arguments) {
     return "(" + String.join(" " + operator + " ", arguments) + ")";
   }
 
-  private static String call(String name, List<String> arguments) {
+  static String call(String name, List<String> arguments) {
     return name + "(" + String.join(", ", arguments) + ")";
   }
 }

@@ -37,8 +37,8 @@ final class FromParser {
   private boolean atJoin() {
     return switch (grammar.in.peek().key()) {
       case "JOIN", "INNER", "CROSS", "LEFT", "RIGHT", "NATURAL" -> true;
-      case "STRAIGHT_JOIN" -> grammar.mysql;
-      case "FULL" -> !grammar.mysql;
+      case "STRAIGHT_JOIN" -> grammar.has(Feature.STRAIGHT_JOIN);
+      case "FULL" -> grammar.has(Feature.FULL_JOIN);
       default -> false;
     };
   }
@@ -48,7 +48,7 @@ final class FromParser {
     boolean natural = in.accept("NATURAL");
     boolean crossed = in.at("CROSS");
     From.JoinKind kind = From.JoinKind.INNER;
-    if (in.at("LEFT") || in.at("RIGHT") || (in.at("FULL") && !grammar.mysql)) {
+    if (in.at("LEFT") || in.at("RIGHT") || (in.at("FULL") && grammar.has(Feature.FULL_JOIN))) {
       kind = From.JoinKind.valueOf(in.next().key());
       in.accept("OUTER");
     } else {
@@ -56,7 +56,7 @@ final class FromParser {
     }
     in.expect(kind == From.JoinKind.INNER && in.at("STRAIGHT_JOIN") ? "STRAIGHT_JOIN" : "JOIN");
     From first = factor();
-    if (natural || (crossed && !grammar.mysql)) {
+    if (natural || (crossed && grammar.has(Feature.BARE_CROSS_JOIN))) {
       return new From.Join(kind, left, first, null, List.of(), natural);
     }
     // In "a JOIN b JOIN c ON p ON q", the later join is the right side of the earlier.
@@ -115,7 +115,7 @@ final class FromParser {
     Tokens in = grammar.in;
     Query query = grammar.queries.parenthesized();
     String alias = alias();
-    if (alias == null && grammar.mysql) {
+    if (alias == null && grammar.has(Feature.DERIVED_TABLES_NEED_ALIAS)) {
       throw Fault.error("42000", 1248, "Every derived table must have its own alias");
     } else if (alias == null) {
       return new From.Derived(query, "derived " + in.position(), List.of(), lateral);

@@ -1,7 +1,6 @@
 package dev.cipolla.sql;
 
 import dev.cipolla.error.Fault;
-import dev.cipolla.sql.Syntax.Flavor;
 import dev.cipolla.sql.Token.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -68,7 +67,7 @@ final class FunctionParser {
     Tokens in = grammar.in;
     if (BARE.contains(in.peek().key()) && !in.atIdentifier() && !in.peek(1).is("(")) {
       return Expr.Call.of(in.next().key());
-    } else if (grammar.flavor != Flavor.MYSQL && in.accept("NEXT", "VALUE", "FOR")) {
+    } else if (grammar.has(Feature.NEXT_VALUE_FOR) && in.accept("NEXT", "VALUE", "FOR")) {
       int start = in.position();
       in.qualifiedName();
       return new Expr.Call("NEXT VALUE FOR", in.source(start, in.position()), List.of());
@@ -127,7 +126,8 @@ final class FunctionParser {
       name = in.get(in.position() - 2).text() + "." + optionName();
     }
     in.expect("(");
-    if (AGGREGATES.contains(name) || (!grammar.mysql && OTHER_AGGREGATES.matcher(name).matches())) {
+    if (AGGREGATES.contains(name)
+        || (grammar.has(Feature.MORE_AGGREGATES) && OTHER_AGGREGATES.matcher(name).matches())) {
       return aggregate(name);
     }
     Expr.Call call = arguments(name);
@@ -144,7 +144,8 @@ final class FunctionParser {
     boolean star = name.equals("COUNT") && !distinct && in.accept("*");
     List<Expr> arguments = star ? List.of() : grammar.expressions();
     boolean concatenates = name.equals("GROUP_CONCAT");
-    boolean takesSeveral = concatenates || name.equals("JSON_OBJECTAGG") || !grammar.mysql;
+    boolean takesSeveral =
+        concatenates || name.equals("JSON_OBJECTAGG") || grammar.has(Feature.MORE_AGGREGATES);
     if (arguments.size() > 1 && !takesSeveral && !(distinct && name.equals("COUNT"))) {
       throw Fault.SYNTAX.error("You have an error in your SQL syntax: too many values in " + name);
     }
@@ -168,7 +169,7 @@ final class FunctionParser {
         in.expect("AS");
         yield new Expr.Call("CAST", castType(), List.of(value));
       }
-      case "CONVERT" -> grammar.flavor == Flavor.ORACLE ? ordinary(name) : convert();
+      case "CONVERT" -> grammar.has(Feature.CONVERT_IS_ORDINARY) ? ordinary(name) : convert();
       case "TRIM" -> trim();
       case "SUBSTRING", "SUBSTR", "MID" -> substring(name);
       case "POSITION" -> {
@@ -177,16 +178,18 @@ final class FunctionParser {
         yield Expr.Call.of("LOCATE", part, grammar.expression());
       }
       case "EXTRACT" -> {
-        String unit = grammar.mysql ? unit() : optionName();
+        String unit = grammar.has(Feature.FIXED_TIME_UNITS) ? unit() : optionName();
         in.expect("FROM");
         yield new Expr.Call(name, unit, List.of(grammar.expression()));
       }
       case "DATE_ADD", "DATE_SUB", "ADDDATE", "SUBDATE" -> dateArithmetic(name);
       case "TIMESTAMPADD", "TIMESTAMPDIFF" ->
-          afterOption(name, grammar.mysql ? unit() : optionName());
+          afterOption(name, grammar.has(Feature.FIXED_TIME_UNITS) ? unit() : optionName());
       case "GET_FORMAT" -> afterOption(name, optionName());
       case "DATEADD", "DATEDIFF", "DATE_TRUNC" ->
-          grammar.flavor == Flavor.H2 ? afterOption(name, optionName()) : ordinary(name);
+          grammar.has(Feature.UNIT_FIRST_DATE_FUNCTIONS)
+              ? afterOption(name, optionName())
+              : ordinary(name);
       case "CHAR" -> {
         List<Expr> codes = grammar.expressions();
         yield new Expr.Call(name, in.accept("USING") ? optionName() : null, codes);
@@ -227,7 +230,8 @@ final class FunctionParser {
     StringBuilder type = new StringBuilder(first);
     if (first.equals("SIGNED") || first.equals("UNSIGNED")) {
       in.acceptAny("INTEGER", "INT");
-    } else if (grammar.mysql && (first.equals("DEC") || first.equals("CHARACTER"))) {
+    } else if (grammar.has(Feature.CAST_SYNONYMS)
+        && (first.equals("DEC") || first.equals("CHARACTER"))) {
       type = new StringBuilder(first.equals("DEC") ? "DECIMAL" : "CHAR");
     }
     while (!in.at(")")) {
@@ -235,7 +239,7 @@ final class FunctionParser {
         type.append('(').append(in.integer());
         if (in.accept(",")) {
           type.append(',').append(in.integer());
-        } else if (!grammar.mysql && !in.at(")")) {
+        } else if (grammar.has(Feature.LENGTH_UNITS) && !in.at(")")) {
           type.append(' ').append(optionName());
         }
         in.expect(")");

@@ -1,7 +1,6 @@
 package dev.cipolla.sql;
 
 import dev.cipolla.error.Errors;
-import dev.cipolla.sql.Syntax.Flavor;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +21,7 @@ final class Grammar {
 
   final Tokens in;
   final Parentheses parentheses;
-  final Flavor flavor;
-  final boolean mysql;
+
   final OperatorParser operators = new OperatorParser(this);
   final OperandParser operands = new OperandParser(this);
   final FunctionParser functions = new FunctionParser(this);
@@ -31,7 +29,7 @@ final class Grammar {
   final QueryParser queries = new QueryParser(this);
   final FromParser tables = new FromParser(this);
   final WriteParser writes = new WriteParser(this);
-  final OracleOperands oracle = new OracleOperands(this);
+  final Language.Operands ownOperands;
 
   private int nesting;
   private int branches;
@@ -42,8 +40,11 @@ final class Grammar {
   Grammar(Tokens in) {
     this.in = in;
     this.parentheses = new Parentheses(in);
-    this.flavor = in.syntax().flavor();
-    this.mysql = in.syntax().isMySql();
+    this.ownOperands = in.syntax().language().operands(this);
+  }
+
+  boolean has(Feature feature) {
+    return in.syntax().has(feature);
   }
 
   Expr expression() throws SQLException {

@@ -11,7 +11,7 @@ import java.util.List;
  * Cuts SQL into the tokens that the server would see. Whether a statement names a protected table
  * is decided on these tokens, so each subclass follows its server's own scanner.
  */
-public abstract sealed class Lexer permits MySqlLexer, StandardLexer {
+public abstract class Lexer {
   private static final int MAX_TOKENS = 2_000_000;
   private static final String[] SINGLE_SYMBOLS = new String[128];
 
@@ -34,7 +34,7 @@ public abstract sealed class Lexer permits MySqlLexer, StandardLexer {
 
   /** The tokens without comments, and without a token for the end. */
   public static List<Token> tokenize(String sql, Syntax syntax) throws SQLException {
-    Lexer lexer = syntax.isMySql() ? new MySqlLexer(sql, syntax) : new StandardLexer(sql, syntax);
+    Lexer lexer = syntax.language().lexer(sql, syntax);
     lexer.scan();
     return lexer.tokens;
   }

@@ -144,9 +144,8 @@ final class Lifter {
   private @Nullable Value value(Token first, Token last) {
     Syntax syntax = tokens.syntax();
     return switch (first.kind()) {
-      // Oracle compares a literal with padding, and a parameter without.
       case STRING ->
-          syntax.flavor() == Syntax.Flavor.ORACLE ? null : Literals.string(first.text(), syntax);
+          syntax.has(Feature.PADDED_LITERALS) ? null : Literals.string(first.text(), syntax);
       case HEX, BITS -> Literals.binary(first, syntax);
       case WORD -> Literals.temporal(first.key(), last.text());
       case INTRODUCER ->

@@ -1,8 +1,6 @@
 package dev.cipolla.sql;
 
-import dev.cipolla.sql.Syntax.Flavor;
 import dev.cipolla.sql.Token.Kind;
-import dev.cipolla.value.OracleTypes;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.math.BigDecimal;
@@ -46,7 +44,7 @@ final class Literals {
     }
     try {
       BigDecimal exact = new BigDecimal(text);
-      if (token.kind() == Kind.FLOAT && syntax.isMySql()) {
+      if (token.kind() == Kind.FLOAT && syntax.has(Feature.DOUBLE_LITERALS)) {
         double rounded = Double.parseDouble(text);
         return Double.isInfinite(rounded) ? null : Value.of(rounded);
       }
@@ -61,11 +59,13 @@ final class Literals {
   }
 
   static Value string(String text, Syntax syntax) {
-    return syntax.flavor() == Flavor.ORACLE ? OracleTypes.literal(text) : Value.of(text);
+    return syntax.language().string(text);
   }
 
   static Value binary(Token token, Syntax syntax) {
-    return syntax.isMySql() ? new Value(NUMERIC_BYTES, bytes(token)) : Value.of(bytes(token));
+    return syntax.has(Feature.NUMERIC_LITERALS)
+        ? new Value(NUMERIC_BYTES, bytes(token))
+        : Value.of(bytes(token));
   }
 
   static byte[] bytes(Token token) {
@@ -95,10 +95,7 @@ final class Literals {
     boolean basicPlane = text.codePointCount(0, text.length()) == text.length();
     String collation =
         switch (charset) {
-          case "utf8mb4" ->
-              syntax.flavor() == Flavor.MYSQL && syntax.version() >= 80000
-                  ? "utf8mb4_0900_ai_ci"
-                  : "utf8mb4_general_ci";
+          case "utf8mb4" -> syntax.language().defaultCollation(charset, syntax.version());
           case "utf8", "utf8mb3" -> basicPlane ? "utf8mb3_general_ci" : null;
           case "latin1" -> ascii ? "latin1_swedish_ci" : null;
           case "ascii" -> ascii ? "ascii_general_ci" : null;

@@ -1,15 +1,23 @@
 package dev.cipolla.sql;
 
-import dev.cipolla.sql.Syntax.Flavor;
 import dev.cipolla.sql.Token.Kind;
 import java.sql.SQLException;
 import java.util.Locale;
+import java.util.Set;
 
 /** The scanner of MySQL and MariaDB. */
 final class MySqlLexer extends Lexer {
   private static final String[] SYMBOLS = {
     "<=>", "<=", "<>", "<<", ">=", ">>", "!=", "&&", "||", ":=", "->>", "->"
   };
+
+  private static final Set<String> CHARACTER_SETS =
+      Keywords.setOf(
+          """
+          armscii8 ascii big5 binary cp1250 cp1251 cp1256 cp1257 cp850 cp852 cp866 cp932 dec8
+          eucjpms euckr gb18030 gb2312 gbk geostd8 greek hebrew hp8 keybcs2 koi8r koi8u latin1
+          latin2 latin5 latin7 macce macroman sjis swe7 tis620 ucs2 ujis utf16 utf16le utf32 utf8
+          utf8mb3 utf8mb4""");
 
   private boolean inExecutableComment;
 
@@ -62,7 +70,7 @@ final class MySqlLexer extends Lexer {
       return;
     }
     int end = afterName(at);
-    if (first == '$' && syntax.flavor() == Flavor.MYSQL && syntax.version() >= 80100) {
+    if (first == '$' && !MySqlFamily.isMariaDb(syntax) && syntax.version() >= 80100) {
       String name = sql.substring(at, end);
       int tagEnd = name.indexOf('$', 1);
       if (tagEnd > 0) {
@@ -77,7 +85,7 @@ final class MySqlLexer extends Lexer {
       return;
     }
     String charset = first == '_' ? text.substring(1).toLowerCase(Locale.ROOT) : "";
-    if (!charset.isEmpty() && Keywords.isCharacterSet(charset)) {
+    if (!charset.isEmpty() && CHARACTER_SETS.contains(charset)) {
       add(Kind.INTRODUCER, charset, "", end);
     } else {
       add(Kind.WORD, text, keyOf(text), end);
@@ -198,7 +206,7 @@ final class MySqlLexer extends Lexer {
   }
 
   private void blockComment() throws SQLException {
-    boolean mariaDb = syntax.flavor() == Flavor.MARIADB;
+    boolean mariaDb = MySqlFamily.isMariaDb(syntax);
     boolean forMariaDb = mariaDb && sql.startsWith("M!", at + 2);
     if (charAt(at + 2) != '!' && !forMariaDb) {
       at = afterComment(at + 2, false);

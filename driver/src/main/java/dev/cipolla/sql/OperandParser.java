@@ -1,6 +1,5 @@
 package dev.cipolla.sql;
 
-import dev.cipolla.sql.Syntax.Flavor;
 import dev.cipolla.sql.Token.Kind;
 import dev.cipolla.value.Value;
 import java.nio.charset.StandardCharsets;
@@ -21,7 +20,7 @@ final class OperandParser {
 
   Expr operand() throws SQLException {
     Tokens in = grammar.in;
-    Expr own = grammar.flavor == Flavor.ORACLE ? grammar.oracle.operand() : null;
+    Expr own = grammar.ownOperands.operand();
     if (own != null) {
       return own;
     }
@@ -94,7 +93,8 @@ final class OperandParser {
       return NULL;
     } else if (token.is("TRUE") || token.is("FALSE")) {
       boolean truth = in.next().is("TRUE");
-      return new Expr.Literal(grammar.mysql ? Value.of(truth ? 1 : 0) : Value.of(truth));
+      return new Expr.Literal(
+          grammar.has(Feature.NUMERIC_LITERALS) ? Value.of(truth ? 1 : 0) : Value.of(truth));
     } else if (in.accept("CASE")) {
       return choice();
     } else if (in.accept("EXISTS")) {
@@ -119,7 +119,10 @@ final class OperandParser {
     FunctionParser.Interval interval = grammar.functions.interval();
     grammar.in.expect("+");
     // MySQL lets the date swallow all operators above NOT.
-    Expr date = grammar.mysql ? grammar.operators.comparison() : grammar.operators.unary();
+    Expr date =
+        grammar.has(Feature.GREEDY_OPERANDS)
+            ? grammar.operators.comparison()
+            : grammar.operators.unary();
     grammar.leave(siblings);
     return interval.applyTo("DATE_ADD", date);
   }
@@ -197,7 +200,7 @@ final class OperandParser {
       String text = in.peek(1).text();
       Value value = in.peek(1).kind() == Kind.STRING ? Literals.temporal(keyword, text) : null;
       // The drivers of MySQL and MariaDB turn these escapes into plain strings.
-      boolean asString = value != null && grammar.mysql;
+      boolean asString = value != null && grammar.has(Feature.TEMPORAL_ESCAPES_ARE_STRINGS);
       result = literal(asString ? Value.of(text) : value, 2, "a malformed " + keyword + " escape");
     }
     in.expect("}");

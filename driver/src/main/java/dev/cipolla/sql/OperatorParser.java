@@ -2,7 +2,6 @@ package dev.cipolla.sql;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
-import dev.cipolla.sql.Syntax.Flavor;
 import dev.cipolla.sql.Token.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads operators, with the precedence and associativity of the server's grammar. */
 final class OperatorParser {
-  private static final int PIPES_ON_H2 = 3;
+  private static final int BELOW_ADDITION = 3;
   private static final int ADDITION = 4;
   private static final int MAX_REDUNDANT_PAIRS = 5000;
 
@@ -63,7 +62,7 @@ final class OperatorParser {
   private Expr exclusive() throws SQLException {
     int siblings = grammar.startChain();
     Expr result = connected(Op.AND);
-    while (grammar.mysql && grammar.in.accept("XOR")) {
+    while (grammar.has(Feature.LOGICAL_SYMBOLS) && grammar.in.accept("XOR")) {
       result = Expr.Call.of("XOR", result, connected(Op.AND));
       grammar.grow();
     }
@@ -72,7 +71,8 @@ final class OperatorParser {
   }
 
   private boolean acceptAnd() {
-    return grammar.in.accept("AND") || (grammar.mysql && grammar.in.accept("&&"));
+    return grammar.in.accept("AND")
+        || (grammar.has(Feature.LOGICAL_SYMBOLS) && grammar.in.accept("&&"));
   }
 
   private Expr negation() throws SQLException {
@@ -109,7 +109,7 @@ final class OperatorParser {
     return switch (token.key()) {
       case "=", "<>", "<", "<=", ">", ">=", "<=>" -> token.key();
       case "!=" -> Op.NE;
-      case "^=" -> grammar.flavor == Flavor.ORACLE ? Op.NE : null;
+      case "^=" -> grammar.has(Feature.CARET_EQUALS) ? Op.NE : null;
       default -> null;
     };
   }
@@ -134,7 +134,7 @@ final class OperatorParser {
       return not(negated, Expr.Call.of(Op.IS_NULL, operand));
     } else if (in.at("TRUE") || in.at("FALSE")) {
       return not(negated, Expr.Call.of("IS " + in.next().key(), operand));
-    } else if (!grammar.mysql && in.accept("DISTINCT", "FROM")) {
+    } else if (grammar.has(Feature.IS_DISTINCT_FROM) && in.accept("DISTINCT", "FROM")) {
       return not(!negated, Expr.Call.of(Op.SAME, operand, arithmetic()));
     }
     throw in.unexpected("NULL, TRUE, FALSE or UNKNOWN");
@@ -180,14 +180,14 @@ final class OperatorParser {
       throw grammar.in.unexpected("AND");
     }
     int siblings = grammar.enter();
-    Expr high = grammar.mysql ? predicate() : arithmetic();
+    Expr high = grammar.has(Feature.GREEDY_OPERANDS) ? predicate() : arithmetic();
     grammar.leave(siblings);
     return Expr.Call.of(Op.BETWEEN, value, low, high);
   }
 
   private Expr like(Expr value) throws SQLException {
     Tokens in = grammar.in;
-    Expr pattern = grammar.flavor == Flavor.MYSQL ? concatenation() : arithmetic();
+    Expr pattern = grammar.has(Feature.SIMPLE_LIKE_PATTERN) ? concatenation() : arithmetic();
     boolean braced = in.accept("{", "ESCAPE");
     String escape = null;
     if (braced || in.accept("ESCAPE")) {
@@ -243,16 +243,19 @@ final class OperatorParser {
 
   /** How tightly a binary operator binds; 0 for any other token. */
   private int rank(Token token) {
-    int mysqlOnly = grammar.mysql ? 1 : 0;
+    int ifKnown = grammar.has(Feature.BIT_OPERATORS) ? 1 : 0;
     return switch (token.key()) {
-      case "|" -> mysqlOnly;
-      case "&" -> 2 * mysqlOnly;
-      case "<<", ">>" -> 3 * mysqlOnly;
-      case "||" -> grammar.mysql ? 0 : grammar.flavor == Flavor.H2 ? PIPES_ON_H2 : ADDITION;
+      case "|" -> ifKnown;
+      case "&" -> 2 * ifKnown;
+      case "<<", ">>" -> 3 * ifKnown;
+      case "||" ->
+          grammar.has(Feature.PIPES_BY_MODE)
+              ? 0
+              : grammar.has(Feature.LOOSE_PIPES) ? BELOW_ADDITION : ADDITION;
       case "+", "-" -> ADDITION;
       case "*", "/", "%" -> 5;
-      case "DIV", "MOD" -> 5 * mysqlOnly;
-      case "^" -> 6 * mysqlOnly;
+      case "DIV", "MOD" -> 5 * ifKnown;
+      case "^" -> 6 * ifKnown;
       default -> 0;
     };
   }
@@ -260,7 +263,9 @@ final class OperatorParser {
   /** Under PIPES_AS_CONCAT, MySQL binds {@code ||} tighter than any other binary operator. */
   private Expr concatenation() throws SQLException {
     Expr result = unary();
-    while (grammar.mysql && grammar.in.syntax().pipesConcatenate() && grammar.in.accept("||")) {
+    while (grammar.has(Feature.PIPES_BY_MODE)
+        && grammar.in.syntax().pipesConcatenate()
+        && grammar.in.accept("||")) {
       result = Expr.Call.of("CONCAT", result, unary());
       grammar.grow();
     }
@@ -272,7 +277,7 @@ final class OperatorParser {
     boolean isPrefix =
         switch (prefix) {
           case "+", "-" -> true;
-          case "~", "!", "BINARY" -> grammar.mysql;
+          case "~", "!", "BINARY" -> grammar.has(Feature.BIT_OPERATORS);
           default -> false;
         };
     if (!isPrefix) {

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Oracle's pseudocolumns, sequences, outer join marks and LISTAGG. */
-final class OracleOperands {
+final class OracleOperands implements Language.Operands {
   private final Grammar grammar;
 
   /** For each sequence that has been named, whether it was for NEXTVAL. */
@@ -17,8 +17,8 @@ final class OracleOperands {
     this.grammar = grammar;
   }
 
-  /** Null if none of them comes next. */
-  @Nullable Expr operand() throws SQLException {
+  @Override
+  public @Nullable Expr operand() throws SQLException {
     Tokens in = grammar.in;
     if (in.accept("ROWNUM")) {
       return Expr.Call.of(OracleQueries.ROWNUM);

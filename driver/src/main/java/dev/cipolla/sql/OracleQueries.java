@@ -119,10 +119,7 @@ public final class OracleQueries {
   }
 
   /** An UPDATE or DELETE with its bound on ROWNUM as a limit. */
-  static Statement limited(Statement write, Tokens in) {
-    if (in.syntax().flavor() != Syntax.Flavor.ORACLE) {
-      return write;
-    }
+  static Statement limited(Statement write) {
     if (write instanceof Statement.Update update && update.limit() == null) {
       Limited rows = limited(update.where());
       return new Statement.Update(

@@ -63,13 +63,13 @@ public final class Parser {
 
   private static Statement statement(Grammar grammar) throws SQLException {
     Tokens in = grammar.in;
-    if (in.at("INSERT") || (grammar.mysql && in.at("REPLACE"))) {
+    if (in.at("INSERT") || (grammar.has(Feature.REPLACE) && in.at("REPLACE"))) {
       return grammar.writes.insert();
     }
     List<Query.Cte> with = grammar.queries.with();
     return switch (in.peek().key()) {
-      case "UPDATE" -> OracleQueries.limited(grammar.writes.update(with), in);
-      case "DELETE" -> OracleQueries.limited(grammar.writes.delete(with), in);
+      case "UPDATE" -> in.syntax().language().rewrite(grammar.writes.update(with));
+      case "DELETE" -> in.syntax().language().rewrite(grammar.writes.delete(with));
       case "SELECT", "(", "TABLE", "VALUES" -> new Statement.Select(grammar.queries.query(with));
       default -> throw in.unexpected("SELECT, INSERT, REPLACE, UPDATE or DELETE");
     };

@@ -1,6 +1,5 @@
 package dev.cipolla.sql;
 
-import dev.cipolla.sql.Syntax.Flavor;
 import dev.cipolla.sql.Token.Kind;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
@@ -81,7 +80,8 @@ final class QueryParser {
       List<String> columns = in.at("(") ? in.identifierList() : List.of();
       in.expect("AS");
       // Oracle has no word for it, and asks for the list of columns instead.
-      boolean mayRecur = recursive || (grammar.flavor == Flavor.ORACLE && !columns.isEmpty());
+      boolean mayRecur =
+          recursive || (grammar.has(Feature.IMPLICIT_RECURSION) && !columns.isEmpty());
       tables.add(new Query.Cte(name, columns, parenthesized(), mayRecur));
       grammar.grow();
     } while (in.accept(","));
@@ -107,7 +107,7 @@ final class QueryParser {
         limit = count();
       }
     }
-    boolean standard = grammar.flavor != Flavor.MYSQL;
+    boolean standard = grammar.has(Feature.OFFSET_FETCH);
     if (offset == null && (limit != null || standard) && in.accept("OFFSET")) {
       offset = count();
       in.acceptAny("ROWS", "ROW");
@@ -126,13 +126,13 @@ final class QueryParser {
       return nested.query();
     }
     Query query = new Query(with, body, orderBy, limit, offset, lock);
-    return grammar.flavor == Flavor.ORACLE ? OracleQueries.rewrite(query, in) : query;
+    return in.syntax().language().rewrite(query, in);
   }
 
   /** INTERSECT binds tighter than UNION and EXCEPT, but not on Oracle. */
   private Query.Body setOperations(boolean intersections) throws SQLException {
     Tokens in = grammar.in;
-    boolean oneLevel = grammar.flavor == Flavor.ORACLE;
+    boolean oneLevel = grammar.has(Feature.FLAT_SET_OPERATIONS);
     boolean innermost = intersections || oneLevel;
     int siblings = grammar.startChain();
     Query.Body body = innermost ? term() : setOperations(true);
@@ -153,7 +153,7 @@ final class QueryParser {
       case "UNION" -> Query.SetKind.UNION;
       case "INTERSECT" -> Query.SetKind.INTERSECT;
       case "EXCEPT" -> Query.SetKind.EXCEPT;
-      case "MINUS" -> grammar.mysql ? null : Query.SetKind.EXCEPT;
+      case "MINUS" -> grammar.has(Feature.MINUS) ? Query.SetKind.EXCEPT : null;
       default -> null;
     };
   }
@@ -164,7 +164,7 @@ final class QueryParser {
       return new Query.Nested(parenthesized());
     } else if (in.accept("TABLE")) {
       return projection(List.of(new Query.Star(null)), grammar.tables.table());
-    } else if (grammar.flavor == Flavor.MYSQL && in.accept("VALUES")) {
+    } else if (grammar.has(Feature.VALUES_ROW) && in.accept("VALUES")) {
       Query.Body rows = row();
       while (in.accept(",")) {
         rows = new Query.SetOperation(Query.SetKind.UNION, true, rows, row());
@@ -214,11 +214,13 @@ final class QueryParser {
     Tokens in = grammar.in;
     boolean distinct = false;
     while (true) {
-      if (in.at("SQL_CALC_FOUND_ROWS") || (grammar.flavor == Flavor.H2 && in.at("TOP"))) {
+      if (in.at("SQL_CALC_FOUND_ROWS") || (grammar.has(Feature.SELECT_TOP) && in.at("TOP"))) {
         throw in.unsupported(in.peek().key());
-      } else if (in.at("DISTINCT") || in.at(grammar.mysql ? "DISTINCTROW" : "UNIQUE")) {
+      } else if (in.at("DISTINCT")
+          || in.at(grammar.has(Feature.SELECT_MODIFIERS) ? "DISTINCTROW" : "UNIQUE")) {
         distinct = true;
-      } else if (!in.at("ALL") && !(grammar.mysql && HINTS.contains(in.peek().key()))) {
+      } else if (!in.at("ALL")
+          && !(grammar.has(Feature.SELECT_MODIFIERS) && HINTS.contains(in.peek().key()))) {
         return distinct;
       }
       in.next();
@@ -229,7 +231,7 @@ final class QueryParser {
     Tokens in = grammar.in;
     // Elsewhere DUAL is a table, which may have an alias or be joined.
     boolean alone =
-        grammar.mysql
+        grammar.has(Feature.DUAL_IS_KEYWORD)
             || !(in.peek(1).is(",") || in.peek(1).isName())
             || in.peek(1).is("WHERE")
             || CONTINUATIONS.contains(in.peek(1).key());
@@ -252,12 +254,12 @@ final class QueryParser {
     Expr expr = grammar.expression();
     int end = in.position();
     boolean explicit = in.accept("AS");
-    if (grammar.mysql && in.peek().kind() == Kind.STRING) {
-      return new Query.Single(expr, Labels.ofAlias(in.next().text(), in.syntax()), true);
+    if (grammar.has(Feature.STRING_ALIASES) && in.peek().kind() == Kind.STRING) {
+      return new Query.Single(expr, in.syntax().language().aliasLabel(in.next().text()), true);
     } else if (explicit || in.atIdentifier()) {
-      return new Query.Single(expr, Labels.ofAlias(grammar.name(), in.syntax()), true);
+      return new Query.Single(expr, in.syntax().language().aliasLabel(grammar.name()), true);
     }
-    return new Query.Single(expr, Labels.of(expr, in, start, end), false);
+    return new Query.Single(expr, label(expr, in, start, end), false);
   }
 
   private void into() throws SQLException {
@@ -305,7 +307,7 @@ final class QueryParser {
       Expr key = key();
       boolean descending = !in.accept("ASC") && in.accept("DESC");
       Boolean nullsFirst = null;
-      if (!grammar.mysql && in.accept("NULLS")) {
+      if (grammar.has(Feature.NULLS_ORDERING) && in.accept("NULLS")) {
         nullsFirst = in.at("FIRST");
         in.expect(nullsFirst ? "FIRST" : "LAST");
       }
@@ -317,7 +319,8 @@ final class QueryParser {
   /** Only MariaDB takes TRUE and FALSE for column numbers here. */
   private Expr key() throws SQLException {
     boolean truth =
-        (grammar.in.at("TRUE") || grammar.in.at("FALSE")) && grammar.flavor != Flavor.MARIADB;
+        (grammar.in.at("TRUE") || grammar.in.at("FALSE"))
+            && grammar.has(Feature.TRUTH_IS_NO_POSITION);
     Expr key = grammar.expression();
     return truth && key instanceof Expr.Literal ? OperandParser.NULL : key;
   }
@@ -370,5 +373,11 @@ final class QueryParser {
       waiting = " WAIT " + in.integer();
     }
     return "FOR " + strength + waiting;
+  }
+
+  private static String label(Expr expr, Tokens in, int start, int end) {
+    return expr instanceof Expr.Name name
+        ? name.parts().get(name.parts().size() - 1)
+        : in.syntax().language().label(expr, in, start, end);
   }
 }

@@ -1,6 +1,5 @@
 package dev.cipolla.sql;
 
-import dev.cipolla.sql.Syntax.Flavor;
 import dev.cipolla.sql.Token.Kind;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -9,7 +8,7 @@ import java.util.Set;
 /** Finds where statements end. */
 final class Splitter {
   private static final Set<String> PROGRAMS = Keywords.setOf("PROCEDURE FUNCTION TRIGGER EVENT");
-  private static final Set<String> ORACLE_PROGRAMS =
+  private static final Set<String> BLOCK_PROGRAMS =
       Keywords.setOf("PROCEDURE FUNCTION TRIGGER PACKAGE TYPE");
   private static final Set<String> NO_PROGRAMS = Keywords.setOf("TABLE VIEW INDEX AS ON ;");
   private static final Set<String> BLOCKS = Keywords.setOf("IF CASE LOOP WHILE REPEAT");
@@ -19,18 +18,18 @@ final class Splitter {
   /** The index of the semicolon that ends the statement at {@code first}, or of the end. */
   static int endOf(Tokens tokens, int first) {
     Syntax syntax = tokens.syntax();
-    if (syntax.isMySql()
+    if (syntax.has(Feature.COMPOUND_STATEMENTS)
         && (defines(tokens, first, PROGRAMS)
             || (tokens.get(first).is("BEGIN") && tokens.get(first + 1).is("NOT")))) {
       return endOfProgram(tokens, first);
     }
-    boolean plSql =
-        syntax.flavor() == Flavor.ORACLE
+    boolean runsToEnd =
+        syntax.has(Feature.BLOCKS_RUN_TO_END)
             && (tokens.get(first).is("BEGIN")
                 || tokens.get(first).is("DECLARE")
-                || defines(tokens, first, ORACLE_PROGRAMS));
+                || defines(tokens, first, BLOCK_PROGRAMS));
     int i = first;
-    while (tokens.get(i).kind() != Kind.END && (plSql || !tokens.get(i).is(";"))) {
+    while (tokens.get(i).kind() != Kind.END && (runsToEnd || !tokens.get(i).is(";"))) {
       i++;
     }
     return i;

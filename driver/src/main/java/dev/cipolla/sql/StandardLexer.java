@@ -1,21 +1,57 @@
 package dev.cipolla.sql;
 
-import dev.cipolla.sql.Syntax.Flavor;
 import dev.cipolla.sql.Token.Kind;
 import java.sql.SQLException;
 import java.util.Locale;
+import java.util.Set;
 
-/** The scanner of H2 and Oracle, which fold names to upper case. */
+/** A scanner for servers that follow the standard, and fold names to upper case. */
 final class StandardLexer extends Lexer {
+  /** What a server scans beyond the standard. */
+  enum Rule {
+    /** Backticks quote a name, which is folded all the same. */
+    BACKTICK_NAMES,
+
+    /** {@code $$text$$}. */
+    DOLLAR_QUOTES,
+
+    /** {@code :name}. */
+    NAMED_PLACEHOLDERS,
+
+    /** Two slashes start a comment. */
+    SLASH_COMMENTS,
+
+    /** {@code 0x1F}, {@code 1_000} and {@code 1L}, in place of {@code 1F} and {@code 1D}. */
+    RADIX_NUMERALS,
+
+    /** {@code X'1F'}. */
+    HEX_STRINGS,
+
+    /** {@code q'[text]'}. */
+    DELIMITED_STRINGS,
+
+    /** {@code U&"name"}. */
+    UNICODE_NAMES,
+
+    /** A carriage return ends a line comment. */
+    RETURN_ENDS_COMMENT,
+
+    /** A block comment may hold another. */
+    NESTED_COMMENTS,
+
+    /** A name may hold {@code #}. */
+    HASH_IN_NAMES
+  }
+
   private static final String[] SYMBOLS = {
     "<=", "<>", ">=", "!=", "^=", "&&", "||", ":=", "::", "=>", ".."
   };
 
-  private final boolean h2;
+  private final Set<Rule> rules;
 
-  StandardLexer(String sql, Syntax syntax) {
+  StandardLexer(String sql, Syntax syntax, Set<Rule> rules) {
     super(sql, syntax);
-    this.h2 = syntax.flavor() == Flavor.H2;
+    this.rules = rules;
   }
 
   @Override
@@ -30,17 +66,20 @@ final class StandardLexer extends Lexer {
       } else if (c == '\'') {
         int end = closingQuote(at, false);
         add(Kind.STRING, unquote(at, end), "", end);
-      } else if (c == '"' || (c == '`' && h2)) {
+      } else if (c == '"' || (c == '`' && rules.contains(Rule.BACKTICK_NAMES))) {
         int end = closingQuote(at, false);
         String name = unquote(at, end);
         add(Kind.QUOTED, c == '`' ? name.toUpperCase(Locale.ROOT) : name, "", end);
-      } else if (c == '$' && next == '$' && h2) {
+      } else if (c == '$' && next == '$' && rules.contains(Rule.DOLLAR_QUOTES)) {
         taggedString("$$");
       } else if (c != '$' && Character.isJavaIdentifierStart(sql.codePointAt(at))) {
         word();
       } else if (c == '?') {
         add(Kind.PLACEHOLDER, "?", "", at + 1);
-      } else if (c == '@' || (c == ':' && !h2 && Character.isLetterOrDigit(next))) {
+      } else if (c == '@'
+          || (c == ':'
+              && rules.contains(Rule.NAMED_PLACEHOLDERS)
+              && Character.isLetterOrDigit(next))) {
         int end = afterName(at + 1);
         // ojdbc takes :name as one more placeholder. In a trigger it is a row.
         boolean binds = c == ':' && !tokens.isEmpty() && !tokens.get(0).is("CREATE");
@@ -49,7 +88,7 @@ final class StandardLexer extends Lexer {
             binds ? "?" : sql.substring(at, end),
             "",
             end);
-      } else if (c == next && (c == '-' || (c == '/' && h2))) {
+      } else if (c == next && (c == '-' || (c == '/' && rules.contains(Rule.SLASH_COMMENTS)))) {
         lineComment();
       } else if (c == '/' && next == '*') {
         blockComment();
@@ -64,9 +103,12 @@ final class StandardLexer extends Lexer {
     number();
     char suffix = Character.toUpperCase(charAt(at));
     // Hexadecimal, grouped and suffixed numbers stay whole, so that none is read as an alias.
-    if (h2 ? "XOBL_".indexOf(suffix) >= 0 : suffix == 'F' || suffix == 'D') {
+    if (rules.contains(Rule.RADIX_NUMERALS)
+        ? "XOBL_".indexOf(suffix) >= 0
+        : suffix == 'F' || suffix == 'D') {
       int end = afterName(at);
-      if (end == at + 1 || (h2 && (suffix == '_' || sql.charAt(start) == '0'))) {
+      if (end == at + 1
+          || (rules.contains(Rule.RADIX_NUMERALS) && (suffix == '_' || sql.charAt(start) == '0'))) {
         tokens.remove(tokens.size() - 1);
         at = start;
         add(Kind.FLOAT, sql.substring(start, end), "", end);
@@ -81,16 +123,21 @@ final class StandardLexer extends Lexer {
     if (quoteFollows && word.equals("N")) {
       int close = closingQuote(end, false);
       add(Kind.STRING, unquote(end, close), "", close);
-    } else if (quoteFollows && h2 && word.equals("X")) {
+    } else if (quoteFollows && rules.contains(Rule.HEX_STRINGS) && word.equals("X")) {
       int close = closingQuote(end, false);
       String digits = unquote(end, close).replace(" ", "");
       if (digits.length() % 2 != 0 || !digits.matches("\\p{XDigit}*")) {
         throw malformed("a malformed binary literal");
       }
       add(Kind.HEX, digits, "", close);
-    } else if (quoteFollows && !h2 && (word.equals("Q") || word.equals("NQ"))) {
+    } else if (quoteFollows
+        && rules.contains(Rule.DELIMITED_STRINGS)
+        && (word.equals("Q") || word.equals("NQ"))) {
       delimitedString(end + 1);
-    } else if (h2 && word.equals("U") && charAt(end) == '&' && charAt(end + 1) == '"') {
+    } else if (rules.contains(Rule.UNICODE_NAMES)
+        && word.equals("U")
+        && charAt(end) == '&'
+        && charAt(end + 1) == '"') {
       unicodeName(end + 1);
     } else {
       boolean afterDot = !tokens.isEmpty() && tokens.get(tokens.size() - 1).is(".");
@@ -98,7 +145,7 @@ final class StandardLexer extends Lexer {
     }
   }
 
-  /** Oracle's {@code q'[...]'}. */
+  /** A string as in {@code q'[...]'}. */
   private void delimitedString(int delimiter) throws SQLException {
     int bracket = "[({<".indexOf(charAt(delimiter));
     char closer = bracket < 0 ? charAt(delimiter) : "])}>".charAt(bracket);
@@ -137,12 +184,13 @@ final class StandardLexer extends Lexer {
   }
 
   private void lineComment() {
-    while (at < sql.length() && charAt(at) != '\n' && !(h2 && charAt(at) == '\r')) {
+    while (at < sql.length()
+        && charAt(at) != '\n'
+        && !(rules.contains(Rule.RETURN_ENDS_COMMENT) && charAt(at) == '\r')) {
       at++;
     }
   }
 
-  /** H2's comments nest, and Oracle's do not. */
   private void blockComment() throws SQLException {
     int depth = 1;
     int i = at + 2;
@@ -150,7 +198,10 @@ final class StandardLexer extends Lexer {
       if (i >= sql.length()) {
         throw malformed("a comment that is never closed");
       }
-      int change = sql.startsWith("*/", i) ? -1 : h2 && sql.startsWith("/*", i) ? 1 : 0;
+      int change =
+          sql.startsWith("*/", i)
+              ? -1
+              : rules.contains(Rule.NESTED_COMMENTS) && sql.startsWith("/*", i) ? 1 : 0;
       depth += change;
       i += change == 0 ? 1 : 2;
     }
@@ -161,7 +212,7 @@ final class StandardLexer extends Lexer {
     int end = from;
     while (end < sql.length()) {
       int c = sql.codePointAt(end);
-      if (!Character.isJavaIdentifierPart(c) && (c != '#' || h2)) {
+      if (!Character.isJavaIdentifierPart(c) && (c != '#' || !rules.contains(Rule.HASH_IN_NAMES))) {
         break;
       }
       end += Character.charCount(c);

@@ -25,7 +25,19 @@ public record Syntax(
 
   /** The database's default mode, in which the catalog's SQL is written. */
   public Syntax standard() {
-    boolean mysql = isMySql();
-    return new Syntax(flavor, version, !mysql, mysql, !mysql);
+    return language().standard(version);
+  }
+
+  public Language language() {
+    return switch (flavor) {
+      case MYSQL -> new MySqlLanguage();
+      case MARIADB -> new MariaDbLanguage();
+      case H2 -> new H2Language();
+      case ORACLE -> new OracleLanguage();
+    };
+  }
+
+  public boolean has(Feature feature) {
+    return language().has(feature);
   }
 }

@@ -35,7 +35,7 @@ final class TableNames {
     for (int i = expected ? 1 : 0; tokens.get(i).kind() != Kind.END; i++) {
       Token token = tokens.get(i);
       String key = token.key();
-      if (expected && token.isName() && !Keywords.isReserved(key, tokens.syntax().flavor())) {
+      if (expected && token.isName() && !Keywords.isReserved(key, tokens.syntax().language())) {
         if (!tokens.get(i + 1).is(".")) {
           names.add(token.text().toLowerCase(Locale.ROOT));
           expected = LISTS.contains(key) || SINGLES.contains(key);

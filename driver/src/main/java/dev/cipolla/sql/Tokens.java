@@ -125,7 +125,7 @@ public final class Tokens {
   /** True before a quoted name, or a word that is not reserved. */
   public boolean atIdentifier() {
     Token token = peek();
-    return token.isName() && !Keywords.isReserved(token.key(), syntax.flavor());
+    return token.isName() && !Keywords.isReserved(token.key(), syntax.language());
   }
 
   /** Takes any word or quoted name. */

@@ -47,7 +47,9 @@ final class WriteParser {
         } while (in.accept(","));
         in.expect(")");
       }
-      if (!grammar.mysql && columns.isEmpty() && in.accept("DEFAULT", "VALUES")) {
+      if (grammar.has(Feature.DEFAULT_VALUES)
+          && columns.isEmpty()
+          && in.accept("DEFAULT", "VALUES")) {
         rows.add(List.of());
       } else if (in.acceptAny("VALUES", "VALUE")) {
         do {
@@ -163,7 +165,7 @@ final class WriteParser {
     boolean ignore = ignore();
     boolean fromFirst = in.accept("FROM");
     int start = in.position();
-    if (grammar.mysql) {
+    if (grammar.has(Feature.MULTI_TABLE_DELETE)) {
       List<String> targets = targets();
       if (in.accept(fromFirst ? "USING" : "FROM")) {
         From from = grammar.tables.list();
@@ -196,13 +198,13 @@ final class WriteParser {
   }
 
   private void skipModifier(String... words) {
-    if (grammar.mysql) {
+    if (grammar.has(Feature.WRITE_MODIFIERS)) {
       grammar.in.acceptAny(words);
     }
   }
 
   private boolean ignore() {
-    return grammar.mysql && grammar.in.accept("IGNORE");
+    return grammar.has(Feature.WRITE_MODIFIERS) && grammar.in.accept("IGNORE");
   }
 
   private @Nullable Expr limit() throws SQLException {

@@ -1,34 +1,19 @@
 package dev.cipolla.sql;
 
-import dev.cipolla.sql.Syntax.Flavor;
 import dev.cipolla.sql.Token.Kind;
-import java.util.Locale;
-import java.util.Set;
 
-/** The labels that a database gives to the items of a select list. */
-final class Labels {
-  private static final int MYSQL_MAX_BYTES = 255;
-  private static final Set<String> SPACED = Keywords.setOf("+ - * / % || = <> != < <= > >=");
+/** The labels that MySQL and MariaDB give to the items of a select list. */
+final class MySqlLabels {
+  private static final int MAX_BYTES = 255;
 
-  private Labels() {}
-
-  static String ofAlias(String alias, Syntax syntax) {
-    return syntax.isMySql() ? asMySqlName(alias) : alias;
-  }
+  private MySqlLabels() {}
 
   /** For the expression in the tokens from {@code start} up to {@code end}. */
   static String of(Expr expr, Tokens in, int start, int end) {
-    if (expr instanceof Expr.Name name) {
-      return name.parts().get(name.parts().size() - 1);
-    }
-    return switch (in.syntax().flavor()) {
-      case MYSQL, MARIADB -> asMySqlName(mySql(expr, in, start, end));
-      case H2 -> h2(in, start, end);
-      case ORACLE -> in.source(start, end).replaceAll("\\s", "").toUpperCase(Locale.ROOT);
-    };
+    return asName(written(expr, in, start, end));
   }
 
-  private static String mySql(Expr expr, Tokens in, int start, int end) {
+  private static String written(Expr expr, Tokens in, int start, int end) {
     if (expr instanceof Expr.Literal || expr instanceof Expr.Parameter) {
       // Strings, numbers and NULL are labelled before parentheses and plus signs are.
       int i = start;
@@ -36,7 +21,7 @@ final class Labels {
         i += in.get(i).is("{") ? 2 : 1;
       }
       Token token = in.get(i);
-      boolean mariaDb = in.syntax().flavor() == Flavor.MARIADB;
+      boolean mariaDb = MySqlFamily.isMariaDb(in.syntax());
       if (token.kind() == Kind.STRING && mariaDb) {
         return adjacentStrings(in, i);
       } else if (token.kind() == Kind.STRING || token.isNumber()) {
@@ -101,7 +86,7 @@ final class Labels {
   }
 
   /** Names are kept in three-byte UTF-8, without leading spaces and cut to length. */
-  private static String asMySqlName(String text) {
+  static String asName(String text) {
     StringBuilder name = new StringBuilder();
     int bytes = 0;
     int i = 0;
@@ -113,36 +98,11 @@ final class Labels {
       }
       char stored = Character.isBmpCodePoint(c) ? (char) c : '?';
       bytes += stored < 0x80 ? 1 : stored < 0x800 ? 2 : 3;
-      if (c == 0 || bytes > MYSQL_MAX_BYTES) {
+      if (c == 0 || bytes > MAX_BYTES) {
         break;
       }
       name.append(stored);
     }
     return name.toString();
-  }
-
-  /** H2 prints its own tree; this matches it for calls and for single operators. */
-  private static String h2(Tokens in, int start, int end) {
-    StringBuilder label = new StringBuilder();
-    for (int i = start; i < end; i++) {
-      Token token = in.get(i);
-      Token before = in.get(i - 1);
-      boolean tight =
-          i == start
-              || token.is(")")
-              || token.is(",")
-              || token.is(".")
-              || before.is("(")
-              || before.is(".")
-              || (token.is("(") && before.isName())
-              || (before.is("-") && (i - 1 == start || isBeforeOperand(in.get(i - 2))));
-      label.append(tight ? "" : " ");
-      label.append(token.isName() ? token.text() : in.source(i, i + 1));
-    }
-    return label.toString();
-  }
-
-  private static boolean isBeforeOperand(Token token) {
-    return token.is("(") || token.is(",") || SPACED.contains(token.key());
   }
 }

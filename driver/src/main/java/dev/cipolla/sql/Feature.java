@@ -1,0 +1,165 @@
+package dev.cipolla.sql;
+
+/** What one database's SQL has and another's lacks. Each {@link Language} lists its own. */
+public enum Feature {
+  /** {@code XOR}, and {@code &&} for AND. */
+  LOGICAL_SYMBOLS,
+
+  /**
+   * {@code | & ^ << >> ~}, and with them {@code DIV}, {@code MOD}, {@code !} and {@code BINARY}.
+   */
+  BIT_OPERATORS,
+
+  /** A session's mode makes {@code ||} either OR, or a concatenation that binds tightest. */
+  PIPES_BY_MODE,
+
+  /** {@code ||} binds less tightly than addition. */
+  LOOSE_PIPES,
+
+  /** {@code ^=} for "not equal". */
+  CARET_EQUALS,
+
+  /** {@code IS [NOT] DISTINCT FROM}. */
+  IS_DISTINCT_FROM,
+
+  /** BETWEEN's upper bound, and the date after {@code INTERVAL ... +}, take comparisons in. */
+  GREEDY_OPERANDS,
+
+  /** The pattern of LIKE ends before an arithmetic operator. */
+  SIMPLE_LIKE_PATTERN,
+
+  /** TRUE and FALSE are 1 and 0, and hexadecimal literals are numbers among numbers. */
+  NUMERIC_LITERALS,
+
+  /** A number with an exponent is a DOUBLE. */
+  DOUBLE_LITERALS,
+
+  /**
+   * A string literal compares with padding and a parameter without, so neither stands for the
+   * other.
+   */
+  PADDED_LITERALS,
+
+  /** The JDBC driver turns date and time escapes into plain strings. */
+  TEMPORAL_ESCAPES_ARE_STRINGS,
+
+  /** EXTRACT and TIMESTAMPDIFF take only the units of INTERVAL. */
+  FIXED_TIME_UNITS,
+
+  /** DATEADD, DATEDIFF and DATE_TRUNC begin with a unit. */
+  UNIT_FIRST_DATE_FUNCTIONS,
+
+  /** CONVERT takes values, and no type. */
+  CONVERT_IS_ORDINARY,
+
+  /** CAST takes DEC for DECIMAL, and CHARACTER for CHAR. */
+  CAST_SYNONYMS,
+
+  /** A type's length may have a unit, as in {@code VARCHAR(9 CHAR)}. */
+  LENGTH_UNITS,
+
+  /** Statistical and list aggregates, some of them with several arguments. */
+  MORE_AGGREGATES,
+
+  /** {@code NEXT VALUE FOR sequence}. */
+  NEXT_VALUE_FOR,
+
+  /** {@code STRAIGHT_JOIN}. */
+  STRAIGHT_JOIN,
+
+  /** {@code FULL JOIN}. */
+  FULL_JOIN,
+
+  /** A CROSS JOIN never has a condition. */
+  BARE_CROSS_JOIN,
+
+  /** A subquery in FROM must have a name. */
+  DERIVED_TABLES_NEED_ALIAS,
+
+  /** DUAL is no table, so it has no alias and is never joined. */
+  DUAL_IS_KEYWORD,
+
+  /** A common table with a list of columns may recur without the word RECURSIVE. */
+  IMPLICIT_RECURSION,
+
+  /** OFFSET without LIMIT, and FETCH FIRST. */
+  OFFSET_FETCH,
+
+  /** INTERSECT binds no tighter than UNION. */
+  FLAT_SET_OPERATIONS,
+
+  /** {@code MINUS} for EXCEPT. */
+  MINUS,
+
+  /** {@code VALUES ROW(...)} as a query. */
+  VALUES_ROW,
+
+  /** {@code SELECT TOP n}. */
+  SELECT_TOP,
+
+  /** DISTINCTROW in place of UNIQUE, and hints such as SQL_NO_CACHE. */
+  SELECT_MODIFIERS,
+
+  /** A string may be a column's alias. */
+  STRING_ALIASES,
+
+  /** {@code NULLS FIRST} and {@code NULLS LAST}. */
+  NULLS_ORDERING,
+
+  /** {@code ORDER BY TRUE} sorts by a constant, and not by the first column. */
+  TRUTH_IS_NO_POSITION,
+
+  /** The REPLACE statement. */
+  REPLACE,
+
+  /** {@code INSERT ... DEFAULT VALUES}. */
+  DEFAULT_VALUES,
+
+  /** A DELETE may name several tables. */
+  MULTI_TABLE_DELETE,
+
+  /** IGNORE, LOW_PRIORITY and their like after the verb of a write. */
+  WRITE_MODIFIERS,
+
+  /** A stored program ends at the semicolon after its outermost block. */
+  COMPOUND_STATEMENTS,
+
+  /** A block or a stored program takes the rest of the text. */
+  BLOCKS_RUN_TO_END,
+
+  /**
+   * In a script, a line with a slash ends a statement, and commands that shape the output are
+   * skipped.
+   */
+  SLASH_ENDS_STATEMENT,
+
+  /** The types ENUM and SET, whose members may be written in hexadecimal. */
+  MEMBER_TYPES,
+
+  /** A column's CHECK without a name takes the column's. */
+  CHECKS_NAMED_AFTER_COLUMN,
+
+  /** Without ESCAPE a backslash escapes in LIKE, though it does not in strings. */
+  LIKE_ESCAPES_BY_BACKSLASH,
+
+  /** Without ESCAPE nothing escapes in LIKE. */
+  LIKE_HAS_NO_DEFAULT_ESCAPE,
+
+  /** In a routine a column hides a variable, and a variable's name may be qualified. */
+  COLUMNS_HIDE_VARIABLES,
+
+  /** {@code COMMENT ON} defines something. */
+  COMMENT_STATEMENT,
+
+  /** A LOCK statement holds only names of tables, and changes no setting. */
+  LOCK_NAMES_ONLY,
+
+  /** Any SET may change how later statements are read. */
+  SET_CHANGES_SYNTAX,
+
+  /** SHOW, and an information_schema and grants that the driver answers for protected tables. */
+  SHOW_STATEMENTS,
+
+  /** {@code DROP TABLE ... CASCADE} drops what depends on the table. */
+  DROP_CASCADES
+}

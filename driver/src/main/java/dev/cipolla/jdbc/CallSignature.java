@@ -49,14 +49,15 @@ final class CallSignature {
   /** One for each placeholder. Those of any other statement than a CALL are inputs. */
   static List<Parameter> of(Prepared prepared, CipollaConnection connection) throws SQLException {
     List<Parameter> placed = new ArrayList<>(Collections.nCopies(prepared.placeholders(), OPERAND));
-    if (!prepared.verb().equals("CALL") && !connection.options.oracle) {
+    if (!prepared.verb().equals("CALL")
+        && !connection.options.has(Habit.BLOCKS_ASSIGN_PLACEHOLDERS)) {
       return placed;
     }
     connection.lock.lock();
     try {
       Session session = connection.session();
       Shape shape = Shape.split(prepared.sql(), session.environment().syntax()).get(0);
-      if (connection.options.oracle) {
+      if (connection.options.has(Habit.BLOCKS_ASSIGN_PLACEHOLDERS)) {
         return !prepared.passesThrough() && PlSql.takes(shape)
             ? of(PlSql.placeholders(session, shape))
             : placed;

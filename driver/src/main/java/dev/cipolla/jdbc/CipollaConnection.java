@@ -54,11 +54,11 @@ final class CipollaConnection extends ForwardingConnection {
     super(raw);
     limits = settings.limits();
     recorder = Recorder.of(settings.get(Setting.RECORD));
-    options = DriverOptions.of(raw);
+    options = WrappedDriver.of(raw).options(raw);
     setters = new Setters(options);
-    client = options.client(raw);
-    getters = Getters.of(options, false);
-    preparedGetters = Getters.of(options, options.serverPrepares);
+    client = options.driver.client(raw);
+    getters = options.driver.getters(options, false);
+    preparedGetters = options.driver.getters(options, options.serverPrepares);
     session =
         Session.open(
             raw,
@@ -167,9 +167,11 @@ final class CipollaConnection extends ForwardingConnection {
     readOnly = on;
   }
 
-  /** Connector/J rejects a write on a read-only connection itself, before the server does. */
+  /** A driver may reject a write on a read-only connection itself, before the server does. */
   void checkMayRun(Prepared prepared) throws SQLException {
-    if (readOnly && options.connectorJ && CipollaStatement.WRITES.contains(prepared.verb())) {
+    if (readOnly
+        && options.has(Habit.REJECTS_WRITES_WHEN_READ_ONLY)
+        && CipollaStatement.WRITES.contains(prepared.verb())) {
       throw Misuse.argument(
           "Connection is read-only. Queries leading to data modification are not allowed.");
     }

@@ -166,7 +166,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
 
   @Override
   final String text(String other) throws SQLException {
-    if (!connection.options.mysql) {
+    if (!connection.options.has(Habit.PREPARED_TAKES_SQL)) {
       throw takesNoSql();
     }
     adHoc = true;
@@ -300,7 +300,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
   }
 
   private long[] manageBatch() throws SQLException {
-    if (connection.options.oracle && !keys.names().isEmpty()) {
+    if (connection.options.has(Habit.RETURNS_NAMED_KEYS) && !keys.names().isEmpty()) {
       throw Errors.refusal(
           "a batch on a protected table that names generated keys",
           "Insert the rows one by one, or take the keys from a sequence first.");

@@ -211,7 +211,7 @@ class CipollaStatement extends RoutingStatement {
       try {
         counts[done] = executeLargeUpdate(statements.get(done), RETURN_GENERATED_KEYS);
         try (ResultSet keys = getGeneratedKeys()) {
-          while (connection.options.mysql && keys.next()) {
+          while (connection.options.has(Habit.KEYS_FROM_BATCHES) && keys.next()) {
             generated.add(keys.getBigDecimal(1).toBigInteger());
           }
         }
@@ -251,7 +251,7 @@ class CipollaStatement extends RoutingStatement {
    */
   private boolean isSentAsOneString(int statements) {
     DriverOptions options = connection.options;
-    return options.connectorJ
+    return options.has(Habit.JOINS_BATCHES)
         && (options.multiQueries || (options.rewritesBatches && statements > 4));
   }
 

@@ -12,4 +12,9 @@ record ColumnType(
   ColumnType as(int newType, String newName, Class<?> newClass) {
     return new ColumnType(newType, newName, newClass, precision, scale, signed, caseSensitive);
   }
+
+  /** A length as JDBC's {@code int}. */
+  static int clamp(long length) {
+    return (int) Math.min(length, Integer.MAX_VALUE);
+  }
 }

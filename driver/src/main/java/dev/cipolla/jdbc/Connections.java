@@ -72,7 +72,7 @@ public final class Connections {
     CipollaConnection connection =
         new CipollaConnection(raw, settings.keys(), settings.policy(), settings);
     connection.session().store().requireFinished(raw);
-    if (connection.options.connectorJ) {
+    if (connection.options.has(Habit.RESETS_LEAVE_A_TRACE)) {
       // The caller keeps the wrapped connection, and with this driver watching it costs nothing.
       connection.client.expose();
     }

@@ -16,7 +16,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Converts the engine's values, none of them null, as one wrapped driver's getters would. */
-abstract sealed class Getters permits MySqlGetters, OracleGetters, StandardGetters {
+abstract class Getters {
   final DriverOptions options;
   final NumberGetters numbers;
   final TimeGetters times;
@@ -25,16 +25,6 @@ abstract sealed class Getters permits MySqlGetters, OracleGetters, StandardGette
     this.options = options;
     this.numbers = numbers;
     this.times = new TimeGetters(options);
-  }
-
-  /** {@code binary} is true for the protocol of MySQL's server-side prepared statements. */
-  static Getters of(DriverOptions options, boolean binary) {
-    if (!options.mysql) {
-      return options.ojdbc ? new OracleGetters(options) : new StandardGetters(options);
-    }
-    return options.connectorJ
-        ? new MySqlGetters(options, binary)
-        : new MariaDbGetters(options, binary);
   }
 
   abstract ColumnType describe(SqlType type);
@@ -88,7 +78,8 @@ abstract sealed class Getters permits MySqlGetters, OracleGetters, StandardGette
 
   private Object streamable(ResultColumn column, Object value, Class<?> target)
       throws SQLException {
-    if (options.mysql && !(value instanceof String || value instanceof byte[])) {
+    if (options.has(Habit.STREAMS_ONLY_STRINGS)
+        && !(value instanceof String || value instanceof byte[])) {
       throw Misuse.unconvertible(column, target);
     }
     return value;

@@ -30,14 +30,14 @@ record KeyRequest(boolean wanted, List<String> names) {
     return columns == null || columns.length == 0 ? NONE : new KeyRequest(true, List.of(columns));
   }
 
-  /** Connector/J ignores the names; other drivers give the columns that were named. */
-  ResultColumn column(boolean mysql) throws SQLException {
-    if (!mysql && names.size() > 1) {
+  /** An anonymous key ignores the names; otherwise it is one of the columns that were named. */
+  ResultColumn column(boolean anonymous) throws SQLException {
+    if (!anonymous && names.size() > 1) {
       throw Errors.refusal(
           "several generated columns of a protected table", "Ask for its identity column alone.");
     }
-    SqlType type = new SqlType(Kind.BIGINT, 0, 0, mysql, null, 5, List.of());
+    SqlType type = new SqlType(Kind.BIGINT, 0, 0, anonymous, null, 5, List.of());
     return new ResultColumn(
-        mysql || names.isEmpty() ? "GENERATED_KEY" : names.get(0), type, true, null, false);
+        anonymous || names.isEmpty() ? "GENERATED_KEY" : names.get(0), type, true, null, false);
   }
 }

@@ -59,7 +59,7 @@ final class LogicalMetaData extends ForwardingDatabaseMetaData {
           scope
               .name(meta.add(), TABLE, view.name())
               .set("TABLE_TYPE", "VIEW")
-              .set("REMARKS", connection.options.mysql ? "VIEW" : null);
+              .set("REMARKS", connection.options.has(Habit.REMARKS_ON_VIEWS) ? "VIEW" : null);
         }
       }
     }
@@ -150,7 +150,8 @@ final class LogicalMetaData extends ForwardingDatabaseMetaData {
         schema,
         table,
         null,
-        (owner, column) -> connection.options.mysql && column.stampsUpdates());
+        (owner, column) ->
+            connection.options.has(Habit.LISTS_VERSION_COLUMNS) && column.stampsUpdates());
   }
 
   @Override

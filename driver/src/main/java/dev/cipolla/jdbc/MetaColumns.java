@@ -24,11 +24,11 @@ final class MetaColumns {
       Pattern.compile("-?[\\d.]+(e[-+]?\\d+)?|[bx]'\\w*'|0x\\w*", Pattern.CASE_INSENSITIVE);
 
   private final MetaScope scope;
-  private final boolean mysql;
+  private final boolean asDeclared;
 
   MetaColumns(MetaScope scope) {
     this.scope = scope;
-    this.mysql = scope.connection.options.mysql;
+    this.asDeclared = scope.connection.options.has(Habit.DESCRIBES_DECLARED_COLUMNS);
   }
 
   /** Replaces the physical columns of protected tables, and adds those of the catalog's views. */
@@ -65,7 +65,7 @@ final class MetaColumns {
         position++;
         if (scope.matches(columnPattern, column.name())) {
           MetaTable.Line line =
-              mysql
+              asDeclared
                   ? describe(view.name(), column).set("IS_AUTOINCREMENT", word(false))
                   : describe(view.name(), column.name(), column.type(), true);
           meta.lines.add(line.set("ORDINAL_POSITION", position));
@@ -82,7 +82,7 @@ final class MetaColumns {
         .set("TYPE_NAME", described.name())
         .set("COLUMN_SIZE", described.precision());
     boolean fractional = kind == Kind.DECIMAL || kind == Kind.FLOAT || kind == Kind.DOUBLE;
-    if (!mysql) {
+    if (!asDeclared) {
       Integer radix =
           kind == Kind.DECIMAL
               ? Integer.valueOf(10)
@@ -94,7 +94,7 @@ final class MetaColumns {
     switch (kind) {
       case ENUM, SET -> line.set("TYPE_NAME", kind.name());
       case TIME -> line.set("COLUMN_SIZE", described.precision() - 2);
-      case TEXT -> line.set("COLUMN_SIZE", MySqlColumnTypes.clamp(type.length()));
+      case TEXT -> line.set("COLUMN_SIZE", ColumnType.clamp(type.length()));
       case JSON -> line.set("COLUMN_SIZE", 1 << 30);
       default -> {}
     }
@@ -102,7 +102,7 @@ final class MetaColumns {
     int unit =
         kind == Kind.TEXT || kind.isBinary() ? 1 : characters == null ? 4 : characters.maxBytes();
     if (kind.isBinary() || (kind.isText() && kind != Kind.JSON)) {
-      line.set("CHAR_OCTET_LENGTH", MySqlColumnTypes.clamp(type.length() * unit));
+      line.set("CHAR_OCTET_LENGTH", ColumnType.clamp(type.length() * unit));
     }
     return line.set("DECIMAL_DIGITS", fractional ? described.scale() : null)
         .set("NUM_PREC_RADIX", 10)
@@ -131,8 +131,10 @@ final class MetaColumns {
     if (sql != null && !sql.equalsIgnoreCase("NULL")) {
       List<Token> tokens = Lexer.tokenize(sql, scope.connection.session().dialect().syntax());
       boolean quoted =
-          mysql && tokens.get(0).kind() == Token.Kind.STRING && tokens.get(0).end() == sql.length();
-      computed = mysql && !quoted && !LITERAL.matcher(sql).matches();
+          asDeclared
+              && tokens.get(0).kind() == Token.Kind.STRING
+              && tokens.get(0).end() == sql.length();
+      computed = asDeclared && !quoted && !LITERAL.matcher(sql).matches();
       line.set("COLUMN_DEF", quoted ? tokens.get(0).text() : sql);
     }
     if (!column.comment().isEmpty()) {
@@ -145,7 +147,7 @@ final class MetaColumns {
   private MetaTable.Line describe(String table, String name, SqlType type, boolean nullable) {
     MetaTable.Line line =
         typed(scope.name(new MetaTable.Line(), "TABLE", table), type).set("COLUMN_NAME", name);
-    if (mysql) {
+    if (asDeclared) {
       line.set("REMARKS", "").set("SQL_DATA_TYPE", 0).set("SQL_DATETIME_SUB", 0);
     }
     return line.set(

@@ -37,7 +37,9 @@ final class MetaKeys {
             .set("INDEX_NAME", index.name())
             .set(
                 "INDEX_QUALIFIER",
-                scope.connection.options.mysql ? null : scope.connection.getCatalog())
+                scope.connection.options.has(Habit.NO_INDEX_QUALIFIER)
+                    ? null
+                    : scope.connection.getCatalog())
             .set("NON_UNIQUE", index.unique() || index.primary() ? 0 : 1)
             .set("TYPE", DatabaseMetaData.tableIndexOther)
             .set("ORDINAL_POSITION", i + 1)
@@ -68,8 +70,12 @@ final class MetaKeys {
               .set("PKCOLUMN_NAME", key.parentColumns().get(i))
               .set("FKCOLUMN_NAME", key.columns().get(i))
               .set("KEY_SEQ", i + 1)
-              .set("UPDATE_RULE", rule(key.onUpdate(), scope.connection.options.mysql))
-              .set("DELETE_RULE", rule(key.onDelete(), scope.connection.options.mysql))
+              .set(
+                  "UPDATE_RULE",
+                  rule(key.onUpdate(), scope.connection.options.has(Habit.NO_ACTION_IS_RESTRICT)))
+              .set(
+                  "DELETE_RULE",
+                  rule(key.onDelete(), scope.connection.options.has(Habit.NO_ACTION_IS_RESTRICT)))
               .set("FK_NAME", key.name())
               .set(
                   "PK_NAME",
@@ -88,15 +94,14 @@ final class MetaKeys {
         .findFirst();
   }
 
-  /** On MySQL, NO ACTION is RESTRICT. */
-  private static int rule(String action, boolean mysql) {
+  private static int rule(String action, boolean restricts) {
     return switch (action.toUpperCase(Locale.ROOT)) {
       case "CASCADE" -> DatabaseMetaData.importedKeyCascade;
       case "SET NULL" -> DatabaseMetaData.importedKeySetNull;
       case "SET DEFAULT" -> DatabaseMetaData.importedKeySetDefault;
       case "RESTRICT" -> DatabaseMetaData.importedKeyRestrict;
       default ->
-          mysql ? DatabaseMetaData.importedKeyRestrict : DatabaseMetaData.importedKeyNoAction;
+          restricts ? DatabaseMetaData.importedKeyRestrict : DatabaseMetaData.importedKeyNoAction;
     };
   }
 }

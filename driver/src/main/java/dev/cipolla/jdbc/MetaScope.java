@@ -64,7 +64,10 @@ final class MetaScope {
   /** Makes a line one about an object of this database. */
   MetaTable.Line name(MetaTable.Line line, String prefix, String name) {
     return line.set(
-            prefix + "_CAT", database == null && connection.options.mysql ? "def" : database)
+            prefix + "_CAT",
+            database == null && connection.options.has(Habit.DEFAULT_CATALOG_IS_DEF)
+                ? "def"
+                : database)
         .set(prefix + "_SCHEM", schema)
         .set(prefix + "_NAME", name);
   }
@@ -79,7 +82,7 @@ final class MetaScope {
 
   /** For the names of columns and procedures. */
   boolean matches(@Nullable String pattern, String name) {
-    return like(pattern, name, connection.options.mysql);
+    return like(pattern, name, connection.options.has(Habit.CASELESS_PATTERNS));
   }
 
   private static boolean like(@Nullable String pattern, String name, boolean caseless) {

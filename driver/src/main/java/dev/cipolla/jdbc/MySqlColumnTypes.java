@@ -78,7 +78,7 @@ final class MySqlColumnTypes {
         jdbcType,
         name,
         javaClass,
-        clamp(digits),
+        ColumnType.clamp(digits),
         Math.max(type.scale(), 0),
         !type.unsigned(),
         jdbcType == Types.DECIMAL);
@@ -90,18 +90,19 @@ final class MySqlColumnTypes {
         jdbcType,
         name,
         String.class,
-        clamp(length),
+        ColumnType.clamp(length),
         0,
         false,
         collation != null && !collation.endsWith("_ci"));
   }
 
   private static ColumnType bytes(SqlType type, int jdbcType, String name) {
-    return new ColumnType(jdbcType, name, byte[].class, clamp(type.length()), 0, false, true);
+    return new ColumnType(
+        jdbcType, name, byte[].class, ColumnType.clamp(type.length()), 0, false, true);
   }
 
   private static ColumnType other(int jdbcType, String name, Class<?> javaClass, long precision) {
-    return new ColumnType(jdbcType, name, javaClass, clamp(precision), 0, false, false);
+    return new ColumnType(jdbcType, name, javaClass, ColumnType.clamp(precision), 0, false, false);
   }
 
   private static boolean isTiny(SqlType type) {
@@ -114,10 +115,6 @@ final class MySqlColumnTypes {
 
   private static long characters(SqlType type) {
     CharacterSet set = CharacterSet.of(type.collation());
-    return clamp(type.length()) / (set == null ? 4 : set.maxBytes());
-  }
-
-  static int clamp(long length) {
-    return (int) Math.min(length, Integer.MAX_VALUE);
+    return ColumnType.clamp(type.length()) / (set == null ? 4 : set.maxBytes());
   }
 }

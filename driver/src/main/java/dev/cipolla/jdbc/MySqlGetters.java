@@ -14,7 +14,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Connector/J's classes and text forms. */
-sealed class MySqlGetters extends Getters permits MariaDbGetters {
+class MySqlGetters extends Getters {
+  private final boolean datetimeIsTimestamp = options.flag("treatMysqlDatetimeAsTimestamp", true);
 
   MySqlGetters(DriverOptions options, boolean binary) {
     super(options, new NumberGetters(options, !binary));
@@ -51,7 +52,7 @@ sealed class MySqlGetters extends Getters permits MariaDbGetters {
       case DATE -> times.date(column, value, null);
       case TIME -> times.time(column, value, null);
       case DATETIME ->
-          options.datetimeIsTimestamp
+          datetimeIsTimestamp
               ? times.timestamp(column, value, null)
               : times.local(LocalDateTime.class, column, value);
       case TIMESTAMP -> times.timestamp(column, value, null);

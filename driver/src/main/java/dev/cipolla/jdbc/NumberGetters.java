@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 
 /** Reads values as numbers and booleans. Connector/J cuts fractions off, and H2 rounds them. */
 final class NumberGetters {
-  private static final Pattern MYSQL_INTEGER = Pattern.compile("-?\\d+");
-  private static final Pattern MYSQL_FRACTION = Pattern.compile("-?\\d*\\.\\d*|.*[eE].*");
+  private static final Pattern INTEGER = Pattern.compile("-?\\d+");
+  private static final Pattern FRACTION = Pattern.compile("-?\\d*\\.\\d*|.*[eE].*");
   private static final Set<String> TRUE = Set.of("y", "yes", "t", "true");
   private static final Set<String> FALSE = Set.of("n", "no", "f", "false");
 
@@ -33,7 +33,9 @@ final class NumberGetters {
   Number received(SqlType type, Number value) {
     if (value instanceof BigDecimal decimal) {
       // CASE gives the decimals of the branch that was taken, which may be fewer than its type's.
-      return !options.mysql || type.scale() < 0 || decimal.scale() < type.scale()
+      return !options.has(Habit.ROUNDS_TO_COLUMN_SCALE)
+              || type.scale() < 0
+              || decimal.scale() < type.scale()
           ? decimal
           : decimal.setScale(type.scale(), RoundingMode.HALF_UP);
     } else if (printed
@@ -52,15 +54,16 @@ final class NumberGetters {
       }
     }
     Number number = number(column, value, Boolean.class);
-    if (!options.connectorJ) {
+    if (!options.has(Habit.NEGATIVE_IS_FALSE)) {
       return number.doubleValue() != 0;
     }
     return number.doubleValue() > 0 || number.doubleValue() == -1;
   }
 
   byte toByte(ResultColumn column, Object value) throws SQLException {
-    if (options.connectorJ && (column.type().kind().isText() || column.type().kind().isBinary())) {
-      // Connector/J gives the one byte of a string, not the number that it spells.
+    if (options.has(Habit.BYTE_OF_STRING)
+        && (column.type().kind().isText() || column.type().kind().isBinary())) {
+      // The one byte of a string, not the number that it spells.
       byte[] bytes =
           value instanceof byte[] given ? given : value.toString().getBytes(StandardCharsets.UTF_8);
       if (bytes.length > 1 ? options.checksRanges : bytes.length == 0 && !options.emptyIsZero) {
@@ -100,7 +103,7 @@ final class NumberGetters {
 
   float toFloat(ResultColumn column, Object value) throws SQLException {
     float narrow = number(column, value, Float.class).floatValue();
-    if (Float.isInfinite(narrow) && options.mysql && options.checksRanges) {
+    if (Float.isInfinite(narrow) && options.has(Habit.CHECKS_FLOAT_RANGE) && options.checksRanges) {
       throw Misuse.outOfRange(column, Float.class);
     }
     return narrow;
@@ -113,8 +116,8 @@ final class NumberGetters {
 
   BigDecimal toDecimal(ResultColumn column, Object value) throws SQLException {
     BigDecimal decimal = decimal(column, number(column, value, BigDecimal.class));
-    // A NUMBER keeps no trailing zeros.
-    return options.oracle
+
+    return options.has(Habit.ONE_NUMBER_TYPE)
         ? decimal.setScale(Math.max(decimal.stripTrailingZeros().scale(), 0))
         : decimal;
   }
@@ -129,21 +132,21 @@ final class NumberGetters {
         number instanceof Double floating && Double.isFinite(floating)
             ? new BigDecimal(floating)
             : decimal(column, number);
-    if (!options.mysql) {
+    if (!options.has(Habit.CUTS_FRACTIONS)) {
       decimal =
           number instanceof Double floating && Math.abs(floating) < 1e18
               ? BigDecimal.valueOf(Math.round(floating))
               : decimal.setScale(0, RoundingMode.HALF_UP);
     }
     boolean fits =
-        number instanceof Double floating && options.mysql
+        number instanceof Double floating && options.has(Habit.CUTS_FRACTIONS)
             ? floating <= (double) max && floating >= (double) (-max - 1)
             : decimal.compareTo(BigDecimal.valueOf(max)) <= 0
                 && decimal.compareTo(BigDecimal.valueOf(-max - 1)) >= 0;
     if (!fits && options.checksRanges) {
       throw Misuse.outOfRange(column, target);
     }
-    if (number instanceof Double && options.mysql) {
+    if (number instanceof Double && options.has(Habit.CUTS_FRACTIONS)) {
       return target == Long.class ? number.longValue() : number.intValue();
     }
     return decimal.longValue();
@@ -159,7 +162,7 @@ final class NumberGetters {
     } else if (!Double.isFinite(number.doubleValue())) {
       throw Misuse.outOfRange(column, BigDecimal.class);
     }
-    boolean real = !options.mysql && column.type().kind() == Kind.FLOAT;
+    boolean real = !options.has(Habit.WIDENS_FLOATS) && column.type().kind() == Kind.FLOAT;
     return real
         ? new BigDecimal(Float.toString(number.floatValue()))
         : BigDecimal.valueOf(number.doubleValue());
@@ -177,11 +180,11 @@ final class NumberGetters {
     try {
       if (text.isEmpty() && options.emptyIsZero) {
         return 0L;
-      } else if (!options.mysql) {
+      } else if (!options.has(Habit.STRICT_NUMERALS)) {
         return new BigDecimal(text.strip());
-      } else if (MYSQL_INTEGER.matcher(text).matches()) {
+      } else if (INTEGER.matcher(text).matches()) {
         return new BigInteger(text);
-      } else if (MYSQL_FRACTION.matcher(text).matches()) {
+      } else if (FRACTION.matcher(text).matches()) {
         return Double.parseDouble(text);
       }
     } catch (NumberFormatException showsValue) {

@@ -23,11 +23,11 @@ final class OracleGetters extends Getters {
   /** The scale that ojdbc reports for a NUMBER whose point floats. */
   private static final int FLOATING = -127;
 
-  private final StandardGetters standard;
+  private final H2Getters standard;
 
   OracleGetters(DriverOptions options) {
     super(options, new NumberGetters(options, false));
-    standard = new StandardGetters(options);
+    standard = new H2Getters(options);
   }
 
   private static boolean isNumber(SqlType type) {

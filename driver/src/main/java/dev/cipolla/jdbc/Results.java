@@ -124,8 +124,8 @@ final class Results {
       return table(
           columns, Collections.singletonList(returned.stream().map(Value::content).toArray()));
     }
-    boolean mysql = statement.connection.options.mysql;
-    if (mysql && !keys.wanted()) {
+    boolean anonymous = statement.connection.options.has(Habit.ANONYMOUS_KEYS);
+    if (anonymous && !keys.wanted()) {
       throw Misuse.argument(
           "Generated keys not requested. Pass Statement.RETURN_GENERATED_KEYS when you prepare or execute the statement.");
     }
@@ -137,7 +137,7 @@ final class Results {
     for (BigInteger key : keys.wanted() ? values : List.<BigInteger>of()) {
       rows.add(new Object[] {key.bitLength() < 64 ? (Object) key.longValue() : key});
     }
-    return table(List.of(keys.column(mysql)), rows);
+    return table(List.of(keys.column(anonymous)), rows);
   }
 
   /** Tells that the application has closed one of the result sets. */

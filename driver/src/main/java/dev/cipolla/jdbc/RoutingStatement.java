@@ -132,7 +132,7 @@ abstract class RoutingStatement extends AbstractStatement {
     try {
       return work.under(control);
     } catch (SQLException e) {
-      throw connection.options.connectorJ ? TruncatedData.inPlaceOf(e) : e;
+      throw connection.options.driver.translate(e);
     } finally {
       running = null;
       control.returned();
@@ -171,11 +171,13 @@ abstract class RoutingStatement extends AbstractStatement {
           "an updatable result set over protected data",
           "Ask for CONCUR_READ_ONLY, and change rows with UPDATE.");
     }
-    if (connection.options.oracle && !keys.names().isEmpty() && prepared.verb().equals("INSERT")) {
+    if (connection.options.has(Habit.RETURNS_NAMED_KEYS)
+        && !keys.names().isEmpty()
+        && prepared.verb().equals("INSERT")) {
       return expectation.answer().from(returning(prepared, keys));
     }
     if (keys.wanted()) {
-      keys.column(connection.options.mysql);
+      keys.column(connection.options.has(Habit.ANONYMOUS_KEYS));
     }
     List<Value> parameters = parameters();
     Results all = new Results(this, keys);
@@ -187,7 +189,7 @@ abstract class RoutingStatement extends AbstractStatement {
               && given.size() == 1
               && given.get(0) instanceof Result.Count count
               && count.generatedKeys().size() > 1
-              && connection.options.connectorJ
+              && connection.options.has(Habit.ONE_KEY_FOR_UPSERT)
               && !givesAllKeysOfUpsert(expectation)
               && prepared.isUpsert()) {
             given = List.of(count.withFirstKeyOnly());

@@ -41,7 +41,7 @@ final class Setters {
   Setters(DriverOptions options) {
     this.options = options;
     this.times = new TimeSetters(options);
-    this.literals = options.mysql && !options.serverPrepares;
+    this.literals = options.has(Habit.INLINES_PARAMETERS) && !options.serverPrepares;
   }
 
   /** Null for what must stay unread for the wrapped driver, or only that driver understands. */
@@ -63,7 +63,26 @@ final class Setters {
   }
 
   Value convert(@Nullable Object value) throws SQLException {
-    return options.oracle ? OracleSetters.adjust(received(value)) : received(value);
+    return narrowed(received(value));
+  }
+
+  /** What a server with fewer kinds of values makes of one. */
+  private Value narrowed(Value value) throws SQLException {
+    Object content = value.content();
+    if (options.has(Habit.EMPTY_IS_NULL)
+        && ("".equals(content) || (content instanceof byte[] bytes && bytes.length == 0))) {
+      return Value.NULL;
+    } else if (!options.has(Habit.ONE_NUMBER_TYPE)) {
+      return value;
+    } else if (content instanceof Double number) {
+      if (!Double.isFinite(number)) {
+        throw Misuse.argument("A NUMBER cannot be infinite or NaN.");
+      }
+      boolean single = value.type().kind() == Kind.FLOAT;
+      return Value.of(
+          new BigDecimal(single ? Float.toString(number.floatValue()) : number.toString()));
+    }
+    return value.type().kind() == Kind.BOOLEAN ? Value.of(content) : value;
   }
 
   private Value received(@Nullable Object value) throws SQLException {
@@ -75,7 +94,7 @@ final class Setters {
     } else if (value instanceof Number number) {
       return number(number);
     } else if (value instanceof Boolean truth) {
-      return Value.of(options.mysql ? (Object) (truth ? 1L : 0L) : truth);
+      return Value.of(options.has(Habit.TRUTH_IS_NUMBER) ? (Object) (truth ? 1L : 0L) : truth);
     } else if (value instanceof byte[] bytes) {
       return binary(bytes.clone());
     } else if (value instanceof Typed typed) {
@@ -89,20 +108,23 @@ final class Setters {
     } else if (TimeSetters.takes(value)) {
       return temporal(value, times.natural(value, null));
     }
-    boolean uuidIsText = value instanceof UUID && options.mysql && !options.connectorJ;
+    boolean uuidIsText = value instanceof UUID && options.has(Habit.UUID_IS_TEXT);
     Object content = uuidIsText ? value.toString() : Streams.read(value, options);
     boolean isReader =
         value instanceof Characters || value instanceof Reader || value instanceof Clob;
-    if (content instanceof String text && isReader && literals && options.connectorJ) {
+    if (content instanceof String text
+        && isReader
+        && literals
+        && options.has(Habit.INLINES_BYTES_AS_HEX)) {
       return binary(text.getBytes(StandardCharsets.UTF_8));
     }
     return content instanceof byte[] bytes ? binary(bytes) : Value.of(content);
   }
 
-  /** Connector/J writes bytes as a hexadecimal literal, which is a number among numbers. */
+  /** Bytes may be written as a hexadecimal literal, which is a number among numbers. */
   private Value binary(byte[] bytes) {
     Value value = Value.of(bytes);
-    return literals && options.connectorJ
+    return literals && options.has(Habit.INLINES_BYTES_AS_HEX)
         ? new Value(value.type().withUnsigned(true), bytes)
         : value;
   }
@@ -110,7 +132,7 @@ final class Setters {
   private Value number(Number number) throws SQLException {
     if (!(number instanceof Double || number instanceof Float)) {
       return Value.of(number);
-    } else if (options.mysql && !Double.isFinite(number.doubleValue())) {
+    } else if (options.has(Habit.REJECTS_NON_FINITE) && !Double.isFinite(number.doubleValue())) {
       throw Misuse.argument("A parameter is not a valid numeric or approximate numeric value");
     } else if (literals) {
       // As a literal, 1.5 is exact, and 1.0E20 is not.
@@ -118,7 +140,7 @@ final class Setters {
       return Value.of(
           text.indexOf('E') < 0 ? new BigDecimal(text) : (Object) Double.parseDouble(text));
     }
-    return !options.mysql && number instanceof Float
+    return !options.has(Habit.WIDENS_FLOATS) && number instanceof Float
         ? new Value(SqlType.of(Kind.FLOAT), number.doubleValue())
         : Value.of(number);
   }
@@ -176,7 +198,7 @@ final class Setters {
         default -> new BigDecimal(text).signum() != 0;
       };
     }
-    boolean bits = options.mysql && jdbcType == Types.BIT;
+    boolean bits = options.has(Habit.TRUTH_IS_NUMBER) && jdbcType == Types.BIT;
     return bits ? asNumber(value).intValue() : (Object) (asNumber(value).longValue() != 0);
   }
 

@@ -27,7 +27,7 @@ final class Streams {
         return bytes(given.stream(), given.length());
       } else if (value instanceof Setters.EncodedText given) {
         byte[] bytes = bytes(given.stream(), given.length());
-        return options.mysql || bytes == null
+        return options.has(Habit.ASCII_STREAMS_ARE_BYTES) || bytes == null
             ? bytes
             : new String(bytes, StandardCharsets.US_ASCII);
       } else if (value instanceof Setters.Characters given) {
@@ -42,10 +42,11 @@ final class Streams {
         return text(clob.getCharacterStream(), Setters.ALL);
       } else if (value instanceof SQLXML xml) {
         return xml.getString();
-      } else if ((value instanceof Character && !options.connectorJ) || value instanceof URL) {
+      } else if ((value instanceof Character && !options.has(Habit.SERIALIZES_OBJECTS))
+          || value instanceof URL) {
         return value.toString();
       }
-      return options.connectorJ ? serialized(value) : value;
+      return options.has(Habit.SERIALIZES_OBJECTS) ? serialized(value) : value;
     } catch (IOException e) {
       throw new SQLException("Cannot read a parameter: " + e.getClass().getName(), "S1009", e);
     }

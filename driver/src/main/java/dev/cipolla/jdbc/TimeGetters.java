@@ -139,7 +139,7 @@ final class TimeGetters {
       ResultColumn column, LocalDateTime moment, @Nullable Calendar calendar, TimeZone zone)
       throws SQLException {
     try {
-      return Instants.millis(moment, calendar, zone, !options.connectorJ);
+      return Instants.millis(moment, calendar, zone, !options.has(Habit.STRICT_CALENDARS));
     } catch (IllegalArgumentException showsValue) {
       throw Misuse.argument(
           "The value of column '"

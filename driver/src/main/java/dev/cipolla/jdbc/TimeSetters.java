@@ -49,8 +49,8 @@ final class TimeSetters {
   Object natural(Object value, @Nullable Calendar calendar) throws SQLException {
     if (value instanceof LocalDate || value instanceof Duration) {
       return value instanceof Duration time ? precise(time) : value;
-    } else if (value instanceof Date && options.ojdbc) {
-      // An Oracle DATE has a time of day, which ojdbc sends along.
+    } else if (value instanceof Date && options.has(Habit.DATES_HAVE_TIME)) {
+
       LocalDateTime moment = local(value, calendar, options.localZone).withNano(0);
       return moment.toLocalTime().equals(LocalTime.MIDNIGHT) ? moment.toLocalDate() : moment;
     } else if (value instanceof Date) {
@@ -62,7 +62,7 @@ final class TimeSetters {
     return local(
         value,
         calendar,
-        value instanceof Calendar given && !options.mysql
+        value instanceof Calendar given && !options.has(Habit.IGNORES_CALENDAR_ZONE)
             ? given.getTimeZone()
             : options.instantZone);
   }
@@ -167,6 +167,6 @@ final class TimeSetters {
   private ChronoUnit unit() {
     return !options.sendsFractions
         ? ChronoUnit.SECONDS
-        : options.mysql ? ChronoUnit.MICROS : ChronoUnit.NANOS;
+        : options.has(Habit.MICROSECONDS) ? ChronoUnit.MICROS : ChronoUnit.NANOS;
   }
 }

@@ -89,7 +89,7 @@ final class ValueMetaData extends Wrapping implements ResultSetMetaData {
 
   @Override
   public boolean isDefinitelyWritable(int index) throws SQLException {
-    return isWritable(index) && connection.options.mysql;
+    return isWritable(index) && connection.options.has(Habit.DEFINITELY_WRITABLE);
   }
 
   @Override

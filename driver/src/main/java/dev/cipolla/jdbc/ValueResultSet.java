@@ -250,10 +250,10 @@ final class ValueResultSet extends PositionedResultSet {
 
   @Override
   public @Nullable SQLXML getSQLXML(int index) throws SQLException {
-    if (!connection.options.mysql) {
+    if (!connection.options.has(Habit.XML_IN_MEMORY)) {
       throw Misuse.unsupported("SQLXML");
     }
-    // Connector/J keeps it in memory.
+
     SQLXML xml = connection.raw.createSQLXML();
     xml.setString(getString(index));
     return xml;

@@ -16,8 +16,8 @@ import java.sql.Types;
 import org.jspecify.annotations.Nullable;
 
 /** The classes that JDBC maps SQL types to, and H2's text forms. */
-final class StandardGetters extends Getters {
-  StandardGetters(DriverOptions options) {
+final class H2Getters extends Getters {
+  H2Getters(DriverOptions options) {
     super(options, new NumberGetters(options, false));
   }
 

@@ -64,4 +64,9 @@ record MySqlSessions(boolean mySql) implements SessionDialect {
   public boolean locksSkippedRows() {
     return !mySql;
   }
+
+  @Override
+  public boolean programsChangeSettings(Connection raw) throws SQLException {
+    return MySqlSettings.areSetByPrograms(raw);
+  }
 }

@@ -7,12 +7,65 @@ import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
 /** Reads the session variables that change what a statement gives, all in one query. */
 final class MySqlSettings {
+  /** The bytes of a letter show whether the client writes UTF-8, whatever the server was told. */
+  private static final String RECODES =
+      "((_binary'é' = x'C3A9') <> (LEFT(@@character_set_client, 4) = _utf8mb3'utf8') AND _binary'é' <> x'3F'"
+          + " OR IFNULL(@@character_set_results, _utf8mb3'utf8mb4') NOT IN (_utf8mb3'utf8mb4', @@character_set_client))";
+
+  /** What a stored program can change for its caller. The server puts sql_mode back. */
+  private static final List<String> LASTING =
+      List.of(
+          "time_zone",
+          "div_precision_increment",
+          "group_concat_max_len",
+          "default_week_format",
+          "max_recursive_iterations",
+          "cte_max_recursion_depth",
+          "max_sort_length",
+          "lc_time_names",
+          "sql_select_limit",
+          "sql_safe_updates",
+          "sql_auto_is_null",
+          "explicit_defaults_for_timestamp",
+          "default_regex_flags",
+          "check_constraint_checks",
+          "windowing_use_high_precision",
+          "default_collation_for_utf8mb4",
+          "collation_connection",
+          "character_set_");
+
   private MySqlSettings() {}
+
+  /**
+   * Whether a function or trigger of this database names such a variable, or calls a procedure that
+   * may.
+   */
+  static boolean areSetByPrograms(Connection raw) throws SQLException {
+    boolean calls = false;
+    boolean procedureSets = false;
+    for (List<String> program :
+        Sql.rows(
+            raw,
+            "SELECT routine_type = 'PROCEDURE', routine_definition FROM information_schema.routines WHERE routine_schema = DATABASE()"
+                + " UNION ALL SELECT 0, action_statement FROM information_schema.triggers WHERE trigger_schema = DATABASE() LIMIT 1000000")) {
+      String body = program.get(1).toLowerCase(Locale.ROOT);
+      boolean sets = LASTING.stream().anyMatch(body::contains);
+      if (program.get(0).equals("1")) {
+        procedureSets |= sets;
+      } else if (sets) {
+        return true;
+      } else {
+        calls |= body.contains("call");
+      }
+    }
+    return calls && procedureSets;
+  }
 
   static Environment read(Connection raw, Syntax server) throws SQLException {
     boolean mariaDb = server.flavor() == Syntax.Flavor.MARIADB;
@@ -71,6 +124,7 @@ final class MySqlSettings {
     switches.put("SQL_SAFE_UPDATES", "@@sql_safe_updates <> 0");
     switches.put(Environment.AUTO_IS_NULL, "@@sql_auto_is_null <> 0");
     switches.put(Environment.NULL_IS_NOW, mariaDb ? "1" : "@@explicit_defaults_for_timestamp = 0");
+    switches.put(Environment.RECODED, RECODES);
     if (mariaDb) {
       switches.put(Environment.REGEX_FLAGS, "LENGTH(@@default_regex_flags) > 0");
       switches.put(Environment.NO_CHECKS, "@@check_constraint_checks = 0");

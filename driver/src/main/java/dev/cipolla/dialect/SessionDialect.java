@@ -52,6 +52,11 @@ public interface SessionDialect {
     return List.of();
   }
 
+  /** Whether a function or trigger may change a setting that the driver follows. */
+  default boolean programsChangeSettings(Connection raw) throws SQLException {
+    return false;
+  }
+
   /** Whether optimizer hints can set variables and a time limit. */
   default boolean followsHints() {
     return false;

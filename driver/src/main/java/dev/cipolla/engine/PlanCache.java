@@ -34,6 +34,7 @@ final class PlanCache {
   private final Key key;
   private volatile boolean retired;
   private volatile @Nullable Boolean serverAdds;
+  private volatile @Nullable Boolean programsChangeSettings;
 
   private record Key(
       Catalog catalog,
@@ -105,6 +106,15 @@ final class PlanCache {
     if (known == null) {
       known = ask.load();
       serverAdds = known;
+    }
+    return known;
+  }
+
+  boolean programsChangeSettings(Context.Loader<Boolean> ask) throws SQLException {
+    Boolean known = programsChangeSettings;
+    if (known == null) {
+      known = ask.load();
+      programsChangeSettings = known;
     }
     return known;
   }

@@ -53,6 +53,7 @@ final class SessionState implements Host {
   private @Nullable View view;
   private boolean hasTemporaryTables;
   private boolean settingsMayDiffer;
+  private boolean programsMayHaveRun;
   private @Nullable SQLFeatureNotSupportedException unknownZone;
   private volatile boolean sessionIsNew;
   private @Nullable Boolean locksMatchesOnly;
@@ -91,7 +92,16 @@ final class SessionState implements Host {
   /** The session under the newest catalog that is known. */
   View view() throws SQLException {
     forgetDoubtfulSettings();
+    if (programsMayHaveRun && routingView().cache.programsChangeSettings(this::askAboutPrograms)) {
+      forgetSettings();
+    }
+    programsMayHaveRun = false;
     return routingView();
+  }
+
+  private boolean askAboutPrograms() throws SQLException {
+    diagnostics.saveFromProbe();
+    return dialect.sessions().programsChangeSettings(raw);
   }
 
   /**
@@ -135,6 +145,7 @@ final class SessionState implements Host {
 
   void apply(Routed.Part part) {
     Set<Routed.Effect> effects = part.effects();
+    programsMayHaveRun = true;
     transactions.noteBegun(part.beginsWithoutSnapshot());
     if (!part.readsOrWritesRows()) {
       transactions.mayHaveChanged();
@@ -206,6 +217,7 @@ final class SessionState implements Host {
   }
 
   void enter() throws SQLException {
+    programsMayHaveRun = true;
     if (options.client().sessionMayBeNew() || sessionIsNew) {
       sessionIsNew = false;
       forgetSettings();

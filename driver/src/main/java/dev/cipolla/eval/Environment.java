@@ -28,6 +28,11 @@ public record Environment(
   /** The mode under an unusual default_collation_for_utf8mb4. */
   public static final String OTHER_UTF8MB4 = "DEFAULT_COLLATION_FOR_UTF8MB4";
 
+  /**
+   * The mode in which the server reads or sends text in another character set than the client's.
+   */
+  public static final String RECODED = "RECODED_TEXT";
+
   /** The mode in which NULL for a TIMESTAMP NOT NULL means the current time. */
   public static final String NULL_IS_NOW = "NULL_IS_NOW";
 

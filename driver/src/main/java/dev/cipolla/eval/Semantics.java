@@ -39,6 +39,28 @@ public interface Semantics {
     return Map.of();
   }
 
+  /** As {@link #guards}, for two values that meet in an IN list of several rows. */
+  default Map<Integer, Conversion> rowListGuards(SqlType left, SqlType right) {
+    return Map.of();
+  }
+
+  /** As {@link #guards}, for a parameter that is stored in a column; null if none is needed. */
+  default @Nullable Conversion parameterGuard(SqlType parameter, SqlType column) {
+    return null;
+  }
+
+  /** Whether the database can lose or keep a row when it reads EXCEPT or INTERSECT as a table. */
+  default boolean misreadsDerivedSets() {
+    return false;
+  }
+
+  /**
+   * Whether an upsert counts NULL assigned over NULL as a change, in a column with this default.
+   */
+  default boolean countsNullOverNull(SqlType column, Object defaultValue) {
+    return false;
+  }
+
   /** The type of a subquery that is used as a value. */
   default SqlType ofSubquery(SqlType output) {
     return output;

@@ -8,6 +8,7 @@ import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs INSERT and REPLACE, in as few statements as will hold the rows. */
@@ -18,10 +19,14 @@ final class Inserter {
   /** A longer UNION takes MySQL a long time to resolve. */
   private static final int MAX_SELECTS = 255;
 
-  private final Write.Insert insert;
+  private static final Set<Integer> BAD_ROW =
+      Set.of(1048, 1264, 1265, 1292, 1364, 1366, 1406, 3819);
+
+  private final Upserter.Care care;
+  private Write.Insert insert;
   private final Execution first;
   private final Server server;
-  private final @Nullable Upserter upserter;
+  private @Nullable Upserter upserter;
   private final CellReuse reuse = new CellReuse();
   private final List<CommandBuilder.Part> rows = new ArrayList<>();
   private final List<BigInteger> keys = new ArrayList<>();
@@ -36,8 +41,13 @@ final class Inserter {
     this.insert = insertOf(first);
     this.first = first;
     this.server = first.host().server();
+    this.care = care;
+    this.upserter = newUpserter();
+  }
+
+  private @Nullable Upserter newUpserter() {
     Write.Upsert upsert = insert.upsert();
-    this.upserter = upsert == null ? null : new Upserter(upsert, care, this::sendPart);
+    return upsert == null ? null : new Upserter(upsert, care, this::sendPart);
   }
 
   private static Write.Insert insertOf(Execution execution) {
@@ -115,15 +125,36 @@ final class Inserter {
 
   private void addRows(Execution execution) throws SQLException {
     Write.Insert own = insertOf(execution);
+    // A NULL among a batch's values can decide who makes the upsert's assignments.
+    if ((own.upsert() == null) != (upserter == null)) {
+      sendPart();
+      insert = own;
+      upserter = newUpserter();
+    }
     for (Write.Fed fed : own.rows()) {
-      try (Feeding feeding = new Feeding(fed.feed(), execution, rowsRead)) {
+      try (Feeding feeding = inTurn(own, () -> new Feeding(fed.feed(), execution, rowsRead))) {
         rowsRead += feeding.count();
         while (feeding.next()) {
-          if (Feeding.passes(fed.checks(), own.ignoresErrors(), execution)) {
+          if (inTurn(own, () -> Feeding.passes(fed.checks(), own.ignoresErrors(), execution))) {
             addRow(own, fed.sql(), execution);
           }
         }
       }
+    }
+  }
+
+  /**
+   * The database stops at the first bad row. So before a row's own error, the server gets the rows
+   * above it, and can report a duplicate among them. The caller undoes them.
+   */
+  private <T> T inTurn(Write.Insert own, Context.Loader<T> step) throws SQLException {
+    try {
+      return step.load();
+    } catch (SQLException e) {
+      if (!reads(own) && BAD_ROW.contains(e.getErrorCode())) {
+        sendPart();
+      }
+      throw e;
     }
   }
 
@@ -221,7 +252,7 @@ final class Inserter {
     size = 0;
     reuse.sent();
     if (upserter != null) {
-      upserter.sent();
+      count += upserter.sent();
     }
   }
 }

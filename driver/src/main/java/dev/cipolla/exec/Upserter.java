@@ -57,6 +57,7 @@ final class Upserter {
   private final Flush flush;
   private final MetRows<Changed> rows = new MetRows<>();
   private boolean lastEndsStatement;
+  private long uncounted;
 
   Upserter(Write.Upsert plan, Care care, Flush flush) {
     this.care = care;
@@ -104,6 +105,7 @@ final class Upserter {
     edits.add(
         RowEdit.of(
             plan.target(), CommandBuilder.Part.of(key.branch().match(), execution), execution));
+    count(plan, execution);
     return true;
   }
 
@@ -187,6 +189,7 @@ final class Upserter {
 
   private void record(Write.Upsert plan, Changed row, RowEdit edit, Execution execution) {
     edits.add(edit);
+    count(plan, execution);
     row.earlier.add(Rows.identity(values(plan, Write.Followed::before, execution)));
     row.values = values(plan, Write.Followed::after, execution);
     for (int i = 0; i < edit.values().size(); i++) {
@@ -211,10 +214,19 @@ final class Upserter {
     return values;
   }
 
-  /** Call when a statement has been sent. */
-  void sent() {
+  private void count(Write.Upsert plan, Execution execution) {
+    if (plan.uncountedSlot() >= 0 && Rows.isTrue(execution.parameter(plan.uncountedSlot()))) {
+      uncounted++;
+    }
+  }
+
+  /** Call when a statement has been sent. Gives what to add to the server's count. */
+  long sent() {
+    long missing = uncounted;
+    uncounted = 0;
     edits.clear();
     rows.clear();
     lastEndsStatement = false;
+    return missing;
   }
 }

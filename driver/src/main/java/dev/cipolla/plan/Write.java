@@ -60,6 +60,7 @@ public sealed interface Write extends Plan.Action {
    *     the values that the driver has {@code followed}; null if those are not enough
    * @param keyChanges pairs of slots that differ if the assignments change a unique key
    * @param movesKeys whether they may do so unseen
+   * @param uncountedSlot true for a row that the server will count one too low; -1 if there is none
    */
   record Upsert(
       UniqueKeys keys,
@@ -69,7 +70,8 @@ public sealed interface Write extends Plan.Action {
       @Nullable Feed again,
       List<Followed> followed,
       List<List<Integer>> keyChanges,
-      boolean movesKeys) {}
+      boolean movesKeys,
+      int uncountedSlot) {}
 
   /**
    * An upsert's way with the row that it meets in one key.

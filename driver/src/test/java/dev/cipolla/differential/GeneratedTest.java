@@ -3,14 +3,15 @@ package dev.cipolla.differential;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.cipolla.testkit.MySqlServer;
 import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,7 +30,7 @@ class GeneratedTest {
   /** The refusals that are right, each for a statement to which MySQL has more than one answer. */
   private static final Pattern EXPECTED_REFUSAL =
       Pattern.compile(
-          "(?s).*extra: +\\[error 0A000 0]\\n  message: Cipolla refuses to compare ("
+          "(?s).*extra: +\\[error 0A000 0]\\n  message: Cipolla refuses (to compare ("
               + String.join(
                   "|",
                   "a number of more than 15 digits with text or a DOUBLE",
@@ -39,19 +40,31 @@ class GeneratedTest {
                   "a TIME with a list of texts under useServerPrepStmts",
                   "an indexed ENUM or SET in MIN or MAX",
                   "a BIGINT UNSIGNED with a negative number",
-                  "a row of columns from both sides of an outer join")
-              + "), where[^\\n]*");
+                  "a row of columns from both sides of an outer join",
+                  "an indexed number with a computed one that has more decimals",
+                  "the largest value of a DECIMAL with a wider number")
+              + "), where|a DELETE from t0 that reads t1, which its foreign keys change"
+              + "|a negative integer for an unsigned column under useServerPrepStmts)[^\\n]*");
 
-  /** The statements of the usual seeds that are known to differ. Any other difference fails. */
-  private static final Set<String> KNOWN_DIFFERENCES =
-      Set.of(
-          // The server counts an upsert from NULL to NULL as a change if the column has a default.
-          "2/30",
-          // A small unsigned integer has another class after a temporary table, or in MariaDB's
-          // UNION.
-          MySqlServer.isMariaDb() ? "5/40" : "5/17",
-          // MySQL cuts short what REPLACE makes of constants in a UNION.
-          "6/28");
+  /** What became of a statement. All but the first three fail the test. */
+  private enum Verdict {
+    SAME,
+    SAME_UNDER_ANOTHER_PLAN,
+    EXPECTED_REFUSAL,
+    OTHER_REFUSAL,
+    OTHER_ERROR,
+    ERROR_ON_ONE_SIDE,
+    OTHER_WRITE,
+    OTHER_READ,
+    LEAK
+  }
+
+  private static final Map<Verdict, Integer> COUNTS = new EnumMap<>(Verdict.class);
+
+  @AfterAll
+  static void printCounts() {
+    System.out.println("Generated statements: " + COUNTS);
+  }
 
   static IntStream seeds() {
     String[] range = System.getProperty("seeds", "1-6").split("-");
@@ -81,9 +94,13 @@ class GeneratedTest {
                 ? queries.probe(writes.next(dice.pick(schema.tables)), false, false)
                 : queries.next();
         String difference = write ? write(twins, probe, schema, dice) : twins.difference(probe);
-        if (!difference.isEmpty()
-            && !EXPECTED_REFUSAL.matcher(difference).matches()
-            && !(KNOWN_DIFFERENCES.contains(seed + "/" + i) && !difference.contains("leaked"))) {
+        Verdict verdict = verdict(difference, write);
+        if (verdict == Verdict.OTHER_READ
+            && new OtherPlans(twins, schema).giveDriversAnswer(probe)) {
+          verdict = Verdict.SAME_UNDER_ANOTHER_PLAN;
+        }
+        COUNTS.merge(verdict, 1, Integer::sum);
+        if (verdict.compareTo(Verdict.EXPECTED_REFUSAL) > 0) {
           failures.add("seed " + seed + ", statement " + i + ": " + probe + difference);
         }
       }
@@ -92,6 +109,23 @@ class GeneratedTest {
       failures.add(schema.policy() + String.join(";\n", schema.setup));
     }
     return failures;
+  }
+
+  private static Verdict verdict(String difference, boolean write) {
+    boolean plainFails = difference.contains("missing: [error ");
+    boolean driverFails = difference.contains("extra:   [error ");
+    if (difference.isEmpty()) {
+      return Verdict.SAME;
+    } else if (difference.contains("leaked:")) {
+      return Verdict.LEAK;
+    } else if (difference.contains("[error 0A000 ")) {
+      return EXPECTED_REFUSAL.matcher(difference).matches()
+          ? Verdict.EXPECTED_REFUSAL
+          : Verdict.OTHER_REFUSAL;
+    } else if (plainFails || driverFails) {
+      return plainFails && driverFails ? Verdict.OTHER_ERROR : Verdict.ERROR_ON_ONE_SIDE;
+    }
+    return write ? Verdict.OTHER_WRITE : Verdict.OTHER_READ;
   }
 
   /** Compares the tables too. A write that differs is undone, so that it fails no later one. */

@@ -31,6 +31,7 @@ final class RandomSchema {
   }
 
   static final int ROWS = 14;
+  static final String VIEW = "SELECT * FROM t0 WHERE c00 IS NULL OR c00 <> 2";
   private static final int DATA_COLUMNS = 6;
 
   final List<Relation> tables = new ArrayList<>();
@@ -52,7 +53,7 @@ final class RandomSchema {
       policy.append("joins:\n  - ").append(joinable).append('\n');
     }
     view = new Relation("v", tables.get(0).fields());
-    setup.add("CREATE VIEW v AS SELECT * FROM t0 WHERE c00 IS NULL OR c00 <> 2");
+    setup.add("CREATE VIEW v AS " + VIEW);
   }
 
   String policy() {

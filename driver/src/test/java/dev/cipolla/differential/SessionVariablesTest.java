@@ -131,4 +131,27 @@ class SessionVariablesTest extends TwinsSuite {
           () -> twins.refused("SELECT note FROM t"));
     }
   }
+
+  @Test
+  void aFunctionOrTriggerMaySetOne() {
+    twins.run(
+        "CREATE FUNCTION use_weeks(n INT) RETURNS INT NO SQL BEGIN SET default_week_format = n; RETURN n; END",
+        WEEKS,
+        "SELECT use_weeks(3)",
+        WEEKS,
+        "DROP FUNCTION use_weeks",
+        "CREATE TRIGGER on_change AFTER UPDATE ON t FOR EACH ROW CALL weeks(0)",
+        WEEKS,
+        "UPDATE t SET x = 1 WHERE id = 1",
+        WEEKS,
+        "DROP TRIGGER on_change");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"character_set_client", "character_set_results"})
+  void recodedTextIsRefused(String variable) {
+    twins.run("SET @before = @@" + variable, "SET " + variable + " = latin1");
+    twins.refused("SELECT note FROM t");
+    twins.run("SET " + variable + " = @before", "SELECT note FROM t");
+  }
 }

@@ -61,7 +61,9 @@ final class ControlFunctions {
 
   private static SqlType nullIfType(SqlType type, MySqlRules rules) throws SQLException {
     if (!rules.isMariaDb() && (Family.of(type).isTemporal() || type.kind() == Kind.YEAR)) {
-      return Types.facade(rules.text(Types.width(type)));
+      // A year's text reads as the number that it is.
+      SqlType text = rules.text(Types.width(type));
+      return type.kind() == Kind.YEAR ? text : Types.facade(text);
     }
     return type.members().isEmpty() && type.kind() != Kind.TINYINT
         ? type

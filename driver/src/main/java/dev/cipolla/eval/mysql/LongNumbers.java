@@ -1,5 +1,6 @@
 package dev.cipolla.eval.mysql;
 
+import dev.cipolla.eval.Conversion;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.eval.Operand;
@@ -143,18 +144,47 @@ final class LongNumbers {
   /** Refuses a value that a double would change. */
   static Cast keptByDouble() {
     return (value, context) -> {
-      BigDecimal exact =
-          value instanceof String text
-              ? NumberText.of(text, false).decimal()
-              : value instanceof Number && !(value instanceof Double)
-                  ? Numbers.decimal(value)
-                  : BigDecimal.ZERO;
+      BigDecimal exact = value instanceof Double ? BigDecimal.ZERO : exact(value);
       if (Double.isFinite(exact.doubleValue())
           && Text.shortest(exact.doubleValue()).compareTo(exact) != 0) {
         throw undecided();
       }
       return value;
     };
+  }
+
+  /** A number or text as a decimal; zero for anything else. */
+  static BigDecimal exact(Object value) throws SQLException {
+    if (value instanceof String text) {
+      return NumberText.of(text, false).decimal();
+    }
+    return value instanceof Double real
+        ? Text.shortest(real)
+        : value instanceof Number ? Numbers.decimal(value) : BigDecimal.ZERO;
+  }
+
+  /** Refuses a value that a double would change, or whose double other integers have too. */
+  static Cast shortAsDouble() {
+    return keptByDouble()
+        .then(
+            (value, context) -> {
+              if (Math.abs(exact(value).doubleValue()) >= 0x1p53) {
+                throw undecided();
+              }
+              return value;
+            });
+  }
+
+  /** The checks, by side, under which comparing as doubles is the same as comparing exactly. */
+  static Map<Integer, Conversion> asDoubles(SqlType left, SqlType right) {
+    if (!meet(left, right)) {
+      return Map.of();
+    }
+    int number = isLong(left) ? 0 : 1;
+    Conversion check = shortAsDouble().orNull();
+    return (number == 0 ? left : right).scale() == 0
+        ? Map.of(1 - number, check)
+        : Map.of(1 - number, check, number, keptByDouble().orNull());
   }
 
   static boolean meet(SqlType left, SqlType right) {

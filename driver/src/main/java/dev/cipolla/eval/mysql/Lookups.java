@@ -7,9 +7,11 @@ import dev.cipolla.eval.Operand;
 import dev.cipolla.eval.common.Call;
 import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Fractions;
+import dev.cipolla.eval.common.Numbers;
 import dev.cipolla.sql.Op;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
+import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -60,12 +62,22 @@ final class Lookups {
     boolean wraps = mayWrapNegatives(call, rules);
     boolean rounds = mayRound(call.name(), writes, rules);
     boolean asDouble = LongNumbers.mayMeetAsDouble(call, rules);
+    boolean typedByServer =
+        rules.mode(Environment.SERVER_PREPARES)
+            && LongNumbers.reading(call, rules) == LongNumbers.Reading.EITHER;
     for (int i = 0; i < call.size(); i++) {
-      Cast guard = rounds || timesVary ? timeGuard(call, i, timesVary, rules) : null;
+      Cast guard =
+          rounds || timesVary || hasNumberBound(call) ? timeGuard(call, i, timesVary, rules) : null;
       if (asDouble && LongNumbers.isInexact(call.type(i))) {
         guard = (value, context) -> LongNumbers.guard(value);
       } else if (wraps && i > 0 && call.type(i).kind().isInteger()) {
         guard = (value, context) -> notNegative(value);
+      } else if (typedByServer
+          && call.operands().get(i).isConstant()
+          && Family.of(call.type(i)).isString()) {
+        guard = LongNumbers.shortAsDouble();
+      } else if (guard == null && writes && call.name().equals(Op.EQ) && !rules.isMariaDb()) {
+        guard = numberGuard(call.operands().get(i), call.operands().get(1 - i));
       }
       if (guard != null) {
         guards.put(i, guard.orNull());
@@ -108,6 +120,64 @@ final class Lookups {
                 .anyMatch(type -> !type.kind().isInteger() && type.kind() != Kind.NULL));
   }
 
+  /** MySQL types such a parameter by its column, and so reads its bits as an unsigned number. */
+  static @Nullable Conversion parameterGuard(SqlType parameter, SqlType column, MySqlRules rules) {
+    if (rules.isMariaDb()
+        || !rules.mode(Environment.SERVER_PREPARES)
+        || !parameter.kind().isInteger()
+        || !column.kind().isInteger()
+        || !column.unsigned()) {
+      return null;
+    }
+    return (value, context) -> {
+      if (value instanceof Long number && number < 0) {
+        throw Errors.refusal(
+            "a negative integer for an unsigned column under useServerPrepStmts, which the database may store as a large one",
+            "Pass a number in the column's range.");
+      }
+      return value;
+    };
+  }
+
+  /**
+   * In an equality, a lookup rounds a computed value to the column's decimals, and a hash join cuts
+   * a number that is too large for a DECIMAL down to the largest that fits.
+   */
+  private static @Nullable Cast numberGuard(Operand own, Operand other) {
+    SqlType type = own.type();
+    SqlType partner = other.type();
+    if (!Family.of(partner).isExact() || own.isLiteral() || other.isConstant()) {
+      return null;
+    }
+    if (other.isIndexed()
+        && !own.isColumn()
+        && (LongNumbers.isInexact(type)
+            || (type.kind() == Kind.DECIMAL && type.scale() > partner.scale()))) {
+      return (value, context) -> {
+        if (LongNumbers.exact(value).stripTrailingZeros().scale() > partner.scale()) {
+          throw dependsOnPlan(
+              "an indexed number with a computed one that has more decimals",
+              "ROUND the value, or use < and >.");
+        }
+        return value;
+      };
+    }
+    long digits =
+        Math.max(type.length(), Types.wholeDigits(partner) + partner.scale()) - type.scale();
+    if (type.kind() != Kind.DECIMAL || own.isConstant() || digits >= Types.wholeDigits(partner)) {
+      return null;
+    }
+    BigDecimal largest =
+        BigDecimal.TEN.pow((int) digits).subtract(BigDecimal.ONE.movePointLeft(type.scale()));
+    return (value, context) -> {
+      if (Numbers.decimal(value).abs().compareTo(largest) == 0) {
+        throw dependsOnPlan(
+            "the largest value of a DECIMAL with a wider number", "CAST both to one type.");
+      }
+      return value;
+    };
+  }
+
   private static Object notNegative(Object value) throws SQLException {
     if (value instanceof Long number && number < 0) {
       throw dependsOnPlan("a BIGINT UNSIGNED with a negative number", "Leave that number out.");
@@ -129,7 +199,8 @@ final class Lookups {
     boolean mayBeFiner =
         (Family.of(own).isString() && !rounded)
             || (Family.of(own).isTemporal() && own.scale() > column.scale());
-    if ((other.isIndexed() || (timesVary && other.isColumn() && column.kind() == Kind.TIME))
+    boolean withoutIndex = (timesVary && column.kind() == Kind.TIME) || hasNumberBound(call);
+    if ((other.isIndexed() || (withoutIndex && other.isColumn()))
         && Family.of(column).isTemporal()
         && mayBeFiner) {
       return (value, context) -> {
@@ -142,6 +213,13 @@ final class Lookups {
       };
     }
     return null;
+  }
+
+  /** Beside a number, MySQL stores both bounds of a date in the column's type. */
+  private static boolean hasNumberBound(Call call) {
+    return call.name().equals(Op.BETWEEN)
+        && Family.of(call.type(0)) == Family.MOMENT
+        && call.types().stream().anyMatch(type -> Family.of(type).isNumber());
   }
 
   private static boolean mayRound(String test, boolean writes, MySqlRules rules) {

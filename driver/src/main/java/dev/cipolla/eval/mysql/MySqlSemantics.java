@@ -21,6 +21,7 @@ import dev.cipolla.value.Collations;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -71,6 +72,10 @@ public final class MySqlSemantics implements Semantics {
         throw Errors.refusal(
             "to work on protected tables under another default_collation_for_utf8mb4",
             "Set it to DEFAULT.");
+      } else if (mode.equals(Environment.RECODED)) {
+        throw Errors.refusal(
+            "to work on protected tables while character_set_client or character_set_results recodes text",
+            "Set them back, and choose a character set with characterEncoding in the URL.");
       } else if (!HONOURED_MODES.contains(mode)) {
         throw Errors.refusal(
             "to work on protected tables under the sql_mode " + mode,
@@ -119,6 +124,38 @@ public final class MySqlSemantics implements Semantics {
   public Map<Integer, Conversion> guards(String name, List<Operand> arguments, boolean writes)
       throws SQLException {
     return Lookups.guards(new Call(name, null, arguments), writes, rules);
+  }
+
+  @Override
+  public Map<Integer, Conversion> rowListGuards(SqlType left, SqlType right) {
+    return rules.isMariaDb() ? LongNumbers.asDoubles(left, right) : Map.of();
+  }
+
+  @Override
+  public @Nullable Conversion parameterGuard(SqlType parameter, SqlType column) {
+    return Lookups.parameterGuard(parameter, column, rules);
+  }
+
+  @Override
+  public boolean misreadsDerivedSets() {
+    return !rules.isMariaDb();
+  }
+
+  /** The server compares the bytes behind the NULLs: the default's before, and a zero's after. */
+  @Override
+  public boolean countsNullOverNull(SqlType column, Object defaultValue) {
+    if (defaultValue instanceof byte[] bytes) {
+      return bytes.length > 0
+          && ((Family.of(column).isString() && column.kind() != Kind.BINARY)
+              || new BigInteger(bytes).signum() != 0);
+    }
+    String text =
+        defaultValue instanceof BigDecimal exact ? exact.toPlainString() : defaultValue.toString();
+    if (!Family.of(column).isString()) {
+      return text.chars().anyMatch(digit -> digit >= '1' && digit <= '9');
+    }
+    return column.kind() == Kind.ENUM
+        || !(column.kind() == Kind.CHAR ? text.isBlank() : text.isEmpty());
   }
 
   /** An ENUM or SET leaves a subquery as text, which is read as a number by its digits. */

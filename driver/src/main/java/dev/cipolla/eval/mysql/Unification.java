@@ -72,14 +72,14 @@ final class Unification {
     return SqlType.of(kind).withUnsigned(unsigned);
   }
 
-  /** In MariaDB wide integers of mixed signs meet in DECIMAL, and NULL counts as signed. */
+  /** In MariaDB integers of mixed signs meet in DECIMAL, and NULL counts as signed. */
   private static SqlType mariaDbNumber(List<SqlType> types, SqlType merged) throws SQLException {
     long digits = types.stream().mapToLong(Types::wholeDigits).max().orElse(0);
     if (has(types, Kind.YEAR) || (merged.unsigned() && has(types, Kind.NULL))) {
       throw Unknown.operands();
     } else if (merged.kind() == Kind.FLOAT && has(types, Kind.BIGINT)) {
       return Types.real(merged.scale());
-    } else if (merged.kind() == Kind.BIGINT
+    } else if (merged.kind().isInteger()
         && !merged.unsigned()
         && types.stream().anyMatch(SqlType::unsigned)) {
       return Types.decimal(digits, 0);

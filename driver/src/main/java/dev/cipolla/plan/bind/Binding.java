@@ -18,6 +18,7 @@ import dev.cipolla.schema.Definer;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Op;
+import dev.cipolla.sql.Query;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
@@ -151,6 +152,12 @@ public final class Binding {
     return new Term.Parameter(index, semantics.constantType(inputs.values().get(index).type()));
   }
 
+  /** Whether it is a value of the statement's own, and neither a variable nor a slot. */
+  public boolean isPassed(Term.Parameter parameter) {
+    return parameter.index() < inputs.values().size()
+        && !inputs.variables().containsValue(parameter.index());
+  }
+
   public @Nullable Term variable(String name) {
     Integer index = inputs.variables().get(name.toLowerCase(Locale.ROOT));
     return index == null ? null : new Term.Parameter(index, inputs.values().get(index).type());
@@ -178,30 +185,18 @@ public final class Binding {
     Term.Call call = call(name, null, operands, filters);
     // The server plans the rewritten statement afresh, so a write checks its plain columns too.
     // A literal that was lifted out reaches it as a parameter, which it reads otherwise beside a
-    // TIME.
+    // TIME or a long number.
+    boolean prepares = schemas.environment().modes().contains(Environment.SERVER_PREPARES);
     boolean timeParameters =
-        schemas.environment().modes().contains(Environment.SERVER_PREPARES)
-            && operands.stream().anyMatch(operand -> operand.type().kind() == Kind.TIME);
-    if (!writes && !timeParameters && !secrets.anyProtected(operands)) {
+        prepares && operands.stream().anyMatch(operand -> operand.type().kind() == Kind.TIME);
+    if (!writes
+        && !timeParameters
+        && !secrets.anyProtected(operands)
+        && (!prepares || followsTypes(call))) {
       return call;
     }
-    List<Term> checked = new ArrayList<>(operands);
-    semantics
-        .guards(name, arguments(operands, filters), writes)
-        .forEach(
-            (index, guard) -> {
-              Term operand = operands.get(index);
-              Scalar.Compiler compiler =
-                  inputs ->
-                      (row, context) -> guard.apply(inputs.get(0).evaluate(row, context), context);
-              checked.set(
-                  index,
-                  new Term.Call(
-                      Term.Call.CHECKED,
-                      null,
-                      List.of(operand),
-                      new Scalar(operand.type(), compiler, true)));
-            });
+    List<Term> checked =
+        checked(operands, semantics.guards(name, arguments(operands, filters), writes));
     if (timeParameters && name.equals(Op.IN) && call.isComputable()) {
       // MySQL finds no TIME in a list of parameters.
       List<Term> equalities = new ArrayList<>();
@@ -211,6 +206,38 @@ public final class Binding {
       return connect(Op.OR, equalities);
     }
     return call.with(checked);
+  }
+
+  /** The terms, each under the check that has its index. */
+  static List<Term> checked(List<Term> terms, Map<Integer, Conversion> guards) {
+    List<Term> checked = new ArrayList<>(terms);
+    guards.forEach((index, guard) -> checked.set(index, checked(terms.get(index), guard)));
+    return checked;
+  }
+
+  public static Term checked(Term term, Conversion guard) {
+    Scalar.Compiler compiler =
+        inputs -> (row, context) -> guard.apply(inputs.get(0).evaluate(row, context), context);
+    return new Term.Call(
+        Term.Call.CHECKED, null, List.of(term), new Scalar(term.type(), compiler, true));
+  }
+
+  /** Refuses a write whose rows would depend on how the server reads this derived table. */
+  void checkDerived(Relation rows) throws SQLException {
+    if (writes && semantics.misreadsDerivedSets() && subtracts(rows)) {
+      throw Errors.refusal(
+          "a write that reads EXCEPT or INTERSECT as a table, of which the database can lose or keep a row",
+          "Use NOT EXISTS or EXISTS.");
+    }
+  }
+
+  private static boolean subtracts(Relation rows) {
+    if (rows instanceof Relation.Limit limit) {
+      return subtracts(limit.input());
+    } else if (rows instanceof Relation.Sort sort) {
+      return subtracts(sort.input());
+    }
+    return rows instanceof Relation.SetOperation set && set.kind() != Query.SetKind.UNION;
   }
 
   /** Whether the outcome of a test can be found from the types of its operands. */

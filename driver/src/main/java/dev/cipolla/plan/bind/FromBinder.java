@@ -209,6 +209,7 @@ public final class FromBinder {
 
   private Bound rename(Bound query, String table, String alias, List<String> names)
       throws SQLException {
+    binding.checkDerived(query.relation());
     Bound rows = kept(query);
     if (!names.isEmpty() && names.size() != rows.fields().size()) {
       throw Fault.COLUMN_LIST_COUNT.error(

@@ -298,6 +298,8 @@ public final class TermBinder {
       checkWidth(right.size(), left.size());
       if (left.size() == 1) {
         operands.addAll(right);
+      } else if (call.arguments().size() > 2) {
+        alternatives.add(compareListedRows(left, right, filters));
       } else {
         alternatives.add(
             compareRows(call.name().equals(Op.IN) ? Op.EQ : call.name(), left, right, filters));
@@ -341,6 +343,21 @@ public final class TermBinder {
     Term decided = binding.test(comparison.substring(0, 1), first, false);
     return binding.call(
         Op.OR, decided, binding.call(Op.AND, binding.test(Op.EQ, first, false), rest));
+  }
+
+  private Term compareListedRows(List<Term> left, List<Term> right, boolean filters)
+      throws SQLException {
+    List<Term> own = new ArrayList<>();
+    List<Term> listed = new ArrayList<>();
+    for (int i = 0; i < left.size(); i++) {
+      List<Term> pair =
+          Binding.checked(
+              List.of(left.get(i), right.get(i)),
+              binding.semantics().rowListGuards(left.get(i).type(), right.get(i).type()));
+      own.add(pair.get(0));
+      listed.add(pair.get(1));
+    }
+    return compareRows(Op.EQ, own, listed, filters);
   }
 
   /** The values of a row constructor or row subquery; any other expression is a row of one. */

@@ -145,7 +145,14 @@ public final class Renderer {
       return definition != null ? remote(definition) : outer(ref);
     }
     if (term instanceof Term.Subquery subquery) {
-      return new ServerSubquery(workspace, this, subquery).render();
+      return new ServerSubquery(workspace, this, subquery, false).render();
+    }
+    if (term.is(Op.NOT)
+        && term.operands().get(0) instanceof Term.Subquery any
+        && any.use() == Term.Use.ANY
+        && !any.comparison().equals(Op.EQ)) {
+      // MySQL gets an ANY wrong that is under two NOTs, as NOT (x > ALL ...) would put it.
+      return new ServerSubquery(workspace, this, any, true).render();
     }
     if (term.is(Term.Call.CHECKED)) {
       Term operand = term.operands().get(0);

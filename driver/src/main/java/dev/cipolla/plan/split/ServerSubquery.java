@@ -9,8 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Tries to leave a whole subquery to the server. */
-record ServerSubquery(Workspace workspace, Renderer outer, Term.Subquery subquery) {
+/**
+ * Tries to leave a whole subquery to the server.
+ *
+ * @param negated whether to write the opposite of its ANY, as ALL
+ */
+record ServerSubquery(
+    Workspace workspace, Renderer outer, Term.Subquery subquery, boolean negated) {
   @Nullable Remote render() throws SQLException {
     if (workspace.localSubqueries().contains(subquery)) {
       return null;
@@ -50,7 +55,11 @@ record ServerSubquery(Workspace workspace, Renderer outer, Term.Subquery subquer
       right.add(pair.right());
     }
     String operator =
-        subquery.comparison().equals(Op.EQ) ? " IN (" : " " + subquery.comparison() + " ANY (";
+        negated
+            ? " " + Terms.negated(subquery.comparison()) + " ALL ("
+            : subquery.comparison().equals(Op.EQ)
+                ? " IN ("
+                : " " + subquery.comparison() + " ANY (";
     String operand = left.size() == 1 ? left.get(0) : "(" + String.join(", ", left) + ")";
     return Remote.Clear.of("(" + operand + operator + stage.block().select(right) + "))");
   }

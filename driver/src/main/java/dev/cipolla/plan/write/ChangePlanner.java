@@ -216,6 +216,9 @@ public final class ChangePlanner {
       targets.add(Target.only(name, from));
     }
     bindClauses(delete.where(), delete.orderBy(), delete.limit());
+    if (workspace.queries().writesLikeMySql()) {
+      Cascades.check(new Relation.Filter(source.relation(), conditions), targets, binding);
+    }
     Table first = targets.get(0).table();
     Relation rows =
         rows(

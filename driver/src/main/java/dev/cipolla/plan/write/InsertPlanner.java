@@ -97,7 +97,8 @@ public final class InsertPlanner {
           "ON DUPLICATE KEY UPDATE through the view " + insert.table().name(),
           "Write to the table.");
     }
-    UpsertPlanner upsert = new UpsertPlanner(workspace, insert, scan, fields, selected, this::slot);
+    UpsertPlanner upsert =
+        new UpsertPlanner(workspace, insert, scan, fields, selected, rows, this::slot);
     List<Column> overwritten =
         insert.replace() && table.hiddenKey() == null ? table.columns() : upsert.copied();
     if (overwritten.stream().anyMatch(NewRow::isRandomised)) {

@@ -94,7 +94,22 @@ final class NewRow {
     return assign(
         column,
         source,
-        source != null ? source : defaultOf(column, column.isProtected() || isChecked(column)));
+        source != null
+            ? guarded(column, source)
+            : defaultOf(column, column.isProtected() || isChecked(column)));
+  }
+
+  private Term guarded(Column column, Term source) {
+    // INSERT ... SELECT gives a parameter under a name.
+    Term value =
+        source instanceof Term.Ref ref && ref.symbol().sources().size() == 1
+            ? ref.symbol().sources().get(0)
+            : source;
+    Conversion guard =
+        value instanceof Term.Parameter parameter && binding.isPassed(parameter)
+            ? binding.semantics().parameterGuard(source.type(), column.type())
+            : null;
+    return guard == null ? source : Binding.checked(source, guard);
   }
 
   /** As {@link #assign}; with {@code mayBeRead}, a later assignment may need a default's value. */

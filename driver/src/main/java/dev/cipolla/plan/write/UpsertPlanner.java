@@ -63,6 +63,7 @@ final class UpsertPlanner {
       Relation.Scan scan,
       List<Field> fields,
       List<Field> selected,
+      List<NewRow> newRows,
       Function<Column, Term.Parameter> incomingSlot)
       throws SQLException {
     this.workspace = workspace;
@@ -87,7 +88,21 @@ final class UpsertPlanner {
     }
     row.checkNothingLeaks();
     needsDriver =
-        scan.table().isProtected() && !insert.onDuplicate().isEmpty() && !serverSuffices();
+        scan.table().isProtected()
+            && !insert.onDuplicate().isEmpty()
+            && (!serverSuffices() || mayCopyCountedNull(newRows));
+  }
+
+  private boolean mayCopyCountedNull(List<NewRow> newRows) throws SQLException {
+    NullOverNull nulls = new NullOverNull(scan, binding);
+    for (NewRow.Assigned value : row.assigned()) {
+      for (NewRow added : value.column().isProtected() ? newRows : List.<NewRow>of()) {
+        if (nulls.mayGet(value.column(), added)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private boolean serverSuffices() throws SQLException {
@@ -252,6 +267,8 @@ final class UpsertPlanner {
       row.ignoreSubqueryErrors();
     }
     FeedBuilder feed = new FeedBuilder(workspace);
+    Term uncounted = new NullOverNull(scan, binding).uncounted(row);
+    int uncountedSlot = uncounted == null ? -1 : feed.slot(uncounted);
     List<Write.Setting> settings = new RowChange(workspace, scan, row).settings(renderer, feed);
     List<Write.Check> checks = NewRow.feed(row.checks(scan.columns()), feed);
     workspace.notes().sends(Targets.assignments("ON DUPLICATE KEY UPDATE ", settings));
@@ -295,7 +312,8 @@ final class UpsertPlanner {
         again,
         followed,
         keyChanges,
-        movesKeys);
+        movesKeys,
+        uncountedSlot);
   }
 
   private boolean isInUniqueKey(Column column) {

@@ -2,6 +2,7 @@ package dev.cipolla.admin;
 
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.schema.SchemaObject;
+import dev.cipolla.sql.Services;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -20,9 +21,20 @@ import org.jspecify.annotations.Nullable;
 interface BulkIo {
   static BulkIo of(Connection raw, Dialect dialect) throws SQLException {
     String product = raw.getMetaData().getDatabaseProductName();
-    return product.equals("MySQL") || product.equals("MariaDB")
-        ? new MySqlBulkIo()
-        : new StandardBulkIo(dialect, product.equals("H2"));
+    return Provider.INSTALLED.stream()
+        .filter(provider -> provider.serves(product))
+        .findFirst()
+        .map(provider -> provider.open(dialect))
+        .orElseGet(() -> new StandardBulkIo(dialect));
+  }
+
+  /** A service for a database that needs more than {@link StandardBulkIo}. */
+  interface Provider {
+    List<Provider> INSTALLED = Services.load(Provider.class);
+
+    boolean serves(String product);
+
+    BulkIo open(Dialect dialect);
   }
 
   /** Sets a session up for reading and creating definitions. */

@@ -103,7 +103,7 @@ public final class DatabaseCopy {
   }
 
   private static void checkTarget(Endpoint source, Endpoint target) throws SQLException {
-    if (source.dialect().syntax().flavor() != target.dialect().syntax().flavor()) {
+    if (!source.dialect().syntax().language().equals(target.dialect().syntax().language())) {
       throw Errors.refusal(
           "to copy between two kinds of database", "Give a target of the source's kind.");
     }

@@ -1,5 +1,6 @@
 package dev.cipolla.admin;
 
+import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.value.Kind;
@@ -224,5 +225,18 @@ final class MySqlBulkIo implements BulkIo {
     }
     // Adding the others after a spatial index would change the order of the definition.
     return table.contains("\n  SPATIAL KEY") ? Map.of() : indexes;
+  }
+
+  /** The service that opens it. */
+  public static final class Service implements BulkIo.Provider {
+    @Override
+    public boolean serves(String product) {
+      return product.equals("MySQL") || product.equals("MariaDB");
+    }
+
+    @Override
+    public BulkIo open(Dialect dialect) {
+      return new MySqlBulkIo();
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.cipolla.admin;
 
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Lexer;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Syntax;
@@ -60,7 +61,7 @@ public final class SqlScript {
   /** Takes a line, and gives the statements that it completes. */
   public List<Entry> add(String line, Syntax syntax) {
     lines++;
-    if (syntax.flavor() == Syntax.Flavor.ORACLE) {
+    if (syntax.has(Feature.SLASH_ENDS_STATEMENT)) {
       if (line.strip().equals("/")) {
         return finish(syntax);
       } else if (SQL_PLUS.matcher(line).matches() && holdsNoToken(pending.toString(), syntax)) {

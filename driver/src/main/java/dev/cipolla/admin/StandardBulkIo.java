@@ -1,7 +1,6 @@
 package dev.cipolla.admin;
 
 import dev.cipolla.dialect.Dialect;
-import dev.cipolla.dialect.Sql;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
@@ -16,15 +15,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** For databases whose JDBC drivers give every value exactly. */
-record StandardBulkIo(Dialect dialect, boolean h2) implements BulkIo {
+class StandardBulkIo implements BulkIo {
   private static final int FETCH_SIZE = 1000;
 
-  @Override
-  public void configure(Connection raw) throws SQLException {
-    if (h2) {
-      Sql.execute(raw, "SET LAZY_QUERY_EXECUTION TRUE");
-    }
+  private final Dialect dialect;
+
+  StandardBulkIo(Dialect dialect) {
+    this.dialect = dialect;
   }
+
+  @Override
+  public void configure(Connection raw) throws SQLException {}
 
   @Override
   public @Nullable String loadingSettings() {
@@ -74,7 +75,7 @@ record StandardBulkIo(Dialect dialect, boolean h2) implements BulkIo {
 
   @Override
   public String valuesClause() {
-    return h2 ? " OVERRIDING SYSTEM VALUE VALUES " : " VALUES ";
+    return " VALUES ";
   }
 
   @Override

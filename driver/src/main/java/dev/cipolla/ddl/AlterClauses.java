@@ -9,7 +9,6 @@ import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.TableOptions;
-import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
@@ -79,8 +78,8 @@ final class AlterClauses {
 
   private void read() throws SQLException {
     int start = tokens.position();
-    if (tokens.syntax().flavor() == Syntax.Flavor.ORACLE
-        && new OracleClauses(draft, tokens).read()) {
+    Optional<OwnDefinitions> own = OwnDefinitions.of(tokens.syntax());
+    if (own.isPresent() && own.get().readAlterClause(draft, tokens)) {
       return;
     }
     if (tokens.accept("ADD")) {

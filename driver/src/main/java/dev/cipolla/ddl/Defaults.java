@@ -47,7 +47,7 @@ final class Defaults {
     }
     Syntax syntax = ddl.dialect.syntax();
     Matcher now = NOW.matcher(sql);
-    if (now.matches() && syntax.isMySql()) {
+    if (now.matches() && ddl.dialect.schemas().checksDefaults()) {
       int digits =
           now.group(1) == null || now.group(1).isEmpty() ? 0 : Integer.parseInt(now.group(1));
       if ((column.type().kind() != Kind.DATETIME && column.type().kind() != Kind.TIMESTAMP)
@@ -66,7 +66,7 @@ final class Defaults {
     } catch (SQLException e) {
       throw Errors.REFUSED.equals(e.getSQLState()) ? e : invalid(column);
     }
-    if (value == null && !column.nullable() && syntax.isMySql()) {
+    if (value == null && !column.nullable() && ddl.dialect.schemas().checksDefaults()) {
       throw invalid(column);
     }
     if (value == null) {
@@ -150,7 +150,9 @@ final class Defaults {
             true);
       } catch (SQLException e) {
         boolean cut =
-            Fault.TOO_LONG.is(e) && from.kind() == Kind.VARCHAR && ddl.dialect.syntax().isMySql();
+            Fault.TOO_LONG.is(e)
+                && from.kind() == Kind.VARCHAR
+                && ddl.dialect.schemas().reportsShorteningAsTruncation();
         throw cut ? Fault.TRUNCATED.error("Data truncated for column '" + to.name() + "'") : e;
       }
     };

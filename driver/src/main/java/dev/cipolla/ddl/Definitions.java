@@ -1,19 +1,19 @@
 package dev.cipolla.ddl;
 
 import dev.cipolla.catalog.Catalog;
-import dev.cipolla.dialect.Sql;
 import dev.cipolla.dialect.SystemView;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.schema.Names;
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Shape;
-import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -44,7 +44,7 @@ public final class Definitions {
 
   /** Whether a statement that names nothing protected must come here all the same. */
   public static boolean takes(Shape shape, Catalog catalog) {
-    if (!shape.syntax().isMySql()
+    if (!shape.syntax().has(Feature.SHOW_STATEMENTS)
         || !(TAKEN.contains(shape.verb()) || shape.words().contains(SystemView.DATABASE))) {
       return false;
     }
@@ -72,8 +72,9 @@ public final class Definitions {
           "Write the value into the statement.");
     }
     runner.store().refresh(runner.raw());
-    if (shape.syntax().flavor() == Syntax.Flavor.ORACLE) {
-      return OracleDefinitions.run(runner, shape, control);
+    Optional<OwnDefinitions> own = OwnDefinitions.of(shape.syntax());
+    if (own.isPresent()) {
+      return own.get().run(runner, shape, control);
     }
     Request request = new Request(runner, shape, parameters, control);
     if (!COMMITTING.contains(shape.verb()) || request.tokens.peek(1).key().startsWith("TEMP")) {
@@ -82,21 +83,15 @@ public final class Definitions {
     // The server commits even for DDL that fails or changes nothing, which it may never see here.
     try {
       Result result = run(request);
-      commitOnMySql(runner);
+      runner.dialect().schemas().commitForDefinition(runner.raw());
       return result;
     } catch (SQLException e) {
       if (!Errors.REFUSED.equals(e.getSQLState())
           && e.getErrorCode() != SYNTAX_ERROR
           && runner.raw().isValid(0)) {
-        commitOnMySql(runner);
+        runner.dialect().schemas().commitForDefinition(runner.raw());
       }
       throw e;
-    }
-  }
-
-  private static void commitOnMySql(Runner runner) throws SQLException {
-    if (runner.dialect().syntax().isMySql()) {
-      Sql.execute(runner.raw(), "COMMIT AND NO CHAIN NO RELEASE");
     }
   }
 

@@ -5,7 +5,6 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
-import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -57,8 +56,8 @@ final class DraftKeys {
     for (Table.Index index : draft.added.indexes()) {
       if (!index.implicit() || writer.indexesForeignKeys()) {
         Table.Index added = resolve(index);
-        if (added.unique() && ddl.dialect.syntax().flavor() == Syntax.Flavor.ORACLE) {
-          // A key takes over the index that was made for it beforehand.
+        if (added.unique() && ddl.dialect.schemas().keysAdoptIndexes()) {
+
           all.removeIf(
               old ->
                   !old.primary()

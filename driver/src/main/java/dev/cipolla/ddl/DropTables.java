@@ -6,6 +6,7 @@ import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ final class DropTables {
     do {
       names.add(ddl.tableName(tokens));
     } while (tokens.accept(","));
-    boolean cascade = tokens.at("CASCADE") && !tokens.syntax().isMySql();
+    boolean cascade = tokens.at("CASCADE") && tokens.syntax().has(Feature.DROP_CASCADES);
     if (names.stream().anyMatch(Names::isCatalogTable)) {
       throw Errors.refusal(
           "to drop its catalog, which holds the keys to the data",

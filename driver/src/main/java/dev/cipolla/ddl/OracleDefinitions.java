@@ -6,6 +6,8 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Language;
+import dev.cipolla.sql.OracleLanguage;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
@@ -14,15 +16,24 @@ import java.util.List;
 import java.util.Set;
 
 /** The definitions that Oracle alone has, or spells in its own way. */
-final class OracleDefinitions {
+public final class OracleDefinitions implements OwnDefinitions {
   private static final Set<String> MODIFIERS =
       Set.of("OR", "REPLACE", "EDITIONABLE", "NONEDITIONABLE", "PUBLIC", "NO", "FORCE", "UNIQUE");
   private static final Set<String> UNSUPPORTED =
       Set.of("PACKAGE", "TYPE", "MATERIALIZED", "SYNONYM", "FUNCTION", "TRIGGER");
 
-  private OracleDefinitions() {}
+  @Override
+  public boolean serves(Language language) {
+    return language instanceof OracleLanguage;
+  }
 
-  static Result run(Runner runner, Shape shape, Control control) throws SQLException {
+  @Override
+  public boolean readAlterClause(Draft draft, Tokens tokens) throws SQLException {
+    return new OracleClauses(draft, tokens).read();
+  }
+
+  @Override
+  public Result run(Runner runner, Shape shape, Control control) throws SQLException {
     Tokens tokens = shape.tokens();
     String verb = tokens.next().key();
     while (MODIFIERS.contains(tokens.peek().key())) {

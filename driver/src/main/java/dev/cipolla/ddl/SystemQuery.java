@@ -13,6 +13,7 @@ import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
 import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.From;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Parser;
@@ -80,7 +81,9 @@ public final class SystemQuery {
   /** The views that the tokens name. */
   static List<SystemView> named(Tokens tokens) {
     List<SystemView> found = new ArrayList<>();
-    for (int i = 0; tokens.syntax().isMySql() && tokens.get(i).kind() != Token.Kind.END; i++) {
+    for (int i = 0;
+        tokens.syntax().has(Feature.SHOW_STATEMENTS) && tokens.get(i).kind() != Token.Kind.END;
+        i++) {
       if (isQualifier(tokens, i)) {
         SystemView.Part.named(tokens.get(i + 2).text()).ifPresent(part -> found.add(part.view()));
       }

@@ -3,6 +3,7 @@ package dev.cipolla.dialect;
 import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
+import dev.cipolla.sql.Services;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.SqlType;
@@ -13,6 +14,8 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One kind of database server. */
@@ -20,14 +23,17 @@ public interface Dialect {
   /** The dialect of a connection, or a refusal for an unknown database. */
   static Dialect of(Connection raw) throws SQLException {
     String product = raw.getMetaData().getDatabaseProductName();
-    return switch (product) {
-      case "MySQL", "MariaDB" -> MySqlDialect.of(raw);
-      case "H2" -> H2Dialect.of(raw);
-      case "Oracle" -> OracleDialect.of(raw);
-      default ->
-          throw Errors.refusal(
-              "the database " + product, "It works with MySQL, MariaDB, Oracle and H2.");
-    };
+    List<String> known = new ArrayList<>();
+    for (Provider provider : Provider.INSTALLED) {
+      if (provider.products().contains(product)) {
+        return provider.open(raw);
+      }
+      known.addAll(provider.products());
+    }
+    String last = known.remove(known.size() - 1);
+    throw Errors.refusal(
+        "the database " + product,
+        "It works with " + String.join(", ", known) + " and " + last + ".");
   }
 
   /** How SQL is read in the server's default mode. */
@@ -106,4 +112,30 @@ public interface Dialect {
   QueryDialect queries();
 
   SchemaDialect schemas();
+
+  /** Whether turning auto-commit back on is sure to commit. */
+  default boolean commitsWhenAutoCommitResumes() {
+    return true;
+  }
+
+  /** Whether an error that arises while rows are read needs {@link #translate} too. */
+  default boolean translatesRowErrors() {
+    return true;
+  }
+
+  /** Whether the server, when it prepares a statement, types each parameter by its place. */
+  default boolean typesParametersByPlace() {
+    return false;
+  }
+
+  /** A service that opens the dialect of some products. */
+  interface Provider {
+    List<Provider> INSTALLED = Services.load(Provider.class);
+
+    /** As {@link java.sql.DatabaseMetaData#getDatabaseProductName} gives them. */
+    List<String> products();
+
+    /** Refuses a version or a setting that the dialect does not follow. */
+    Dialect open(Connection raw) throws SQLException;
+  }
 }

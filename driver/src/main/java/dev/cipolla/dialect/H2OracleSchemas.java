@@ -62,4 +62,14 @@ final class H2OracleSchemas extends H2Schemas {
   public void installSums(Connection raw) {
     // As on Oracle, the driver adds.
   }
+
+  @Override
+  public String viewsQuery() {
+    return OracleSchemas.VIEWS_QUERY;
+  }
+
+  @Override
+  public boolean keysAdoptIndexes() {
+    return true;
+  }
 }

@@ -69,11 +69,6 @@ class H2Queries implements QueryDialect {
   }
 
   @Override
-  public boolean writesLikeMySql() {
-    return false;
-  }
-
-  @Override
   public String sum(String cell, String modulus) {
     return QueryDialect.super.sum(cell, bytes(modulus));
   }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Where MariaDB words a definition in its own way. */
-final class MariaDbListings extends Listings {
+final class MariaDbListings extends MySqlListings {
   MariaDbListings(DdlWriter writer) {
     super(writer);
   }

@@ -245,4 +245,14 @@ record MySqlDialect(
         ? Errors.retry("A table's storage has changed since this transaction began")
         : error;
   }
+
+  @Override
+  public boolean translatesRowErrors() {
+    return false;
+  }
+
+  @Override
+  public boolean typesParametersByPlace() {
+    return true;
+  }
 }

@@ -70,7 +70,7 @@ final class MySqlObjects {
             row.get(0).startsWith("PACKAGE")
                 ? SchemaObject.Kind.PROCEDURE
                 : SchemaObject.Kind.valueOf(row.get(0));
-        if (!ServerRoutines.isStandIn(row.get(2))) {
+        if (!MySqlServerRoutines.isStandIn(row.get(2))) {
           found.add(new SchemaObject(kind, row.get(1), row.get(1), row.get(2)));
         }
       }
@@ -86,7 +86,7 @@ final class MySqlObjects {
       throw Errors.denied(
           "This user may not read the definition of " + name,
           "Grant SHOW_ROUTINE, or connect as its definer.");
-    } else if (ServerRoutines.isStandIn(shown)) {
+    } else if (MySqlServerRoutines.isStandIn(shown)) {
       return;
     }
     objects.add(

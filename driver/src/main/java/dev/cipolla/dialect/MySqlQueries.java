@@ -4,11 +4,25 @@ import dev.cipolla.eval.Environment;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL's spelling and rules for queries. */
 class MySqlQueries implements QueryDialect {
+  private static final Set<QueryTrait> TRAITS =
+      EnumSet.of(
+          QueryTrait.ASSIGNS_IN_ORDER,
+          QueryTrait.JOINS_IN_WRITES,
+          QueryTrait.EDITS_ROWS_TOGETHER,
+          QueryTrait.REMEMBERS_INSERT_ID,
+          QueryTrait.RESERVES_KEYS_IN_BLOCKS,
+          QueryTrait.LOCKS_BY_KEY,
+          QueryTrait.CASCADES_ON_CHANGED_BYTES,
+          QueryTrait.ROW_COMPARISON_DEPENDS_ON_PLAN,
+          QueryTrait.CAST_TYPE_IGNORES_OPERAND);
+
   @Override
   public String anyValue(String sql) {
     return "ANY_VALUE(" + sql + ")";
@@ -103,7 +117,12 @@ class MySqlQueries implements QueryDialect {
   }
 
   @Override
-  public boolean writesLikeMySql() {
-    return true;
+  public boolean has(QueryTrait trait) {
+    return TRAITS.contains(trait);
+  }
+
+  @Override
+  public boolean writesMayReadTarget() {
+    return false;
   }
 }

@@ -270,12 +270,12 @@ public class MySqlSchemas implements SchemaDialect {
 
   @Override
   public Optional<Listings> listings() {
-    return Optional.of(new Listings(writer));
+    return Optional.of(new MySqlListings(writer));
   }
 
   @Override
   public Optional<ServerRoutines> routines(Connection raw) {
-    return Optional.of(new ServerRoutines(raw, shownSyntax()));
+    return Optional.of(new MySqlServerRoutines(raw, shownSyntax()));
   }
 
   @Override
@@ -295,5 +295,25 @@ public class MySqlSchemas implements SchemaDialect {
             "SELECT 1 FROM information_schema.routines WHERE routine_schema = DATABASE() AND routine_type = 'PROCEDURE' AND routine_name = ?",
             name)
         .isEmpty();
+  }
+
+  @Override
+  public String viewsQuery() {
+    return "SELECT TABLE_NAME, VIEW_DEFINITION FROM INFORMATION_SCHEMA.VIEWS WHERE TABLE_SCHEMA = DATABASE()";
+  }
+
+  @Override
+  public void commitForDefinition(Connection raw) throws SQLException {
+    Sql.execute(raw, "COMMIT AND NO CHAIN NO RELEASE");
+  }
+
+  @Override
+  public boolean checksDefaults() {
+    return true;
+  }
+
+  @Override
+  public boolean reportsShorteningAsTruncation() {
+    return true;
   }
 }

@@ -165,4 +165,10 @@ record OracleDialect(@Nullable Dialect h2, SchemaDialect schemas, QueryDialect q
             ? Fault.TOO_LONG.error(String.valueOf(error.getMessage()))
             : error);
   }
+
+  /** With ojdbc that depends on a connection property. */
+  @Override
+  public boolean commitsWhenAutoCommitResumes() {
+    return false;
+  }
 }

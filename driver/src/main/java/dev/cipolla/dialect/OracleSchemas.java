@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How Oracle describes tables, from its data dictionary. */
 final class OracleSchemas implements SchemaDialect {
+  static final String VIEWS_QUERY = "SELECT view_name, text FROM user_views";
+
   /** Stands in for a collation, to carry NLS_LENGTH_SEMANTICS=CHAR to the types of new columns. */
   private static final String IN_CHARACTERS = "characters";
 
@@ -265,5 +267,15 @@ final class OracleSchemas implements SchemaDialect {
   @Override
   public ChangeSupport changes() {
     return new OracleChanges();
+  }
+
+  @Override
+  public String viewsQuery() {
+    return VIEWS_QUERY;
+  }
+
+  @Override
+  public boolean keysAdoptIndexes() {
+    return true;
   }
 }

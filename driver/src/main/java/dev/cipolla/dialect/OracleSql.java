@@ -160,9 +160,4 @@ class OracleSql implements QueryDialect {
   public SqlType rankType() {
     return SqlType.BIGINT;
   }
-
-  @Override
-  public boolean writesLikeMySql() {
-    return false;
-  }
 }

@@ -100,7 +100,7 @@ public interface QueryDialect {
 
   /** Whether a subquery of a write may read the table being written. */
   default boolean writesMayReadTarget() {
-    return !writesLikeMySql();
+    return true;
   }
 
   /** Whether UPDATE IGNORE counts a row that it leaves alone because of a CHECK as found. */
@@ -108,11 +108,17 @@ public interface QueryDialect {
     return true;
   }
 
+  default boolean has(QueryTrait trait) {
+    return false;
+  }
+
   /**
    * Whether writes follow MySQL: several tables, ORDER BY and LIMIT in UPDATE and DELETE, and
    * assignments that see the ones before them.
    */
-  boolean writesLikeMySql();
+  default boolean writesLikeMySql() {
+    return has(QueryTrait.JOINS_IN_WRITES);
+  }
 
   /** The aggregate that multiplies Paillier ciphertexts. */
   default String sum(String cell, String modulus) {

@@ -85,4 +85,30 @@ public interface SchemaDialect {
   CatalogTable catalogTable();
 
   ChangeSupport changes();
+
+  /** The query for the name and the SQL of each view in the connection's database. */
+  default String viewsQuery() {
+    return "SELECT TABLE_NAME, VIEW_DEFINITION FROM INFORMATION_SCHEMA.VIEWS WHERE TABLE_SCHEMA = CURRENT_SCHEMA";
+  }
+
+  /** Commits as the server does for a definition, even one that fails or changes nothing. */
+  default void commitForDefinition(Connection raw) throws SQLException {}
+
+  /**
+   * Whether a default is rejected at once if it is NULL for NOT NULL, or the time in another
+   * precision.
+   */
+  default boolean checksDefaults() {
+    return false;
+  }
+
+  /** Whether shortening a VARCHAR below its values reports them as truncated, not as too long. */
+  default boolean reportsShorteningAsTruncation() {
+    return false;
+  }
+
+  /** Whether a new key takes over the index that was made for it beforehand. */
+  default boolean keysAdoptIndexes() {
+    return false;
+  }
 }

@@ -380,7 +380,7 @@ final class EngineSession implements Session {
           !Executor.keepsRowCounts(plan)
               || control.mark().timesAsked() != start.timesAsked()
               || state.transactions().started() != before;
-      return List.of(dialect.syntax().isMySql() ? result : TranslatedRows.of(result, dialect));
+      return List.of(dialect.translatesRowErrors() ? TranslatedRows.of(result, dialect) : result);
     }
     if (sets.size() > 1) {
       throw Errors.retry("The table has ceased to be protected");

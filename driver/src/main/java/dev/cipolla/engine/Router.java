@@ -6,14 +6,14 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.plan.Schemas;
 import dev.cipolla.plan.bind.Mentions;
-import dev.cipolla.routine.PlSql;
+import dev.cipolla.routine.Procedures;
 import dev.cipolla.schema.Names;
 import dev.cipolla.sql.EmbeddedSql;
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.From;
 import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Statement;
-import dev.cipolla.sql.Syntax;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -80,12 +80,14 @@ record Router(PlanCache cache, Schemas schemas) {
     }
     checkAllowed(shape);
     Set<Routed.Effect> effects = effects(shape);
-    boolean oracle = shape.syntax().flavor() == Syntax.Flavor.ORACLE;
+
     Catalog catalog = cache.catalog();
     Optional<String> guarded = shape.words().stream().filter(catalog::guards).findFirst();
     boolean listsCatalog =
         verb.equals("SHOW") && shape.words().contains("tables") && !shape.words().contains("open");
-    boolean namesOnly = HARMLESS.contains(verb) || (oracle && verb.equals("LOCK"));
+    boolean namesOnly =
+        HARMLESS.contains(verb)
+            || (verb.equals("LOCK") && shape.syntax().has(Feature.LOCK_NAMES_ONLY));
     if (guarded.isPresent()
         && (namesOnly || DESCRIBING.contains(verb) || DEFINING.contains(verb))) {
       checkSubqueries(shape);
@@ -93,7 +95,7 @@ record Router(PlanCache cache, Schemas schemas) {
     if ((guarded.isEmpty() && !listsCatalog) || namesOnly) {
       return new Routed.Part(shape, Routed.Route.UNCHANGED, null, effects);
     }
-    if (PlSql.takes(shape)) {
+    if (Procedures.isBlock(shape)) {
       return new Routed.Part(shape, Routed.Route.PROCEDURE, null, effects);
     }
     if (PLANNED.contains(verb)) {
@@ -120,7 +122,7 @@ record Router(PlanCache cache, Schemas schemas) {
     }
     if (DEFINING.contains(verb)
         || DESCRIBING.contains(verb)
-        || (oracle && verb.equals("COMMENT"))) {
+        || (verb.equals("COMMENT") && shape.syntax().has(Feature.COMMENT_STATEMENT))) {
       return new Routed.Part(shape, Routed.Route.DEFINITION, null, effects);
     }
     if (verb.equals("CALL") && shape.tableNames().stream().anyMatch(catalog::guards)) {
@@ -175,7 +177,7 @@ record Router(PlanCache cache, Schemas schemas) {
   private void checkAllowed(Shape shape) throws SQLException {
     String verb = shape.verb();
     if (verb.equals("PREPARE")
-        || PlSql.isDynamic(shape)
+        || Procedures.isDynamicBlock(shape)
         || (!PLANNED.contains(verb) && !DEFINING.contains(verb) && EmbeddedSql.isDynamic(shape))) {
       throw Errors.refusal(
           "SQL inside a string (" + verb + "), in which it cannot see protected tables",
@@ -204,7 +206,7 @@ record Router(PlanCache cache, Schemas schemas) {
 
     if (maySetVariables(shape)) {
       boolean readsOtherwise =
-          (verb.equals("SET") && shape.syntax().flavor() == Syntax.Flavor.H2)
+          (verb.equals("SET") && shape.syntax().has(Feature.SET_CHANGES_SYNTAX))
               || shape.text().toLowerCase(Locale.ROOT).contains("sql_mode");
       effects.add(
           readsOtherwise ? Routed.Effect.CHANGES_SETTINGS : Routed.Effect.MAY_CHANGE_SETTINGS);

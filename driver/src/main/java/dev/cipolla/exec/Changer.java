@@ -1,6 +1,7 @@
 package dev.cipolla.exec;
 
 import dev.cipolla.dialect.QueryDialect;
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.plan.Write;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -47,7 +48,7 @@ final class Changer {
       }
       RowEdit edit =
           RowEdit.of(target, CommandBuilder.Part.of(target.match(), execution), execution);
-      if (!queries.writesLikeMySql()
+      if (!queries.has(QueryTrait.EDITS_ROWS_TOGETHER)
           || !edits.accepts(edit)
           || !execution.fitsOneStatement(edits.size() + edit.size())) {
         send(target, edits);

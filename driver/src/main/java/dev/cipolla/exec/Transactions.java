@@ -2,7 +2,6 @@ package dev.cipolla.exec;
 
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.eval.Context;
-import dev.cipolla.sql.Syntax;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -117,8 +116,8 @@ public final class Transactions {
   private <T> T undoingOnFailure(Context.Loader<T> work) throws SQLException {
     try {
       T result = work.load();
-      if (undoing == Undoing.TRANSACTION && dialect.syntax().flavor() == Syntax.Flavor.ORACLE) {
-        // Whether ojdbc commits when auto-commit is turned on depends on a connection property.
+      if (undoing == Undoing.TRANSACTION && !dialect.commitsWhenAutoCommitResumes()) {
+
         raw.commit();
       }
       return result;

@@ -3,7 +3,7 @@ package dev.cipolla.jdbc;
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.engine.Session;
 import dev.cipolla.routine.CallStatement;
-import dev.cipolla.routine.PlSql;
+import dev.cipolla.routine.Procedures;
 import dev.cipolla.routine.Signature;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.sql.Shape;
@@ -58,8 +58,8 @@ final class CallSignature {
       Session session = connection.session();
       Shape shape = Shape.split(prepared.sql(), session.environment().syntax()).get(0);
       if (connection.options.has(Habit.BLOCKS_ASSIGN_PLACEHOLDERS)) {
-        return !prepared.passesThrough() && PlSql.takes(shape)
-            ? of(PlSql.placeholders(session, shape))
+        return !prepared.passesThrough() && Procedures.isBlock(shape)
+            ? of(Procedures.placeholders(session, shape))
             : placed;
       }
       CallStatement call = CallStatement.of(shape);

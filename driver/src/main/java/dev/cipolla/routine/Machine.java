@@ -57,7 +57,7 @@ final class Machine {
   /**
    * The result sets, and then a count.
    *
-   * @param summed true for that of all statements, as MariaDB gives it; MySQL gives the last one's
+   * @param summed true for that of all statements, and false for the last one's
    */
   List<Result> results(boolean summed) {
     List<Result> all = new ArrayList<>(results);

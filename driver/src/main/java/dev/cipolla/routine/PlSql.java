@@ -7,7 +7,6 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.sql.Shape;
-import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
@@ -27,30 +26,26 @@ import org.jspecify.annotations.Nullable;
  * Runs Oracle's blocks, calls, MERGE and RETURNING INTO on protected tables. Each becomes an
  * anonymous block, whose placeholders are its variables.
  */
-public final class PlSql {
+final class PlSql implements RoutineLanguage.Blocks {
   private static final Set<String> BLOCKS = Set.of("BEGIN", "DECLARE", "CALL", "MERGE");
   private static final Set<String> WRITES = Set.of("INSERT", "UPDATE", "DELETE");
   private static final int MOST_KEPT = 256;
   private static final Map<CatalogStore, BoundedMap<String, Program>> PROGRAMS =
       Collections.synchronizedMap(new java.util.WeakHashMap<>());
 
-  private PlSql() {}
+  @Override
+  public boolean takes(Shape shape) {
 
-  /** Whether the statement is one of those, on Oracle. */
-  public static boolean takes(Shape shape) {
-    if (shape.syntax().flavor() != Syntax.Flavor.ORACLE) {
-      return false;
-    }
     Tokens tokens = shape.tokens();
     tokens.until("RETURNING");
     return BLOCKS.contains(shape.verb()) || (WRITES.contains(shape.verb()) && !tokens.atEnd());
   }
 
-  /** Whether PL/SQL builds SQL as it runs, in which the driver cannot see protected tables. */
-  public static boolean isDynamic(Shape shape) {
+  @Override
+  public boolean isDynamic(Shape shape) {
     Tokens tokens = shape.tokens();
     boolean dynamic = false;
-    while (shape.syntax().flavor() == Syntax.Flavor.ORACLE && !dynamic && !tokens.atEnd()) {
+    while (!dynamic && !tokens.atEnd()) {
       dynamic =
           tokens.at("EXECUTE", "IMMEDIATE")
               || (tokens.peek().isName() && tokens.peek().text().equals("DBMS_SQL"))
@@ -62,9 +57,9 @@ public final class PlSql {
     return dynamic;
   }
 
-  /** Puts the values that the statement assigns to placeholders into {@code parameters}. */
-  public static List<Result> run(
-      Runner runner, Shape shape, List<Value> parameters, Control control) throws SQLException {
+  @Override
+  public List<Result> run(Runner runner, Shape shape, List<Value> parameters, Control control)
+      throws SQLException {
     Program program = program(runner, shape);
     Machine machine = new Machine(runner, program.secrecy(), control, program.entry(), null);
     List<Target.Local> slots = program.entry().parameters();
@@ -80,9 +75,8 @@ public final class PlSql {
     return machine.results(false);
   }
 
-  /** What each placeholder is: an input, something assigned to, or a procedure's parameter. */
-  public static List<Signature.Parameter> placeholders(Runner runner, Shape shape)
-      throws SQLException {
+  @Override
+  public List<Signature.Parameter> placeholders(Runner runner, Shape shape) throws SQLException {
     Program program = program(runner, shape);
     return program.entry().parameters().stream().map(slot -> placeholder(program, slot)).toList();
   }

@@ -8,6 +8,7 @@ import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.schema.Procedure;
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Lexer;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Shape;
@@ -21,6 +22,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,15 +37,11 @@ public final class Procedures {
   /** Gives the name in a CREATE PROCEDURE, or refuses a body that the driver cannot run. */
   public static String validate(Runner runner, String createSql) throws SQLException {
     Syntax syntax = runner.environment().syntax();
-    if (syntax.flavor() == Syntax.Flavor.H2) {
-      throw Errors.refusal(
-          "a stored procedure over protected tables on this database",
-          "Move its statements into the application.");
-    }
+    RoutineLanguage.of(syntax);
     // The catalog's SQL is read in the default mode.
     List<Token> written = Lexer.tokenize(createSql, syntax);
     if (!written.equals(Lexer.tokenize(createSql, syntax.standard()))
-        || (syntax.isMySql()
+        || (syntax.has(Feature.PIPES_BY_MODE)
             && syntax.pipesConcatenate()
             && written.stream().anyMatch(token -> token.is("||")))) {
       throw Errors.refusal(
@@ -68,15 +66,35 @@ public final class Procedures {
     return statements;
   }
 
-  /** A CALL of a catalog procedure, or a block of PL/SQL. */
+  /** Whether the statement runs as a block. */
+  public static boolean isBlock(Shape shape) {
+    return blocks(shape).filter(blocks -> blocks.takes(shape)).isPresent();
+  }
+
+  /** Whether a block builds SQL as it runs, in which the driver cannot see protected tables. */
+  public static boolean isDynamicBlock(Shape shape) {
+    return blocks(shape).filter(blocks -> blocks.isDynamic(shape)).isPresent();
+  }
+
+  /** What each placeholder of a block is. */
+  public static List<Signature.Parameter> placeholders(Runner runner, Shape block)
+      throws SQLException {
+    return blocks(block).orElseThrow().placeholders(runner, block);
+  }
+
+  private static Optional<RoutineLanguage.Blocks> blocks(Shape shape) {
+    return RoutineLanguage.find(shape.syntax()).flatMap(RoutineLanguage::blocks);
+  }
+
+  /** A CALL of a catalog procedure, or a block. */
   public static Compiled compile(Shape shape) {
     return (runner, parameters, control) -> call(runner, shape, parameters, control);
   }
 
   private static List<Result> call(
       Runner runner, Shape shape, List<Value> parameters, Control control) throws SQLException {
-    if (PlSql.takes(shape)) {
-      return PlSql.run(runner, shape, parameters, control);
+    if (isBlock(shape)) {
+      return blocks(shape).orElseThrow().run(runner, shape, parameters, control);
     }
     CallStatement statement = CallStatement.of(shape);
     Program program = program(runner, statement.procedure());
@@ -122,7 +140,7 @@ public final class Procedures {
         parameters.set(slot, machine.get(slots.get(slot)));
       }
     }
-    return machine.results(shape.syntax().flavor() == Syntax.Flavor.MARIADB);
+    return machine.results(RoutineLanguage.of(shape.syntax()).sumsRowCounts(shape.syntax()));
   }
 
   private static Program program(Runner runner, String name) throws SQLException {

@@ -1,11 +1,8 @@
 package dev.cipolla.routine;
 
 import dev.cipolla.catalog.Catalog;
-import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.schema.Procedure;
-import dev.cipolla.sql.Syntax;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,48 +24,29 @@ final class Program {
   Program(Runner runner, Procedure procedure) throws SQLException {
     Catalog catalog = runner.store().current();
     this.version = catalog.version();
-    boolean oracle = runner.dialect().syntax().flavor() == Syntax.Flavor.ORACLE;
-    this.database = String.valueOf(oracle ? runner.raw().getSchema() : runner.raw().getCatalog());
-    Syntax syntax = runner.environment().syntax().standard();
-    String collation = oracle ? "" : databaseCollation(runner);
-    this.entry =
-        oracle
-            ? PlSqlParser.parse(procedure.sql(), runner)
-            : Routine.parse(procedure, syntax, collation);
+    RoutineLanguage language = RoutineLanguage.of(runner.dialect().syntax());
+    this.database = String.valueOf(language.qualifier(runner.raw()));
+    RoutineLanguage.Reader reader = language.reader(runner);
+    this.entry = reader.read(procedure);
     routines.put(Scope.fold(entry.signature().name()), entry);
     steps.addAll(entry.steps());
     for (int i = 0; i < steps.size(); i++) {
       if (steps.get(i) instanceof Step.Call call && isLocal(call) && callee(call) == null) {
         Optional<Procedure> stored = catalog.procedure(nameOf(call));
         if (stored.isPresent()) {
-          Routine routine =
-              oracle
-                  ? PlSqlParser.parse(stored.get().sql(), runner)
-                  : Routine.parse(stored.get(), syntax, collation);
+          Routine routine = reader.read(stored.get());
           routines.put(Scope.fold(nameOf(call)), routine);
           steps.addAll(routine.steps());
         }
       }
     }
     for (Step step : steps) {
-      if (oracle && step instanceof Step.Call call && callee(call) == null) {
-        throw Errors.refusal(
-            "PL/SQL on protected tables that calls "
-                + String.join(".", call.name())
-                + ", which the server runs",
-            "Call it in a statement of its own.");
+      if (step instanceof Step.Call call && callee(call) == null) {
+        language.checkCallToServer(call);
       }
     }
     this.secrecy = new Secrecy(this::callee);
     secrecy.learn(runner, steps);
-  }
-
-  private static String databaseCollation(Runner runner) throws SQLException {
-    try (java.sql.Statement statement = runner.raw().createStatement();
-        ResultSet row = statement.executeQuery("SELECT @@collation_database")) {
-      row.next();
-      return row.getString(1);
-    }
   }
 
   long version() {

@@ -10,6 +10,7 @@ import dev.cipolla.exec.Runner;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
@@ -57,7 +58,7 @@ public final class ServerProcedures {
    */
   public void check(Runner runner, Shape shape) throws SQLException {
     if (!DATA.contains(shape.verb())
-        && shape.syntax().isMySql()
+        && shape.syntax().has(Feature.COMPOUND_STATEMENTS)
         && !Collections.disjoint(shape.words(), INDIRECT)
         && runner.store().current().schema().protectsAnything()) {
       requireStatic(shape.tokens(), runner.store().current()::guards, "this " + shape.verb());

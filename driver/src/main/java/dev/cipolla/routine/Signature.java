@@ -5,7 +5,6 @@ import dev.cipolla.schema.Procedure;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Kind;
-import dev.cipolla.value.MySqlTypes;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -32,9 +31,7 @@ public record Signature(String name, List<Parameter> parameters) {
   public static Signature of(Procedure procedure, Syntax syntax, @Nullable String collation)
       throws SQLException {
     Tokens in = Tokens.of(procedure.sql(), syntax.standard());
-    return syntax.flavor() == Syntax.Flavor.ORACLE
-        ? PlSqlTypes.signature(in, anchor -> SqlType.OPAQUE)
-        : read(in, collation);
+    return RoutineLanguage.of(syntax).signature(in, collation);
   }
 
   /** The text that follows a procedure's signature and characteristics. */
@@ -110,7 +107,9 @@ public record Signature(String name, List<Parameter> parameters) {
     if (in.accept("COLLATE")) {
       collation = in.next().text();
     }
-    SqlType type = MySqlTypes.parse(Members.spelledOut(text, collation, in.syntax()), collation);
+    SqlType type =
+        RoutineLanguage.of(in.syntax())
+            .type(Members.spelledOut(text, collation, in.syntax()), collation);
     if (type.kind() == Kind.OPAQUE) {
       in.seek(start);
       throw in.unsupported("a variable of this type");
@@ -119,11 +118,11 @@ public record Signature(String name, List<Parameter> parameters) {
   }
 
   private static String defaultCollation(String charset, Syntax syntax) {
-    boolean modern = syntax.flavor() == Syntax.Flavor.MYSQL && syntax.version() >= 80000;
+
     return switch (charset) {
       case "binary" -> "binary";
       case "latin1" -> "latin1_swedish_ci";
-      default -> charset + (modern && charset.equals("utf8mb4") ? "_0900_ai_ci" : "_general_ci");
+      default -> syntax.language().defaultCollation(charset, syntax.version());
     };
   }
 }

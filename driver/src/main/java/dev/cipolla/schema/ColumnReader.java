@@ -1,6 +1,6 @@
 package dev.cipolla.schema;
 
-import dev.cipolla.sql.Syntax;
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
@@ -151,7 +151,7 @@ final class ColumnReader {
       elements.add(Table.Index.of(label, Table.IndexKind.UNIQUE, List.of(name)));
     } else if (tokens.accept("CHECK")) {
       boolean namedAfterColumn =
-          label.isEmpty() && tokens.syntax().flavor() == Syntax.Flavor.MARIADB;
+          label.isEmpty() && tokens.syntax().has(Feature.CHECKS_NAMED_AFTER_COLUMN);
       elements.readCheck(tokens, namedAfterColumn ? name : label);
     } else if (tokens.at("REFERENCES")) {
       elements.inlineReferences().add(Elements.references(tokens, label, List.of(name)));

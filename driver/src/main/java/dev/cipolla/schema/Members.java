@@ -3,6 +3,7 @@ package dev.cipolla.schema;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Token;
@@ -34,7 +35,7 @@ public final class Members {
   public static String spelledOut(String type, @Nullable String collation, Syntax syntax)
       throws SQLException {
     Tokens tokens = Tokens.of(type, syntax);
-    if (!syntax.isMySql() || !(tokens.at("ENUM", "(") || tokens.at("SET", "("))) {
+    if (!syntax.has(Feature.MEMBER_TYPES) || !(tokens.at("ENUM", "(") || tokens.at("SET", "("))) {
       return type;
     }
     StringJoiner members = new StringJoiner(",", tokens.next().key() + "(", ")");

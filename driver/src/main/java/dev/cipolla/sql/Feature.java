@@ -151,7 +151,7 @@ public enum Feature {
   /** {@code COMMENT ON} defines something. */
   COMMENT_STATEMENT,
 
-  /** A LOCK statement holds only names of tables, and changes no setting. */
+  /** A LOCK statement holds only names of tables. */
   LOCK_NAMES_ONLY,
 
   /** Any SET may change how later statements are read. */

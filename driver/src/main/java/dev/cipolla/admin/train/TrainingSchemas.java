@@ -14,6 +14,7 @@ import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Collation;
 import java.sql.Connection;
@@ -59,12 +60,7 @@ final class TrainingSchemas implements Schemas {
 
   private static Schema withServerViews(Schema stored, Connection raw, Dialect dialect)
       throws SQLException {
-    Syntax syntax = dialect.syntax();
-    String query =
-        syntax.flavor() == Syntax.Flavor.ORACLE
-            ? "SELECT view_name, text FROM user_views"
-            : "SELECT TABLE_NAME, VIEW_DEFINITION FROM INFORMATION_SCHEMA.VIEWS"
-                + (" WHERE TABLE_SCHEMA = " + (syntax.isMySql() ? "DATABASE()" : "CURRENT_SCHEMA"));
+    String query = dialect.schemas().viewsQuery();
     Map<String, String> queries = new HashMap<>();
     try (PreparedStatement statement = raw.prepareStatement(query);
         ResultSet rows = statement.executeQuery()) {
@@ -88,7 +84,7 @@ final class TrainingSchemas implements Schemas {
     Optional<Procedure> stored = catalog.procedure(name);
     if (stored.isPresent()) {
       return Procedures.statements(stored.get().sql(), syntax);
-    } else if (!syntax.isMySql()) {
+    } else if (!syntax.has(Feature.SHOW_STATEMENTS)) {
       return List.of();
     }
     try (PreparedStatement show =

@@ -7,6 +7,7 @@ import dev.cipolla.onion.Form;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.schema.Storage;
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Kind;
@@ -268,9 +269,11 @@ final class Comparisons {
       return null;
     }
     Syntax syntax = workspace.binding().schemas().environment().syntax();
-    boolean backslash = syntax.backslashEscapes() || syntax.flavor() == Syntax.Flavor.H2;
+    boolean backslash = syntax.backslashEscapes() || syntax.has(Feature.LIKE_ESCAPES_BY_BACKSLASH);
     String option = like.option();
-    if (option == null ? !backslash && syntax.flavor() != Syntax.Flavor.ORACLE : option.isEmpty()) {
+    if (option == null
+        ? !backslash && !syntax.has(Feature.LIKE_HAS_NO_DEFAULT_ESCAPE)
+        : option.isEmpty()) {
       return null;
     }
     int escape = option != null ? option.codePointAt(0) : backslash ? '\\' : -1;

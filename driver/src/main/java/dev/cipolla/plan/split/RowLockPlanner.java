@@ -1,5 +1,6 @@
 package dev.cipolla.plan.split;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.plan.RowLocks;
 import dev.cipolla.plan.Step;
 import dev.cipolla.plan.bind.Binding;
@@ -37,7 +38,7 @@ public final class RowLockPlanner {
   public static @Nullable RowLocks plan(
       Relation relation, List<Term> outputs, QuerySplit split, Workspace workspace, boolean settle)
       throws SQLException {
-    if (!workspace.queries().writesLikeMySql()
+    if (!workspace.queries().has(QueryTrait.LOCKS_BY_KEY)
         || workspace.binding().scans().stream().allMatch(scan -> scan.lock() == null)
         || !dropsRows(split.rows().root())) {
       return null;

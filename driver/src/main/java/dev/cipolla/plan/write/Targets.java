@@ -1,5 +1,6 @@
 package dev.cipolla.plan.write;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
@@ -92,7 +93,7 @@ final class Targets {
     Binding binding = workspace.binding();
     return column.type().kind().isText()
         && NewRow.isRandomised(column)
-        && workspace.queries().writesLikeMySql()
+        && workspace.queries().has(QueryTrait.CASCADES_ON_CHANGED_BYTES)
         && binding.schemas().catalog().tables().stream()
             .flatMap(child -> child.foreignKeys().stream())
             .anyMatch(

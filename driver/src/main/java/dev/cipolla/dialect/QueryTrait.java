@@ -1,0 +1,31 @@
+package dev.cipolla.dialect;
+
+/** How one database runs queries and writes, where another does not. */
+public enum QueryTrait {
+  /** An assignment in UPDATE sees those before it. */
+  ASSIGNS_IN_ORDER,
+
+  /** UPDATE and DELETE take several tables, ORDER BY and LIMIT. */
+  JOINS_IN_WRITES,
+
+  /** The driver's edits of many rows may share one statement. */
+  EDITS_ROWS_TOGETHER,
+
+  /** The session remembers the last generated key, for LAST_INSERT_ID. */
+  REMEMBERS_INSERT_ID,
+
+  /** INSERT ... SELECT takes generated keys in growing blocks. */
+  RESERVES_KEYS_IN_BLOCKS,
+
+  /** A locking read that the driver filters can find its rows first, and then lock them by key. */
+  LOCKS_BY_KEY,
+
+  /** A foreign key acts when the parent's bytes change, even to an equal value. */
+  CASCADES_ON_CHANGED_BYTES,
+
+  /** A comparison of rows across an outer join may drop the rows that the join adds. */
+  ROW_COMPARISON_DEPENDS_ON_PLAN,
+
+  /** A CAST of an operand of unknown type has the type that it would give to text. */
+  CAST_TYPE_IGNORES_OPERAND
+}

@@ -63,7 +63,7 @@ record H2Dialect(Syntax syntax, SchemaDialect schemas, QueryDialect queries) imp
 
   @Override
   public Environment environment(Connection raw) {
-    return new Environment(syntax, Set.of(), Collations.H2, 0, Integer.MAX_VALUE);
+    return new Environment(syntax, Set.of(), Collations.UTF16_ORDER, 0, Integer.MAX_VALUE);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.H2Language;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.H2Types;
 import dev.cipolla.value.Kind;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How H2 describes and defines tables. */
 public class H2Schemas implements SchemaDialect {
-  static final Syntax SYNTAX = new Syntax(Syntax.Flavor.H2, 0, true, false, true);
+  static final Syntax SYNTAX = new Syntax(new H2Language(), 0, true, false, true);
   private static final Set<Integer> CANNOT_LOAD = Set.of(90040, 90086, 90134);
   private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";
 

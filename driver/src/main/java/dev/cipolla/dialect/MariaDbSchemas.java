@@ -2,6 +2,7 @@ package dev.cipolla.dialect;
 
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.MariaDbLanguage;
 import dev.cipolla.sql.Syntax;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,7 +16,7 @@ final class MariaDbSchemas extends MySqlSchemas {
 
   @Override
   Syntax shownSyntax() {
-    return new Syntax(Syntax.Flavor.MARIADB, 999_999, false, true, false);
+    return new Syntax(new MariaDbLanguage(), 999_999, false, true, false);
   }
 
   /** The default collations depend on the version, and on a setting. */

@@ -74,7 +74,7 @@ final class MySqlCatalogTable extends StandardCatalogTable {
       return Optional.empty();
     }
     // In every mode the server writes strings in single quotes, with backslashes.
-    return Shape.split(outline, new Syntax(syntax.flavor(), syntax.version(), true, true, false))
+    return Shape.split(outline, new Syntax(syntax.language(), syntax.version(), true, true, false))
         .stream()
         .findFirst();
   }

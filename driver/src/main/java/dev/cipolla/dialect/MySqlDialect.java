@@ -5,6 +5,9 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.eval.mysql.MySqlSemantics;
+import dev.cipolla.sql.MariaDbLanguage;
+import dev.cipolla.sql.MySqlFamily;
+import dev.cipolla.sql.MySqlLanguage;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.Kind;
@@ -68,7 +71,7 @@ record MySqlDialect(
     }
     return new MySqlDialect(
         new Syntax(
-            mariaDb ? Syntax.Flavor.MARIADB : Syntax.Flavor.MYSQL, version, false, true, false),
+            mariaDb ? new MariaDbLanguage() : new MySqlLanguage(), version, false, true, false),
         !server.get(1).equals("0"),
         raw.getMetaData().getDriverName().startsWith("MariaDB"),
         mariaDb ? new MariaDbSchemas() : new MySqlSchemas(),
@@ -201,7 +204,7 @@ record MySqlDialect(
     if (value instanceof Duration time) {
       statement.setString(
           index, Text.of(time, SqlType.of(Kind.TIME, 0, time.getNano() == 0 ? 0 : 6)));
-    } else if (value instanceof LocalDateTime moment && syntax.flavor() == Syntax.Flavor.MARIADB) {
+    } else if (value instanceof LocalDateTime moment && MySqlFamily.isMariaDb(syntax)) {
       // MariaDB 10 calls itself 5.5.5, so Connector/J would drop the fraction.
       statement.setString(index, Text.dateTime(moment, moment.getNano() == 0 ? 0 : 6));
     } else {
@@ -216,7 +219,7 @@ record MySqlDialect(
 
   @Override
   public SessionDialect sessions() {
-    return new MySqlSessions(syntax.flavor() == Syntax.Flavor.MYSQL);
+    return new MySqlSessions(!MySqlFamily.isMariaDb(syntax));
   }
 
   @Override
@@ -231,8 +234,7 @@ record MySqlDialect(
 
   @Override
   public SQLException translate(SQLException fault) {
-    SQLException coded =
-        syntax.flavor() == Syntax.Flavor.MARIADB ? MariaDbErrors.ofServer(fault) : fault;
+    SQLException coded = MySqlFamily.isMariaDb(syntax) ? MariaDbErrors.ofServer(fault) : fault;
     SQLException error = mariaDbConnector ? MariaDbErrors.ofConnector(coded) : coded;
     if (MissingGrants.isAboutStorage(error)) {
       return MissingGrants.explain(error);

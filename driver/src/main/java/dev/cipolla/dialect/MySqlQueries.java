@@ -21,7 +21,9 @@ class MySqlQueries implements QueryDialect {
           QueryTrait.LOCKS_BY_KEY,
           QueryTrait.CASCADES_ON_CHANGED_BYTES,
           QueryTrait.ROW_COMPARISON_DEPENDS_ON_PLAN,
-          QueryTrait.CAST_TYPE_IGNORES_OPERAND);
+          QueryTrait.CAST_TYPE_IGNORES_OPERAND,
+          QueryTrait.NULL_OVER_NULL_IS_A_CHANGE,
+          QueryTrait.DELETES_WHILE_READING);
 
   @Override
   public String anyValue(String sql) {

@@ -8,6 +8,7 @@ import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.TableOptions;
+import dev.cipolla.sql.MySqlLanguage;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Kind;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** How MySQL describes and defines tables. */
 public class MySqlSchemas implements SchemaDialect {
   /** What SHOW CREATE writes; the version lets all its executable comments count. */
-  static final Syntax SHOWN = new Syntax(Syntax.Flavor.MYSQL, 99999, false, true, false);
+  static final Syntax SHOWN = new Syntax(new MySqlLanguage(), 99999, false, true, false);
 
   static final int NO_SUCH_TABLE = 1146;
   static final int NO_SUCH_DATABASE = 1049;
@@ -136,7 +137,7 @@ public class MySqlSchemas implements SchemaDialect {
     int backtick = shown.indexOf('`');
     int doubleQuote = shown.indexOf('"');
     boolean ansi = doubleQuote >= 0 && (backtick < 0 || doubleQuote < backtick);
-    return Tokens.of(shown, new Syntax(syntax.flavor(), syntax.version(), ansi, true, false));
+    return Tokens.of(shown, new Syntax(syntax.language(), syntax.version(), ansi, true, false));
   }
 
   @Override

@@ -118,7 +118,7 @@ record MySqlServerRoutines(Connection raw, Syntax syntax) implements ServerRouti
     List<String> modes = List.of(row.get(1).split(",", -1));
     Syntax own =
         new Syntax(
-            syntax.flavor(),
+            syntax.language(),
             syntax.version(),
             modes.contains("ANSI_QUOTES"),
             !modes.contains("NO_BACKSLASH_ESCAPES"),

@@ -1,6 +1,7 @@
 package dev.cipolla.dialect;
 
 import dev.cipolla.eval.Environment;
+import dev.cipolla.sql.MySqlFamily;
 import dev.cipolla.sql.Syntax;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -68,7 +69,7 @@ final class MySqlSettings {
   }
 
   static Environment read(Connection raw, Syntax server) throws SQLException {
-    boolean mariaDb = server.flavor() == Syntax.Flavor.MARIADB;
+    boolean mariaDb = MySqlFamily.isMariaDb(server);
     List<String> values =
         List.of(
             "@@sql_mode",
@@ -99,7 +100,7 @@ final class MySqlSettings {
     }
     return new Environment(
         new Syntax(
-            server.flavor(),
+            server.language(),
             server.version(),
             modes.contains("ANSI_QUOTES"),
             !modes.contains("NO_BACKSLASH_ESCAPES"),

@@ -9,6 +9,7 @@ import dev.cipolla.eval.oracle.OracleErrors;
 import dev.cipolla.eval.oracle.OracleSemantics;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.SqlText;
+import dev.cipolla.sql.OracleLanguage;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.OracleTypes;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 record OracleDialect(@Nullable Dialect h2, SchemaDialect schemas, QueryDialect queries)
     implements Dialect {
-  static final Syntax SYNTAX = new Syntax(Syntax.Flavor.ORACLE, 0, true, false, true);
+  static final Syntax SYNTAX = new Syntax(new OracleLanguage(), 0, true, false, true);
 
   private static final int OLDEST_VERSION = 19;
 
@@ -82,7 +83,8 @@ record OracleDialect(@Nullable Dialect h2, SchemaDialect schemas, QueryDialect q
         h2 != null
             ? List.of(Nls.H2)
             : Sql.column(raw, "SELECT parameter || '=' || value FROM nls_session_parameters");
-    return new Environment(SYNTAX, Set.copyOf(modes), Collations.ORACLE, 0, Integer.MAX_VALUE);
+    return new Environment(
+        SYNTAX, Set.copyOf(modes), Collations.CODE_POINT_ORDER, 0, Integer.MAX_VALUE);
   }
 
   /** No type that can be protected depends on it. */

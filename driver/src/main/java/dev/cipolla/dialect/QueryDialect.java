@@ -112,14 +112,6 @@ public interface QueryDialect {
     return false;
   }
 
-  /**
-   * Whether writes follow MySQL: several tables, ORDER BY and LIMIT in UPDATE and DELETE, and
-   * assignments that see the ones before them.
-   */
-  default boolean writesLikeMySql() {
-    return has(QueryTrait.JOINS_IN_WRITES);
-  }
-
   /** The aggregate that multiplies Paillier ciphertexts. */
   default String sum(String cell, String modulus) {
     return "CIPOLLA_SUM(" + cell + ", " + modulus + ")";

@@ -27,5 +27,11 @@ public enum QueryTrait {
   ROW_COMPARISON_DEPENDS_ON_PLAN,
 
   /** A CAST of an operand of unknown type has the type that it would give to text. */
-  CAST_TYPE_IGNORES_OPERAND
+  CAST_TYPE_IGNORES_OPERAND,
+
+  /** An upsert that assigns NULL over NULL changes a column that has a default. */
+  NULL_OVER_NULL_IS_A_CHANGE,
+
+  /** A DELETE may remove rows, and cascade, before it has read the other tables. */
+  DELETES_WHILE_READING
 }

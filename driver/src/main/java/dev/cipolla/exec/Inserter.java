@@ -1,5 +1,6 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Context;
 import dev.cipolla.plan.ServerSql;
@@ -226,7 +227,7 @@ final class Inserter {
     boolean watchesId =
         insert.generatesKeys()
             && firstNewId == null
-            && server.dialect().queries().writesLikeMySql();
+            && server.dialect().queries().has(QueryTrait.REMEMBERS_INSERT_ID);
     if (watchesId && idBefore == null) {
       idBefore = first.ask("LAST_INSERT_ID()");
     }

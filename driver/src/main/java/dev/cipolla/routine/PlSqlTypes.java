@@ -73,7 +73,7 @@ final class PlSqlTypes {
   private static SqlType unconstrained(SqlType type, Tokens in) throws SQLException {
     return switch (type.kind()) {
       case CHAR -> throw in.unsupported("a CHAR parameter, whose length is its argument's,");
-      case VARCHAR -> SqlType.text(Kind.VARCHAR, LONGEST, Collations.ORACLE);
+      case VARCHAR -> SqlType.text(Kind.VARCHAR, LONGEST, Collations.CODE_POINT_ORDER);
       case VARBINARY -> SqlType.of(Kind.VARBINARY, LONGEST, 0);
       case DECIMAL -> OracleTypes.NUMBER;
       default -> OracleTypes.isTimestamp(type) ? OracleTypes.timestamp(9) : type;

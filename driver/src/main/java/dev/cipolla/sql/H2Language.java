@@ -52,11 +52,6 @@ public record H2Language() implements Language {
   }
 
   @Override
-  public Syntax.Flavor flavor() {
-    return Syntax.Flavor.H2;
-  }
-
-  @Override
   public Lexer lexer(String sql, Syntax syntax) {
     return new StandardLexer(sql, syntax, SCANNING);
   }

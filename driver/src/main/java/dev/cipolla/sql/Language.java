@@ -65,8 +65,6 @@ public interface Language {
 
   /** The server's default mode. */
   default Syntax standard(int version) {
-    return new Syntax(flavor(), version, true, false, true);
+    return new Syntax(this, version, true, false, true);
   }
-
-  Syntax.Flavor flavor();
 }

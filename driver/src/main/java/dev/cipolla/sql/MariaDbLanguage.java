@@ -20,9 +20,4 @@ public record MariaDbLanguage() implements MySqlFamily {
   public boolean reserves(String word) {
     return RESERVED.contains(word) || SHARED_WORDS.contains(word);
   }
-
-  @Override
-  public Syntax.Flavor flavor() {
-    return Syntax.Flavor.MARIADB;
-  }
 }

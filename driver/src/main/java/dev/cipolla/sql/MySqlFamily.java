@@ -80,6 +80,6 @@ public interface MySqlFamily extends Language {
 
   @Override
   default Syntax standard(int version) {
-    return new Syntax(flavor(), version, false, true, false);
+    return new Syntax(this, version, false, true, false);
   }
 }

@@ -26,11 +26,6 @@ public record MySqlLanguage() implements MySqlFamily {
   }
 
   @Override
-  public Syntax.Flavor flavor() {
-    return Syntax.Flavor.MYSQL;
-  }
-
-  @Override
   public String defaultCollation(String charset, int version) {
     return charset
         + (version >= 80000 && charset.equals("utf8mb4") ? "_0900_ai_ci" : "_general_ci");

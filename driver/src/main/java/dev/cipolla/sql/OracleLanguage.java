@@ -58,11 +58,6 @@ public record OracleLanguage() implements Language {
   }
 
   @Override
-  public Syntax.Flavor flavor() {
-    return Syntax.Flavor.ORACLE;
-  }
-
-  @Override
   public Lexer lexer(String sql, Syntax syntax) {
     return new StandardLexer(sql, syntax, SCANNING);
   }

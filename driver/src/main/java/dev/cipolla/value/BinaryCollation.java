@@ -14,11 +14,18 @@ final class BinaryCollation extends WeightedCollation {
 
   static @Nullable Collation named(String name) {
     return switch (name) {
-      case Collations.H2 -> new BinaryCollation(name, false, unit -> unit);
-      case Collations.H2_CHAR -> new BinaryCollation(name, true, unit -> unit);
-      case "utf8mb4_bin", "utf8mb3_bin", "utf8_bin", "ascii_bin", Collations.ORACLE_CHAR ->
+      case Collations.UTF16_ORDER -> new BinaryCollation(name, false, unit -> unit);
+      case Collations.UTF16_ORDER_PADDED -> new BinaryCollation(name, true, unit -> unit);
+      case "utf8mb4_bin",
+          "utf8mb3_bin",
+          "utf8_bin",
+          "ascii_bin",
+          Collations.CODE_POINT_ORDER_PADDED ->
           new BinaryCollation(name, true, BinaryCollation::inCodePointOrder);
-      case "utf8mb4_0900_bin", "utf8mb4_nopad_bin", "utf8mb3_nopad_bin", Collations.ORACLE ->
+      case "utf8mb4_0900_bin",
+          "utf8mb4_nopad_bin",
+          "utf8mb3_nopad_bin",
+          Collations.CODE_POINT_ORDER ->
           new BinaryCollation(name, false, BinaryCollation::inCodePointOrder);
       case "latin1_bin" -> new BinaryCollation(name, true, CharacterSet::latin1Byte);
       default -> null;

@@ -7,17 +7,17 @@ import java.util.Optional;
 /** Finds collations by name. */
 @FunctionalInterface
 public interface Collations {
-  /** H2's default comparison, by UTF-16 code units. */
-  String H2 = "h2";
+  /** By UTF-16 code units. This name and the next three are stored in catalogs. */
+  String UTF16_ORDER = "h2";
 
   /** The same for CHAR, whose trailing spaces do not count. */
-  String H2_CHAR = "h2_char";
+  String UTF16_ORDER_PADDED = "h2_char";
 
-  /** Oracle's BINARY sort on AL32UTF8, by code points. */
-  String ORACLE = "oracle";
+  /** By code points. */
+  String CODE_POINT_ORDER = "oracle";
 
   /** The same with the blank padding of CHAR. */
-  String ORACLE_CHAR = "oracle_char";
+  String CODE_POINT_ORDER_PADDED = "oracle_char";
 
   /** Refuses a collation whose order the driver cannot reproduce exactly. */
   Collation get(String name) throws SQLException;

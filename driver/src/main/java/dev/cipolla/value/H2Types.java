@@ -28,7 +28,7 @@ public final class H2Types {
       case "timestamp", "timestamp without time zone", "datetime" ->
           SqlType.of(Kind.DATETIME, 0, name.scale(0, 6));
       case "character", "char", "nchar" ->
-          SqlType.text(Kind.CHAR, name.number(0, 1), Collations.H2_CHAR);
+          SqlType.text(Kind.CHAR, name.number(0, 1), Collations.UTF16_ORDER_PADDED);
       case "character varying",
           "char varying",
           "varchar",
@@ -36,9 +36,10 @@ public final class H2Types {
           "nvarchar",
           "text",
           "longvarchar" ->
-          SqlType.text(Kind.VARCHAR, name.number(0, LONGEST), Collations.H2);
+          SqlType.text(Kind.VARCHAR, name.number(0, LONGEST), Collations.UTF16_ORDER);
       case "character large object", "clob" ->
-          SqlType.text(Kind.TEXT, Math.min(name.number(0, LONGEST), LONGEST), Collations.H2);
+          SqlType.text(
+              Kind.TEXT, Math.min(name.number(0, LONGEST), LONGEST), Collations.UTF16_ORDER);
       case "binary" -> SqlType.of(Kind.BINARY, name.number(0, 1), 0);
       case "binary varying", "varbinary", "raw", "bytea" ->
           SqlType.of(Kind.VARBINARY, name.number(0, LONGEST), 0);

@@ -27,12 +27,12 @@ public final class OracleTypes {
       case "date" -> DATE;
       case "timestamp" -> timestamp(name.scale(0, 6));
       case "char", "character" ->
-          SqlType.text(Kind.CHAR, name.number(0, 1), Collations.ORACLE_CHAR)
+          SqlType.text(Kind.CHAR, name.number(0, 1), Collations.CODE_POINT_ORDER_PADDED)
               .withUnsigned(characters);
       case "varchar2", "varchar", "character varying" ->
-          SqlType.text(Kind.VARCHAR, name.number(0, 4000), Collations.ORACLE)
+          SqlType.text(Kind.VARCHAR, name.number(0, 4000), Collations.CODE_POINT_ORDER)
               .withUnsigned(characters);
-      case "clob" -> SqlType.text(Kind.TEXT, LOB, Collations.ORACLE);
+      case "clob" -> SqlType.text(Kind.TEXT, LOB, Collations.CODE_POINT_ORDER);
       case "raw" -> SqlType.of(Kind.VARBINARY, name.number(0, 2000), 0);
       case "blob" -> SqlType.of(Kind.BLOB, LOB, 0);
       default -> SqlType.OPAQUE;

@@ -2,13 +2,14 @@ package dev.cipolla.admin;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.cipolla.sql.MySqlLanguage;
 import dev.cipolla.sql.Syntax;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlScriptTest {
-  private static final Syntax MYSQL = new Syntax(Syntax.Flavor.MYSQL, 80402, false, true, false);
+  private static final Syntax MYSQL = new Syntax(new MySqlLanguage(), 80402, false, true, false);
 
   @ParameterizedTest
   @ValueSource(strings = {"\n", "\r\n", "\r"})

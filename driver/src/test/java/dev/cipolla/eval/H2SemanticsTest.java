@@ -1,6 +1,7 @@
 package dev.cipolla.eval;
 
 import dev.cipolla.eval.h2.H2Semantics;
+import dev.cipolla.sql.H2Language;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.H2Types;
@@ -14,7 +15,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class H2SemanticsTest {
-  private static final Syntax SYNTAX = new Syntax(Syntax.Flavor.H2, 20_400, true, false, true);
+  private static final Syntax SYNTAX = new Syntax(new H2Language(), 20_400, true, false, true);
 
   @Test
   void computesAsH2Does() throws SQLException {
@@ -24,7 +25,7 @@ class H2SemanticsTest {
               connection, Script.lines("h2/table.txt"), (type, collation) -> H2Types.parse(type));
       Semantics semantics =
           new H2Semantics(
-              new Environment(SYNTAX, Set.of(), Collations.H2, 0, 0),
+              new Environment(SYNTAX, Set.of(), Collations.UTF16_ORDER, 0, 0),
               name -> Collations.builtIn(name).orElseThrow());
       new Differential(connection, table, semantics, SYNTAX) {
         @Override

@@ -2,6 +2,8 @@ package dev.cipolla.eval;
 
 import dev.cipolla.dialect.CollationLearner;
 import dev.cipolla.eval.mysql.MySqlSemantics;
+import dev.cipolla.sql.MariaDbLanguage;
+import dev.cipolla.sql.MySqlLanguage;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.MySqlTypes;
 import dev.cipolla.value.SqlType;
@@ -43,7 +45,7 @@ final class MySqlDifferential extends Differential {
       statement.execute("SET sql_mode = '" + modes + "'");
       Syntax syntax =
           new Syntax(
-              mariaDb ? Syntax.Flavor.MARIADB : Syntax.Flavor.MYSQL,
+              mariaDb ? new MariaDbLanguage() : new MySqlLanguage(),
               mariaDb ? 101_100 : 80_400,
               false,
               true,

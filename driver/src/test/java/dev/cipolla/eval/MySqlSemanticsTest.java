@@ -7,6 +7,7 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.eval.common.Comparison;
 import dev.cipolla.eval.common.Library;
 import dev.cipolla.eval.mysql.MySqlSemantics;
+import dev.cipolla.sql.MySqlLanguage;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.testkit.MySqlServer;
 import dev.cipolla.testkit.TestDatabase;
@@ -28,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MySqlSemanticsTest {
-  private static final Syntax SYNTAX = new Syntax(Syntax.Flavor.MYSQL, 80_400, false, true, false);
+  private static final Syntax SYNTAX = new Syntax(new MySqlLanguage(), 80_400, false, true, false);
   private static final String DEFAULT_MODES =
       "STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO";
 

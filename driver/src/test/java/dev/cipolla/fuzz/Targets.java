@@ -10,7 +10,11 @@ import dev.cipolla.policy.Policy;
 import dev.cipolla.routine.CallStatement;
 import dev.cipolla.routine.Procedures;
 import dev.cipolla.sql.From;
+import dev.cipolla.sql.H2Language;
+import dev.cipolla.sql.MariaDbLanguage;
 import dev.cipolla.sql.Masking;
+import dev.cipolla.sql.MySqlLanguage;
+import dev.cipolla.sql.OracleLanguage;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Shape;
@@ -44,12 +48,12 @@ public final class Targets {
   /** By the first byte; all other bytes choose MySQL's default mode. */
   private static final Map<Character, Syntax> SYNTAXES =
       Map.of(
-          'a', new Syntax(Syntax.Flavor.MYSQL, 80402, true, false, true),
-          'd', new Syntax(Syntax.Flavor.MARIADB, 110400, false, true, false),
-          'h', new Syntax(Syntax.Flavor.H2, 0, true, false, true),
-          'o', new Syntax(Syntax.Flavor.ORACLE, 0, true, false, true));
+          'a', new Syntax(new MySqlLanguage(), 80402, true, false, true),
+          'd', new Syntax(new MariaDbLanguage(), 110400, false, true, false),
+          'h', new Syntax(new H2Language(), 0, true, false, true),
+          'o', new Syntax(new OracleLanguage(), 0, true, false, true));
 
-  private static final Syntax MYSQL = new Syntax(Syntax.Flavor.MYSQL, 80402, false, true, false);
+  private static final Syntax MYSQL = new Syntax(new MySqlLanguage(), 80402, false, true, false);
   private static final DataKey KEY = DataKey.random();
   private static final Collation COLLATION = Collations.builtIn("utf8mb4_bin").orElseThrow();
   private static final Map<SqlType, ColumnCipher> CIPHERS = new HashMap<>();

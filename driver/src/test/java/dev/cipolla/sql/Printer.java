@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 
 /** Writes a tree back as MySQL, with every parenthesis that its shape implies. */
 final class Printer {
-  static final Syntax MYSQL = new Syntax(Syntax.Flavor.MYSQL, 80402, false, true, false);
+  static final Syntax MYSQL = new Syntax(new MySqlLanguage(), 80402, false, true, false);
 
   private Printer() {}
 

@@ -38,7 +38,7 @@ class ServerAgreementTest {
 
   private static final Syntax SYNTAX =
       MySqlServer.isMariaDb()
-          ? new Syntax(Syntax.Flavor.MARIADB, 101_100, false, true, false)
+          ? new Syntax(new MariaDbLanguage(), 101_100, false, true, false)
           : MYSQL;
 
   private static TestDatabase database;
@@ -173,7 +173,7 @@ class ServerAgreementTest {
       Outcome.of(other, Probe.of("SET sql_mode = '" + modes + "'"));
       expected = Outcome.of(other, Probe.of(sql));
     }
-    assertAgrees(sql, new Syntax(SYNTAX.flavor(), SYNTAX.version(), true, false, true), expected);
+    assertAgrees(sql, new Syntax(SYNTAX.language(), SYNTAX.version(), true, false, true), expected);
   }
 
   private static void assertAgrees(String sql, Syntax syntax, Outcome expected)

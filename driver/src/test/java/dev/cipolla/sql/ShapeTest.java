@@ -22,8 +22,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ShapeTest {
-  private static final Syntax H2 = new Syntax(Syntax.Flavor.H2, 0, true, false, true);
-  private static final Syntax ORACLE = new Syntax(Syntax.Flavor.ORACLE, 0, true, false, true);
+  private static final Syntax H2 = new Syntax(new H2Language(), 0, true, false, true);
+  private static final Syntax ORACLE = new Syntax(new OracleLanguage(), 0, true, false, true);
 
   private static Shape shape(String sql) throws SQLException {
     List<Shape> shapes = Shape.split(sql, MYSQL);

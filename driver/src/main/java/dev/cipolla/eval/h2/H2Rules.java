@@ -74,7 +74,7 @@ record H2Rules(Collations collations) implements Rules {
       return Comparison.of(
           operands,
           type -> padded ? trim : Cast.SAME,
-          () -> Order.text(collations.get(Collations.H2)));
+          () -> Order.text(collations.get(Collations.UTF16_ORDER)));
     } else if (types.stream().anyMatch(H2Rules::isFloating)
         && types.stream().allMatch(type -> isFloating(type) || isExact(type))) {
       return Comparison.of(operands, type -> H2Casts.toExact(type, type), () -> Order.DECIMALS);

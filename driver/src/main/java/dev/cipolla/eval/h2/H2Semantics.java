@@ -88,7 +88,7 @@ public final class H2Semantics implements Semantics {
   @Override
   public SqlType constantType(SqlType type) {
     return type.kind().isText() && type.collation() == null
-        ? type.withCollation(Collations.H2, type.coercibility())
+        ? type.withCollation(Collations.UTF16_ORDER, type.coercibility())
         : type;
   }
 

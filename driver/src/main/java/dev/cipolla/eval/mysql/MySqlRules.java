@@ -7,7 +7,7 @@ import dev.cipolla.eval.common.Comparison;
 import dev.cipolla.eval.common.Fractions;
 import dev.cipolla.eval.common.Logic;
 import dev.cipolla.eval.common.Rules;
-import dev.cipolla.sql.Syntax;
+import dev.cipolla.sql.MySqlFamily;
 import dev.cipolla.value.Collation;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.Kind;
@@ -35,7 +35,7 @@ record MySqlRules(Environment environment, Collations collations, LongNumbers.Re
   }
 
   boolean isMariaDb() {
-    return environment.syntax().flavor() == Syntax.Flavor.MARIADB;
+    return MySqlFamily.isMariaDb(environment.syntax());
   }
 
   /** Text in the connection's collation. */

@@ -18,7 +18,7 @@ record OracleRules(Collations collations, Nls nls) implements Rules {
   static final SqlType CONDITION = SqlType.of(Kind.BOOLEAN);
 
   /** The type of computed text. Its 4,000 bytes are the most that SQL holds by default. */
-  static final SqlType VARCHAR2 = SqlType.text(Kind.VARCHAR, 4000, Collations.ORACLE);
+  static final SqlType VARCHAR2 = SqlType.text(Kind.VARCHAR, 4000, Collations.CODE_POINT_ORDER);
 
   /**
    * A TIMESTAMP WITH TIME ZONE without its zone. It can only be stored in, or cast to, a type that
@@ -82,7 +82,7 @@ record OracleRules(Collations collations, Nls nls) implements Rules {
               || pads(List.of(all.get(0), all.get(2))) != padded)) {
         throw Unknown.operands();
       }
-      String name = padded ? Collations.ORACLE_CHAR : Collations.ORACLE;
+      String name = padded ? Collations.CODE_POINT_ORDER_PADDED : Collations.CODE_POINT_ORDER;
       return Comparison.of(operands, type -> Cast.SAME, () -> Order.text(collations.get(name)));
     }
     SqlType type = unify(others);

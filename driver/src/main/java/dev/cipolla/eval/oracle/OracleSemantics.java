@@ -81,7 +81,9 @@ public final class OracleSemantics implements Semantics {
   public SqlType constantType(SqlType type) {
     if (type.kind().isText() && type.collation() == null) {
       return type.withCollation(
-          type.kind() == Kind.CHAR ? Collations.ORACLE_CHAR : Collations.ORACLE,
+          type.kind() == Kind.CHAR
+              ? Collations.CODE_POINT_ORDER_PADDED
+              : Collations.CODE_POINT_ORDER,
           type.coercibility());
     }
     return type.kind() == Kind.DATETIME && type.length() == 0 ? OracleTypes.timestamp(9) : type;

@@ -168,7 +168,9 @@ final class OracleStrings {
     SqlType type =
         fixed
             ? SqlType.text(
-                Kind.CHAR, call.type(0).length() + call.type(1).length(), Collations.ORACLE_CHAR)
+                Kind.CHAR,
+                call.type(0).length() + call.type(1).length(),
+                Collations.CODE_POINT_ORDER_PADDED)
             : result(call);
     return lenient(call, rules, type, texts -> texts.get(0) + texts.get(1));
   }

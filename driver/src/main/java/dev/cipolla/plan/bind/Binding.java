@@ -1,5 +1,6 @@
 package dev.cipolla.plan.bind;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Conversion;
 import dev.cipolla.eval.Environment;
@@ -281,7 +282,7 @@ public final class Binding {
       return truthType();
     }
     if (!call.is("CAST")
-        || !schemas.dialect().syntax().isMySql()
+        || !schemas.dialect().queries().has(QueryTrait.CAST_TYPE_IGNORES_OPERAND)
         || call.operands().get(0).type().kind() != Kind.OPAQUE) {
       return null;
     }

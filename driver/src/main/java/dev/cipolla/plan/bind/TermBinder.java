@@ -1,5 +1,6 @@
 package dev.cipolla.plan.bind;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Environment;
@@ -9,9 +10,9 @@ import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Query;
-import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -93,7 +94,7 @@ public final class TermBinder {
       if (!equality
           && !call.name().equals(Op.SAME)
           && call.arguments().stream().anyMatch(Expr.Row.class::isInstance)
-          && binding.schemas().dialect().queries().writesLikeMySql()
+          && binding.schemas().dialect().queries().has(QueryTrait.ROW_COMPARISON_DEPENDS_ON_PLAN)
           && binding.spanOuterJoin(Terms.symbols(test))) {
         // MySQL may then drop the rows that the outer join adds, though the test holds for them.
         throw Errors.refusal(
@@ -155,9 +156,9 @@ public final class TermBinder {
   Field field(Expr expr) throws SQLException {
     if (expr instanceof Expr.Name name) {
       // In PL/SQL a column hides a variable, and a record's field has a qualified name.
-      boolean oracle = binding.schemas().dialect().syntax().flavor() == Syntax.Flavor.ORACLE;
+      boolean hidden = binding.schemas().dialect().syntax().has(Feature.COLUMNS_HIDE_VARIABLES);
       Term variable =
-          (oracle ? scope.find(name.parts()) == null : name.parts().size() == 1)
+          (hidden ? scope.find(name.parts()) == null : name.parts().size() == 1)
               ? binding.variable(String.join(".", name.parts()))
               : null;
       return variable != null ? Field.of("", variable) : scope.resolve(name);

@@ -1,5 +1,6 @@
 package dev.cipolla.plan.write;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
@@ -120,7 +121,7 @@ public final class ChangePlanner {
         plainReadsEarlier = true;
       }
       Term stored = change.row().assignInOrder(column, term, i < assigned.size() - 1).stored();
-      if (oneTable && workspace.queries().writesLikeMySql()) {
+      if (oneTable && workspace.queries().has(QueryTrait.ASSIGNS_IN_ORDER)) {
         current.replaceAll(other -> field.name().equals(other.name()) ? other.with(stored) : other);
       }
       movesKey |=
@@ -216,7 +217,7 @@ public final class ChangePlanner {
       targets.add(Target.only(name, from));
     }
     bindClauses(delete.where(), delete.orderBy(), delete.limit());
-    if (workspace.queries().writesLikeMySql()) {
+    if (workspace.queries().has(QueryTrait.DELETES_WHILE_READING)) {
       Cascades.check(new Relation.Filter(source.relation(), conditions), targets, binding);
     }
     Table first = targets.get(0).table();
@@ -320,7 +321,7 @@ public final class ChangePlanner {
                     !targets.contains(scan)
                         && targets.stream()
                             .anyMatch(target -> target.table().name().equals(scan.table().name())));
-    return (workspace.queries().writesLikeMySql() ? !rereads : simple)
+    return (workspace.queries().has(QueryTrait.JOINS_IN_WRITES) ? !rereads : simple)
         ? ServerRows.of(rows, workspace)
         : null;
   }

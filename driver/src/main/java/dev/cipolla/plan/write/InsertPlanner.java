@@ -1,5 +1,6 @@
 package dev.cipolla.plan.write;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.plan.ServerSql;
@@ -126,7 +127,9 @@ public final class InsertPlanner {
                 tail));
     boolean generates = table.columns().stream().anyMatch(Column::autoIncrement);
     boolean fromQuery =
-        insert.query() != null && generates && workspace.queries().writesLikeMySql();
+        insert.query() != null
+            && generates
+            && workspace.queries().has(QueryTrait.RESERVES_KEYS_IN_BLOCKS);
     return new Write.Insert(
         head,
         fed,

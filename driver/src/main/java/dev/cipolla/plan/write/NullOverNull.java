@@ -1,5 +1,6 @@
 package dev.cipolla.plan.write;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.eval.Scalar;
@@ -29,7 +30,7 @@ record NullOverNull(Relation.Scan scan, Binding binding) {
     if (!column.nullable()
         || sql == null
         || sql.startsWith("(")
-        || !binding.schemas().dialect().queries().writesLikeMySql()) {
+        || !binding.schemas().dialect().queries().has(QueryTrait.NULL_OVER_NULL_IS_A_CHANGE)) {
       return false;
     }
     Expr value = Parser.expression(sql, binding.schemas().dialect().syntax());

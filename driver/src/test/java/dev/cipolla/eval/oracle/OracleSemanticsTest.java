@@ -7,6 +7,7 @@ import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.eval.common.Comparison;
+import dev.cipolla.sql.OracleLanguage;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.OracleTypes;
@@ -24,7 +25,7 @@ import org.junit.jupiter.api.Test;
 
 /** The documented rules in which a real server differs from H2, and which H2 thus cannot show. */
 class OracleSemanticsTest {
-  private static final Syntax SYNTAX = new Syntax(Syntax.Flavor.ORACLE, 0, true, false, true);
+  private static final Syntax SYNTAX = new Syntax(new OracleLanguage(), 0, true, false, true);
   private static final LocalDateTime NOON = LocalDateTime.of(2020, 2, 29, 12, 0);
 
   private static Semantics semantics(String sort) throws SQLException {
@@ -37,7 +38,7 @@ class OracleSemanticsTest {
             "NLS_DATE_LANGUAGE=AMERICAN",
             "NLS_NUMERIC_CHARACTERS=.,");
     return new OracleSemantics(
-        new Environment(SYNTAX, settings, Collations.ORACLE, 0, 0),
+        new Environment(SYNTAX, settings, Collations.CODE_POINT_ORDER, 0, 0),
         name -> Collations.builtIn(name).orElseThrow());
   }
 

@@ -61,7 +61,7 @@ public final class MissingServer
     boolean skipped =
         reason(context) != null
             || context.getExecutionException().filter(Skipped.class::isInstance).isPresent();
-    if (!skipped || !(error instanceof NullPointerException)) {
+    if (!skipped) {
       throw error;
     }
   }

@@ -1,20 +1,31 @@
 package dev.cipolla;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   /** From the top. A package may use those after it, and those that stand with it. */
   private static final List<String> LAYERS =
       List.of(
+          "clients",
+          "databases",
           "cli",
           "(public)",
           "admin",
@@ -34,6 +45,30 @@ class ArchitectureTest {
           "crypto value",
           "error cache");
 
+  private static final List<String> PLUG_INS = List.of("clients", "databases");
+
+  private static final String PRODUCTS =
+      "mysql|mariadb|h2|oracle|ojdbc|connector_?j|pl_?sql|postgres";
+  private static final Pattern PRODUCT = Pattern.compile("(?i)" + PRODUCTS);
+  private static final Pattern PRODUCT_STRING =
+      Pattern.compile("(?i)\"(jdbc:\\S*)?(" + PRODUCTS + ")(:\\S*| Connector)?\"");
+
+  /** The classes outside those folders that name a database. The list may only shrink. */
+  private static final Set<String> REMAINING =
+      Set.of(
+          // H2 databases have stored this name.
+          "crypto.H2Functions",
+          "dialect.SystemView",
+          "sql.Syntax",
+          "routine.Merge",
+          "routine.OracleRoutines",
+          "routine.PlSql",
+          "routine.PlSqlCursors",
+          "routine.PlSqlParser",
+          "routine.PlSqlSource",
+          "routine.PlSqlText",
+          "routine.PlSqlTypes");
+
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .importUrl(Driver.class.getProtectionDomain().getCodeSource().getLocation());
@@ -45,6 +80,7 @@ class ArchitectureTest {
       user.getDirectDependenciesFromSelf().stream()
           .filter(use -> use.getTargetClass().getPackageName().startsWith("dev.cipolla"))
           .filter(use -> layer(use.getTargetClass()) < layer(user))
+          .filter(use -> !(REMAINING.contains(outermost(user)) && isPlugIn(use.getTargetClass())))
           .forEach(use -> upward.add(use.getDescription()));
     }
     assertThat(CLASSES).hasSizeGreaterThan(100);
@@ -53,7 +89,57 @@ class ArchitectureTest {
 
   @Test
   void packagesOfOneLayerFormNoCycle() {
-    slices().matching("dev.cipolla.(*)..").should().beFreeOfCycles().check(CLASSES);
+    slices()
+        .matching("dev.cipolla.(*)..")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(
+            describe("remaining", (JavaClass user) -> REMAINING.contains(outermost(user))),
+            describe("plug-in", ArchitectureTest::isPlugIn))
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyTheirOwnFoldersNameADatabaseOrAWrappedDriver() {
+    Set<String> naming = new TreeSet<>();
+    for (JavaClass type : CLASSES) {
+      Stream<String> names =
+          Stream.concat(
+              Stream.of(type.getName()), type.getMembers().stream().map(JavaMember::getName));
+      if (!isPlugIn(type)
+          && (names.anyMatch(PRODUCT.asPredicate())
+              || type.getDirectDependenciesFromSelf().stream()
+                  .anyMatch(use -> isPlugIn(use.getTargetClass())))) {
+        naming.add(outermost(type));
+      }
+    }
+    assertThat(naming).containsExactlyInAnyOrderElementsOf(REMAINING);
+  }
+
+  /** Help texts and remedies may mention a product, but no string is just its name or its URL. */
+  @Test
+  void nothingElseComparesTheNameOfAProduct() throws IOException {
+    Path root = Path.of("src/main/java/dev/cipolla");
+    List<String> comparing = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(root)) {
+      for (Path file : files.filter(Files::isRegularFile).map(root::relativize).toList()) {
+        if (!PLUG_INS.contains(file.getName(0).toString())
+            && PRODUCT_STRING.matcher(Files.readString(root.resolve(file))).find()) {
+          comparing.add(file.getFileName().toString());
+        }
+      }
+    }
+    // Collations holds names that catalogs have stored.
+    assertThat(comparing).containsExactlyInAnyOrder("Collations.java", "ChangeCommand.java");
+  }
+
+  private static boolean isPlugIn(JavaClass type) {
+    return PLUG_INS.stream()
+        .anyMatch(name -> type.getPackageName().startsWith("dev.cipolla." + name));
+  }
+
+  private static String outermost(JavaClass type) {
+    return type.getName().replaceAll("^dev\\.cipolla\\.|\\$.*", "");
   }
 
   private static int layer(JavaClass type) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Moves whole tables in and out of one kind of server without loss, whatever conversions the
  * options in a URL ask of its JDBC driver.
  */
-interface BulkIo {
+public interface BulkIo {
   static BulkIo of(Connection raw, Dialect dialect) throws SQLException {
     String product = raw.getMetaData().getDatabaseProductName();
     return Provider.INSTALLED.stream()

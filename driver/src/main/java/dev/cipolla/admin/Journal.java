@@ -14,10 +14,10 @@ import java.util.StringJoiner;
  * A table in the target that lists the chunks already copied, and that exists only while a copy is
  * unfinished. A lock on its first row keeps a second copy out.
  */
-final class Journal implements AutoCloseable {
+public final class Journal implements AutoCloseable {
   static final String TABLE = CatalogTable.JOURNAL;
 
-  static final int MAX_DEFINITION = 4000;
+  public static final int MAX_DEFINITION = 4000;
 
   // Parts from 0 on are the chunks of tables, and those from INDEXES down their deferred indexes.
   private static final int HEADER = -1;

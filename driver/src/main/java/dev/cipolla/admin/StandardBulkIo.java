@@ -15,12 +15,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** For databases whose JDBC drivers give every value exactly. */
-class StandardBulkIo implements BulkIo {
+public class StandardBulkIo implements BulkIo {
   private static final int FETCH_SIZE = 1000;
 
   private final Dialect dialect;
 
-  StandardBulkIo(Dialect dialect) {
+  public StandardBulkIo(Dialect dialect) {
     this.dialect = dialect;
   }
 

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The database that definitions are designed for: its catalog, and its plain tables. */
-final class DdlContext {
+public final class DdlContext {
   final Runner runner;
   final Connection raw;
   final Dialect dialect;
@@ -41,7 +41,7 @@ final class DdlContext {
     this.dryRun = dryRun;
   }
 
-  Schema schema() {
+  public Schema schema() {
     return schema.get();
   }
 
@@ -81,7 +81,7 @@ final class DdlContext {
     return local(String.join(".", tokens.qualifiedName()));
   }
 
-  String local(String qualified) throws SQLException {
+  public String local(String qualified) throws SQLException {
     int dot = qualified.indexOf('.');
     String database = dot < 0 ? null : schemas.database(raw);
     boolean own =

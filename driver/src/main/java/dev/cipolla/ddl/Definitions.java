@@ -95,7 +95,7 @@ public final class Definitions {
     }
   }
 
-  static Result run(Request request) throws SQLException {
+  public static Result run(Request request) throws SQLException {
     Tokens tokens = request.tokens;
     String verb = tokens.next().key();
     return switch (verb) {

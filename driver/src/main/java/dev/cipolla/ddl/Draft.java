@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * A table's definition while a statement is applied to it. As in MySQL, all clauses of an ALTER
  * refer to columns by the names that they had before it.
  */
-final class Draft {
+public final class Draft {
   /** A column, with what it was before the statement and what the statement defines it as. */
-  static final class Slot {
+  public static final class Slot {
     final @Nullable Column old;
-    Column now;
-    @Nullable ColumnSpec spec;
-    boolean newDefault;
+    public Column now;
+    public @Nullable ColumnSpec spec;
+    public boolean newDefault;
 
     Slot(@Nullable Column old, Column now) {
       this.old = old;
@@ -42,16 +42,16 @@ final class Draft {
 
   final DdlContext ddl;
   final Table base;
-  final List<Slot> slots = new ArrayList<>();
-  final List<Table.Index> indexes;
+  public final List<Slot> slots = new ArrayList<>();
+  public final List<Table.Index> indexes;
   final List<Table.ForeignKey> foreignKeys;
-  final List<Table.Check> checks;
+  public final List<Table.Check> checks;
 
   /** The keys and CHECKs that the statement adds. */
   final Elements added = new Elements();
 
   /** What goes to the server as it was written. */
-  final List<String> clauses = new ArrayList<>();
+  public final List<String> clauses = new ArrayList<>();
 
   @Nullable String collation;
   Policy policy;
@@ -75,7 +75,7 @@ final class Draft {
   }
 
   /** The column that had this name before the statement. */
-  Optional<Slot> former(String name) {
+  public Optional<Slot> former(String name) {
     return slots.stream().filter(slot -> slot.old != null && slot.old.isNamed(name)).findFirst();
   }
 
@@ -83,7 +83,7 @@ final class Draft {
     return slots.stream().filter(slot -> slot.now.isNamed(name)).findFirst();
   }
 
-  SQLException unknown(String column) {
+  public SQLException unknown(String column) {
     return Fault.UNKNOWN_COLUMN.error("Unknown column '" + column + "' in '" + base.name() + "'");
   }
 

@@ -23,10 +23,10 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** RENAME TABLE. A protected table stays protected under its new name. */
-final class Renames {
+public final class Renames {
   private Renames() {}
 
-  static Result run(Request request) throws SQLException {
+  public static Result run(Request request) throws SQLException {
     List<Map.Entry<String, String>> renames = new ArrayList<>();
     do {
       String from = request.ddl.tableName(request.tokens);

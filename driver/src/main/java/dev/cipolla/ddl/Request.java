@@ -19,22 +19,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One statement of the application's, and the ways to carry it out. */
-final class Request {
+public final class Request {
   private static final int LONGEST_CATALOG_WAIT_SECONDS = 60;
 
-  interface Change {
+  public interface Change {
     Result run(Workbench bench) throws SQLException;
   }
 
   final Runner runner;
   final Shape shape;
-  final Tokens tokens;
+  public final Tokens tokens;
   final List<Value> parameters;
   final Control control;
-  final DdlContext ddl;
+  public final DdlContext ddl;
   private @Nullable Workbench bench;
 
-  Request(Runner runner, Shape shape, List<Value> parameters, Control control) {
+  public Request(Runner runner, Shape shape, List<Value> parameters, Control control) {
     this.parameters = parameters;
     this.runner = runner;
     this.shape = shape;
@@ -48,7 +48,7 @@ final class Request {
   }
 
   /** Runs a change under the catalog's lock, where the context shows the newest schema. */
-  Result change(Change change) throws SQLException {
+  public Result change(Change change) throws SQLException {
     Duration patience = ddl.schemas.changes().patience(ddl.raw);
     int wait =
         patience.isZero()
@@ -70,7 +70,7 @@ final class Request {
   }
 
   /** Refuses to change a table that an interrupted command has left half done. */
-  void requireIdle(String table) throws SQLException {
+  public void requireIdle(String table) throws SQLException {
     Job job = ddl.schema().job();
     if (job != null && job.tables().contains(table)) {
       throw unfinished(job);
@@ -84,7 +84,7 @@ final class Request {
   }
 
   /** Sends the statement to the server as it is. */
-  Result forward() throws SQLException {
+  public Result forward() throws SQLException {
     new ServerProcedures().check(runner, shape);
     if (!parameters.isEmpty()) {
       return runner.send(shape.text(), parameters, control).get(0);

@@ -47,7 +47,7 @@ public record Alteration(
   }
 
   /** What a column of the changed table was before, unless it is new. */
-  Optional<Column> source(Column column) {
+  public Optional<Column> source(Column column) {
     for (Map.Entry<String, String> rename : renames.entrySet()) {
       if (column.isNamed(rename.getValue())) {
         return before.column(rename.getKey());
@@ -56,23 +56,23 @@ public record Alteration(
     return before.column(column.name()).filter(old -> !renames.containsKey(old.name()));
   }
 
-  List<Column> droppedColumns() {
+  public List<Column> droppedColumns() {
     List<Column> dropped = new ArrayList<>(before.columns());
     after.columns().forEach(column -> source(column).ifPresent(dropped::remove));
     return dropped;
   }
 
-  boolean redefines(Column old, Column column) {
+  public boolean redefines(Column old, Column column) {
     return redefined.contains(column.name()) || !old.definition().equals(column.definition());
   }
 
-  List<Table.Index> droppedIndexes() {
+  public List<Table.Index> droppedIndexes() {
     return before.indexes().stream()
         .filter(old -> after.indexes().stream().noneMatch(index -> continues(old, index)))
         .toList();
   }
 
-  List<Table.Index> addedIndexes() {
+  public List<Table.Index> addedIndexes() {
     return after.indexes().stream()
         .filter(index -> before.indexes().stream().noneMatch(old -> continues(old, index)))
         .toList();
@@ -99,19 +99,19 @@ public record Alteration(
         && parts.equals(index.parts());
   }
 
-  List<Table.ForeignKey> droppedForeignKeys() {
+  public List<Table.ForeignKey> droppedForeignKeys() {
     return missing(before.foreignKeys(), after.foreignKeys(), Table.ForeignKey::name);
   }
 
-  List<Table.ForeignKey> addedForeignKeys() {
+  public List<Table.ForeignKey> addedForeignKeys() {
     return missing(after.foreignKeys(), before.foreignKeys(), Table.ForeignKey::name);
   }
 
-  List<Table.Check> droppedChecks() {
+  public List<Table.Check> droppedChecks() {
     return missing(before.constraints(), after.constraints(), check -> check);
   }
 
-  List<Table.Check> addedChecks() {
+  public List<Table.Check> addedChecks() {
     return missing(after.constraints(), before.constraints(), check -> check);
   }
 

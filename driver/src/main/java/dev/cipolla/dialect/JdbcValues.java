@@ -18,10 +18,11 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Moves the driver's values through JDBC's standard getters and setters. */
-final class JdbcValues {
+public final class JdbcValues {
   private JdbcValues() {}
 
-  static @Nullable Object read(ResultSet rows, int column, SqlType type) throws SQLException {
+  public static @Nullable Object read(ResultSet rows, int column, SqlType type)
+      throws SQLException {
     return switch (type.kind()) {
       case NULL -> null;
       case BOOLEAN -> unlessNull(rows.getBoolean(column) ? 1L : 0L, rows);
@@ -55,7 +56,7 @@ final class JdbcValues {
     return time == null ? null : Duration.ofNanos(time.toNanoOfDay());
   }
 
-  static void bind(PreparedStatement statement, int index, @Nullable Object value)
+  public static void bind(PreparedStatement statement, int index, @Nullable Object value)
       throws SQLException {
     if (value instanceof byte[] bytes) {
       statement.setBytes(index, bytes);
@@ -75,7 +76,7 @@ final class JdbcValues {
   }
 
   /** A constant as standard SQL, or null where its spelling would depend on the session. */
-  static @Nullable String literal(Value value) {
+  public static @Nullable String literal(Value value) {
     Object content = value.content();
     if (content == null) {
       return "NULL";

@@ -13,15 +13,16 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /** The reading and writing of catalog revisions that databases share. */
-abstract class StandardCatalogTable implements CatalogTable {
+public abstract class StandardCatalogTable implements CatalogTable {
   /** The catalog table's name as SQL. */
-  abstract String table(String database);
+  public abstract String table(String database);
 
   /** Any table's name as SQL. */
-  abstract String qualified(String database, String table);
+  public abstract String qualified(String database, String table);
 
   /** The rows of a query for revisions, given what follows its FROM clause. */
-  final List<Revision> select(Connection raw, String database, String rest) throws SQLException {
+  protected final List<Revision> select(Connection raw, String database, String rest)
+      throws SQLException {
     try (Statement statement = raw.createStatement();
         ResultSet rows =
             statement.executeQuery(
@@ -35,7 +36,7 @@ abstract class StandardCatalogTable implements CatalogTable {
   }
 
   /** What ends a query that must see past the transaction's snapshot. */
-  String newest(Connection raw) throws SQLException {
+  public String newest(Connection raw) throws SQLException {
     return "";
   }
 
@@ -90,7 +91,7 @@ abstract class StandardCatalogTable implements CatalogTable {
   }
 
   /** A name that the server cannot show is left for the statement itself to fail on. */
-  static Optional<String> absent(Connection raw, SQLException error) throws SQLException {
+  protected static Optional<String> absent(Connection raw, SQLException error) throws SQLException {
     String state = String.valueOf(error.getSQLState());
     if (error instanceof SQLTransientException
         || state.startsWith("08")

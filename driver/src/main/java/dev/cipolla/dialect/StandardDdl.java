@@ -14,28 +14,28 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The parts of table definitions that databases write alike. */
-abstract class StandardDdl implements DdlWriter {
-  final Syntax syntax;
+public abstract class StandardDdl implements DdlWriter {
+  public final Syntax syntax;
 
-  StandardDdl(Syntax syntax) {
+  public StandardDdl(Syntax syntax) {
     this.syntax = syntax;
   }
 
-  final String quote(String name) {
+  protected final String quote(String name) {
     return SqlText.name(name, syntax);
   }
 
-  final String list(List<String> names) {
+  public final String list(List<String> names) {
     return names.stream().map(this::quote).collect(Collectors.joining(", ", "(", ")"));
   }
 
-  final String column(Column column, Table table) {
+  protected final String column(Column column, Table table) {
     String definition =
         column.definition().isEmpty() ? definition(column, table.collation()) : column.definition();
     return quote(column.name()) + " " + definition;
   }
 
-  final String parts(Table.Index index) {
+  protected final String parts(Table.Index index) {
     StringJoiner parts = new StringJoiner(",", "(", ")");
     for (Table.Part part : index.parts()) {
       parts.add(
@@ -46,7 +46,7 @@ abstract class StandardDdl implements DdlWriter {
     return parts + (index.options().isEmpty() ? "" : " " + index.options());
   }
 
-  final String foreignKey(Table.ForeignKey key) {
+  protected final String foreignKey(Table.ForeignKey key) {
     String parent =
         Stream.of(key.parent().split("\\.", 2)).map(this::quote).collect(Collectors.joining("."));
     return "CONSTRAINT "
@@ -65,7 +65,7 @@ abstract class StandardDdl implements DdlWriter {
     return action.equals(Table.ForeignKey.NO_ACTION) ? "" : " ON " + event + " " + action;
   }
 
-  final String check(Table.Check check) {
+  protected final String check(Table.Check check) {
     return "CONSTRAINT "
         + quote(check.name())
         + " CHECK ("
@@ -75,7 +75,7 @@ abstract class StandardDdl implements DdlWriter {
   }
 
   /** CREATE TABLE, given the lines of its keys. */
-  final String createTable(Table table, List<String> keys) {
+  protected final String createTable(Table table, List<String> keys) {
     StringJoiner lines = new StringJoiner(",\n  ", "(\n  ", "\n)");
     table.columns().forEach(column -> lines.add(column(column, table)));
     keys.forEach(lines::add);
@@ -118,7 +118,7 @@ abstract class StandardDdl implements DdlWriter {
         + (object.kind() == SchemaObject.Kind.VIEW ? " CASCADE" : "");
   }
 
-  static String hex(byte[] bytes) {
+  protected static String hex(byte[] bytes) {
     return "X'" + HexFormat.of().formatHex(bytes) + "'";
   }
 }

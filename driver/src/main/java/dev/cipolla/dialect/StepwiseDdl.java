@@ -14,20 +14,20 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Table definitions for a database that changes one thing with each statement. */
-abstract class StepwiseDdl extends StandardDdl {
-  StepwiseDdl(Syntax syntax) {
+public abstract class StepwiseDdl extends StandardDdl {
+  public StepwiseDdl(Syntax syntax) {
     super(syntax);
   }
 
-  abstract String dropIndex(Table table, Table.Index index);
+  public abstract String dropIndex(Table table, Table.Index index);
 
   /** Whether a table may have two keys on the same columns. */
-  boolean allowsEqualKeys() {
+  public boolean allowsEqualKeys() {
     return false;
   }
 
   /** The clause of ALTER TABLE that takes a column's default away. */
-  abstract String dropDefault(String column);
+  public abstract String dropDefault(String column);
 
   /**
    * Adds, renames or redefines a column.
@@ -35,7 +35,7 @@ abstract class StepwiseDdl extends StandardDdl {
    * @param alter what each statement starts with
    * @param place where a new column belongs, as FIRST or AFTER
    */
-  abstract List<Script.Step> columnSteps(
+  public abstract List<Script.Step> columnSteps(
       Alteration change, Column column, String alter, String place);
 
   @Override

@@ -1,6 +1,7 @@
 package dev.cipolla.dialect;
 
-import dev.cipolla.eval.mysql.JsonText;
+import dev.cipolla.databases.mysql.MySqlSchemas;
+import dev.cipolla.databases.mysql.eval.JsonText;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.value.Kind;
@@ -86,7 +87,7 @@ public enum SystemView {
     }
 
     /** The name under which the driver's own queries read it. */
-    String sql() {
+    public String sql() {
       return DATABASE + "." + MySqlSchemas.quote(view + ":" + only);
     }
 

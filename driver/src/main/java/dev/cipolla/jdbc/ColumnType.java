@@ -1,7 +1,7 @@
 package dev.cipolla.jdbc;
 
 /** An SQL type as JDBC describes it. */
-record ColumnType(
+public record ColumnType(
     int jdbcType,
     String name,
     Class<?> javaClass,
@@ -9,12 +9,12 @@ record ColumnType(
     int scale,
     boolean signed,
     boolean caseSensitive) {
-  ColumnType as(int newType, String newName, Class<?> newClass) {
+  public ColumnType as(int newType, String newName, Class<?> newClass) {
     return new ColumnType(newType, newName, newClass, precision, scale, signed, caseSensitive);
   }
 
   /** A length as JDBC's {@code int}. */
-  static int clamp(long length) {
+  public static int clamp(long length) {
     return (int) Math.min(length, Integer.MAX_VALUE);
   }
 }

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  * The options of the wrapped driver that decide what an application sees. They are read from the
  * live connection, so it does not matter where they were set.
  */
-final class DriverOptions {
+public final class DriverOptions {
 
-  static final String TRUNCATION = "jdbcCompliantTruncation";
-  static final String HAS_FRACTIONS = "serverSupportsFracSecs";
+  public static final String TRUNCATION = "jdbcCompliantTruncation";
+  public static final String HAS_FRACTIONS = "serverSupportsFracSecs";
 
   private final Properties values;
 
@@ -22,14 +22,14 @@ final class DriverOptions {
 
   final WrappedDriver driver;
 
-  final boolean tinyIntIsBit;
-  final boolean bitIsBoolean;
-  final boolean yearIsDate;
+  public final boolean tinyIntIsBit;
+  public final boolean bitIsBoolean;
+  public final boolean yearIsDate;
 
   final boolean roundsFractions;
   final boolean checksRanges;
   final boolean emptyIsZero;
-  final boolean padsChars;
+  public final boolean padsChars;
   final boolean sendsFractions;
 
   /** Connector/J keeps the fractions in text even for a server that it believes has none. */
@@ -45,7 +45,7 @@ final class DriverOptions {
   final boolean rewritesBatches;
 
   /** The zone in which java.sql.Date and Time are read: the JVM's, or the session's. */
-  final TimeZone localZone;
+  public final TimeZone localZone;
 
   /** The zone in which a date with a time is an instant. */
   final TimeZone instantZone;
@@ -54,7 +54,7 @@ final class DriverOptions {
    * The {@code values} are named as Connector/J names them, and one that is missing is as JDBC has
    * it.
    */
-  DriverOptions(
+  public DriverOptions(
       WrappedDriver driver,
       Set<Habit> habits,
       Properties values,
@@ -91,7 +91,7 @@ final class DriverOptions {
     return habits.contains(habit);
   }
 
-  boolean flag(String name, boolean otherwise) {
+  public boolean flag(String name, boolean otherwise) {
     String value = values.getProperty(name);
     return value == null
         ? otherwise

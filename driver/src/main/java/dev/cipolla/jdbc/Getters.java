@@ -16,29 +16,29 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Converts the engine's values, none of them null, as one wrapped driver's getters would. */
-abstract class Getters {
-  final DriverOptions options;
-  final NumberGetters numbers;
-  final TimeGetters times;
+public abstract class Getters {
+  public final DriverOptions options;
+  public final NumberGetters numbers;
+  public final TimeGetters times;
 
-  Getters(DriverOptions options, NumberGetters numbers) {
+  public Getters(DriverOptions options, NumberGetters numbers) {
     this.options = options;
     this.numbers = numbers;
     this.times = new TimeGetters(options);
   }
 
-  abstract ColumnType describe(SqlType type);
+  public abstract ColumnType describe(SqlType type);
 
-  int displaySize(SqlType type) {
+  public int displaySize(SqlType type) {
     return describe(type).precision();
   }
 
   /** The value in the class that {@link ResultSet#getObject(int)} gives. */
-  abstract @Nullable Object object(ResultColumn column, Object value) throws SQLException;
+  public abstract @Nullable Object object(ResultColumn column, Object value) throws SQLException;
 
-  abstract String string(ResultColumn column, Object value) throws SQLException;
+  public abstract String string(ResultColumn column, Object value) throws SQLException;
 
-  byte[] bytes(ResultColumn column, Object value) throws SQLException {
+  public byte[] bytes(ResultColumn column, Object value) throws SQLException {
     return value instanceof byte[] bytes
         ? bytes.clone()
         : string(column, value).getBytes(StandardCharsets.UTF_8);
@@ -85,7 +85,7 @@ abstract class Getters {
     return value;
   }
 
-  BigInteger bigInteger(ResultColumn column, Object value) throws SQLException {
+  public BigInteger bigInteger(ResultColumn column, Object value) throws SQLException {
     try {
       return new BigInteger(string(column, value));
     } catch (NumberFormatException showsValue) {

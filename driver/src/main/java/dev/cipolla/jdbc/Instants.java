@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * Converts between wall-clock times and the milliseconds of {@link java.util.Date} as {@link
  * Calendar} does: with Julian dates before 1583, and its choices where the clocks change.
  */
-final class Instants {
+public final class Instants {
   private static final long DAY = 86_400_000;
   private static final long GREGORIAN = LocalDate.of(1583, 1, 1).toEpochDay() * DAY;
 
   private Instants() {}
 
   /** Uses {@code zone} and {@code lenient} if there is no calendar. */
-  static long millis(
+  public static long millis(
       LocalDateTime moment, @Nullable Calendar calendar, TimeZone zone, boolean lenient) {
     int millis = moment.getNano() / 1_000_000;
     long wall = moment.toEpochSecond(ZoneOffset.UTC) * 1000 + millis;

@@ -11,10 +11,10 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A decrypted binary value. Changing it changes nothing in the database. */
-final class MemoryBlob implements Blob {
+public final class MemoryBlob implements Blob {
   private byte @Nullable [] content;
 
-  MemoryBlob(byte[] content) {
+  public MemoryBlob(byte[] content) {
     this.content = content;
   }
 

@@ -16,10 +16,10 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** A decrypted text. Changing it changes nothing in the database. */
-final class MemoryClob implements NClob {
+public final class MemoryClob implements NClob {
   private @Nullable String content;
 
-  MemoryClob(String content) {
+  public MemoryClob(String content) {
     this.content = content;
   }
 

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reads values as numbers and booleans. Connector/J cuts fractions off, and H2 rounds them. */
-final class NumberGetters {
+public final class NumberGetters {
   private static final Pattern INTEGER = Pattern.compile("-?\\d+");
   private static final Pattern FRACTION = Pattern.compile("-?\\d*\\.\\d*|.*[eE].*");
   private static final Set<String> TRUE = Set.of("y", "yes", "t", "true");
@@ -24,13 +24,13 @@ final class NumberGetters {
   private final boolean printed;
 
   /** {@code printed} is true where the server sends floating-point numbers as text. */
-  NumberGetters(DriverOptions options, boolean printed) {
+  public NumberGetters(DriverOptions options, boolean printed) {
     this.options = options;
     this.printed = printed;
   }
 
   /** A number as it would have arrived from the server. */
-  Number received(SqlType type, Number value) {
+  public Number received(SqlType type, Number value) {
     if (value instanceof BigDecimal decimal) {
       // CASE gives the decimals of the branch that was taken, which may be fewer than its type's.
       return !options.has(Habit.ROUNDS_TO_COLUMN_SCALE)
@@ -46,7 +46,7 @@ final class NumberGetters {
     return value;
   }
 
-  boolean bool(ResultColumn column, Object value) throws SQLException {
+  public boolean bool(ResultColumn column, Object value) throws SQLException {
     if (value instanceof String || value instanceof byte[]) {
       String word = Text.of(value, column.type()).toLowerCase(Locale.ROOT);
       if (TRUE.contains(word) || FALSE.contains(word)) {
@@ -78,14 +78,14 @@ final class NumberGetters {
     return (byte) whole(column, value, Byte.MAX_VALUE, Byte.class);
   }
 
-  short toShort(ResultColumn column, Object value) throws SQLException {
+  public short toShort(ResultColumn column, Object value) throws SQLException {
     if (column.type().kind() == Kind.BIT && value instanceof Long bits && bits >> Short.SIZE == 0) {
       return bits.shortValue();
     }
     return (short) whole(column, value, Short.MAX_VALUE, Short.class);
   }
 
-  int toInt(ResultColumn column, Object value) throws SQLException {
+  public int toInt(ResultColumn column, Object value) throws SQLException {
     if (value instanceof Long number
         && (number == number.intValue()
             || (column.type().kind() == Kind.BIT && number >> Integer.SIZE == 0))) {
@@ -101,7 +101,7 @@ final class NumberGetters {
     return whole(column, value, Long.MAX_VALUE, Long.class);
   }
 
-  float toFloat(ResultColumn column, Object value) throws SQLException {
+  public float toFloat(ResultColumn column, Object value) throws SQLException {
     float narrow = number(column, value, Float.class).floatValue();
     if (Float.isInfinite(narrow) && options.has(Habit.CHECKS_FLOAT_RANGE) && options.checksRanges) {
       throw Misuse.outOfRange(column, Float.class);
@@ -109,12 +109,12 @@ final class NumberGetters {
     return narrow;
   }
 
-  double toDouble(ResultColumn column, Object value) throws SQLException {
+  public double toDouble(ResultColumn column, Object value) throws SQLException {
 
     return number(column, value, Double.class).doubleValue();
   }
 
-  BigDecimal toDecimal(ResultColumn column, Object value) throws SQLException {
+  public BigDecimal toDecimal(ResultColumn column, Object value) throws SQLException {
     BigDecimal decimal = decimal(column, number(column, value, BigDecimal.class));
 
     return options.has(Habit.ONE_NUMBER_TYPE)

@@ -24,7 +24,7 @@ import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /** Reads values as dates and times, in the zones that the wrapped driver would use. */
-final class TimeGetters {
+public final class TimeGetters {
   private static final Duration DAY = Duration.ofDays(1);
 
   private static final Set<Class<?>> TIMES_OF_DAY =
@@ -37,11 +37,11 @@ final class TimeGetters {
   }
 
   /** Connector/J reads the year 0000 as 2000. */
-  static LocalDate newYear(long year) {
+  public static LocalDate newYear(long year) {
     return LocalDate.of(year == 0 ? 2000 : (int) year, 1, 1);
   }
 
-  @Nullable Date date(ResultColumn column, Object value, @Nullable Calendar calendar)
+  public @Nullable Date date(ResultColumn column, Object value, @Nullable Calendar calendar)
       throws SQLException {
     Object temporal = temporal(column, value, Date.class);
     LocalDate day = day(temporal);
@@ -55,7 +55,7 @@ final class TimeGetters {
                 options.localZone));
   }
 
-  @Nullable Time time(ResultColumn column, Object value, @Nullable Calendar calendar)
+  public @Nullable Time time(ResultColumn column, Object value, @Nullable Calendar calendar)
       throws SQLException {
     LocalDateTime moment = local(Time.class, column, value);
     return moment == null
@@ -63,8 +63,8 @@ final class TimeGetters {
         : new Time(millis(column, moment.with(LocalDate.EPOCH), calendar, options.localZone));
   }
 
-  @Nullable Timestamp timestamp(ResultColumn column, Object value, @Nullable Calendar calendar)
-      throws SQLException {
+  public @Nullable Timestamp timestamp(
+      ResultColumn column, Object value, @Nullable Calendar calendar) throws SQLException {
     Object temporal = temporal(column, value, Timestamp.class);
     if (temporal == null) {
       return null;
@@ -75,7 +75,7 @@ final class TimeGetters {
     return stamp;
   }
 
-  @Nullable LocalDateTime local(Class<?> target, ResultColumn column, Object value)
+  public @Nullable LocalDateTime local(Class<?> target, ResultColumn column, Object value)
       throws SQLException {
     Object temporal = temporal(column, value, target);
     return temporal == null ? null : moment(column, temporal, target);

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Dates and times in SQL's own notation. */
-final class TimeText {
+public final class TimeText {
   private static final Pattern DATE =
       Pattern.compile("(\\d{4})-(\\d{1,2})-(\\d{1,2})(?:[ T](\\d{1,2}:.*))?");
   private static final Pattern TIME =
@@ -39,7 +39,7 @@ final class TimeText {
   }
 
   /** A LocalDate, LocalDateTime or Duration, without zeros at the end of its fraction. */
-  static String shortest(Object value) {
+  public static String shortest(Object value) {
     if (value instanceof LocalDateTime moment) {
       return Text.dateTime(moment, digits(moment.getNano()));
     } else if (value instanceof Duration time) {

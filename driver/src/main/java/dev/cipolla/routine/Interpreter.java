@@ -20,7 +20,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the steps of a program: its control flow, handlers, cursors and calls. */
-final class Interpreter {
+public final class Interpreter {
   /** The handlers of a block, and those around it. */
   private record Handlers(Step.Block block, @Nullable Handlers outer) {}
 
@@ -48,7 +48,7 @@ final class Interpreter {
   }
 
   /** Runs a body whose parameters are set. */
-  void run(Routine routine) throws SQLException {
+  public void run(Routine routine) throws SQLException {
     try {
       run(routine.body(), null);
     } catch (Unhandled unhandled) {

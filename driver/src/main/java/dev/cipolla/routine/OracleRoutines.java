@@ -1,11 +1,11 @@
 package dev.cipolla.routine;
 
+import dev.cipolla.databases.oracle.OracleLanguage;
+import dev.cipolla.databases.oracle.OracleTypes;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.sql.Language;
-import dev.cipolla.sql.OracleLanguage;
 import dev.cipolla.sql.Tokens;
-import dev.cipolla.value.OracleTypes;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package dev.cipolla.routine;
 
-import dev.cipolla.eval.oracle.OracleErrors;
+import dev.cipolla.databases.oracle.eval.OracleErrors;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Parser;

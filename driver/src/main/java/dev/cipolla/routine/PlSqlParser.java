@@ -1,7 +1,7 @@
 package dev.cipolla.routine;
 
+import dev.cipolla.databases.oracle.eval.OracleErrors;
 import dev.cipolla.error.Errors;
-import dev.cipolla.eval.oracle.OracleErrors;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;

@@ -1,8 +1,8 @@
 package dev.cipolla.routine;
 
+import dev.cipolla.databases.oracle.eval.OracleErrors;
 import dev.cipolla.dialect.SchemaDialect;
 import dev.cipolla.error.Fault;
-import dev.cipolla.eval.oracle.OracleErrors;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.schema.Table;

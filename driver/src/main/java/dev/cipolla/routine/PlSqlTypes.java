@@ -1,9 +1,9 @@
 package dev.cipolla.routine;
 
+import dev.cipolla.databases.oracle.OracleTypes;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.Kind;
-import dev.cipolla.value.OracleTypes;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;

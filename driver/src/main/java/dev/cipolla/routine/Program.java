@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A procedure together with those that it calls, and with what must stay secret in them. */
-final class Program {
+public final class Program {
   private final long version;
   private final List<Step> steps = new ArrayList<>();
   private final String database;
@@ -21,7 +21,7 @@ final class Program {
   private final Routine entry;
 
   /** Parses and plans, so that every refusal comes before anything has run. */
-  Program(Runner runner, Procedure procedure) throws SQLException {
+  public Program(Runner runner, Procedure procedure) throws SQLException {
     Catalog catalog = runner.store().current();
     this.version = catalog.version();
     RoutineLanguage language = RoutineLanguage.of(runner.dialect().syntax());
@@ -49,7 +49,7 @@ final class Program {
     secrecy.learn(runner, steps);
   }
 
-  long version() {
+  public long version() {
     return version;
   }
 
@@ -58,16 +58,16 @@ final class Program {
     return steps;
   }
 
-  Routine entry() {
+  public Routine entry() {
     return entry;
   }
 
-  Secrecy secrecy() {
+  public Secrecy secrecy() {
     return secrecy;
   }
 
   /** Null for a procedure that is not in the catalog, and so is the server's. */
-  @Nullable Routine callee(Step.Call call) {
+  public @Nullable Routine callee(Step.Call call) {
     return isLocal(call) ? routines.get(Scope.fold(nameOf(call))) : null;
   }
 

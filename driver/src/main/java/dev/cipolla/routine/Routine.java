@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param steps all that are in the body, however deeply
  * @param currentUser the variable that stands for CURRENT_USER, if it may be asked for
  */
-record Routine(
+public record Routine(
     Signature signature,
     List<Target.Local> parameters,
     Step body,
@@ -31,7 +31,8 @@ record Routine(
   private static final SqlType ACCOUNT =
       SqlType.text(Kind.VARCHAR, 288, "utf8mb3_general_ci").withCollation("utf8mb3_general_ci", 3);
 
-  static Routine parse(Procedure stored, Syntax syntax, String collation) throws SQLException {
+  public static Routine parse(Procedure stored, Syntax syntax, String collation)
+      throws SQLException {
     String sql =
         Definer.replaceCurrentUser(stored.sql(), syntax, SqlText.name(CURRENT_USER, syntax));
     Tokens in = Tokens.of(sql, syntax);

@@ -14,15 +14,15 @@ import java.util.Map;
 import java.util.Set;
 
 /** The names that one block of a procedure can use. */
-final class Scope {
-  final Map<String, Target.Local> variables = new HashMap<>();
+public final class Scope {
+  public final Map<String, Target.Local> variables = new HashMap<>();
   final Map<String, Step.DeclaredCursor> cursors = new HashMap<>();
-  final Map<String, Step.Condition> conditions = new HashMap<>();
-  final Map<String, Step.Label> labels = new HashMap<>();
+  public final Map<String, Step.Condition> conditions = new HashMap<>();
+  public final Map<String, Step.Label> labels = new HashMap<>();
   final Set<Step.Label> loops = new HashSet<>();
   private final Set<String> ownVariables = new HashSet<>();
 
-  Scope nested() {
+  public Scope nested() {
     Scope inner = new Scope();
     inner.variables.putAll(variables);
     inner.cursors.putAll(cursors);
@@ -32,7 +32,7 @@ final class Scope {
     return inner;
   }
 
-  Target.Local declare(String name, SqlType type) throws SQLException {
+  public Target.Local declare(String name, SqlType type) throws SQLException {
     Target.Local variable = new Target.Local(name, type);
     if (!ownVariables.add(fold(name))) {
       throw Fault.error("42000", 1331, "Duplicate variable: " + name);
@@ -41,7 +41,7 @@ final class Scope {
     return variable;
   }
 
-  Target target(Token token) throws SQLException {
+  public Target target(Token token) throws SQLException {
     if (token.kind() == Token.Kind.VARIABLE && !token.text().startsWith("@@")) {
       return new Target.OnServer(token.text());
     }
@@ -71,11 +71,11 @@ final class Scope {
     return new Step.Jump(label, iterate);
   }
 
-  Sql sql(Statement statement) {
+  public Sql sql(Statement statement) {
     return new Sql(statement, Map.copyOf(variables));
   }
 
-  Sql expression(Expr expression) {
+  public Sql expression(Expr expression) {
     return Sql.of(expression, Map.copyOf(variables));
   }
 
@@ -88,7 +88,7 @@ final class Scope {
     return found;
   }
 
-  static String fold(String name) {
+  public static String fold(String name) {
     return name.toLowerCase(Locale.ROOT);
   }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * whatever the order of its statements: those computed from protected data, and those that flow
  * into it or are compared with it.
  */
-final class Secrecy {
+public final class Secrecy {
   /** A statement, and where each column of its result goes. */
   private record Use(Sql sql, List<List<Target>> columns) {}
 
@@ -60,7 +60,7 @@ final class Secrecy {
   }
 
   /** False if a statement could not be planned, as for a table that does not exist yet. */
-  boolean isComplete() {
+  public boolean isComplete() {
     return complete;
   }
 

@@ -53,7 +53,7 @@ public record Signature(String name, List<Parameter> parameters) {
    *
    * @param collation the database's, for text that declares none
    */
-  static Signature read(Tokens in, @Nullable String collation) throws SQLException {
+  public static Signature read(Tokens in, @Nullable String collation) throws SQLException {
     in.expect("CREATE");
     in.accept("OR", "REPLACE");
     if (in.accept("DEFINER")) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param compiled its plans, for each choice of what must stay secret
  */
-record Sql(
+public record Sql(
     Statement statement,
     Map<String, Target.Local> variables,
     Map<List<Object>, CompiledSql> compiled) {
@@ -62,7 +62,7 @@ record Sql(
   }
 
   /** What an argument for an OUT parameter stands for, if it can be assigned to. */
-  @Nullable Target asTarget() {
+  public @Nullable Target asTarget() {
     return expression() instanceof Expr.Variable variable && !variable.text().startsWith("@@")
         ? new Target.OnServer(variable.text())
         : variable(expression());

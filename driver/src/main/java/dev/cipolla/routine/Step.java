@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One statement of a procedure's body. */
-sealed interface Step {
+public sealed interface Step {
   /** The statements and expressions that this step itself runs. */
   default List<Sql> parts() {
     if (this instanceof Assign assign) {

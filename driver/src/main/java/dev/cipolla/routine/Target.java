@@ -4,7 +4,7 @@ import dev.cipolla.value.SqlType;
 import org.jspecify.annotations.Nullable;
 
 /** What a procedure can assign to. */
-sealed interface Target {
+public sealed interface Target {
   /** A parameter or a declared variable. Each declaration is a variable of its own. */
   final class Local implements Target {
     private final String name;
@@ -12,16 +12,16 @@ sealed interface Target {
     /** Null for a placeholder of the outermost CALL, which takes any value as it is. */
     private final @Nullable SqlType type;
 
-    Local(String name, @Nullable SqlType type) {
+    public Local(String name, @Nullable SqlType type) {
       this.name = name;
       this.type = type;
     }
 
-    String name() {
+    public String name() {
       return name;
     }
 
-    @Nullable SqlType type() {
+    public @Nullable SqlType type() {
       return type;
     }
   }

@@ -76,7 +76,7 @@ public final class CallWriter {
   }
 
   /** DATE_ADD or DATE_SUB as arithmetic with an interval. */
-  static String shift(String name, String date, String interval) {
+  public static String shift(String name, String date, String interval) {
     return infix(name.equals("DATE_ADD") ? "+" : "-", List.of(date, interval));
   }
 
@@ -91,11 +91,11 @@ public final class CallWriter {
         .toString();
   }
 
-  static String infix(String operator, List<String> arguments) {
+  public static String infix(String operator, List<String> arguments) {
     return "(" + String.join(" " + operator + " ", arguments) + ")";
   }
 
-  static String call(String name, List<String> arguments) {
+  public static String call(String name, List<String> arguments) {
     return name + "(" + String.join(", ", arguments) + ")";
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The parts of one parse, and the limits that they share. Every part consumes only what it puts
  * into the tree, so whatever has no node is left over, and refused.
  */
-final class Grammar {
+public final class Grammar {
   static final int MAX_NESTING = 200;
 
   /** Bounds the tree for all code that walks it: {@code a + b + c} is as high as it is long. */
@@ -19,14 +19,14 @@ final class Grammar {
   /** Walking a set operation takes far less stack than walking an operator does. */
   private static final int BRANCHES_PER_LEVEL = 5;
 
-  final Tokens in;
+  public final Tokens in;
   final Parentheses parentheses;
 
   final OperatorParser operators = new OperatorParser(this);
-  final OperandParser operands = new OperandParser(this);
+  public final OperandParser operands = new OperandParser(this);
   final FunctionParser functions = new FunctionParser(this);
   final WindowParser windows = new WindowParser(this);
-  final QueryParser queries = new QueryParser(this);
+  public final QueryParser queries = new QueryParser(this);
   final FromParser tables = new FromParser(this);
   final WriteParser writes = new WriteParser(this);
   final Language.Operands ownOperands;
@@ -47,7 +47,7 @@ final class Grammar {
     return in.syntax().has(feature);
   }
 
-  Expr expression() throws SQLException {
+  public Expr expression() throws SQLException {
     return operators.expression();
   }
 

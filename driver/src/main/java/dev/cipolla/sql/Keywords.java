@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The words that mean something to a server. */
-final class Keywords {
+public final class Keywords {
   /** Reserved everywhere, as far as queries and writes are concerned. */
   private static final Set<String> COMMON =
       setOf(
@@ -41,7 +41,7 @@ final class Keywords {
   }
 
   /** The words of a text that has one space or line break between them. */
-  static Set<String> setOf(String words) {
+  public static Set<String> setOf(String words) {
     return Set.of(words.replace('\n', ' ').split(" ", -1));
   }
 }

@@ -21,12 +21,12 @@ public abstract class Lexer {
     }
   }
 
-  final String sql;
-  final Syntax syntax;
-  final List<Token> tokens;
-  int at;
+  public final String sql;
+  public final Syntax syntax;
+  public final List<Token> tokens;
+  public int at;
 
-  Lexer(String sql, Syntax syntax) {
+  public Lexer(String sql, Syntax syntax) {
     this.sql = sql;
     this.syntax = syntax;
     this.tokens = new ArrayList<>(Math.min(sql.length() / 4 + 4, 1024));
@@ -39,15 +39,15 @@ public abstract class Lexer {
     return lexer.tokens;
   }
 
-  abstract void scan() throws SQLException;
+  public abstract void scan() throws SQLException;
 
   /** The character at an offset, or NUL past the end. */
-  final char charAt(int offset) {
+  protected final char charAt(int offset) {
     return offset < sql.length() ? sql.charAt(offset) : 0;
   }
 
   /** Adds a token that runs from the current offset to {@code end}, and moves on. */
-  final void add(Kind kind, String text, String key, int end) throws SQLException {
+  protected final void add(Kind kind, String text, String key, int end) throws SQLException {
     if (tokens.size() == MAX_TOKENS) {
       throw Errors.limit(
           "SQL with this many words, values and symbols", MAX_TOKENS, "Send it in parts.");
@@ -57,7 +57,7 @@ public abstract class Lexer {
   }
 
   /** Adds the first of these symbols that stands here, or else a single character. */
-  final void symbol(String[] longSymbols) throws SQLException {
+  protected final void symbol(String[] longSymbols) throws SQLException {
     char c = sql.charAt(at);
     if (c != ',' && c != '(' && c != ')') {
       for (String symbol : longSymbols) {
@@ -72,7 +72,7 @@ public abstract class Lexer {
   }
 
   /** The offset after the quote that closes the one at {@code open}. */
-  final int closingQuote(int open, boolean backslashes) throws SQLException {
+  protected final int closingQuote(int open, boolean backslashes) throws SQLException {
     char quote = sql.charAt(open);
     for (int i = open + 1; i < sql.length(); i++) {
       char c = sql.charAt(i);
@@ -88,14 +88,14 @@ public abstract class Lexer {
   }
 
   /** What stands between a pair of quotes, with doubled quotes made single. */
-  final String unquote(int open, int end) {
+  protected final String unquote(int open, int end) {
     String quote = SINGLE_SYMBOLS[sql.charAt(open)];
     String inner = sql.substring(open + 1, end - 1);
     return inner.contains(quote) ? inner.replace(quote + quote, quote) : inner;
   }
 
   /** Adds a string between two equal tags, such as {@code $$}. */
-  final void taggedString(String tag) throws SQLException {
+  protected final void taggedString(String tag) throws SQLException {
     int close = sql.indexOf(tag, at + tag.length());
     if (close < 0) {
       throw malformed("a quote that is never closed");
@@ -104,7 +104,7 @@ public abstract class Lexer {
   }
 
   /** Adds digits with an optional fraction and exponent. */
-  final void number() throws SQLException {
+  protected final void number() throws SQLException {
     int end = afterDigits(at, 10);
     Kind kind = Kind.INTEGER;
     if (charAt(end) == '.' && charAt(end + 1) != '.') {
@@ -115,7 +115,7 @@ public abstract class Lexer {
     add(exponentEnd > end ? Kind.FLOAT : kind, sql.substring(at, exponentEnd), "", exponentEnd);
   }
 
-  final int afterExponent(int offset) {
+  protected final int afterExponent(int offset) {
     if (charAt(offset) != 'e' && charAt(offset) != 'E') {
       return offset;
     }
@@ -123,7 +123,7 @@ public abstract class Lexer {
     return isDigit(charAt(digits)) ? afterDigits(digits, 10) : offset;
   }
 
-  final int afterDigits(int offset, int radix) {
+  protected final int afterDigits(int offset, int radix) {
     int end = offset;
     while (charAt(end) < 128 && Character.digit(charAt(end), radix) >= 0) {
       end++;
@@ -131,11 +131,11 @@ public abstract class Lexer {
     return end;
   }
 
-  static boolean isDigit(char c) {
+  protected static boolean isDigit(char c) {
     return c >= '0' && c <= '9';
   }
 
-  final SQLException malformed(String what) {
+  protected final SQLException malformed(String what) {
     return Fault.SYNTAX.error(
         "You have an error in your SQL syntax: " + what + " at " + place(sql, at));
   }

@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what stands between operators: literals, names, parentheses and CASE. */
-final class OperandParser {
-  static final Expr NULL = new Expr.Literal(Value.NULL);
+public final class OperandParser {
+  public static final Expr NULL = new Expr.Literal(Value.NULL);
 
   private final Grammar grammar;
 
@@ -143,7 +143,7 @@ final class OperandParser {
     return unquoted ? Expr.Call.of("JSON_UNQUOTE", found) : found;
   }
 
-  Expr.Name column() throws SQLException {
+  public Expr.Name column() throws SQLException {
     if (!grammar.in.atIdentifier()) {
       throw grammar.in.unexpected("a column");
     }

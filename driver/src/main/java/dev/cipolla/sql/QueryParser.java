@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads queries. */
-final class QueryParser {
+public final class QueryParser {
   private static final Set<String> STARTS = Keywords.setOf("SELECT WITH TABLE");
   private static final Set<String> CONTINUATIONS =
       Keywords.setOf(") UNION INTERSECT EXCEPT MINUS ORDER LIMIT OFFSET FETCH FOR LOCK");
@@ -297,7 +297,7 @@ final class QueryParser {
   }
 
   /** Reads ORDER BY, if it comes next. */
-  List<Query.Ordering> orderBy() throws SQLException {
+  public List<Query.Ordering> orderBy() throws SQLException {
     Tokens in = grammar.in;
     if (!in.accept("ORDER", "BY")) {
       return List.of();

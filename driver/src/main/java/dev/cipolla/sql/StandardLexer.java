@@ -6,9 +6,9 @@ import java.util.Locale;
 import java.util.Set;
 
 /** A scanner for servers that follow the standard, and fold names to upper case. */
-final class StandardLexer extends Lexer {
+public final class StandardLexer extends Lexer {
   /** What a server scans beyond the standard. */
-  enum Rule {
+  public enum Rule {
     /** Backticks quote a name, which is folded all the same. */
     BACKTICK_NAMES,
 
@@ -49,13 +49,13 @@ final class StandardLexer extends Lexer {
 
   private final Set<Rule> rules;
 
-  StandardLexer(String sql, Syntax syntax, Set<Rule> rules) {
+  public StandardLexer(String sql, Syntax syntax, Set<Rule> rules) {
     super(sql, syntax);
     this.rules = rules;
   }
 
   @Override
-  void scan() throws SQLException {
+  public void scan() throws SQLException {
     while (at < sql.length()) {
       char c = sql.charAt(at);
       char next = charAt(at + 1);

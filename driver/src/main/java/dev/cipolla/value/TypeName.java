@@ -12,10 +12,10 @@ import java.util.regex.Pattern;
  * @param words all that stands outside the parentheses, in lower case
  * @param arguments what stands inside them, between commas
  */
-record TypeName(String words, List<String> arguments) {
+public record TypeName(String words, List<String> arguments) {
   private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}");
 
-  static TypeName of(String text) {
+  public static TypeName of(String text) {
     int open = text.indexOf('(');
     int close = text.lastIndexOf(')');
     if (open < 0 || close < open) {
@@ -27,12 +27,12 @@ record TypeName(String words, List<String> arguments) {
   }
 
   /** The number that starts an argument, or the fallback. */
-  long number(int index, long fallback) {
+  public long number(int index, long fallback) {
     Matcher number = NUMBER.matcher(index < arguments.size() ? arguments.get(index) : "");
     return number.lookingAt() ? Long.parseLong(number.group()) : fallback;
   }
 
-  int scale(int index, int fallback) {
+  public int scale(int index, int fallback) {
     return (int) number(index, fallback);
   }
 

@@ -2,7 +2,7 @@ package dev.cipolla.admin;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.cipolla.sql.MySqlLanguage;
+import dev.cipolla.databases.mysql.MySqlLanguage;
 import dev.cipolla.sql.Syntax;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,10 +1,10 @@
 package dev.cipolla.eval;
 
-import dev.cipolla.eval.h2.H2Semantics;
-import dev.cipolla.sql.H2Language;
+import dev.cipolla.databases.h2.H2Language;
+import dev.cipolla.databases.h2.H2Types;
+import dev.cipolla.databases.h2.eval.H2Semantics;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Collations;
-import dev.cipolla.value.H2Types;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
 import java.sql.DriverManager;

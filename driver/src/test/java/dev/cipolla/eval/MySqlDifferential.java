@@ -1,11 +1,11 @@
 package dev.cipolla.eval;
 
+import dev.cipolla.databases.mysql.MariaDbLanguage;
+import dev.cipolla.databases.mysql.MySqlLanguage;
+import dev.cipolla.databases.mysql.MySqlTypes;
+import dev.cipolla.databases.mysql.eval.MySqlSemantics;
 import dev.cipolla.dialect.CollationLearner;
-import dev.cipolla.eval.mysql.MySqlSemantics;
-import dev.cipolla.sql.MariaDbLanguage;
-import dev.cipolla.sql.MySqlLanguage;
 import dev.cipolla.sql.Syntax;
-import dev.cipolla.value.MySqlTypes;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.math.BigDecimal;

@@ -3,11 +3,11 @@ package dev.cipolla.eval;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.cipolla.databases.mysql.MySqlLanguage;
+import dev.cipolla.databases.mysql.eval.MySqlSemantics;
 import dev.cipolla.error.Errors;
 import dev.cipolla.eval.common.Comparison;
 import dev.cipolla.eval.common.Library;
-import dev.cipolla.eval.mysql.MySqlSemantics;
-import dev.cipolla.sql.MySqlLanguage;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.testkit.MySqlServer;
 import dev.cipolla.testkit.TestDatabase;

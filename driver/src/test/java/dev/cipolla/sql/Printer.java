@@ -1,5 +1,6 @@
 package dev.cipolla.sql;
 
+import dev.cipolla.databases.mysql.MySqlLanguage;
 import dev.cipolla.value.Text;
 import dev.cipolla.value.Value;
 import java.util.HexFormat;

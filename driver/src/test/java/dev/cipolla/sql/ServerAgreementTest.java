@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.cipolla.databases.mysql.MariaDbLanguage;
 import dev.cipolla.differential.MariaDbGaps;
 import dev.cipolla.differential.Outcome;
 import dev.cipolla.differential.Probe;

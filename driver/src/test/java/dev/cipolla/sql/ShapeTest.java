@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.cipolla.databases.h2.H2Language;
+import dev.cipolla.databases.oracle.OracleLanguage;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.List;

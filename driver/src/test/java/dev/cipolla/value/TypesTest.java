@@ -3,6 +3,8 @@ package dev.cipolla.value;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.cipolla.databases.h2.H2Types;
+import dev.cipolla.databases.mysql.MySqlTypes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.junit.jupiter.api.Test;

@@ -1,0 +1,25 @@
+package dev.cipolla.databases.mysql;
+
+import dev.cipolla.sql.Feature;
+import dev.cipolla.sql.Keywords;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** MariaDB's SQL. */
+public record MariaDbLanguage() implements MySqlFamily {
+  private static final Set<Feature> FEATURES =
+      MySqlFamily.featuresWith(
+          EnumSet.of(
+              Feature.NEXT_VALUE_FOR, Feature.OFFSET_FETCH, Feature.CHECKS_NAMED_AFTER_COLUMN));
+  private static final Set<String> RESERVED = Keywords.setOf("OFFSET RETURNING ROW_NUMBER");
+
+  @Override
+  public boolean has(Feature feature) {
+    return FEATURES.contains(feature);
+  }
+
+  @Override
+  public boolean reserves(String word) {
+    return RESERVED.contains(word) || SHARED_WORDS.contains(word);
+  }
+}

@@ -1,0 +1,185 @@
+package dev.cipolla.databases.mysql;
+
+import dev.cipolla.dialect.ServerRoutines;
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.error.Errors;
+import dev.cipolla.schema.Definer;
+import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.SqlText;
+import dev.cipolla.sql.Syntax;
+import dev.cipolla.sql.Token;
+import dev.cipolla.sql.Tokens;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The procedures of a MySQL or MariaDB server. One that lives in the catalog has a stand-in there,
+ * with its name, parameters and definer but not its body. The stand-in holds the grants, so the
+ * server decides who may call or drop the procedure.
+ */
+record MySqlServerRoutines(Connection raw, Syntax syntax) implements ServerRoutines {
+  private static final String STAND_IN = "cipolla_stand_in";
+  private static final int NO_SUCH_ROUTINE = 1305;
+  private static final int WRONG_ARGUMENT_COUNT = 1318;
+  private static final int NO_SUCH_ACCOUNT = 1141;
+  private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143, 1370);
+
+  /** So many more arguments than parameters that no procedure of the name can run. */
+  private static final int SURPLUS_ARGUMENTS = 100;
+
+  static boolean isStandIn(String sql) {
+    return sql.contains(STAND_IN + ": BEGIN");
+  }
+
+  @Override
+  public String standIn(String header) throws SQLException {
+    Tokens tokens = Tokens.of(header, syntax);
+    StringBuilder sql = new StringBuilder();
+    int copied = 0;
+    while (!tokens.atEnd()) {
+      Token token = tokens.next();
+      boolean listsMembers = (token.is("ENUM") || token.is("SET")) && tokens.at("(");
+      if (listsMembers && !tokens.peek(-2).is("PROCEDURE")) {
+        sql.append(tokens.source(copied, tokens.position() - 1)).append(" TEXT ");
+        tokens.balanced();
+        copied = tokens.position();
+      }
+    }
+    return sql.append(tokens.source(copied, tokens.position()))
+        + " "
+        + STAND_IN
+        + ": BEGIN SIGNAL SQLSTATE '42000' SET MYSQL_ERRNO = "
+        + NO_SUCH_ROUTINE
+        + ", MESSAGE_TEXT = 'This procedure works on encrypted tables: call it through Cipolla'; END";
+  }
+
+  @Override
+  public void requireExecute(String name, int parameters) throws SQLException {
+    String arguments = String.join(",", Collections.nCopies(parameters + SURPLUS_ARGUMENTS, "0"));
+    try {
+      Sql.execute(raw, "CALL " + MySqlSchemas.quote(name) + "(" + arguments + ")");
+    } catch (SQLException e) {
+      if (e.getErrorCode() != WRONG_ARGUMENT_COUNT && e.getErrorCode() != NO_SUCH_ROUTINE) {
+        throw e;
+      }
+    }
+  }
+
+  @Override
+  public Optional<Procedure.Settings> settingsOf(String name) throws SQLException {
+    return Sql.rows(
+            raw,
+            "SELECT sql_mode, collation_connection, definer, security_type FROM information_schema.routines"
+                + " WHERE routine_schema = DATABASE() AND routine_type = 'PROCEDURE' AND routine_name = ?",
+            name)
+        .stream()
+        .findFirst()
+        .map(
+            row ->
+                new Procedure.Settings(
+                    row.get(0), row.get(1), new Definer(row.get(2), row.get(3).equals("INVOKER"))));
+  }
+
+  @Override
+  public Procedure.Settings settingsOfSession() throws SQLException {
+    List<String> row =
+        Sql.rows(raw, "SELECT @@sql_mode, @@collation_connection, CURRENT_USER() LIMIT 1").get(0);
+    return new Procedure.Settings(row.get(0), row.get(1), new Definer(row.get(2), false));
+  }
+
+  @Override
+  public String switchTo(Procedure.Settings settings) {
+    return "SET sql_mode = %s, collation_connection = %s"
+        .formatted(
+            SqlText.string(settings.sqlMode(), syntax),
+            SqlText.string(settings.collation(), syntax));
+  }
+
+  @Override
+  public int recursionLimit() throws SQLException {
+    return Integer.parseInt(Sql.column(raw, "SELECT @@max_sp_recursion_depth LIMIT 1").get(0));
+  }
+
+  @Override
+  public Optional<Tokens> definition(@Nullable String database, String name) throws SQLException {
+    List<String> row;
+    try {
+      row = Sql.rows(raw, "SHOW CREATE PROCEDURE " + MySqlSchemas.qualified(database, name)).get(0);
+    } catch (SQLException e) {
+      if (String.valueOf(e.getSQLState()).startsWith("42")) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+    List<String> modes = List.of(row.get(1).split(",", -1));
+    Syntax own =
+        new Syntax(
+            syntax.language(),
+            syntax.version(),
+            modes.contains("ANSI_QUOTES"),
+            !modes.contains("NO_BACKSLASH_ESCAPES"),
+            false);
+    return row.get(2).isEmpty() ? Optional.empty() : Optional.of(Tokens.of(row.get(2), own));
+  }
+
+  @Override
+  public void drop(String name) throws SQLException {
+    Sql.execute(raw, "DROP PROCEDURE IF EXISTS " + MySqlSchemas.quote(name));
+  }
+
+  @Override
+  public List<String> grantsOf(String name) throws SQLException {
+    List<String> grants = new ArrayList<>();
+    try {
+      for (List<String> row :
+          Sql.rows(
+              raw,
+              "SELECT CONCAT(user, '@', host), proc_priv FROM mysql.procs_priv WHERE db = DATABASE()"
+                  + " AND routine_type = 'PROCEDURE' AND routine_name = ? AND proc_priv <> ''",
+              name)) {
+        grants.add(
+            "GRANT %s ON PROCEDURE %s TO %s"
+                .formatted(
+                    row.get(1).replace("Grant", "GRANT OPTION"),
+                    MySqlSchemas.quote(name),
+                    new Definer(row.get(0), false).sql(syntax)));
+      }
+    } catch (SQLException e) {
+      if (!DENIED.contains(e.getErrorCode())) {
+        throw e;
+      }
+      throw Errors.refusal(
+          "to move the procedure " + name + ", whose grants this user cannot read",
+          "Grant SELECT on mysql.procs_priv, or drop the procedure and create it again afterwards.");
+    }
+    return grants;
+  }
+
+  @Override
+  public boolean hasGrants(String view) throws SQLException {
+    String rest = "_privileges WHERE table_schema = DATABASE() AND table_name = ?";
+    String sql =
+        "SELECT 1 FROM information_schema.table%s UNION SELECT 1 FROM information_schema.column%s"
+            .formatted(rest, rest);
+    return !Sql.column(raw, sql, view, view).isEmpty();
+  }
+
+  @Override
+  public boolean lacks(Definer definer) throws SQLException {
+    try {
+      Sql.rows(raw, "SHOW GRANTS FOR " + definer.sql(syntax));
+      return false;
+    } catch (SQLException e) {
+      if (e.getErrorCode() != NO_SUCH_ACCOUNT && !DENIED.contains(e.getErrorCode())) {
+        throw e;
+      }
+      return e.getErrorCode() == NO_SUCH_ACCOUNT;
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.cipolla.databases.mysql.eval;
+
+import dev.cipolla.eval.Scalar;
+import dev.cipolla.eval.common.Call;
+import dev.cipolla.eval.common.Cast;
+import dev.cipolla.eval.common.Library;
+import dev.cipolla.eval.common.Unknown;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Text;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** DATE_FORMAT and TIME_FORMAT. */
+final class DateFormats {
+  /** A word that the environment has among its modes when lc_time_names is not English. */
+  static final String FOREIGN_NAMES = "LC_TIME_NAMES";
+
+  /** The specifiers that need a date. */
+  static final String DATE_LETTERS = "abcDdejMmUuVvWwXxYy";
+
+  private DateFormats() {}
+
+  static void addTo(Library<MySqlRules> library) {
+    library.add("DATE_FORMAT", 2, 2, (call, rules) -> format(call, rules, Read.MOMENT));
+    library.add(
+        "TIME_FORMAT",
+        2,
+        2,
+        (call, rules) ->
+            call.strict(
+                rules.text(0),
+                a -> {
+                  String text = print(a.text(1), null, a.time(0).abs());
+                  return text != null && a.time(0).isNegative() ? "-" + text : text;
+                },
+                Read.CLOCK,
+                DateFormats::pattern));
+    library.add("STR_TO_DATE", 2, 2, DateScanner::resolve);
+  }
+
+  static Scalar format(Call call, MySqlRules rules, Cast.Reader moment) throws SQLException {
+    return call.strict(
+        rules.text(0),
+        a -> {
+          if (rules.mode(FOREIGN_NAMES) && a.text(1).matches("(?s).*%[abMW].*")) {
+            throw Unknown.value("names of days and months that are not English");
+          }
+          return print(a.text(1), a.date(0), Temporals.timeOf(a.moment(0)));
+        },
+        moment,
+        DateFormats::pattern);
+  }
+
+  static Scalar named(Call call, MySqlRules rules, String pattern) throws SQLException {
+    if (rules.mode(FOREIGN_NAMES)) {
+      throw Unknown.operands();
+    }
+    return call.strict(
+        Types.facade(rules.text(9)), a -> print(pattern, a.date(0), Duration.ZERO), Read.MOMENT);
+  }
+
+  private static Cast pattern(SqlType type) throws SQLException {
+    return Derivation.reader(SqlType.text(Kind.VARCHAR, 0, "utf8mb4_bin"), 2).from(type);
+  }
+
+  private static @Nullable String print(String pattern, @Nullable LocalDate date, Duration time)
+      throws SQLException {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < pattern.length(); i++) {
+      if (pattern.charAt(i) != '%' || i + 1 == pattern.length()) {
+        text.append(pattern.charAt(i));
+      } else if (DATE_LETTERS.indexOf(pattern.charAt(++i)) < 0) {
+        text.append(timePart(pattern.charAt(i), time));
+      } else if (date == null) {
+        throw Unknown.value("a part of a date in TIME_FORMAT");
+      } else {
+        text.append(datePart(pattern.charAt(i), date));
+      }
+    }
+    return pattern.isEmpty() ? null : text.toString();
+  }
+
+  static String name(Enum<?> monthOrDay) {
+    return monthOrDay.name().charAt(0) + monthOrDay.name().substring(1).toLowerCase(Locale.ROOT);
+  }
+
+  private static Object datePart(char letter, LocalDate date) {
+    int day = date.getDayOfMonth();
+    return switch (letter) {
+      case 'a' -> name(date.getDayOfWeek()).substring(0, 3);
+      case 'b' -> name(date.getMonth()).substring(0, 3);
+      case 'c' -> date.getMonthValue();
+      case 'D' ->
+          day
+              + (day / 10 == 1 || day % 10 > 3
+                  ? "th"
+                  : List.of("th", "st", "nd", "rd").get(day % 10));
+      case 'd' -> two(day);
+      case 'e' -> day;
+      case 'j' -> Text.padded(date.getDayOfYear(), 3);
+      case 'M' -> name(date.getMonth());
+      case 'm' -> two(date.getMonthValue());
+      case 'U', 'u', 'V', 'v' -> two(Weeks.of(date, "UuVv".indexOf(letter)).week());
+      case 'W' -> name(date.getDayOfWeek());
+      case 'w' -> date.getDayOfWeek().getValue() % 7;
+      case 'X', 'x' -> Text.padded(Weeks.of(date, letter == 'X' ? 2 : 3).year(), 4);
+      case 'y' -> two(date.getYear() % 100);
+      default -> Text.padded(date.getYear(), 4);
+    };
+  }
+
+  private static Object timePart(char letter, Duration time) {
+    long onDial = (time.toHours() + 11) % 12 + 1;
+    return switch (letter) {
+      case 'f' -> Text.padded(time.getNano() / 1000, Types.MICROS);
+      case 'H' -> two(time.toHours());
+      case 'h', 'I' -> two(onDial);
+      case 'i' -> two(time.toMinutesPart());
+      case 'k' -> time.toHours();
+      case 'l' -> onDial;
+      case 'p' -> time.toHoursPart() < 12 ? "AM" : "PM";
+      case 'r' ->
+          two(onDial)
+              + ':'
+              + two(time.toMinutesPart())
+              + ':'
+              + two(time.toSecondsPart())
+              + ' '
+              + timePart('p', time);
+      case 'S', 's' -> two(time.toSecondsPart());
+      case 'T' -> Text.time(time, 0);
+      default -> letter;
+    };
+  }
+
+  private static String two(long number) {
+    return Text.padded(number, 2);
+  }
+}

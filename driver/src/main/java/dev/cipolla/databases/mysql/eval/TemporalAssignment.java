@@ -1,0 +1,106 @@
+package dev.cipolla.databases.mysql.eval;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.eval.Context;
+import dev.cipolla.eval.common.Cast;
+import dev.cipolla.eval.common.Unknown;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.zone.ZoneOffsetTransition;
+
+/** Stores into the date and time column types. */
+final class TemporalAssignment {
+  static final Instant FIRST_TIMESTAMP = Instant.ofEpochSecond(1);
+  static final Instant LAST_TIMESTAMP = Instant.ofEpochSecond(Integer.MAX_VALUE, 999_999_000);
+
+  private TemporalAssignment() {}
+
+  static Cast time(SqlType from, Target target, MySqlRules rules) throws SQLException {
+    Cast blankIsZero =
+        (value, context) -> value instanceof String text && text.isBlank() ? "0" : value;
+    return blankIsZero
+        .then(Temporals.timeText(from))
+        .then(
+            (value, context) -> {
+              TimeText text = (TimeText) value;
+              if (text.value() == null && Family.of(from).isNumber() && !context.strict()) {
+                throw Unknown.value("a number that is no time" + target.place());
+              }
+              Duration time =
+                  text.value() == null
+                      ? Duration.ZERO
+                      : rules.fit(text.value(), target.type().scale());
+              boolean tooLong = time.abs().compareTo(Temporals.LONGEST) > 0;
+              if (!text.clean() || tooLong) {
+                target.badTemporal(context);
+              }
+              if (tooLong && target.mariaDb()) {
+                throw Unknown.value("a time that is out of range" + target.place());
+              }
+              return !tooLong
+                  ? time
+                  : time.isNegative() ? Temporals.LONGEST.negated() : Temporals.LONGEST;
+            });
+  }
+
+  static Cast moment(SqlType from, Target target, MySqlRules rules) throws SQLException {
+    SqlType type = target.type();
+    Cast source =
+        Family.of(from) == Family.MOMENT
+            ? Read.MOMENT.from(from)
+            : Temporals.momentText(from)
+                .then(
+                    (value, context) -> {
+                      MomentText text = (MomentText) value;
+                      if (text.zeroPart()
+                          && !(rules.mode("NO_ZERO_DATE") && rules.mode("NO_ZERO_IN_DATE"))) {
+                        throw zeroDate(target);
+                      } else if (text.value() == null) {
+                        throw rejected(target, context);
+                      } else if (!text.clean()) {
+                        target.badTemporal(context);
+                      }
+                      return text.local(context);
+                    });
+    return source.then(
+        (value, context) -> {
+          LocalDateTime moment = rules.fit((LocalDateTime) value, type.scale());
+          if (moment.getYear() > 9999 || moment.getYear() < 0) {
+            Temporals.overflow(context);
+            throw rejected(target, context);
+          } else if (type.kind() == Kind.TIMESTAMP) {
+            return timestamp(moment, target, context);
+          }
+          return type.kind() == Kind.DATE ? moment.toLocalDate() : moment;
+        });
+  }
+
+  private static LocalDateTime timestamp(LocalDateTime moment, Target target, Context context)
+      throws SQLException {
+    Instant instant = moment.atZone(context.zone()).toInstant();
+    if (instant.isBefore(FIRST_TIMESTAMP) || instant.isAfter(LAST_TIMESTAMP)) {
+      throw rejected(target, context);
+    }
+    ZoneOffsetTransition change = context.zone().getRules().getTransition(moment);
+    if (change != null && change.isGap()) {
+      target.badTemporal(context);
+      return change.getDateTimeAfter().withNano(moment.getNano());
+    }
+    return moment;
+  }
+
+  /** Throws in a strict write. In any other, the server would store the zero date. */
+  private static SQLException rejected(Target target, Context context) throws SQLException {
+    target.badTemporal(context);
+    return zeroDate(target);
+  }
+
+  private static SQLException zeroDate(Target target) {
+    return Errors.refusal(
+        "to store a zero or invalid date" + target.place(), "Store a valid date, or NULL.");
+  }
+}

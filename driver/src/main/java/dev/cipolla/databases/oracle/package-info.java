@@ -1,0 +1,8 @@
+/**
+ * Oracle, and H2 in the mode that stands in for it: its SQL, types, dialect and definitions. The
+ * layers below find it as services, and never name it.
+ */
+@NullMarked
+package dev.cipolla.databases.oracle;
+
+import org.jspecify.annotations.NullMarked;

@@ -58,7 +58,6 @@ class ArchitectureTest {
       Set.of(
           // H2 databases have stored this name.
           "crypto.H2Functions",
-          "dialect.SystemView",
           "sql.Syntax",
           "routine.Merge",
           "routine.OracleRoutines",

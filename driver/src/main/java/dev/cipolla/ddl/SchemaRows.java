@@ -54,9 +54,11 @@ final class SchemaRows {
     this.listings = ddl.schemas.listings().orElseThrow();
     this.kind = part.view();
     this.database = database;
-    this.onServer = part.read(ddl.raw, database);
+    this.onServer = listings.systemViews().read(ddl.raw, part, database);
     Set<String> visible =
-        new SystemView.Part(SystemView.TABLES, part.only()).names(ddl.raw, database);
+        listings
+            .systemViews()
+            .names(ddl.raw, new SystemView.Part(SystemView.TABLES, part.only()), database);
     for (Table table : ddl.schema().tables()) {
       if (part.includes(table.name()) && visible.contains(table.name())) {
         physical = onServer.getOrDefault(table.name(), List.of());

@@ -366,7 +366,14 @@ public final class SystemQuery {
       return false;
     }
     SystemView.Part part = SystemView.Part.named(table.name()).orElse(null);
-    List<Column> columns = part == null ? List.of() : part.view().columns(ddl.raw, ddl.schemas);
+    List<Column> columns =
+        part == null
+            ? List.of()
+            : ddl.schemas
+                .listings()
+                .orElseThrow()
+                .systemViews()
+                .columns(ddl.raw, part.view(), ddl.schemas);
     return columns.stream().anyMatch(column -> column.isNamed(name.get(name.size() - 1)));
   }
 }

@@ -2,6 +2,7 @@ package dev.cipolla.ddl;
 
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.dialect.SystemView;
+import dev.cipolla.dialect.SystemViewSql;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.CorrectedView;
 import dev.cipolla.schema.Column;
@@ -50,7 +51,8 @@ public final class SystemViews {
     if (part == null || database == null || ddl.schemas.listings().isEmpty()) {
       return Optional.empty();
     }
-    List<Column> columns = new ArrayList<>(part.view().columns(ddl.raw, ddl.schemas));
+    SystemViewSql sql = ddl.schemas.listings().orElseThrow().systemViews();
+    List<Column> columns = new ArrayList<>(sql.columns(ddl.raw, part.view(), ddl.schemas));
     if (columns.isEmpty()) {
       return Optional.empty();
     }
@@ -76,7 +78,7 @@ public final class SystemViews {
     return Optional.of(
         new CorrectedView(
             Table.of(name, columns.stream().map(SystemViews::computable).toList()),
-            part.derivedTable(database, columns, logical.replaced, logical.rows),
+            sql.derivedTable(part, database, columns, logical.replaced, logical.rows),
             SystemView.ROW,
             withheld));
   }

@@ -76,4 +76,6 @@ public interface Listings {
   String shownDefault(Column column) throws SQLException;
 
   String extra(Column column);
+
+  SystemViewSql systemViews();
 }

@@ -58,7 +58,7 @@ public final class ServerProcedures {
    */
   public void check(Runner runner, Shape shape) throws SQLException {
     if (!DATA.contains(shape.verb())
-        && shape.syntax().has(Feature.COMPOUND_STATEMENTS)
+        && shape.syntax().has(Feature.PREPARE)
         && !Collections.disjoint(shape.words(), INDIRECT)
         && runner.store().current().schema().protectsAnything()) {
       requireStatic(shape.tokens(), runner.store().current()::guards, "this " + shape.verb());

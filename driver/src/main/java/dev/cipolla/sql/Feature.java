@@ -109,6 +109,9 @@ public enum Feature {
   /** {@code ORDER BY TRUE} sorts by a constant, and not by the first column. */
   TRUTH_IS_NO_POSITION,
 
+  /** PREPARE and EXECUTE run SQL from a string. */
+  PREPARE,
+
   /** The REPLACE statement. */
   REPLACE,
 

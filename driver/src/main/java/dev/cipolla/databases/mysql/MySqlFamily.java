@@ -52,6 +52,7 @@ public interface MySqlFamily extends Language {
             Feature.DUAL_IS_KEYWORD,
             Feature.SELECT_MODIFIERS,
             Feature.STRING_ALIASES,
+            Feature.PREPARE,
             Feature.REPLACE,
             Feature.MULTI_TABLE_DELETE,
             Feature.WRITE_MODIFIERS,

@@ -3,6 +3,7 @@ package dev.cipolla.databases.mysql;
 import dev.cipolla.dialect.DdlWriter;
 import dev.cipolla.dialect.Listings;
 import dev.cipolla.dialect.SystemView;
+import dev.cipolla.dialect.SystemViewSql;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Table;
@@ -94,7 +95,7 @@ class MySqlListings implements Listings {
         outer.add(name + " AS " + MySqlSchemas.quote(labels.get(position++)));
       }
       return "SELECT %s FROM (SELECT %s, %s AS cipolla_order FROM %s listed) shown WHERE (%s) ORDER BY cipolla_order"
-          .formatted(outer, inner, order, part.sql(), condition);
+          .formatted(outer, inner, order, MySqlSystemViews.nameOf(part), condition);
     }
 
     @Override
@@ -327,5 +328,10 @@ class MySqlListings implements Listings {
                 : "")
             + (column.invisible() ? " INVISIBLE" : "");
     return extra.strip();
+  }
+
+  @Override
+  public SystemViewSql systemViews() {
+    return new MySqlSystemViews();
   }
 }

@@ -29,11 +29,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How MySQL describes and defines tables. */
-public class MySqlSchemas implements SchemaDialect {
+class MySqlSchemas implements SchemaDialect {
   /** What SHOW CREATE writes; the version lets all its executable comments count. */
   static final Syntax SHOWN = new Syntax(new MySqlLanguage(), 99999, false, true, false);
 
-  public static final int NO_SUCH_TABLE = 1146;
+  static final int NO_SUCH_TABLE = 1146;
   static final int NO_SUCH_DATABASE = 1049;
   private static final int DENIED = 1142;
   private static final Map<String, String> USUAL_COLLATIONS =
@@ -46,7 +46,7 @@ public class MySqlSchemas implements SchemaDialect {
 
   private final MySqlDdl writer = new MySqlDdl(SHOWN);
 
-  public static String quote(String name) {
+  static String quote(String name) {
     return SqlText.name(name, SHOWN);
   }
 
@@ -54,7 +54,7 @@ public class MySqlSchemas implements SchemaDialect {
     return (database == null ? "" : quote(database) + ".") + quote(name);
   }
 
-  public static String charset(String collation) {
+  static String charset(String collation) {
     return collation.split("_", 2)[0];
   }
 

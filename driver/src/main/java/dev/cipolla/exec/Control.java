@@ -20,6 +20,7 @@ public final class Control {
   private final Shared shared;
   private final int fetchSize;
   private final long maxRows;
+  private final boolean readsAtOnce;
 
   private record Warning(String level, SQLWarning warning) {}
 
@@ -45,11 +46,12 @@ public final class Control {
 
   /** Zero means no timeout, the default fetch size and all rows. */
   public Control(int timeoutSeconds, int fetchSize, long maxRows) {
-    this(new Shared(timeoutSeconds), fetchSize, maxRows);
+    this(new Shared(timeoutSeconds), fetchSize, maxRows, false);
   }
 
-  private Control(Shared shared, int fetchSize, long maxRows) {
+  private Control(Shared shared, int fetchSize, long maxRows, boolean readsAtOnce) {
     this.shared = shared;
+    this.readsAtOnce = readsAtOnce;
     this.fetchSize = fetchSize;
     this.maxRows = maxRows;
   }
@@ -60,7 +62,19 @@ public final class Control {
 
   /** For statements that are run on the way, whose results are neither streamed nor cut short. */
   public Control nested() {
-    return new Control(shared, 0, 0);
+    return new Control(shared, 0, 0, false);
+  }
+
+  /**
+   * As {@link #nested}, for a query whose rows the driver itself takes, and must keep within its
+   * limits.
+   */
+  public Control readingAtOnce() {
+    return new Control(shared, 0, 0, true);
+  }
+
+  boolean readsAtOnce() {
+    return readsAtOnce;
   }
 
   /** May be called from any thread. */

@@ -23,6 +23,9 @@ public final class Executor {
     Plan.Action action = plan.action();
     if (action instanceof Plan.Select select) {
       Cursor rows = query(select, execution);
+      if (control.readsAtOnce()) {
+        rows = new Rows(Rows.drain(rows, select.columns().size(), new Holding(execution)));
+      }
       return new Result.Rows(columns(select, execution), rows);
     } else if (action instanceof Write.Insert) {
       return Inserter.run(execution, List.of());
@@ -62,7 +65,7 @@ public final class Executor {
     long serverRows = rowForRow ? control.maxRows() : 0;
     int streaming = execution.host().server().dialect().streamingFetchSize();
     boolean streams = streaming < 0 ? control.fetchSize() == streaming : control.fetchSize() > 0;
-    if (streams || (rowForRow && showsWhatItFetches(select))) {
+    if (streams || (rowForRow && showsWhatItFetches(select) && !control.readsAtOnce())) {
       return execution.open(
           source, new Reading(control.fetchSize(), serverRows, false, false), control.maxRows());
     }

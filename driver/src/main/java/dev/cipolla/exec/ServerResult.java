@@ -10,9 +10,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The result of a plan's one server statement, taken apart into its reads. */
@@ -25,6 +27,11 @@ final class ServerResult implements AutoCloseable {
   private final ResultSet rows;
   private final Map<Integer, SqlType> learnedTypes = new HashMap<>();
   private final List<List<@Nullable Object[]>> kept = new ArrayList<>();
+
+  /** The kept rows that are too many for memory. Each comes after the number of its read. */
+  private @Nullable Spool overflow;
+
+  private final BitSet overflowed = new BitSet();
   private boolean onStreamedRow;
   private boolean ended;
   private long streamedRows;
@@ -92,10 +99,23 @@ final class ServerResult implements AutoCloseable {
       }
       List<Fetched> columns = fetch.reads().get(read);
       @Nullable Object[] row = Rows.copy(index -> value(columns.get(index)), columns.size());
-      kept.get(read).add(row);
-      held.add(row);
+      if (held.bytes() <= execution.host().limits().bytes() / 8) {
+        kept.get(read).add(row);
+        held.add(row);
+      } else {
+        setAside(read, row);
+      }
     }
-    close();
+    end();
+  }
+
+  private void setAside(int read, @Nullable Object[] row) throws SQLException {
+    if (overflow == null) {
+      overflow = new Spool(new Limits(0, execution.host().limits().bytes() / 2));
+    }
+    overflow.add(new Object[] {read, row});
+    overflowed.set(read);
+    execution.tick();
   }
 
   /** The type of a column that the plan did not know. */
@@ -108,9 +128,13 @@ final class ServerResult implements AutoCloseable {
   }
 
   Cursor open(int read) {
-    return read == fetch.streamed()
-        ? new Streamed(fetch.reads().get(read))
-        : new Rows(kept.get(read));
+    if (read == fetch.streamed()) {
+      return new Streamed(fetch.reads().get(read));
+    }
+    Rows first = new Rows(kept.get(read));
+    return overflowed.get(read)
+        ? new Overflowed(read, first, Objects.requireNonNull(overflow).reread())
+        : first;
   }
 
   private @Nullable Object value(Fetched column) throws SQLException {
@@ -126,6 +150,13 @@ final class ServerResult implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
+    try (Spool unused = overflow) {
+      end();
+    }
+  }
+
+  /** Gives the connection back. The kept rows can still be read. */
+  private void end() throws SQLException {
     if (!ended) {
       ended = true;
       try (lease) {
@@ -154,7 +185,7 @@ final class ServerResult implements AutoCloseable {
         return true;
       }
       if (ended || !rows.next()) {
-        ServerResult.this.close();
+        end();
         return false;
       }
       streamedRows++;
@@ -173,7 +204,46 @@ final class ServerResult implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-      ServerResult.this.close();
+      end();
+    }
+  }
+
+  /** A kept read: its rows in memory, and then those that were set aside. */
+  private final class Overflowed implements Cursor {
+    private final int read;
+    private final Rows first;
+    private final Cursor rest;
+    private @Nullable Object @Nullable [] row;
+
+    Overflowed(int read, Rows first, Cursor rest) {
+      this.read = read;
+      this.first = first;
+      this.rest = rest;
+    }
+
+    @Override
+    public boolean next() throws SQLException {
+      if (row == null && first.next()) {
+        return true;
+      }
+      while (rest.next()) {
+        execution.tick();
+        if (Objects.equals(rest.get(0), read)) {
+          row = (Object[]) rest.get(1);
+          return true;
+        }
+      }
+      return false;
+    }
+
+    @Override
+    public @Nullable Object get(int index) {
+      return row == null ? first.get(index) : row[index];
+    }
+
+    @Override
+    public void close() throws SQLException {
+      rest.close();
     }
   }
 }

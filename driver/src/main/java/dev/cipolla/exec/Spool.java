@@ -141,7 +141,12 @@ final class Spool implements AutoCloseable {
 
   /** The rows from the start, once all have been added. Closing the cursor closes the spool. */
   Cursor open() {
-    return new Reader();
+    return new Reader(true);
+  }
+
+  /** As {@link #open}, but the rows can be read again until the spool is closed. */
+  Cursor reread() {
+    return new Reader(false);
   }
 
   @Override
@@ -157,9 +162,14 @@ final class Spool implements AutoCloseable {
   }
 
   private final class Reader implements Cursor {
+    private final boolean last;
     private Rows current = new Rows(List.of());
     private int block;
     private long position;
+
+    Reader(boolean last) {
+      this.last = last;
+    }
 
     @Override
     public boolean next() throws SQLException {
@@ -186,7 +196,9 @@ final class Spool implements AutoCloseable {
     public void close() throws SQLException {
       current = new Rows(List.of());
       block = Integer.MAX_VALUE;
-      Spool.this.close();
+      if (last) {
+        Spool.this.close();
+      }
     }
   }
 }

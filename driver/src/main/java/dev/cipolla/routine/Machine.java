@@ -234,6 +234,6 @@ final class Machine {
     } else if (transaction != null && !(sql.statement() instanceof Statement.Select)) {
       transaction.beforeWrite();
     }
-    return compiled.statement().run(runner, values, control).get(0);
+    return compiled.statement().run(runner, values, control.readingAtOnce()).get(0);
   }
 }

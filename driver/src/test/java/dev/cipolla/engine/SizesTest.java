@@ -45,6 +45,9 @@ class SizesTest {
           "SELECT id FROM doc WHERE body LIKE 'nothing%'",
           "SELECT * FROM doc WHERE body LIKE '%Quillon'",
           "SELECT body FROM doc ORDER BY body DESC LIMIT 2, 3",
+          "SELECT id FROM doc WHERE body LIKE '7 %' UNION ALL SELECT n FROM doc WHERE body LIKE '8%' UNION ALL SELECT n FROM doc WHERE body LIKE '9%'",
+          "SELECT a.id FROM doc a JOIN doc b ON a.n = b.n WHERE a.body LIKE '7%' AND b.body LIKE '7 %'",
+          "SELECT id FROM doc a WHERE EXISTS (SELECT 1 FROM doc b WHERE b.id = a.n AND b.body LIKE '7%')",
           "UPDATE doc SET body = CONCAT(body, n)",
           "UPDATE doc a JOIN doc b ON b.id = a.id DIV 2 SET a.body = CONCAT(a.body, b.n)",
           "INSERT INTO copy (n, body) SELECT n, body FROM doc ORDER BY id",
@@ -58,6 +61,9 @@ class SizesTest {
   @Test
   void whatMustBeHeldIsRefusedWithTheRemedy() throws SQLException {
     try (Twins twins = open()) {
+      twins.run(
+          "CREATE PROCEDURE everything() SELECT body FROM doc",
+          "CREATE PROCEDURE by_cursor() BEGIN DECLARE c CURSOR FOR SELECT body FROM doc; OPEN c; END");
       for (String sql :
           List.of(
               "SELECT * FROM doc ORDER BY body",
@@ -67,7 +73,9 @@ class SizesTest {
               "SELECT a.id FROM doc a JOIN doc b ON a.body = b.body",
               "SELECT body FROM doc UNION SELECT body FROM copy",
               "SELECT id FROM doc WHERE body IN (SELECT body FROM doc)",
-              "SELECT body, ROW_NUMBER() OVER () FROM doc")) {
+              "SELECT body, ROW_NUMBER() OVER () FROM doc",
+              "CALL everything()",
+              "CALL by_cursor()")) {
         assertThat((Throwable) Outcome.of(twins.encrypted(), Probe.of(sql)).error())
             .as(sql)
             .hasMessageContaining("cipolla.maxLocalBytes");

@@ -1,6 +1,5 @@
 package dev.cipolla;
 
-import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -57,16 +56,7 @@ class ArchitectureTest {
   private static final Set<String> REMAINING =
       Set.of(
           // H2 databases have stored this name.
-          "crypto.H2Functions",
-          "sql.Syntax",
-          "routine.Merge",
-          "routine.OracleRoutines",
-          "routine.PlSql",
-          "routine.PlSqlCursors",
-          "routine.PlSqlParser",
-          "routine.PlSqlSource",
-          "routine.PlSqlText",
-          "routine.PlSqlTypes");
+          "crypto.H2Functions", "sql.Syntax");
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -79,7 +69,6 @@ class ArchitectureTest {
       user.getDirectDependenciesFromSelf().stream()
           .filter(use -> use.getTargetClass().getPackageName().startsWith("dev.cipolla"))
           .filter(use -> layer(use.getTargetClass()) < layer(user))
-          .filter(use -> !(REMAINING.contains(outermost(user)) && isPlugIn(use.getTargetClass())))
           .forEach(use -> upward.add(use.getDescription()));
     }
     assertThat(CLASSES).hasSizeGreaterThan(100);
@@ -88,14 +77,7 @@ class ArchitectureTest {
 
   @Test
   void packagesOfOneLayerFormNoCycle() {
-    slices()
-        .matching("dev.cipolla.(*)..")
-        .should()
-        .beFreeOfCycles()
-        .ignoreDependency(
-            describe("remaining", (JavaClass user) -> REMAINING.contains(outermost(user))),
-            describe("plug-in", ArchitectureTest::isPlugIn))
-        .check(CLASSES);
+    slices().matching("dev.cipolla.(*)..").should().beFreeOfCycles().check(CLASSES);
   }
 
   @Test

@@ -1,4 +1,7 @@
-/** Every difference between databases. */
+/**
+ * The interfaces through which a database is queried, described and altered, and the parts that
+ * several databases share. Each implements them in its folder under {@code databases}.
+ */
 @NullMarked
 package dev.cipolla.dialect;
 

@@ -41,7 +41,7 @@ public final class Interpreter {
   private final ServerProcedures onServer = new ServerProcedures();
   private final Deque<SQLException> beingHandled = new ArrayDeque<>();
 
-  Interpreter(Program program, Machine machine, Control control) {
+  public Interpreter(Program program, Machine machine, Control control) {
     this.program = program;
     this.machine = machine;
     this.control = control;

@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The variables and results of one CALL, and the way to run a statement with them. */
-final class Machine {
+public final class Machine {
   private final Runner runner;
   private final Secrecy secrecy;
   private final Control control;
@@ -41,7 +41,7 @@ final class Machine {
   /**
    * Without a {@code transaction}, the caller sees to it that a failure leaves nothing half done.
    */
-  Machine(
+  public Machine(
       Runner runner,
       Secrecy secrecy,
       Control control,
@@ -59,7 +59,7 @@ final class Machine {
    *
    * @param summed true for that of all statements, and false for the last one's
    */
-  List<Result> results(boolean summed) {
+  public List<Result> results(boolean summed) {
     List<Result> all = new ArrayList<>(results);
     all.add(new Result.Count(summed ? totalCount : Math.max(rowCount, 0), List.of()));
     return all;
@@ -85,12 +85,12 @@ final class Machine {
     frame = Objects.requireNonNull(frame.caller);
   }
 
-  Value get(Target.Local variable) {
+  public Value get(Target.Local variable) {
     SqlType type = variable.type();
     return frame.values.getOrDefault(variable, type == null ? Value.NULL : new Value(type, null));
   }
 
-  void set(Target target, Value value) throws SQLException {
+  public void set(Target target, Value value) throws SQLException {
     if (target instanceof Target.Local local) {
       SqlType type = local.type();
       frame.values.put(
@@ -125,7 +125,7 @@ final class Machine {
   }
 
   /** Computes an expression whose value goes to these targets. */
-  Value evaluate(Sql sql, List<Target> targets) throws SQLException {
+  public Value evaluate(Sql sql, List<Target> targets) throws SQLException {
     Target.Local variable = sql.variable(sql.expression());
     if (variable != null) {
       return get(variable);
@@ -140,7 +140,7 @@ final class Machine {
   }
 
   /** Runs a query, whose columns go to these targets. */
-  Rows query(Sql sql, List<List<Target>> columns) throws SQLException {
+  public Rows query(Sql sql, List<List<Target>> columns) throws SQLException {
     Rows rows = read(sql, columns);
     foundRows = rows.values().size();
     return rows;
@@ -172,16 +172,16 @@ final class Machine {
     }
   }
 
-  Result.Count write(Sql sql) throws SQLException {
+  public Result.Count write(Sql sql) throws SQLException {
     return (Result.Count) execute(sql, List.of());
   }
 
-  Connection raw() {
+  public Connection raw() {
     return runner.raw();
   }
 
   /** The rows that PL/SQL's open cursors have left. */
-  Map<Target.Local, Iterator<List<Value>>> cursors() {
+  public Map<Target.Local, Iterator<List<Value>>> cursors() {
     return frame.namedCursors;
   }
 
@@ -189,7 +189,7 @@ final class Machine {
     rowCount = -1;
   }
 
-  void counted(long rows) {
+  public void counted(long rows) {
     rowCount = rows;
     totalCount += rows;
   }

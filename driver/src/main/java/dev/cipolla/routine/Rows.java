@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A result in memory, which later statements of the procedure cannot disturb. */
-record Rows(List<ResultColumn> columns, List<List<Value>> values) {
+public record Rows(List<ResultColumn> columns, List<List<Value>> values) {
   private static final int MAX_ROWS = 1_000_000;
 
   static Rows read(Result.Rows result) throws SQLException {

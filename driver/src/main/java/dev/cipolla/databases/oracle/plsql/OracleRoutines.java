@@ -1,9 +1,12 @@
-package dev.cipolla.routine;
+package dev.cipolla.databases.oracle.plsql;
 
 import dev.cipolla.databases.oracle.OracleLanguage;
 import dev.cipolla.databases.oracle.OracleTypes;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.routine.RoutineLanguage;
+import dev.cipolla.routine.Signature;
+import dev.cipolla.routine.Step;
 import dev.cipolla.sql.Language;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.SqlType;

@@ -1,4 +1,4 @@
-package dev.cipolla.routine;
+package dev.cipolla.databases.oracle.plsql;
 
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;

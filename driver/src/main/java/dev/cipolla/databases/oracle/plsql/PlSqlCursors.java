@@ -1,6 +1,11 @@
-package dev.cipolla.routine;
+package dev.cipolla.databases.oracle.plsql;
 
 import dev.cipolla.databases.oracle.eval.OracleErrors;
+import dev.cipolla.routine.Machine;
+import dev.cipolla.routine.Scope;
+import dev.cipolla.routine.Sql;
+import dev.cipolla.routine.Step;
+import dev.cipolla.routine.Target;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Parser;

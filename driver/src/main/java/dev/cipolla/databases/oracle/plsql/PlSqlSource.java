@@ -1,10 +1,15 @@
-package dev.cipolla.routine;
+package dev.cipolla.databases.oracle.plsql;
 
 import dev.cipolla.databases.oracle.eval.OracleErrors;
 import dev.cipolla.dialect.SchemaDialect;
 import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.routine.Machine;
+import dev.cipolla.routine.Scope;
+import dev.cipolla.routine.Sql;
+import dev.cipolla.routine.Step;
+import dev.cipolla.routine.Target;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Statement;

@@ -1,6 +1,7 @@
-package dev.cipolla.routine;
+package dev.cipolla.databases.oracle.plsql;
 
 import dev.cipolla.databases.oracle.OracleTypes;
+import dev.cipolla.routine.Signature;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.Kind;

@@ -1,8 +1,14 @@
-package dev.cipolla.routine;
+package dev.cipolla.databases.oracle.plsql;
 
 import dev.cipolla.databases.oracle.eval.OracleErrors;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.routine.Routine;
+import dev.cipolla.routine.Scope;
+import dev.cipolla.routine.Signature;
+import dev.cipolla.routine.Sql;
+import dev.cipolla.routine.Step;
+import dev.cipolla.routine.Target;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.sql.Expr;

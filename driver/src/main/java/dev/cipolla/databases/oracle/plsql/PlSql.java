@@ -1,10 +1,17 @@
-package dev.cipolla.routine;
+package dev.cipolla.databases.oracle.plsql;
 
 import dev.cipolla.cache.BoundedMap;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.routine.Interpreter;
+import dev.cipolla.routine.Machine;
+import dev.cipolla.routine.Program;
+import dev.cipolla.routine.RoutineLanguage;
+import dev.cipolla.routine.Signature;
+import dev.cipolla.routine.Step;
+import dev.cipolla.routine.Target;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Tokens;

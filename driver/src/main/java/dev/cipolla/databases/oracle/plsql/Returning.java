@@ -1,7 +1,12 @@
-package dev.cipolla.routine;
+package dev.cipolla.databases.oracle.plsql;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Result;
+import dev.cipolla.routine.Machine;
+import dev.cipolla.routine.Scope;
+import dev.cipolla.routine.Sql;
+import dev.cipolla.routine.Step;
+import dev.cipolla.routine.Target;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Expr;

@@ -47,6 +47,9 @@ public enum Habit {
   /** Inlined bytes and readers become hexadecimal literals. */
   INLINES_BYTES_AS_HEX,
 
+  /** A number that is bound as a BOOLEAN is sent as its lowest byte, and not as 0 or 1. */
+  BINDS_TRUTH_AS_BYTE,
+
   /** Parameters are written into the SQL, unless the server prepares it. */
   INLINES_PARAMETERS,
 

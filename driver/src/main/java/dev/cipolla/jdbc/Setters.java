@@ -198,6 +198,9 @@ final class Setters {
         default -> new BigDecimal(text).signum() != 0;
       };
     }
+    if (jdbcType == Types.BOOLEAN && !literals && options.has(Habit.BINDS_TRUTH_AS_BYTE)) {
+      return (int) asNumber(value).byteValue();
+    }
     boolean bits = options.has(Habit.TRUTH_IS_NUMBER) && jdbcType == Types.BIT;
     return bits ? asNumber(value).intValue() : (Object) (asNumber(value).longValue() != 0);
   }

@@ -159,7 +159,7 @@ class SettersTest {
 
   /**
    * Leaves out what depends on the server's own conversion of a parameter: a stream that it puts
-   * into a date or a prepared number, and a time that it puts into text, which drops its fraction.
+   * into a date or a prepared number.
    */
   private static boolean isCompared(String setter, int column, String options) {
     boolean text = column >= COLUMNS.indexOf("varchar(200)");
@@ -170,20 +170,16 @@ class SettersTest {
     }
     String type = COLUMNS.get(column);
     // The driver refuses to read a time as a date, and a huge number as a time.
-    if (type.startsWith("date")
+    return !(type.startsWith("date")
         ? setter.matches("(setTime in .*|.*(Local|Offset|sql.)Time|.*Duration)")
-        : type.startsWith("time") && setter.matches("-.*|1.0E20.*|setByte|setLong")) {
-      return false;
-    }
-    return !(text
-        && options.contains("useServerPrepStmts")
-        && setter.matches(".*(Time|util.Date|Instant|Kolkata).*"));
+        : type.startsWith("time") && setter.matches("-.*|1.0E20.*|setByte|setLong"));
   }
 
   /** True if the target type can hold the value. */
   private static boolean fits(Object value, JDBCType target) {
     return switch (target) {
-      case BOOLEAN, BIT -> value instanceof Boolean;
+      case BOOLEAN -> value instanceof Boolean || value instanceof Integer;
+      case BIT -> value instanceof Boolean;
       case INTEGER, BIGINT, DECIMAL, DOUBLE ->
           value.equals("12") || (value instanceof Number number && number.doubleValue() < 1e10);
       case VARCHAR -> !value.equals(1e20);

@@ -35,6 +35,7 @@ public final class ConnectorJDriver implements WrappedDriver {
       EnumSet.of(
           Habit.BYTE_OF_STRING,
           Habit.INLINES_BYTES_AS_HEX,
+          Habit.BINDS_TRUTH_AS_BYTE,
           Habit.JOINS_BATCHES,
           Habit.NEGATIVE_IS_FALSE,
           Habit.ONE_KEY_FOR_UPSERT,
@@ -66,6 +67,10 @@ public final class ConnectorJDriver implements WrappedDriver {
       Object server = call(connection, "getSession", "getServerSession");
       Set<Habit> habits = protocolHabits();
       habits.addAll(HABITS);
+      if (meta.getDatabaseProductVersion().contains("MariaDB")) {
+        // That server reads the form x'..', which this driver writes, as a string.
+        habits.remove(Habit.INLINES_BYTES_AS_HEX);
+      }
       if (!(Boolean) call(server, "isServerTruncatesFracSecs")) {
         habits.add(Habit.ROUNDS_FRACTIONS);
       }

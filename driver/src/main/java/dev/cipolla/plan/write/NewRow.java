@@ -30,6 +30,9 @@ import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -158,7 +161,15 @@ final class NewRow {
   }
 
   private @Nullable Scalar storing(Column column, Term source) throws SQLException {
-    SqlType from = source.type();
+    Kind given = source.type().kind();
+    // The server drops the fraction of a bound time that it stores as text.
+    boolean cutsFraction =
+        source instanceof Term.Parameter parameter
+            && binding.isPassed(parameter)
+            && binding.schemas().environment().modes().contains(Environment.SERVER_PREPARES)
+            && (given == Kind.DATETIME || given == Kind.TIME)
+            && (column.type().kind().isText() || column.type().kind().isBinary());
+    SqlType from = cutsFraction ? SqlType.of(given) : source.type();
     boolean constant = Terms.isConstant(source);
     if (from.kind() == Kind.OPAQUE || column.type().kind() == Kind.OPAQUE) {
       return null;
@@ -176,7 +187,9 @@ final class NewRow {
                   ? semantics.assignConstant(from, column.type(), column.name())
                   : semantics.assign(from, column.type(), column.name());
           return (row, context) -> {
-            Object content = conversion.apply(value.evaluate(row, context), context);
+            Object received = value.evaluate(row, context);
+            Object content =
+                conversion.apply(cutsFraction ? wholeSeconds(received) : received, context);
             if (content != null || column.nullable() || column.autoIncrement()) {
               return content;
             }
@@ -198,6 +211,13 @@ final class NewRow {
         },
         // Computing it a second time for a CHECK would repeat its warnings.
         !isChecked(column));
+  }
+
+  private static @Nullable Object wholeSeconds(@Nullable Object time) {
+    if (time instanceof LocalDateTime moment) {
+      return moment.withNano(0);
+    }
+    return time instanceof Duration span ? span.truncatedTo(ChronoUnit.SECONDS) : time;
   }
 
   private Term defaultOf(Column column, boolean needed) throws SQLException {

@@ -176,7 +176,7 @@ final class MariaDb {
     Family target = Family.of(to);
     if ((target.isNumber()
             && to.kind() != Kind.BIT
-            && (source.isTemporal() || source == Family.BYTES))
+            && (source.isTemporal() || Types.isHexLiteral(from)))
         || (target == Family.TIME && source.isNumber())) {
       throw Unknown.operands();
     }

@@ -11,6 +11,7 @@ import dev.cipolla.value.Text;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.Objects;
@@ -23,6 +24,12 @@ final class NumberAssignment {
   private NumberAssignment() {}
 
   static Cast of(SqlType from, Target target) throws SQLException {
+    if (from.kind().isBinary() && !Types.isHexLiteral(from) && target.type().kind() != Kind.BIT) {
+      // A binary string is stored as the number that it spells.
+      Cast ofText = byKind(SqlType.text(Kind.TEXT, from.length(), "latin1_bin"), target);
+      return (value, context) ->
+          ofText.apply(new String((byte[]) value, StandardCharsets.ISO_8859_1), context);
+    }
     Cast usual = byKind(from, target);
     if (!Types.isHexLiteral(from) || target.type().kind() == Kind.BIT) {
       return usual;

@@ -488,7 +488,7 @@ final class EngineSession implements Session {
       try {
         return Executor.run(plan, values, state, control);
       } finally {
-        state.transactions().noteBegun(false);
+        state.ranInRoutine();
       }
     } catch (SQLException e) {
       if (dialect.mayBeStale(e) && store.refresh(raw) != view.catalog()) {

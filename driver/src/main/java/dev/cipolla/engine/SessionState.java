@@ -167,6 +167,12 @@ final class SessionState implements Host {
             && part.route() == Routed.Route.UNCHANGED;
   }
 
+  /** As {@link #apply}, for a planned statement of a routine. */
+  void ranInRoutine() {
+    transactions.noteBegun(false);
+    programsMayHaveRun = true;
+  }
+
   private void noteIsolation(Shape shape) {
     Set<String> words = shape.words();
     if (shape.verb().equals("SET") && shape.text().toLowerCase(Locale.ROOT).contains("isolation")) {

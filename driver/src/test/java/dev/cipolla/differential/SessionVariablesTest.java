@@ -144,7 +144,12 @@ class SessionVariablesTest extends TwinsSuite {
         WEEKS,
         "UPDATE t SET x = 1 WHERE id = 1",
         WEEKS,
-        "DROP TRIGGER on_change");
+        "DROP TRIGGER on_change",
+        "CREATE TRIGGER on_change AFTER UPDATE ON t FOR EACH ROW SET time_zone = '+05:00'",
+        "CREATE PROCEDURE seconds() BEGIN UPDATE t SET x = 1 WHERE id = 1; SELECT UNIX_TIMESTAMP(day) AS s FROM t; END",
+        "CALL seconds()",
+        "DROP TRIGGER on_change",
+        "SET time_zone = DEFAULT");
   }
 
   @ParameterizedTest

@@ -261,6 +261,8 @@ final class EngineSession implements Session {
   private void noteFailure(SQLException error) {
     if (String.valueOf(error.getSQLState()).startsWith("08")) {
       state.forgetSession();
+    } else if (String.valueOf(error.getSQLState()).startsWith("40")) {
+      state.transactionMayHaveEnded();
     }
   }
 

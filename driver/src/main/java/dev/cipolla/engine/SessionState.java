@@ -21,13 +21,11 @@ import dev.cipolla.plan.Schemas;
 import dev.cipolla.routine.ServerProcedures;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Table;
-import dev.cipolla.sql.Shape;
 import dev.cipolla.value.Collation;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.time.ZoneId;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -58,8 +56,7 @@ final class SessionState implements Host {
   private volatile boolean sessionIsNew;
   private @Nullable Boolean locksMatchesOnly;
 
-  /** SQL has named an isolation level that the open or the next transaction may not have. */
-  private boolean isolationInDoubt;
+  private final Isolation isolation;
 
   SessionState(Connection raw, Dialect dialect, CatalogStore store, Session.Options options) {
     this.raw = raw;
@@ -69,6 +66,7 @@ final class SessionState implements Host {
     this.server = new Server(raw, dialect, options.client());
     this.diagnostics = new Diagnostics(raw, dialect.sessions(), options.client());
     this.transactions = new Transactions(raw, dialect);
+    this.isolation = new Isolation(options.client());
   }
 
   /** As {@link #environment}, where only sql_mode has to be up to date. */
@@ -149,8 +147,8 @@ final class SessionState implements Host {
     transactions.noteBegun(part.beginsWithoutSnapshot());
     if (!part.readsOrWritesRows()) {
       transactions.mayHaveChanged();
-      noteIsolation(part.shape());
     }
+    forgetIsolationIf(isolation.after(part));
     if (effects.contains(Routed.Effect.CHANGES_TABLES) && view != null) {
       serverProcedures.forget();
       view.cache.retire();
@@ -173,22 +171,18 @@ final class SessionState implements Host {
     programsMayHaveRun = true;
   }
 
-  private void noteIsolation(Shape shape) {
-    Set<String> words = shape.words();
-    if (shape.verb().equals("SET") && shape.text().toLowerCase(Locale.ROOT).contains("isolation")) {
-      // Without SESSION it is for the next transaction alone, and no variable shows it.
-      isolationInDoubt |=
-          !shape.text().toLowerCase(Locale.ROOT).contains("committed")
-              && !words.contains("session");
-      transactionChanged(true);
-    } else if (words.size() == 1 && (words.contains("commit") || words.contains("rollback"))) {
-      transactionChanged(false);
-    }
+  void transactionChanged(boolean newIsolation) {
+    forgetIsolationIf(newIsolation ? isolation.mayHaveEnded() : isolation.ended());
+    forgetIsolationIf(newIsolation);
   }
 
-  void transactionChanged(boolean newIsolation) {
-    if (newIsolation || isolationInDoubt) {
-      isolationInDoubt &= newIsolation;
+  /** The server rolls a transaction back after a deadlock. */
+  void transactionMayHaveEnded() {
+    forgetIsolationIf(isolation.mayHaveEnded());
+  }
+
+  private void forgetIsolationIf(boolean changed) {
+    if (changed) {
       locksMatchesOnly = null;
       view = null;
     }
@@ -197,7 +191,12 @@ final class SessionState implements Host {
   private boolean locksMatchesOnly() throws SQLException {
     if (locksMatchesOnly == null) {
       diagnostics.saveFromProbe();
-      locksMatchesOnly = !isolationInDoubt && dialect.sessions().locksMatchesOnly(raw);
+      locksMatchesOnly =
+          switch (isolation.level()) {
+            case OF_SESSION -> dialect.sessions().locksMatchesOnly(raw);
+            case READ_COMMITTED -> true;
+            case UNKNOWN -> false;
+          };
     }
     return locksMatchesOnly;
   }
@@ -223,9 +222,11 @@ final class SessionState implements Host {
   }
 
   void enter() throws SQLException {
+    forgetIsolationIf(isolation.before());
     programsMayHaveRun = true;
     if (options.client().sessionMayBeNew() || sessionIsNew) {
       sessionIsNew = false;
+      isolation.mayHaveEnded();
       forgetSettings();
       transactions.mayHaveChanged();
       server.forgetStatements();

@@ -130,4 +130,32 @@ class LocksTest {
       twins.run("DELETE FROM job WHERE cost = 77", "COMMIT");
     }
   }
+
+  @Test
+  void aLevelThatSqlSetsHoldsForTheTransactionsThatHaveIt() throws SQLException {
+    String free = "SELECT COUNT(*) FROM job FOR UPDATE SKIP LOCKED";
+    try (Twins twins = open();
+        Connection plain = twins.anotherPlain();
+        Connection encrypted = twins.anotherEncrypted("")) {
+      twins.run(
+          "SET TRANSACTION ISOLATION LEVEL READ COMMITTED",
+          "START TRANSACTION",
+          "UPDATE job SET kind = 7 WHERE cost = 1");
+      assertThat(Outcome.of(encrypted, Probe.of(free)).lines())
+          .isEqualTo(Outcome.of(plain, Probe.of(free)).lines());
+      // Each of these transactions has a snapshot, which lacks the row that it must delete.
+      for (String within :
+          List.of("DO 1", "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")) {
+        twins.run("START TRANSACTION", "SELECT COUNT(*) FROM job", within);
+        for (Connection other : List.of(plain, encrypted)) {
+          Outcome.of(other, Probe.of("INSERT INTO job VALUES (0, 0, 77, 'a')"));
+        }
+        twins.run(
+            "DELETE FROM job WHERE cost = 77",
+            "COMMIT",
+            "SET TRANSACTION ISOLATION LEVEL READ COMMITTED",
+            "SELECT COUNT(*) FROM job");
+      }
+    }
+  }
 }

@@ -111,7 +111,7 @@ class ArchitectureTest {
       }
     }
     // Collations holds names that catalogs have stored.
-    assertThat(comparing).containsExactlyInAnyOrder("Collations.java", "ChangeCommand.java");
+    assertThat(comparing).containsExactly("Collations.java");
   }
 
   private static boolean isPlugIn(JavaClass type) {

@@ -3,6 +3,7 @@ package dev.cipolla.cli;
 import dev.cipolla.admin.Database;
 import dev.cipolla.admin.LiveChange;
 import dev.cipolla.error.Errors;
+import dev.cipolla.jdbc.WrappedDriver;
 import dev.cipolla.keys.KeySource;
 import java.io.Console;
 import java.sql.Connection;
@@ -27,7 +28,11 @@ abstract class ChangeCommand extends Printing implements Callable<Integer> {
   @Override
   public final Integer call() throws SQLException {
     KeySource source = keys.source();
-    try (Connection raw = new Database(batching(database.url)).connect()) {
+    String url = database.url;
+    for (WrappedDriver driver : WrappedDriver.INSTALLED) {
+      url = driver.withFastBatches(url);
+    }
+    try (Connection raw = new Database(url).connect()) {
       run(new LiveChange(raw, source, out(), dryRun));
     }
     return 0;
@@ -44,12 +49,5 @@ abstract class ChangeCommand extends Printing implements Callable<Integer> {
       throw Errors.refusal(
           act + " without confirmation", "Nothing was changed. Add --yes to agree.");
     }
-  }
-
-  /** Lets Connector/J send a backfill's chunk at once, rather than one row at a time. */
-  private static String batching(String url) {
-    boolean applies =
-        url.matches("jdbc:(cipolla:)?mysql:.*") && !url.contains("rewriteBatchedStatements");
-    return applies ? url + (url.contains("?") ? "&" : "?") + "rewriteBatchedStatements=true" : url;
   }
 }

@@ -44,4 +44,9 @@ public interface WrappedDriver {
   default SQLException translate(SQLException error) {
     return error;
   }
+
+  /** A URL of this driver's with the options that send a batch at once; any other as it is. */
+  default String withFastBatches(String url) {
+    return url;
+  }
 }

@@ -174,4 +174,11 @@ public final class ConnectorJDriver implements WrappedDriver {
     }
     return current;
   }
+
+  @Override
+  public String withFastBatches(String url) {
+    boolean applies =
+        url.matches("jdbc:(cipolla:)?mysql:.*") && !url.contains("rewriteBatchedStatements");
+    return applies ? url + (url.contains("?") ? "&" : "?") + "rewriteBatchedStatements=true" : url;
+  }
 }

@@ -52,11 +52,8 @@ class ArchitectureTest {
   private static final Pattern PRODUCT_STRING =
       Pattern.compile("(?i)\"(jdbc:\\S*)?(" + PRODUCTS + ")(:\\S*| Connector)?\"");
 
-  /** The classes outside those folders that name a database. The list may only shrink. */
-  private static final Set<String> REMAINING =
-      Set.of(
-          // H2 databases have stored this name.
-          "crypto.H2Functions", "sql.Syntax");
+  /** H2 databases have stored this name, so it cannot move. */
+  private static final String STORED = "crypto.H2Functions";
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -94,7 +91,7 @@ class ArchitectureTest {
         naming.add(outermost(type));
       }
     }
-    assertThat(naming).containsExactlyInAnyOrderElementsOf(REMAINING);
+    assertThat(naming).containsExactly(STORED);
   }
 
   /** Help texts and remedies may mention a product, but no string is just its name or its URL. */

@@ -80,7 +80,7 @@ final class SessionState implements Host {
       diagnostics.saveFromProbe();
       Environment read = dialect.environment(raw);
       environment =
-          options.serverPrepares() && dialect.syntax().isMySql()
+          options.serverPrepares() && dialect.typesParametersByPlace()
               ? read.with(Environment.SERVER_PREPARES)
               : read;
     }

@@ -20,8 +20,4 @@ public record Syntax(
   public boolean has(Feature feature) {
     return language.has(feature);
   }
-
-  public boolean isMySql() {
-    return has(Feature.SHOW_STATEMENTS);
-  }
 }

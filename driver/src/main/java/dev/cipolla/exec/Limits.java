@@ -1,6 +1,7 @@
 package dev.cipolla.exec;
 
 import dev.cipolla.error.Errors;
+import dev.cipolla.value.Collation;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -56,8 +57,7 @@ public record Limits(long rows, long bytes) {
     } else if (value instanceof ByteBuffer bytes) {
       return 80L + bytes.capacity();
     }
-    // A collation's key is a record around its weights.
-    return value instanceof Record ? 32 + sizeOf(value.toString()) : 72;
+    return value instanceof Collation.Weights key ? 32 + sizeOf(key.weights()) : 72;
   }
 
   private static boolean isLatin1(String text) {

@@ -19,6 +19,11 @@ public interface Collation {
   /** A stand-in whose {@code equals}, {@code hashCode} and order are those of the collation. */
   Comparable<?> key(String text);
 
+  /** A {@link #key} that is no string, but holds one. */
+  interface Weights {
+    String weights();
+  }
+
   int compare(String left, String right);
 
   /** Equal for two characters exactly when LIKE matches one with the other. */

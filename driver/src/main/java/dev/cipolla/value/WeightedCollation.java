@@ -84,7 +84,7 @@ abstract class WeightedCollation implements Collation {
   }
 
   /** A tab weighs less than a space, so under padding a text can sort before its own prefix. */
-  private record Padded(String weights, char space) implements Comparable<Padded> {
+  private record Padded(String weights, char space) implements Comparable<Padded>, Weights {
     @Override
     public int compareTo(Padded other) {
       return comparePadded(weights, other.weights, space);

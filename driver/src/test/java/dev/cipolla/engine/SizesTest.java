@@ -69,6 +69,7 @@ class SizesTest {
               "SELECT * FROM doc ORDER BY body",
               "SELECT COUNT(*) FROM doc GROUP BY body",
               "SELECT COUNT(DISTINCT body) FROM doc",
+              "SELECT COUNT(DISTINCT body COLLATE utf8mb4_general_ci) FROM doc",
               "SELECT GROUP_CONCAT(body ORDER BY n) FROM doc",
               "SELECT a.id FROM doc a JOIN doc b ON a.body = b.body",
               "SELECT body FROM doc UNION SELECT body FROM copy",

@@ -1,5 +1,6 @@
 package dev.cipolla.engine;
 
+import dev.cipolla.cache.BoundedMap;
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Environment;
@@ -10,7 +11,6 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,17 +19,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlanCache {
   private static final int MAX_ENTRIES = 4096;
-  private static final int LONGEST_KEY = 65_536;
-  private static final long MAX_CHARACTERS = 4_000_000;
+  private static final long MAX_CHARACTERS = 4 << 20;
   private static final int MAX_CACHES = 64;
   private static final Map<Key, PlanCache> SHARED = new ConcurrentHashMap<>();
 
-  final Bounded<Routed> routed = new Bounded<>();
-  final Bounded<Parsed> parsed = new Bounded<>();
-  final Bounded<Described> plainTables = new Bounded<>();
+  final BoundedMap<String, Routed> routed = byText();
+  final BoundedMap<String, Parsed> parsed = byText();
+  final BoundedMap<String, Described> plainTables = byText();
 
   /** Table names that the catalog was found not to have. */
-  final Bounded<Boolean> unguarded = new Bounded<>();
+  final BoundedMap<String, Boolean> unguarded = byText();
 
   private final Key key;
   private volatile boolean retired;
@@ -119,33 +118,7 @@ final class PlanCache {
     return known;
   }
 
-  /** A map that starts over when it is full, which costs less than keeping track of use. */
-  static final class Bounded<V> {
-    private final Map<String, V> entries = new ConcurrentHashMap<>();
-    private final AtomicLong characters = new AtomicLong();
-
-    @Nullable V get(String text) {
-      return entries.get(text);
-    }
-
-    /** False if it was empty. */
-    boolean clear() {
-      boolean any = !entries.isEmpty();
-      entries.clear();
-      characters.set(0);
-      return any;
-    }
-
-    void put(String text, V value) {
-      if (text.length() > LONGEST_KEY) {
-        return;
-      }
-      if (entries.size() >= MAX_ENTRIES || characters.get() > MAX_CHARACTERS) {
-        clear();
-      }
-      if (entries.put(text, value) == null) {
-        characters.addAndGet(text.length());
-      }
-    }
+  private static <V> BoundedMap<String, V> byText() {
+    return new BoundedMap<>(MAX_ENTRIES, MAX_CHARACTERS, String::length);
   }
 }

@@ -134,7 +134,7 @@ public final class Executor {
   /** Null if a value is bad, which is an error only where a row would get it. */
   private static @Nullable Command command(Write.Direct direct, Execution execution)
       throws SQLException {
-    Write.Fed statement = direct.statement();
+    Write.PerRowSql statement = direct.statement();
     if (!statement.feed().slots().isEmpty()) {
       try {
         Feeding.loadOne(statement.feed(), execution);

@@ -132,7 +132,7 @@ final class Inserter {
       insert = own;
       upserter = newUpserter();
     }
-    for (Write.Fed fed : own.rows()) {
+    for (Write.PerRowSql fed : own.rows()) {
       try (Feeding feeding = inTurn(own, () -> new Feeding(fed.feed(), execution, rowsRead))) {
         rowsRead += feeding.count();
         while (feeding.next()) {

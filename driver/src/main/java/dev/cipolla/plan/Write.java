@@ -19,7 +19,7 @@ public sealed interface Write extends Plan.Action {
   record Check(String name, int slot) {}
 
   /** SQL to be bound for each row of the feed that passes the checks. */
-  record Fed(Feed feed, List<Check> checks, ServerSql sql) {}
+  record PerRowSql(Feed feed, List<Check> checks, ServerSql sql) {}
 
   /**
    * INSERT or REPLACE.
@@ -32,7 +32,7 @@ public sealed interface Write extends Plan.Action {
    */
   record Insert(
       String head,
-      List<Fed> rows,
+      List<PerRowSql> rows,
       ServerSql tail,
       boolean ignoresErrors,
       boolean generatesKeys,
@@ -115,7 +115,7 @@ public sealed interface Write extends Plan.Action {
    * One UPDATE or DELETE. If a value is bad, only {@code fallback} can tell whether any row would
    * get it.
    */
-  record Direct(Fed statement, @Nullable Computed fallback, boolean ignoresErrors)
+  record Direct(PerRowSql statement, @Nullable Computed fallback, boolean ignoresErrors)
       implements Write {}
 
   /** Locks and reads the rows, then changes each by its key. */

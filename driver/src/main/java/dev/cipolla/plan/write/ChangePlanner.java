@@ -131,7 +131,7 @@ public final class ChangePlanner {
       change.row().checkNothingLeaks();
     }
     Relation rows = rows(movesKey);
-    Write.Fed direct = directUpdate(rows, changes, update.ignore());
+    Write.PerRowSql direct = directUpdate(rows, changes, update.ignore());
     if (direct == null) {
       if (plainReadsEarlier) {
         throw readsEarlierAssignment();
@@ -160,8 +160,8 @@ public final class ChangePlanner {
         "Put the assignment that reads the column first to get its old value, or repeat the expression to get the new one.");
   }
 
-  private Write.@Nullable Fed directUpdate(Relation rows, List<RowChange> changes, boolean ignore)
-      throws SQLException {
+  private Write.@Nullable PerRowSql directUpdate(
+      Relation rows, List<RowChange> changes, boolean ignore) throws SQLException {
     for (RowChange change : changes) {
       if (!change.isUniform()) {
         return null;
@@ -191,7 +191,7 @@ public final class ChangePlanner {
             + " SET "
             + String.join(", ", assignments)
             + server.clauses();
-    return new Write.Fed(
+    return new Write.PerRowSql(
         feed.build(values), checks, workspace.notes().sends(workspace.parts().finish(sql)));
   }
 
@@ -241,7 +241,9 @@ public final class ChangePlanner {
                       .parts()
                       .finish(verb + names + "FROM " + server.from() + server.clauses()));
       return new Write.Direct(
-          new Write.Fed(feed.build(new Relation.Single()), List.of(), sql), null, delete.ignore());
+          new Write.PerRowSql(feed.build(new Relation.Single()), List.of(), sql),
+          null,
+          delete.ignore());
     }
     requireSafe();
     if (delete.ignore()) {

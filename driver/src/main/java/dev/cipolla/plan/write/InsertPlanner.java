@@ -106,7 +106,7 @@ public final class InsertPlanner {
       existingCells = new ExistingCellsPlanner(workspace, scan, overwritten, this::slot);
     }
     Write.Upsert computed = upsert.plan();
-    List<Write.Fed> fed = new ArrayList<>();
+    List<Write.PerRowSql> fed = new ArrayList<>();
     for (NewRow row : rows) {
       fed.add(feed(row, input, upsert.selectedSlots()));
     }
@@ -123,7 +123,10 @@ public final class InsertPlanner {
         .sends(
             ServerSql.concat(
                 ServerSql.join(
-                    head + " VALUES (", "), (", fed.stream().map(Write.Fed::sql).toList(), ")"),
+                    head + " VALUES (",
+                    "), (",
+                    fed.stream().map(Write.PerRowSql::sql).toList(),
+                    ")"),
                 tail));
     boolean generates = table.columns().stream().anyMatch(Column::autoIncrement);
     boolean fromQuery =
@@ -194,7 +197,7 @@ public final class InsertPlanner {
         unused -> binding.slot(column.type(), column.storage() instanceof Storage.Encrypted));
   }
 
-  private Write.Fed feed(NewRow row, Relation input, Map<Term, Term.Parameter> selected)
+  private Write.PerRowSql feed(NewRow row, Relation input, Map<Term, Term.Parameter> selected)
       throws SQLException {
     row.checkNothingLeaks();
     FeedBuilder feed = new FeedBuilder(workspace);
@@ -247,7 +250,7 @@ public final class InsertPlanner {
       row.ignoreSubqueryErrors();
     }
     List<Write.Check> checks = NewRow.feed(row.checks(List.of()), feed);
-    return new Write.Fed(
+    return new Write.PerRowSql(
         feed.build(row.over(input)),
         checks,
         workspace.parts().finish(String.join(", ", values.values())));

@@ -74,6 +74,20 @@ class LocksTest {
   }
 
   @Test
+  void skipLockedThatWouldLockOtherWorkersJobsIsRefused() throws SQLException {
+    String claim = "SELECT id FROM job WHERE %s ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED";
+    try (Twins twins = open()) {
+      for (String form :
+          List.of(
+              "UPDATE job JOIN (%s) next USING (id) SET kind = 9",
+              "SELECT owner FROM job WHERE id = (%s)", "(%s) UNION ALL (SELECT 0)")) {
+        twins.refused(form.formatted(claim.formatted("cost = 7")));
+        twins.same(form.formatted(claim.formatted("kind = 1")));
+      }
+    }
+  }
+
+  @Test
   void readCommittedLocksMatchingRowsAlone() throws SQLException {
     String free = "SELECT COUNT(*) FROM job FOR UPDATE SKIP LOCKED";
     int isolation = Connection.TRANSACTION_READ_COMMITTED;

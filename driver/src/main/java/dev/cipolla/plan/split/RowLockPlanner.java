@@ -1,6 +1,7 @@
 package dev.cipolla.plan.split;
 
 import dev.cipolla.dialect.QueryTrait;
+import dev.cipolla.error.Errors;
 import dev.cipolla.plan.RowLocks;
 import dev.cipolla.plan.Step;
 import dev.cipolla.plan.bind.Binding;
@@ -38,8 +39,23 @@ public final class RowLockPlanner {
   public static @Nullable RowLocks plan(
       Relation relation, List<Term> outputs, QuerySplit split, Workspace workspace, boolean settle)
       throws SQLException {
-    if (!workspace.queries().has(QueryTrait.LOCKS_BY_KEY)
-        || workspace.binding().scans().stream().allMatch(scan -> scan.lock() == null)
+    if (!workspace.queries().has(QueryTrait.LOCKS_BY_KEY)) {
+      return null;
+    }
+    RowLocks locks = locks(relation, outputs, split, workspace, settle);
+    if (workspace.dropsSkipLockedRows() && (locks == null || locks.byKey() == null)) {
+      // Other workers would pass over those rows, and take the queue for empty.
+      throw Errors.refusal(
+          "SKIP LOCKED in this form on rows that it filters or sorts itself, which would lock more rows than match",
+          "Select the rows' keys in a query of their own, with no subquery, UNION or grouping, or give the column an onion.");
+    }
+    return locks;
+  }
+
+  private static @Nullable RowLocks locks(
+      Relation relation, List<Term> outputs, QuerySplit split, Workspace workspace, boolean settle)
+      throws SQLException {
+    if (workspace.binding().scans().stream().allMatch(scan -> scan.lock() == null)
         || !dropsRows(split.rows().root())) {
       return null;
     }

@@ -94,6 +94,7 @@ final class Splitter {
       if (outer == null && !stage.covers(condition)) {
         correlated.add(condition);
       } else if (!stage.absorb(condition, this)) {
+        workspace.noteDroppedRows(stage);
         stage = new FilterStage(stage, condition);
       }
     }
@@ -146,7 +147,11 @@ final class Splitter {
   private Stage limit(Relation.Limit limit) throws SQLException {
     if (!(limit.input() instanceof Relation.Sort sort)) {
       Stage input = split(limit.input());
-      return limitOnServer(input, limit) ? input : new LimitStage(input, limit);
+      if (limitOnServer(input, limit)) {
+        return input;
+      }
+      workspace.noteDroppedRows(input);
+      return new LimitStage(input, limit);
     }
     Stage input = split(sort.input());
     boolean useful = readsKeepOrder || (input instanceof ServerStage server && server.isExact());
@@ -154,6 +159,7 @@ final class Splitter {
     if (sorted != null && limitOnServer(sorted, limit)) {
       return readsKeepOrder ? sorted : new SortStage(sorted, sort.keys(), null);
     }
+    workspace.noteDroppedRows(input);
     return new LimitStage(
         sorted != null && readsKeepOrder ? sorted : new SortStage(input, sort.keys(), limit),
         limit);

@@ -16,6 +16,7 @@ import dev.cipolla.schema.Storage;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -39,6 +40,7 @@ public final class Workspace {
   private final Notes notes = new Notes();
   private final Set<String> ownNames = new HashSet<>();
   private int names;
+  private boolean dropsSkipLockedRows;
 
   /**
    * {@code writes} if the values are to be stored, so that an error in computing one must not pass
@@ -80,6 +82,19 @@ public final class Workspace {
 
   boolean writes() {
     return writes;
+  }
+
+  /** Notes that the driver leaves out some of the stage's rows after the server has read them. */
+  void noteDroppedRows(Stage stage) {
+    dropsSkipLockedRows |=
+        binding.scans().stream()
+            .anyMatch(
+                scan -> scan.skipsLocked() && !Collections.disjoint(scan.columns(), stage.symbols));
+  }
+
+  /** Whether the server would lock rows under SKIP LOCKED that the statement does not take. */
+  boolean dropsSkipLockedRows() {
+    return dropsSkipLockedRows;
   }
 
   /** Subqueries that could not go to the server; they are not tried again. */

@@ -49,6 +49,10 @@ public sealed interface Relation {
       Map<Symbol, String> rowKey,
       @Nullable String lock)
       implements Relation {
+    public boolean skipsLocked() {
+      return lock != null && lock.endsWith("SKIP LOCKED");
+    }
+
     public Symbol symbol(Column column) {
       return columns.get(table.columns().indexOf(column));
     }

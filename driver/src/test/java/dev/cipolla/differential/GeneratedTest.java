@@ -37,6 +37,7 @@ class GeneratedTest {
                   "a column with a time that has more decimals than it",
                   "times and other types in one IN list",
                   "a TIME with NULL in BETWEEN or IN",
+                  "a long DECIMAL with a NULL bound",
                   "a TIME with a list of texts under useServerPrepStmts",
                   "an indexed ENUM or SET in MIN or MAX",
                   "a BIGINT UNSIGNED with a negative number",

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 /** Where the server's answer is a surprise, the driver gives the same one or refuses. */
 class ServerQuirksTest extends TwinsSuite {
   private static final String POLICY =
-      "tables: {t: {n: [], d: [], big: [], day: []}, u: {a: [], v: [], z: [eq], s: []}, parent: {n: []}, child: {n: []}}";
+      "tables: {t: {n: [], d: [], big: [], day: []}, u: {a: [], v: [], z: [eq], s: []}, parent: {n: []}, child: {n: []}, wide: {n: [eq]}}";
 
   @BeforeAll
   void load() throws SQLException {
@@ -132,6 +132,18 @@ class ServerQuirksTest extends TwinsSuite {
   void aBoundWithMoreDecimalsBesideANumber() {
     twins.same("SELECT id FROM t WHERE day BETWEEN '2020-01-15' AND 20200131");
     twins.refused("SELECT id FROM t WHERE day BETWEEN '2020-01-15 00:00:00.3' AND 20200131");
+  }
+
+  @Test
+  void aLongNumberBesideNull() {
+    twins.run(
+        "CREATE TABLE wide (id INT PRIMARY KEY, n BIGINT UNSIGNED)",
+        "INSERT INTO wide VALUES (1, 18446744073709551615), (2, 1)",
+        "SELECT id FROM wide WHERE n IN ('1', NULL)");
+    if (!MySqlServer.isMariaDb()) {
+      twins.refused("DELETE FROM wide WHERE n IN ('18446744073709551615', NULL)");
+      twins.refused("DELETE FROM t WHERE big NOT BETWEEN NULL AND 89490200001234567890");
+    }
   }
 
   @Test

@@ -110,11 +110,17 @@ final class LongNumbers {
 
   /**
    * Whether a BIGINT column may meet a constant as a double. It is sure not to only if all
-   * constants are quoted literals.
+   * constants are quoted literals, and for an unsigned one no NULL is in the list.
    */
   static boolean mayMeetAsDouble(Call call, MySqlRules rules) {
     if (!isBigintAmongConstants(call.operands())) {
       return false;
+    }
+    if (call.name().equals(Op.IN)
+        && call.type(0).unsigned()
+        && Family.any(call.types(), Family.NULL)
+        && !rules.isMariaDb()) {
+      return true;
     }
     return call.operands().stream()
         .filter(operand -> operand.isConstant() && operand.type().kind() != Kind.NULL)

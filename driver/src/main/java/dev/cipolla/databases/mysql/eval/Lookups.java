@@ -55,6 +55,14 @@ final class Lookups {
         && !rules.isMariaDb()) {
       throw dependsOnPlan("a TIME with a list of texts under useServerPrepStmts", "Use = and OR.");
     }
+    if (writes
+        && call.name().equals(Op.BETWEEN)
+        && call.type(0).kind() == Kind.DECIMAL
+        && LongNumbers.isLong(call.type(0))
+        && Family.any(call.types(), Family.NULL)
+        && !rules.isMariaDb()) {
+      throw dependsOnPlan("a long DECIMAL with a NULL bound", "Use < and >.");
+    }
     Map<Integer, Conversion> guards = new HashMap<>();
     boolean timesVary =
         (call.name().equals(Op.IN) || rules.mode(Environment.SERVER_PREPARES))

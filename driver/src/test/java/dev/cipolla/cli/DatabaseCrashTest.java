@@ -106,7 +106,8 @@ class DatabaseCrashTest extends CommandTestBase {
   void migrate() throws Exception {
     String next = terminal.file("next.yaml");
     Files.writeString(
-        Path.of(next), "tables: {a: {id: [eq], pay: [eq]}, b: {a: [eq], note: [search]}}");
+        Path.of(next),
+        "tables: {a: {id: [eq], pay: [eq], age: plain}, b: {a: [eq], note: [search]}}");
     Check migrated =
         url -> {
           isSettled(url);

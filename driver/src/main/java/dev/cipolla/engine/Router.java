@@ -132,7 +132,7 @@ record Router(PlanCache cache, Schemas schemas) {
         (verb.isEmpty() ? "this statement" : verb) + " with the protected " + guarded.orElseThrow(),
         verb.equals("EXPLAIN")
             ? "Use 'cipolla explain'."
-            : "Use SELECT, INSERT, UPDATE or DELETE; docs/sql.md lists what is supported.");
+            : "Use SELECT, INSERT, UPDATE or DELETE; docs/limits.md lists what is refused.");
   }
 
   /** A view keeps no hints, but a procedure's statements and a new table's query follow theirs. */

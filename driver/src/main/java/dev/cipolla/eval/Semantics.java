@@ -49,6 +49,19 @@ public interface Semantics {
     return null;
   }
 
+  /**
+   * Whether the database applies this condition of a WHERE only after those written before it, so
+   * that it does not save a row from their errors.
+   */
+  default boolean testsInWrittenOrder(String name, List<Operand> arguments) {
+    return false;
+  }
+
+  /** The check on the values of a column of EXCEPT or INTERSECT in a write. */
+  default @Nullable Conversion setGuard(List<SqlType> branches) throws SQLException {
+    return null;
+  }
+
   /** Whether the database can lose or keep a row when it reads EXCEPT or INTERSECT as a table. */
   default boolean misreadsDerivedSets() {
     return false;

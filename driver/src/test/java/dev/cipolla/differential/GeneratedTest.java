@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Random schemas, policies and statements must give the plain database's answers, and send no
- * marker. {@code -Dseeds=1-200 -Dstatements=500} runs more of them.
+ * marker. {@code -Dseeds=1-200,4016 -Dstatements=500} runs more of them.
  */
 @Tag(OnMariaDb.CONNECTOR_J)
 @Tag(OnMariaDb.OWN_DRIVER)
@@ -68,9 +69,12 @@ class GeneratedTest {
   }
 
   static IntStream seeds() {
-    String[] range = System.getProperty("seeds", "1-6").split("-");
-    return IntStream.rangeClosed(
-        Integer.parseInt(range[0]), Integer.parseInt(range[range.length - 1]));
+    return Stream.of(System.getProperty("seeds", "1-6").split(","))
+        .map(range -> range.split("-"))
+        .flatMapToInt(
+            range ->
+                IntStream.rangeClosed(
+                    Integer.parseInt(range[0]), Integer.parseInt(range[range.length - 1])));
   }
 
   @ParameterizedTest

@@ -20,6 +20,7 @@ final class OtherPlans {
   private static final Pattern CONSTANT_REPLACE =
       Pattern.compile("REPLACE\\('[^']*', '[^']*', '[^']*'\\)");
   private static final String WITHOUT_HASH_JOINS = "SET optimizer_switch = 'block_nested_loop=off'";
+  private static final String WITHOUT_SEMIJOINS = "SET optimizer_switch = 'semijoin=off'";
 
   private final Twins twins;
   private final RandomSchema schema;
@@ -53,7 +54,8 @@ final class OtherPlans {
   private boolean gives(Connection plain, Probe query, List<String> wanted) {
     Set<String> spellings = spellings(plain, query.sql());
     try {
-      for (String settings : List.of("SET optimizer_switch = DEFAULT", WITHOUT_HASH_JOINS)) {
+      for (String settings :
+          List.of("SET optimizer_switch = DEFAULT", WITHOUT_HASH_JOINS, WITHOUT_SEMIJOINS)) {
         run(plain, settings);
         for (String sql : spellings) {
           Outcome outcome = ask(plain, sql, query);

@@ -1,6 +1,7 @@
 package dev.cipolla.differential;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.cipolla.testkit.MySqlServer;
 import java.sql.Connection;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.Test;
 /** Where the server's answer is a surprise, the driver gives the same one or refuses. */
 class ServerQuirksTest extends TwinsSuite {
   private static final String POLICY =
-      "tables: {t: {n: [], d: [], big: [], day: []}, u: {a: [], v: [], z: [eq], s: []}, parent: {n: []}, child: {n: []}, wide: {n: [eq]}}";
+      "tables: {t: {n: [], d: [], big: [], day: []}, u: {a: [], v: [], z: [eq], s: []}, parent: {n: []}, child: {n: []}, wide: {n: [eq]}, ratio: {n: [eq], s: [eq], g: [eq], b: [eq]}, names: {c: []}}";
 
   @BeforeAll
   void load() throws SQLException {
@@ -143,6 +144,98 @@ class ServerQuirksTest extends TwinsSuite {
     if (!MySqlServer.isMariaDb()) {
       twins.refused("DELETE FROM wide WHERE n IN ('18446744073709551615', NULL)");
       twins.refused("DELETE FROM t WHERE big NOT BETWEEN NULL AND 89490200001234567890");
+    }
+  }
+
+  @Test
+  void aNegatedRangeOfOneLongNumberIsNoEquality() {
+    String range = "BETWEEN '89490200001234567890' AND '89490200001234567890'";
+    for (String test :
+        List.of(
+            "big %s",
+            "big NOT %s",
+            "NOT (big %s AND id > 0)",
+            "NOT (big NOT %s)",
+            "NOT (id < 0 OR big NOT %s)",
+            "(big %s) IS FALSE")) {
+      twins.same("SELECT id FROM t WHERE " + test.formatted(range));
+      twins.same("SELECT id, " + test.formatted(range) + " FROM t");
+    }
+  }
+
+  @Test
+  void distinctQuotientsAreRoundedBeforeTheyAreAdded() {
+    twins.same(
+        "SELECT SUM(DISTINCT n / 7), AVG(DISTINCT n / 7), SUM(DISTINCT d / 7), SUM(n / 7) FROM t");
+  }
+
+  @Test
+  void aWriteFailsOnARowThatALaterConditionDrops() {
+    assumeFalse(MySqlServer.isMariaDb(), "MariaDB's DELETE only warns of a division by zero");
+    twins.run(
+        "CREATE TABLE ratio (id INT PRIMARY KEY, n INT, p INT, u INT UNSIGNED, s VARCHAR(9), g VARCHAR(9) COLLATE utf8mb4_general_ci, b VARCHAR(9) COLLATE utf8mb4_bin, d DECIMAL(5,2), day DATE)",
+        "INSERT INTO ratio VALUES (1, 0, 0, 0, 'a', 'a', 'a', 1, '2020-01-01'), (2, 1, 1, 1, 'b', 'b', 'b', 2, '2020-01-02')");
+    for (String failing : List.of("1 / n > 5", "1 / p > 5", "1 % n > 5", "u - 1 + n > 5")) {
+      for (String other :
+          List.of(
+              "s = NULL",
+              "g = NULL",
+              "n = NULL",
+              "p > 0",
+              "n <> 0",
+              "n + 0 = 1",
+              "id = 2",
+              "p = 1",
+              "n = 1",
+              "s = 'b'",
+              "g = 'b'",
+              "b = 'b'",
+              "d = 2",
+              "d = 2.0",
+              "p = '1'",
+              "day = '2020-01-02'")) {
+        for (String where : List.of(failing + " AND " + other, other + " AND " + failing)) {
+          for (String write : List.of("UPDATE ratio SET n = n * 2", "DELETE FROM ratio")) {
+            String sql = write + " WHERE " + where + " AND n + 1 > 9";
+            assertEquals("", twins.difference(Probe.of(sql)), sql);
+          }
+        }
+      }
+    }
+    twins.run(
+        "error: DELETE FROM ratio WHERE 1 / n > 5 AND g = NULL",
+        "error: DELETE FROM ratio WHERE 1 / p > 5 AND n + 0 = 1",
+        "SELECT * FROM ratio");
+  }
+
+  @Test
+  void aWriteMayNotRestOnCharsThatIntersectMisses() {
+    twins.run(
+        "CREATE TABLE names (id INT PRIMARY KEY, c CHAR(9))",
+        "INSERT INTO names VALUES (1, 'Abc'), (2, 'abc'), (3, 'ábc')");
+    String sql =
+        "INSERT INTO names SELECT 9, c FROM names WHERE id = 1 INTERSECT SELECT 9, c FROM names WHERE id = ";
+    refusedOnMySql(sql + 3);
+    twins.run(sql + 2, "SELECT id FROM names");
+  }
+
+  @Test
+  void literalsThatTheServerWouldTypeAsParameters() throws SQLException {
+    try (Twins prepared =
+        new Twins(
+            "tables: {t: {n: [], u: plain, at: plain}}", "&useServerPrepStmts=true", List.of())) {
+      prepared.run(
+          "CREATE TABLE t (id INT PRIMARY KEY, n INT, u BIGINT UNSIGNED, at TIMESTAMP NULL)",
+          "INSERT INTO t VALUES (1, 1, 18446744073709551615, '2020-01-31'), (2, 2, 1, NULL)",
+          "SELECT n FROM t WHERE u IN (1, 18446744073709551615)",
+          "SELECT n FROM t WHERE at IN ('2020-01-31', '2020-02-01')");
+      prepared.same("SELECT n FROM t WHERE u = ?", 1L);
+      prepared.refused("SELECT n FROM t WHERE at IN ('2020-01-01 12:30:00', 20200131)");
+      if (!MySqlServer.isMariaDb()) {
+        for (String test : List.of("u IN (NULL, 1, -1, '0')", "u > -1", "-1 < u")) {
+          prepared.refused("SELECT n FROM t WHERE " + test);
+        }
+      }
     }
   }
 

@@ -183,17 +183,23 @@ public final class Binding {
 
   /** A comparison, IN or BETWEEN, which {@code filters} if it is a test of WHERE or ON. */
   Term test(String name, List<Term> operands, boolean filters) throws SQLException {
-    Term.Call call = call(name, null, operands, filters);
+    return test(name, null, operands, filters);
+  }
+
+  /** The option of a BETWEEN is NOT if it stands under a negation. */
+  Term test(String name, @Nullable String option, List<Term> operands, boolean filters)
+      throws SQLException {
+    Term.Call call = call(name, option, operands, filters);
     // The server plans the rewritten statement afresh, so a write checks its plain columns too.
     // A literal that was lifted out reaches it as a parameter, which it reads otherwise beside a
-    // TIME or a long number.
+    // TIME, a long number or a date.
     boolean prepares = schemas.environment().modes().contains(Environment.SERVER_PREPARES);
     boolean timeParameters =
         prepares && operands.stream().anyMatch(operand -> operand.type().kind() == Kind.TIME);
     if (!writes
         && !timeParameters
         && !secrets.anyProtected(operands)
-        && (!prepares || followsTypes(call))) {
+        && (!prepares || (followsTypes(call) && !mayRetypeParameters(call)))) {
       return call;
     }
     List<Term> checked =
@@ -207,6 +213,40 @@ public final class Binding {
       return connect(Op.OR, equalities);
     }
     return call.with(checked);
+  }
+
+  /** A server that prepares gives a parameter the type of the column that it meets. */
+  private static boolean mayRetypeParameters(Term.Call test) {
+    List<SqlType> types = test.operands().stream().map(Term::type).toList();
+    boolean unsigned =
+        types.stream().anyMatch(type -> type.kind() == Kind.BIGINT && type.unsigned());
+    boolean datesAndNumbers =
+        test.is(Op.IN)
+            && types.get(0).kind().hasDate()
+            && types.stream()
+                .anyMatch(type -> type.kind().isInteger() || type.kind() == Kind.DECIMAL);
+    return (unsigned || datesAndNumbers)
+        && test.operands().stream().anyMatch(Term.Parameter.class::isInstance);
+  }
+
+  /** Whether the database tests a row with this condition only if it passed the earlier ones. */
+  public boolean testsInWrittenOrder(Term condition) {
+    return condition instanceof Term.Call call
+        ? semantics.testsInWrittenOrder(call.name(), arguments(call.operands(), true))
+        : semantics.testsInWrittenOrder("IS TRUE", arguments(List.of(condition), true));
+  }
+
+  /** A branch of EXCEPT or INTERSECT, with the checks that a write needs on its values. */
+  Relation.Branch checkedBranch(Bound branch, List<Symbol> columns) throws SQLException {
+    Map<Integer, Conversion> guards = new HashMap<>();
+    for (int i = 0; writes && i < columns.size(); i++) {
+      Conversion guard =
+          semantics.setGuard(columns.get(i).sources().stream().map(Term::type).toList());
+      if (guard != null) {
+        guards.put(i, guard);
+      }
+    }
+    return new Relation.Branch(branch.relation(), checked(branch.terms(), guards));
   }
 
   /** The terms, each under the check that has its index. */

@@ -137,7 +137,13 @@ public record QueryBinder(Binding binding, @Nullable String lock, List<Table> wr
               null,
               Field.Reach.ANY));
     }
-    List<Relation.Branch> inputs = branches.stream().map(Bound::branch).toList();
+    List<Relation.Branch> inputs = new ArrayList<>();
+    for (Bound branch : branches) {
+      inputs.add(
+          operation.kind() == Query.SetKind.UNION
+              ? branch.branch()
+              : binding.checkedBranch(branch, columns));
+    }
     return new Bound(
         new Relation.SetOperation(operation.kind(), operation.all(), inputs, columns), fields);
   }

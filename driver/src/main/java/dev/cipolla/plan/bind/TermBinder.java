@@ -81,15 +81,15 @@ public final class TermBinder {
   }
 
   public List<Term> conditions(Expr condition) throws SQLException {
-    return Terms.conjuncts(filter(condition, false));
+    return Terms.conjuncts(filter(condition, false, false));
   }
 
-  private Term filter(Expr condition, boolean negated) throws SQLException {
+  private Term filter(Expr condition, boolean negated, boolean inverted) throws SQLException {
     if (!(condition instanceof Expr.Call call)) {
       return bind(condition);
     }
     if (!Terms.isLogic(call.name())) {
-      Term test = call(call, true);
+      Term test = call(call, true, inverted);
       boolean equality = (call.name().equals(Op.EQ) || call.name().equals(Op.IN)) && !negated;
       if (!equality
           && !call.name().equals(Op.SAME)
@@ -106,9 +106,19 @@ public final class TermBinder {
     List<Term> operands = new ArrayList<>();
     for (Expr argument : call.arguments()) {
       operands.add(
-          filter(argument, negated || !(call.name().equals(Op.AND) || call.name().equals(Op.OR))));
+          filter(
+              argument,
+              negated || !(call.name().equals(Op.AND) || call.name().equals(Op.OR)),
+              inverts(call, inverted)));
     }
     return binding.call(call.name(), call.option(), operands);
+  }
+
+  /** Whether the call's operands stand under an odd number of NOTs, through AND and OR alone. */
+  private static boolean inverts(Expr.Call call, boolean inverted) {
+    return call.name().equals(Op.NOT)
+        ? !inverted
+        : inverted && (call.name().equals(Op.AND) || call.name().equals(Op.OR));
   }
 
   public List<Term> bind(List<Expr> exprs) throws SQLException {
@@ -132,7 +142,7 @@ public final class TermBinder {
           ? known
           : new Term.Call(Term.Call.VERBATIM, variable.text(), List.of(), null);
     } else if (expr instanceof Expr.Call call) {
-      return call(call, false);
+      return call(call, false, false);
     } else if (expr instanceof Expr.Aggregate aggregate) {
       return aggregate(aggregate);
     } else if (expr instanceof Expr.Windowed windowed) {
@@ -272,7 +282,7 @@ public final class TermBinder {
     return result;
   }
 
-  private Term call(Expr.Call call, boolean filters) throws SQLException {
+  private Term call(Expr.Call call, boolean filters, boolean inverted) throws SQLException {
     // A procedure gives some functions their values as variables.
     Term given = call.arguments().isEmpty() ? binding.variable(call.name() + "()") : null;
     Term own = given != null ? given : special.bind(call);
@@ -283,7 +293,15 @@ public final class TermBinder {
       return aggregate(new Expr.Aggregate(call.name(), false, call.arguments(), List.of(), null));
     }
     if (call.name().equals(Op.BETWEEN)) {
-      return binding.test(Op.BETWEEN, bind(call.arguments()), filters);
+      return binding.test(Op.BETWEEN, inverted ? Op.NOT : null, bind(call.arguments()), filters);
+    }
+    if (inverts(call, inverted)) {
+      List<Term> operands = new ArrayList<>();
+      for (Expr argument : call.arguments()) {
+        operands.add(
+            argument instanceof Expr.Call inner ? call(inner, false, true) : bind(argument));
+      }
+      return binding.call(call.name(), call.option(), operands);
     }
     if (filters && (call.name().equals(Op.IS_NULL) || call.name().equals("ISNULL"))) {
       checkNoAutoIsNull(call.arguments());

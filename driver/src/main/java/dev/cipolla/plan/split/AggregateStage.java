@@ -8,6 +8,7 @@ import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,11 +109,14 @@ final class AggregateStage extends Stage {
       // MySQL finds the distinct values by sorting them, and gives them in that order.
       order = distinct.stream().map(key -> new Step.Order(key, false, true)).toList();
     }
-    return new Step.Call(
-        call.aggregator(),
-        compiler.arguments(call.name(), call.arguments(), input),
-        distinct,
-        order,
-        List.of());
+    List<Evaluator> arguments = compiler.arguments(call.name(), call.arguments(), input);
+    for (int i = 0; i < distinct.size(); i++) {
+      Term argument = call.arguments().get(i);
+      if (argument.type().kind() == Kind.DECIMAL) {
+        // Distinct values pass through a temporary table, which drops a quotient's hidden decimals.
+        arguments.set(i, compiler.settled(argument, argument.type(), input));
+      }
+    }
+    return new Step.Call(call.aggregator(), arguments, distinct, order, List.of());
   }
 }

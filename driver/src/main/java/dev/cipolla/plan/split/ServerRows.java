@@ -9,7 +9,7 @@ public record ServerRows(String from, String clauses, Renderer renderer) {
   /** Null if the driver has to look at the rows. */
   public static @Nullable ServerRows of(Relation relation, Workspace workspace)
       throws SQLException {
-    Stage stage = new Splitter(workspace, null, true).split(relation);
+    Stage stage = Splitter.forServerWrite(workspace).split(relation);
     if (!(stage instanceof ServerStage server) || !server.isExact() || server.block().derived) {
       return null;
     }

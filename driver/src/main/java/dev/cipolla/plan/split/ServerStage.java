@@ -80,6 +80,11 @@ final class ServerStage extends Stage {
       block = block.wrap(null);
       renderer = new Renderer(block, outer);
     }
+    if (splitter.readsForWrite()
+        && !block.joined
+        && WriteErrors.needDriver(condition, residual, block.workspace.binding())) {
+      return residual.add(condition);
+    }
     String sql = block.isOpen() ? renderer.condition(condition) : null;
     if (sql == null) {
       residual.add(condition);

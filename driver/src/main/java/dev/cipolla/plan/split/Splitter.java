@@ -16,6 +16,7 @@ final class Splitter {
   private final Workspace workspace;
   private final @Nullable Renderer outer;
   private final boolean readsKeepOrder;
+  private boolean picksForServerWrite;
 
   /** Ends an attempt to leave a whole subquery to the server. */
   private static final class NeedsDriver extends RuntimeException {
@@ -44,6 +45,18 @@ final class Splitter {
     } catch (NeedsDriver e) {
       return null;
     }
+  }
+
+  /** For the rows of a write that the server runs itself. */
+  static Splitter forServerWrite(Workspace workspace) {
+    Splitter splitter = new Splitter(workspace, null, true);
+    splitter.picksForServerWrite = true;
+    return splitter;
+  }
+
+  /** Whether a write reads its rows with a SELECT, in which a division by zero is no error. */
+  boolean readsForWrite() {
+    return workspace.writes() && outer == null && !picksForServerWrite;
   }
 
   Workspace workspace() {

@@ -78,7 +78,7 @@ final class Lookups {
           rounds || timesVary || hasNumberBound(call) ? timeGuard(call, i, timesVary, rules) : null;
       if (asDouble && LongNumbers.isInexact(call.type(i))) {
         guard = (value, context) -> LongNumbers.guard(value);
-      } else if (wraps && i > 0 && call.type(i).kind().isInteger()) {
+      } else if (wraps && call.operands().get(i).isConstant() && call.type(i).kind().isInteger()) {
         guard = (value, context) -> notNegative(value);
       } else if (typedByServer
           && call.operands().get(i).isConstant()
@@ -92,6 +92,48 @@ final class Lookups {
       }
     }
     return guards;
+  }
+
+  /**
+   * MySQL moves an equality of a column and a constant of its family to the front. It does so for
+   * text only where the collation lets it put one in the place of the other.
+   */
+  static boolean isTestedFirst(Call call) {
+    if (!call.name().equals(Op.EQ)) {
+      return false;
+    }
+    int at = call.operands().get(0).isConstant() ? 1 : 0;
+    SqlType column = call.type(at);
+    Family own = Family.of(column);
+    Family other = Family.of(call.type(1 - at));
+    if (!call.operands().get(at).isColumn() || !call.operands().get(1 - at).isConstant()) {
+      return false;
+    }
+    if (own.isNumber() || other.isNumber()) {
+      return own == other;
+    }
+    return !String.valueOf(column.collation()).endsWith("_general_ci");
+  }
+
+  /** MySQL pads a CHAR by bytes there, and so tells equal texts of different sizes apart. */
+  static @Nullable Conversion setGuard(List<SqlType> branches, MySqlRules rules)
+      throws SQLException {
+    if (rules.isMariaDb() || branches.stream().anyMatch(type -> type.kind() != Kind.CHAR)) {
+      return null;
+    }
+    SqlType column = rules.unify(branches);
+    if (String.valueOf(column.collation()).endsWith("_bin")
+        || rules.collation(column).padsSpace()) {
+      return null;
+    }
+    return (value, context) -> {
+      if (value instanceof String text && text.chars().anyMatch(letter -> letter > 127)) {
+        throw Errors.refusal(
+            "a write that reads EXCEPT or INTERSECT of CHAR columns with text outside ASCII, which the database may not match",
+            "Use NOT EXISTS or EXISTS.");
+      }
+      return value;
+    };
   }
 
   /** The types of a whole list decide how each of its items is compared with a time. */
@@ -114,12 +156,13 @@ final class Lookups {
 
   /** MySQL may take a negative constant for a large BIGINT UNSIGNED, or for NULL. */
   private static boolean mayWrapNegatives(Call call, MySqlRules rules) {
-    SqlType column = call.type(0);
+    int at = call.size() == 2 && call.operands().get(0).isConstant() ? 1 : 0;
+    SqlType column = call.type(at);
     if (rules.isMariaDb()
         || column.kind() != Kind.BIGINT
         || !column.unsigned()
-        || !call.operands().get(0).isColumn()
-        || !call.operands().stream().skip(1).allMatch(Operand::isConstant)) {
+        || !call.operands().get(at).isColumn()
+        || call.operands().stream().filter(operand -> !operand.isConstant()).count() > 1) {
       return false;
     }
     return rules.mode(Environment.SERVER_PREPARES)

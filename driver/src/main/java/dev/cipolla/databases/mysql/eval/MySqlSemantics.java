@@ -137,6 +137,17 @@ public final class MySqlSemantics implements Semantics {
   }
 
   @Override
+  public boolean testsInWrittenOrder(String name, List<Operand> arguments) {
+    // MariaDB's DELETE only warns of a division by zero, where the driver would fail.
+    return !rules.isMariaDb() && !Lookups.isTestedFirst(new Call(name, null, arguments));
+  }
+
+  @Override
+  public @Nullable Conversion setGuard(List<SqlType> branches) throws SQLException {
+    return Lookups.setGuard(branches, rules);
+  }
+
+  @Override
   public boolean misreadsDerivedSets() {
     return !rules.isMariaDb();
   }

@@ -60,10 +60,11 @@ record Resolver(Library<MySqlRules> functions, MySqlRules rules) {
 
   /**
    * MySQL makes an equality of a BETWEEN with two equal literals, which matters where the two
-   * compare differently.
+   * compare differently. It leaves a negated one as it is.
    */
   private boolean mayBecomeEquality(Call call, LongNumbers.Reading reading) {
     return call.name().equals(Op.BETWEEN)
+        && !Op.NOT.equals(call.option())
         && !rules.isMariaDb()
         && (reading != LongNumbers.Reading.USUAL
             || (Family.of(call.type(0)) == Family.REAL && call.type(0).scale() >= 0))

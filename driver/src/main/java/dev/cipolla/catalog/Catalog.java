@@ -6,11 +6,13 @@ import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.Trigger;
 import dev.cipolla.schema.View;
 import dev.cipolla.value.Collation;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** One version of a database's catalog. It is immutable, and shared between connections. */
 public interface Catalog {
@@ -24,10 +26,15 @@ public interface Catalog {
   }
 
   /**
-   * Whether a lower-case word is the name of a protected table, view or procedure, of a table that
+   * Whether a lower-case word is the name of a protected table, view or routine, of a table that
    * the policy names but that does not exist yet, or of one of the catalog's own tables.
    */
   boolean guards(String word);
+
+  /** The writes to a table of this name, protected or not, for which the driver runs triggers. */
+  default Set<Trigger.Event> triggeringEvents(String word) {
+    return Set.of();
+  }
 
   /** A protected table. Names match as they do on the server. */
   Optional<Table> table(String name);

@@ -1,6 +1,7 @@
 package dev.cipolla.catalog;
 
 import dev.cipolla.policy.Policy;
+import dev.cipolla.schema.Programs;
 import dev.cipolla.schema.Schema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,6 +25,8 @@ record Increment(long base, String previous, List<String> schema, List<String> n
   private static final String TABLE = "drop table ";
   private static final String VIEW = "drop view ";
   private static final String PROCEDURE = "drop procedure ";
+  private static final String TRIGGER = "drop trigger ";
+  private static final String FUNCTION = "drop function ";
 
   /** Gives {@code after} as its changes to {@code before}, which has no more retired tables. */
   static Body.Stored between(Contents before, Contents after, long base, String previous) {
@@ -68,7 +71,18 @@ record Increment(long base, String previous, List<String> schema, List<String> n
         changes(before.tables(), after.tables(), table -> TABLE + table.name(), notes),
         changes(before.views(), after.views(), view -> VIEW + view.name(), notes),
         changes(before.procedures(), after.procedures(), each -> PROCEDURE + each.name(), notes),
-        after.job());
+        after.job(),
+        new Programs(
+            changes(
+                before.programs().triggers(),
+                after.programs().triggers(),
+                each -> TRIGGER + each.name(),
+                notes),
+            changes(
+                before.programs().functions(),
+                after.programs().functions(),
+                each -> FUNCTION + each.name(),
+                notes)));
   }
 
   private static Schema apply(Schema before, Schema changes, List<String> notes) {
@@ -77,7 +91,18 @@ record Increment(long base, String previous, List<String> schema, List<String> n
         apply(before.tables(), changes.tables(), table -> TABLE + table.name(), notes),
         apply(before.views(), changes.views(), view -> VIEW + view.name(), notes),
         apply(before.procedures(), changes.procedures(), each -> PROCEDURE + each.name(), notes),
-        changes.job());
+        changes.job(),
+        new Programs(
+            apply(
+                before.programs().triggers(),
+                changes.programs().triggers(),
+                each -> TRIGGER + each.name(),
+                notes),
+            apply(
+                before.programs().functions(),
+                changes.programs().functions(),
+                each -> FUNCTION + each.name(),
+                notes)));
   }
 
   /** The new and changed items. The notes get the keys of those that are gone. */

@@ -1,6 +1,7 @@
 package dev.cipolla.catalog;
 
 import dev.cipolla.schema.Attributes;
+import dev.cipolla.schema.Programs;
 import dev.cipolla.schema.Schema;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -22,6 +23,8 @@ record SchemaField(
       List.of(
           new SchemaField(
               "procedure settings", false, Attributes::ofProcedures, Attributes::readProcedure),
+          new SchemaField("triggers", true, Programs::triggerRows, Programs::readTrigger),
+          new SchemaField("functions", true, Programs::functionRows, Programs::readFunction),
           new SchemaField("view definers", false, Attributes::ofViews, Attributes::readView),
           new SchemaField(
               "dropped defaults", false, Attributes::ofColumns, Attributes::readColumn));

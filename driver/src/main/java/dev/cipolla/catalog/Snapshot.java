@@ -8,9 +8,11 @@ import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.Trigger;
 import dev.cipolla.schema.View;
 import dev.cipolla.value.Collation;
 import java.sql.SQLException;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -38,6 +40,7 @@ final class Snapshot implements Catalog {
   private final Dialect dialect;
   private final Set<String> guarded = new HashSet<>(List.of(Names.CATALOG, Names.LOCK));
   private final Map<String, Table> tables = new HashMap<>();
+  private final Map<String, Set<Trigger.Event>> events = new HashMap<>();
   private final Map<String, List<TableName>> behind = new ConcurrentHashMap<>();
   private final Map<Use, ColumnCipher> ciphers = new ConcurrentHashMap<>();
 
@@ -55,9 +58,16 @@ final class Snapshot implements Catalog {
             tables.keySet().stream(),
             schema.views().stream().map(View::name),
             schema.procedures().stream().map(Procedure::name),
+            schema.programs().functions().stream().map(Procedure::name),
             schema.policy().tableNames().stream().filter(schema.policy()::protects))
         .flatMap(names -> names)
         .forEach(name -> guarded.add(Policy.fold(name)));
+    for (Trigger trigger : schema.programs().triggers()) {
+      events
+          .computeIfAbsent(
+              Policy.fold(trigger.table()), table -> EnumSet.noneOf(Trigger.Event.class))
+          .add(trigger.event());
+    }
   }
 
   /** The protected tables that a view or procedure names, also through others. */
@@ -109,6 +119,11 @@ final class Snapshot implements Catalog {
   @Override
   public boolean guards(String word) {
     return guarded.contains(Policy.fold(word));
+  }
+
+  @Override
+  public Set<Trigger.Event> triggeringEvents(String word) {
+    return events.isEmpty() ? Set.of() : events.getOrDefault(Policy.fold(word), Set.of());
   }
 
   @Override

@@ -96,15 +96,7 @@ final class Dependents {
   void adopt(Workbench bench) throws SQLException {
     if (!adopted.isEmpty()) {
       Schema schema = bench.schema();
-      bench
-          .editor()
-          .write(
-              new Schema(
-                  schema.policy(),
-                  schema.tables(),
-                  future.views(),
-                  future.procedures(),
-                  schema.job()));
+      bench.editor().write(schema.withViews(future.views()).withProcedures(future.procedures()));
     }
     for (SchemaObject object : adopted) {
       Sql.execute(ddl.raw, ddl.schemas.writer().drop(object));

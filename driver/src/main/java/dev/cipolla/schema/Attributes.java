@@ -31,8 +31,7 @@ public final class Attributes {
             isAbout(row, old.name(), old.sql())
                 ? new Procedure(old.name(), old.sql(), settings)
                 : old);
-    return new Schema(
-        schema.policy(), schema.tables(), schema.views(), List.copyOf(all), schema.job());
+    return schema.withProcedures(all);
   }
 
   public static List<List<String>> ofViews(Schema schema) {
@@ -61,8 +60,7 @@ public final class Attributes {
                     written.isEmpty() ? old.sql() : written,
                     definer(row))
                 : old);
-    return new Schema(
-        schema.policy(), schema.tables(), List.copyOf(all), schema.procedures(), schema.job());
+    return schema.withViews(all);
   }
 
   /** The protected columns whose default was dropped. */

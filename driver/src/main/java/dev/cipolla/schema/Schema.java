@@ -19,12 +19,23 @@ public record Schema(
     List<Table> tables,
     List<View> views,
     List<Procedure> procedures,
-    @Nullable Job job) {
+    @Nullable Job job,
+    Programs programs) {
   public static final Schema EMPTY =
       new Schema(Policy.EMPTY, List.of(), List.of(), List.of(), null);
 
   public Schema {
     tables = TableList.of(tables);
+  }
+
+  /** Without triggers and functions, as the fixed parts of a catalog give it. */
+  public Schema(
+      Policy policy,
+      List<Table> tables,
+      List<View> views,
+      List<Procedure> procedures,
+      @Nullable Job job) {
+    this(policy, tables, views, procedures, job, Programs.NONE);
   }
 
   public Optional<Table> table(String name) {
@@ -56,7 +67,7 @@ public record Schema(
   }
 
   public Schema withTables(List<Table> list) {
-    return new Schema(policy, list, views, procedures, job);
+    return new Schema(policy, list, views, procedures, job, programs);
   }
 
   /** Changes every table's foreign keys to one parent. */
@@ -78,7 +89,7 @@ public record Schema(
         Stream.concat(
                 views.stream().filter(old -> !old.name().equals(name)), Stream.ofNullable(view))
             .toList();
-    return new Schema(policy, tables, all, procedures, job);
+    return new Schema(policy, tables, all, procedures, job, programs);
   }
 
   /** Replaces the procedure of this name; null removes it. */
@@ -88,14 +99,26 @@ public record Schema(
                 procedures.stream().filter(old -> !old.name().equalsIgnoreCase(name)),
                 Stream.ofNullable(procedure))
             .toList();
-    return new Schema(policy, tables, views, all, job);
+    return new Schema(policy, tables, views, all, job, programs);
   }
 
   public Schema withPolicy(Policy newPolicy) {
-    return new Schema(newPolicy, tables, views, procedures, job);
+    return new Schema(newPolicy, tables, views, procedures, job, programs);
   }
 
   public Schema withJob(@Nullable Job newJob) {
-    return new Schema(policy, tables, views, procedures, newJob);
+    return new Schema(policy, tables, views, procedures, newJob, programs);
+  }
+
+  public Schema withViews(List<View> list) {
+    return new Schema(policy, tables, List.copyOf(list), procedures, job, programs);
+  }
+
+  public Schema withProcedures(List<Procedure> list) {
+    return new Schema(policy, tables, views, List.copyOf(list), job, programs);
+  }
+
+  public Schema withPrograms(Programs newPrograms) {
+    return new Schema(policy, tables, views, procedures, job, newPrograms);
   }
 }

@@ -82,7 +82,7 @@ final class Adoption {
     Policy policy = schema.policy();
     for (Column column : table.columns()) {
       if (column.storage() instanceof Storage.Encrypted stored) {
-        if (policy.rule(table.name(), column.name()).isPlain()) {
+        if (!column.generated() && policy.rule(table.name(), column.name()).isPlain()) {
           policy = policy.with(table.name(), column.name(), Rules.of(stored));
         }
         Optional<Storage> now =

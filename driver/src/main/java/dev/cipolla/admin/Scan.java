@@ -31,7 +31,11 @@ final class Scan {
 
   /** Adds a physical column, and gives its place in each row. */
   int add(String column, SqlType type) {
-    selected.add(endpoint.io().select(endpoint.quote(column), type));
+    return addExpression(endpoint.quote(column), type);
+  }
+
+  int addExpression(String sql, SqlType type) {
+    selected.add(endpoint.io().select("(" + sql + ")", type));
     types.add(type);
     return types.size() - 1;
   }

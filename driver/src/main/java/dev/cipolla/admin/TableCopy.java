@@ -2,6 +2,8 @@ package dev.cipolla.admin;
 
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -37,7 +39,17 @@ final class TableCopy {
     this.name = name;
     Table from = plant.source().table(name);
     Table to = plant.target().table(name);
-    List<Column> read = from.columns().stream().filter(column -> !column.generated()).toList();
+    List<Column> read = new ArrayList<>();
+    for (Column column : from.declared().columns()) {
+      if (!column.generated() || to.column(column.name()).filter(Column::isProtected).isPresent()) {
+        read.add(column);
+      }
+    }
+    for (Column hidden : to.columns()) {
+      if (Names.isKeyPart(hidden.name())) {
+        read.add(hidden.withStorage(new Storage.Plain(hidden.type(), hidden.name()), null));
+      }
+    }
     List<Column> written = new ArrayList<>();
     Set<String> enciphered = new HashSet<>();
     for (Column column : read) {

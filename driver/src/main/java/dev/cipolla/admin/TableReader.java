@@ -4,6 +4,8 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.ColumnCipher;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Generation;
+import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.value.SqlType;
@@ -37,7 +39,14 @@ final class TableReader {
         scan.add(cell.name(), SqlType.BYTES);
         decoders.add(stored -> cipher.decrypt(cell.form(), (byte[]) stored));
       } else {
-        scan.add(((Storage.Plain) column.storage()).name(), column.type());
+        if (Names.isKeyPart(column.name())) {
+          // A plain table has no such column, but its server can compute the value.
+          scan.addExpression(
+              Generation.of(column, endpoint.dialect().syntax()).orElseThrow().sql(),
+              column.type());
+        } else {
+          scan.add(((Storage.Plain) column.storage()).name(), column.type());
+        }
         decoders.add(
             enciphered.contains(column.name())
                 ? stored -> typed(endpoint.io(), table, column, stored)

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -138,7 +139,9 @@ public record Drift(Table stored, Table physical, Schema schema) {
       List<Table.Index> alike =
           shown.stream()
               .filter(
-                  other -> other.kind() == index.kind() && cellsOf(other).equals(cellsOf(index)))
+                  other ->
+                      other.kind() == index.kind()
+                          && cellsOf(physical, other).equals(cellsOf(stored, index)))
               .toList();
       Optional<Table.Index> match =
           alike.stream()
@@ -146,7 +149,7 @@ public record Drift(Table stored, Table physical, Schema schema) {
               .findFirst()
               .or(() -> alike.stream().findFirst());
       match.ifPresent(shown::remove);
-      if (match.isPresent() || cellsOf(index).isEmpty()) {
+      if (match.isPresent() || cellsOf(stored, index).isEmpty()) {
         indexes.add(index);
       }
     }
@@ -157,9 +160,14 @@ public record Drift(Table stored, Table physical, Schema schema) {
   }
 
   /** An expression counts as one, whatever its text, since the server rewords it. */
-  private static List<String> cellsOf(Table.Index index) {
-    return index.parts().stream()
-        .map(part -> part.expression() ? "()" : part.cell())
+  private static List<String> cellsOf(Table table, Table.Index index) {
+    List<Table.Part> parts = index.parts();
+    return IntStream.range(0, parts.size())
+        .mapToObj(
+            i ->
+                parts.get(i).expression() && table.keyPart(index, i).isEmpty()
+                    ? "()"
+                    : parts.get(i).cell())
         .filter(Objects::nonNull)
         .map(cell -> cell.toLowerCase(Locale.ROOT))
         .toList();

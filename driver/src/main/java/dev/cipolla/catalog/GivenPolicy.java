@@ -66,7 +66,7 @@ final class GivenPolicy {
   static void checkOnions(Policy given, Schema schema) throws SQLException {
     for (Table table : schema.tables()) {
       String name = table.name();
-      for (Column column : table.columns()) {
+      for (Column column : table.declared().columns()) {
         Rule allowed = given.rule(name, column.name());
         Rule stored = Rules.of(column.storage());
         // A column keeps its onions when it is renamed, which the same wildcard does not object to.

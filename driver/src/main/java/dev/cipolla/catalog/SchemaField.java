@@ -25,6 +25,10 @@ record SchemaField(
               "procedure settings", false, Attributes::ofProcedures, Attributes::readProcedure),
           new SchemaField("triggers", true, Programs::triggerRows, Programs::readTrigger),
           new SchemaField("functions", true, Programs::functionRows, Programs::readFunction),
+          new SchemaField(
+              "check options", true, Attributes::ofCheckOptions, Attributes::readCheckOption),
+          new SchemaField(
+              "computed columns", true, Attributes::ofComputedColumns, (schema, row) -> schema),
           new SchemaField("view definers", false, Attributes::ofViews, Attributes::readView),
           new SchemaField(
               "dropped defaults", false, Attributes::ofColumns, Attributes::readColumn));

@@ -9,6 +9,7 @@ import dev.cipolla.schema.Table;
 import dev.cipolla.value.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Chooses the cells of an index. Keys and joins need DET. Elsewhere OPE serves both equality and
@@ -26,7 +27,17 @@ final class IndexCells {
     boolean servesRange = false;
     for (Table.Part part : index.parts()) {
       Column column = part.expression() ? null : table.column(part.text()).orElseThrow();
-      if (column == null) {
+      Optional<Column> hidden = table.keyPart(index, parts.size());
+      if (hidden.isPresent()) {
+        // A key on a prefix finds no whole value, so a second index does.
+        String whole =
+            column == null || servesRange || !column.isProtected()
+                ? null
+                : Layouts.keyCell(column.storage()).orElse(null);
+        parts.add(
+            part.on(part.text(), Layouts.keyCell(hidden.get().storage()).orElse(null), whole));
+        servesRange |= whole != null;
+      } else if (column == null) {
         parts.add(part);
       } else if (column.storage() instanceof Storage.Encrypted stored) {
         String equality = stored.open(Form.DET).map(Cell::name).orElse(null);

@@ -134,17 +134,19 @@ public final class Layouts {
     List<Table.Index> indexes = new ArrayList<>();
     List<Table.Part> parts = new ArrayList<>();
     List<Table.Part> newest = new ArrayList<>();
-    for (Table.Part part : index.parts()) {
-      Column column = part.expression() ? null : table.column(part.text()).orElseThrow();
+    for (int i = 0; i < index.parts().size(); i++) {
+      Table.Part part = index.parts().get(i);
+      Column named = part.expression() ? null : table.column(part.text()).orElseThrow();
+      Column column = table.keyPart(index, i).orElse(named);
       String cell = part.cell();
       String rangeCell = part.rangeCell();
       if (column == null) {
         parts.add(part);
         continue;
       }
-      if (rangeCell != null) {
+      if (rangeCell != null && named != null) {
         List<Table.Part> range =
-            Stream.concat(parts.stream(), Stream.of(part(part, rangeCell, column.storage())))
+            Stream.concat(parts.stream(), Stream.of(part(part, rangeCell, named.storage())))
                 .toList();
         indexes.add(
             new Table.Index(

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,13 +41,19 @@ public final class Mover {
     for (String table : job.tables()) {
       boolean fills =
           job.moves(table).stream().anyMatch(move -> shadow(sequence.column(move), move) != null);
-      List<String> triggers =
-          fills ? dialect.schemas().changes().updateTriggers(raw, table) : List.of();
-      if (!triggers.isEmpty()) {
-        throw Errors.refusal(
-            "to rewrite the rows of " + table + ", which would fire the trigger " + triggers.get(0),
-            "Drop the trigger first, and create it again afterwards.");
+      if (fills) {
+        requireNoTriggers(raw, dialect, table);
       }
+    }
+  }
+
+  public static void requireNoTriggers(Connection raw, Dialect dialect, String table)
+      throws SQLException {
+    List<String> triggers = dialect.schemas().changes().updateTriggers(raw, table);
+    if (!triggers.isEmpty()) {
+      throw Errors.refusal(
+          "to rewrite the rows of " + table + ", which would fire the trigger " + triggers.get(0),
+          "Drop the trigger first, and create it again afterwards.");
     }
   }
 
@@ -82,14 +89,35 @@ public final class Mover {
     releasePlainTables();
   }
 
+  /**
+   * Hidden columns that are generated while an ALTER TABLE is under way, and whose cells its new
+   * generated columns take over.
+   */
+  public interface Coming {
+    List<Column> columns();
+
+    /** Computes them in the rows that were there before them. */
+    void fill() throws SQLException;
+  }
+
   /** Fills the shadows for an ALTER TABLE that changes values, and then runs that. */
-  public void alter(Job job, Map<String, Converter> conversions, Schema next, Edits edits)
+  public void alter(
+      Job job, Map<String, Converter> conversions, Coming coming, Schema next, Edits edits)
       throws SQLException {
     String name = job.tables().get(0);
     bench.editor.write(bench.schema().withJob(job));
     try {
       bench.adopt(job.tables());
       fill(conversions);
+      if (!coming.columns().isEmpty()) {
+        bench.observer.phase("computing the generated columns of " + name);
+        Table table = bench.table(name);
+        bench.alter(
+            table.withColumns(
+                Stream.concat(table.columns().stream(), coming.columns().stream()).toList()),
+            Edits.NONE);
+        coming.fill();
+      }
       bench.observer.phase("switching " + name);
       bench.alter(name, next, edits);
     } catch (SQLException e) {
@@ -268,7 +296,12 @@ public final class Mover {
       bench.alter(table, Edits.internal(renames, false));
     }
     table = bench.table(name);
-    boolean rebuild = table.columns().stream().anyMatch(column -> column.shadow() != null);
+    boolean rebuild =
+        table.columns().stream()
+            .anyMatch(column -> column.shadow() != null || Names.isComing(column.name()));
+    table =
+        table.withColumns(
+            table.columns().stream().filter(column -> !Names.isComing(column.name())).toList());
     for (Column column : table.columns()) {
       table = table.withColumn(column.withStorage(column.storage(), null));
     }

@@ -150,7 +150,7 @@ final class AlterTable {
     return request.change(
         bench -> {
           request.requireIdle(name);
-          return new TableChange(ddl, name, edit).run(request, bench);
+          return new TableChange(ddl, name, edit).run(bench);
         });
   }
 }

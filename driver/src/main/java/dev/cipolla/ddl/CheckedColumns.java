@@ -1,6 +1,7 @@
 package dev.cipolla.ddl;
 
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.RowExpressions;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
@@ -14,8 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The plain columns that a CHECK of the driver's reads. The server does not know that CHECK, so no
- * logic on the server may change them.
+ * The plain columns that a CHECK or a generated column of the driver's reads. The server does not
+ * know those, so no logic on the server may change them.
  */
 final class CheckedColumns {
   private CheckedColumns() {}
@@ -27,6 +28,9 @@ final class CheckedColumns {
       if (check.enforced() && !ddl.layouts.protectedIn(check.sql(), table).isEmpty()) {
         words.addAll(SqlText.names(check.sql(), ddl.dialect.syntax()));
       }
+    }
+    for (Column source : RowExpressions.sourcesOfComputed(table, ddl.dialect.syntax())) {
+      words.add(source.name().toLowerCase(Locale.ROOT));
     }
     Set<String> columns = new HashSet<>();
     for (int i = table.columns().size() - 1; i >= 0 && !words.isEmpty(); i--) {
@@ -66,7 +70,9 @@ final class CheckedColumns {
                               || (updates && table.column(name).orElseThrow().stampsUpdates()));
       if (direct || (updates && viewsOver(ddl, table).stream().anyMatch(words::contains))) {
         return Optional.of(
-            "changes a column of " + table.name() + " that a CHECK ties to protected columns");
+            "changes a column of "
+                + table.name()
+                + " that a CHECK or a generated column ties to protected columns");
       }
     }
     return Optional.empty();

@@ -4,6 +4,10 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Cursor;
 import dev.cipolla.exec.Result;
+import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.policy.Policy;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Generation;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Parser;
@@ -14,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The CHECKs that the driver applies. */
+/** The CHECKs that the driver applies, and the other expressions that it computes for a row. */
 final class Checks {
   private Checks() {}
 
@@ -24,6 +28,11 @@ final class Checks {
    */
   static void requireComputable(DdlContext ddl, Schema future, Table table) throws SQLException {
     Table arranged = ddl.imagine(table, future.policy());
+    for (Column column : table.columns()) {
+      if (column.isComputed()) {
+        describe(ddl, table, Generation.of(column, ddl.dialect.syntax()).orElseThrow().sql());
+      }
+    }
     for (Table.Check check : arranged.checks()) {
       Query query =
           Parser.query(
@@ -43,20 +52,33 @@ final class Checks {
     }
   }
 
+  /** What an expression over the table's columns gives. */
+  static ResultColumn describe(DdlContext ddl, Table table, String sql) throws SQLException {
+    // The keys may still lack their cells.
+    Table bare = table.withIndexes(List.of()).withForeignKeys(List.of());
+    Query query =
+        Parser.query(
+            "SELECT (" + sql + ") FROM " + ddl.dialect.quote(table.name()), ddl.dialect.syntax());
+    return ddl.planning(ddl.schema().with(ddl.imagine(bare, Policy.EMPTY)))
+        .describe(new Statement.Select(query), Map.of(), Set.of())
+        .columns()
+        .get(0);
+  }
+
   /** Fails if a stored row breaks one of them. */
-  static void requireMet(Request request, String table, List<Table.Check> checks)
+  static void requireMet(DdlContext ddl, String table, List<Table.Check> checks)
       throws SQLException {
-    requireMetBy(request, request.ddl.dialect.quote(table), checks);
+    requireMetBy(ddl, ddl.dialect.quote(table), checks);
   }
 
   /** The same for the rows of a FROM clause. */
-  static void requireMetBy(Request request, String from, List<Table.Check> checks)
+  static void requireMetBy(DdlContext ddl, String from, List<Table.Check> checks)
       throws SQLException {
     for (Table.Check check : checks) {
       String sql = "SELECT 1 FROM " + from + " WHERE NOT (" + check.sql() + ") LIMIT 1";
-      Query query = Parser.query(sql, request.ddl.dialect.syntax());
+      Query query = Parser.query(sql, ddl.dialect.syntax());
       Result result =
-          request.runner.run(new Statement.Select(query), Map.of(), Set.of(), Control.defaults());
+          ddl.runner.run(new Statement.Select(query), Map.of(), Set.of(), Control.defaults());
       try (Cursor rows = ((Result.Rows) result).cursor()) {
         if (rows.next()) {
           throw Fault.CHECK_VIOLATED.error("Check constraint '" + check.name() + "' is violated.");

@@ -32,7 +32,7 @@ final class Constraints {
 
   void check(Table table) throws SQLException {
     for (Column column : table.columns()) {
-      String computed = column.generated() ? column.definition() : column.defaultSql();
+      String computed = column.defaultSql();
       if (computed != null && !column.isProtected()) {
         requirePlain(computed, table, "the plain column " + column.name() + ", which is computed");
       }
@@ -77,10 +77,9 @@ final class Constraints {
   }
 
   private void check(Table table, Table.Index index) throws SQLException {
-    boolean isKey = index.primary() || index.kind() == Table.IndexKind.UNIQUE;
+    boolean isKey = index.isKey();
     for (Table.Part part : index.parts()) {
       if (part.expression()) {
-        requirePlain(part.text(), table, "an index that is computed");
         continue;
       }
       Column column = table.column(part.text()).orElseThrow();
@@ -99,11 +98,7 @@ final class Constraints {
             "BLOB/TEXT column '"
                 + column.name()
                 + "' used in key specification without a key length");
-      } else if (isKey && part.prefix() > 0) {
-        throw Errors.refusal(
-            "a unique key on the start of the protected column " + name(table, column),
-            "Put the key on the whole column.");
-      } else if (isKey) {
+      } else if (isKey && part.prefix() == 0) {
         requireEquality(table, column, "a unique key on ");
       }
     }
@@ -230,7 +225,7 @@ final class Constraints {
       throw Errors.refusal(
           "a foreign key that changes "
               + name(child, column)
-              + ", on which a CHECK of protected columns depends",
+              + ", on which a protected generated column or a CHECK of protected columns depends",
           "Use ON DELETE CASCADE or RESTRICT alone.");
     }
   }

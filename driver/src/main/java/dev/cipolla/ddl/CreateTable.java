@@ -251,7 +251,13 @@ final class CreateTable {
             Table.of(name, List.of())
                 .withOptions(
                     source.options().replaceFirst(" AUTO_INCREMENT=\\d+", ""), source.collation()));
-    for (Column column : source.columns()) {
+    for (Column column : source.declared().columns()) {
+      if (column.isComputed() && !policy.names(original, column.name())) {
+        draft.slots.add(
+            new Draft.Slot(
+                null, column.withStorage(new Storage.Plain(column.type(), column.name()), null)));
+        continue;
+      }
       if (column.isProtected()
           && !policy.names(name, column.name())
           && policy.rule(name, column.name()).isPlain()) {

@@ -81,6 +81,10 @@ final class Defaults {
         column.type().kind() == Kind.TIMESTAMP ? literal.replaceFirst("'$", UTC) : literal);
   }
 
+  static boolean isConstant(DdlContext ddl, String sql) throws SQLException {
+    return constant(Parser.expression(sql, ddl.dialect.syntax())) != null;
+  }
+
   /** The table with its TIMESTAMP defaults in the session's zone, as the database shows them. */
   static Table shown(DdlContext ddl, Table table) throws SQLException {
     Table shown = table;

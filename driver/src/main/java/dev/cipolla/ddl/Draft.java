@@ -6,6 +6,7 @@ import dev.cipolla.schema.Column;
 import dev.cipolla.schema.ColumnSpec;
 import dev.cipolla.schema.Elements;
 import dev.cipolla.schema.Members;
+import dev.cipolla.schema.Rules;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import java.sql.SQLException;
@@ -29,9 +30,16 @@ public final class Draft {
     public @Nullable ColumnSpec spec;
     public boolean newDefault;
 
+    /** Whether the driver has to generate its values anew, into new cells. */
+    boolean regenerated;
+
     Slot(@Nullable Column old, Column now) {
       this.old = old;
       this.now = now;
+    }
+
+    boolean getsNewValues() {
+      return old == null || regenerated || !Protection.holdsAsItIs(old.type(), now.type());
     }
 
     void define(ColumnSpec definition) {
@@ -56,10 +64,16 @@ public final class Draft {
   @Nullable String collation;
   Policy policy;
 
+  /** A policy that a live change is about to bring in, for which generated columns get ready. */
+  @Nullable Policy coming;
+
+  /** Whether generated columns go back to the server where nothing calls for their protection. */
+  boolean releases;
+
   Draft(DdlContext ddl, Table base) {
     this.ddl = ddl;
     this.base = base;
-    base.columns().forEach(column -> slots.add(new Slot(column, column)));
+    base.declared().columns().forEach(column -> slots.add(new Slot(column, column)));
     indexes = new ArrayList<>(base.indexes());
     foreignKeys = new ArrayList<>(base.foreignKeys());
     checks = new ArrayList<>(base.constraints());
@@ -104,9 +118,31 @@ public final class Draft {
     Table table = new DraftKeys(this).apply(base.withOptions(base.options(), collation));
     Protection protection = new Protection(this);
     for (Slot slot : slots) {
-      protection.apply(slot);
+      if (!slot.now.generated()) {
+        protection.apply(slot);
+      }
     }
+    new GeneratedColumns(this, protection).apply(table);
+    new KeyParts(this).add(shape(table));
+    return shape(table);
+  }
+
+  /** The table with the columns as they are now. */
+  Table shape(Table table) {
     return table.withColumns(slots.stream().map(slot -> slot.now).toList());
+  }
+
+  /** Whether the column is protected, or is going to be under the {@link #coming} policy. */
+  boolean protects(Column column) {
+    return column.isProtected()
+        || (coming != null && !Rules.of(coming, base.name(), column).isPlain());
+  }
+
+  /** Whether an expression over these new columns may give other values than it did. */
+  boolean changes(List<Column> sources) {
+    return sources.stream()
+        .map(source -> slot(source.name()).orElseThrow())
+        .anyMatch(Slot::getsNewValues);
   }
 
   private void resolveType(Slot slot) throws SQLException {

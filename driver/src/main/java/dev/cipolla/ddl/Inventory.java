@@ -39,7 +39,8 @@ public final class Inventory {
                   schemas
                       .describe(raw, null, table.name())
                       .map(table::withPlainPartsOf)
-                      .orElse(table)));
+                      .orElse(table)
+                      .declared()));
     }
     objects.addAll(inCatalog(catalog.schema(), dialect));
     return SchemaObject.ordered(objects, dialect.syntax());

@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -37,6 +38,9 @@ public final class Migration {
   private final Job job;
   private final List<String> warnings;
   private final Dependents dependents;
+
+  /** The tables whose generated columns the driver must take over first. */
+  private final List<String> prepared = new ArrayList<>();
 
   /** {@code present} has the plain tables that change, too. */
   private Migration(
@@ -98,13 +102,21 @@ public final class Migration {
     for (String name : names) {
       existing.put(
           name,
-          present.table(ddl.local(name)).orElseThrow().columns().stream()
+          present.table(ddl.local(name)).orElseThrow().declared().columns().stream()
               .map(Column::name)
               .toList());
     }
     Policy kept = PolicyChange.kept(inForce(present), given, existing);
     Policy policy = PolicyChange.overlay(given, kept);
     List<String> warnings = new ArrayList<>(policy.check(existing));
+    List<String> prepared = new ArrayList<>();
+    present = prepare(ddl, present, present.tables(), policy, prepared);
+    for (String name : prepared) {
+      warnings.add(
+          "The generated columns and keys of "
+              + name
+              + " that depend on protected columns are protected too");
+    }
     Schema wanted = present.withPolicy(policy);
     for (Table table : present.tables()) {
       List<Column> columns = new ArrayList<>();
@@ -112,6 +124,7 @@ public final class Migration {
         Storage storage = storage(policy, table, column);
         columns.add(column.withStorage(storage, null));
         if (storage instanceof Storage.Encrypted
+            && !column.generated()
             && !Rules.of(given, table.name(), column)
                 .equals(Rules.of(policy, table.name(), column))) {
           warnings.add(
@@ -126,7 +139,24 @@ public final class Migration {
       }
       wanted = wanted.with(table.withColumns(columns));
     }
-    return new Migration(runner, "migrate", present, wanted, true, warnings);
+    Migration migration = new Migration(runner, "migrate", present, wanted, true, warnings);
+    migration.prepared.addAll(prepared);
+    return migration;
+  }
+
+  /** The schema as it is once the driver generates what the policy is going to make it. */
+  private static Schema prepare(
+      DdlContext ddl, Schema present, List<Table> tables, Policy policy, List<String> changed)
+      throws SQLException {
+    Schema schema = present;
+    for (Table table : tables) {
+      Optional<TableChange> change = GeneratorChanges.before(ddl, table, policy);
+      if (change.isPresent()) {
+        schema = schema.with(change.get().after);
+        changed.add(table.name());
+      }
+    }
+    return schema;
   }
 
   /** The stored policy, with a rule for each column that is not stored as its wildcard says. */
@@ -136,7 +166,7 @@ public final class Migration {
       for (Column column : table.columns()) {
         boolean plain = policy.rule(table.name(), column.name()).isPlain();
         if (column.storage() instanceof Storage.Encrypted
-            ? plain
+            ? plain && !column.generated()
             : !plain && column.autoIncrement()) {
           policy = policy.with(table.name(), column.name(), Rules.of(column.storage()));
         }
@@ -166,7 +196,11 @@ public final class Migration {
   public static Migration ofTables(
       Runner runner, Schema schema, String command, List<String> names, Set<String> oldKeys)
       throws SQLException {
-    Schema present = withTables(new DdlContext(runner, () -> schema, false), names);
+    DdlContext ddl = new DdlContext(runner, () -> schema, false);
+    Schema found = withTables(ddl, names);
+    List<String> prepared = new ArrayList<>();
+    List<Table> tables = names.stream().map(name -> found.table(name).orElseThrow()).toList();
+    Schema present = prepare(ddl, found, tables, schema.policy(), prepared);
     Map<String, String> newKeys = new HashMap<>();
     oldKeys.forEach(id -> newKeys.put(id, Keyring.newKeyId()));
     Schema wanted = present;
@@ -186,11 +220,22 @@ public final class Migration {
       }
       wanted = wanted.with(table.withColumns(columns));
     }
-    return new Migration(runner, command, present, wanted, true, List.of());
+    Migration migration = new Migration(runner, command, present, wanted, true, List.of());
+    migration.prepared.addAll(prepared);
+    return migration;
   }
 
   private static Storage storage(Policy policy, Table table, Column column) throws SQLException {
-    if (Rules.of(policy, table.name(), column).isPlain()) {
+    if (Names.isReserved(column.name())) {
+      return column.storage();
+    } else if (column.generated()
+        && column.storage() instanceof Storage.Encrypted stored
+        && Rules.of(policy, table.name(), column).isPlain()) {
+      // It goes back to the server only once its sources have.
+      Rule rule = GeneratedColumns.inherited(GeneratedColumns.isKey(table, column));
+      return Storages.adapt(
+          policy.with(table.name(), column.name(), rule), table.name(), column, stored);
+    } else if (Rules.of(policy, table.name(), column).isPlain()) {
       return new Storage.Plain(column.type(), column.name());
     }
     return column.storage() instanceof Storage.Encrypted stored
@@ -311,6 +356,14 @@ public final class Migration {
 
   public void run(Workbench bench) throws SQLException {
     dependents.adopt(bench);
+    DdlContext ddl = new DdlContext(runner, bench::schema, false);
+    for (String name : prepared) {
+      Optional<TableChange> change =
+          GeneratorChanges.before(ddl, ddl.find(name).orElseThrow(), job.policy());
+      if (change.isPresent()) {
+        change.get().run(bench);
+      }
+    }
     if (!job.moves().isEmpty()) {
       bench.editor().write(bench.schema().withJob(job));
     } else if (!job.policy().equals(bench.schema().policy()) || !runner.store().exists()) {
@@ -329,6 +382,7 @@ public final class Migration {
       if (bench.schema().job() != null) {
         mover.resume();
       }
+      GeneratorChanges.release(new DdlContext(runner, bench::schema, false), bench);
       mover.releasePlainTables();
       mover.renewMarkers();
     }

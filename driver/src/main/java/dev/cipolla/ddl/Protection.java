@@ -40,6 +40,12 @@ final class Protection {
     } else {
       return;
     }
+    store(slot, storage);
+  }
+
+  /** Gives the column its cells, if the driver understands its whole definition. */
+  void store(Draft.Slot slot, Storage storage) throws SQLException {
+    Column column = slot.now;
     ColumnSpec spec = slot.spec;
     if (spec != null && spec.unknown() != null) {
       throw Errors.refusal(
@@ -77,7 +83,7 @@ final class Protection {
   }
 
   /** True if every stored cell stays as it is under the new type. */
-  private static boolean holdsAsItIs(SqlType old, SqlType type) {
+  static boolean holdsAsItIs(SqlType old, SqlType type) {
     boolean varies =
         Set.of(Kind.VARCHAR, Kind.TEXT, Kind.VARBINARY, Kind.BLOB).contains(old.kind());
     return old.equals(type)

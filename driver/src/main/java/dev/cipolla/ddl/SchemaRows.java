@@ -5,6 +5,7 @@ import dev.cipolla.dialect.SystemView;
 import dev.cipolla.routine.Signature;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Definer;
+import dev.cipolla.schema.Generation;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Storage;
@@ -122,7 +123,7 @@ final class SchemaRows {
 
   private void columns(Table table) throws SQLException {
     long position = 0;
-    for (Column column : Defaults.shown(ddl, table).columns()) {
+    for (Column column : Defaults.shown(ddl, table.declared()).columns()) {
       position++;
       String stored =
           column.storage() instanceof Storage.Encrypted encrypted
@@ -158,6 +159,11 @@ final class SchemaRows {
     row.put("IS_NULLABLE", column.nullable() ? "YES" : "NO");
     row.put("EXTRA", listings.extra(column));
     row.put("COLUMN_COMMENT", column.comment());
+    Optional<Generation> generation = Generation.of(column, ddl.dialect.syntax());
+    if (generation.isPresent()) {
+      row.put("GENERATION_EXPRESSION", new Withheld(generation.get().sql()));
+      row.put("IS_GENERATED", "ALWAYS");
+    }
   }
 
   private void type(Map<String, Object> row, SqlType type, String whole, boolean isProtected) {
@@ -181,10 +187,13 @@ final class SchemaRows {
             .ifPresent(row::putAll);
         boolean nullable = part.expression() || table.column(part.text()).orElseThrow().nullable();
         row.put("INDEX_NAME", index.name());
-        row.put("NON_UNIQUE", isKey(index) ? 0 : 1);
+        row.put("NON_UNIQUE", index.isKey() ? 0 : 1);
         row.put("SEQ_IN_INDEX", position);
         row.put("NULLABLE", nullable ? "YES" : "");
         set(row, "COLUMN_NAME", part.expression() ? null : part.text());
+        if (part.expression() && table.keyPart(index, (int) position - 1).isPresent()) {
+          row.put("EXPRESSION", new Withheld(part.text()));
+        }
         set(row, "SUB_PART", part.prefix() == 0 ? null : part.prefix());
         if (index.kind() != Table.IndexKind.FULLTEXT) {
           row.put("COLLATION", part.descending() ? "D" : "A");
@@ -193,13 +202,9 @@ final class SchemaRows {
     }
   }
 
-  private static boolean isKey(Table.Index index) {
-    return index.primary() || index.kind() == Table.IndexKind.UNIQUE;
-  }
-
   private void constraints(Table table) {
     for (Table.Index index : table.indexes()) {
-      if (isKey(index) || kind == SystemView.TABLE_CONSTRAINTS_EXTENSIONS) {
+      if (index.isKey() || kind == SystemView.TABLE_CONSTRAINTS_EXTENSIONS) {
         constraint(
             table, index.name(), index.primary() ? "PRIMARY KEY" : "UNIQUE", index.columns());
       }
@@ -285,7 +290,7 @@ final class SchemaRows {
       }
       case VIEWS -> {
         Map<String, Object> row = add(view.name());
-        row.putAll(Map.of("CHECK_OPTION", "NONE", "ALGORITHM", "UNDEFINED"));
+        row.putAll(Map.of("CHECK_OPTION", view.check().name(), "ALGORITHM", "UNDEFINED"));
         row.put("VIEW_DEFINITION", new Withheld(view.written()));
         row.put("IS_UPDATABLE", Views.isUpdatable(ddl, view) ? "YES" : "NO");
         origin(row, view.definer());

@@ -82,9 +82,7 @@ final class Storages {
     String what =
         column.autoIncrement()
             ? "the AUTO_INCREMENT column "
-            : column.generated()
-                ? "the generated column "
-                : column.type().kind() == Kind.OPAQUE ? "the type of " : null;
+            : column.type().kind() == Kind.OPAQUE ? "the type of " : null;
     if (what != null) {
       throw Errors.refusal(
           "to encrypt " + what + table + "." + column.name(),

@@ -69,7 +69,8 @@ final class TableChange {
     if (draft.slots.stream().anyMatch(slot -> slot.old == null && !slot.now.isProtected())) {
       CreateTable.requireSpelledRight(draft.policy, after);
     }
-    if (!after.constraints().equals(draft.base.constraints())) {
+    if (!after.constraints().equals(draft.base.constraints())
+        || draft.slots.stream().anyMatch(slot -> slot.regenerated)) {
       Checks.requireComputable(ddl, future, after);
     }
   }
@@ -132,7 +133,7 @@ final class TableChange {
     }
   }
 
-  Result run(Request request, Workbench bench) throws SQLException {
+  Result run(Workbench bench) throws SQLException {
     if (after.columns().stream()
         .filter(Column::isProtected)
         .anyMatch(
@@ -150,7 +151,9 @@ final class TableChange {
     for (Draft.Slot slot : draft.slots) {
       Column old = slot.old;
       Column column = table.column(slot.now.name()).orElseThrow();
-      if (old == null) {
+      if (old == null
+          || (column.isComputed() && slot.regenerated)
+          || (old.isComputed() && !column.isProtected())) {
         continue;
       } else if (isRewritten(slot)) {
         rewritten.add(new Job.Move(name, old.name(), column.storage()));
@@ -176,13 +179,14 @@ final class TableChange {
         throw Fault.error("22001", 1138, "Invalid use of NULL value");
       }
     }
+    ComingValues coming = new ComingValues(draft, table);
     Edits edits =
         new Edits(
             renames,
             redefined,
             fills(bench, target, table),
             draft.clauses,
-            !rewritten.isEmpty(),
+            !rewritten.isEmpty() || !coming.columns().isEmpty(),
             false);
     List<Table.Check> newChecks =
         ddl.layouts.arrange(table, draft.policy).checks().stream()
@@ -190,16 +194,16 @@ final class TableChange {
             .toList();
     boolean sameColumns = draft.slots.stream().allMatch(slot -> slot.now.equals(slot.old));
     if (sameColumns) {
-      Checks.requireMet(request, name, newChecks);
+      Checks.requireMet(ddl, name, newChecks);
     } else if (!newChecks.isEmpty()) {
-      requireMetByNewColumns(request, table, newChecks);
+      requireMetByNewColumns(table, newChecks);
     }
     if (!CheckedColumns.of(ddl, draft.base).containsAll(CheckedColumns.of(ddl, after))) {
       new Dependents(ddl.runner, future.with(ddl.imagine(after, future.policy()))).adopt(bench);
     }
     JoinGroups.run(bench, regrouped);
-    commit(bench, table, rewritten, conversions, edits);
-    recheck(request, bench, newChecks);
+    commit(bench, table, rewritten, conversions, coming, edits);
+    recheck(bench, newChecks);
     return Result.Count.NONE;
   }
 
@@ -208,10 +212,11 @@ final class TableChange {
       Table table,
       List<Job.Move> rewritten,
       Map<String, Converter> conversions,
+      ComingValues coming,
       Edits edits)
       throws SQLException {
     Job unfinished = bench.schema().job();
-    if (rewritten.isEmpty() && draft.base.isProtected()) {
+    if (rewritten.isEmpty() && coming.columns().isEmpty() && draft.base.isProtected()) {
       // The step starts from the catalog's table, which must agree with the server's.
       Schema actual = bench.schema().with(ddl.current(bench.schema().table(name).orElseThrow()));
       if (!actual.equals(bench.schema())) {
@@ -230,12 +235,14 @@ final class TableChange {
             : rewritten;
     Job job = new Job("ALTER TABLE " + name, false, moves, draft.policy);
     Mover.check(ddl.raw, ddl.dialect, job, bench.schema().with(draft.base));
-    new Mover(bench).alter(job, conversions, with(bench.schema(), table), edits);
+    if (!coming.columns().isEmpty() && hasRows("")) {
+      Mover.requireNoTriggers(ddl.raw, ddl.dialect, name);
+    }
+    new Mover(bench).alter(job, conversions, coming, with(bench.schema(), table), edits);
   }
 
   /** Tries new CHECKs on the rows as they are going to be, before anything changes. */
-  private void requireMetByNewColumns(Request request, Table table, List<Table.Check> checks)
-      throws SQLException {
+  private void requireMetByNewColumns(Table table, List<Table.Check> checks) throws SQLException {
     if (!hasRows("")) {
       return;
     }
@@ -250,7 +257,7 @@ final class TableChange {
       columns.add(value + " AS " + ddl.dialect.quote(slot.now.name()));
     }
     Checks.requireMetBy(
-        request,
+        ddl,
         "(SELECT "
             + columns
             + " FROM "
@@ -261,10 +268,9 @@ final class TableChange {
   }
 
   /** Rows written while the CHECKs were being added had not been tried. */
-  private void recheck(Request request, Workbench bench, List<Table.Check> checks)
-      throws SQLException {
+  private void recheck(Workbench bench, List<Table.Check> checks) throws SQLException {
     try {
-      Checks.requireMet(request, name, checks);
+      Checks.requireMet(ddl, name, checks);
     } catch (SQLException e) {
       Table table = bench.schema().table(name).orElseThrow();
       bench.alter(
@@ -287,7 +293,9 @@ final class TableChange {
     Map<String, byte[]> fills = new HashMap<>();
     for (Draft.Slot slot : draft.slots) {
       Column column = table.column(slot.now.name()).orElseThrow();
-      if (slot.old == null && column.storage() instanceof Storage.Encrypted stored) {
+      if (slot.old == null
+          && !column.generated()
+          && column.storage() instanceof Storage.Encrypted stored) {
         Object value = initial(column);
         for (Cell cell : value == null ? List.<Cell>of() : stored.cells()) {
           fills.put(

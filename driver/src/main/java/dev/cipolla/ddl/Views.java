@@ -165,9 +165,7 @@ final class Views {
     int from = tokens.position();
     Parser.query(tokens);
     String sql = SqlText.standard(tokens, from, tokens.position());
-    if (!tokens.accept("WITH", "READ", "ONLY") && tokens.at("WITH")) {
-      throw tokens.unsupported("WITH CHECK OPTION");
-    }
+    View.CheckOption check = checkOption(tokens);
     tokens.expectEnd();
     Stars stars = new Stars(ddl.planning(schema), sql);
     List<ResultColumn> results = stars.describe(sql);
@@ -190,9 +188,22 @@ final class Views {
         definer == null || definer.invoker()
             ? written
             : definer.asCurrentUser(written, ddl.dialect.syntax());
-    View view = new View(name, List.copyOf(columns), query, written, definer);
+    View view = new View(name, List.copyOf(columns), query, written, definer, check);
+    if (check != View.CheckOption.NONE && !isUpdatable(ddl, view)) {
+      throw Fault.CHECK_OPTION_NOT_UPDATABLE.error(
+          "CHECK OPTION on non-updatable view '" + name + "'");
+    }
     requireNothingExposed(ddl, view, results);
     return view;
+  }
+
+  private static View.CheckOption checkOption(Tokens tokens) throws SQLException {
+    if (tokens.accept("WITH", "READ", "ONLY") || !tokens.accept("WITH")) {
+      return View.CheckOption.NONE;
+    }
+    boolean local = !tokens.accept("CASCADED") && tokens.accept("LOCAL");
+    tokens.expect("CHECK", "OPTION");
+    return local ? View.CheckOption.LOCAL : View.CheckOption.CASCADED;
   }
 
   /** Reads the clauses that stand before a view's query. */
@@ -235,6 +246,10 @@ final class Views {
                 .orElse(column)
                 .withName(column.name())
                 .withNullable(column.nullable());
+        column =
+            column.generated()
+                ? Column.plain(column.name(), column.type(), column.nullable(), "")
+                : column;
       }
       if (table.isEmpty()) {
         column = computed(ddl, view, column, outputs.size());
@@ -326,7 +341,8 @@ final class Views {
         + dialect.quote(view.name())
         + (labelled ? "" : columns)
         + " AS "
-        + view.written();
+        + view.written()
+        + (view.check() == View.CheckOption.NONE ? "" : " WITH " + view.check() + " CHECK OPTION");
   }
 
   static Result drop(Request request) throws SQLException {

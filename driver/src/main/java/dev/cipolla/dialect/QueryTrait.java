@@ -32,6 +32,8 @@ public enum QueryTrait {
   /** An upsert that assigns NULL over NULL changes a column that has a default. */
   NULL_OVER_NULL_IS_A_CHANGE,
 
+  /** A generated column may be given NULL, and outside strict mode any value, which is ignored. */
+  IGNORES_VALUES_FOR_GENERATED,
   /** A DELETE may remove rows, and cascade, before it has read the other tables. */
   DELETES_WHILE_READING
 }

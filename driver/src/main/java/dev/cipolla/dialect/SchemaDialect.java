@@ -68,6 +68,11 @@ public interface SchemaDialect {
     return Optional.empty();
   }
 
+  /** Nothing for a database on which the driver generates no columns. */
+  default Optional<GenerationRules> generations() {
+    return Optional.empty();
+  }
+
   /** Whether a temporary table that is made of a query shows which types its columns get. */
   default boolean typesQueries() {
     return false;

@@ -3,6 +3,7 @@ package dev.cipolla.dialect;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.SqlText;
+import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Syntax;
 import java.util.ArrayList;
@@ -31,7 +32,9 @@ public abstract class StandardDdl implements DdlWriter {
 
   protected final String column(Column column, Table table) {
     String definition =
-        column.definition().isEmpty() ? definition(column, table.collation()) : column.definition();
+        column.definition().isEmpty() || column.storage() instanceof Storage.Encrypted
+            ? definition(column, table.collation())
+            : column.definition();
     return quote(column.name()) + " " + definition;
   }
 

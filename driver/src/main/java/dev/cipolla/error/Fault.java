@@ -13,6 +13,8 @@ public enum Fault {
   NOT_NULL("23000", 1048),
   NO_DEFAULT("HY000", 1364),
   CHECK_VIOLATED("HY000", 3819),
+  CHECK_OPTION("HY000", 1369),
+  CHECK_OPTION_NOT_UPDATABLE("HY000", 1368),
   DUPLICATE_KEY("23000", 1062),
   // Connector/J reports all data truncation as 22001, whatever state the server sent.
   OUT_OF_RANGE("22001", 1264),
@@ -21,6 +23,8 @@ public enum Fault {
   OVERFLOW("22001", 1690),
   DIVISION_BY_ZERO("22001", 1365),
   TRUNCATED("01000", 1265),
+  KEY_PART_TRUNCATED("01000", 3751),
+  KEY_PART_OUT_OF_RANGE("22001", 3752),
   BAD_VALUE("HY000", 1366),
 
   SYNTAX("42000", 1064),

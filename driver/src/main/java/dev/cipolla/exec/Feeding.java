@@ -1,6 +1,5 @@
 package dev.cipolla.exec;
 
-import dev.cipolla.error.Fault;
 import dev.cipolla.plan.Write;
 import java.sql.SQLException;
 import java.util.List;
@@ -69,8 +68,7 @@ final class Feeding implements AutoCloseable {
       throws SQLException {
     for (Write.Check check : checks) {
       if (Rows.isTrue(execution.parameter(check.slot()))) {
-        SQLException error =
-            Fault.CHECK_VIOLATED.error("Check constraint '" + check.name() + "' is violated.");
+        SQLException error = check.violation().fault().error(check.violation().message());
         if (!ignore) {
           throw error;
         }

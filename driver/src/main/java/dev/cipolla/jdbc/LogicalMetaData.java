@@ -314,7 +314,7 @@ final class LogicalMetaData extends ForwardingDatabaseMetaData {
     }
     MetaTable meta = new MetaTable(physical);
     meta.lines.clear();
-    for (Column column : table.columns()) {
+    for (Column column : table.declared().columns()) {
       if (wanted.test(table, column)) {
         new MetaColumns(scope)
             .typed(meta.add(), column.type())

@@ -41,7 +41,8 @@ final class MetaColumns {
           .ifPresent(table -> physical.put(List.of(table.name(), line.text("COLUMN_NAME")), line));
     }
     meta.lines.removeIf(line -> scope.table(line, "TABLE").isPresent());
-    for (Table table : scope.catalog.tables()) {
+    for (Table stored : scope.catalog.tables()) {
+      Table table = stored.declared();
       for (int i = 0;
           scope.matchesTable(tablePattern, table.name()) && i < table.columns().size();
           i++) {

@@ -1,5 +1,6 @@
 package dev.cipolla.plan;
 
+import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.value.SqlType;
 import java.util.List;
@@ -15,8 +16,11 @@ public sealed interface Write extends Plan.Action {
   /** Rows whose columns go into the {@code slots}. */
   record Feed(RowSource source, @Nullable RowLocks locks, List<Integer> slots) {}
 
-  /** A CHECK, whose outcome is in the slot. */
-  record Check(String name, int slot) {}
+  /** A CHECK or a view's check option. The slot is true for a row that violates it. */
+  record Check(Violation violation, int slot) {}
+
+  /** The error for a row that violates a check. */
+  record Violation(Fault fault, String message) {}
 
   /** SQL to be bound for each row of the feed that passes the checks. */
   record PerRowSql(Feed feed, List<Check> checks, ServerSql sql) {}

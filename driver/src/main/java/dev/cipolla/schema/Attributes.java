@@ -58,9 +58,33 @@ public final class Attributes {
                     old.columns(),
                     old.sql(),
                     written.isEmpty() ? old.sql() : written,
-                    definer(row))
+                    definer(row),
+                    old.check())
                 : old);
     return schema.withViews(all);
+  }
+
+  public static List<List<String>> ofCheckOptions(Schema schema) {
+    return schema.views().stream()
+        .filter(view -> view.check() != View.CheckOption.NONE)
+        .map(view -> List.of(view.name(), view.check().name()))
+        .toList();
+  }
+
+  public static Schema readCheckOption(Schema schema, List<String> row) {
+    View.CheckOption option = View.CheckOption.valueOf(row.get(1));
+    return schema.withViews(
+        schema.views().stream()
+            .map(view -> view.name().equals(row.get(0)) ? view.withCheck(option) : view)
+            .toList());
+  }
+
+  /** The tables with columns that the driver generates. Their definitions say the rest. */
+  public static List<List<String>> ofComputedColumns(Schema schema) {
+    return schema.tables().stream()
+        .filter(table -> table.columns().stream().anyMatch(Column::isComputed))
+        .map(table -> List.of(table.name()))
+        .toList();
   }
 
   /** The protected columns whose default was dropped. */

@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param defaultSql an expression, as in {@code 'new'} or {@code CURRENT_TIMESTAMP(6)}
  * @param stampsUpdates has ON UPDATE CURRENT_TIMESTAMP
- * @param generated computed by the server, and so never written
+ * @param generated computed from other columns, and so never given a value
  * @param invisible left out of {@code *}
  * @param storage what readers use
  * @param shadow what writers fill too while the column is being changed. It has the new cells
  *     alone, and so may have no readable one.
  * @param definition the SQL after a plain column's name, without keys and CHECKs. It is empty where
- *     the other components say all there is.
+ *     the other components say all there is. A protected column keeps only its {@link Generation}.
  * @param demandsValue may be NULL, but has lost that as its default
  */
 public record Column(
@@ -64,6 +64,13 @@ public record Column(
         name, nullable, null, false, false, false, false, storage, null, "", definition);
   }
 
+  /** A column of the driver's own that no application sees. It has yet to get its cells. */
+  public static Column hidden(String name, SqlType type, boolean nullable, String expression) {
+    Storage storage = new Storage.Plain(type, name);
+    String clause = new Generation(expression, true).clause();
+    return new Column(name, nullable, null, false, false, true, true, storage, null, "", clause);
+  }
+
   public SqlType type() {
     return storage.type();
   }
@@ -73,12 +80,17 @@ public record Column(
     return storage instanceof Storage.Encrypted || shadow != null;
   }
 
+  /** Whether the driver, and not the server, generates its values. */
+  public boolean isComputed() {
+    return generated && isProtected();
+  }
+
   public boolean isNamed(String other) {
     return name.equalsIgnoreCase(other);
   }
 
   public Column withStorage(Storage stored, @Nullable Storage newShadow) {
-    String text = stored instanceof Storage.Plain ? definition : "";
+    String text = stored instanceof Storage.Plain || generated ? definition : "";
     return new Column(
         name,
         nullable,
@@ -174,6 +186,22 @@ public record Column(
         shadow,
         comment,
         definition,
+        demandsValue);
+  }
+
+  public Column withDefinition(String sql) {
+    return new Column(
+        name,
+        nullable,
+        defaultSql,
+        stampsUpdates,
+        autoIncrement,
+        generated,
+        invisible,
+        storage,
+        shadow,
+        comment,
+        sql,
         demandsValue);
   }
 

@@ -199,7 +199,7 @@ final class ColumnReader {
       generated = true;
     } else if (tokens.accept("GENERATED")) {
       tokens.until("AS");
-    } else if (!tokens.acceptAny("VIRTUAL", "STORED")) {
+    } else if (!tokens.acceptAny("VIRTUAL", "STORED", "PERSISTENT")) {
       unknown = unknown == null ? tokens.peek().toString() : unknown;
       if (!tokens.at("(")) {
         tokens.next();

@@ -14,6 +14,8 @@ public final class Names {
   public static final String NO_PARENT = PREFIX + "no_parent";
 
   private static final String MARKER = PREFIX + "m_";
+  private static final String KEY_PART = PREFIX + "part_";
+  private static final String COMING = PREFIX + "coming_";
   private static final int LONGEST_STEM = 40;
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -40,9 +42,34 @@ public final class Names {
     return MARKER + random(8);
   }
 
+  /** The hidden column that holds one part of an index: an expression's value, or a prefix. */
+  public static String keyPart(String index, int position) {
+    return KEY_PART
+        + Integer.toUnsignedString(index.toLowerCase(Locale.ROOT).hashCode(), 36)
+        + "_"
+        + position;
+  }
+
+  public static boolean isKeyPart(String name) {
+    return name.startsWith(KEY_PART);
+  }
+
+  /** A hidden column that collects a column's values while an ALTER TABLE is under way. */
+  public static String coming(int position) {
+    return COMING + position;
+  }
+
+  public static boolean isComing(String name) {
+    return name.startsWith(COMING);
+  }
+
   /** A physical column, as in {@code salary$ope_k3x09a}. */
   public static String cell(String column, String form) {
-    return stem(column) + "$" + form.toLowerCase(Locale.ROOT) + "_" + random(6);
+    return stem(isReserved(column) ? column.substring(PREFIX.length()) : column)
+        + "$"
+        + form.toLowerCase(Locale.ROOT)
+        + "_"
+        + random(6);
   }
 
   /** An index or constraint that plays a {@code role} for the one that the application named. */

@@ -88,6 +88,10 @@ public record Table(
       return kind == IndexKind.PRIMARY;
     }
 
+    public boolean isKey() {
+      return primary() || kind == IndexKind.UNIQUE;
+    }
+
     /** True if no two rows agree in {@link #columns}, NULLs aside. */
     public boolean unique() {
       return primary() || (kind == IndexKind.UNIQUE && parts.stream().noneMatch(Part::expression));
@@ -190,6 +194,20 @@ public record Table(
 
   public Optional<Column> column(String name) {
     return columns.stream().filter(column -> column.isNamed(name)).findFirst();
+  }
+
+  /** The hidden column in which the driver keeps that part of the index, if it does. */
+  public Optional<Column> keyPart(Index index, int position) {
+    Part part = index.parts().get(position);
+    return part.expression() || part.prefix() > 0
+        ? column(Names.keyPart(index.name(), position))
+        : Optional.empty();
+  }
+
+  /** The table as applications see it, without the driver's hidden columns. */
+  public Table declared() {
+    return withColumns(
+        columns.stream().filter(column -> !Names.isReserved(column.name())).toList());
   }
 
   public Optional<Index> primaryKey() {

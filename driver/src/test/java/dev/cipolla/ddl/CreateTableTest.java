@@ -79,10 +79,7 @@ class CreateTableTest {
         """
         refused: CREATE TABLE t (a INT AUTO_INCREMENT PRIMARY KEY);
         refused: CREATE TABLE t (rnd INT UNIQUE);
-        refused: CREATE TABLE t (name VARCHAR(20), UNIQUE (name(3)));
         refused: CREATE TABLE t (name VARCHAR(20), FULLTEXT (name));
-        refused: CREATE TABLE t (name VARCHAR(20), z INT AS (name = 'Zanzibar'));
-        refused: CREATE TABLE t (name VARCHAR(20), KEY ((name = 'Zanzibar')));
         refused: CREATE TABLE t (name VARCHAR(20) COLLATE utf8mb4_0900_as_cs);
         refused: CREATE TABLE t (a INT PRIMARY KEY) PARTITION BY HASH (a);
         refused: CREATE TABLE t (a POINT);

@@ -93,7 +93,7 @@ class SessionTest {
   @ParameterizedTest
   @ValueSource(strings = {"reconnect", "changeUser", "reset"})
   void aNewSessionHasItsOwnMode(String how) throws Exception {
-    assumeFalse(MySqlServer.isMariaDbConnector());
+    assumeFalse(MySqlServer.isMariaDbConnector(), "Connector/J's alone");
     try (Twins twins = open("&autoReconnect=true")) {
       twins.run("SET sql_mode = ''", "UPDATE t SET pay = 1e9");
       for (Connection connection : List.of(twins.plain(), twins.encrypted())) {
@@ -163,7 +163,7 @@ class SessionTest {
 
   @Test
   void theTimeLimitEndsAnEndlessQuery() throws SQLException {
-    assumeFalse(MySqlServer.isMariaDb());
+    assumeFalse(MySqlServer.isMariaDb(), "MySQL's alone");
     try (Twins twins = open("")) {
       String tables =
           IntStream.range(0, 40).mapToObj(i -> "t t" + i).collect(Collectors.joining(", "));

@@ -135,7 +135,10 @@ class TpchTest {
               .replaceAll("(?m)^--.*", "")
               // The queries are written for Trino, which types a literal in a way that MySQL does
               // not.
-              .replaceAll("decimal '(.*?)'", "$1");
+              .replaceAll("decimal '(.*?)'", "$1")
+              // MariaDB takes no list of columns after a derived table.
+              .replace("count(o_orderkey)", "count(o_orderkey) AS c_count")
+              .replace("c_orders (c_custkey, c_count)", "c_orders");
       String[] statements = script.strip().split(";");
       twins.run(statements);
       assertTrue(

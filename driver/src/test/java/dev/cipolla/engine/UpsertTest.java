@@ -132,7 +132,7 @@ class UpsertTest {
         "&rewriteBatchedStatements=true&continueBatchOnError=false"
       })
   void batchesGiveTheSameCountsKeysAndRows(String options) throws SQLException {
-    assumeFalse(MySqlServer.isMariaDbConnector());
+    assumeFalse(MySqlServer.isMariaDbConnector(), "Connector/J's alone");
     String insert = "INSERT INTO t (mail, name) VALUES (?, ?)";
     try (Twins twins = open(options)) {
       for (String sql :

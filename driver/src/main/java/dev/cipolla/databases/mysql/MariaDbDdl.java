@@ -4,6 +4,7 @@ import dev.cipolla.dialect.Script;
 import dev.cipolla.eval.common.Range;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.SqlText;
+import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Kind;
@@ -60,10 +61,14 @@ final class MariaDbDdl extends MySqlDdl {
           .append(" COLLATE ")
           .append(collation);
     }
-    text.append(!column.nullable() ? " NOT NULL" : type.kind() == Kind.TIMESTAMP ? " NULL" : "");
+    if (column.generated()) {
+      text.append(" ").append(column.definition());
+    } else {
+      text.append(!column.nullable() ? " NOT NULL" : type.kind() == Kind.TIMESTAMP ? " NULL" : "");
+    }
     text.append(column.invisible() ? " INVISIBLE" : "");
     String value = column.defaultSql();
-    if (value != null || column.nullable()) {
+    if (value != null || (column.nullable() && !column.generated())) {
       text.append(" DEFAULT ").append(value == null ? "NULL" : isNow(value) ? now(type) : value);
     }
     text.append(column.stampsUpdates() ? " ON UPDATE " + now(type) : "");
@@ -99,23 +104,14 @@ final class MariaDbDdl extends MySqlDdl {
       Column column = table.column(check.name()).orElse(null);
       if (column != null) {
         String own =
-            column.definition().isEmpty()
+            column.definition().isEmpty() || column.storage() instanceof Storage.Encrypted
                 ? definition(column, table.collation())
                 : column.definition();
         shown =
             shown.withColumn(
-                new Column(
-                    column.name(),
-                    column.nullable(),
-                    column.defaultSql(),
-                    column.stampsUpdates(),
-                    column.autoIncrement(),
-                    column.generated(),
-                    column.invisible(),
-                    column.storage(),
-                    column.shadow(),
-                    column.comment(),
-                    own + " CHECK (" + check.sql() + ")"));
+                column
+                    .withStorage(new Storage.Plain(column.type(), column.name()), null)
+                    .withDefinition(own + " CHECK (" + check.sql() + ")"));
       }
     }
     return super.show(shown);

@@ -8,6 +8,7 @@ import java.util.Map;
 /** Gives a {@link Fault} the code of a MariaDB server, and the SQLState of MariaDB's own driver. */
 final class MariaDbErrors {
   private static final int CONSTRAINT_FAILED = 4025;
+  private static final int VALUE_IGNORED = 1906;
 
   /** What the server sends, and Connector/J replaces by 22001. */
   private static final Map<Integer, String> STATES =
@@ -22,6 +23,11 @@ final class MariaDbErrors {
       return Errors.refusal(
           "SELECT DISTINCT that is ordered by a column which it does not show",
           "Select that column too.");
+    }
+    if (Fault.CHECK_OPTION.is(error)) {
+      return restate(error, "44000", error.getErrorCode());
+    } else if (Fault.GENERATED_COLUMN.is(error)) {
+      return restate(error, "HY000", VALUE_IGNORED);
     }
     return Fault.CHECK_VIOLATED.is(error) ? restate(error, "23000", CONSTRAINT_FAILED) : error;
   }

@@ -51,7 +51,8 @@ final class MariaDbListings extends MySqlListings {
 
   @Override
   public String extra(Column column) {
-    String stamp = column.stampsUpdates() ? "on update " + MariaDbDdl.now(column.type()) : "";
+    String stamp =
+        column.stampsUpdates() ? "on update " + MariaDbDdl.now(column.type()) : generated(column);
     return !column.invisible() ? stamp : stamp.isEmpty() ? "INVISIBLE" : stamp + ", INVISIBLE";
   }
 

@@ -1,5 +1,6 @@
 package dev.cipolla.databases.mysql;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.util.StringJoiner;
@@ -46,5 +47,10 @@ final class MariaDbQueries extends MySqlQueries {
   @Override
   public boolean countsRejectedRows() {
     return false;
+  }
+
+  @Override
+  public boolean has(QueryTrait trait) {
+    return trait == QueryTrait.IGNORES_VALUES_FOR_GENERATED || super.has(trait);
   }
 }

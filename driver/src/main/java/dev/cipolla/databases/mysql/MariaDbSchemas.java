@@ -2,6 +2,7 @@ package dev.cipolla.databases.mysql;
 
 import dev.cipolla.dialect.ChangeSupport;
 import dev.cipolla.dialect.DdlWriter;
+import dev.cipolla.dialect.GenerationRules;
 import dev.cipolla.dialect.Listings;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Table;
@@ -57,5 +58,10 @@ final class MariaDbSchemas extends MySqlSchemas {
   @Override
   public boolean demandsValueWithoutDefault() {
     return false;
+  }
+
+  @Override
+  public Optional<GenerationRules> generations() {
+    return Optional.of(new MariaDbGenerations(shownSyntax()));
   }
 }

@@ -72,11 +72,13 @@ class MySqlDdl extends StandardDdl {
     } else if (collation != null && !MySqlSchemas.isUsual(collation)) {
       text.append(" COLLATE ").append(collation);
     }
+    text.append(column.generated() ? " " + column.definition() : "");
     text.append(!column.nullable() ? " NOT NULL" : type.kind() == Kind.TIMESTAMP ? " NULL" : "");
     if (column.defaultSql() != null) {
       text.append(" DEFAULT ").append(column.defaultSql());
     } else if (column.nullable()
         && !column.demandsValue()
+        && !column.generated()
         && !WITHOUT_LITERAL_DEFAULT.contains(type.kind())) {
       text.append(" DEFAULT NULL");
     }

@@ -49,7 +49,7 @@ class MySqlListings implements Listings {
 
   @Override
   public Listing createTable(Table table) {
-    return single("Table,Create Table", table.name(), writer.show(table).get(0));
+    return single("Table,Create Table", table.name(), writer.show(table.declared()).get(0));
   }
 
   @Override
@@ -326,8 +326,15 @@ class MySqlListings implements Listings {
             + (column.stampsUpdates()
                 ? " on update CURRENT_TIMESTAMP" + (scale > 0 ? "(" + scale + ")" : "")
                 : "")
+            + generated(column)
             + (column.invisible() ? " INVISIBLE" : "");
     return extra.strip();
+  }
+
+  static String generated(Column column) {
+    return !column.generated()
+        ? ""
+        : column.definition().endsWith("STORED") ? "STORED GENERATED" : "VIRTUAL GENERATED";
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.cipolla.databases.mysql;
 import dev.cipolla.dialect.CatalogTable;
 import dev.cipolla.dialect.ChangeSupport;
 import dev.cipolla.dialect.DdlWriter;
+import dev.cipolla.dialect.GenerationRules;
 import dev.cipolla.dialect.Listings;
 import dev.cipolla.dialect.SchemaDialect;
 import dev.cipolla.dialect.ServerRoutines;
@@ -321,5 +322,10 @@ class MySqlSchemas implements SchemaDialect {
   @Override
   public boolean reportsShorteningAsTruncation() {
     return true;
+  }
+
+  @Override
+  public Optional<GenerationRules> generations() {
+    return Optional.of(new MySqlGenerations(shownSyntax()));
   }
 }

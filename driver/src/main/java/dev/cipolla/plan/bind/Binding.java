@@ -17,6 +17,7 @@ import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.schema.Definer;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.View;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Query;
@@ -41,6 +42,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Binding {
   private static final int MAX_WORK = 5_000_000;
+
+  private final Map<Relation, List<View>> views = new IdentityHashMap<>();
   private static final int MAX_TABLES = 2000;
 
   private final Schemas schemas;
@@ -91,6 +94,15 @@ public final class Binding {
   }
 
   /** The statement's parameters, and those that {@link #slot} added. */
+  void addView(Relation rows, View view) {
+    views.computeIfAbsent(rows, unused -> new ArrayList<>()).add(0, view);
+  }
+
+  /** The views whose rows are just these, the outermost first. */
+  public List<View> viewsOf(Relation rows) {
+    return views.getOrDefault(rows, List.of());
+  }
+
   public int parameterCount() {
     return parameters;
   }

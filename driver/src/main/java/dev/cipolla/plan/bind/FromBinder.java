@@ -43,6 +43,7 @@ public final class FromBinder {
   private final Scope outer;
   private final Function<From.Named, @Nullable String> locks;
   private final Set<String> exposed = new HashSet<>();
+  private final List<From.Named> tables = new ArrayList<>();
   private final Map<String, Relation> writable = new HashMap<>();
 
   /** {@code locks} gives the locking clause for each table of this clause. */
@@ -59,9 +60,15 @@ public final class FromBinder {
     return writable.get(binding.schemas().dialect().foldTableName(name));
   }
 
+  /** The tables and views that the clause names. */
+  public List<From.Named> named() {
+    return tables;
+  }
+
   public Bound bind(From from) throws SQLException {
     if (from instanceof From.Named named) {
       expose(named.exposedName());
+      tables.add(named);
       Bound rows = named(named);
       if (named.database() != null || outer.cte(named.name()) == null) {
         writable.put(
@@ -134,7 +141,9 @@ public final class FromBinder {
     binding.owner = own == null || own.invoker() ? reader : own;
     try {
       Bound rows = queries.derived().locking(locks.apply(named)).bind(query, Scope.empty(binding));
-      return rename(rows, view.name(), named.exposedName(), view.columns());
+      Bound shown = rename(rows, view.name(), named.exposedName(), view.columns());
+      binding.addView(shown.relation(), view);
+      return shown;
     } finally {
       binding.owner = reader;
     }

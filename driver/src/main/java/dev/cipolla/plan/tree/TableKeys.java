@@ -2,8 +2,9 @@ package dev.cipolla.plan.tree;
 
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Table;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The keys of a table, as columns. */
 public final class TableKeys {
@@ -11,14 +12,21 @@ public final class TableKeys {
 
   /** Each primary or unique key, the primary one first. */
   public static List<List<Column>> unique(Table table) {
-    return table.indexes().stream()
-        .filter(index -> index.primary() || index.unique())
-        .filter(index -> index.columns().stream().allMatch(name -> table.column(name).isPresent()))
-        .sorted(Comparator.comparing(index -> !index.primary()))
-        .map(
-            index ->
-                index.columns().stream().map(name -> table.column(name).orElseThrow()).toList())
-        .toList();
+    List<List<Column>> keys = new ArrayList<>();
+    for (Table.Index index : table.indexes()) {
+      List<Column> key = new ArrayList<>();
+      for (int i = 0; i < index.parts().size() && index.isKey(); i++) {
+        Table.Part part = index.parts().get(i);
+        table
+            .keyPart(index, i)
+            .or(() -> part.expression() ? Optional.empty() : table.column(part.text()))
+            .ifPresent(key::add);
+      }
+      if (key.size() == index.parts().size()) {
+        keys.add(index.primary() ? 0 : keys.size(), List.copyOf(key));
+      }
+    }
+    return keys;
   }
 
   /** The unique keys that no NULL can get round. */

@@ -100,12 +100,13 @@ public final class ChangePlanner {
       assigned.add(field);
     }
     bindClauses(update.where(), update.orderBy(), update.limit());
-    List<RowChange> changes =
-        targets.stream()
-            .map(scan -> new RowChange(workspace, scan, new NewRow(workspace, scan.table(), false)))
-            .toList();
+    List<RowChange> changes = new ArrayList<>();
+    for (Relation.Scan scan : targets) {
+      RowRules rules = RowRules.of(scan, from, workspace);
+      changes.add(new RowChange(workspace, scan, new NewRow(workspace, rules, false)));
+    }
     List<Field> current = new ArrayList<>(source.fields());
-    boolean movesKey = false;
+
     boolean plainReadsEarlier = false;
     for (int i = 0; i < assigned.size(); i++) {
       Field field = assigned.get(i);
@@ -121,14 +122,18 @@ public final class ChangePlanner {
         plainReadsEarlier = true;
       }
       Term stored = change.row().assignInOrder(column, term, i < assigned.size() - 1).stored();
-      if (oneTable && workspace.queries().has(QueryTrait.ASSIGNS_IN_ORDER)) {
+      if (oneTable && !column.generated() && workspace.queries().has(QueryTrait.ASSIGNS_IN_ORDER)) {
         current.replaceAll(other -> field.name().equals(other.name()) ? other.with(stored) : other);
       }
-      movesKey |=
-          TableKeys.unique(change.scan().table()).stream().anyMatch(key -> key.contains(column));
     }
+    boolean movesKey = false;
     for (RowChange change : changes) {
+      change.row().generate(change.scan().columns());
       change.row().checkNothingLeaks();
+      movesKey |=
+          TableKeys.unique(change.scan().table()).stream()
+              .flatMap(List::stream)
+              .anyMatch(column -> change.row().last(column).isPresent());
     }
     Relation rows = rows(movesKey);
     Write.PerRowSql direct = directUpdate(rows, changes, update.ignore());

@@ -44,6 +44,7 @@ public final class InsertPlanner {
   private final Relation.Scan scan;
   private final Table table;
   private final FromBinder from;
+  private final RowRules rules;
   private final List<Field> fields;
   private final Map<Column, Term.Parameter> slots = new IdentityHashMap<>();
   private final Set<String> physical = new LinkedHashSet<>();
@@ -59,6 +60,7 @@ public final class InsertPlanner {
     this.scan = Target.only(insert.table().exposedName(), from);
     this.table = scan.table();
     workspace.unalias(scan);
+    this.rules = RowRules.of(scan, from, workspace);
   }
 
   public static Write plan(Statement.Insert insert, Workspace workspace) throws SQLException {
@@ -177,16 +179,18 @@ public final class InsertPlanner {
     if (values.size() != columns.size()) {
       throw Fault.VALUE_COUNT.error("Column count doesn't match value count");
     }
-    NewRow row = new NewRow(workspace, table, insert.rows().size() == 1 && !insert.ignore());
+    NewRow row = new NewRow(workspace, rules, insert.rows().size() == 1 && !insert.ignore());
     for (int i = 0; i < columns.size(); i++) {
       row.assign(columns.get(i), values.get(i));
     }
     for (Column column : table.columns()) {
       if (columns.stream().noneMatch(given -> given == column)
+          && !column.generated()
           && (column.isProtected() || row.isChecked(column))) {
         row.assign(column, null);
       }
     }
+    row.generate(List.of());
     return row;
   }
 
@@ -216,7 +220,9 @@ public final class InsertPlanner {
       if (source != null) {
         // A value that the driver needs too is computed once, by the driver.
         boolean shared =
-            (row.isChecked(column) || slots.containsKey(column)) && Terms.isUnstable(source);
+            row.isSource(column)
+                || ((row.isChecked(column) || slots.containsKey(column))
+                    && Terms.isUnstable(source));
         String sql = shared || insert.query() != null ? null : renderer.clear(source);
         values.put(
             name,

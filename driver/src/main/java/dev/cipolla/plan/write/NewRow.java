@@ -1,5 +1,6 @@
 package dev.cipolla.plan.write;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Conversion;
@@ -22,10 +23,12 @@ import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Generation;
+import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
-import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Parser;
+import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
@@ -35,9 +38,10 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,9 +54,18 @@ final class NewRow {
   private final Workspace workspace;
   private final Binding binding;
   private final Table table;
+  private final RowRules rules;
   private final boolean nullAlwaysFails;
   private final List<Map<Symbol, Term>> layers = new ArrayList<>();
   private final List<Assigned> assigned = new ArrayList<>();
+
+  /** The generated columns that were given DEFAULT, and are yet to be computed. */
+  private final Set<Column> requested = new HashSet<>();
+
+  /** What the server is going to generate, where the driver needs to know. */
+  private final Map<Column, Term> foreseen = new HashMap<>();
+
+  private @Nullable Term outsideView;
 
   /**
    * {@code source} is null for the DEFAULT of a plain column, and {@code stored} is its converted
@@ -71,11 +84,16 @@ final class NewRow {
   }
 
   /** {@code nullAlwaysFails} if NULL in a NOT NULL column is an error under any sql_mode. */
-  NewRow(Workspace workspace, Table table, boolean nullAlwaysFails) {
+  NewRow(Workspace workspace, RowRules rules, boolean nullAlwaysFails) {
     this.workspace = workspace;
     this.binding = workspace.binding();
-    this.table = table;
+    this.table = rules.table();
+    this.rules = rules;
     this.nullAlwaysFails = nullAlwaysFails;
+  }
+
+  RowRules rules() {
+    return rules;
   }
 
   List<Assigned> assigned() {
@@ -90,9 +108,8 @@ final class NewRow {
 
   /** Assigns a value, or with null the column's default. */
   Assigned assign(Column column, @Nullable Term source) throws SQLException {
-    if (source != null && column.generated()) {
-      throw Fault.GENERATED_COLUMN.error(
-          "The value specified for generated column '" + column.name() + "' is not allowed.");
+    if (column.generated()) {
+      return assignGenerated(column, source);
     }
     return assign(
         column,
@@ -100,6 +117,53 @@ final class NewRow {
         source != null
             ? guarded(column, source)
             : defaultOf(column, column.isProtected() || isChecked(column)));
+  }
+
+  private Assigned assignGenerated(Column column, @Nullable Term source) throws SQLException {
+    boolean ignored =
+        source == null
+            || (workspace.queries().has(QueryTrait.IGNORES_VALUES_FOR_GENERATED)
+                && (source.type().kind() == Kind.NULL
+                    || binding.schemas().environment().modes().stream()
+                        .noneMatch(mode -> mode.startsWith("STRICT_"))));
+    if (!ignored) {
+      throw Fault.GENERATED_COLUMN.error(
+          "The value specified for generated column '" + column.name() + "' is not allowed.");
+    } else if (!column.isProtected()) {
+      return assign(column, null, defaultOf(column, false));
+    }
+    requested.add(column);
+    return new Assigned(column, null, defaultOf(column, false));
+  }
+
+  /**
+   * Computes the generated columns that the assignments so far affect, and with an empty {@code
+   * old} all of them. Gives those that are to be stored.
+   */
+  List<Assigned> generate(List<Symbol> old) throws SQLException {
+    int first = assigned.size();
+    for (Column column : table.columns()) {
+      if (!column.isComputed() && !(column.generated() && isChecked(column))) {
+        continue;
+      }
+      Syntax syntax = workspace.dialect().syntax();
+      Optional<Generation> generation = Generation.of(column, syntax);
+      Term value =
+          generation.isEmpty() ? defaultOf(column, false) : bind(generation.get().sql(), old);
+      boolean affected = !old.containsAll(Terms.symbols(value)) || generation.isEmpty();
+      if (column.isComputed() && (affected || old.isEmpty() || requested.remove(column))) {
+        assign(column, null, value);
+      } else if (affected || old.isEmpty()) {
+        foreseen.put(column, define(column, value).ref());
+      }
+    }
+    return List.copyOf(assigned.subList(first, assigned.size()));
+  }
+
+  private Term bind(String sql, List<Symbol> old) throws SQLException {
+    return new QueryBinder(binding)
+        .terms(Scope.empty(binding).nest(fields(old)))
+        .bind(Parser.expression(sql, workspace.dialect().syntax().standard()));
   }
 
   private Term guarded(Column column, Term source) {
@@ -139,6 +203,13 @@ final class NewRow {
   }
 
   private Assigned assign(Column column, @Nullable Term source, Term value) throws SQLException {
+    boolean spelt = source != null || column.isProtected() || isSource(column);
+    Assigned result = new Assigned(column, spelt ? value : null, define(column, value).ref());
+    assigned.add(result);
+    return result;
+  }
+
+  private Symbol define(Column column, Term value) throws SQLException {
     boolean encrypted = column.storage() instanceof Storage.Encrypted;
     if (encrypted) {
       binding.secrets().mark(value);
@@ -154,10 +225,7 @@ final class NewRow {
         .put(
             symbol,
             new Term.Call(Term.Call.STORED, column.name(), List.of(value), storing(column, value)));
-    Assigned result =
-        new Assigned(column, source != null || column.isProtected() ? value : null, symbol.ref());
-    assigned.add(result);
-    return result;
+    return symbol;
   }
 
   private @Nullable Scalar storing(Column column, Term source) throws SQLException {
@@ -187,9 +255,13 @@ final class NewRow {
                   ? semantics.assignConstant(from, column.type(), column.name())
                   : semantics.assign(from, column.type(), column.name());
           return (row, context) -> {
-            Object received = value.evaluate(row, context);
-            Object content =
-                conversion.apply(cutsFraction ? wholeSeconds(received) : received, context);
+            Object content;
+            try {
+              Object received = value.evaluate(row, context);
+              content = conversion.apply(cutsFraction ? wholeSeconds(received) : received, context);
+            } catch (SQLException e) {
+              throw Names.isKeyPart(column.name()) ? ofKeyPart(e) : e;
+            }
             if (content != null || column.nullable() || column.autoIncrement()) {
               return content;
             }
@@ -213,6 +285,15 @@ final class NewRow {
         !isChecked(column));
   }
 
+  private static SQLException ofKeyPart(SQLException error) {
+    if (Fault.BAD_TEMPORAL.is(error) || Fault.TRUNCATED.is(error)) {
+      return Fault.KEY_PART_TRUNCATED.error("Data truncated for a functional index");
+    }
+    return Fault.OUT_OF_RANGE.is(error)
+        ? Fault.KEY_PART_OUT_OF_RANGE.error("Value is out of range for a functional index")
+        : error;
+  }
+
   private static @Nullable Object wholeSeconds(@Nullable Object time) {
     if (time instanceof LocalDateTime moment) {
       return moment.withNano(0);
@@ -222,17 +303,14 @@ final class NewRow {
 
   private Term defaultOf(Column column, boolean needed) throws SQLException {
     if (column.defaultSql() != null && needed) {
-      Expr expr = Parser.expression(column.defaultSql(), workspace.dialect().syntax());
-      return new QueryBinder(binding)
-          .terms(Scope.empty(binding).nest(fields(List.of())))
-          .bind(expr);
+      return bind(column.defaultSql(), List.of());
+    } else if (column.generated()) {
+      return new Term.Call("the generated column " + column.name(), null, List.of(), null);
     }
     if ((column.nullable() && !column.demandsValue())
         || column.autoIncrement()
-        || !column.isProtected()) {
-      return column.generated()
-          ? new Term.Call("the generated column " + column.name(), null, List.of(), null)
-          : binding.constant(Value.NULL);
+        || !(column.isProtected() || isSource(column))) {
+      return binding.constant(Value.NULL);
     }
     Semantics semantics = binding.semantics();
     Evaluator missing =
@@ -255,16 +333,14 @@ final class NewRow {
         new Scalar(column.type(), operands -> missing, true));
   }
 
-  /** Whether a CHECK or a protected column's default may read the column. */
+  /** Whether one of the table's rules reads the column. */
   boolean isChecked(Column column) {
-    String name = column.name().toLowerCase(Locale.ROOT);
-    Stream<String> defaults =
-        table.columns().stream()
-            .filter(Column::isProtected)
-            .map(Column::defaultSql)
-            .filter(sql -> sql != null && sql.startsWith("("));
-    return Stream.concat(table.checks().stream().map(Table.Check::sql), defaults)
-        .anyMatch(sql -> sql.toLowerCase(Locale.ROOT).contains(name));
+    return rules.read().contains(column);
+  }
+
+  /** Whether the driver must compute the value of this plain column, as it generates from it. */
+  boolean isSource(Column column) {
+    return !column.generated() && rules.sources().contains(column);
   }
 
   /**
@@ -274,8 +350,7 @@ final class NewRow {
     List<Field> fields = new ArrayList<>();
     for (int i = 0; i < table.columns().size(); i++) {
       Column column = table.columns().get(i);
-      Term term =
-          last(column).map(Assigned::stored).orElse(old.isEmpty() ? null : old.get(i).ref());
+      Term term = value(column, old);
       if (term != null) {
         fields.add(new Field(table.name(), column.name(), term, true, null, Field.Reach.ANY));
       }
@@ -283,41 +358,44 @@ final class NewRow {
     return fields;
   }
 
-  /** The driver's CHECKs that read a new value, by name. */
-  Map<String, Term> checks(List<Symbol> old) throws SQLException {
-    Map<String, Term> checks = allChecks(old);
-    checks.values().removeIf(check -> old.containsAll(Terms.symbols(check)));
-    return checks;
+  private @Nullable Term value(Column column, List<Symbol> old) {
+    Term kept = old.isEmpty() ? null : old.get(table.columns().indexOf(column)).ref();
+    return foreseen.containsKey(column)
+        ? foreseen.get(column)
+        : last(column).map(Assigned::stored).orElse(kept);
   }
 
-  /** For each of the driver's CHECKs, a term that is true if it is violated. */
-  Map<String, Term> allChecks(List<Symbol> old) throws SQLException {
-    Map<String, Term> checks = new LinkedHashMap<>();
-    for (Table.Check check : table.checks()) {
-      Expr expr = Parser.expression(check.sql(), workspace.dialect().syntax());
-      Term violated =
-          binding.call(
-              "IS FALSE",
-              new QueryBinder(binding).terms(Scope.empty(binding).nest(fields(old))).bind(expr));
-      Set<Symbol> read = Terms.symbols(violated);
-      for (Symbol symbol : read) {
-        if (old.contains(symbol)
-            && table.columns().get(old.indexOf(symbol)).generated()
-            && !assigned.isEmpty()) {
-          throw Errors.refusal(
-              "a write under the CHECK "
-                  + check.name()
-                  + ", which reads the generated column "
-                  + symbol,
-              "Write the CHECK on stored columns.");
-        }
+  /**
+   * For each of the driver's checks that reads a new value, a term that is true if it is violated.
+   */
+  Map<Write.Violation, Term> checks(List<Symbol> old) throws SQLException {
+    Map<Write.Violation, Term> checks = new LinkedHashMap<>();
+    ViewCheck view = rules.view();
+    if (view != null && outsideView == null) {
+      // The server looks at the row before it has counted out its key.
+      Term zero = binding.constant(Value.of(0L));
+      Map<Column, Term> values = new HashMap<>();
+      for (Column column : view.columns()) {
+        Term value = Objects.requireNonNull(value(column, old));
+        values.put(column, column.autoIncrement() ? binding.call("IFNULL", value, zero) : value);
       }
-      checks.put(check.name(), violated);
+      layers.addAll(view.layers(column -> Objects.requireNonNull(values.get(column))));
+      outsideView = view.violated();
+    }
+    if (view != null) {
+      checks.put(view.violation(), Objects.requireNonNull(outsideView));
+    }
+    for (Table.Check check : table.checks()) {
+      Term violated = binding.call("IS FALSE", bind(check.sql(), old));
+      if (!old.containsAll(Terms.symbols(violated))) {
+        String message = "Check constraint '" + check.name() + "' is violated.";
+        checks.put(new Write.Violation(Fault.CHECK_VIOLATED, message), violated);
+      }
     }
     return checks;
   }
 
-  static List<Write.Check> feed(Map<String, Term> checks, FeedBuilder feed) {
+  static List<Write.Check> feed(Map<Write.Violation, Term> checks, FeedBuilder feed) {
     return checks.entrySet().stream()
         .map(check -> new Write.Check(check.getKey(), feed.slot(check.getValue())))
         .toList();

@@ -7,6 +7,7 @@ import dev.cipolla.plan.Write;
 import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.RowExpressions;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
 import java.sql.SQLException;
@@ -44,6 +45,11 @@ public final class PlainParts {
     }
     for (Table table : tables) {
       used |= checks && checksPlainColumn(table, binding);
+      used |=
+          action instanceof Write
+              && RowExpressions.sourcesOfComputed(table, binding.schemas().dialect().syntax())
+                  .stream()
+                  .anyMatch(column -> !column.isProtected());
     }
     return used
         ? tables.stream().map(table -> new TableName(null, table.name())).distinct().toList()

@@ -48,15 +48,14 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
         return false;
       }
     }
-    return protectedStamps().isEmpty()
+    return driverStamps().isEmpty()
         && row.checks(scan.columns()).values().stream()
             .allMatch(check -> uniform.containsAll(Terms.symbols(check)));
   }
 
-  List<Column> protectedStamps() {
+  private List<Column> driverStamps() {
     return scan.table().columns().stream()
-        .filter(
-            column -> column.stampsUpdates() && column.isProtected() && row.last(column).isEmpty())
+        .filter(column -> row.rules().stamps(column) && row.last(column).isEmpty())
         .toList();
   }
 
@@ -120,13 +119,15 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
    * The assignments for one row. The feed gets the values that the driver must compute for them.
    */
   List<Write.Setting> settings(Renderer renderer, FeedBuilder feed) throws SQLException {
-    List<Column> stamps = protectedStamps();
+    List<Column> stamps = driverStamps();
     List<Write.Setting> settings = new ArrayList<>();
     for (NewRow.Assigned value : List.copyOf(row.assigned())) {
       if (!value.column().isProtected()) {
         Term source = value.source();
         String sql = plain(value, renderer);
-        if (source != null
+        if (source != null && row.isSource(value.column())) {
+          sql = feed.shown(value.stored());
+        } else if (source != null
             && (sql == null
                 || Terms.hasSubquery(source)
                 || (row.isChecked(value.column()) && Terms.isUnstable(source)))) {
@@ -154,11 +155,21 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
               column, binding.call("NOW", binding.constant(Value.of(column.type().scale()))));
       settings.add(setting(now, cellAssignments(now, feed), Write.When.ROW_CHANGED, false, feed));
     }
+    if (stamps.stream().anyMatch(row::isSource)) {
+      for (NewRow.Assigned value : row.generate(scan.columns())) {
+        settings.add(
+            setting(value, cellAssignments(value, feed), Write.When.ROW_CHANGED, false, feed));
+      }
+    }
     return settings;
   }
 
   private List<Write.Assignment> cellAssignments(NewRow.Assigned value, FeedBuilder feed)
       throws SQLException {
+    if (!value.column().isProtected()) {
+      ServerSql sql = workspace.parts().finish(feed.shown(value.stored()));
+      return List.of(new Write.Assignment(name(value), sql, false));
+    }
     List<Write.Assignment> assignments = new ArrayList<>();
     row.cells(value, feed.slot(value.stored()))
         .forEach(

@@ -53,13 +53,13 @@ record Target(Relation.Scan scan, Column column) {
   }
 
   /** The tables whose rows are the relation's, one for one. */
-  private static List<Relation.Scan> scans(Relation relation) {
+  static List<Relation.Scan> scans(Relation relation) {
     return relation instanceof Relation.Scan scan
         ? List.of(scan)
         : inputs(relation).stream().flatMap(input -> scans(input).stream()).toList();
   }
 
-  private static List<Relation> inputs(Relation relation) {
+  static List<Relation> inputs(Relation relation) {
     if (relation instanceof Relation.Project project) {
       return List.of(project.input());
     } else if (relation instanceof Relation.Filter filter) {

@@ -41,7 +41,8 @@ final class UniqueKeyPlanner {
     // The server tries the primary key, then the keys without NULLs, then the others.
     this.keys =
         TableKeys.unique(scan.table()).stream()
-            .filter(key -> key.stream().noneMatch(Column::generated))
+            .filter(
+                key -> key.stream().allMatch(column -> !column.generated() || column.isComputed()))
             .sorted(Comparator.comparing(key -> key.stream().anyMatch(Column::nullable)))
             .toList();
     Binding binding = workspace.binding();

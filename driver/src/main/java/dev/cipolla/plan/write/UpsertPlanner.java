@@ -72,7 +72,7 @@ final class UpsertPlanner {
     this.scan = scan;
     this.incomingSlot = incomingSlot;
     this.renderer = Renderer.of(scan, workspace);
-    this.row = new NewRow(workspace, scan.table(), false);
+    this.row = new NewRow(workspace, newRows.get(0).rules(), false);
     this.outer =
         Scope.empty(binding)
             .nest(
@@ -85,6 +85,9 @@ final class UpsertPlanner {
     List<Field> current = new ArrayList<>(fields);
     for (Statement.Assignment assignment : insert.onDuplicate()) {
       assign(assignment, current);
+    }
+    if (!insert.onDuplicate().isEmpty()) {
+      row.generate(scan.columns());
     }
     row.checkNothingLeaks();
     needsDriver =
@@ -120,8 +123,7 @@ final class UpsertPlanner {
       }
     }
     return selectedSlots.isEmpty()
-        && scan.table().columns().stream()
-            .noneMatch(column -> column.stampsUpdates() && column.isProtected())
+        && scan.table().columns().stream().noneMatch(row.rules()::stamps)
         && row.checks(scan.columns()).values().stream()
             .allMatch(check -> Collections.disjoint(Terms.symbols(check), scan.columns()));
   }
@@ -178,9 +180,11 @@ final class UpsertPlanner {
         }
       }
     }
-    boolean last = row.assigned().size() == insert.onDuplicate().size() - 1;
+    boolean last = assignment == insert.onDuplicate().get(insert.onDuplicate().size() - 1);
     Term stored = row.assignInOrder(column, value, !last).stored();
-    current.replaceAll(field -> column.isNamed(field.name()) ? field.with(stored) : field);
+    if (!column.generated()) {
+      current.replaceAll(field -> column.isNamed(field.name()) ? field.with(stored) : field);
+    }
   }
 
   private Term bind(Expr value, List<Field> current) throws SQLException {

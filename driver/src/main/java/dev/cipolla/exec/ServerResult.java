@@ -43,6 +43,7 @@ final class ServerResult implements AutoCloseable {
     Server server = execution.host().server();
     this.dialect = server.dialect();
     List<@Nullable Object> values = execution.bind(fetch.sql());
+    String sql = fetch.sql().expand(values);
     for (String lock : fetch.locks()) {
       new Command(lock, List.of(), false).run(server, execution.control());
     }
@@ -50,11 +51,7 @@ final class ServerResult implements AutoCloseable {
       learnZone();
     }
     this.lease =
-        server.lease(
-            execution.control().withTimeLimit(fetch.sql().text()),
-            values,
-            false,
-            execution.control());
+        server.lease(execution.control().withTimeLimit(sql), values, false, execution.control());
     try {
       lease.read(reading);
       this.rows = lease.bind(values).executeQuery();

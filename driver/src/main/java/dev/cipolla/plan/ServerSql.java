@@ -6,6 +6,7 @@ import dev.cipolla.eval.Row;
 import dev.cipolla.plan.tree.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,41 @@ public record ServerSql(String text, List<Argument> bindings, List<Term> literal
     public @Nullable Object evaluate(Row row, Context context) throws SQLException {
       return value.evaluate(row, context);
     }
+  }
+
+  /**
+   * Encloses, in the text, what stands for a placeholder that is given no list. Given one, it
+   * becomes a placeholder for each item. No database allows this character in a name.
+   */
+  public static final String LIST = "\0";
+
+  /** The text for these values, one for each binding. Their lists are replaced by their items. */
+  public String expand(List<@Nullable Object> values) {
+    if (!text.contains(LIST)) {
+      return text;
+    }
+    String[] pieces = text.split(LIST, -1);
+    List<@Nullable Object> items = new ArrayList<>();
+    int piece = 1;
+    for (Object value : values) {
+      if (value instanceof List<?> list) {
+        items.addAll(list);
+        if (!list.isEmpty()) {
+          pieces[piece] = String.join(", ", Collections.nCopies(list.size(), "?"));
+        }
+        piece += 2;
+      } else {
+        items.add(value);
+      }
+    }
+    values.clear();
+    values.addAll(items);
+    return String.join("", pieces);
+  }
+
+  /** The text for people to read. */
+  public String shown() {
+    return text.replaceAll(LIST + "[^" + LIST + "]*" + LIST, "?, ...");
   }
 
   public static ServerSql of(String text) {

@@ -14,6 +14,7 @@ import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,8 @@ final class Comparisons {
    * A second form repeats its operands, which in nested subqueries doubles the SQL at each level.
    */
   private static final int LONGEST_REPEATED = 2000;
+
+  private static final int MOST_RANGES = 50;
 
   private final Workspace workspace;
   private final Renderer renderer;
@@ -66,6 +69,49 @@ final class Comparisons {
    * A condition that is true at least where the call is, or with {@code negated} where it is false.
    */
   @Nullable String candidates(Term.Call call, boolean negated) throws SQLException {
+    String own = ofColumns(call, negated);
+    return own != null || !workspace.binding().followsTypes(call) ? own : ofFunction(call, negated);
+  }
+
+  /** For a test of a function that leaves an onion of its column useful. */
+  private @Nullable String ofFunction(Term.Call call, boolean negated) throws SQLException {
+    boolean isComparison = Terms.isComparison(call.name());
+    if (negated
+        ? !Terms.isOrdering(call.name())
+        : !(isComparison || call.is(Op.BETWEEN) || call.is(Op.IN))) {
+      return null;
+    }
+    List<Term> operands = new ArrayList<>(call.operands().stream().map(renderer::expand).toList());
+    String name = negated ? Terms.negated(call.name()) : call.name();
+    if (isComparison && Terms.isConstant(operands.get(0))) {
+      Collections.reverse(operands);
+      name = Terms.mirrored(name);
+    }
+    Term tested = operands.remove(0);
+    CaseBlindTests caseBlind = CaseBlindTests.of(tested, renderer, workspace);
+    if (caseBlind != null) {
+      return name.equals(Op.EQ) || name.equals(Op.IN) ? caseBlind.among(operands) : null;
+    }
+    MonotoneTests monotone = MonotoneTests.of(tested, renderer, workspace);
+    // The items of a list are compared in one type, which each of them alone may not have.
+    if (monotone == null
+        || operands.size() > MOST_RANGES
+        || operands.stream().map(item -> item.type().kind()).distinct().count() > 1) {
+      return null;
+    }
+    StringJoiner ranges = new StringJoiner(call.is(Op.IN) ? " OR " : " AND ", "(", ")");
+    for (int i = 0; i < operands.size(); i++) {
+      String comparison = isComparison ? name : call.is(Op.IN) ? Op.EQ : i == 0 ? Op.GE : Op.LE;
+      String range = monotone.range(comparison, operands.get(i));
+      if (range == null) {
+        return null;
+      }
+      ranges.add(range);
+    }
+    return ranges.toString();
+  }
+
+  private @Nullable String ofColumns(Term.Call call, boolean negated) throws SQLException {
     if (negated) {
       return Terms.isOrdering(call.name()) && workspace.binding().followsTypes(call)
           ? compare(
@@ -252,7 +298,10 @@ final class Comparisons {
 
   private @Nullable String search(Term.Call like) throws SQLException {
     Term pattern = renderer.expand(like.operands().get(1));
-    if (!(renderer.remote(like.operands().get(0)) instanceof Remote.Encrypted column)
+    Term tested = renderer.expand(like.operands().get(0));
+    CaseBlindTests caseBlind = CaseBlindTests.of(tested, renderer, workspace);
+    if (!(renderer.remote(caseBlind == null ? tested : caseBlind.inner())
+            instanceof Remote.Encrypted column)
         || !Terms.isConstant(pattern)) {
       return null;
     }
@@ -286,7 +335,9 @@ final class Comparisons {
                 pattern,
                 (row, context) ->
                     text.evaluate(row, context) instanceof String value
-                        ? cipher.searchMask(value, escape)
+                        ? cipher.searchMask(
+                            caseBlind == null ? value : caseBlind.variants().before(value, escape),
+                            escape)
                         : null);
     return workspace.queries().hasBits(column.cell(Form.SEARCH), mask);
   }

@@ -89,7 +89,7 @@ public final class Notes {
     List<String> inOrder = new ArrayList<>(steps);
     Collections.reverse(inOrder);
     return new Plan.Explanation(
-        statements.stream().map(ServerSql::text).distinct().toList(),
+        statements.stream().map(ServerSql::shown).distinct().toList(),
         inOrder,
         List.copyOf(hints),
         List.copyOf(wholeTables),

@@ -52,6 +52,12 @@ public final class SqlParts {
     return add("?", ciphertext, new ServerSql.Encrypted(term));
   }
 
+  /** Any number of encrypted forms of the term. With none, the server gets {@code otherwise}. */
+  String hiddenList(Term term, Evaluator ciphertexts, String otherwise) {
+    return add(
+        ServerSql.LIST + otherwise + ServerSql.LIST, ciphertexts, new ServerSql.Encrypted(term));
+  }
+
   /** A value that is no part of the statement's data, such as a public key. */
   public String bound(Evaluator value) {
     return add("?", value, new ServerSql.Generated());

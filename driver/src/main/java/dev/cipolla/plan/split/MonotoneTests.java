@@ -1,0 +1,204 @@
+package dev.cipolla.plan.split;
+
+import dev.cipolla.eval.Evaluator;
+import dev.cipolla.onion.ColumnCipher;
+import dev.cipolla.onion.Form;
+import dev.cipolla.plan.Step;
+import dev.cipolla.plan.bind.Binding;
+import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.sql.Op;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.Position;
+import dev.cipolla.value.SqlType;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Narrows a comparison of a constant with a function that keeps or reverses the order of one
+ * encrypted column, such as {@code YEAR(born) = ?} or {@code pay * 12 > ?}, to a range of the
+ * column's order cells.
+ *
+ * @param direction 1 if the function rises with the column, -1 if it falls, 0 if a constant decides
+ */
+record MonotoneTests(
+    Workspace workspace, Term function, Term.Ref source, Remote.Encrypted column, int direction) {
+  private static final Set<String> OF_A_DATE =
+      Set.of("DATE", "YEAR", "TO_DAYS", "LAST_DAY", "DATE_FORMAT");
+  private static final Set<String> ROUNDINGS =
+      Set.of("FLOOR", "CEIL", "CEILING", "ROUND", "TRUNCATE");
+  private static final Set<String> FIXED_UNITS = Set.of("SECOND", "MINUTE", "HOUR", "DAY", "WEEK");
+  private static final Set<String> CALENDAR_UNITS = Set.of("MONTH", "QUARTER", "YEAR");
+  private static final Set<String> RISING_FORMATS =
+      Set.of("%Y", "%Y-%m", "%Y-%m-%d", "%Y%m", "%Y%m%d", "%Y/%m", "%Y/%m/%d");
+
+  /** Local times go back by no more than this when a zone's offset changes. */
+  private static final Duration OFFSET_CHANGE = Duration.ofHours(3);
+
+  /** Null unless the term is such a function. */
+  static @Nullable MonotoneTests of(Term term, Renderer renderer, Workspace workspace)
+      throws SQLException {
+    int direction = 1;
+    Term inner = term;
+    while (inner instanceof Term.Call call) {
+      List<Term> varying =
+          call.operands().stream().filter(operand -> !Terms.isConstant(operand)).toList();
+      Integer own =
+          varying.size() == 1 ? direction(call, call.operands().indexOf(varying.get(0))) : null;
+      if (own == null) {
+        return null;
+      }
+      direction *= own;
+      inner = varying.get(0);
+    }
+    if (inner == term
+        || !Terms.isComputable(term)
+        || !(inner instanceof Term.Ref ref
+            && renderer.remote(ref) instanceof Remote.Encrypted column)
+        || Domain.of(ref.type()) == null) {
+      return null;
+    } else if (!column.has(Form.OPE)) {
+      workspace.notes().wants(column.source(), "order");
+      return null;
+    }
+    return new MonotoneTests(workspace, term, ref, column, direction);
+  }
+
+  /** Null for a function that may both rise and fall with the operand at that position. */
+  private static @Nullable Integer direction(Term.Call call, int at) {
+    SqlType type = call.operands().get(at).type();
+    String option = Objects.requireNonNullElse(call.option(), "");
+    if (call.is(Term.Call.CHECKED)) {
+      return 1;
+    } else if (type.kind().hasDate()) {
+      return switch (call.name()) {
+        case "DATEDIFF" -> at == 0 ? 1 : -1;
+        case "TIMESTAMPDIFF" -> at == 0 ? -1 : 1;
+        default -> at == 0 && risesWithDate(call.name(), option, type) ? 1 : null;
+      };
+    } else if (!type.kind().isInteger() && type.kind() != Kind.DECIMAL) {
+      return null;
+    }
+    return switch (call.name()) {
+      case "+" -> 1;
+      case "-" -> at == 0 ? 1 : -1;
+      case Op.NEGATE -> -1;
+      case "*" -> 0;
+      case "/", "DIV" -> at == 0 ? 0 : null;
+      case "CAST" ->
+          option.startsWith("DECIMAL") || (option.equals("SIGNED") && !type.unsigned()) ? 1 : null;
+      default -> at == 0 && ROUNDINGS.contains(call.name()) ? 1 : null;
+    };
+  }
+
+  private static boolean risesWithDate(String name, String option, SqlType type) {
+    return switch (name) {
+      case "CAST" -> option.startsWith("DATE");
+      case "EXTRACT" -> option.equals("YEAR") || option.equals("YEAR_MONTH");
+      // Days that the shorter month lacks fall on its last, where their times of day get mixed.
+      case "DATE_ADD", "DATE_SUB" ->
+          FIXED_UNITS.contains(option)
+              || (CALENDAR_UNITS.contains(option) && type.kind() == Kind.DATE);
+      default -> OF_A_DATE.contains(name);
+    };
+  }
+
+  /** A condition that holds wherever the function's value stands so to the constant. */
+  @Nullable String range(String comparison, Term constant) throws SQLException {
+    Binding binding = workspace.binding();
+    if (!Terms.isConstant(constant)
+        || !(comparison.equals(Op.EQ) || Terms.isOrdering(comparison))
+        || (function.is("DATE_FORMAT") && !constant.type().kind().isText())) {
+      return null;
+    }
+    Term below = binding.call(Op.LT, function, constant);
+    Term above = binding.call(Op.GT, function, constant);
+    if (!Terms.isComputable(below) || !Terms.isComputable(above)) {
+      return null;
+    }
+    List<Symbol> row = new ArrayList<>(List.of(source.symbol()));
+    List<Evaluator> constants = new ArrayList<>();
+    Bisection search =
+        new Bisection(
+            compile(below, row, constants),
+            compile(above, row, constants),
+            constants,
+            comparison,
+            Objects.requireNonNull(Domain.of(source.type())),
+            direction);
+    String cell = column.cell(Form.OPE);
+    return "("
+        + cell
+        + " > "
+        + token(search, constant, true)
+        + " AND "
+        + cell
+        + " < "
+        + token(search, constant, false)
+        + ")";
+  }
+
+  /** Compiles the test for a row of the column's value and then those of its constants. */
+  private Evaluator compile(Term test, List<Symbol> row, List<Evaluator> constants)
+      throws SQLException {
+    List<Term> found = new ArrayList<>();
+    Term ofRow =
+        Terms.replace(
+            test,
+            part -> {
+              if (!Terms.isConstant(part)) {
+                return null;
+              }
+              found.add(part);
+              row.add(new Symbol("constant", part.type(), false, List.of()));
+              return row.get(row.size() - 1).ref();
+            });
+    for (Term constant : found) {
+      constants.add(TermCompiler.constant(constant, workspace));
+    }
+    Stage values =
+        new SourceStage(List.copyOf(row)) {
+          @Override
+          Step build(TermCompiler compiler) {
+            return new Step.Single();
+          }
+        };
+    return new TermCompiler(new Splitter(workspace, null, true)).compile(ofRow, values);
+  }
+
+  private String token(Bisection search, Term constant, boolean low) throws SQLException {
+    Protected stored = column.source();
+    ColumnCipher cipher = stored.cipher(workspace);
+    byte[] aboveAll = new byte[cipher.orderWidth() + 1];
+    Arrays.fill(aboveAll, (byte) 0xFF);
+    boolean zoned = source.type().kind() == Kind.TIMESTAMP;
+    Evaluator format =
+        function.is("DATE_FORMAT")
+            ? TermCompiler.constant(function.operands().get(1), workspace)
+            : null;
+    return workspace
+        .parts()
+        .hidden(
+            constant,
+            (row, context) -> {
+              boolean rises =
+                  format == null
+                      || RISING_FORMATS.contains(String.valueOf(format.evaluate(row, context)));
+              Object bound = rises ? search.lastOutside(low, row, context) : null;
+              if (zoned && bound instanceof LocalDateTime time) {
+                bound = low ? time.minus(OFFSET_CHANGE) : time.plus(OFFSET_CHANGE);
+              }
+              return bound != null
+                  ? cipher.token(Form.OPE, stored.atCipher(new Position.At(bound), context))
+                  : low ? cipher.token(Form.OPE, new Position.BeforeAll()) : aboveAll;
+            });
+  }
+}

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cipolla.admin.train.Workload;
 import dev.cipolla.jmeter.method.UsageException;
+import dev.cipolla.sql.Query;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -86,7 +88,15 @@ class WorkloadTest {
     Workload expected = read(GOOD.getBytes(UTF_8));
 
     assertThat(read(("\uFEFF" + GOOD.replace("\n", "\r\n")).getBytes(charset))).isEqualTo(expected);
-    assertThat(read(GOOD.replace("\n", "\r").strip().getBytes(charset))).isEqualTo(expected);
+    assertThat(read(("\uFEFF" + GOOD.replace("\n", "\r").strip()).getBytes(charset)))
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+  void aWideEncodingWithoutItsMarkIsNamedAsTheCause(String charset) {
+    assertThatThrownBy(() -> read(GOOD.getBytes(charset)))
+        .hasMessageContaining("save the file as UTF-8");
   }
 
   @Test

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cipolla.admin.train.Workload;
 import dev.cipolla.jmeter.method.UsageException;
-import dev.cipolla.sql.Query;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

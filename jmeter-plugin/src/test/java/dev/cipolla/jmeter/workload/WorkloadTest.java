@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.cipolla.admin.train.Workload;
 import dev.cipolla.jmeter.method.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;

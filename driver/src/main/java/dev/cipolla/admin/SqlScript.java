@@ -31,6 +31,9 @@ public final class SqlScript {
       Pattern.compile(
           "(?i)\\s*(REM(ARK)?|PROMPT|SET\\s+(ECHO|FEEDBACK|LINESIZE|NUMWIDTH|PAGESIZE|TAB|TRIMSPOOL|VERIFY))(\\s.*)?");
 
+  /** Any other semicolon is in a string or before more SQL, and needs no look at all the lines. */
+  private static final Pattern MAY_END = Pattern.compile(";\\s*+(\\z|--|#|//|/\\*|\\*/)");
+
   /** Stands alone after the text only if the text's last statement is complete. */
   private static final String PROBE = "\nCOMMIT";
 
@@ -82,6 +85,9 @@ public final class SqlScript {
     String text = pending.toString();
     try {
       if (delimiter.equals(";")) {
+        if (!MAY_END.matcher(line).find()) {
+          return List.of();
+        }
         List<Shape> shapes = Shape.split(text + PROBE, syntax);
         Tokens last = shapes.get(shapes.size() - 1).tokens();
         return last.peek().start() >= text.length() ? finish(syntax) : List.of();

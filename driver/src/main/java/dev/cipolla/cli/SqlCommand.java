@@ -1,5 +1,6 @@
 package dev.cipolla.cli;
 
+import dev.cipolla.admin.RawBytes;
 import dev.cipolla.admin.SqlScript;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.jdbc.Settings;
@@ -77,7 +78,7 @@ final class SqlCommand extends Printing implements Callable<Integer> {
           && !Files.exists(file)) {
         throw badArguments("A statement stands where a file is expected. Put -e before it.");
       }
-      scripts.add(Map.entry(file.toString(), TextFile.read(file, "script", MAX_FILE_BYTES)));
+      scripts.add(Map.entry(file.toString(), read(file)));
     }
     Settings settings = Settings.of(database.url, new Properties());
     Policy rules = policy == null ? settings.policy() : Policy.read(policy);
@@ -86,15 +87,25 @@ final class SqlCommand extends Printing implements Callable<Integer> {
         run(connection, script.getKey(), SqlScript.lines(script.getValue()).iterator(), false);
       }
       if (scripts.isEmpty()) {
-        InputStreamReader in =
-            new InputStreamReader(System.in, StandardCharsets.UTF_8.newDecoder());
-        Stream<String> lines = new BufferedReader(in).lines();
+        // Latin-1 gives one character for each byte, so lines can be cut before they are decoded.
+        InputStreamReader in = new InputStreamReader(System.in, StandardCharsets.ISO_8859_1);
+        Stream<String> lines =
+            new BufferedReader(in)
+                .lines()
+                .map(line -> RawBytes.decode(line.getBytes(StandardCharsets.ISO_8859_1)));
         run(connection, "standard input", lines.iterator(), System.console() != null);
       }
     } catch (UncheckedIOException e) {
-      throw new IOException("Standard input cannot be read as UTF-8. Name the file instead.", e);
+      throw new IOException("Standard input cannot be read. Name the file instead.", e);
     }
     return failed ? 1 : 0;
+  }
+
+  /** Bytes that are not UTF-8 are a mistake, except in a dump. */
+  private static String read(Path file) throws SQLException {
+    byte[] bytes = TextFile.bytes(file, "script", MAX_FILE_BYTES);
+    String text = RawBytes.decode(bytes);
+    return text.contains("/*!") || text.contains("_binary") ? text : TextFile.decode(bytes, file);
   }
 
   private void run(Connection connection, String source, Iterator<String> lines, boolean terminal)
@@ -113,7 +124,7 @@ final class SqlCommand extends Printing implements Callable<Integer> {
       line = number == 1 && line.startsWith("\uFEFF") ? line.substring(1) : line;
       for (SqlScript.Entry entry : more ? script.add(line, syntax) : script.finish(syntax)) {
         try {
-          execute(connection, entry.sql());
+          execute(connection, RawBytes.spell(entry.sql(), syntax));
         } catch (SQLException e) {
           String place = terminal ? "" : source + ", line " + entry.line() + ": ";
           err().println("cipolla: " + place + e.getMessage() + " (" + e.getSQLState() + ")");

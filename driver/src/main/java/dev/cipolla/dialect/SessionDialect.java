@@ -1,8 +1,13 @@
 package dev.cipolla.dialect;
 
+import dev.cipolla.error.Errors;
+import dev.cipolla.sql.Syntax;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 
 /** How to ask a database about one session: its transaction, its warnings and its variables. */
 public interface SessionDialect {
@@ -60,5 +65,64 @@ public interface SessionDialect {
   /** Whether optimizer hints can set variables and a time limit. */
   default boolean followsHints() {
     return false;
+  }
+
+  /** A value as a user variable holds it. Text without a collation takes the given one. */
+  default Value asVariable(Value value, String collation) {
+    return value;
+  }
+
+  /** SQL with one placeholder that gives a user variable a value of this type. */
+  default String variableValue(SqlType type) {
+    return "?";
+  }
+
+  /**
+   * A routine, trigger or view on the server.
+   *
+   * @param name what a statement says to run it: for a trigger, the name of its table
+   * @param body empty if this account may not read it
+   */
+  record Program(String name, Kind kind, String body) {
+    public enum Kind {
+      PROCEDURE,
+      FUNCTION,
+      TRIGGER,
+      VIEW
+    }
+  }
+
+  /** Those of a database. Triggers that this account may not see are one, without a name. */
+  default List<Program> programs(Connection raw, String database) throws SQLException {
+    return List.of();
+  }
+
+  /** The words of the server's grammar, in upper case; empty if it does not tell. */
+  default Set<String> keywords(Connection raw) throws SQLException {
+    return Set.of();
+  }
+
+  /** Whether the server finds a syntax error in SQL, which it does not run. */
+  default boolean isMalformed(Connection raw, String sql) throws SQLException {
+    return false;
+  }
+
+  /** Fails as the server would, if it takes no file from a client. */
+  default void requireLocalFiles(Connection raw) throws SQLException {}
+
+  /** The error of a LOAD DATA LOCAL that the client or the server does not allow. */
+  default SQLException localFilesDisabled() {
+    return Errors.refusal("LOAD DATA on this database", "Use INSERT.");
+  }
+
+  /** Text as a string in SQL of this syntax. */
+  default String stringLiteral(String text, Syntax syntax) {
+    String escaped = syntax.backslashEscapes() ? text.replace("\\", "\\\\") : text;
+    return "'" + escaped.replace("'", "''") + "'";
+  }
+
+  /** The character set of a file that LOAD DATA reads, unless it names one. */
+  default String fileCharset(Connection raw) throws SQLException {
+    return "utf8";
   }
 }

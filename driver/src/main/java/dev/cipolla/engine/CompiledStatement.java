@@ -6,8 +6,8 @@ import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.Inputs;
-import dev.cipolla.plan.Plan;
 import dev.cipolla.sql.Statement;
+import dev.cipolla.sql.TopLevel;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.List;
@@ -22,20 +22,24 @@ final class CompiledStatement implements Compiled {
 
   CompiledStatement(Statement statement, Inputs sample) {
     this.statement = statement;
-    this.sample = new Inputs(List.of(), sample.variables(), sample.secrets());
+    this.sample = new Inputs(List.of(), sample.variables(), sample.secrets(), sample.keepsDigits());
   }
 
-  Plan plan(List<Value> values, SessionState.View view) throws SQLException {
+  Parsed parsed(SessionState.View view) {
     Parsed parsed = plans.get(view.cache);
     if (parsed == null) {
-      parsed = new Parsed(statement);
+      parsed = new Parsed(TopLevel.of(statement));
       plans.put(view.cache, parsed);
     }
-    return parsed.plan(new Inputs(values, sample.variables(), sample.secrets()), view);
+    return parsed;
+  }
+
+  Inputs inputs(List<Value> values) {
+    return new Inputs(values, sample.variables(), sample.secrets(), sample.keepsDigits());
   }
 
   @Override
   public List<Result> run(Runner runner, List<Value> values, Control control) throws SQLException {
-    return List.of(((EngineSession) runner).run(this, values, control));
+    return List.of(((EngineSession) runner).planned().run(this, values, control));
   }
 }

@@ -8,6 +8,7 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Rows;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.sql.SessionStatement;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
@@ -17,10 +18,9 @@ import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -59,29 +59,33 @@ final class Diagnostics {
     this.client = client;
   }
 
-  /** Whether the statement reads the warnings of the one before it. */
-  static boolean areAskedBy(Shape shape) {
-    if (shape.verb().equals("SHOW") || shape.verb().equals("GET")) {
-      Tokens in = shape.tokens();
-      in.next();
-      in.accept("COUNT", "(", "*", ")");
-      in.accept("CURRENT");
-      if (in.acceptAny("WARNINGS", "ERRORS", "DIAGNOSTICS")) {
-        return true;
-      }
-    }
-    return shape.text().contains("@@") && !countVariables(shape.tokens()).isEmpty();
+  /** Whether it is SHOW WARNINGS, SHOW ERRORS or GET DIAGNOSTICS. */
+  static boolean areShownBy(Shape shape, @Nullable SessionStatement tree) {
+    return tree instanceof SessionStatement.Show show
+        ? show.subject().equals("WARNINGS") || show.subject().equals("ERRORS")
+        : shape.tokens().at("GET");
   }
 
-  private static List<Token> countVariables(Tokens in) {
+  static List<Token> countVariables(Shape shape) {
     List<Token> found = new ArrayList<>();
-    while (!in.atEnd()) {
-      Token token = in.next();
+    for (Tokens in = shape.tokens(); !in.atEnd(); in.next()) {
+      Token token = in.peek();
       if (token.kind() == Token.Kind.VARIABLE && COUNT_VARIABLE.matcher(token.text()).matches()) {
         found.add(token);
       }
     }
     return found;
+  }
+
+  boolean areHeld() {
+    return held != null;
+  }
+
+  /** The value of one of {@link #countVariables}, if the warnings {@link #areHeld}. */
+  long count(Token variable) {
+    return Objects.requireNonNull(held)
+        .get()
+        .count(variable.text().toLowerCase(Locale.ROOT).endsWith(ERROR_COUNT));
   }
 
   void leaveToServer() {
@@ -121,7 +125,7 @@ final class Diagnostics {
     }
   }
 
-  /** Runs a statement for which {@link #areAskedBy} is true. */
+  /** Runs a statement for which {@link #areShownBy} is true. */
   List<Result> answer(Shape shape, List<Value> parameters, Runner runner, Control control)
       throws SQLException {
     Held known = held == null ? null : held.get();
@@ -139,9 +143,7 @@ final class Diagnostics {
       Unchanged.run("DO 0", List.of(), runner, control);
     }
     held = null;
-    return known == null || in.at("GET")
-        ? Unchanged.run(shape.text(), parameters, runner, control)
-        : withCounts(shape, known, parameters, runner, control);
+    return Unchanged.run(shape.text(), parameters, runner, control);
   }
 
   private static Result show(Tokens in, Held known) throws SQLException {
@@ -175,41 +177,6 @@ final class Diagnostics {
             column("Code", SqlType.of(Kind.INT).withUnsigned(true)),
             column("Message", SqlType.text(Kind.VARCHAR, 512, "utf8mb4_bin"))),
         new Rows(rows));
-  }
-
-  /** Sends the statement with numbers in place of the variables, and mends the labels. */
-  private static List<Result> withCounts(
-      Shape shape, Held known, List<Value> parameters, Runner runner, Control control)
-      throws SQLException {
-    StringBuilder sql = new StringBuilder(shape.text());
-    List<Token> variables = countVariables(Tokens.of(shape.text(), shape.syntax()));
-    Map<String, String> written = new HashMap<>();
-    for (int i = variables.size() - 1; i >= 0; i--) {
-      Token variable = variables.get(i);
-      boolean errors = variable.text().toLowerCase(Locale.ROOT).endsWith(ERROR_COUNT);
-      // Each has a spelling of its own, by which its label is found again.
-      String number = "CAST(" + known.count(errors) + " + 0 * " + i + " AS UNSIGNED)";
-      written.put(number, variable.text());
-      sql.replace(variable.start(), variable.end(), number);
-    }
-    return Unchanged.run(sql.toString(), parameters, runner, control).stream()
-        .map(result -> relabel(result, written))
-        .toList();
-  }
-
-  private static Result relabel(Result result, Map<String, String> written) {
-    if (!(result instanceof Result.Rows rows)) {
-      return result;
-    }
-    List<ResultColumn> columns = new ArrayList<>();
-    for (ResultColumn column : rows.columns()) {
-      String label = column.label();
-      for (Map.Entry<String, String> number : written.entrySet()) {
-        label = label.replace(number.getKey(), number.getValue());
-      }
-      columns.add(new ResultColumn(label, column.type(), column.nullable(), null, false));
-    }
-    return new Result.Rows(columns, rows.cursor());
   }
 
   private static ResultColumn column(String label, SqlType type) {

@@ -18,19 +18,21 @@ import dev.cipolla.exec.Runner.Description;
 import dev.cipolla.exec.Server;
 import dev.cipolla.exec.StandaloneContext;
 import dev.cipolla.plan.Inputs;
-import dev.cipolla.plan.Plan;
-import dev.cipolla.plan.Planner;
+import dev.cipolla.plan.UserVariables;
 import dev.cipolla.routine.Procedures;
+import dev.cipolla.sql.SessionStatement;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Statement;
+import dev.cipolla.sql.StatementKind;
 import dev.cipolla.sql.Syntax;
+import dev.cipolla.sql.Token;
+import dev.cipolla.sql.TopLevel;
+import dev.cipolla.sql.UnreadableSql;
 import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -44,140 +46,100 @@ import org.jspecify.annotations.Nullable;
 final class EngineSession implements Session {
   private final Connection raw;
   private final Dialect dialect;
-  private final CatalogStore store;
+
   private final Options options;
   private final SessionState state;
   private final SessionState.@Nullable View imagined;
-  private boolean countersAreOff;
-  private @Nullable Set<Object> confirmedInBatch;
+  private final Routing routing;
+  private final Passages passages;
+  private final PlannedStatements planned;
 
   EngineSession(Connection raw, Dialect dialect, CatalogStore store, Options options) {
-    this(raw, dialect, store, options, new SessionState(raw, dialect, store, options), null);
+    this(options, new SessionState(raw, dialect, store, options), null);
   }
 
-  private EngineSession(
-      Connection raw,
-      Dialect dialect,
-      CatalogStore store,
-      Options options,
-      SessionState state,
-      SessionState.@Nullable View imagined) {
-    this.raw = raw;
-    this.dialect = dialect;
-    this.store = store;
+  private EngineSession(Options options, SessionState state, SessionState.@Nullable View imagined) {
+    this.raw = state.raw();
+    this.dialect = state.dialect();
     this.options = options;
     this.state = state;
     this.imagined = imagined;
+    this.routing = new Routing(this, state);
+    this.passages = new Passages(this, state, routing);
+    this.planned = new PlannedStatements(this, state);
   }
 
   /** The session as one view of it has it. */
-  static Runner of(
-      Connection raw,
-      Dialect dialect,
-      CatalogStore store,
-      Options options,
-      SessionState state,
-      SessionState.View view) {
-    return new EngineSession(raw, dialect, store, options, state, view);
+  static Runner of(Options options, SessionState state, SessionState.View view) {
+    return new EngineSession(options, state, view);
   }
 
-  private SessionState.View view() throws SQLException {
+  SessionState.View view() throws SQLException {
     return imagined != null ? imagined : state.view();
   }
 
-  @Override
-  public Prepared prepare(String sql) throws SQLException {
-    Routed routed = route(sql);
-    state.checkCalls(this, routed);
-    return routed;
-  }
-
-  private SessionState.View routingView() throws SQLException {
+  SessionState.View routingView() throws SQLException {
     return imagined != null ? imagined : state.routingView();
   }
 
-  private boolean isRoutedForNow(Routed routed) throws SQLException {
-    return routed.cache() == (routed.passesThrough() ? routingView() : view()).cache;
+  boolean isImagined() {
+    return imagined != null;
   }
 
-  private Routed route(String sql) throws SQLException {
-    SessionState.View view = routingView();
-    Routed routed = view.cache.routed.get(sql);
-    if (routed != null
-        && (routed.parts().size() == 1 || routed.passesThrough() || options.allowMultiQueries())) {
+  Options options() {
+    return options;
+  }
+
+  Routing routing() {
+    return routing;
+  }
+
+  PlannedStatements planned() {
+    return planned;
+  }
+
+  @Override
+  public Routed prepare(String sql) throws SQLException {
+    try {
+      Routed routed = routing.route(sql);
+      state.checkCalls(this, routed);
       return routed;
-    }
-    List<Shape> shapes = Shape.split(sql, view.cache.syntax());
-    routed = new Router(view.cache, view).route(sql, shapes, options.allowMultiQueries());
-    if (routed.passesThrough() && routed.parts().stream().anyMatch(this::asksForWarnings)) {
-      routed = routed.throughEngine();
-    }
-    if (hasNewerCatalogFor(routed)) {
-      return route(sql);
-    }
-    // A statement with literals is seldom seen twice, and would push out those that are.
-    if (routed.placeholders() > 0 || shapes.get(0).values(List.of()).isEmpty()) {
-      view.cache.routed.put(sql, routed);
-    }
-    return routed;
-  }
-
-  private boolean asksForWarnings(Routed.Part part) {
-    return dialect.sessions().hasDiagnostics() && Diagnostics.areAskedBy(part.shape());
-  }
-
-  /** A name that is new here may be a view that another process has just put into the catalog. */
-  private boolean hasNewerCatalogFor(Routed routed) throws SQLException {
-    List<String> unseen = TableGuard.unseen(routed);
-    if (unseen.isEmpty()) {
-      return false;
-    }
-    state.diagnostics.saveFromProbe();
-    store.refresh(raw);
-    // The wrapped driver may send the text as soon as it is prepared.
-    TableGuard.check(routed, store, raw);
-    if (store.current() != routed.cache().catalog() && imagined == null) {
-      return true;
-    }
-    unseen.forEach(name -> routed.cache().unguarded.put(name, true));
-    return false;
-  }
-
-  @Override
-  public boolean isCurrent(Prepared prepared) throws SQLException {
-    Routed routed = (Routed) prepared;
-    if (routed.effects().contains(Routed.Effect.NAMES_TABLES)) {
-      store.recent(raw);
-      TableGuard.check(routed, store, raw);
-    }
-    checkCounters(routed.parts().get(0));
-    state.checkCalls(this, routed);
-    return isRoutedForNow(routed);
-  }
-
-  private void checkCounters(Routed.Part part) throws SQLException {
-    if (countersAreOff && part.effects().contains(Routed.Effect.READS_COUNTERS)) {
-      throw Errors.refusal(
-          "ROW_COUNT() and FOUND_ROWS() after a statement that the driver finished",
-          "Use JDBC's update count, or COUNT(*).");
+    } catch (SQLException e) {
+      state.counters.counted(null);
+      state.diagnostics.hold(e);
+      throw e;
     }
   }
 
   @Override
-  public void passedThrough(Prepared prepared) {
-    state.diagnostics.leaveToServer();
-    countersAreOff = false;
-    ((Routed) prepared).parts().forEach(state::apply);
+  public Prepared prepare(String sql, Opener opener) throws SQLException {
+    return passages.open(prepare(sql), opener);
   }
 
   @Override
-  public boolean recover(SQLException error) throws SQLException {
-    Catalog planned = state.lastCatalog();
+  public <T> T submit(Prepared prepared, Submission<T> submission) throws SQLException {
+    return passages.submit((Routed) prepared, submission);
+  }
+
+  @Override
+  public <T> @Nullable T submitPlainWrites(List<String> statements, Context.Loader<T> send)
+      throws SQLException {
+    return passages.passWrites(statements, send);
+  }
+
+  @Override
+  public void switchTo(String database, Context.Loader<?> work) throws SQLException {
+    state.whereabouts.moveTo(database, work);
+  }
+
+  /** Call when a statement has failed on the server. True if the catalog had changed meanwhile. */
+  boolean recover(SQLException error) throws SQLException {
+    Catalog known = state.lastCatalog();
     noteFailure(error);
     if (dialect.mayBeStale(error)) {
       state.diagnostics.hold(error);
     }
-    return dialect.mayBeStale(error) && store.refresh(raw) != planned;
+    return dialect.mayBeStale(error) && store().refresh(raw) != known;
   }
 
   @Override
@@ -200,7 +162,7 @@ final class EngineSession implements Session {
       // catalog.
       for (Result result :
           execute(
-              route(shape.text()),
+              routing.route(shape.text()),
               parameters.subList(first, first + shape.placeholders()),
               control.nested())) {
         results.add(Executor.settle(result, options.limits(), control));
@@ -220,30 +182,56 @@ final class EngineSession implements Session {
   private List<Result> executeOne(Routed given, List<List<Value>> parameters, Control control)
       throws SQLException {
     Routed.Part part = given.parts().get(0);
-    if (part.route() == Routed.Route.UNCHANGED && asksForWarnings(part)) {
+    if (part.has(Routed.Effect.READS_WARNINGS)
+        && Diagnostics.areShownBy(part.shape(), part.tree())) {
       try {
+        state.variables().beforeSending(part);
         return state.diagnostics.answer(part.shape(), parameters.get(0), this, control);
       } finally {
         state.apply(part);
       }
+    } else if (part.has(Routed.Effect.READS_COUNTERS)
+        || (part.has(Routed.Effect.READS_WARNINGS) && state.diagnostics.areHeld())) {
+      return withCounts(part.shape(), parameters, control);
     }
     Control.Mark start = control.mark();
     try {
-      if (namesStoredDefinition(part) && isUnconfirmed(given.cache())) {
-        store.refresh(raw);
+      if (namesStoredDefinition(part) && planned.isUnconfirmed(given.cache())) {
+        store().refresh(raw);
       }
       List<Result> results = hinted(given, parameters, control);
-      if (part.route() == Routed.Route.UNCHANGED) {
-        state.diagnostics.leaveToServer();
-      } else {
-        state.diagnostics.hold(control, start, null);
-      }
+      state.diagnostics.hold(control, start, null);
+      state.counters.counted(results.get(results.size() - 1));
+      state.markSession();
       return results;
     } catch (SQLException e) {
       noteFailure(e);
       state.diagnostics.hold(control, start, e);
+      state.counters.counted(null);
       throw e;
     }
+  }
+
+  /** Runs a statement with numbers in place of what it asks about the one before it. */
+  private List<Result> withCounts(Shape shape, List<List<Value>> parameters, Control control)
+      throws SQLException {
+    if (shape.kind() == StatementKind.WRITE
+        && !Counters.callsIn(shape).isEmpty()
+        && options.client().queriesBeforeWrites()) {
+      // Without Cipolla, too, the write would get the counts of that query.
+      state.counters.counted(null);
+      state.counters.found(1);
+    }
+    Substitution text = new Substitution(shape);
+    for (Token call : Counters.callsIn(shape)) {
+      text.replace(call, state.counters.of(call), false);
+    }
+    for (Token variable : Diagnostics.countVariables(shape)) {
+      state.diagnostics.saveFromProbe();
+      text.replace(variable, state.diagnostics.count(variable), true);
+    }
+    return text.relabel(
+        executeOne(routing.confirmed(routing.route(text.sql())), parameters, control));
   }
 
   /**
@@ -289,7 +277,7 @@ final class EngineSession implements Session {
                   "Keep those modes as the session has them.");
             }
             Result result = untilCurrent(routed, parameters, control).get(0);
-            countersAreOff |= !hints.comments().isEmpty();
+
             return List.of(
                 hints.comments().isEmpty()
                     ? result
@@ -308,7 +296,7 @@ final class EngineSession implements Session {
 
   private @Nullable List<Result> attempt(
       Routed given, List<List<Value>> parameters, Control control) throws SQLException {
-    Routed routed = isRoutedForNow(given) ? given : route(given.sql());
+    Routed routed = routing.forNow(given);
     Routed.Part part = routed.parts().get(0);
     try {
       List<Result> results = dispatch(part, parameters, control);
@@ -316,13 +304,15 @@ final class EngineSession implements Session {
         routed.cache().retire();
       }
       return results;
+    } catch (UnreadableSql e) {
+      throw SyntaxErrors.judge(e, List.of(part.shape()), this);
     } catch (SQLException e) {
       boolean repeatable =
           part.route() == Routed.Route.PLANNED || part.route() == Routed.Route.UNCHANGED;
       if (repeatable && dialect.mayBeStale(e) && isOutdated(routed.cache(), part)) {
         return null;
       }
-      throw dialect.translate(e);
+      throw state.locks.explain(dialect.translate(e));
     } finally {
       state.apply(part);
     }
@@ -333,119 +323,147 @@ final class EngineSession implements Session {
       cache.retire();
       return true;
     }
-    return store.refresh(raw) != cache.catalog()
+    return store().refresh(raw) != cache.catalog()
         || (part.route() == Routed.Route.PLANNED
-            && store.confirm(raw, part.tables()) != cache.catalog());
-  }
-
-  /** Other clients change plain tables without a trace in the catalog, so a write looks first. */
-  private boolean mayRun(Plan plan) throws SQLException {
-    if (plan.action() instanceof Plan.Select
-        || (plan.plainTables().isEmpty() && plan.plainPartsOf().isEmpty())
-        || !isUnconfirmed(plan)) {
-      return true;
-    }
-    SessionState.View view = view();
-    return view.confirms(plan)
-        && (plan.plainPartsOf().isEmpty()
-            || store.confirm(raw, plan.plainPartsOf()) == view.catalog());
-  }
-
-  /** A batch counts as one write, so it has each definition confirmed once. */
-  private boolean isUnconfirmed(Object definition) {
-    return confirmedInBatch == null || confirmedInBatch.add(definition);
+            && store().confirm(raw, part.tables()) != cache.catalog());
   }
 
   /** Null if the plan is out of date, and nothing has been run. */
   private @Nullable List<Result> dispatch(Routed.Part part, List<List<Value>> sets, Control control)
       throws SQLException {
     List<Value> parameters = sets.get(0);
-    Parsed parsed = part.parsed();
-    checkCounters(part);
-    countersAreOff = part.route() != Routed.Route.UNCHANGED;
+    boolean keptBack =
+        part.route() == Routed.Route.UNCHANGED && state.variables().keepFromServer(part);
+    Parsed parsed = keptBack ? forVariables(part, parameters) : part.parsed();
     if (parsed != null) {
-      List<Executor.Bound> bound = new ArrayList<>(sets.size());
-      for (List<Value> set : sets) {
-        bound.add(bind(parsed, part.shape().values(set), control));
-      }
-      Plan plan = bound.get(0).plan();
-      if (!mayRun(plan)) {
-        return null;
-      }
-      Control.Mark start = control.mark();
-      long before = state.transactions().started();
-      Result result =
-          bound.size() == 1
-              ? Executor.run(plan, bound.get(0).values(), state, control)
-              : Executor.insertAll(bound, state, control);
-      countersAreOff =
-          !Executor.keepsRowCounts(plan)
-              || control.mark().timesAsked() != start.timesAsked()
-              || state.transactions().started() != before;
-      return List.of(dialect.translatesRowErrors() ? TranslatedRows.of(result, dialect) : result);
-    }
-    if (sets.size() > 1) {
+      Result result = planned.run(part, parsed, sets, control);
+      return result == null ? null : List.of(result);
+    } else if (sets.size() > 1) {
       throw Errors.retry("The table has ceased to be protected");
     }
+    SessionStatement tree = part.tree();
+    if (tree != null
+        && (part.route() == Routed.Route.SESSION
+            || (keptBack
+                && (tree instanceof SessionStatement.Assignments
+                    || tree instanceof SessionStatement.Do)))) {
+      return new SessionStatements(this, state).run(part, tree, parameters, control);
+    }
     return switch (part.route()) {
-      case DEFINITION -> List.of(Definitions.run(this, part.shape(), parameters, control));
+      case DEFINITION -> define(part, parameters, control);
       case PROCEDURE -> Procedures.compile(part.shape()).run(this, parameters, control.nested());
-      default -> Unchanged.run(part.shape().text(), parameters, this, control);
+      default -> sendAsWritten(part, parameters, control);
     };
   }
 
-  private Executor.Bound bind(Parsed parsed, List<Value> values, Control control)
+  /**
+   * The tree of a statement on plain tables that names held variables. Null if the driver cannot
+   * plan it, and the server may have their values.
+   */
+  private @Nullable Parsed forVariables(Routed.Part part, List<Value> parameters)
       throws SQLException {
+    if (!part.readsOrWritesRows()) {
+      return null;
+    }
     try {
-      return new Executor.Bound(parsed.plan(values, view()), values);
+      Parsed parsed = view().cache.parsedForVariables.get(part.shape().key());
+      if (parsed == null) {
+        parsed = new Parsed(part.shape().parseTopLevel());
+        view().cache.parsedForVariables.put(part.shape().key(), parsed);
+      }
+      planned.bind(part, parsed, parameters);
+      return parsed;
+    } catch (SQLException e) {
+      if (state.variables().anyProtected(part.variables())) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
+  private List<Result> define(Routed.Part part, List<Value> parameters, Control control)
+      throws SQLException {
+    // The query of a new table is planned, and all else may be sent as it is.
+    if (part.shape().kind() != StatementKind.DEFINITION) {
+      state.variables().beforeSending(part);
+    }
+    try {
+      Result result = Definitions.run(this, part.shape(), parameters, control);
+      if (result instanceof Result.Rows rows) {
+        state.counters.found(rows.cursor().total() < 0 ? Counters.UNKNOWN : rows.cursor().total());
+      }
+      return List.of(result);
     } catch (SQLFeatureNotSupportedException refusal) {
-      if (parsed.mentions().variables().isEmpty()) {
+      if (store().current().schema().protectsAnything()
+          || part.shape().words().stream().anyMatch(store().current()::guards)) {
         throw refusal;
       }
-      // A variable has no type until it is read.
-      Inputs inputs = ServerVariables.read(values, parsed.mentions().variables(), this, control);
-      return new Executor.Bound(Planner.plan(parsed.statement(), inputs, view()), inputs.values());
+      return sendAsWritten(part, parameters, control);
     }
+  }
+
+  /** Gives the server a statement that names nothing protected, and the variables that it needs. */
+  List<Result> sendAsWritten(Routed.Part part, List<Value> parameters, Control control)
+      throws SQLException {
+    state.variables().beforeSending(part);
+    return sendLike(part, part.shape().text(), parameters, control);
+  }
+
+  /** Sends SQL that makes the server run a statement which it has prepared. */
+  List<Result> sendFor(Routed.Part prepared, String sql, Control control) throws SQLException {
+    try {
+      return sendLike(prepared, sql, List.of(), control);
+    } finally {
+      state.apply(prepared);
+    }
+  }
+
+  /** Sends SQL that does what the application's statement asks for. */
+  List<Result> sendLike(Routed.Part part, String sql, List<Value> parameters, Control control)
+      throws SQLException {
+    state.counters.leaveToServer(part);
+    boolean generatesKeys =
+        part.shape().kind() == StatementKind.WRITE && dialect.sessions().hasDiagnostics();
+    List<Result> results = Unchanged.run(sql, parameters, generatesKeys, this, control);
+    state.server().forwardWarnings(control);
+    return results;
   }
 
   @Override
   public List<Result.Count> executeBatch(
       Prepared prepared, List<List<Value>> batch, Control control) throws SQLException {
-    Routed routed = (Routed) prepared;
     Control.Mark start = control.mark();
-    countersAreOff = true;
-    confirmedInBatch = Collections.newSetFromMap(new IdentityHashMap<>());
+    Batch runner = new Batch(this, (Routed) prepared, control, options.continueBatchOnError());
+    List<Result.Count> counts = List.of();
     try {
-      Batch runner = new Batch(this, routed, control, options.continueBatchOnError());
-      return options.rewritesBatches() ? runner.runRewritten(batch) : runner.run(batch);
+      counts =
+          planned.asOneWrite(
+              () -> options.rewritesBatches() ? runner.runRewritten(batch) : runner.run(batch));
+      return counts;
     } finally {
-      confirmedInBatch = null;
       state.diagnostics.hold(control, start, null);
+      state.counters.found(Counters.UNKNOWN);
+      // A rewritten batch is one statement, which has left its own count.
+      Result.Count last = counts.isEmpty() ? null : counts.get(counts.size() - 1);
+      if (last == null || last.count() >= 0) {
+        state.counters.counted(last);
+      }
     }
   }
 
   /** Null if the write has to be run by itself, which is also how its error is found. */
-  @Nullable Command batchable(Routed routed, List<Value> parameters, Control control) {
-    Routed.Part part = routed.parts().get(0);
-    Parsed parsed = part.parsed();
+  @Nullable Command batchable(Routed given, List<Value> parameters, Control control) {
     try {
-      if (parsed != null && namesStoredDefinition(part) && isUnconfirmed(routed.cache())) {
-        store.refresh(raw);
+      Routed.Part part = given.parts().get(0);
+      if (part.parsed() != null
+          && namesStoredDefinition(part)
+          && planned.isUnconfirmed(given.cache())) {
+        store().refresh(raw);
       }
-      Routed current = routed.cache() == view().cache ? routed : route(routed.sql());
-      if (current != routed) {
-        return batchable(current, parameters, control);
-      }
-      List<Value> values = part.shape().values(parameters);
-      if (parsed == null || routed.parts().size() > 1 || parsed.hints(part.shape()) != Hints.NONE) {
-        return null;
-      }
-      Plan plan = parsed.plan(values, view());
-      if (!mayRun(plan)) {
-        routed.cache().retire();
-        return null;
-      }
-      return Executor.batchable(plan, values, state, control);
+      Routed routed = routing.forNow(given);
+      return routed.parts().size() > 1
+          ? null
+          : planned.batchable(routed.parts().get(0), parameters, control);
     } catch (SQLException raisedAgainAlone) {
       return null;
     }
@@ -466,7 +484,7 @@ final class EngineSession implements Session {
       Statement statement, Map<String, Value> variables, Set<String> secrets, Control control)
       throws SQLException {
     Inputs inputs = Inputs.named(variables, secrets);
-    return run(new CompiledStatement(statement, inputs), inputs.values(), control);
+    return planned.run(new CompiledStatement(statement, inputs), inputs.values(), control);
   }
 
   @Override
@@ -474,43 +492,18 @@ final class EngineSession implements Session {
     return new CompiledStatement(statement, Inputs.named(variables, secrets));
   }
 
-  Result run(CompiledStatement statement, List<Value> values, Control control) throws SQLException {
-    return Replanning.untilCurrent(control, () -> attempt(statement, values, control));
-  }
-
-  private @Nullable Result attempt(CompiledStatement statement, List<Value> values, Control control)
-      throws SQLException {
-    SessionState.View view = view();
-    try {
-      Plan plan = statement.plan(values, view);
-      if (!mayRun(plan)) {
-        view.cache.retire();
-        return null;
-      }
-      try {
-        return Executor.run(plan, values, state, control);
-      } finally {
-        state.ranInRoutine();
-      }
-    } catch (SQLException e) {
-      if (dialect.mayBeStale(e) && store.refresh(raw) != view.catalog()) {
-        return null;
-      }
-      throw e;
-    }
-  }
-
   @Override
   public Description describe(
       Statement statement, Map<String, Value> variables, Set<String> secrets) throws SQLException {
-    Inputs inputs = Inputs.named(variables, secrets);
-    return Descriptions.of(Planner.plan(statement, inputs, view()), inputs);
+    PlannedStatements.Bound bound =
+        planned.bind(new Parsed(TopLevel.of(statement)), Inputs.named(variables, secrets));
+    return Descriptions.of(bound.plan(), bound.inputs());
   }
 
   @Override
   public Description describe(Prepared prepared, List<Value> parameters) throws SQLException {
     Routed given = (Routed) prepared;
-    Routed.Part part = (isRoutedForNow(given) ? given : route(given.sql())).parts().get(0);
+    Routed.Part part = routing.forNow(given).parts().get(0);
     Parsed parsed = part.parsed();
     if (parsed == null) {
       boolean unchanged = part.route() == Routed.Route.UNCHANGED;
@@ -524,13 +517,14 @@ final class EngineSession implements Session {
           List.of(),
           false);
     }
-    List<Value> values = part.shape().values(parameters.subList(0, part.shape().placeholders()));
-    return Descriptions.of(parsed.plan(values, view()), Inputs.of(values));
+    PlannedStatements.Bound bound =
+        planned.bind(part, parsed, parameters.subList(0, part.shape().placeholders()));
+    return Descriptions.of(bound.plan(), bound.inputs());
   }
 
   @Override
   public Runner withCatalog(Catalog catalog) throws SQLException {
-    return new EngineSession(raw, dialect, store, options, state, state.imagine(catalog));
+    return new EngineSession(options, state, state.imagine(catalog));
   }
 
   @Override
@@ -545,7 +539,12 @@ final class EngineSession implements Session {
 
   @Override
   public CatalogStore store() {
-    return store;
+    return state.store();
+  }
+
+  @Override
+  public UserVariables variables() {
+    return state.variables();
   }
 
   @Override

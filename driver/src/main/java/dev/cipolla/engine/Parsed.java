@@ -9,8 +9,10 @@ import dev.cipolla.plan.Planner;
 import dev.cipolla.plan.Schemas;
 import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.sql.From;
+import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Statement;
+import dev.cipolla.sql.TopLevel;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,20 +31,30 @@ final class Parsed {
 
   private final Statement statement;
   private final Mentions mentions;
+  private final List<String> into;
+  private final @Nullable Page page;
   private volatile List<Variant> variants = List.of();
   private volatile @Nullable Hints hints;
 
   private static final class Variant {
     private final SqlType[] types;
+    private final Map<String, Integer> variables;
+    private final Set<Integer> secrets;
     private final Plan plan;
     private volatile long checked = System.nanoTime();
 
-    Variant(List<Value> values, Plan plan) {
-      this.types = values.stream().map(Value::type).toArray(SqlType[]::new);
+    Variant(Inputs inputs, Plan plan) {
+      this.variables = inputs.variables();
+      this.secrets = inputs.secrets();
+      this.types = inputs.values().stream().map(Value::type).toArray(SqlType[]::new);
       this.plan = plan;
     }
 
-    boolean fits(List<Value> values, boolean anyNull) {
+    boolean fits(Inputs inputs, boolean anyNull) {
+      if (!variables.equals(inputs.variables()) || !secrets.equals(inputs.secrets())) {
+        return false;
+      }
+      List<Value> values = inputs.values();
       for (int i = 0; i < types.length; i++) {
         SqlType type = values.get(i).type();
         if (type != types[i] && !type.equals(types[i]) && !(anyNull && type.kind() == Kind.NULL)) {
@@ -58,9 +71,29 @@ final class Parsed {
     }
   }
 
-  Parsed(Statement statement) {
-    this.statement = statement;
-    this.mentions = Mentions.of(statement);
+  Parsed(TopLevel whole) {
+    this.into = whole.into();
+    this.mentions = Mentions.of(whole.statement());
+    if (whole.countsAllRows() && whole.statement() instanceof Statement.Select select) {
+      Query query = select.query();
+      page = new Page(query.limit(), query.offset());
+      statement =
+          new Statement.Select(
+              new Query(query.with(), query.body(), query.orderBy(), null, null, query.lock()));
+    } else {
+      page = null;
+      statement = whole.statement();
+    }
+  }
+
+  /** The user variables that take the query's row. */
+  List<String> into() {
+    return into;
+  }
+
+  /** Set if the query counts all its rows, in which case its plan has no limit. */
+  @Nullable Page page() {
+    return page;
   }
 
   Statement statement() {
@@ -71,17 +104,11 @@ final class Parsed {
     return mentions;
   }
 
-  Plan plan(List<Value> values, Schemas schemas) throws SQLException {
-    return plan(Inputs.of(values), schemas);
-  }
-
-  /** The names and secrets among the inputs must be the same each time. */
   Plan plan(Inputs inputs, Schemas schemas) throws SQLException {
-    List<Value> values = inputs.values();
     // A NULL among the rows of an INSERT fits any plan; elsewhere it can change a type.
     boolean anyNull = statement instanceof Statement.Insert insert && insert.query() == null;
     for (Variant variant : variants) {
-      if (variant.fits(values, anyNull) && isFresh(variant, schemas)) {
+      if (variant.fits(inputs, anyNull) && isFresh(variant, schemas)) {
         return variant.plan;
       }
     }
@@ -93,7 +120,7 @@ final class Parsed {
     }
     variants =
         Stream.concat(
-                Stream.of(new Variant(values, plan)), variants.stream().limit(MAX_VARIANTS - 1))
+                Stream.of(new Variant(inputs, plan)), variants.stream().limit(MAX_VARIANTS - 1))
             .toList();
     return plan;
   }

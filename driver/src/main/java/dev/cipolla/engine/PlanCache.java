@@ -25,12 +25,20 @@ final class PlanCache {
 
   final BoundedMap<String, Routed> routed = byText();
   final BoundedMap<String, Parsed> parsed = byText();
+
+  /** Statements on plain tables that a connection has planned for the variables that it holds. */
+  final BoundedMap<String, Parsed> parsedForVariables = byText();
+
   final BoundedMap<String, Described> plainTables = byText();
 
   /** Table names that the catalog was found not to have. */
   final BoundedMap<String, Boolean> unguarded = byText();
 
+  /** By database. */
+  final BoundedMap<String, ServerPrograms.Listing> programs = byText();
+
   private final Key key;
+  private final boolean protectsAnything;
   private volatile boolean retired;
   private volatile @Nullable Boolean serverAdds;
   private volatile @Nullable Boolean programsChangeSettings;
@@ -45,6 +53,7 @@ final class PlanCache {
 
   private PlanCache(Key key) {
     this.key = key;
+    this.protectsAnything = key.catalog().schema().protectsAnything();
   }
 
   /**
@@ -70,6 +79,10 @@ final class PlanCache {
 
   Catalog catalog() {
     return key.catalog();
+  }
+
+  boolean protectsAnything() {
+    return protectsAnything;
   }
 
   boolean locksMatchesOnly() {

@@ -1,6 +1,7 @@
 package dev.cipolla.engine;
 
 import dev.cipolla.catalog.TableName;
+import dev.cipolla.sql.SessionStatement;
 import dev.cipolla.sql.Shape;
 import java.util.List;
 import java.util.Set;
@@ -15,28 +16,36 @@ record Routed(
     int placeholders,
     Set<Effect> effects)
     implements Prepared {
-  /** {@code parsed} is set for {@link Route#PLANNED} alone. */
+
+  /**
+   * One statement.
+   *
+   * @param parsed set for {@link Route#PLANNED} alone
+   * @param tree set for a statement about the session, whatever its route
+   * @param variables the user variables that it reads or sets when it runs
+   */
   record Part(
       Shape shape,
       Route route,
       @Nullable Parsed parsed,
+      @Nullable SessionStatement tree,
       Set<Effect> effects,
-      List<TableName> tables) {
-    private static final Set<String> ROW_VERBS =
-        Set.of("SELECT", "INSERT", "REPLACE", "UPDATE", "DELETE");
-
-    Part(Shape shape, Route route, @Nullable Parsed parsed, Set<Effect> effects) {
-      this(shape, route, parsed, effects, TableName.in(shape));
+      List<TableName> tables,
+      Set<String> variables) {
+    Part via(Route other, @Nullable Parsed statement) {
+      return new Part(shape, other, statement, tree, effects, tables, variables);
     }
 
-    /** Such a statement cannot begin or end a transaction, not even through a trigger. */
+    boolean has(Effect effect) {
+      return effects.contains(effect);
+    }
+
     boolean readsOrWritesRows() {
-      return ROW_VERBS.contains(shape.verb());
+      return shape.kind().readsOrWritesRows();
     }
 
     boolean beginsWithoutSnapshot() {
-      return (shape.verb().equals("START") && shape.words().equals(Set.of("start", "transaction")))
-          || (shape.verb().equals("BEGIN") && shape.words().size() == 1);
+      return has(Effect.BEGINS) && shape.words().size() == (shape.tokens().at("START") ? 2 : 1);
     }
   }
 
@@ -44,24 +53,44 @@ record Routed(
     UNCHANGED,
     PLANNED,
     DEFINITION,
-    PROCEDURE
-  }
-
-  /** The same statements, for the engine to run even if the server gets them unchanged. */
-  Routed throughEngine() {
-    return new Routed(sql, cache, parts, false, placeholders, effects);
+    PROCEDURE,
+    SESSION
   }
 
   /** What a statement needs from the session, or does to it. */
   enum Effect {
     NAMES_TABLES,
+    /** It calls ROW_COUNT() or FOUND_ROWS(). */
     READS_COUNTERS,
+    /** It reads the warnings of the statement before it, or their number. */
+    READS_WARNINGS,
     /** It may change how SQL is read. */
     CHANGES_SETTINGS,
     /** It may change a setting that only plans depend on. */
     MAY_CHANGE_SETTINGS,
     CHANGES_TABLES,
-    MAKES_TEMPORARY
+    MAKES_TEMPORARY,
+    /** It is a query that sets user variables. */
+    SETS_VARIABLES,
+    /** It begins a transaction. */
+    BEGINS
+  }
+
+  /** Whether no statement names anything protected. The session may need the engine even so. */
+  boolean isPlain() {
+    if (!passesThrough) {
+      for (Part part : parts) {
+        if (part.route() != Route.UNCHANGED) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** The same statements, for the engine to run even if the server gets them unchanged. */
+  Routed throughEngine() {
+    return new Routed(sql, cache, parts, false, placeholders, effects);
   }
 
   @Override

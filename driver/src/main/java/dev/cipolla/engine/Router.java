@@ -1,7 +1,11 @@
 package dev.cipolla.engine;
 
-import dev.cipolla.catalog.Catalog;
+import dev.cipolla.catalog.TableName;
 import dev.cipolla.ddl.Definitions;
+import dev.cipolla.dialect.SystemView;
+import dev.cipolla.engine.Routed.Effect;
+import dev.cipolla.engine.Routed.Part;
+import dev.cipolla.engine.Routed.Route;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.plan.Schemas;
@@ -12,8 +16,13 @@ import dev.cipolla.sql.EmbeddedSql;
 import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.From;
 import dev.cipolla.sql.Query;
+import dev.cipolla.sql.SessionStatement;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Statement;
+import dev.cipolla.sql.StatementKind;
+import dev.cipolla.sql.Token;
+import dev.cipolla.sql.Tokens;
+import dev.cipolla.sql.VariableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -21,47 +30,30 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Decides where each statement goes. What names something protected and has no route is refused.
+ * Decides where each statement goes, by the catalog alone, so that all connections can share the
+ * outcome. What names something protected and has no route is refused.
  */
 record Router(PlanCache cache, Schemas schemas) {
-  private static final Set<String> PLANNED =
-      Set.of("SELECT", "INSERT", "REPLACE", "UPDATE", "DELETE");
-  private static final Set<String> DEFINING =
-      Set.of("CREATE", "ALTER", "RENAME", "TRUNCATE", "DROP");
-  private static final Set<String> DESCRIBING =
-      Set.of("SHOW", "DESCRIBE", "DESC", "ANALYZE", "OPTIMIZE", "CHECK");
-
-  /** These hold names alone, and never data. */
-  private static final Set<String> HARMLESS =
-      Set.of("GRANT", "REVOKE", "FLUSH", "SAVEPOINT", "ROLLBACK", "RELEASE", "COMMIT", "USE");
-
-  /** These can run a SET on the server. */
-  private static final Set<String> RUNNING =
-      Set.of("CALL", "EXECUTE", "DO", "IF", "CASE", "LOOP", "WHILE", "REPEAT", "FOR", "DECLARE");
-
-  private static final Pattern COUNTERS =
-      Pattern.compile("\\b(row_count|found_rows)\\s*\\(", Pattern.CASE_INSENSITIVE);
-
   Routed route(String sql, List<Shape> shapes, boolean allowsSeveral) throws SQLException {
-    List<Routed.Part> parts = new ArrayList<>();
-    Set<Routed.Effect> effects = EnumSet.noneOf(Routed.Effect.class);
+    List<Part> parts = new ArrayList<>();
+    Set<Effect> effects = EnumSet.noneOf(Effect.class);
     boolean unchanged = true;
     int placeholders = 0;
     for (Shape shape : shapes) {
       // After a change of mode, the server would read the rest of the string by other rules than
       // the driver did.
-      unchanged &= !effects.contains(Routed.Effect.CHANGES_SETTINGS);
-      Routed.Part part = part(shape);
-      if (part.route() == Routed.Route.UNCHANGED && Definitions.takes(shape, cache.catalog())) {
-        part = new Routed.Part(shape, Routed.Route.DEFINITION, null, part.effects());
+      unchanged &= !effects.contains(Effect.CHANGES_SETTINGS);
+      Part part = part(shape);
+      if (part.route() == Route.UNCHANGED && Definitions.takes(shape, cache.catalog())) {
+        part = part.via(Route.DEFINITION, null);
       }
       checkHints(part);
       parts.add(part);
       effects.addAll(part.effects());
-      unchanged &= part.route() == Routed.Route.UNCHANGED;
+      unchanged &= part.route() == Route.UNCHANGED;
       placeholders += shape.placeholders();
     }
     if (!unchanged && parts.size() > 1 && !allowsSeveral) {
@@ -71,77 +63,132 @@ record Router(PlanCache cache, Schemas schemas) {
     return new Routed(sql, cache, parts, unchanged, placeholders, effects);
   }
 
-  private Routed.Part part(Shape shape) throws SQLException {
-    String verb = shape.verb();
-    Parsed known = PLANNED.contains(verb) ? cache.parsed.get(shape.key()) : null;
+  private Part part(Shape shape) throws SQLException {
+    StatementKind kind = shape.kind();
+    Parsed known = kind.readsOrWritesRows() ? cache.parsed.get(shape.key()) : null;
     if (known != null) {
-      return new Routed.Part(
-          shape, Routed.Route.PLANNED, known, Set.of(Routed.Effect.NAMES_TABLES));
+      return new Part(
+          shape,
+          Route.PLANNED,
+          known,
+          null,
+          Set.of(Effect.NAMES_TABLES),
+          TableName.in(shape),
+          VariableName.in(shape.tokens()));
     }
-    checkAllowed(shape);
-    Set<Routed.Effect> effects = effects(shape);
+    Optional<String> guarded = shape.words().stream().filter(this::guards).findFirst();
+    SessionStatement tree = tree(shape, guarded.isPresent());
+    Part plain =
+        new Part(
+            shape,
+            Route.UNCHANGED,
+            null,
+            tree,
+            Effects.of(shape, tree),
+            TableName.in(shape),
+            Effects.runsExpressions(shape) ? VariableName.in(shape.tokens()) : Set.of());
+    if (tree != null && runsInDriver(tree, shape, guarded.isPresent())) {
+      return plain.via(Route.SESSION, null);
+    }
+    checkAllowed(shape, tree);
+    if (guarded.isEmpty()) {
+      boolean listsCatalog =
+          tree instanceof SessionStatement.Show show && show.subject().equals("TABLES");
+      return listsCatalog ? plain.via(Route.DEFINITION, null) : plain;
+    } else if (Procedures.isBlock(shape)) {
+      return plain.via(Route.PROCEDURE, null);
+    }
+    return kind.readsOrWritesRows() ? planned(plain) : guarded(plain, guarded.get());
+  }
 
-    Catalog catalog = cache.catalog();
-    Optional<String> guarded = shape.words().stream().filter(catalog::guards).findFirst();
-    boolean listsCatalog =
-        verb.equals("SHOW") && shape.words().contains("tables") && !shape.words().contains("open");
-    boolean namesOnly =
-        HARMLESS.contains(verb)
-            || (verb.equals("LOCK") && shape.syntax().has(Feature.LOCK_NAMES_ONLY));
-    if (guarded.isPresent()
-        && (namesOnly || DESCRIBING.contains(verb) || DEFINING.contains(verb))) {
+  /** What cannot be read is left to the server, unless it may hold something protected. */
+  private @Nullable SessionStatement tree(Shape shape, boolean guarded) throws SQLException {
+    try {
+      return shape.parseSessionStatement();
+    } catch (SQLException unreadable) {
+      if (guarded || (protectsAnything() && isDynamic(shape))) {
+        throw unreadable;
+      }
+      return null;
+    }
+  }
+
+  private boolean runsInDriver(SessionStatement tree, Shape shape, boolean guarded) {
+    if (tree instanceof SessionStatement.Assignments set) {
+      // A constant may meet a protected column later.
+      return protectsAnything()
+          && !set.ofUserVariables().isEmpty()
+          && (guarded
+              || shape.words().contains(SystemView.DATABASE)
+              || set.ofUserVariables().stream().anyMatch(one -> one.has(Token::isValue)));
+    } else if (tree instanceof SessionStatement.LockTables lock) {
+      return lock.locks().stream().anyMatch(one -> guards(one.table().name()));
+    } else if (tree instanceof SessionStatement.LoadData load) {
+      return guards(load.table().name()) || (guarded && shape.words().contains("select"));
+    } else if (tree instanceof SessionStatement.Do || tree instanceof SessionStatement.Explain) {
+      return guarded;
+    } else if (tree instanceof SessionStatement.Use) {
+      return !protectsAnything();
+    }
+    return !(tree instanceof SessionStatement.Show) && protectsAnything();
+  }
+
+  private Part planned(Part plain) throws SQLException {
+    Parsed parsed = new Parsed(plain.shape().parseTopLevel());
+    // The word may be a column or an alias that happens to have a protected table's name.
+    if (!readsProtected(parsed.mentions())) {
+      return plain;
+    }
+    for (From.Named table : parsed.mentions().tables()) {
+      if (Names.isCatalogTable(table.name())) {
+        throw Errors.refusal(
+            "a statement on its own table " + table.name(), "Use the cipolla commands.");
+      }
+    }
+    if (!plain.has(Effect.READS_COUNTERS) && !plain.has(Effect.READS_WARNINGS)) {
+      cache.parsed.put(plain.shape().key(), parsed);
+    }
+    return plain.via(Route.PLANNED, parsed);
+  }
+
+  /** A statement that is no query or write, and has the name of something protected. */
+  private Part guarded(Part plain, String name) throws SQLException {
+    Shape shape = plain.shape();
+    Tokens in = shape.tokens();
+    StatementKind kind = shape.kind();
+    if (kind == StatementKind.CONTROL
+        || plain.tree() instanceof SessionStatement.LockTables
+        || plain.tree() instanceof SessionStatement.LoadData
+        || (in.at("LOCK") && shape.syntax().has(Feature.LOCK_NAMES_ONLY))) {
       checkSubqueries(shape);
-    }
-    if ((guarded.isEmpty() && !listsCatalog) || namesOnly) {
-      return new Routed.Part(shape, Routed.Route.UNCHANGED, null, effects);
-    }
-    if (Procedures.isBlock(shape)) {
-      return new Routed.Part(shape, Routed.Route.PROCEDURE, null, effects);
-    }
-    if (PLANNED.contains(verb)) {
-      Parsed parsed = new Parsed(shape.parse());
-      // The word may be a column or an alias that happens to have a protected table's name.
-      if (!readsProtected(parsed.mentions())) {
-        return new Routed.Part(shape, Routed.Route.UNCHANGED, null, effects);
-      }
-      checkNoCatalogTable(parsed);
-      if (effects.contains(Routed.Effect.READS_COUNTERS)) {
-        // Planning may itself send statements, which reset the counters.
-        throw Errors.refusal(
-            "ROW_COUNT() and FOUND_ROWS() in a statement on a protected table",
-            "Pass JDBC's update count as a parameter.");
-      }
-      if (Diagnostics.areAskedBy(shape)) {
-        throw Errors.refusal(
-            "@@warning_count and @@error_count in a statement on a protected table",
-            "Read them in a query of their own.");
-      }
-      cache.parsed.put(shape.key(), parsed);
-      return new Routed.Part(
-          shape, Routed.Route.PLANNED, parsed, Set.of(Routed.Effect.NAMES_TABLES));
-    }
-    if (DEFINING.contains(verb)
-        || DESCRIBING.contains(verb)
-        || (verb.equals("COMMENT") && shape.syntax().has(Feature.COMMENT_STATEMENT))) {
-      return new Routed.Part(shape, Routed.Route.DEFINITION, null, effects);
-    }
-    if (verb.equals("CALL") && shape.tableNames().stream().anyMatch(catalog::guards)) {
-      return new Routed.Part(shape, Routed.Route.PROCEDURE, null, effects);
+      return plain;
+    } else if (kind == StatementKind.DEFINITION
+        || kind == StatementKind.TRUNCATE
+        || (kind == StatementKind.DESCRIPTION
+            && (!in.at("EXPLAIN") || shape.syntax().has(Feature.SESSION_STATEMENTS)))) {
+      checkSubqueries(shape);
+      return plain.via(Route.DEFINITION, null);
+    } else if (in.at("COMMENT") && shape.syntax().has(Feature.COMMENT_STATEMENT)) {
+      return plain.via(Route.DEFINITION, null);
+    } else if (shape.verb().equals("CALL") && shape.tableNames().stream().anyMatch(this::guards)) {
+      return plain.via(Route.PROCEDURE, null);
+    } else if (kind == StatementKind.OTHER && !in.peek().isKeyword()) {
+      throw in.unexpected("a statement");
     }
     throw Errors.refusal(
-        (verb.isEmpty() ? "this statement" : verb) + " with the protected " + guarded.orElseThrow(),
-        verb.equals("EXPLAIN")
+        (shape.verb().isEmpty() ? "this statement" : shape.verb()) + " with the protected " + name,
+        in.at("EXPLAIN")
             ? "Use 'cipolla explain'."
             : "Use SELECT, INSERT, UPDATE or DELETE; docs/limits.md lists what is refused.");
   }
 
   /** A view keeps no hints, but a procedure's statements and a new table's query follow theirs. */
-  private void checkHints(Routed.Part part) throws SQLException {
+  private void checkHints(Part part) throws SQLException {
     Shape shape = part.shape();
-    if (part.route() == Routed.Route.DEFINITION
+    if (part.route() == Route.DEFINITION
         && schemas.dialect().sessions().followsHints()
         && !Hints.of(shape).comments().isEmpty()
-        && shape.words().stream().anyMatch(cache.catalog()::guards)
+        && shape.words().stream().anyMatch(this::guards)
         && (shape.words().contains("procedure") || shape.words().contains("table"))) {
       throw Errors.refusal(
           "the hint SET_VAR inside a definition that names a protected table",
@@ -149,9 +196,16 @@ record Router(PlanCache cache, Schemas schemas) {
     }
   }
 
+  private boolean guards(String name) {
+    return cache.catalog().guards(name.toLowerCase(Locale.ROOT));
+  }
+
+  private boolean protectsAnything() {
+    return cache.protectsAnything();
+  }
+
   private boolean readsProtected(Mentions mentions) {
-    return mentions.tables().stream()
-        .anyMatch(table -> cache.catalog().guards(table.name().toLowerCase(Locale.ROOT)));
+    return mentions.tables().stream().anyMatch(table -> guards(table.name()));
   }
 
   /** These statements may reach the server as they were written. */
@@ -165,68 +219,31 @@ record Router(PlanCache cache, Schemas schemas) {
     }
   }
 
-  private static void checkNoCatalogTable(Parsed parsed) throws SQLException {
-    for (From.Named table : parsed.mentions().tables()) {
-      if (Names.isCatalogTable(table.name())) {
-        throw Errors.refusal(
-            "a statement on its own table " + table.name(), "Use the cipolla commands.");
-      }
-    }
+  private static boolean isDynamic(Shape shape) {
+    return shape.tokens().at("PREPARE")
+        || Procedures.isDynamicBlock(shape)
+        || (!shape.kind().readsOrWritesRows()
+            && shape.kind() != StatementKind.DEFINITION
+            && EmbeddedSql.isDynamic(shape));
   }
 
-  private void checkAllowed(Shape shape) throws SQLException {
-    String verb = shape.verb();
-    if (verb.equals("PREPARE")
-        || Procedures.isDynamicBlock(shape)
-        || (!PLANNED.contains(verb) && !DEFINING.contains(verb) && EmbeddedSql.isDynamic(shape))) {
+  private void checkAllowed(Shape shape, @Nullable SessionStatement tree) throws SQLException {
+    if (protectsAnything() && isDynamic(shape)) {
       throw Errors.refusal(
-          "SQL inside a string (" + verb + "), in which it cannot see protected tables",
+          "SQL inside a string (" + shape.verb() + "), in which it cannot see protected tables",
           "Use a JDBC PreparedStatement.");
     }
+    Tokens in = shape.tokens();
     boolean switches =
-        verb.equals("USE")
-            || (verb.equals("SET") && shape.text().matches("(?is)\\s*SET\\s+SCHEMA\\b.*"))
-            || (verb.equals("ALTER") && shape.words().contains("current_schema"));
-    if (switches && !shape.words().contains(schemas.database().toLowerCase(Locale.ROOT))) {
-      throw Errors.refusal(
-          "a switch to another database, which has a catalog of its own",
-          "Open a connection to that database.");
+        in.at("USE")
+            || in.at("SET", "SCHEMA")
+            || (in.at("ALTER") && shape.words().contains("current_schema"));
+    boolean stays =
+        tree instanceof SessionStatement.Use use
+            ? use.database().equalsIgnoreCase(schemas.database())
+            : !switches || shape.words().contains(schemas.database().toLowerCase(Locale.ROOT));
+    if (!stays) {
+      throw Whereabouts.refusal();
     }
-  }
-
-  private static Set<Routed.Effect> effects(Shape shape) {
-    Set<Routed.Effect> effects = EnumSet.noneOf(Routed.Effect.class);
-    String verb = shape.verb();
-    if ((shape.words().contains("row_count") || shape.words().contains("found_rows"))
-        && COUNTERS.matcher(shape.text()).find()) {
-      effects.add(Routed.Effect.READS_COUNTERS);
-    } else if (!shape.tableNames().isEmpty()) {
-      effects.add(Routed.Effect.NAMES_TABLES);
-    }
-
-    if (maySetVariables(shape)) {
-      boolean readsOtherwise =
-          (verb.equals("SET") && shape.syntax().has(Feature.SET_CHANGES_SYNTAX))
-              || shape.text().toLowerCase(Locale.ROOT).contains("sql_mode");
-      effects.add(
-          readsOtherwise ? Routed.Effect.CHANGES_SETTINGS : Routed.Effect.MAY_CHANGE_SETTINGS);
-    }
-    if (DEFINING.contains(verb) && !verb.equals("TRUNCATE")) {
-      effects.add(
-          shape.words().contains("temporary")
-              ? Routed.Effect.MAKES_TEMPORARY
-              : Routed.Effect.CHANGES_TABLES);
-    }
-    return effects;
-  }
-
-  private static boolean maySetVariables(Shape shape) {
-    return switch (shape.verb()) {
-      // Without a further word, it gives constants to user variables.
-      case "SET" -> shape.words().size() > 1 || shape.text().contains("@@");
-      case "BEGIN" -> shape.words().contains("end");
-      case "ALTER" -> shape.words().contains("session");
-      default -> RUNNING.contains(shape.verb());
-    };
   }
 }

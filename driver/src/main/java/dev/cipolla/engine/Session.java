@@ -3,6 +3,7 @@ package dev.cipolla.engine;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.change.Repair;
 import dev.cipolla.dialect.Dialect;
+import dev.cipolla.eval.Context;
 import dev.cipolla.exec.Client;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Limits;
@@ -67,23 +68,26 @@ public interface Session extends Runner, AutoCloseable {
   /** Routes SQL. Cheap for text that any connection has seen. */
   Prepared prepare(String sql) throws SQLException;
 
-  /**
-   * False once the catalog or the session's mode has changed: prepare the text again. Call it
-   * before each execution.
-   */
-  boolean isCurrent(Prepared prepared) throws SQLException;
+  /** Has the wrapped driver prepare a statement. */
+  @FunctionalInterface
+  interface Opener {
+    void open(Prepared prepared) throws SQLException;
+  }
+
+  /** As {@link #prepare}, and calls the opener if the SQL passes through. */
+  Prepared prepare(String sql, Opener opener) throws SQLException;
 
   /**
-   * Call after running a statement that passes through: it may have changed session settings or
-   * plain tables.
+   * Runs a statement by the route that is right now, and again if the catalog has changed under it.
    */
-  void passedThrough(Prepared prepared);
+  <T> T submit(Prepared prepared, Submission<T> submission) throws SQLException;
 
-  /**
-   * Call when a statement that passes through has failed. True if the catalog had changed
-   * meanwhile, so that the statement should be prepared and run again.
-   */
-  boolean recover(SQLException error) throws SQLException;
+  /** Has {@code send} pass a batch on, if it only writes plain tables. Otherwise it gives null. */
+  <T> @Nullable T submitPlainWrites(List<String> statements, Context.Loader<T> send)
+      throws SQLException;
+
+  /** Does the work that switches to a database, unless that would mix up two catalogs. */
+  void switchTo(String database, Context.Loader<?> work) throws SQLException;
 
   /**
    * Runs a statement that does not pass through. A CALL puts its OUT values into {@code

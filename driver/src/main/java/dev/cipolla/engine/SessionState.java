@@ -12,20 +12,25 @@ import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.exec.Host;
 import dev.cipolla.exec.Limits;
+import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.exec.Server;
 import dev.cipolla.exec.Transactions;
 import dev.cipolla.plan.CorrectedView;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.Schemas;
+import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.routine.ServerProcedures;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.From;
+import dev.cipolla.sql.SessionStatement;
 import dev.cipolla.value.Collation;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -42,6 +47,12 @@ final class SessionState implements Host {
   private final Session.Options options;
   private final Server server;
   final Diagnostics diagnostics;
+  final Counters counters;
+  final TableLocks locks = new TableLocks(this);
+  final NamedStatements namedStatements = new NamedStatements();
+  final Whereabouts whereabouts = new Whereabouts(this);
+  private final HeldVariables variables = new HeldVariables(this);
+  private final SessionMark mark;
   private final Transactions transactions;
   private final ServerProcedures serverProcedures = new ServerProcedures();
   private final SystemViews systemViews = new SystemViews();
@@ -65,6 +76,8 @@ final class SessionState implements Host {
     this.options = options;
     this.server = new Server(raw, dialect, options.client());
     this.diagnostics = new Diagnostics(raw, dialect.sessions(), options.client());
+    this.counters = new Counters(raw);
+    this.mark = new SessionMark(raw);
     this.transactions = new Transactions(raw, dialect);
     this.isolation = new Isolation(options.client());
   }
@@ -116,7 +129,8 @@ final class SessionState implements Host {
                   environment(),
                   options.countsChangedRows(),
                   locksMatchesOnly(),
-                  !hasTemporaryTables));
+                  !hasTemporaryTables && !locks.areHeld()),
+              List.of());
     }
     return view;
   }
@@ -124,7 +138,7 @@ final class SessionState implements Host {
   /** The session under a catalog that is stored nowhere. */
   View imagine(Catalog catalog) throws SQLException {
     return new View(
-        PlanCache.of(catalog, environment(), options.countsChangedRows(), false, false));
+        PlanCache.of(catalog, environment(), options.countsChangedRows(), false, false), List.of());
   }
 
   /** Refuses to pass on the CALL of a procedure that builds its statements from strings. */
@@ -149,6 +163,15 @@ final class SessionState implements Host {
       transactions.mayHaveChanged();
     }
     forgetIsolationIf(isolation.after(part));
+    if (part.route() == Routed.Route.UNCHANGED && !part.readsOrWritesRows()) {
+      if (effects.contains(Routed.Effect.BEGINS)
+          || part.tree() instanceof SessionStatement.LockTables
+          || part.shape().tokens().at("UNLOCK")) {
+        locks.release();
+      } else if (part.tree() instanceof SessionStatement.Use) {
+        whereabouts.noteReturn();
+      }
+    }
     if (effects.contains(Routed.Effect.CHANGES_TABLES) && view != null) {
       serverProcedures.forget();
       view.cache.retire();
@@ -171,7 +194,49 @@ final class SessionState implements Host {
     programsMayHaveRun = true;
   }
 
+  void settingsMayHaveChanged() {
+    settingsMayDiffer = true;
+  }
+
+  void forgetView() {
+    view = null;
+  }
+
+  /** Call after the engine has run a statement, which may have left something with the driver. */
+  void markSession() throws SQLException {
+    if (holdsAnything() && !mark.isSet()) {
+      diagnostics.saveFromProbe();
+      mark.set();
+    }
+  }
+
+  private boolean holdsAnything() {
+    return !variables.isEmpty() || !namedStatements.isEmpty() || locks.areHeld();
+  }
+
+  boolean isTemporary(String table) {
+    return false;
+  }
+
+  Connection raw() {
+    return raw;
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
+  CatalogStore store() {
+    return store;
+  }
+
+  @Override
+  public HeldVariables variables() {
+    return variables;
+  }
+
   void transactionChanged(boolean newIsolation) {
+    counters.counted(Result.Count.NONE);
     forgetIsolationIf(newIsolation ? isolation.mayHaveEnded() : isolation.ended());
     forgetIsolationIf(newIsolation);
   }
@@ -230,7 +295,23 @@ final class SessionState implements Host {
       forgetSettings();
       transactions.mayHaveChanged();
       server.forgetStatements();
+      if (!holdsAnything()) {
+        mark.forget();
+      } else if (!isSameSession()) {
+        variables.clear();
+        namedStatements.clear();
+        locks.release();
+        counters.reset();
+      }
     }
+  }
+
+  private boolean isSameSession() throws SQLException {
+    // Until the server has answered, the doubt stays.
+    sessionIsNew = true;
+    boolean same = mark.isStillThere();
+    sessionIsNew = false;
+    return same;
   }
 
   @Override
@@ -281,8 +362,29 @@ final class SessionState implements Host {
     final PlanCache cache;
     private @Nullable Semantics semantics;
 
-    private View(PlanCache cache) {
+    private final List<From.Named> aliased;
+
+    private View(PlanCache cache, List<From.Named> aliased) {
       this.cache = cache;
+      this.aliased = aliased;
+    }
+
+    /** For plans that people read, in which tables have the names that the statement gives them. */
+    View withAliasesOf(Mentions mentions) {
+      return new View(cache, mentions.tables());
+    }
+
+    @Override
+    public @Nullable String alias(@Nullable String inDatabase, String table, int use) {
+      if (aliased.isEmpty() || locks.areHeld()) {
+        return locks.alias(inDatabase, table, use);
+      }
+      return aliased.stream()
+          .filter(named -> named.name().equalsIgnoreCase(table))
+          .skip(use)
+          .findFirst()
+          .map(named -> dialect.quote(named.exposedName()))
+          .orElse(null);
     }
 
     /**
@@ -367,7 +469,7 @@ final class SessionState implements Host {
     @Override
     public Optional<CorrectedView> correctedView(@Nullable String inDatabase, String name)
         throws SQLException {
-      Runner runner = EngineSession.of(raw, dialect, store, options, SessionState.this, this);
+      Runner runner = EngineSession.of(options, SessionState.this, this);
       return systemViews.find(runner, catalog(), inDatabase, name);
     }
 

@@ -33,6 +33,11 @@ record TranslatedRows(Cursor rows, Dialect dialect) implements Cursor {
   }
 
   @Override
+  public long total() {
+    return rows.total();
+  }
+
+  @Override
   public void close() throws SQLException {
     rows.close();
   }

@@ -6,6 +6,7 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.value.Value;
+import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -21,16 +22,26 @@ final class Unchanged {
 
   static List<Result> run(String sql, List<Value> parameters, Runner runner, Control control)
       throws SQLException {
+    return run(sql, parameters, false, runner, control);
+  }
+
+  static List<Result> run(
+      String sql, List<Value> parameters, boolean generatesKeys, Runner runner, Control control)
+      throws SQLException {
     Connection raw = runner.raw();
+    int keys =
+        generatesKeys
+            ? java.sql.Statement.RETURN_GENERATED_KEYS
+            : java.sql.Statement.NO_GENERATED_KEYS;
     try (java.sql.Statement statement =
-        parameters.isEmpty() ? raw.createStatement() : raw.prepareStatement(sql)) {
+        parameters.isEmpty() ? raw.createStatement() : raw.prepareStatement(sql, keys)) {
       control.running(statement);
       if (control.maxRows() > 0) {
         statement.setLargeMaxRows(control.maxRows());
       }
       boolean hasRows;
       if (parameters.isEmpty()) {
-        hasRows = statement.execute(sql);
+        hasRows = statement.execute(sql, keys);
       } else {
         for (int i = 0; i < parameters.size(); i++) {
           runner.dialect().bind((PreparedStatement) statement, i + 1, parameters.get(i).content());
@@ -44,7 +55,8 @@ final class Unchanged {
         results.add(
             hasRows
                 ? rows(statement.getResultSet(), runner.dialect())
-                : new Result.Count(statement.getLargeUpdateCount(), List.of()));
+                : new Result.Count(
+                    statement.getLargeUpdateCount(), generatesKeys ? keys(statement) : List.of()));
       }
       return results.isEmpty() ? List.of(Result.Count.NONE) : results;
     } finally {
@@ -73,5 +85,15 @@ final class Unchanged {
       all.add(row);
     }
     return new Result.Rows(columns, new dev.cipolla.exec.Rows(all));
+  }
+
+  private static List<BigInteger> keys(java.sql.Statement statement) throws SQLException {
+    List<BigInteger> keys = new ArrayList<>();
+    try (ResultSet rows = statement.getGeneratedKeys()) {
+      while (rows.next()) {
+        keys.add(rows.getBigDecimal(1).toBigInteger());
+      }
+    }
+    return keys;
   }
 }

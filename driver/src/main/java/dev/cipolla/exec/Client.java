@@ -1,5 +1,7 @@
 package dev.cipolla.exec;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,11 @@ public interface Client {
   /** False if it is sure that the server has not begun a transaction yet. */
   default boolean mayBeInTransaction() throws SQLException {
     return true;
+  }
+
+  /** Whether the wrapped driver sends a query of its own before each write. */
+  default boolean queriesBeforeWrites() throws SQLException {
+    return false;
   }
 
   /** The most bytes that one statement may have. */
@@ -41,6 +48,13 @@ public interface Client {
    * Ends a stream that a timeout or an error has left open, and that would block the connection.
    */
   default void endStream() throws SQLException {}
+
+  /**
+   * The file of a LOAD DATA LOCAL, or null if the connection's options allow none or not this one.
+   */
+  default @Nullable InputStream openLocalFile(String name) throws SQLException, IOException {
+    return null;
+  }
 
   /** Whether the server's session may have been replaced or reset since {@link #noteSession}. */
   default boolean sessionMayBeNew() throws SQLException {

@@ -10,6 +10,11 @@ import java.sql.SQLException;
 public interface Cursor extends Row, AutoCloseable {
   boolean next() throws SQLException;
 
+  /** How many rows it has in all, or -1 if only reading them would tell. */
+  default long total() {
+    return -1;
+  }
+
   @Override
   void close() throws SQLException;
 }

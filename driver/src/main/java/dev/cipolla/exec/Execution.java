@@ -9,6 +9,7 @@ import dev.cipolla.plan.RowSource;
 import dev.cipolla.plan.Run;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Step;
+import dev.cipolla.plan.UserVariables;
 import dev.cipolla.plan.Write;
 import dev.cipolla.value.Value;
 import java.math.BigDecimal;
@@ -288,5 +289,10 @@ final class Execution implements Run {
   /** Whether an error that IGNORE covers is only a warning. */
   boolean ignoresErrors() {
     return plan.action() instanceof Write write && write.ignoresErrors();
+  }
+
+  @Override
+  public UserVariables variables() {
+    return host.variables();
   }
 }

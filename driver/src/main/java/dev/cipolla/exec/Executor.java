@@ -1,6 +1,7 @@
 package dev.cipolla.exec;
 
 import dev.cipolla.eval.Context;
+import dev.cipolla.plan.Fetch;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.plan.RowSource;
@@ -8,6 +9,7 @@ import dev.cipolla.plan.Write;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -129,6 +131,42 @@ public final class Executor {
       command = command(direct, execution);
     }
     return command != null && host.server().fits(command.size()) ? command : null;
+  }
+
+  /** The statement by which a plan finds its rows on the server, for EXPLAIN. It is not run. */
+  public static Command firstStatement(Plan plan, List<Value> values, Host host, Control control)
+      throws SQLException {
+    Execution execution = new Execution(plan, values, host, control);
+    execution.start();
+    Plan.Action action = plan.action();
+    Command command = action instanceof Write.Direct direct ? command(direct, execution) : null;
+    if (command != null) {
+      return command;
+    }
+    RowSource source;
+    if (action instanceof Write.Insert insert) {
+      Write.PerRowSql first = insert.rows().get(0);
+      source = first.feed().source();
+      if (source.fetch() == null) {
+
+        return new Command(
+            insert.head() + " VALUES (" + first.sql().text() + ")",
+            Collections.nCopies(first.sql().bindings().size(), null),
+            false);
+      }
+    } else if (action instanceof Plan.Select select) {
+      source = select.rows();
+    } else {
+      Write.Computed computed =
+          action instanceof Write.Direct direct ? direct.fallback() : (Write.Computed) action;
+      source = Objects.requireNonNull(computed).feed().source();
+    }
+    Fetch fetch = source.fetch();
+    if (fetch == null) {
+      return new Command("SELECT 1", List.of(), false);
+    }
+    List<@Nullable Object> bound = execution.bind(fetch.sql());
+    return new Command(fetch.sql().expand(bound), bound, false);
   }
 
   /** Null if a value is bad, which is an error only where a row would get it. */

@@ -1,5 +1,6 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.plan.UserVariables;
 import java.sql.SQLException;
 import java.time.ZoneId;
 
@@ -18,4 +19,6 @@ public interface Host {
   boolean countsChangedRows();
 
   Limits limits();
+
+  UserVariables variables();
 }

@@ -19,8 +19,16 @@ public final class Rows implements Cursor {
   private final Iterator<@Nullable Object[]> rest;
   private @Nullable Object[] current = NONE;
 
+  private final int size;
+
   public Rows(List<@Nullable Object[]> rows) {
     rest = rows.iterator();
+    size = rows.size();
+  }
+
+  @Override
+  public long total() {
+    return size;
   }
 
   static Rows single() {

@@ -7,6 +7,7 @@ import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.plan.UserVariables;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.value.Value;
 import java.sql.Connection;
@@ -22,6 +23,9 @@ public interface Runner {
   Dialect dialect();
 
   CatalogStore store();
+
+  /** Statements that this runner plans read them without further ado. */
+  UserVariables variables();
 
   Environment environment() throws SQLException;
 

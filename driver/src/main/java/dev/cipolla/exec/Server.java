@@ -79,6 +79,21 @@ public final class Server implements AutoCloseable {
     forgetStatements();
   }
 
+  /** Passes on the server's warnings, which takes a round trip if there are any. */
+  public void forwardWarnings(Control control) throws SQLException {
+    if (client.hasWarnings()) {
+      control.askedForWarnings();
+      for (SessionDialect.Condition condition : dialect.sessions().conditions(raw)) {
+        // A message may show a key's ciphertext.
+        String state = condition.code() == DUPLICATE_KEY ? "23000" : "HY000";
+        SQLException shown =
+            dialect.translate(new SQLException(condition.message(), state, condition.code()));
+        control.warn(
+            condition.level(), new SQLWarning(shown.getMessage(), state, condition.code()));
+      }
+    }
+  }
+
   /** Closes the kept statements, which a new session on the server does not know. */
   public void forgetStatements() throws SQLException {
     for (PreparedStatement statement : idle.values()) {
@@ -150,19 +165,8 @@ public final class Server implements AutoCloseable {
       return keys;
     }
 
-    /** Passes on the server's warnings, which takes a round trip if there are any. */
     void forwardWarnings() throws SQLException {
-      if (client.hasWarnings()) {
-        control.askedForWarnings();
-        for (SessionDialect.Condition condition : dialect.sessions().conditions(raw)) {
-          // A message may show a key's ciphertext.
-          String state = condition.code() == DUPLICATE_KEY ? "23000" : "HY000";
-          SQLException shown =
-              dialect.translate(new SQLException(condition.message(), state, condition.code()));
-          control.warn(
-              condition.level(), new SQLWarning(shown.getMessage(), state, condition.code()));
-        }
-      }
+      Server.this.forwardWarnings(control);
     }
 
     @Override

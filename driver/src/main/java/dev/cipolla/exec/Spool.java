@@ -172,6 +172,11 @@ final class Spool implements AutoCloseable {
     }
 
     @Override
+    public long total() {
+      return count;
+    }
+
+    @Override
     public boolean next() throws SQLException {
       while (!current.next()) {
         if (block > blockLengths.size()) {

@@ -54,7 +54,7 @@ public final class Transactions {
     return justBegun || !client.mayBeInTransaction();
   }
 
-  <T> T atomically(Context.Loader<T> work) throws SQLException {
+  public <T> T atomically(Context.Loader<T> work) throws SQLException {
     return atomicallyOnceBegun(
         () -> {
           begin();

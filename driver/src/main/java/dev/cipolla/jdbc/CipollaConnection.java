@@ -11,6 +11,7 @@ import dev.cipolla.exec.Limits;
 import dev.cipolla.keys.KeySource;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.policy.Policy;
+import dev.cipolla.sql.Feature;
 import dev.cipolla.value.Value;
 import java.sql.CallableStatement;
 import java.sql.Connection;
@@ -203,19 +204,28 @@ final class CipollaConnection extends ForwardingConnection {
   }
 
   Prepared prepare(@Nullable String sql) throws SQLException {
+    return prepare(sql, unused -> {});
+  }
+
+  /** The opener is called if the SQL passes through. */
+  Prepared prepare(@Nullable String sql, Session.Opener opener) throws SQLException {
     checkOpen();
     if (sql == null) {
       throw Misuse.argument("Can not issue NULL query.");
     }
     enter();
     try {
-      Prepared prepared = session.prepare(sql);
-      if (recorder != null) {
-        recorder.record(sql, session.environment().syntax());
-      }
+      Prepared prepared = session.prepare(sql, opener);
+      record(sql);
       return prepared;
     } finally {
       leave();
+    }
+  }
+
+  void record(String sql) throws SQLException {
+    if (recorder != null) {
+      recorder.record(sql, session.environment().syntax());
     }
   }
 
@@ -236,21 +246,6 @@ final class CipollaConnection extends ForwardingConnection {
     lock.lock();
     try {
       return session.store().refresh(raw);
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /** True if a statement that passed through failed because the catalog had changed. */
-  boolean recover(SQLException error) {
-    lock.lock();
-    try {
-      return session.recover(error);
-    } catch (SQLException also) {
-      if (also != error) {
-        error.addSuppressed(also);
-      }
-      return false;
     } finally {
       lock.unlock();
     }
@@ -363,8 +358,21 @@ final class CipollaConnection extends ForwardingConnection {
 
   @Override
   public void setCatalog(String catalog) throws SQLException {
-    checkStays(raw.getCatalog(), catalog);
-    raw.setCatalog(catalog);
+    if (catalog == null
+        || raw.getCatalog() == null
+        || !session.dialect().syntax().has(Feature.SESSION_STATEMENTS)) {
+      checkStays(raw.getCatalog(), catalog);
+      raw.setCatalog(catalog);
+      return;
+    }
+    transactionCall(
+        () ->
+            session.switchTo(
+                catalog,
+                () -> {
+                  raw.setCatalog(catalog);
+                  return catalog;
+                }));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.cipolla.jdbc;
 
 import dev.cipolla.engine.Prepared;
+import dev.cipolla.engine.Submission;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Result;
 import dev.cipolla.plan.ResultColumn;
@@ -50,21 +51,8 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
     this.keys = keys;
     this.preparer = preparer;
     this.sql = sql;
-    prepared = connection.prepare(sql);
+    prepared = connection.prepare(sql, unused -> openPassage());
     values = new Value[prepared.placeholders()];
-    if (prepared.passesThrough()) {
-      try {
-        openPassage();
-      } catch (SQLException e) {
-        if (!connection.recover(e)) {
-          throw e;
-        }
-        prepared = connection.prepare(sql);
-        if (prepared.passesThrough()) {
-          openPassage();
-        }
-      }
-    }
   }
 
   final Prepared prepared() {
@@ -72,16 +60,16 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
   }
 
   @Override
-  final Prepared route(String text) throws SQLException {
+  final Prepared known(String text) throws SQLException {
+    return adHoc ? super.known(text) : prepared;
+  }
+
+  @Override
+  final void follow(Prepared next) throws SQLException {
     if (adHoc) {
-      return super.route(text);
+      return;
     }
-    if (connection.session().isCurrent(prepared)) {
-      return prepared;
-    }
-    Prepared next = connection.prepare(text);
-    boolean turns =
-        next.passesThrough() != prepared.passesThrough() || !next.sql().equals(prepared.sql());
+    boolean turns = next.passesThrough() != prepared.passesThrough();
     prepared = next;
     if (turns && next.passesThrough()) {
       PreparedStatement statement = openPassage();
@@ -94,7 +82,6 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
       raw = null;
       adopt(null);
     }
-    return next;
   }
 
   @Override
@@ -253,16 +240,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
     connection.enter();
     try {
       reset();
-      if (route(own()).passesThrough()) {
-        try {
-          return pass(prepared, (on, text) -> on.executeLargeBatch());
-        } catch (SQLException e) {
-          if (!connection.recover(e) || !didNothing(e) || route(own()).passesThrough()) {
-            throw e;
-          }
-        }
-      }
-      return manageBatch();
+      return connection.session().submit(known(own()), new BatchExecution());
     } finally {
       batch = List.of();
       connection.leave();
@@ -297,6 +275,30 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
   @Override
   public String toString() {
     return getClass().getName() + ": " + sql;
+  }
+
+  /** One call of executeBatch. */
+  private final class BatchExecution implements Submission<long[]> {
+    @Override
+    public void routed(Prepared next) throws SQLException {
+      follow(next);
+    }
+
+    @Override
+    public long[] pass(Prepared next) throws SQLException {
+      return passage().executeLargeBatch();
+    }
+
+    @Override
+    public long[] manage(Prepared next) throws SQLException {
+      return manageBatch();
+    }
+
+    /** The wrapped driver has forgotten the batch. */
+    @Override
+    public boolean mayRepeat(SQLException error, Prepared next) {
+      return !next.passesThrough() && didNothing(error);
+    }
   }
 
   private long[] manageBatch() throws SQLException {
@@ -335,7 +337,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
   }
 
   private PreparedStatement openPassage() throws SQLException {
-    PreparedStatement statement = preparer.prepare(connection.raw, prepared.sql());
+    PreparedStatement statement = preparer.prepare(connection.raw, sql);
     raw = statement;
     adopt(statement);
     return statement;

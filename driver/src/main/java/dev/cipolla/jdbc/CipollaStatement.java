@@ -24,9 +24,8 @@ class CipollaStatement extends RoutingStatement {
   }
 
   @Override
-  Prepared route(String sql) throws SQLException {
-    Prepared prepared = connection.prepare(sql);
-    return connection.session().isCurrent(prepared) ? prepared : connection.prepare(sql);
+  Prepared known(String sql) throws SQLException {
+    return connection.prepare(sql);
   }
 
   @Override
@@ -163,43 +162,21 @@ class CipollaStatement extends RoutingStatement {
     connection.enter();
     try {
       reset();
-      List<Prepared> plain = plainWrites(statements);
-      return plain.isEmpty() ? runEach(statements) : passBatch(plain);
+      long[] counts =
+          connection.session().submitPlainWrites(statements, () -> passBatch(statements));
+      return counts != null ? counts : runEach(statements);
     } finally {
       connection.leave();
     }
   }
 
-  /** The routed batch if it only writes plain tables, and so cannot change its own routing. */
-  private List<Prepared> plainWrites(List<String> statements) {
-    List<Prepared> routed = new ArrayList<>();
-    try {
-      for (String sql : statements) {
-        Prepared prepared = route(sql);
-        if (!prepared.passesThrough() || !WRITES.contains(prepared.verb())) {
-          return List.of();
-        }
-        routed.add(prepared);
-      }
-      return routed;
-    } catch (SQLException failsInItsTurn) {
-      return List.of();
-    }
-  }
-
-  private long[] passBatch(List<Prepared> statements) throws SQLException {
+  private long[] passBatch(List<String> statements) throws SQLException {
     Statement raw = passage();
-    try {
-      for (Prepared prepared : statements) {
-        raw.addBatch(prepared.sql());
-      }
-      return raw.executeLargeBatch();
-    } catch (SQLException e) {
-      connection.recover(e);
-      throw e;
-    } finally {
-      statements.forEach(connection.session()::passedThrough);
+    for (String sql : statements) {
+      connection.record(sql);
+      raw.addBatch(sql);
     }
+    return raw.executeLargeBatch();
   }
 
   private long[] runEach(List<String> statements) throws SQLException {

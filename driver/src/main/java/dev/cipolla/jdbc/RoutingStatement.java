@@ -1,11 +1,11 @@
 package dev.cipolla.jdbc;
 
 import dev.cipolla.engine.Prepared;
+import dev.cipolla.engine.Submission;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.plan.ResultColumn;
-import dev.cipolla.schema.Names;
 import dev.cipolla.value.Value;
 import java.math.BigInteger;
 import java.sql.ResultSet;
@@ -44,8 +44,11 @@ abstract class RoutingStatement extends AbstractStatement {
     super(connection, options);
   }
 
-  /** Routes the SQL for the current catalog. */
-  abstract Prepared route(String sql) throws SQLException;
+  /** The SQL as it was last routed. */
+  abstract Prepared known(String sql) throws SQLException;
+
+  /** Tells the route that an execution takes. */
+  void follow(Prepared prepared) throws SQLException {}
 
   /** The wrapped driver's statement, for SQL that passes through. */
   abstract Statement passage() throws SQLException;
@@ -76,35 +79,53 @@ abstract class RoutingStatement extends AbstractStatement {
     connection.enter();
     try {
       reset();
-      Prepared prepared = route(sql);
-      if (prepared.passesThrough() && prepared.verb().equals("CALL")) {
-        // Another process may just have replaced the procedure by one that takes protected values.
-        connection.freshCatalog();
-        prepared = route(sql);
-      }
-      if (prepared.passesThrough()) {
-        try {
-          T answer = pass(prepared, call);
-          if (!showsCiphertext(prepared)) {
-            return answer;
-          }
-          closeResults();
-          connection.freshCatalog();
-          if (route(sql).passesThrough() || !isOneStep(prepared)) {
-            throw Errors.refusal(
-                "a result that shows the stored form of a protected table",
-                "Connect to that table's database, and query the table by its own name.");
-          }
-        } catch (SQLException e) {
-          if (!connection.recover(e) || !canRepeat() || !isOneStep(prepared)) {
-            throw e;
-          }
-        }
-        prepared = route(sql);
-      }
-      return prepared.passesThrough() ? pass(prepared, call) : manage(prepared, keys, expectation);
+      return connection.session().submit(known(sql), new Execution<>(keys, expectation, call));
     } finally {
       connection.leave();
+    }
+  }
+
+  /** One call of an execute method. */
+  private final class Execution<T> implements Submission<T> {
+    private final KeyRequest keys;
+    private final Expectation<T> expectation;
+    private final Call<T> call;
+
+    Execution(KeyRequest keys, Expectation<T> expectation, Call<T> call) {
+      this.keys = keys;
+      this.expectation = expectation;
+      this.call = call;
+    }
+
+    @Override
+    public void routed(Prepared prepared) throws SQLException {
+      follow(prepared);
+    }
+
+    @Override
+    public T pass(Prepared prepared) throws SQLException {
+      return call.on(passage(), prepared.sql());
+    }
+
+    @Override
+    public T manage(Prepared prepared) throws SQLException {
+      return RoutingStatement.this.manage(prepared, keys, expectation);
+    }
+
+    @Override
+    public boolean mayRepeat(SQLException error, Prepared next) {
+      return canRepeat();
+    }
+
+    @Override
+    public @Nullable ResultSetMetaData passedColumns() throws SQLException {
+      ResultSet rows = plainRows != null ? plainRows : getResultSet();
+      return rows == null ? null : rows.getMetaData();
+    }
+
+    @Override
+    public void discard() throws SQLException {
+      closeResults();
     }
   }
 
@@ -113,14 +134,6 @@ abstract class RoutingStatement extends AbstractStatement {
     checkOpen();
     closeResults();
     last = null;
-  }
-
-  final <T> T pass(Prepared prepared, Call<T> call) throws SQLException {
-    try {
-      return call.on(passage(), prepared.sql());
-    } finally {
-      connection.session().passedThrough(prepared);
-    }
   }
 
   /** Makes work in the engine follow this statement's timeout and {@link #cancel}. */
@@ -221,32 +234,6 @@ abstract class RoutingStatement extends AbstractStatement {
     all.returned(parameters.subList(insert.placeholders(), parameters.size()));
     results = all;
     return all;
-  }
-
-  /** Only a "*" still succeeds on a table that was protected after this client last looked. */
-  private boolean showsCiphertext(Prepared prepared) throws SQLException {
-    if (prepared.sql().indexOf('*') < 0 && !prepared.verb().equals("TABLE")) {
-      return false;
-    }
-    ResultSet rows = plainRows != null ? plainRows : getResultSet();
-    if (rows == null) {
-      return false;
-    }
-    ResultSetMetaData columns = rows.getMetaData();
-    for (int i = columns.getColumnCount(); i > 0; i--) {
-      if (Names.isMarker(columns.getColumnLabel(i))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** True if a failure means that nothing of the statement was done. */
-  private boolean isOneStep(Prepared prepared) {
-    String sql = prepared.sql().stripTrailing();
-    boolean several =
-        connection.options.multiQueries && sql.lastIndexOf(';', sql.length() - 2) >= 0;
-    return !several && !prepared.verb().equals("CALL");
   }
 
   private void closeResults() throws SQLException {

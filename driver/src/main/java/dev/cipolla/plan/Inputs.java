@@ -14,8 +14,14 @@ import java.util.stream.Collectors;
  *
  * @param variables the positions of the values that have a name, in lower case
  * @param secrets the positions of the values that are protected
+ * @param keepsDigits whether a query's quotients keep their hidden digits, as in a user variable
  */
-public record Inputs(List<Value> values, Map<String, Integer> variables, Set<Integer> secrets) {
+public record Inputs(
+    List<Value> values, Map<String, Integer> variables, Set<Integer> secrets, boolean keepsDigits) {
+  public Inputs(List<Value> values, Map<String, Integer> variables, Set<Integer> secrets) {
+    this(values, variables, secrets, false);
+  }
+
   public static Inputs of(List<Value> values) {
     return new Inputs(values, Map.of(), Set.of());
   }

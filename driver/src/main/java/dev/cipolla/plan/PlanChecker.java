@@ -56,6 +56,26 @@ public final class PlanChecker {
     }
   }
 
+  /**
+   * Whether the server would see a constant of the statement's text, other than NULL, 0 and 1. The
+   * first so many parameters are the application's, and the others were lifted from the text.
+   */
+  public static boolean showsConstants(Plan plan, int placeholders) {
+    PlanChecker checker = new PlanChecker(Set.of());
+    checker.walk(plan.action());
+    checker.walk(plan.serverValues());
+    return checker.shown.stream()
+        .anyMatch(term -> Terms.contains(term, part -> isTelling(part, placeholders)));
+  }
+
+  private static boolean isTelling(Term term, int placeholders) {
+    if (term instanceof Term.Constant constant) {
+      Object content = constant.value().content();
+      return content != null && !content.equals(0L) && !content.equals(1L);
+    }
+    return term instanceof Term.Parameter parameter && parameter.index() >= placeholders;
+  }
+
   /** Follows every component of every record, so that no new part of a plan can be overlooked. */
   private void walk(@Nullable Object part) {
     if (part instanceof ServerSql statement) {

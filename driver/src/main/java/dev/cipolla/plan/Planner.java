@@ -4,6 +4,7 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.bind.Bound;
+import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.plan.bind.QueryBinder;
 import dev.cipolla.plan.bind.Scope;
 import dev.cipolla.plan.split.QuerySplit;
@@ -57,10 +58,11 @@ public final class Planner {
           "writes to protected tables while check_constraint_checks is off", "Switch it on.");
     }
     Binding binding = new Binding(schemas, inputs, writes);
+    binding.assignments().expect(Mentions.of(statement).assigned());
     Workspace workspace = new Workspace(binding, writes);
     Plan.Action action;
     if (statement instanceof Statement.Select select) {
-      action = select(select.query(), workspace);
+      action = select(select.query(), workspace, inputs.keepsDigits());
     } else if (statement instanceof Statement.Insert insert) {
       action = InsertPlanner.plan(insert, workspace);
     } else if (statement instanceof Statement.Update update) {
@@ -95,10 +97,12 @@ public final class Planner {
     return plan;
   }
 
-  private static Plan.Select select(Query query, Workspace workspace) throws SQLException {
+  private static Plan.Select select(Query query, Workspace workspace, boolean keepsDigits)
+      throws SQLException {
     Binding binding = workspace.binding();
     Bound bound = new QueryBinder(binding).bind(query, Scope.empty(binding));
-    QuerySplit split = QuerySplit.of(bound.relation(), bound.terms(), workspace, true);
+    boolean rounds = !keepsDigits || bound.relation().isMaterialised(false);
+    QuerySplit split = QuerySplit.of(bound.relation(), bound.terms(), workspace, rounds);
     List<ResultColumn> columns =
         bound.fields().stream()
             .map(

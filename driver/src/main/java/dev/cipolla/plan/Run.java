@@ -19,6 +19,8 @@ public interface Run extends Context {
 
   @Nullable Object parameter(int index);
 
+  UserVariables variables();
+
   /** A value that an enclosing query handed over. */
   @Nullable Object outer(int slot);
 

@@ -28,6 +28,13 @@ public interface Schemas {
   /** Nothing but for a system view whose rows on the server differ from the definitions. */
   Optional<CorrectedView> correctedView(@Nullable String database, String name) throws SQLException;
 
+  /**
+   * The quoted alias for one use of a table in a statement, counted from 0. Null if any will do.
+   */
+  default @Nullable String alias(@Nullable String database, String table, int use) {
+    return null;
+  }
+
   /** Whether the server has the functions that add Paillier ciphertexts. */
   boolean serverAdds() throws SQLException;
 

@@ -30,7 +30,12 @@ public final class TextFile {
    * @param role what the file is, for error messages
    */
   public static String read(Path file, String role, int maxBytes) throws SQLException {
-    byte[] bytes = bytes(file, role, maxBytes);
+    return decode(bytes(file, role, maxBytes), file);
+  }
+
+  /** The text of a file's bytes. */
+  public static String decode(byte[] content, Path file) throws SQLException {
+    byte[] bytes = content;
     // Windows programs may write UTF-16 without a byte order mark, which the reader goes by.
     if (bytes.length > 2 && bytes[0] != 0 && bytes[1] == 0 && bytes[2] != 0) {
       bytes =

@@ -44,7 +44,8 @@ public final class EmbeddedSql {
     return found;
   }
 
-  private static String definedObject(Shape shape) {
+  /** TABLE, VIEW or a kind of routine, for a CREATE or ALTER of one. Otherwise it is empty. */
+  public static String definedObject(Shape shape) {
     Tokens in = shape.tokens();
     if (in.acceptAny("CREATE", "ALTER")) {
       for (; !in.atEnd() && !in.at("INDEX"); in.next()) {

@@ -112,6 +112,12 @@ public enum Feature {
   /** PREPARE and EXECUTE run SQL from a string. */
   PREPARE,
 
+  /** User variables, DO, LOCK TABLES, EXPLAIN and LOAD DATA. */
+  SESSION_STATEMENTS,
+
+  /** EXECUTE IMMEDIATE, and any expression in PREPARE and after USING. */
+  EXECUTE_IMMEDIATE,
+
   /** The REPLACE statement. */
   REPLACE,
 

@@ -1,5 +1,6 @@
 package dev.cipolla.sql;
 
+import dev.cipolla.error.Fault;
 import dev.cipolla.sql.Token.Kind;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
@@ -161,6 +162,57 @@ final class LexedShape implements Shape {
 
   @Override
   public Statement parse() throws SQLException {
+    Tokens cursor = new Tokens(sql, syntax, numbered());
+    Statement statement = Parser.statement(cursor);
+    cursor.expectEnd();
+    return statement;
+  }
+
+  @Override
+  public TopLevel parseTopLevel() throws SQLException {
+    if (!verb.equals("SELECT") || !syntax.has(Feature.SESSION_STATEMENTS)) {
+      return TopLevel.of(parse());
+    }
+    List<Token> numbered = numbered();
+    int option = countOption(numbered);
+    if (option >= 0) {
+      numbered.remove(option);
+    }
+    Tokens cursor = new Tokens(sql, syntax, numbered);
+    List<Token> into = new ArrayList<>();
+    Statement statement = Parser.statement(cursor, into);
+    cursor.expectEnd();
+    if (!into.stream().allMatch(VariableName::isUser)) {
+      throw Fault.UNDECLARED_VARIABLE.error("Undeclared variable after INTO");
+    }
+    return new TopLevel(
+        statement, into.stream().map(name -> VariableName.of(name.text())).toList(), option >= 0);
+  }
+
+  /** Where SQL_CALC_FOUND_ROWS stands among the words after the first SELECT, or -1. */
+  private int countOption(List<Token> all) {
+    Tokens in = new Tokens(sql, syntax, all);
+    if (in.at("WITH")) {
+      in.until("SELECT");
+    }
+    while (in.at("(")) {
+      in.next();
+    }
+    while (!in.peek().key().isEmpty() && in.peek().isName() && !in.at("SQL_CALC_FOUND_ROWS")) {
+      in.next();
+    }
+    return in.at("SQL_CALC_FOUND_ROWS") ? in.position() : -1;
+  }
+
+  @Override
+  public @Nullable SessionStatement parseSessionStatement() throws SQLException {
+    return kind().readsOrWritesRows()
+        ? null
+        : SessionParser.parse(new Tokens(sql, syntax, numbered()));
+  }
+
+  /** The tokens, with a numbered placeholder for each parameter and each lifted literal. */
+  private List<Token> numbered() {
     List<Token> numbered = new ArrayList<>(tokens.size());
     List<Lifter.Lifted> literals = lifted();
     int placeholder = 0;
@@ -177,10 +229,7 @@ final class LexedShape implements Shape {
       numbered.add(token);
       i++;
     }
-    Tokens cursor = new Tokens(sql, syntax, numbered);
-    Statement statement = Parser.statement(cursor);
-    cursor.expectEnd();
-    return statement;
+    return numbered;
   }
 
   private static Token parameter(int index, Token first, Token last) {

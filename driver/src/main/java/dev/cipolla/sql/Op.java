@@ -39,5 +39,8 @@ public final class Op {
   /** The operand, then as {@link #CASE}, with values in place of conditions. */
   public static final String CASE_OF = "CASE OF";
 
+  /** {@code @x := value}. The option is the variable, as {@link VariableName#of} spells it. */
+  public static final String ASSIGN = ":=";
+
   private Op() {}
 }

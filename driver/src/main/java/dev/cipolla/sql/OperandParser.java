@@ -79,7 +79,12 @@ public final class OperandParser {
     if (in.peek().text().startsWith(":")) {
       throw in.unsupported("a named parameter");
     } else if (in.peek(1).is(":=")) {
-      throw in.unsupported("an assignment to a server variable");
+      if (!VariableName.isUser(in.peek()) || !grammar.has(Feature.SESSION_STATEMENTS)) {
+        throw in.unsupported("an assignment to a server variable");
+      }
+      String name = VariableName.of(in.next().text());
+      in.next();
+      return new Expr.Call(Op.ASSIGN, name, List.of(grammar.expression()));
     }
     return new Expr.Variable(in.next().text());
   }

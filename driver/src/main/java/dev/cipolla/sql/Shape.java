@@ -4,6 +4,7 @@ import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One statement after the lexer, with the literals that do not affect its plan lifted out as
@@ -53,4 +54,14 @@ public interface Shape {
 
   /** Parses a query or a write; refuses all else. */
   Statement parse() throws SQLException;
+
+  /** As {@link #parse}, and also takes INTO with user variables, and SQL_CALC_FOUND_ROWS. */
+  TopLevel parseTopLevel() throws SQLException;
+
+  /** Null if it is no statement about the session. */
+  @Nullable SessionStatement parseSessionStatement() throws SQLException;
+
+  default StatementKind kind() {
+    return StatementKind.of(verb());
+  }
 }

@@ -43,6 +43,20 @@ public record Token(Kind kind, String text, String key, int start, int end) {
     return kind == Kind.WORD || kind == Kind.QUOTED;
   }
 
+  /** Whether it is a word that means something to some database. */
+  public boolean isKeyword() {
+    return Keywords.isKnown(key);
+  }
+
+  /** A literal, or a placeholder. */
+  public boolean isValue() {
+    return isNumber()
+        || kind == Kind.STRING
+        || kind == Kind.HEX
+        || kind == Kind.BITS
+        || kind == Kind.PLACEHOLDER;
+  }
+
   public boolean isNumber() {
     return kind == Kind.INTEGER || kind == Kind.DECIMAL || kind == Kind.FLOAT;
   }

@@ -220,16 +220,21 @@ public final class Tokens {
 
   /** A refusal of the next token, where {@code wanted} should have come. */
   public SQLException unexpected(String wanted) {
-    return Errors.refusal(
-        "SQL that it cannot read: " + peek() + " at " + place() + ", where it expects " + wanted,
-        "Correct the statement, or write it with the constructs that Cipolla knows.");
+    return new UnreadableSql(peek() + " at " + place() + ", where it expects " + wanted);
+  }
+
+  /** As {@link #unexpected}, for a part of the statement that has no one place. */
+  public SQLException unreadable(String part) {
+    return new UnreadableSql(part);
   }
 
   /** A refusal of a construct that starts at the next token. */
   public SQLException unsupported(String construct) {
-    return Errors.refusal(
-        construct + " (" + place() + ") in a statement on protected tables",
-        "Write the statement without it.");
+    return new UnreadableSql(
+        peek() + " at " + place(),
+        Errors.refusal(
+            construct + " (" + place() + ") in a statement on protected tables",
+            "Write the statement without it."));
   }
 
   private String place() {

@@ -1,5 +1,8 @@
 package dev.cipolla.differential;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cipolla.testkit.MySqlServer;
 import java.sql.SQLException;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -27,7 +30,9 @@ class HiddenSubqueriesTest extends TwinsSuite {
         "SELECT id FROM shops WINDOW w AS (PARTITION BY (#))",
         "SELECT id, RANK() OVER v AS r FROM shops WINDOW v AS (ORDER BY id), w AS (ORDER BY (#))",
         "SELECT id FROM shops /*!50000 WHERE id = (#) */",
-        "SELECT id FROM shops ORDER BY (#)"
+        "SELECT id FROM shops ORDER BY (#)",
+        "DO (#)",
+        "SET @id = (#)"
       })
   void isAnswered(String sql) {
     twins.same(sql.replace("#", QUERY));
@@ -39,18 +44,13 @@ class HiddenSubqueriesTest extends TwinsSuite {
         "SELECT COUNT(*) OVER (ORDER BY opened RANGE INTERVAL (#) DAY PRECEDING) FROM shops",
         "SHOW VARIABLES WHERE EXISTS (#)",
         "SHOW STATUS WHERE 1 IN ((SELECT 2) UNION #)",
-        "SHOW STATUS WHERE 1 IN (VALUES ROW((#)))",
         "SHOW COLUMNS FROM shops WHERE EXISTS (#)",
         "SHOW INDEX FROM staff WHERE EXISTS (#)",
         "SHOW TABLES /*!50000 WHERE EXISTS (#) */",
-        "DESCRIBE #",
-        "DESCRIBE FORMAT=TREE #",
-        "EXPLAIN #",
         "ANALYZE #",
         "ANALYZE FORMAT=JSON #",
         "SET sql_select_limit = (#)",
         "SET STATEMENT max_sort_length = 99 FOR #",
-        "DO (#)",
         "CALL plain((#))",
         "KILL QUERY (#)",
         "SIGNAL SQLSTATE '01000' SET MYSQL_ERRNO = (#)",
@@ -74,5 +74,23 @@ class HiddenSubqueriesTest extends TwinsSuite {
     twins.same("SELECT staff, SUM(staff) OVER w AS n FROM shops WINDOW w AS (ORDER BY staff)");
     twins.same(
         "SHOW VARIABLES WHERE Variable_name = 'autocommit' AND EXISTS (SELECT staff FROM shops)");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"DESCRIBE #", "DESCRIBE FORMAT=JSON #", "EXPLAIN #"})
+  void isExplained(String sql) {
+    Outcome plan = Outcome.of(twins.encrypted(), Probe.of(sql.replace("#", QUERY)));
+    assertThat(plan.lines().toString()).contains("staff");
+    assertThat(twins.leaks()).isEmpty();
+  }
+
+  @Test
+  void rowsAsAQueryAreRefusedOrNoSqlAtAll() {
+    String sql = "SHOW STATUS WHERE 1 IN (VALUES ROW((" + QUERY + ")))";
+    if (MySqlServer.isMariaDb()) {
+      twins.sameError(sql);
+    } else {
+      twins.refused(sql);
+    }
   }
 }

@@ -1,15 +1,12 @@
 package dev.cipolla.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cipolla.differential.Outcome;
 import dev.cipolla.differential.Probe;
 import dev.cipolla.differential.Twins;
 import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
-import java.sql.Statement;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -50,19 +47,13 @@ class GuardsTest {
         "UPDATE emp SET name = SOUNDEX('Tarquin')",
         "SELECT SOUNDEX(name) FROM emp",
         "SELECT id FROM emp WHERE name = SOUNDEX('Tarquin')",
-        "SELECT name INTO @x FROM emp WHERE id = 1",
-        "SELECT @x := name FROM emp",
         "SELECT LAST_INSERT_ID(pay) FROM emp",
-        "SET @x = (SELECT name FROM emp WHERE name = 'Zanzibar')",
         "SELECT * FROM emp INTO OUTFILE 'x'",
-        "EXPLAIN SELECT * FROM emp WHERE name = 'Zanzibar'",
-        "PREPARE s FROM 'SELECT * FROM emp WHERE name = ''Zanzibar'''",
-        "LOAD DATA LOCAL INFILE 'x' INTO TABLE emp",
+        "LOAD DATA INFILE 'x' INTO TABLE emp",
         "HANDLER emp OPEN",
-        "INSERT INTO log VALUES ('x', ROW_COUNT())",
         "DELETE FROM cipolla_catalog",
         "USE mysql",
-        "DELETE FROM note; DO (SELECT name FROM emp)"
+        "DELETE FROM note; HANDLER emp OPEN"
       })
   void isRefused(String sql) {
     twins.refused(sql);
@@ -113,12 +104,12 @@ class GuardsTest {
   }
 
   @Test
-  void rowCountIsRefusedWhereItWouldBeWrong() throws SQLException {
-    twins.run("UPDATE emp SET rate = 1", "SELECT ROW_COUNT()", "UPDATE stock SET qty = qty + 1");
-    try (Statement statement = twins.encrypted().createStatement()) {
-      assertThatThrownBy(() -> statement.executeQuery("SELECT ROW_COUNT()"))
-          .isInstanceOf(SQLFeatureNotSupportedException.class);
-    }
+  void rowCountIsThatOfTheApplicationsStatement() {
+    twins.run(
+        "UPDATE emp SET rate = 1",
+        "SELECT ROW_COUNT()",
+        "UPDATE stock SET qty = qty + 1",
+        "SELECT ROW_COUNT()");
   }
 
   @ParameterizedTest
@@ -127,10 +118,10 @@ class GuardsTest {
         "INSERT INTO stock (code) VALUES ('Kestrel') ON DUPLICATE KEY UPDATE qty = qty + 1",
         "INSERT INTO log SELECT name, id FROM emp"
       })
-  void rowCountIsRefusedAfterAnInsertOfSeveralStatements(String insert) {
+  void rowCountIsRightAfterAnInsertOfSeveralStatements(String insert) {
     twins.run(insert);
-    twins.refused("SELECT ROW_COUNT()");
-    twins.refused("UPDATE emp SET rate = rate + 1 WHERE id < 0; SELECT ROW_COUNT()");
+    twins.run("SELECT ROW_COUNT()");
+    twins.run("UPDATE emp SET rate = rate + 1 WHERE id < 0; SELECT ROW_COUNT()");
     twins.run("SELECT 1 AS row_count");
   }
 

@@ -152,7 +152,7 @@ class SessionTest {
   @Test
   void whatCannotFollowHintsOrWarningsIsRefused() throws SQLException {
     try (Twins twins = open("")) {
-      twins.refused("SELECT name, @@warning_count FROM t");
+      twins.run("SELECT name, @@warning_count FROM t");
       if (!MySqlServer.isMariaDb()) {
         twins.refused("UPDATE /*+ SET_VAR(timestamp = 5) */ t SET pay = 1");
         twins.refused(

@@ -141,7 +141,7 @@ class ShapeTest {
         "SELECT a FROM t PARTITION (p0)",
         "SELECT a FROM t TABLESAMPLE SYSTEM (5)",
         "SELECT a FROM t GROUP BY CUBE (a)",
-        "SELECT @x := a FROM t",
+        "SELECT @@x := a FROM t",
         "SELECT SUM(a) FILTER (WHERE b) FROM t",
         "SELECT LAG(a) IGNORE NULLS OVER () FROM t",
         "SELECT * FROM JSON_TABLE('secret', '$' COLUMNS (a INT PATH '$')) j",

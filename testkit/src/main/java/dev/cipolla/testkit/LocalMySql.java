@@ -53,6 +53,7 @@ public final class LocalMySql implements AutoCloseable {
                 "--socket=" + home.resolve("socket"),
                 "--loose-mysqlx=OFF",
                 "--skip-log-bin",
+                "--local-infile=ON",
                 "--character-set-server=utf8mb4",
                 "--innodb-flush-log-at-trx-commit=2",
                 // Tests kill the server but never the machine, so nothing need reach the disk.

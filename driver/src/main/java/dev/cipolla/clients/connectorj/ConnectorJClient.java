@@ -2,7 +2,12 @@ package dev.cipolla.clients.connectorj;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Client;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -103,6 +108,36 @@ final class ConnectorJClient implements Client {
   @Override
   public void expose() {
     exposed = true;
+  }
+
+  @Override
+  public @Nullable InputStream openLocalFile(String name) throws SQLException, IOException {
+    boolean any = (Boolean) get(property("allowLoadLocalInfile"), "getValue");
+    if (any && get(protocol(), "getLocalInfileInputStream") instanceof InputStream given) {
+      Object protocol = protocol();
+      invoke(
+          method(protocol, "setLocalInfileInputStream", InputStream.class),
+          protocol,
+          new Object[1]);
+      return given;
+    }
+    boolean allowed =
+        any
+            || (get(property("allowLoadLocalInfileInPath"), "getValue") instanceof String folder
+                && !folder.isEmpty()
+                && Path.of(name).toRealPath().startsWith(Path.of(folder).toRealPath()));
+    return allowed ? Files.newInputStream(Path.of(name)) : null;
+  }
+
+  /**
+   * It asks whether the session is read-only, unless its options or the server's version spare
+   * that.
+   */
+  @Override
+  public boolean queriesBeforeWrites() throws SQLException {
+    Object before = get(protocol(), "getCommandCount");
+    ((Connection) connection).isReadOnly();
+    return !before.equals(get(protocol(), "getCommandCount"));
   }
 
   private Object protocol() throws SQLException {

@@ -2,9 +2,14 @@ package dev.cipolla.clients.mariadb;
 
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.exec.Client;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** MariaDB's JDBC driver. */
 final class MariaDbClient implements Client {
@@ -57,5 +62,12 @@ final class MariaDbClient implements Client {
   @Override
   public void expose() {
     exposed = true;
+  }
+
+  @Override
+  public @Nullable InputStream openLocalFile(String name) throws SQLException, IOException {
+    return raw.getMetaData().getURL().contains("allowLocalInfile=false")
+        ? null
+        : Files.newInputStream(Path.of(name));
   }
 }

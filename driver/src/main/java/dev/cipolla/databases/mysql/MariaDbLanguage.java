@@ -10,7 +10,10 @@ public record MariaDbLanguage() implements MySqlFamily {
   private static final Set<Feature> FEATURES =
       MySqlFamily.featuresWith(
           EnumSet.of(
-              Feature.NEXT_VALUE_FOR, Feature.OFFSET_FETCH, Feature.CHECKS_NAMED_AFTER_COLUMN));
+              Feature.NEXT_VALUE_FOR,
+              Feature.EXECUTE_IMMEDIATE,
+              Feature.OFFSET_FETCH,
+              Feature.CHECKS_NAMED_AFTER_COLUMN));
   private static final Set<String> RESERVED = Keywords.setOf("OFFSET RETURNING ROW_NUMBER");
 
   @Override

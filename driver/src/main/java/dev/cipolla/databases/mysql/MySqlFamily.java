@@ -53,6 +53,7 @@ public interface MySqlFamily extends Language {
             Feature.SELECT_MODIFIERS,
             Feature.STRING_ALIASES,
             Feature.PREPARE,
+            Feature.SESSION_STATEMENTS,
             Feature.REPLACE,
             Feature.MULTI_TABLE_DELETE,
             Feature.WRITE_MODIFIERS,

@@ -1,14 +1,34 @@
 package dev.cipolla.databases.mysql;
 
+import dev.cipolla.databases.mysql.eval.VariableValues;
 import dev.cipolla.dialect.SessionDialect;
 import dev.cipolla.dialect.Sql;
+import dev.cipolla.error.Fault;
+import dev.cipolla.routine.Program;
+import dev.cipolla.sql.Keywords;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Sessions of MySQL, or with {@code mySql} false of MariaDB. */
 record MySqlSessions(boolean mySql) implements SessionDialect {
   private static final int NO_SUCH_SAVEPOINT = 1305;
+  private static final int PARSE_ERROR = 1064;
+
+  /** The grammar has rules for these, though the server does not list them as keywords. */
+  private static final Set<String> SPECIAL_FUNCTIONS =
+      Keywords.setOf(
+          """
+          ADDDATE BIT_AND BIT_OR BIT_XOR CAST COUNT CUME_DIST CURDATE CURTIME DATE_ADD DATE_FORMAT
+          DATE_SUB DENSE_RANK EXTRACT FIRST_VALUE GROUP_CONCAT JSON_ARRAYAGG JSON_OBJECTAGG LAG LEAD
+          MAX MEDIAN MID MIN NOW NTH_VALUE NTILE PERCENTILE_CONT PERCENTILE_DISC PERCENT_RANK POSITION
+          RANK SESSION_USER STD STDDEV STDDEV_POP STDDEV_SAMP ST_COLLECT SUBDATE SUBSTR SUBSTRING SUM
+          SYSDATE SYSTEM_USER TRIM VARIANCE VAR_POP  VAR_SAMP""");
 
   @Override
   public boolean isInTransaction(Connection raw) throws SQLException {
@@ -70,5 +90,92 @@ record MySqlSessions(boolean mySql) implements SessionDialect {
   @Override
   public boolean programsChangeSettings(Connection raw) throws SQLException {
     return MySqlSettings.areSetByPrograms(raw);
+  }
+
+  @Override
+  public Value asVariable(Value value, String collation) {
+    return VariableValues.of(value, collation, mySql);
+  }
+
+  @Override
+  public String variableValue(SqlType type) {
+    String collation = type.collation();
+    if (type.kind().isText() && collation != null) {
+      return "CONVERT(? USING " + collation.split("_", 2)[0] + ") COLLATE " + collation;
+    }
+    return switch (type.kind()) {
+      case BIGINT -> type.unsigned() ? "CAST(? AS UNSIGNED)" : "CAST(? AS SIGNED)";
+      case DOUBLE -> "? + 0e0";
+      case DECIMAL -> "? + CAST(0 AS DECIMAL)";
+      default -> "?";
+    };
+  }
+
+  @Override
+  public List<Program> programs(Connection raw, String database) throws SQLException {
+    List<Program> programs = new ArrayList<>();
+    for (String query :
+        List.of(
+            "routine_name, routine_type, routine_definition FROM information_schema.routines WHERE routine_schema",
+            "event_object_table, 'TRIGGER', action_statement FROM information_schema.triggers WHERE trigger_schema",
+            "table_name, 'VIEW', view_definition FROM information_schema.views WHERE table_schema")) {
+      for (List<String> row : Sql.rows(raw, "SELECT " + query + " = ? LIMIT 1000000", database)) {
+        // A package's routines are called by its name.
+        String kind = row.get(1).startsWith("PACKAGE") ? "PROCEDURE" : row.get(1);
+        programs.add(new Program(row.get(0), Program.Kind.valueOf(kind), row.get(2)));
+      }
+    }
+    if (MySqlPrivileges.missing(raw, database).containsKey("TRIGGER")) {
+      programs.add(new Program("", Program.Kind.TRIGGER, ""));
+    }
+    return programs;
+  }
+
+  @Override
+  public Set<String> keywords(Connection raw) throws SQLException {
+    try {
+      Set<String> words = new HashSet<>(SPECIAL_FUNCTIONS);
+      words.addAll(Sql.column(raw, "SELECT word FROM information_schema.keywords LIMIT 10000"));
+      return words;
+    } catch (SQLException e) {
+      if (!Fault.UNKNOWN_TARGET.is(e)) {
+        throw e;
+      }
+      return Set.of();
+    }
+  }
+
+  @Override
+  public boolean isMalformed(Connection raw, String sql) throws SQLException {
+    try {
+      // The text has no backslash, so it reads the same in every mode.
+      Sql.execute(raw, "PREPARE cipolla_probe FROM '" + sql.replace("'", "''") + "'");
+    } catch (SQLException e) {
+      if (String.valueOf(e.getSQLState()).startsWith("08")) {
+        throw e;
+      }
+      return e.getErrorCode() == PARSE_ERROR;
+    }
+    Sql.execute(raw, "DEALLOCATE PREPARE cipolla_probe");
+    return false;
+  }
+
+  @Override
+  public void requireLocalFiles(Connection raw) throws SQLException {
+    if (Sql.column(raw, "SELECT @@local_infile + 0 LIMIT 1").get(0).equals("0")) {
+      throw localFilesDisabled();
+    }
+  }
+
+  @Override
+  public SQLException localFilesDisabled() {
+    String message =
+        "Loading local data is disabled; this must be enabled on both the client and server sides";
+    return mySql ? Fault.error("42000", 3948, message) : Fault.error("HY000", 4166, message);
+  }
+
+  @Override
+  public String fileCharset(Connection raw) throws SQLException {
+    return Sql.column(raw, "SELECT @@character_set_database LIMIT 1").get(0);
   }
 }

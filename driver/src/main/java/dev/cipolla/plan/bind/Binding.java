@@ -56,6 +56,7 @@ public final class Binding {
   private final Map<Expr.Literal, Term> literals = new IdentityHashMap<>();
   private final Map<Table, String> derivedTables = new IdentityHashMap<>();
   private final List<Set<Symbol>> optionalSides = new ArrayList<>();
+  private final VariableAssignments assignments;
   private int parameters;
   private int work;
 
@@ -68,7 +69,12 @@ public final class Binding {
     this.semantics = schemas.semantics();
     this.inputs = inputs;
     this.parameters = inputs.values().size();
+    this.assignments = new VariableAssignments(this, writes);
     inputs.secrets().forEach(secrets::declare);
+  }
+
+  public VariableAssignments assignments() {
+    return assignments;
   }
 
   public Schemas schemas() {
@@ -174,6 +180,12 @@ public final class Binding {
   public @Nullable Term variable(String name) {
     Integer index = inputs.variables().get(name.toLowerCase(Locale.ROOT));
     return index == null ? null : new Term.Parameter(index, inputs.values().get(index).type());
+  }
+
+  /** Whether a variable is NULL. The plan then depends on its value. */
+  boolean isNull(Term variable) {
+    Value value = new Argument(variable, false).constant();
+    return value != null && value.content() == null;
   }
 
   /** One term for all uses of a common table expression, so that it is secret in all or none. */

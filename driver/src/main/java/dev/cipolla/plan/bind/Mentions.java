@@ -2,6 +2,7 @@ package dev.cipolla.plan.bind;
 
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.From;
+import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Statement;
 import java.util.ArrayList;
@@ -18,7 +19,14 @@ public final class Mentions {
 
   private final Set<String> variables = new LinkedHashSet<>();
 
+  private final Set<String> assigned = new LinkedHashSet<>();
+
   private Mentions() {}
+
+  /** The user variables that {@code :=} sets. */
+  public Set<String> assigned() {
+    return assigned;
+  }
 
   public List<From.Named> tables() {
     return found;
@@ -99,6 +107,9 @@ public final class Mentions {
 
   private void expr(@Nullable Expr expr) {
     if (expr instanceof Expr.Call call) {
+      if (call.name().equals(Op.ASSIGN)) {
+        assigned.add(String.valueOf(call.option()));
+      }
       call.arguments().forEach(this::expr);
     } else if (expr instanceof Expr.Variable variable) {
       variables.add(variable.text());

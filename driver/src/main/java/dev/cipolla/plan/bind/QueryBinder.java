@@ -63,8 +63,8 @@ public record QueryBinder(Binding binding, @Nullable String lock, List<Table> wr
     Scope scope = outer.with(query.with());
     QueryBinder inner = new QueryBinder(binding, lock, written, depth + 1);
     if (query.body() instanceof Query.Select select) {
-      return limit(
-          query, new SelectBinder(inner, select, scope).bind(query.orderBy(), query.lock()), scope);
+      Bound rows = new SelectBinder(inner, select, scope).bind(query.orderBy(), query.lock());
+      return binding.assignments().rowByRow(limit(query, rows, scope));
     }
     Bound rows =
         inner.locking(query.lock() != null ? query.lock() : lock).body(query.body(), scope);

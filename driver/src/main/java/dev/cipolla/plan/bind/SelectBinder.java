@@ -57,8 +57,14 @@ final class SelectBinder {
     checkWindows(withAliases);
     List<Term> sorted = order.stream().map(Relation.SortKey::term).toList();
     List<Term> selected = items.stream().map(Field::term).toList();
+    VariableAssignments assignments = binding.assignments();
+    assignments.requireNone(keys, "GROUP BY");
+    assignments.requireNone(sorted, "ORDER BY");
     if (select.distinct()) {
+      assignments.requireNone(selected, "a query with DISTINCT");
       Grouping.checkSelected(sorted, selected, scope);
+    } else if (!order.isEmpty() && (!keys.isEmpty() || readsSeveralTables(from.relation()))) {
+      assignments.requireNoReads(selected, "a sorted join or grouping");
     }
     UnaryOperator<Term> afterGrouping = UnaryOperator.identity();
     if (!keys.isEmpty() || !functions.aggregates().isEmpty()) {
@@ -95,6 +101,11 @@ final class SelectBinder {
     Map<Term, Term> defined = new HashMap<>();
     for (Field item : items) {
       Term term = afterGrouping.apply(item.term());
+      if (binding.assignments().occurIn(term)) {
+        // It is computed last, for the rows that the query gives.
+        outputs.add(item.with(term));
+        continue;
+      }
       if (select.distinct()
           || (keys.contains(item.term()) && !select.rollup())
           || !functions.windows().isEmpty()) {
@@ -217,5 +228,24 @@ final class SelectBinder {
             "a subquery that reads the rows of a ROLLUP", "Put the ROLLUP in a derived table.");
       }
     }
+  }
+
+  /** The row of a query without FROM counts as no table. */
+  private static boolean readsSeveralTables(Relation from) {
+    return from instanceof Relation.Join join
+        && (readsSeveralTables(join.left())
+            || readsSeveralTables(join.right())
+            || !(isOneRow(join.left()) || isOneRow(join.right())));
+  }
+
+  private static boolean isOneRow(Relation rows) {
+    if (rows instanceof Relation.Project project) {
+      return isOneRow(project.input());
+    } else if (rows instanceof Relation.Filter filter) {
+      return isOneRow(filter.input());
+    }
+    return rows instanceof Relation.Limit limit
+        ? isOneRow(limit.input())
+        : rows instanceof Relation.Single;
   }
 }

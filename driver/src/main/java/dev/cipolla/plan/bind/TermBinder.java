@@ -81,7 +81,9 @@ public final class TermBinder {
   }
 
   public List<Term> conditions(Expr condition) throws SQLException {
-    return Terms.conjuncts(filter(condition, false, false));
+    List<Term> conditions = Terms.conjuncts(filter(condition, false, false));
+    binding.assignments().requireNone(conditions, "a condition");
+    return conditions;
   }
 
   private Term filter(Expr condition, boolean negated, boolean inverted) throws SQLException {
@@ -137,7 +139,7 @@ public final class TermBinder {
     } else if (expr instanceof Expr.Name) {
       return field(expr).term();
     } else if (expr instanceof Expr.Variable variable) {
-      Term known = binding.variable(variable.text());
+      Term known = binding.assignments().read(variable.text());
       return known != null
           ? known
           : new Term.Call(Term.Call.VERBATIM, variable.text(), List.of(), null);
@@ -232,6 +234,7 @@ public final class TermBinder {
     List<Scope.Border> borders = scope.borders();
     TermBinder terms = queries.terms(columnsFirst);
     List<Term> arguments = terms.bind(aggregate.arguments());
+    binding.assignments().requireNone(arguments, "an aggregate");
     Set<Symbol> read = new HashSet<>();
     arguments.forEach(argument -> read.addAll(Terms.symbols(argument)));
     boolean own = read.isEmpty() ? functions != null : read.stream().anyMatch(scope::owns);
@@ -288,6 +291,9 @@ public final class TermBinder {
     Term own = given != null ? given : special.bind(call);
     if (own != null) {
       return own;
+    }
+    if (call.name().equals(Op.ASSIGN)) {
+      return binding.assignments().assign(call, this);
     }
     if (call.name().equals("GROUPING")) {
       return aggregate(new Expr.Aggregate(call.name(), false, call.arguments(), List.of(), null));

@@ -39,6 +39,7 @@ public final class Workspace {
   private final Set<Term> localSubqueries = new HashSet<>();
   private final Notes notes = new Notes();
   private final Set<String> ownNames = new HashSet<>();
+  private final Map<String, Integer> uses = new HashMap<>();
   private int names;
   private boolean dropsSkipLockedRows;
 
@@ -125,7 +126,15 @@ public final class Workspace {
   }
 
   public String alias(Relation.Scan scan) {
-    return aliases.computeIfAbsent(scan, unused -> newAlias());
+    String alias = aliases.get(scan);
+    if (alias == null) {
+      String name = name(scan);
+      int use = uses.merge(name, 1, Integer::sum) - 1;
+      alias = binding.schemas().alias(scan.database(), scan.table().name(), use);
+      alias = alias != null && !aliases.containsValue(alias) ? alias : newAlias();
+      aliases.put(scan, alias);
+    }
+    return alias;
   }
 
   public String name(Relation.Scan scan) {

@@ -35,6 +35,11 @@ final class BranchDecimal extends BigDecimal {
     };
   }
 
+  /** A number of this DECIMAL type that is printed with its own decimals. */
+  static BigDecimal asGiven(BigDecimal number, SqlType type) {
+    return new BranchDecimal(number, type, Math.max(0, number.scale()));
+  }
+
   /** A number of this DECIMAL type as it is printed. */
   static BigDecimal shown(Object number, SqlType type) {
     return Decimals.rescale((BigDecimal) number, shownScale(number, type));

@@ -1,0 +1,20 @@
+package dev.cipolla.plan;
+
+import dev.cipolla.value.Value;
+import java.sql.SQLException;
+
+/**
+ * A session's user variables, each named as {@link dev.cipolla.sql.VariableName#of} spells it. One
+ * that is set here stays in the driver until a statement or a server's routine uses it on plain
+ * data, and one that is protected never leaves.
+ */
+public interface UserVariables {
+  /** Asks the server for a variable that the driver does not hold. */
+  Value get(String name) throws SQLException;
+
+  /** Whether its value derives from protected data. */
+  boolean isProtected(String name);
+
+  /** Stores any value as the database would keep it in a variable. */
+  void set(String name, Value value, boolean isProtected) throws SQLException;
+}

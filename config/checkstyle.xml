@@ -10,7 +10,7 @@
   <module name="SuppressionSingleFilter">
     <!-- The JDBC interfaces have up to 200 methods each. -->
     <property name="checks" value="FileLength"/>
-    <property name="files" value="[\\/]jdbc[\\/].*(Forwarding|Abstract|ReadOnly)\w+\.java"/>
+    <property name="files" value="[\\/]jdbc[\\/].*(Forwarding|Abstract)\w+\.java"/>
   </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>

@@ -12,6 +12,9 @@ import javax.sql.DataSource;
  * Settings that are not given come from system properties or the environment.
  */
 public final class Cipolla {
+  /** This release, as in its Maven coordinates. */
+  public static final String VERSION = "0.1.0";
+
   private Cipolla() {}
 
   public static DataSource wrap(DataSource source) throws SQLException {

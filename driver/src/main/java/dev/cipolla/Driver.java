@@ -48,12 +48,12 @@ public final class Driver implements java.sql.Driver {
 
   @Override
   public int getMajorVersion() {
-    return 0;
+    return Integer.parseInt(Cipolla.VERSION.split("\\.", 3)[0]);
   }
 
   @Override
   public int getMinorVersion() {
-    return 1;
+    return Integer.parseInt(Cipolla.VERSION.split("\\.", 3)[1]);
   }
 
   @Override

@@ -53,6 +53,26 @@ public interface BulkIo {
     return definition;
   }
 
+  /**
+   * A table's definition in a storage engine with transactions, which protected tables need.
+   *
+   * @param change what to tell the user, as in "from one engine to another"
+   */
+  record Converted(String definition, String change) {
+    public String notice(String table) {
+      return "The table "
+          + table
+          + " changes "
+          + change
+          + ", since a protected table needs transactions";
+    }
+  }
+
+  /** Nothing for a table that has transactions, and for any other statement. */
+  default Optional<Converted> withTransactions(String definition) throws SQLException {
+    return Optional.empty();
+  }
+
   /** The statement that gives an existing table the counter in this definition. */
   default Optional<String> moveCounter(String quotedTable, String definition) {
     return Optional.empty();

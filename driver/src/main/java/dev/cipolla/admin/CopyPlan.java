@@ -16,6 +16,7 @@ import dev.cipolla.schema.Rules;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,8 +26,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +54,8 @@ record CopyPlan(
 
   private static final int LOCK_SECONDS = 10;
 
-  static CopyPlan encrypting(Endpoint source, Endpoint target, Policy policy, KeySource keys)
+  static CopyPlan encrypting(
+      Endpoint source, Endpoint target, Policy policy, KeySource keys, PrintWriter log)
       throws SQLException {
     if (source.schemas().names(source.raw(), false).stream().anyMatch(Names::isCatalogTable)) {
       throw Errors.setup(
@@ -62,7 +66,7 @@ record CopyPlan(
     if (!unmatched.isEmpty()) {
       throw Errors.setup(String.join(". ", unmatched), "Every name must match the source.");
     }
-    List<SchemaObject> objects = new ArrayList<>(source.schemas().objects(source.raw()));
+    List<SchemaObject> objects = withTransactions(source, policy, log::println);
     Policy joined = policy.withJoins(foreignKeyJoins(source, policy));
     target.unlock(keys, joined).keyring().requireOwner("encrypt a database");
     Map<SchemaObject, String> skipped = new LinkedHashMap<>();
@@ -72,6 +76,29 @@ record CopyPlan(
     }
     objects.removeAll(skipped.keySet());
     return new CopyPlan(objects, skipped, keys, new Policies(policy, joined));
+  }
+
+  /**
+   * The source's objects, with each table that will be protected in an engine that can roll back.
+   */
+  private static List<SchemaObject> withTransactions(
+      Endpoint source, Policy policy, Consumer<String> log) throws SQLException {
+    List<SchemaObject> objects = new ArrayList<>();
+    for (SchemaObject object : source.schemas().objects(source.raw())) {
+      Optional<BulkIo.Converted> converted =
+          object.kind() == SchemaObject.Kind.TABLE && policy.protects(object.name())
+              ? source.io().withTransactions(object.sql())
+              : Optional.empty();
+      converted.ifPresent(table -> log.accept(table.notice(object.name())));
+      objects.add(
+          converted
+              .map(
+                  table ->
+                      new SchemaObject(
+                          object.kind(), object.name(), object.table(), table.definition()))
+              .orElse(object));
+    }
+    return objects;
   }
 
   private static List<List<ColumnName>> foreignKeyJoins(Endpoint source, Policy policy)
@@ -130,7 +157,9 @@ record CopyPlan(
   List<SchemaObject> requireUnchanged(Endpoint source) throws SQLException {
     List<SchemaObject> now =
         new ArrayList<>(
-            policies == null ? inventory(source) : source.schemas().objects(source.raw()));
+            policies == null
+                ? inventory(source)
+                : withTransactions(source, policies.given(), told -> {}));
     List<SchemaObject> planned =
         Stream.concat(objects.stream(), skipped.keySet().stream()).toList();
     Set<String> before = Set.copyOf(definitions(source, planned));

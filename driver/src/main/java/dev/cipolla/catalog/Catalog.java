@@ -2,6 +2,7 @@ package dev.cipolla.catalog;
 
 import dev.cipolla.onion.ColumnCipher;
 import dev.cipolla.policy.Policy;
+import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
@@ -38,6 +39,14 @@ public interface Catalog {
 
   /** A protected table. Names match as they do on the server. */
   Optional<Table> table(String name);
+
+  /**
+   * Whether a column's values are protected. A temporary table may encrypt others too, in case they
+   * turn out to be.
+   */
+  default boolean isSecret(Table table, Column column) {
+    return column.storage() instanceof Storage.Encrypted;
+  }
 
   /** Refuses a table that holds a column in the clear which must be protected. */
   default void requireNoExposure(Table table) throws SQLException {

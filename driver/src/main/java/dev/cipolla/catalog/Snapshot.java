@@ -3,6 +3,7 @@ package dev.cipolla.catalog;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.onion.ColumnCipher;
 import dev.cipolla.policy.Policy;
+import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Schema;
@@ -38,6 +39,7 @@ final class Snapshot implements Catalog {
   private final Schema schema;
   private final List<Policy> demanded;
   private final Dialect dialect;
+  private final Map<String, SessionStore.Temporary> temporary;
   private final Set<String> guarded = new HashSet<>(List.of(Names.CATALOG, Names.LOCK));
   private final Map<String, Table> tables = new HashMap<>();
   private final Map<String, Set<Trigger.Event>> events = new HashMap<>();
@@ -49,6 +51,16 @@ final class Snapshot implements Catalog {
    * says.
    */
   Snapshot(State state, Schema schema, List<Policy> demanded, Dialect dialect) {
+    this(state, schema, demanded, dialect, Map.of());
+  }
+
+  private Snapshot(
+      State state,
+      Schema schema,
+      List<Policy> demanded,
+      Dialect dialect,
+      Map<String, SessionStore.Temporary> temporary) {
+    this.temporary = temporary;
     this.demanded = demanded;
     this.state = state;
     this.schema = schema;
@@ -102,6 +114,22 @@ final class Snapshot implements Catalog {
         .forEach(word -> addWords(word, words));
   }
 
+  /** The same catalog with one connection's temporary tables, by their names. */
+  Snapshot with(Map<String, SessionStore.Temporary> own) {
+    Schema all = schema;
+    for (SessionStore.Temporary each : own.values()) {
+      all = all.with(each.table());
+    }
+    return new Snapshot(state, all, demanded, dialect, Map.copyOf(own));
+  }
+
+  @Override
+  public boolean isSecret(Table table, Column column) {
+    SessionStore.Temporary own = temporary.get(table.name());
+    return column.storage() instanceof Storage.Encrypted
+        && (own == null || !own.harmless().contains(column.name()));
+  }
+
   State state() {
     return state;
   }
@@ -144,6 +172,10 @@ final class Snapshot implements Catalog {
   @Override
   public ColumnCipher cipher(String table, String column, Storage.Encrypted storage)
       throws SQLException {
+    SessionStore.Temporary own = temporary.get(table);
+    if (own != null) {
+      return own.keys().cipher(table, column, storage);
+    }
     Use use = new Use(table + "." + column, storage);
     ColumnCipher cipher = ciphers.get(use);
     if (cipher == null) {

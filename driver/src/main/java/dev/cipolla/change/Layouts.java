@@ -64,6 +64,11 @@ public final class Layouts {
         .findFirst();
   }
 
+  /** The statement that creates an arranged table without foreign keys. */
+  public String create(Table table) {
+    return writer.create(physical(table, Schema.EMPTY)).commit();
+  }
+
   /** The physical table; {@code schema} has its parents. */
   Table physical(Table table, Schema schema) {
     List<Column> columns = new ArrayList<>();

@@ -2,6 +2,7 @@ package dev.cipolla.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cipolla.Cipolla;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.sql.SQLException;
@@ -16,6 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The driver's commands. Each exits with 0, with 1 if it fails, or with 2 for bad arguments. */
 @Command(
     name = "cipolla",
+    version = "cipolla " + Cipolla.VERSION,
     description = "Keeps chosen columns of a database encrypted.",
     synopsisSubcommandLabel = "COMMAND",
     footerHeading = "%nMeasuring, through the launcher:%n",
@@ -57,6 +59,12 @@ public final class Main {
       scope = ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
 
   private Main() {}
 

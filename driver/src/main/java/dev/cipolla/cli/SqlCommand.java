@@ -1,12 +1,15 @@
 package dev.cipolla.cli;
 
+import dev.cipolla.admin.BulkIo;
 import dev.cipolla.admin.RawBytes;
 import dev.cipolla.admin.SqlScript;
+import dev.cipolla.engine.Session;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.jdbc.Settings;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.policy.TextFile;
 import dev.cipolla.sql.Syntax;
+import dev.cipolla.sql.Tokens;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -22,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -124,7 +128,7 @@ final class SqlCommand extends Printing implements Callable<Integer> {
       line = number == 1 && line.startsWith("\uFEFF") ? line.substring(1) : line;
       for (SqlScript.Entry entry : more ? script.add(line, syntax) : script.finish(syntax)) {
         try {
-          execute(connection, RawBytes.spell(entry.sql(), syntax));
+          execute(connection, withTransactions(connection, RawBytes.spell(entry.sql(), syntax)));
         } catch (SQLException e) {
           String place = terminal ? "" : source + ", line " + entry.line() + ": ";
           err().println("cipolla: " + place + e.getMessage() + " (" + e.getSQLState() + ")");
@@ -135,6 +139,25 @@ final class SqlCommand extends Printing implements Callable<Integer> {
         }
       }
     }
+  }
+
+  /** Does for a dump's table what {@code cipolla encrypt} does for a source's. */
+  private String withTransactions(Connection connection, String sql) throws SQLException {
+    Session session = Connections.session(connection);
+    Syntax syntax = session.environment().syntax();
+
+    Tokens in = Tokens.of(sql, syntax);
+    if (!in.accept("CREATE", "TABLE")) {
+      return sql;
+    }
+    in.accept("IF", "NOT", "EXISTS");
+    String table = in.peek(in.peek(1).is(".") ? 2 : 0).text();
+    Optional<BulkIo.Converted> converted =
+        session.store().current().policy().protects(table)
+            ? BulkIo.of(session.raw(), session.dialect()).withTransactions(sql)
+            : Optional.empty();
+    converted.ifPresent(done -> err().println("warning: " + done.notice(table)));
+    return converted.map(BulkIo.Converted::definition).orElse(sql);
   }
 
   private void execute(Connection connection, String sql) throws SQLException {

@@ -43,6 +43,7 @@ final class Constraints {
     if (DdlContext.hasProtected(table)
         && table
             .options()
+            .replaceFirst("(?i)\\bCOMMENT\\s*=?\\s*('[^']*+')++", "")
             .matches(
                 "(?is).*\\bENGINE\\s*=?\\s*['`]?(MyISAM|MEMORY|HEAP|CSV|ARCHIVE|MERGE|Aria)\\b.*")) {
       throw Errors.refusal(

@@ -41,6 +41,7 @@ final class CreateTable {
   private final String name;
   private final boolean temporary;
   private final List<String> filled = new ArrayList<>();
+  private final List<String> fromProtected = new ArrayList<>();
   private Policy policy;
   private String original = "";
   private String query = "";
@@ -115,9 +116,14 @@ final class CreateTable {
 
   /** Reads the definition, applies the policy, and refuses what cannot be stored. */
   Table design() throws SQLException {
-    Table table =
-        Constraints.awaitParents(
-            ddl, tokens.at("LIKE") || tokens.at("(", "LIKE") ? copy() : define());
+    Table table = Constraints.awaitParents(ddl, draft().build());
+    for (String column : fromProtected) {
+      if (!table.column(column).orElseThrow().isProtected()) {
+        throw Errors.refusal(
+            "to copy protected data into the plain column " + name + "." + column,
+            "Protect that column in the policy.");
+      }
+    }
     if (DdlContext.hasProtected(table) && (temporary || name.contains("."))) {
       throw Errors.refusal(
           "protected columns in " + name + ", which is temporary or in another database",
@@ -146,7 +152,25 @@ final class CreateTable {
     }
   }
 
-  private Table define() throws SQLException {
+  /** Reads the definition. */
+  Draft draft() throws SQLException {
+    return tokens.at("LIKE") || tokens.at("(", "LIKE") ? copy() : define();
+  }
+
+  /** The columns of the {@link #draft} that a query fills with protected data. */
+  List<String> fromProtected() {
+    return fromProtected;
+  }
+
+  boolean isCopy() {
+    return !original.isEmpty();
+  }
+
+  boolean hasQuery() {
+    return !query.isEmpty();
+  }
+
+  private Draft define() throws SQLException {
     Elements elements = new Elements();
     if (tokens.at("(") && !tokens.at("(", "SELECT") && !tokens.at("(", "WITH")) {
       elements.readList(tokens);
@@ -158,15 +182,10 @@ final class CreateTable {
     elements.columns().forEach(draft::add);
     draft.added.addConstraints(elements);
     List<ResultColumn> selected = tokens.atEnd() ? List.of() : readQuery(draft);
-    Table table = draft.build();
-    for (ResultColumn column : selected) {
-      if (column.secret() && !table.column(column.label()).orElseThrow().isProtected()) {
-        throw Errors.refusal(
-            "to copy protected data into the plain column " + name + "." + column.label(),
-            "Protect that column in the policy.");
-      }
-    }
-    return table;
+    selected.stream()
+        .filter(ResultColumn::secret)
+        .forEach(column -> fromProtected.add(column.label()));
+    return draft;
   }
 
   /**
@@ -213,7 +232,9 @@ final class CreateTable {
         Column column = DdlContext.columnFor(result);
         boolean inherits =
             source.isPresent()
-                && (!source.get().isProtected() || !Rules.of(policy, name, column).isPlain());
+                && (temporary
+                    || !source.get().isProtected()
+                    || !Rules.of(policy, name, column).isPlain());
         draft.slots.add(
             new Draft.Slot(
                 null, inherits ? column.withDefault(source.get().defaultSql()) : column));
@@ -231,7 +252,7 @@ final class CreateTable {
   }
 
   /** A copy is protected as its original is, where the policy says nothing about it. */
-  private Table copy() throws SQLException {
+  private Draft copy() throws SQLException {
     boolean bracketed = tokens.accept("(");
     tokens.expect("LIKE");
 
@@ -244,7 +265,11 @@ final class CreateTable {
     if (found.isEmpty()) {
       throw ddl.missing(original);
     }
-    Table source = ddl.current(found.get());
+    return like(ddl.current(found.get()));
+  }
+
+  /** The draft of a table with this one's columns, keys and CHECKs. */
+  Draft like(Table source) throws SQLException {
     Draft draft =
         new Draft(
             ddl,
@@ -283,7 +308,7 @@ final class CreateTable {
                         new Table.Index(
                             index.name(), index.kind(), index.parts(), index.options(), false)));
     source.constraints().forEach(check -> draft.added.checks().add(check.withName("")));
-    return draft.build();
+    return draft;
   }
 
   private Result create(Workbench bench) throws SQLException {
@@ -308,7 +333,7 @@ final class CreateTable {
     return Result.Count.NONE;
   }
 
-  private Result fill(Request request) throws SQLException {
+  Result fill(Request request) throws SQLException {
     String table = ddl.dialect.quote(name);
     String columns =
         filled.stream().map(ddl.dialect::quote).collect(Collectors.joining(", ", " (", ") "));

@@ -125,4 +125,9 @@ public interface SessionDialect {
   default String fileCharset(Connection raw) throws SQLException {
     return "utf8";
   }
+
+  /** Whether the session has a temporary table of this quoted name. */
+  default boolean isTemporary(Connection raw, String table) throws SQLException {
+    return false;
+  }
 }

@@ -227,11 +227,16 @@ final class HeldVariables implements UserVariables {
     return values;
   }
 
+  @Override
+  public void giveToServer(Collection<String> names) throws SQLException {
+    send(names, "a statement that the server runs");
+  }
+
   /** Call before the server gets a statement as it was written. */
   void beforeSending(Routed.Part part) throws SQLException {
     if (!held.isEmpty()) {
       beforePrograms(ServerPrograms.Start.of(part));
-      send(part.variables(), "a statement that the server runs");
+      giveToServer(part.variables());
     }
   }
 

@@ -51,6 +51,19 @@ final class BufferedRows implements Rows {
     return rows.size();
   }
 
+  void replace(@Nullable Object[] row) {
+    rows.set(position - 1, row);
+  }
+
+  void append(@Nullable Object[] row) {
+    rows.add(row);
+  }
+
+  /** Takes the current row out, and steps back to the one before it. */
+  void remove() {
+    rows.remove(--position);
+  }
+
   /** Stops before the first row and after the last. */
   boolean moveTo(long row) {
     position = (int) Math.max(0, Math.min(row, rows.size() + 1L));

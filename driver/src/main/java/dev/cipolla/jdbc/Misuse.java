@@ -18,7 +18,8 @@ final class Misuse {
   }
 
   static SQLException notUpdatable() {
-    return state("Result Set not updatable. Change protected data with INSERT, UPDATE or DELETE.");
+    return state(
+        "Result Set not updatable. Ask for CONCUR_UPDATABLE, and select columns of one table with its whole primary key.");
   }
 
   static SQLException unsupported(String what) {

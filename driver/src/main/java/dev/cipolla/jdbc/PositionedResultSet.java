@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Moves through rows that the driver made, and finds their columns. */
-abstract class PositionedResultSet extends ReadOnlyResultSet {
+abstract class PositionedResultSet extends AbstractResultSet {
   final List<ResultColumn> columns;
   final Rows rows;
   final CipollaConnection connection;
@@ -105,7 +105,15 @@ abstract class PositionedResultSet extends ReadOnlyResultSet {
   @Override
   public boolean next() throws SQLException {
     checkOpen();
+    leaveRow();
     return rows.next();
+  }
+
+  /** Called before each move. */
+  void leaveRow() {}
+
+  boolean mayScroll() throws SQLException {
+    return true;
   }
 
   @Override
@@ -175,7 +183,8 @@ abstract class PositionedResultSet extends ReadOnlyResultSet {
 
   private BufferedRows scroll() throws SQLException {
     checkOpen();
-    if (rows instanceof BufferedRows buffer) {
+    if (rows instanceof BufferedRows buffer && mayScroll()) {
+      leaveRow();
       return buffer;
     }
     throw Misuse.state(

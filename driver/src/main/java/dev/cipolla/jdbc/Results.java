@@ -38,17 +38,18 @@ final class Results {
       for (Result result : results) {
         if (result instanceof Result.Rows table) {
           int width = table.columns().size();
+          List<ResultColumn> columns = statement.label(table.columns(), parameters);
+          if (statement.resultOptions.concurrency() == ResultSet.CONCUR_UPDATABLE) {
+            all.add(
+                new UpdatableResultSet(
+                    columns, BufferedRows.drain(table.cursor(), width, connection.limits), this));
+            continue;
+          }
           Rows rows =
               statement.resultOptions.scrolls()
                   ? BufferedRows.drain(table.cursor(), width, connection.limits)
                   : new ForwardRows(table.cursor(), width);
-          all.add(
-              new ValueResultSet(
-                  statement.label(table.columns(), parameters),
-                  rows,
-                  statement.getters(),
-                  connection,
-                  this));
+          all.add(new ValueResultSet(columns, rows, statement.getters(), connection, this));
         } else {
           all.add(result);
         }

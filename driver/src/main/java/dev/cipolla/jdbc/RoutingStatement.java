@@ -2,7 +2,6 @@ package dev.cipolla.jdbc;
 
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.engine.Submission;
-import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.plan.ResultColumn;
@@ -178,12 +177,6 @@ abstract class RoutingStatement extends AbstractStatement {
       throws SQLException {
     expectation.check(prepared.verb());
     connection.checkMayRun(prepared);
-    if (resultOptions.concurrency() == ResultSet.CONCUR_UPDATABLE
-        && prepared.verb().equals("SELECT")) {
-      throw Errors.refusal(
-          "an updatable result set over protected data",
-          "Ask for CONCUR_READ_ONLY, and change rows with UPDATE.");
-    }
     if (connection.options.has(Habit.RETURNS_NAMED_KEYS)
         && !keys.names().isEmpty()
         && prepared.verb().equals("INSERT")) {

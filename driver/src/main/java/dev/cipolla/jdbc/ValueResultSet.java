@@ -24,7 +24,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A result that the driver made. Its getters convert as those of the wrapped driver do. */
-final class ValueResultSet extends PositionedResultSet {
+sealed class ValueResultSet extends PositionedResultSet permits UpdatableResultSet {
   private final Getters getters;
   private boolean wasNull;
 
@@ -39,18 +39,30 @@ final class ValueResultSet extends PositionedResultSet {
   }
 
   private @Nullable Object cell(int index) throws SQLException {
+    Object value = content(index);
+    wasNull = value == null;
+    return value;
+  }
+
+  @Nullable Object content(int index) throws SQLException {
+    checkOnRow();
+    checkIndex(index);
+    return rows.get(index - 1);
+  }
+
+  final void checkOnRow() throws SQLException {
     checkOpen();
     if (!rows.onRow()) {
       throw Misuse.state(
           rows.position() == 0 ? "Before start of result set" : "After end of result set");
     }
+  }
+
+  final void checkIndex(int index) throws SQLException {
     if (index < 1 || index > columns.size()) {
       throw Misuse.argument(
           "Column Index out of range, " + index + " is not between 1 and " + columns.size() + ".");
     }
-    Object value = rows.get(index - 1);
-    wasNull = value == null;
-    return value;
   }
 
   private ResultColumn at(int index) {

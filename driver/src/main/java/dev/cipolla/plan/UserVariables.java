@@ -2,6 +2,7 @@ package dev.cipolla.plan;
 
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
+import java.util.Collection;
 
 /**
  * A session's user variables, each named as {@link dev.cipolla.sql.VariableName#of} spells it. One
@@ -17,4 +18,7 @@ public interface UserVariables {
 
   /** Stores any value as the database would keep it in a variable. */
   void set(String name, Value value, boolean isProtected) throws SQLException;
+
+  /** Call before SQL that names these goes to the server as it is. A protected one is refused. */
+  void giveToServer(Collection<String> names) throws SQLException;
 }

@@ -240,4 +240,15 @@ class StatementCommandsTest {
         "tables:\n  staff:\n    name: []\n    pay: [order]  # order: recorded.sql:1\n",
         run("train", "--policy", scope, recording.toString()).out());
   }
+
+  @Test
+  void theVersionIsThatOfTheBuild() throws IOException {
+    StringWriter out = new StringWriter();
+    assertEquals(
+        0, Main.run(new PrintWriter(out), new PrintWriter(new StringWriter()), "--version"));
+    String[] words = out.toString().strip().split(" ", -1);
+    assertEquals("cipolla", words[0]);
+    assertTrue(
+        Files.readString(Path.of("pom.xml")).contains("<version>" + words[1] + "</version>"));
+  }
 }

@@ -361,15 +361,8 @@ class StatementsTest {
   }
 
   @Test
-  void updatableAndOversizedResultsAreRefused() throws Exception {
+  void anOversizedResultIsRefused() throws Exception {
     try (Connection connection = twins.encrypted("&cipolla.maxLocalRows=2")) {
-      Statement updatable =
-          connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_UPDATABLE);
-      assertThatThrownBy(() -> updatable.executeQuery("SELECT * FROM secret"))
-          .isInstanceOf(SQLFeatureNotSupportedException.class)
-          .hasMessageContaining("updatable");
-      assertThat(updatable.executeQuery("SELECT * FROM open").getConcurrency())
-          .isEqualTo(ResultSet.CONCUR_UPDATABLE);
       Statement scrolling =
           connection.createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY);
       assertThatThrownBy(() -> scrolling.executeQuery("SELECT * FROM secret"))

@@ -5,6 +5,8 @@ import dev.cipolla.admin.Journal;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.schema.SchemaObject;
+import dev.cipolla.sql.Token;
+import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
@@ -22,8 +24,10 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +41,11 @@ public final class MySqlBulkIo implements BulkIo {
   private static final String DEFINING =
       "SET time_zone = '+00:00', foreign_key_checks = 0, sql_mode = 'STRICT_TRANS_TABLES,NO_ENGINE_SUBSTITUTION'";
 
+  private static final Set<String> WITHOUT_TRANSACTIONS =
+      Set.of("MYISAM", "ARIA", "MEMORY", "HEAP", "CSV", "ARCHIVE");
+  private static final String[] OPTIONS_OF_ENGINES = {
+    "ENGINE", "ROW_FORMAT", "KEY_BLOCK_SIZE", "PAGE_CHECKSUM", "TRANSACTIONAL"
+  };
   private static final Pattern COUNTER =
       Pattern.compile("(\n\\) ENGINE=\\w+)( AUTO_INCREMENT=\\d+)");
   private static final Pattern INDEX =
@@ -55,6 +64,33 @@ public final class MySqlBulkIo implements BulkIo {
   public Map<String, String> missingPrivileges(Connection raw, String database)
       throws SQLException {
     return MySqlPrivileges.missing(raw, database);
+  }
+
+  @Override
+  public Optional<Converted> withTransactions(String definition) throws SQLException {
+    Tokens in = Tokens.of(definition, new MySqlLanguage().standard(0));
+    if (!in.accept("CREATE", "TABLE")) {
+      return Optional.empty();
+    }
+    StringBuilder sql = new StringBuilder();
+    String engine = null;
+    int copied = 0;
+    for (in.until(OPTIONS_OF_ENGINES); !in.atEnd() && !in.at(")"); in.until(OPTIONS_OF_ENGINES)) {
+      Token option = in.next();
+      in.accept("=");
+      Token value = in.next();
+      boolean names = option.is("ENGINE");
+      if (names && !WITHOUT_TRANSACTIONS.contains(value.text().toUpperCase(Locale.ROOT))) {
+        return Optional.empty();
+      }
+      engine = names ? value.text() : engine;
+      sql.append(definition, copied, option.start()).append(names ? "ENGINE=InnoDB" : "");
+      copied = value.end();
+    }
+    sql.append(definition, copied, definition.length());
+    return engine == null
+        ? Optional.empty()
+        : Optional.of(new Converted(sql.toString(), "from " + engine + " to InnoDB"));
   }
 
   @Override

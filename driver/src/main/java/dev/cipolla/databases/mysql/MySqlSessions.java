@@ -178,4 +178,19 @@ record MySqlSessions(boolean mySql) implements SessionDialect {
   public String fileCharset(Connection raw) throws SQLException {
     return Sql.column(raw, "SELECT @@character_set_database LIMIT 1").get(0);
   }
+
+  @Override
+  public boolean isTemporary(Connection raw, String table) throws SQLException {
+    try {
+      return Sql.rows(raw, "SHOW CREATE TABLE " + table)
+          .get(0)
+          .get(1)
+          .startsWith("CREATE TEMPORARY");
+    } catch (SQLException e) {
+      if (String.valueOf(e.getSQLState()).startsWith("08")) {
+        throw e;
+      }
+      return false;
+    }
+  }
 }

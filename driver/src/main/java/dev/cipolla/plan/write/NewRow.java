@@ -10,6 +10,7 @@ import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.Form;
+import dev.cipolla.plan.ProtectedValue;
 import dev.cipolla.plan.Run;
 import dev.cipolla.plan.Write;
 import dev.cipolla.plan.bind.Binding;
@@ -416,17 +417,14 @@ final class NewRow {
    */
   void checkNothingLeaks() throws SQLException {
     for (Assigned value : assigned) {
-      if (value.column().storage() instanceof Storage.Plain
-          && value.source() != null
-          && binding.secrets().reveals(value.source())) {
-        throw Errors.refusal(
-            "storing protected data, "
-                + Terms.describe(value.source())
-                + ", in the plain column "
-                + table.name()
-                + "."
-                + value.column().name(),
-            "Protect that column too.");
+      Term source = value.source();
+      Column column = value.column();
+      if (source != null
+          && !binding.schemas().catalog().isSecret(table, column)
+          && (column.storage() instanceof Storage.Plain
+              ? binding.secrets().reveals(source)
+              : binding.secrets().isProtected(source))) {
+        throw new ProtectedValue(Terms.describe(source), table.name(), column.name());
       }
     }
   }

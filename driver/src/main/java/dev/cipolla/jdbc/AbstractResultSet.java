@@ -21,8 +21,14 @@ import java.util.Calendar;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Fails every change to a row, and turns each getter by label into the one by position. */
-abstract class ReadOnlyResultSet extends Wrapping implements ResultSet {
+/** Turns each call by label into the one by position, and each new value into one call. */
+abstract class AbstractResultSet extends Wrapping implements ResultSet {
+  /**
+   * Takes any object that an update method takes, or one of the {@link Setters} records around it.
+   */
+  void change(int index, @Nullable Object value) throws SQLException {
+    throw Misuse.notUpdatable();
+  }
 
   @Override
   public void cancelRowUpdates() throws SQLException {
@@ -243,373 +249,373 @@ abstract class ReadOnlyResultSet extends Wrapping implements ResultSet {
 
   @Override
   public void updateArray(int column, Array value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateArray(String label, Array value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateArray(findColumn(label), value);
   }
 
   @Override
   public void updateAsciiStream(int column, InputStream value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.EncodedText(value, Setters.ALL));
   }
 
   @Override
   public void updateAsciiStream(String label, InputStream value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateAsciiStream(findColumn(label), value);
   }
 
   @Override
   public void updateAsciiStream(int column, InputStream value, int length) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.EncodedText(value, length));
   }
 
   @Override
   public void updateAsciiStream(int column, InputStream value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.EncodedText(value, length));
   }
 
   @Override
   public void updateAsciiStream(String label, InputStream value, int length) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateAsciiStream(findColumn(label), value, length);
   }
 
   @Override
   public void updateAsciiStream(String label, InputStream value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateAsciiStream(findColumn(label), value, length);
   }
 
   @Override
   public void updateBigDecimal(int column, BigDecimal value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateBigDecimal(String label, BigDecimal value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateBigDecimal(findColumn(label), value);
   }
 
   @Override
   public void updateBinaryStream(int column, InputStream value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Bytes(value, Setters.ALL));
   }
 
   @Override
   public void updateBinaryStream(String label, InputStream value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateBinaryStream(findColumn(label), value);
   }
 
   @Override
   public void updateBinaryStream(int column, InputStream value, int length) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Bytes(value, length));
   }
 
   @Override
   public void updateBinaryStream(int column, InputStream value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Bytes(value, length));
   }
 
   @Override
   public void updateBinaryStream(String label, InputStream value, int length) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateBinaryStream(findColumn(label), value, length);
   }
 
   @Override
   public void updateBinaryStream(String label, InputStream value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateBinaryStream(findColumn(label), value, length);
   }
 
   @Override
   public void updateBlob(int column, InputStream value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Bytes(value, Setters.ALL));
   }
 
   @Override
   public void updateBlob(int column, Blob value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateBlob(String label, InputStream value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateBlob(findColumn(label), value);
   }
 
   @Override
   public void updateBlob(String label, Blob value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateBlob(findColumn(label), value);
   }
 
   @Override
   public void updateBlob(int column, InputStream value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Bytes(value, length));
   }
 
   @Override
   public void updateBlob(String label, InputStream value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateBlob(findColumn(label), value, length);
   }
 
   @Override
   public void updateBoolean(int column, boolean value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateBoolean(String label, boolean value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateBoolean(findColumn(label), value);
   }
 
   @Override
   public void updateByte(int column, byte value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateByte(String label, byte value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateByte(findColumn(label), value);
   }
 
   @Override
   public void updateBytes(int column, byte[] value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateBytes(String label, byte[] value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateBytes(findColumn(label), value);
   }
 
   @Override
   public void updateCharacterStream(int column, Reader value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Characters(value, Setters.ALL));
   }
 
   @Override
   public void updateCharacterStream(String label, Reader value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateCharacterStream(findColumn(label), value);
   }
 
   @Override
   public void updateCharacterStream(int column, Reader value, int length) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Characters(value, length));
   }
 
   @Override
   public void updateCharacterStream(int column, Reader value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Characters(value, length));
   }
 
   @Override
   public void updateCharacterStream(String label, Reader value, int length) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateCharacterStream(findColumn(label), value, length);
   }
 
   @Override
   public void updateCharacterStream(String label, Reader value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateCharacterStream(findColumn(label), value, length);
   }
 
   @Override
   public void updateClob(int column, Reader value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Characters(value, Setters.ALL));
   }
 
   @Override
   public void updateClob(int column, Clob value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateClob(String label, Reader value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateClob(findColumn(label), value);
   }
 
   @Override
   public void updateClob(String label, Clob value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateClob(findColumn(label), value);
   }
 
   @Override
   public void updateClob(int column, Reader value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Characters(value, length));
   }
 
   @Override
   public void updateClob(String label, Reader value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateClob(findColumn(label), value, length);
   }
 
   @Override
   public void updateDate(int column, Date value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateDate(String label, Date value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateDate(findColumn(label), value);
   }
 
   @Override
   public void updateDouble(int column, double value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateDouble(String label, double value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateDouble(findColumn(label), value);
   }
 
   @Override
   public void updateFloat(int column, float value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateFloat(String label, float value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateFloat(findColumn(label), value);
   }
 
   @Override
   public void updateInt(int column, int value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateInt(String label, int value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateInt(findColumn(label), value);
   }
 
   @Override
   public void updateLong(int column, long value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateLong(String label, long value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateLong(findColumn(label), value);
   }
 
   @Override
   public void updateNCharacterStream(int column, Reader value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Characters(value, Setters.ALL));
   }
 
   @Override
   public void updateNCharacterStream(String label, Reader value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateNCharacterStream(findColumn(label), value);
   }
 
   @Override
   public void updateNCharacterStream(int column, Reader value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Characters(value, length));
   }
 
   @Override
   public void updateNCharacterStream(String label, Reader value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateNCharacterStream(findColumn(label), value, length);
   }
 
   @Override
   public void updateNClob(int column, Reader value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Characters(value, Setters.ALL));
   }
 
   @Override
   public void updateNClob(int column, NClob value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateNClob(String label, Reader value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateNClob(findColumn(label), value);
   }
 
   @Override
   public void updateNClob(String label, NClob value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateNClob(findColumn(label), value);
   }
 
   @Override
   public void updateNClob(int column, Reader value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Characters(value, length));
   }
 
   @Override
   public void updateNClob(String label, Reader value, long length) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateNClob(findColumn(label), value, length);
   }
 
   @Override
   public void updateNString(int column, String value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateNString(String label, String value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateNString(findColumn(label), value);
   }
 
   @Override
   public void updateNull(int column) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, null);
   }
 
   @Override
   public void updateNull(String label) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateNull(findColumn(label));
   }
 
   @Override
   public void updateObject(int column, Object value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateObject(String label, Object value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateObject(findColumn(label), value);
   }
 
   @Override
   public void updateObject(int column, Object value, int scale) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateObject(String label, Object value, int scale) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateObject(findColumn(label), value, scale);
   }
 
   @Override
   public void updateObject(int column, Object value, SQLType type) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Typed(value, type.getVendorTypeNumber(), Setters.ALL));
   }
 
   @Override
   public void updateObject(String label, Object value, SQLType type) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateObject(findColumn(label), value, type);
   }
 
   @Override
   public void updateObject(int column, Object value, SQLType type, int scale) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, new Setters.Typed(value, type.getVendorTypeNumber(), scale));
   }
 
   @Override
   public void updateObject(String label, Object value, SQLType type, int scale)
       throws SQLException {
-    throw Misuse.notUpdatable();
+    updateObject(findColumn(label), value, type, scale);
   }
 
   @Override
   public void updateRef(int column, Ref value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateRef(String label, Ref value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateRef(findColumn(label), value);
   }
 
   @Override
@@ -629,51 +635,51 @@ abstract class ReadOnlyResultSet extends Wrapping implements ResultSet {
 
   @Override
   public void updateSQLXML(int column, SQLXML value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateSQLXML(String label, SQLXML value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateSQLXML(findColumn(label), value);
   }
 
   @Override
   public void updateShort(int column, short value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateShort(String label, short value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateShort(findColumn(label), value);
   }
 
   @Override
   public void updateString(int column, String value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateString(String label, String value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateString(findColumn(label), value);
   }
 
   @Override
   public void updateTime(int column, Time value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateTime(String label, Time value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateTime(findColumn(label), value);
   }
 
   @Override
   public void updateTimestamp(int column, Timestamp value) throws SQLException {
-    throw Misuse.notUpdatable();
+    change(column, value);
   }
 
   @Override
   public void updateTimestamp(String label, Timestamp value) throws SQLException {
-    throw Misuse.notUpdatable();
+    updateTimestamp(findColumn(label), value);
   }
 }

@@ -1,0 +1,105 @@
+package dev.cipolla.ddl;
+
+import dev.cipolla.error.Errors;
+import dev.cipolla.onion.Form;
+import dev.cipolla.policy.Policy;
+import dev.cipolla.policy.Rule;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Rules;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Table;
+import dev.cipolla.value.Kind;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Decides which columns of a temporary table are encrypted, and lays the table out. */
+final class TemporaryLayout {
+  private static final Rule HIDDEN = new Rule(false, Set.of(), Set.of());
+  private static final Rule COMPARABLE = new Rule(false, Set.of(Form.DET), Set.of());
+
+  /** Cells are too wide for an engine that keeps rows in memory. Neither engine can roll back. */
+  private static final Pattern IN_MEMORY =
+      Pattern.compile("(?i)^(.*?\\bENGINE\\s*=?\\s*)(MEMORY|HEAP)\\b");
+
+  private TemporaryLayout() {}
+
+  /**
+   * The columns of a bare definition that may be given protected values later: all but integers
+   * that look like keys.
+   */
+  static Set<String> precautions(Draft draft) {
+    Set<String> protectedNames = new HashSet<>();
+    Set<String> keyNames = new HashSet<>();
+    for (Table table : draft.ddl.schema().tables()) {
+      for (Column column : table.columns()) {
+        (column.isProtected() ? protectedNames : keyNames).add(Policy.fold(column.name()));
+      }
+    }
+    draft
+        .added
+        .indexes()
+        .forEach(index -> index.columns().forEach(name -> keyNames.add(Policy.fold(name))));
+    Set<String> chosen = new HashSet<>();
+    for (Draft.Slot slot : draft.slots) {
+      Column column = slot.now;
+      String name = Policy.fold(column.name());
+      boolean looksLikeKey =
+          column.type().kind().isInteger() && (keyNames.contains(name) || name.endsWith("id"));
+      if (column.generated()) {
+        return Set.of();
+      } else if (!column.autoIncrement()
+          && column.type().kind() != Kind.OPAQUE
+          && (!looksLikeKey || protectedNames.contains(name))) {
+        chosen.add(column.name());
+      }
+    }
+    return chosen;
+  }
+
+  /** The columns that the policy, or the original of a copy, protects. */
+  static Set<String> demanded(Draft draft) {
+    return draft.slots.stream()
+        .map(slot -> slot.now)
+        .filter(column -> !Rules.of(draft.policy, draft.base.name(), column).isPlain())
+        .map(Column::name)
+        .collect(Collectors.toSet());
+  }
+
+  /**
+   * Encrypts these columns under keys of their own. The server can compare only those that a unique
+   * key has.
+   */
+  static Table of(Draft draft, Set<String> encrypted) throws SQLException {
+    DdlContext ddl = draft.ddl;
+    String name = draft.base.name();
+    Set<String> unique =
+        Stream.concat(draft.indexes.stream(), draft.added.indexes().stream())
+            .filter(Table.Index::isKey)
+            .flatMap(index -> index.columns().stream())
+            .map(Policy::fold)
+            .collect(Collectors.toSet());
+    Map<String, Rule> rules = new HashMap<>();
+    encrypted.forEach(
+        column -> rules.put(column, unique.contains(Policy.fold(column)) ? COMPARABLE : HIDDEN));
+    Policy policy = new Policy(Map.of(name, rules), List.of());
+    draft.policy = policy;
+    Table table = draft.build();
+    if (!DdlContext.hasProtected(table)) {
+      return table;
+    } else if (!table.foreignKeys().isEmpty()) {
+      throw Errors.refusal("a foreign key on the temporary table " + name, "Leave it out.");
+    }
+    Schema future = ddl.schema().withPolicy(policy).with(table);
+    new Constraints(ddl, future).check(table.withOptions("", table.collation()));
+    Checks.requireComputable(ddl, future, table);
+    String options = IN_MEMORY.matcher(table.options()).replaceFirst("$1MyISAM");
+    return ddl.imagine(table.withOptions(options, table.collation()), policy);
+  }
+}

@@ -1,0 +1,473 @@
+package dev.cipolla.ddl;
+
+import dev.cipolla.catalog.Catalog;
+import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.catalog.SessionStore;
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.error.Errors;
+import dev.cipolla.eval.Context;
+import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Result;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.policy.Policy;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Parser;
+import dev.cipolla.sql.Tokens;
+import dev.cipolla.sql.VariableName;
+import dev.cipolla.value.Kind;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection's temporary tables. A column that gets protected values is encrypted, under a key
+ * that ends with the table. No statement here may end a transaction that the application's own
+ * would have left open.
+ */
+public final class TemporaryTables {
+  private static final String SCRATCH = "cipolla_rebuilt";
+
+  private final SessionStore store;
+
+  /** Tables whose values may have been compared with, or copied into, protected columns. */
+  private final Set<String> met = new HashSet<>();
+
+  /** The tables from which rows were deleted, which a rollback may bring back. */
+  private final Set<String> emptied = new HashSet<>();
+
+  private boolean hidden;
+
+  public TemporaryTables(CatalogStore shared) {
+    store = new SessionStore(shared);
+  }
+
+  /** The catalog with the encrypted temporary tables in it. */
+  public CatalogStore store() {
+    return hidden || isEmpty() ? store.shared() : store;
+  }
+
+  /** Does work that lists the database's tables, among which the server shows no temporary one. */
+  public <T> T unseen(Context.Loader<T> work) throws SQLException {
+    boolean before = hidden;
+    hidden = true;
+    try {
+      return work.load();
+    } finally {
+      hidden = before;
+    }
+  }
+
+  /** Whether none is encrypted. */
+  public boolean isEmpty() {
+    return store.tables().isEmpty();
+  }
+
+  /** The encrypted ones among some words, which are in lower case. */
+  public List<String> namedBy(Set<String> words) {
+    return store.tables().keySet().stream()
+        .filter(name -> words.contains(name.toLowerCase(Locale.ROOT)))
+        .toList();
+  }
+
+  public void clear() {
+    List.copyOf(store.tables().keySet()).forEach(this::forget);
+  }
+
+  private void forget(String name) {
+    store.remove(name);
+    met.remove(name);
+    emptied.remove(name.toLowerCase(Locale.ROOT));
+  }
+
+  /** Notes the tables of one statement, by their names in lower case. */
+  public void noteUse(Set<String> tables, boolean deletes) {
+    if (deletes) {
+      emptied.addAll(tables);
+    }
+    if (tables.stream().anyMatch(store.shared().current()::guards)) {
+      met.addAll(namedBy(tables));
+    }
+  }
+
+  /** Null for a statement that neither creates a temporary table nor names an encrypted one. */
+  public @Nullable Result run(Request request) throws SQLException {
+    Tokens in = request.tokens;
+    String verb = in.next().key();
+    boolean replaces = in.accept("OR", "REPLACE");
+    if (verb.equals("CREATE") && in.accept("TEMPORARY", "TABLE")) {
+      return create(request, replaces);
+    } else if (namedBy(request.shape.words()).isEmpty()) {
+      return null;
+    } else if (verb.equals("DROP")
+        && (in.accept("TEMPORARY", "TABLE")
+            || in.accept("TEMPORARY", "TABLES")
+            || in.acceptAny("TABLE", "TABLES"))) {
+      return drop(request);
+    } else if (verb.equals("ALTER") && in.accept("TABLE")) {
+      return alter(request);
+    }
+    Set<String> modifiers = Definitions.modifiers(in);
+    if (verb.equals("CREATE") && in.accept("INDEX")) {
+      Map.Entry<String, Table.Index> index = AlterTable.readIndex(request.ddl, in, modifiers);
+      return change(request, index.getKey(), draft -> draft.added.indexes().add(index.getValue()));
+    } else if (verb.equals("DROP") && in.accept("INDEX")) {
+      String index = in.identifier();
+      in.expect("ON");
+      return change(
+          request,
+          request.ddl.tableName(in),
+          draft ->
+              AlterClauses.requireDropped(
+                  draft.indexes.removeIf(old -> old.name().equalsIgnoreCase(index)), index));
+    } else if (verb.equals("RENAME")
+        && request.shape.tableNames().stream().anyMatch(name -> !namedBy(Set.of(name)).isEmpty())) {
+      throw Errors.refusal(
+          "RENAME TABLE of a temporary table with protected columns",
+          "Use ALTER TABLE ... RENAME TO.");
+    }
+    return null;
+  }
+
+  private Result create(Request request, boolean replaces) throws SQLException {
+    DdlContext ddl = request.ddl;
+    Tokens in = request.tokens;
+    boolean ifAbsent = in.accept("IF", "NOT", "EXISTS");
+    String name = ddl.tableName(in);
+    DdlContext.requireUnreserved(name);
+    Schema permanent = store.shared().current().schema();
+    if (permanent.table(name).isPresent() || permanent.view(name).isPresent()) {
+      throw Errors.refusal(
+          "a temporary table that hides the protected " + name, "Choose another name.");
+    } else if (exists(ddl, name)) {
+      if (ifAbsent) {
+        return request.note(DdlContext.taken(name));
+      } else if (!replaces) {
+        throw DdlContext.taken(name);
+      }
+      discard(ddl, name);
+    }
+    forget(name);
+    int body = in.position();
+    boolean guarded =
+        request.shape.words().stream().anyMatch(store.current()::guards)
+            || VariableName.in(in).stream().anyMatch(ddl.runner.variables()::isProtected);
+    for (boolean cautious : List.of(true, false)) {
+      in.seek(body);
+      CreateTable statement = new CreateTable(ddl, in, name, true);
+      Table table;
+      Set<String> spare = new HashSet<>();
+      try {
+        Draft draft = statement.draft();
+        Set<String> needed = new HashSet<>(TemporaryLayout.demanded(draft));
+        needed.addAll(statement.fromProtected());
+        if (cautious
+            && !statement.hasQuery()
+            && !statement.isCopy()
+            && !permanent.policy().tableNames().contains(Policy.fold(name))) {
+          spare.addAll(TemporaryLayout.precautions(draft));
+          spare.removeAll(needed);
+        }
+        needed.addAll(spare);
+        table = TemporaryLayout.of(draft, needed);
+      } catch (SQLException e) {
+        if (cautious && !spare.isEmpty()) {
+          continue;
+        } else if (guarded) {
+          throw e;
+        }
+        break;
+      }
+      if (table.isProtected() && name.contains(".")) {
+        if (!spare.isEmpty()) {
+          continue;
+        }
+        throw Errors.refusal(
+            "protected columns in " + name + ", which is in another database",
+            "Create it in this one.");
+      } else if (!table.isProtected() && !guarded) {
+        break;
+      }
+      build(ddl, table, spare);
+      return statement.hasQuery() ? statement.fill(request) : Result.Count.NONE;
+    }
+    ddl.runner.variables().giveToServer(VariableName.in(in));
+    return request.forward();
+  }
+
+  private boolean exists(DdlContext ddl, String name) throws SQLException {
+    return store.tables().containsKey(name)
+        || (!name.contains(".")
+            && ddl.dialect.sessions().isTemporary(ddl.raw, ddl.dialect.quote(name)));
+  }
+
+  private void build(DdlContext ddl, Table table, Set<String> harmless) throws SQLException {
+    Catalog keys = store.imagine(ddl.raw, Schema.EMPTY.with(table));
+    String sql =
+        table.isProtected() ? ddl.layouts.create(table) : ddl.schemas.writer().show(table).get(0);
+    Sql.execute(ddl.raw, sql.replaceFirst("CREATE", "CREATE TEMPORARY"));
+    if (table.isProtected()) {
+      store.put(new SessionStore.Temporary(table, Set.copyOf(harmless), keys));
+    }
+  }
+
+  private void discard(DdlContext ddl, String name) throws SQLException {
+    Sql.execute(ddl.raw, "DROP TEMPORARY TABLE IF EXISTS " + ddl.dialect.quote(name));
+    store.remove(name);
+  }
+
+  private @Nullable Result drop(Request request) throws SQLException {
+    Tokens in = request.tokens;
+    DdlContext ddl = request.ddl;
+    boolean temporaryOnly = in.peek(-2).is("TEMPORARY");
+    in.accept("IF", "EXISTS");
+    List<String> names = new ArrayList<>();
+    do {
+      names.add(ddl.tableName(in));
+    } while (in.accept(","));
+    List<String> own = names.stream().filter(store.tables()::containsKey).toList();
+    if (own.isEmpty()) {
+      return null;
+    } else if (!temporaryOnly
+        && names.stream()
+            .anyMatch(name -> !own.contains(name) && store.shared().current().guards(name))) {
+      throw Errors.refusal(
+          "to drop a temporary and a protected table in one statement", "Drop them one by one.");
+    }
+    try {
+      return request.forward();
+    } finally {
+      for (String name : own) {
+        if (!ddl.raw.isClosed()
+            && !ddl.dialect.sessions().isTemporary(ddl.raw, ddl.dialect.quote(name))) {
+          forget(name);
+        }
+      }
+    }
+  }
+
+  private @Nullable Result alter(Request request) throws SQLException {
+    Tokens in = request.tokens;
+    DdlContext ddl = request.ddl;
+    String name = ddl.tableName(in);
+    if (!store.tables().containsKey(name)) {
+      return null;
+    } else if (in.at("DISABLE", "KEYS") || in.at("ENABLE", "KEYS")) {
+      return request.forward();
+    } else if (!in.at("RENAME") || Stream.of("COLUMN", "INDEX", "KEY").anyMatch(in.peek(1)::is)) {
+      return change(request, name, AlterTable.clauses(in));
+    }
+    in.next();
+    in.acceptAny("TO", "AS");
+    String target = ddl.tableName(in);
+    in.expectEnd();
+    if (store.shared().current().guards(target) || target.contains(".")) {
+      throw Errors.refusal(
+          "to give a temporary table the protected name " + target, "Choose another name.");
+    }
+    Result result = request.forward();
+    rename(name, target);
+    if (met.remove(name)) {
+      met.add(target);
+    }
+    return result;
+  }
+
+  private void rename(String name, String target) {
+    SessionStore.Temporary old = store.tables().get(name);
+    store.remove(name);
+    store.remove(target);
+    if (old != null) {
+      store.put(
+          new SessionStore.Temporary(old.table().withName(target), old.harmless(), old.keys()));
+    }
+  }
+
+  /** Changes an encrypted table's definition, which commits as it does on the server. */
+  private @Nullable Result change(Request request, String name, AlterTable.Edit edit)
+      throws SQLException {
+    SessionStore.Temporary old = store.tables().get(name);
+    if (old == null) {
+      return null;
+    }
+    DdlContext ddl = request.ddl;
+    Draft altered = new Draft(ddl, asPlain(old.table()));
+    altered.policy = Policy.EMPTY;
+    edit.apply(altered);
+    if (!altered.clauses.isEmpty()) {
+      throw Errors.refusal(
+          "this change to a temporary table with protected columns", "Create it anew.");
+    }
+    Map<String, String> values = new LinkedHashMap<>();
+    Set<String> encrypted = new HashSet<>();
+    Set<String> harmless = new HashSet<>();
+    for (Draft.Slot slot : altered.slots) {
+      Column before = slot.old;
+      Column column = slot.now;
+      if (before != null && old.table().column(before.name()).orElseThrow().isProtected()) {
+        encrypted.add(column.name());
+        if (old.harmless().contains(before.name())) {
+          harmless.add(column.name());
+        }
+      }
+      Kind kind = column.type().kind();
+      if (before != null && !column.generated()) {
+        values.put(column.name(), ddl.dialect.quote(before.name()));
+      } else if (!column.nullable()
+          && column.defaultSql() == null
+          && !column.autoIncrement()
+          && !column.generated()) {
+        values.put(
+            column.name(), kind == Kind.ENUM ? "1" : kind.isText() || kind.isBinary() ? "''" : "0");
+      }
+    }
+    Table logical = altered.build();
+    ddl.schemas.commitForDefinition(ddl.raw);
+    rebuild(ddl, logical, encrypted, harmless, values, request.control);
+    ddl.schemas.commitForDefinition(ddl.raw);
+    return Result.Count.NONE;
+  }
+
+  private static Table asPlain(Table table) {
+    return table
+        .withColumns(
+            table.declared().columns().stream()
+                .map(
+                    column ->
+                        column.withStorage(new Storage.Plain(column.type(), column.name()), null))
+                .toList())
+        .withMarker(null, null);
+  }
+
+  /** The table under the same name with other encrypted columns, and without rows. */
+  private static Table layOut(DdlContext ddl, Table logical, String name, Set<String> encrypted)
+      throws SQLException {
+    Draft draft =
+        new CreateTable(ddl, Tokens.of("", ddl.dialect.syntax()), name, true).like(logical);
+    return TemporaryLayout.of(draft, encrypted);
+  }
+
+  /** Copies the rows into a new table, which then takes the name. {@code values} are by column. */
+  private void rebuild(
+      DdlContext ddl,
+      Table logical,
+      Set<String> encrypted,
+      Set<String> harmless,
+      Map<String, String> values,
+      Control control)
+      throws SQLException {
+    String name = logical.name();
+    build(ddl, layOut(ddl, logical, SCRATCH, encrypted), harmless);
+    try {
+      String columns =
+          values.keySet().stream().map(ddl.dialect::quote).collect(Collectors.joining(", "));
+      String copy =
+          "INSERT INTO "
+              + SCRATCH
+              + " ("
+              + columns
+              + ") SELECT "
+              + String.join(", ", values.values())
+              + " FROM "
+              + ddl.dialect.quote(name);
+      ddl.runner.run(
+          Parser.statement(Tokens.of(copy, ddl.dialect.syntax())),
+          Map.of(),
+          Set.of(),
+          control.nested());
+    } catch (SQLException e) {
+      discard(ddl, SCRATCH);
+      throw e;
+    }
+    discard(ddl, name);
+    Sql.execute(ddl.raw, "ALTER TABLE " + SCRATCH + " RENAME TO " + ddl.dialect.quote(name));
+    rename(SCRATCH, name);
+  }
+
+  /** Lets a column take protected values. False if its table is not temporary. */
+  public boolean protect(Runner runner, String name, String column, Control control)
+      throws SQLException {
+    SessionStore.Temporary old = store.tables().get(name);
+    DdlContext ddl = new DdlContext(runner, () -> runner.store().current().schema(), false);
+    if (old != null && old.harmless().contains(column)) {
+      Set<String> rest = new HashSet<>(old.harmless());
+      rest.remove(column);
+      store.put(new SessionStore.Temporary(old.table(), rest, old.keys()));
+      return true;
+    } else if (!exists(ddl, name) || name.equals(SCRATCH)) {
+      return false;
+    }
+    Table table =
+        old != null ? old.table() : ddl.schemas.describe(ddl.raw, null, name).orElseThrow();
+    Set<String> encrypted = encryptedIn(table);
+    if (!encrypted.add(column)) {
+      return false;
+    } else if (!convert(ddl, table, encrypted, old == null ? Set.of() : old.harmless(), control)) {
+      throw Errors.refusal(
+          "to start storing protected data in the temporary column "
+              + name
+              + "."
+              + column
+              + " while a transaction could still bring back its rows",
+          "Name that column in the policy, or commit first.");
+    }
+    return true;
+  }
+
+  /**
+   * Stores the columns that were encrypted only as a precaution in the clear, for work that only
+   * the server can do. False if that changes nothing, or cannot be done.
+   */
+  public boolean release(Runner runner, String name, Control control) throws SQLException {
+    SessionStore.Temporary old = store.tables().get(name);
+    if (old == null || old.harmless().isEmpty() || met.contains(name)) {
+      return false;
+    }
+    Set<String> encrypted = encryptedIn(old.table());
+    encrypted.removeAll(old.harmless());
+    DdlContext ddl = new DdlContext(runner, () -> runner.store().current().schema(), false);
+    return convert(ddl, old.table(), encrypted, Set.of(), control);
+  }
+
+  private static Set<String> encryptedIn(Table table) {
+    return table.declared().columns().stream()
+        .filter(Column::isProtected)
+        .map(Column::name)
+        .collect(Collectors.toCollection(HashSet::new));
+  }
+
+  /** In a transaction a rollback would lose the copied rows, so there the table must have none. */
+  private boolean convert(
+      DdlContext ddl, Table table, Set<String> encrypted, Set<String> harmless, Control control)
+      throws SQLException {
+    String name = table.name();
+    Table logical = asPlain(table);
+    if (ddl.dialect.sessions().isInTransaction(ddl.raw)) {
+      if (emptied.contains(name.toLowerCase(Locale.ROOT))
+          || !Sql.column(ddl.raw, "SELECT 1 FROM " + ddl.dialect.quote(name) + " LIMIT 1")
+              .isEmpty()) {
+        return false;
+      }
+      Table next = layOut(ddl, logical, name, encrypted);
+      discard(ddl, name);
+      build(ddl, next, harmless);
+      return true;
+    }
+    Map<String, String> values = new LinkedHashMap<>();
+    logical.columns().stream()
+        .filter(column -> !column.generated())
+        .forEach(column -> values.put(column.name(), ddl.dialect.quote(column.name())));
+    rebuild(ddl, logical, encrypted, harmless, values, control);
+    return true;
+  }
+}

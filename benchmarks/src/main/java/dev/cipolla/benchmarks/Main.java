@@ -5,7 +5,7 @@ public final class Main {
   private static final String USAGE =
       """
       usage: benchmarks/run ciphers
-             benchmarks/run queries|scale|bulk-sum|sums|peer 'jdbc:mysql://127.0.0.1:3306/?user=root' [ROWS]
+             benchmarks/run queries|scale|bulk-sum|sums|peer|trigger 'jdbc:mysql://127.0.0.1:3306/?user=root' [ROWS]
              benchmarks/run soak 'jdbc:mysql://127.0.0.1:3306/?user=root' [MINUTES]
              benchmarks/run tables 'jdbc:mysql://127.0.0.1:3306/?user=root' [TABLES]
       """;
@@ -31,6 +31,7 @@ public final class Main {
         case "sums" -> Sums.run(lab, rows);
         case "peer" -> Peer.run(lab, rows);
         case "tables" -> Tables.run(lab, args.length > 2 ? rows : 1000);
+        case "trigger" -> Audit.run(lab, args.length > 2 ? rows : 1000);
         case "soak" -> Soak.run(lab, args.length > 2 ? rows : 20);
         default -> System.err.print(USAGE);
       }

@@ -10,13 +10,16 @@ import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.Trigger;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,15 +39,27 @@ public final class Mover {
   /** Refuses a job that cannot be done safely. {@code schema} has its plain tables too. */
   public static void check(Connection raw, Dialect dialect, Job job, Schema schema)
       throws SQLException {
-    Sequence sequence = new Sequence(schema, job);
-    sequence.check();
-    for (String table : job.tables()) {
-      boolean fills =
-          job.moves(table).stream().anyMatch(move -> shadow(sequence.column(move), move) != null);
-      if (fills) {
+    new Sequence(schema, job).check();
+    for (String table : triggeredTables(raw, dialect, job, schema)) {
+      // Triggers that are on their way into the catalog will not be on the server by then.
+      if (schema.programs().triggersOf(table).stream().noneMatch(Trigger::moving)) {
         requireNoTriggers(raw, dialect, table);
       }
     }
+  }
+
+  /** The tables whose rows the job rewrites, and for which the server would run triggers. */
+  public static Set<String> triggeredTables(Connection raw, Dialect dialect, Job job, Schema schema)
+      throws SQLException {
+    Sequence sequence = new Sequence(schema, job);
+    Set<String> tables = new HashSet<>();
+    for (String table : job.tables()) {
+      if (job.moves(table).stream().anyMatch(move -> shadow(sequence.column(move), move) != null)
+          && !dialect.schemas().changes().updateTriggers(raw, table).isEmpty()) {
+        tables.add(table);
+      }
+    }
+    return tables;
   }
 
   public static void requireNoTriggers(Connection raw, Dialect dialect, String table)

@@ -44,7 +44,9 @@ public final class Definitions {
 
   /** Whether a statement that names nothing protected must come here all the same. */
   public static boolean takes(Shape shape, Catalog catalog) {
-    if (!shape.syntax().has(Feature.SHOW_STATEMENTS)
+    if (concernsTriggers(shape, catalog)) {
+      return true;
+    } else if (!shape.syntax().has(Feature.SHOW_STATEMENTS)
         || !(TAKEN.contains(shape.verb()) || shape.words().contains(SystemView.DATABASE))) {
       return false;
     }
@@ -59,6 +61,23 @@ public final class Definitions {
               || !SystemQuery.named(tokens).isEmpty());
     }
     return tokens.at("SHOW", "TABLE", "STATUS") || SystemQuery.takes(shape);
+  }
+
+  /** Triggers may be on plain tables, and another client may have just put one into the catalog. */
+  private static boolean concernsTriggers(Shape shape, Catalog catalog) {
+    boolean shows = shape.verb().equals("SHOW");
+    if (!(shows || COMMITTING.contains(shape.verb()))
+        || !shape.syntax().has(Feature.SHOW_STATEMENTS)
+        || !catalog.schema().protectsAnything()) {
+      return false;
+    }
+    Tokens tokens = shape.tokens();
+    tokens.next();
+    tokens.acceptAny("CREATE", "FULL");
+    return tokens.acceptAny("TRIGGER", "TRIGGERS")
+        || (tokens.accept("FUNCTION") && !tokens.at("STATUS"))
+        || (!shows
+            && shape.words().stream().anyMatch(word -> !catalog.triggeringEvents(word).isEmpty()));
   }
 
   /** What turns out to touch nothing protected goes to the server as it is. */
@@ -131,8 +150,12 @@ public final class Definitions {
       case "CREATE PROCEDURE" -> Routines.createProcedure(request);
       case "DROP PROCEDURE", "ALTER PROCEDURE" ->
           Routines.dropOrAlterProcedure(request, verb.equals("DROP"));
-      case "CREATE FUNCTION", "CREATE TRIGGER", "CREATE EVENT", "ALTER EVENT" ->
-          Routines.createOnServer(request, object);
+      case "CREATE FUNCTION" -> Routines.createFunction(request);
+      case "DROP FUNCTION", "ALTER FUNCTION" ->
+          Routines.dropOrAlterFunction(request, verb.equals("DROP"));
+      case "CREATE TRIGGER" -> Triggers.create(request);
+      case "DROP TRIGGER" -> Triggers.drop(request);
+      case "CREATE EVENT", "ALTER EVENT" -> Routines.createOnServer(request, object);
       default -> {
         if (object.isEmpty() && !verb.equals("DROP")) {
           throw Errors.refusal(

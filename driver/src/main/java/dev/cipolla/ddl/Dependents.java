@@ -5,12 +5,15 @@ import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.routine.CatalogLogic;
 import dev.cipolla.routine.OwnSettings;
 import dev.cipolla.routine.Procedures;
 import dev.cipolla.routine.Signature;
 import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.Programs;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SchemaObject;
+import dev.cipolla.schema.Trigger;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,56 +22,161 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** The views and routines on the server that name a column which is about to be protected. */
+/**
+ * The views, routines and triggers on the server that need the driver under a schema to come: they
+ * name a column that is about to be protected, or use something that moves into the catalog.
+ */
 final class Dependents {
+  /** A change that has to ask the server. */
+  interface ProgramsChange {
+    Programs apply(Programs programs) throws SQLException;
+  }
+
   private final List<SchemaObject> adopted = new ArrayList<>();
-  private final Map<String, List<String>> grants = new HashMap<>();
+  private final Map<SchemaObject, List<String>> grants = new HashMap<>();
   private final DdlContext ddl;
+  private final @Nullable ServerRoutines server;
   private Schema future;
 
-  /** Refuses if one of them can run neither on the server nor in the driver. */
-  Dependents(Runner runner, Schema target) throws SQLException {
+  private Dependents(Runner runner, Schema target) throws SQLException {
     future = target;
     ddl = new DdlContext(runner, () -> Objects.requireNonNull(future), false);
-    ServerRoutines server = ddl.schemas.routines(ddl.raw).orElse(null);
-    for (SchemaObject object : ddl.schemas.objects(ddl.raw)) {
-      if (object.kind().isPartOfTable() || Routines.obstacle(ddl, object).isEmpty()) {
-        continue;
-      }
-      switch (object.kind()) {
-        case VIEW -> {
-          if (server != null && server.hasGrants(object.name())) {
-            throw Errors.refusal(
-                "to move the "
-                    + object
-                    + " into the catalog, where its grants would no longer count",
-                "Revoke them, and grant its users the tables that it reads.");
-          }
-          Tokens tokens = Tokens.of(object.sql(), ddl.dialect.syntax());
-          Definitions.modifiers(tokens);
-          tokens.next();
-          String name = ddl.tableName(tokens);
-          future =
-              future.withView(name, Views.design(ddl, future.withView(name, null), name, tokens));
+    server = ddl.schemas.routines(ddl.raw).orElse(null);
+  }
+
+  /**
+   * Refuses if one of them can run neither on the server nor in the driver.
+   *
+   * @param tables those whose triggers move in any case
+   */
+  static Dependents of(Runner runner, Schema target, Set<String> tables) throws SQLException {
+    Dependents dependents = new Dependents(runner, target);
+    dependents.find(tables);
+    return dependents;
+  }
+
+  /**
+   * The same for a new routine or trigger, which seldom has any. So it takes a quick look first.
+   */
+  static Dependents ofRoutine(Runner runner, Schema target, Set<String> tables)
+      throws SQLException {
+    Dependents dependents = new Dependents(runner, target);
+    DdlContext present = new DdlContext(runner, runner.catalog()::schema, false);
+    boolean any = false;
+    for (String table : tables) {
+      any |=
+          Objects.requireNonNull(dependents.server).triggers().of(table).stream()
+              .anyMatch(trigger -> !trigger.standIn());
+    }
+    for (SchemaObject object :
+        dependents.server == null
+            ? List.<SchemaObject>of()
+            : present.schemas.programs(present.raw)) {
+      any =
+          any
+              || (Routines.obstacle(dependents.ddl, object).isPresent()
+                  && Routines.obstacle(present, object).isEmpty());
+    }
+    if (any) {
+      dependents.find(tables);
+    }
+    return dependents;
+  }
+
+  private void find(Set<String> tables) throws SQLException {
+    List<SchemaObject> left = new ArrayList<>(ddl.schemas.objects(ddl.raw));
+    left.removeIf(object -> object.kind().isPartOfTable());
+    // Each one that moves may take those along that use it.
+    for (int known = -1; known < adopted.size(); left.removeAll(adopted)) {
+      known = adopted.size();
+      for (SchemaObject object : left) {
+        boolean withSiblings =
+            object.kind() == SchemaObject.Kind.TRIGGER
+                && server != null
+                && (tables.contains(ddl.local(object.table()))
+                    || !future.programs().triggersOf(ddl.local(object.table())).isEmpty());
+        if (withSiblings || Routines.obstacle(ddl, object).isPresent()) {
+          add(object);
+          adopted.add(object);
         }
-        case PROCEDURE -> {
-          Procedure.Settings own =
-              server == null ? null : server.settingsOf(object.name()).orElse(null);
-          if (server != null) {
-            grants.put(object.name(), server.grantsOf(object.name()));
-          }
-          try (OwnSettings unused = new OwnSettings(runner, own)) {
-            Procedures.validate(ddl.planning(future), object.sql());
-          }
-          future =
-              future.withProcedure(object.name(), new Procedure(object.name(), object.sql(), own));
-        }
-        default ->
-            Routines.requireNoObstacle(ddl, "to keep the " + object + ", which", object.sql());
       }
-      adopted.add(object);
+    }
+    for (SchemaObject object : adopted) {
+      validate(object);
+    }
+  }
+
+  private void add(SchemaObject object) throws SQLException {
+    String name = object.name();
+    if (object.kind() == SchemaObject.Kind.VIEW) {
+      if (server != null && server.hasGrants(name)) {
+        throw Errors.refusal(
+            "to move the " + object + " into the catalog, where its grants would no longer count",
+            "Revoke them, and grant its users the tables that it reads.");
+      }
+      Tokens tokens = Tokens.of(object.sql(), ddl.dialect.syntax());
+      Definitions.modifiers(tokens);
+      tokens.next();
+      String local = ddl.tableName(tokens);
+      future =
+          future.withView(local, Views.design(ddl, settled().withView(local, null), local, tokens));
+    } else if (object.kind() == SchemaObject.Kind.PROCEDURE) {
+      future = future.withProcedure(name, routine(object, server));
+    } else if (object.kind() == SchemaObject.Kind.FUNCTION && server != null) {
+      future =
+          future.withPrograms(
+              future.programs().withFunction(name, routine(object, server.functions())));
+    } else if (object.kind() == SchemaObject.Kind.TRIGGER && server != null) {
+      String table = ddl.local(object.table());
+      future =
+          future.withPrograms(
+              future
+                  .programs()
+                  .withTriggers(table, Triggers.withThoseOnServer(ddl, server.triggers(), table)));
+    } else {
+      Routines.requireNoObstacle(ddl, "to keep the " + object + ", which", object.sql());
+    }
+  }
+
+  private Procedure routine(SchemaObject object, @Nullable ServerRoutines home)
+      throws SQLException {
+    if (home == null) {
+      return new Procedure(object.name(), object.sql());
+    }
+    grants.put(object, home.grantsOf(object.name()));
+    return new Procedure(object.name(), object.sql(), home.settingsOf(object.name()).orElse(null));
+  }
+
+  /** The schema as it is once every trigger has moved. */
+  private Schema settled() {
+    Programs programs = future.programs();
+    return future.withPrograms(
+        new Programs(
+            programs.triggers().stream().map(trigger -> trigger.withMoving(false)).toList(),
+            programs.functions()));
+  }
+
+  private void validate(SchemaObject object) throws SQLException {
+    switch (object.kind()) {
+      case PROCEDURE -> {
+        try (OwnSettings unused =
+            new OwnSettings(ddl.runner, future.procedure(object.name()).orElseThrow().settings())) {
+          Procedures.validate(ddl.planning(settled()), object.sql());
+        }
+      }
+      case FUNCTION ->
+          CatalogLogic.validate(
+              ddl.planning(settled()), future.programs().function(object.name()).orElseThrow());
+      case TRIGGER -> {
+        Trigger trigger = future.programs().trigger(object.name()).orElseThrow();
+        CatalogLogic.validate(
+            ddl.planning(settled()), trigger, ddl.find(trigger.table()).orElseThrow());
+      }
+      default -> {}
     }
   }
 
@@ -92,32 +200,67 @@ final class Dependents {
     return adopted;
   }
 
-  /** Moves them into the catalog. A client that misses one on the server looks there. */
-  void adopt(Workbench bench) throws SQLException {
-    if (!adopted.isEmpty()) {
-      Schema schema = bench.schema();
-      bench.editor().write(schema.withViews(future.views()).withProcedures(future.procedures()));
-    }
-    for (SchemaObject object : adopted) {
-      Sql.execute(ddl.raw, ddl.schemas.writer().drop(object));
-      List<String> held = grants.get(object.name());
-      if (object.kind() == SchemaObject.Kind.PROCEDURE && held != null) {
-        String standIn =
-            ddl.schemas
-                .routines(ddl.raw)
-                .orElseThrow()
-                .standIn(Signature.header(object.sql(), ddl.dialect.syntax()));
-        create(ddl, future.procedure(object.name()).orElseThrow(), standIn, held);
-      }
-    }
+  /** The triggers and functions that the catalog is going to have. */
+  Programs programs() {
+    return future.programs();
   }
 
-  /**
-   * Creates a procedure or its stand-in on the server, with the settings and grants that it had.
-   */
-  private static void create(DdlContext ddl, Procedure procedure, String sql, List<String> grants)
+  /** Takes what the server has settled for a new procedure. */
+  void put(Procedure procedure) {
+    future = future.withProcedure(procedure.name(), procedure);
+  }
+
+  /** The same for a new trigger or function. */
+  void changePrograms(ProgramsChange change) throws SQLException {
+    future = future.withPrograms(change.apply(future.programs()));
+  }
+
+  /** Moves them into the catalog. A client that misses one on the server looks there. */
+  void adopt(Workbench bench) throws SQLException {
+    Schema next =
+        bench
+            .schema()
+            .withViews(future.views())
+            .withProcedures(future.procedures())
+            .withPrograms(future.programs());
+    if (!next.equals(bench.schema())) {
+      bench.editor().write(next);
+    }
+    for (SchemaObject object : adopted) {
+      if (object.kind() != SchemaObject.Kind.TRIGGER) {
+        Sql.execute(ddl.raw, ddl.schemas.writer().drop(object));
+      }
+      List<String> held = grants.get(object);
+      if (held != null) {
+        String standIn =
+            home(ddl, object)
+                .orElseThrow()
+                .standIn(Signature.header(object.sql(), ddl.dialect.syntax()));
+        create(ddl, routine(future, object).orElseThrow(), standIn, held);
+      }
+    }
+    Triggers.settle(ddl, bench);
+  }
+
+  private static Optional<ServerRoutines> home(DdlContext ddl, SchemaObject object)
       throws SQLException {
-    try (OwnSettings unused = new OwnSettings(ddl.runner, procedure.settings())) {
+    return ddl.schemas
+        .routines(ddl.raw)
+        .map(all -> object.kind() == SchemaObject.Kind.FUNCTION ? all.functions() : all);
+  }
+
+  private static Optional<Procedure> routine(Schema schema, SchemaObject object) {
+    return switch (object.kind()) {
+      case FUNCTION -> schema.programs().function(object.name());
+      case PROCEDURE -> schema.procedure(object.name());
+      default -> Optional.empty();
+    };
+  }
+
+  /** Creates a routine or its stand-in on the server, with the settings and grants that it had. */
+  private static void create(DdlContext ddl, Procedure routine, String sql, List<String> grants)
+      throws SQLException {
+    try (OwnSettings unused = new OwnSettings(ddl.runner, routine.settings())) {
       Sql.execute(ddl.raw, sql);
     }
     for (String grant : grants) {
@@ -127,34 +270,47 @@ final class Dependents {
 
   /** Moves those that need the driver no more back to the server. */
   static void release(Runner runner, Workbench bench) throws SQLException {
-    if (bench.schema().job() != null) {
-      return;
-    }
     DdlContext ddl = new DdlContext(runner, bench::schema, false);
-    for (SchemaObject object : Inventory.inCatalog(bench.schema(), ddl.dialect)) {
-      boolean isView = object.kind() == SchemaObject.Kind.VIEW;
-      Schema next =
-          isView
-              ? bench.schema().withView(object.name(), null)
-              : bench.schema().withProcedure(object.name(), null);
-      DdlContext without = new DdlContext(runner, () -> next, false);
-      if (!Views.readsProtected(without, object.sql())
-          && Routines.obstacle(without, object.sql()).isEmpty()) {
-        Optional<Procedure> procedure =
-            isView ? Optional.empty() : bench.schema().procedure(object.name());
-        Optional<ServerRoutines> server = ddl.schemas.routines(ddl.raw);
-        List<String> held =
-            server.isPresent() && procedure.map(Procedure::settings).isPresent()
-                ? server.get().grantsOf(object.name())
-                : List.of();
-        Sql.execute(ddl.raw, ddl.schemas.writer().drop(object));
-        if (procedure.isPresent()) {
-          create(ddl, procedure.get(), object.sql(), held);
-        } else {
-          Sql.execute(ddl.raw, object.sql());
-        }
-        bench.editor().write(next);
+    Triggers.settle(ddl, bench);
+    // Each one that goes may let those go that use it.
+    for (boolean more = bench.schema().job() == null; more; ) {
+      more = false;
+      for (SchemaObject object : Inventory.inCatalog(bench.schema(), ddl.dialect)) {
+        more |=
+            object.kind() == SchemaObject.Kind.TRIGGER
+                ? Triggers.release(ddl, bench, object.table())
+                : release(ddl, bench, object);
       }
     }
+  }
+
+  private static boolean release(DdlContext ddl, Workbench bench, SchemaObject object)
+      throws SQLException {
+    Schema schema = bench.schema();
+    Schema next =
+        switch (object.kind()) {
+          case VIEW -> schema.withView(object.name(), null);
+          case FUNCTION -> schema.withPrograms(schema.programs().withFunction(object.name(), null));
+          default -> schema.withProcedure(object.name(), null);
+        };
+    DdlContext without = new DdlContext(ddl.runner, () -> next, false);
+    if (Views.readsProtected(without, object.sql())
+        || Routines.obstacle(without, object.sql()).isPresent()) {
+      return false;
+    }
+    Optional<Procedure> routine = routine(schema, object);
+    Optional<ServerRoutines> server = home(ddl, object);
+    List<String> held =
+        server.isPresent() && routine.map(Procedure::settings).isPresent()
+            ? server.get().grantsOf(object.name())
+            : List.of();
+    Sql.execute(ddl.raw, ddl.schemas.writer().drop(object));
+    if (routine.isPresent()) {
+      create(ddl, routine.get(), object.sql(), held);
+    } else {
+      Sql.execute(ddl.raw, object.sql());
+    }
+    bench.editor().write(next);
+    return true;
   }
 }

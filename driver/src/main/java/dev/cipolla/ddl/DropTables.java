@@ -1,8 +1,11 @@
 package dev.cipolla.ddl;
 
+import dev.cipolla.change.Workbench;
+import dev.cipolla.dialect.ChangeSupport;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Result;
 import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Programs;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
@@ -30,7 +33,11 @@ final class DropTables {
       throw Errors.refusal(
           "to drop its catalog, which holds the keys to the data",
           "Drop the database to start afresh.");
-    } else if (names.stream().noneMatch(name -> ddl.schema().table(name).isPresent())) {
+    } else if (names.stream()
+        .noneMatch(
+            name ->
+                ddl.schema().table(name).isPresent()
+                    || !ddl.schema().programs().triggersOf(name).isEmpty())) {
       return request.forward();
     }
     return request.change(
@@ -41,13 +48,28 @@ final class DropTables {
             request.requireIdle(name);
             witness = next.table(name).orElse(witness);
             next = cascade ? withoutDependents(ddl, next.without(name), name) : next.without(name);
+            next = next.withPrograms(next.programs().withTriggers(name, List.of()));
           }
           if (witness == null) {
-            return request.forward();
+            try (ChangeSupport.Scope unused = () -> forgetTriggers(ddl, bench, names)) {
+              return request.forward();
+            }
           }
           bench.run(next, witness, false, request.shape.text());
           return Result.Count.NONE;
         });
+  }
+
+  /** A statement that fails may still have dropped some of its tables. */
+  private static void forgetTriggers(DdlContext ddl, Workbench bench, List<String> tables)
+      throws SQLException {
+    Programs programs = bench.schema().programs();
+    for (String table : tables) {
+      programs = ddl.find(table).isPresent() ? programs : programs.withTriggers(table, List.of());
+    }
+    if (!programs.equals(bench.schema().programs())) {
+      bench.editor().write(bench.schema().withPrograms(programs));
+    }
   }
 
   /** What CASCADE takes along: the foreign keys to a table, and the views on it. */

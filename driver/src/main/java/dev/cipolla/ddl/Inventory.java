@@ -11,11 +11,13 @@ import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.Trigger;
 import dev.cipolla.schema.View;
 import dev.cipolla.sql.Tokens;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** Lists what an encrypted database holds, as the application defined it. */
@@ -63,7 +65,7 @@ public final class Inventory {
     return refusals;
   }
 
-  /** The views and procedures that the server does not know. */
+  /** The views, routines and triggers that the server does not know. */
   static List<SchemaObject> inCatalog(Schema schema, Dialect dialect) throws SQLException {
     List<SchemaObject> objects = new ArrayList<>();
     for (View view : schema.views()) {
@@ -79,6 +81,17 @@ public final class Inventory {
               procedure.name(),
               Routines.definition(procedure, dialect.syntax())));
     }
+    for (Procedure function : schema.programs().functions()) {
+      objects.add(
+          new SchemaObject(
+              SchemaObject.Kind.FUNCTION,
+              function.name(),
+              function.name(),
+              Routines.definition(function, dialect.syntax())));
+    }
+    schema.programs().triggers().stream()
+        .sorted(Comparator.comparing(Trigger::table).thenComparing(Trigger::order))
+        .forEach(trigger -> objects.add(Triggers.object(trigger, dialect.syntax())));
     return SchemaObject.ordered(objects, dialect.syntax());
   }
 

@@ -68,8 +68,13 @@ public final class Migration {
     }
     Schema target = regroups ? JoinGroups.unify(wanted, present, true) : wanted;
     job = new Job(command, true, JoinGroups.moves(present.tables(), target), target.policy());
-    Mover.check(ddl.raw, ddl.dialect, job, present);
-    dependents = new Dependents(runner, planned(ddl, target));
+    // While the rows are rewritten, their triggers wait in the catalog.
+    dependents =
+        Dependents.of(
+            runner,
+            planned(ddl, target),
+            Mover.triggeredTables(ddl.raw, ddl.dialect, job, present));
+    Mover.check(ddl.raw, ddl.dialect, job, present.withPrograms(dependents.programs()));
     if (job.moves().stream().anyMatch(move -> from(move) instanceof Storage.Plain)) {
       // A caller who may not read such a procedure could not be stopped from calling it.
       for (SchemaObject object : ddl.schemas.programs(ddl.raw)) {
@@ -349,7 +354,7 @@ public final class Migration {
     return warnings;
   }
 
-  /** The views and procedures that move from the server into the catalog. */
+  /** The views, routines and triggers that move from the server into the catalog. */
   public List<SchemaObject> adopted() {
     return dependents.adopted();
   }

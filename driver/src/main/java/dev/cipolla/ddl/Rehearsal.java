@@ -3,6 +3,7 @@ package dev.cipolla.ddl;
 import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.routine.CatalogLogic;
 import dev.cipolla.routine.Procedures;
 import dev.cipolla.schema.Definer;
 import dev.cipolla.schema.Procedure;
@@ -10,6 +11,7 @@ import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.Trigger;
 import dev.cipolla.schema.View;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
@@ -31,6 +33,9 @@ public final class Rehearsal {
 
   /** The views on plain tables alone: the planner must know them, but they are not protected. */
   private final List<View> plainViews = new ArrayList<>();
+
+  private final List<Procedure> plainFunctions = new ArrayList<>();
+  private final List<Trigger> plainTriggers = new ArrayList<>();
 
   private Rehearsal(Runner runner) {
     schema = runner.store().current().schema();
@@ -101,8 +106,18 @@ public final class Rehearsal {
           schema = schema.withProcedure(object.name(), new Procedure(object.name(), object.sql()));
         }
       }
-      case FUNCTION, TRIGGER, EVENT ->
+      case FUNCTION, TRIGGER, EVENT -> {
+        if (server.isEmpty() || object.kind() == SchemaObject.Kind.EVENT) {
           Routines.requireNoObstacle(ddl, "the " + object + ", which", object.sql());
+        } else if (object.kind() == SchemaObject.Kind.FUNCTION) {
+          addFunction(object, server.get().settingsOfSession());
+        } else {
+          addTrigger(
+              object,
+              CreateTrigger.read(tokens)
+                  .trigger(ddl.local(object.table()), 0, server.get().settingsOfSession()));
+        }
+      }
       case SEQUENCE -> {}
     }
   }
@@ -129,8 +144,47 @@ public final class Rehearsal {
     }
   }
 
+  private void addFunction(SchemaObject object, Procedure.Settings settings) throws SQLException {
+    Procedure function = new Procedure(object.name(), object.sql(), settings);
+    boolean isProtected = Routines.obstacle(ddl, object.sql()).isPresent();
+    try {
+      CatalogLogic.validate(ddl.planning(planned()), function);
+    } catch (SQLException e) {
+      if (isProtected) {
+        throw e;
+      }
+      return;
+    }
+    if (isProtected) {
+      schema = schema.withPrograms(schema.programs().withFunction(function.name(), function));
+    } else {
+      plainFunctions.add(function);
+    }
+  }
+
+  /** One that needs the driver takes the table's earlier triggers along. */
+  private void addTrigger(SchemaObject object, Trigger trigger) throws SQLException {
+    List<Trigger> own = new ArrayList<>(schema.programs().triggersOf(trigger.table()));
+    if (own.isEmpty() && Routines.obstacle(ddl, object.sql()).isEmpty()) {
+      plainTriggers.add(trigger);
+      return;
+    }
+    List<Trigger> moving = new ArrayList<>(List.of(trigger));
+    plainTriggers.stream()
+        .filter(other -> own.isEmpty() && other.table().equals(trigger.table()))
+        .forEach(moving::add);
+    for (Trigger each : moving) {
+      CatalogLogic.validate(ddl.planning(planned()), each, ddl.find(trigger.table()).orElseThrow());
+    }
+    own.addAll(moving);
+    schema = schema.withPrograms(schema.programs().withTriggers(trigger.table(), own));
+  }
+
   private Schema planned() {
     Schema all = schema;
+    for (Procedure function : plainFunctions) {
+      all = all.withPrograms(all.programs().withFunction(function.name(), function));
+    }
     for (View view : plainViews) {
       all = all.withView(view.name(), view);
     }

@@ -69,7 +69,8 @@ public final class Renames {
               next = next.withView(from, null).withView(to, renamed);
             } else {
               requireNothingExposed(ddl, next, from, origins.getOrDefault(from, from), to);
-              next = rename(next, from, to);
+              next =
+                  rename(next.withPrograms(next.programs().withTableRenamed(from, to)), from, to);
               onServer.add(rename);
             }
           }

@@ -86,12 +86,16 @@ public final class Request {
   /** Sends the statement to the server as it is. */
   public Result forward() throws SQLException {
     new ServerProcedures().check(runner, shape);
-    if (!parameters.isEmpty()) {
-      return runner.send(shape.text(), parameters, control).get(0);
-    }
+    return parameters.isEmpty()
+        ? send(shape.text())
+        : runner.send(shape.text(), parameters, control).get(0);
+  }
+
+  /** Sends SQL in the statement's place. It must hold nothing protected. */
+  Result send(String sql) throws SQLException {
     try (Statement statement = ddl.raw.createStatement()) {
       statement.setEscapeProcessing(false);
-      if (statement.execute(shape.text())) {
+      if (statement.execute(sql)) {
         return Results.copy(statement.getResultSet(), ddl.dialect);
       }
       Result count = new Result.Count(Math.max(0, statement.getUpdateCount()), List.of());

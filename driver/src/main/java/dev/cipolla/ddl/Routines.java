@@ -6,6 +6,7 @@ import dev.cipolla.dialect.SystemView;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Result;
+import dev.cipolla.routine.CatalogLogic;
 import dev.cipolla.routine.Procedures;
 import dev.cipolla.routine.ServerProcedures;
 import dev.cipolla.routine.Signature;
@@ -26,11 +27,12 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Procedures, functions, triggers and events. Only procedures can use protected columns: the driver
- * runs those.
+ * Procedures, functions and events. The driver runs the routines that use protected columns. An
+ * event cannot use them, since it runs when no driver is there.
  */
 final class Routines {
   private Routines() {}
@@ -53,8 +55,13 @@ final class Routines {
           Optional<Procedure> old = bench.schema().procedure(name);
           boolean replaces = request.tokens.get(2).is("REPLACE");
           if (replaces || (old.isEmpty() && !ddl.schemas.hasProcedure(ddl.raw, name))) {
-            Procedure procedure = withStandIn(ddl, name, request.shape.text());
-            bench.editor().write(bench.schema().withProcedure(name, procedure));
+            Dependents callers =
+                Dependents.ofRoutine(
+                    ddl.runner,
+                    bench.schema().withProcedure(name, new Procedure(name, request.shape.text())),
+                    Set.of());
+            callers.put(withStandIn(ddl, name, request.shape.text()));
+            callers.adopt(bench);
             if (old.isPresent()) {
               Views.fence(ddl, bench, old.orElseThrow().sql());
             }
@@ -64,6 +71,92 @@ final class Routines {
           }
           throw taken;
         });
+  }
+
+  static Result createFunction(Request request) throws SQLException {
+    DdlContext ddl = request.ddl;
+    ServerRoutines server =
+        ddl.schemas.routines(ddl.raw).map(ServerRoutines::functions).orElse(null);
+    if (server == null) {
+      return createOnServer(request, "FUNCTION");
+    }
+    request.tokens.accept("IF", "NOT", "EXISTS");
+    String name = name(ddl, request.tokens);
+    if (obstacle(ddl, request.shape.text()).isEmpty()
+        && ddl.schema().programs().function(name).isEmpty()) {
+      return request.forward();
+    } else if (name.contains(".")) {
+      throw Errors.refusal(
+          "a function over protected tables in another database", "Create it in this one.");
+    }
+    request.tokens.seek(0);
+    String sql = SqlText.rest(request.tokens);
+    String standIn = server.standIn(Signature.header(sql, ddl.dialect.syntax()));
+    return request.change(
+        bench -> {
+          if (!request.tokens.get(2).is("REPLACE") && server.settingsOf(name).isPresent()) {
+            // The server has the error, or the note of IF NOT EXISTS.
+            return request.send(standIn);
+          }
+          Procedure function = new Procedure(name, sql, server.settingsOfSession());
+          Schema future =
+              bench.schema().withPrograms(bench.schema().programs().withFunction(name, function));
+          CatalogLogic.validate(ddl.planning(future), function);
+          Dependents callers = Dependents.ofRoutine(ddl.runner, future, Set.of());
+          Result result = request.send(standIn);
+          callers.changePrograms(
+              programs ->
+                  programs.withFunction(
+                      name,
+                      new Procedure(
+                          name, sql, server.settingsOf(name).orElse(function.settings()))));
+          callers.adopt(bench);
+          return result;
+        });
+  }
+
+  /** The stand-in holds a function's comment and characteristics, so ALTER goes to the server. */
+  static Result dropOrAlterFunction(Request request, boolean drops) throws SQLException {
+    DdlContext ddl = request.ddl;
+    request.tokens.accept("IF", "EXISTS");
+    String name = name(ddl, request.tokens);
+    if (ddl.schema().programs().function(name).isEmpty()) {
+      return request.forward();
+    }
+    ServerRoutines server = ddl.schemas.routines(ddl.raw).orElseThrow().functions();
+    return request.change(
+        bench -> {
+          Procedure function = bench.schema().programs().function(name).orElse(null);
+          if (function == null) {
+            return request.forward();
+          }
+          Procedure next = null;
+          if (drops) {
+            server.drop(name);
+          } else {
+            request.forward();
+            next =
+                new Procedure(
+                    function.name(),
+                    altered(function, SqlText.rest(request.tokens), ddl.dialect.syntax()),
+                    server.settingsOf(name).orElse(function.settings()));
+          }
+          bench
+              .editor()
+              .write(
+                  bench.schema().withPrograms(bench.schema().programs().withFunction(name, next)));
+          return Result.Count.NONE;
+        });
+  }
+
+  /** Of two characteristics of one kind, the later counts. */
+  private static String altered(Procedure routine, String characteristics, Syntax syntax)
+      throws SQLException {
+    return Signature.header(routine.sql(), syntax)
+        + " "
+        + characteristics
+        + " "
+        + Signature.body(routine, syntax);
   }
 
   /** Creates its stand-in, for which the server checks the rights and settles the definer. */
@@ -83,7 +176,7 @@ final class Routines {
       return procedure.sql();
     }
     Tokens tokens = Tokens.of(procedure.sql(), syntax);
-    tokens.until("PROCEDURE");
+    tokens.until("PROCEDURE", "FUNCTION");
     return "CREATE DEFINER="
         + settings.definer().sql(syntax)
         + " "
@@ -145,7 +238,9 @@ final class Routines {
     if (obstacle.isPresent()) {
       throw Errors.refusal(
           what + " " + obstacle.get(),
-          "The server runs it and cannot read protected data; move this work into a procedure or the application.");
+          what.contains("event")
+              ? "An event runs when no driver is there to decrypt. Put its work into a procedure, and have a scheduler call that through the driver."
+              : "The server runs it and cannot read protected data; move this work into a procedure or the application.");
     }
   }
 
@@ -153,6 +248,9 @@ final class Routines {
   static Optional<String> obstacle(DdlContext ddl, SchemaObject object) throws SQLException {
     if (object.kind() == SchemaObject.Kind.VIEW) {
       Set<String> words = SqlText.names(object.sql(), ddl.dialect.syntax());
+      if (Triggers.areReachedThrough(ddl.schema(), words)) {
+        return Optional.of("lets writes pass triggers that the driver runs");
+      }
       for (Table table : ddl.schema().tables()) {
         if (words.contains(table.name().toLowerCase(Locale.ROOT))
             && !CheckedColumns.of(ddl, table).isEmpty()) {
@@ -168,6 +266,13 @@ final class Routines {
     Schema schema = ddl.schema();
     List<Token> tokens = Lexer.tokenize(sql, ddl.dialect.syntax());
     Set<String> words = SqlText.names(sql, ddl.dialect.syntax());
+    Optional<String> logic =
+        calledFunction(schema, tokens)
+            .map(name -> "calls " + name + ", which works on protected tables")
+            .or(() -> Triggers.skipped(schema, tokens, words));
+    if (logic.isPresent()) {
+      return logic;
+    }
     for (String word : words) {
       if (schema.procedure(word).isPresent()
           || schema.views().stream().anyMatch(view -> view.name().equalsIgnoreCase(word))) {
@@ -196,6 +301,19 @@ final class Routines {
     return readsDefinitions(ddl, sql)
         ? Optional.of("reads the definitions of protected tables from information_schema")
         : CheckedColumns.obstacle(ddl, sql);
+  }
+
+  /** The first function of the catalog that the SQL calls. */
+  static Optional<String> calledFunction(Schema schema, List<Token> tokens) {
+    return IntStream.range(1, tokens.size() - 1)
+        .filter(
+            i ->
+                tokens.get(i).isName()
+                    && tokens.get(i + 1).is("(")
+                    && !tokens.get(i - 1).is("FUNCTION"))
+        .mapToObj(i -> tokens.get(i).text())
+        .filter(name -> schema.programs().function(name).isPresent())
+        .findFirst();
   }
 
   /** False if it reads no columns or keys there, or only those of plain tables that it names. */

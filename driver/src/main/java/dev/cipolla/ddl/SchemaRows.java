@@ -8,8 +8,10 @@ import dev.cipolla.schema.Definer;
 import dev.cipolla.schema.Generation;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.Programs;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.Trigger;
 import dev.cipolla.schema.View;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
@@ -75,6 +77,32 @@ final class SchemaRows {
       if (part.includes(procedure.name())) {
         physical = onServer.getOrDefault(procedure.name(), List.of());
         procedure(procedure);
+      }
+    }
+    Programs programs = ddl.schema().programs();
+    for (Trigger trigger : kind == SystemView.TRIGGERS ? programs.triggers() : List.<Trigger>of()) {
+      withBody(trigger.name(), "ACTION_STATEMENT", trigger.body());
+    }
+    for (Procedure function :
+        kind == SystemView.ROUTINES ? programs.functions() : List.<Procedure>of()) {
+      withBody(
+          function.name(), "ROUTINE_DEFINITION", Signature.body(function, ddl.dialect.syntax()));
+    }
+  }
+
+  /**
+   * Shows the server's row for the stand-in of a trigger or function, with the body of the real
+   * one.
+   */
+  private void withBody(String name, String column, String body) {
+    if (replaced.add(name)) {
+      onServer.getOrDefault(name, List.of()).forEach(own -> add(name).putAll(own));
+    }
+    for (Map<String, Object> row : rows) {
+      if (name.equals(row.get(kind.objectColumn()))
+          && row.get(column) != null
+          && !"PROCEDURE".equals(row.get("ROUTINE_TYPE"))) {
+        row.put(column, new Withheld(body));
       }
     }
   }

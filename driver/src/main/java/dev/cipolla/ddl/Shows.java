@@ -1,17 +1,25 @@
 package dev.cipolla.ddl;
 
 import dev.cipolla.dialect.Listings;
+import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Cursor;
 import dev.cipolla.exec.Result;
+import dev.cipolla.exec.Rows;
+import dev.cipolla.routine.Signature;
 import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.Programs;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.Trigger;
 import dev.cipolla.schema.View;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** SHOW and DESCRIBE, in logical terms. */
 final class Shows {
@@ -25,6 +33,9 @@ final class Shows {
     }
     tokens.accept("EXTENDED");
     boolean full = tokens.accept("FULL");
+    if (tokens.at("TRIGGERS")) {
+      return withBodies(request, name -> ddl.schema().programs().trigger(name).map(Trigger::body));
+    }
     boolean status = tokens.accept("TABLE", "STATUS");
     if (status || tokens.accept("TABLES")) {
       String database = String.valueOf(ddl.schemas.database(ddl.raw));
@@ -95,7 +106,17 @@ final class Shows {
 
   private static Result create(Request request) throws SQLException {
     DdlContext ddl = request.ddl;
-    if (request.tokens.accept("PROCEDURE")) {
+    Programs programs = ddl.schema().programs();
+    if (request.tokens.accept("TRIGGER")) {
+      return withBodies(request, name -> programs.trigger(name).map(Trigger::body));
+    } else if (request.tokens.accept("FUNCTION")) {
+      Optional<Procedure> function = programs.function(Routines.name(ddl, request.tokens));
+      Optional<String> body =
+          function.isEmpty()
+              ? Optional.empty()
+              : Optional.of(Signature.body(function.get(), ddl.dialect.syntax()));
+      return withBodies(request, name -> body);
+    } else if (request.tokens.accept("PROCEDURE")) {
       Optional<Procedure> procedure = ddl.schema().procedure(Routines.name(ddl, request.tokens));
       if (procedure.isEmpty()) {
         return request.forward();
@@ -122,6 +143,34 @@ final class Shows {
     return table.isEmpty() || !asksForTable
         ? request.forward()
         : Results.of(listings(ddl).createTable(Defaults.shown(ddl, ddl.current(table.get()))));
+  }
+
+  /**
+   * The server's answer, in which each stand-in has the body for the name in its row's first cell.
+   */
+  private static Result withBodies(Request request, Function<String, Optional<String>> bodies)
+      throws SQLException {
+    Result shown = request.forward();
+    ServerRoutines server = request.ddl.schemas.routines(request.ddl.raw).orElse(null);
+    if (server == null || !(shown instanceof Result.Rows table)) {
+      return shown;
+    }
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    try (Cursor cursor = table.cursor()) {
+      while (cursor.next()) {
+        Optional<String> body = bodies.apply(String.valueOf(cursor.get(0)));
+        @Nullable Object[] row = new Object[table.columns().size()];
+        for (int i = 0; i < row.length; i++) {
+          Object cell = cursor.get(i);
+          row[i] =
+              cell instanceof String text && body.isPresent()
+                  ? server.withBody(text, body.get())
+                  : cell;
+        }
+        rows.add(row);
+      }
+    }
+    return new Result.Rows(table.columns(), new Rows(rows));
   }
 
   private static Listings listings(DdlContext ddl) throws SQLException {

@@ -199,7 +199,8 @@ final class TableChange {
       requireMetByNewColumns(table, newChecks);
     }
     if (!CheckedColumns.of(ddl, draft.base).containsAll(CheckedColumns.of(ddl, after))) {
-      new Dependents(ddl.runner, future.with(ddl.imagine(after, future.policy()))).adopt(bench);
+      Dependents.of(ddl.runner, future.with(ddl.imagine(after, future.policy())), Set.of())
+          .adopt(bench);
     }
     JoinGroups.run(bench, regrouped);
     commit(bench, table, rewritten, conversions, coming, edits);

@@ -18,6 +18,7 @@ import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.From;
+import dev.cipolla.sql.Lexer;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Shape;
@@ -125,6 +126,8 @@ final class Views {
     Set<String> sources = sources(sql, ddl.dialect);
     Schema schema = ddl.schema();
     return !SystemQuery.named(Tokens.of(sql, ddl.dialect.syntax())).isEmpty()
+        || Routines.calledFunction(schema, Lexer.tokenize(sql, ddl.dialect.syntax())).isPresent()
+        || Triggers.areReachedThrough(schema, SqlText.names(sql, ddl.dialect.syntax()))
         || Stream.concat(
                 schema.tables().stream().map(Table::name).filter(ddl::guards),
                 schema.views().stream().map(View::name))

@@ -104,4 +104,14 @@ public final class JdbcValues {
   private static String signed(String number) {
     return number.startsWith("-") ? "(" + number + ")" : number;
   }
+
+  /** What the server computed with an unknown type, such as a user variable, as it turns out. */
+  public static Value typed(@Nullable Object content) {
+    if (content instanceof java.sql.Timestamp moment) {
+      return Value.of(moment.toLocalDateTime());
+    } else if (content instanceof java.sql.Date date) {
+      return Value.of(date.toLocalDate());
+    }
+    return Value.of(content instanceof java.sql.Time time ? time.toLocalTime() : content);
+  }
 }

@@ -34,6 +34,10 @@ public enum QueryTrait {
 
   /** A generated column may be given NULL, and outside strict mode any value, which is ignored. */
   IGNORES_VALUES_FOR_GENERATED,
+  /** BEFORE INSERT triggers see a NULL that was given for a generated key, and not 0. */
+  SHOWS_TRIGGERS_NULL_KEYS,
+  /** BEFORE UPDATE triggers see ON UPDATE CURRENT_TIMESTAMP applied, even to an unchanged row. */
+  STAMPS_BEFORE_TRIGGERS,
   /** A DELETE may remove rows, and cascade, before it has read the other tables. */
   DELETES_WHILE_READING
 }

@@ -22,12 +22,29 @@ public interface ServerRoutines {
    */
   String standIn(String header) throws SQLException;
 
+  /** The same for the server's stored functions. */
+  ServerRoutines functions();
+
+  ServerTriggers triggers();
+
+  /** A text that the server shows, with this body in place of a stand-in's. */
+  String withBody(String shown, String body);
+
   /** Has the server check the right to call a procedure, which it does before all else. */
   void requireExecute(String name, int parameters) throws SQLException;
 
   Optional<Procedure.Settings> settingsOf(String name) throws SQLException;
 
+  /** Whether the server has neither a built-in nor a stored function of this name. */
+  boolean lacksFunction(String name) throws SQLException;
+
+  /** Those of this database that the user may see. */
+  List<String> names() throws SQLException;
+
   Procedure.Settings settingsOfSession() throws SQLException;
+
+  /** Whether a routine that was created under one of the settings does the same under the other. */
+  boolean runsAlike(Procedure.Settings one, Procedure.Settings other);
 
   /** The statement that gives the session a procedure's settings. */
   String switchTo(Procedure.Settings settings);

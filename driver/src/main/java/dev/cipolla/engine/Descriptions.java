@@ -4,6 +4,7 @@ import dev.cipolla.exec.Runner.Description;
 import dev.cipolla.plan.Inputs;
 import dev.cipolla.plan.Plan;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -26,5 +27,16 @@ final class Descriptions {
         told.driver(),
         told.hints(),
         told.sumsOnServer());
+  }
+
+  static Description ofUnplanned(Routed.Part part) {
+    boolean unchanged = part.route() == Routed.Route.UNCHANGED;
+    return new Description(
+        List.of(),
+        Set.of(),
+        unchanged ? List.of(part.shape().text()) : List.of(),
+        unchanged ? List.of() : List.of("run the " + part.route().name().toLowerCase(Locale.ROOT)),
+        List.of(),
+        false);
   }
 }

@@ -12,6 +12,7 @@ import dev.cipolla.exec.Command;
 import dev.cipolla.exec.Compiled;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Executor;
+import dev.cipolla.exec.Nesting;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.exec.Runner.Description;
@@ -34,7 +35,6 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +56,7 @@ final class EngineSession implements Session {
 
   EngineSession(Connection raw, Dialect dialect, CatalogStore store, Options options) {
     this(options, new SessionState(raw, dialect, store, options), null);
+    state.runRoutinesOn(this);
   }
 
   private EngineSession(Options options, SessionState state, SessionState.@Nullable View imagined) {
@@ -144,6 +145,7 @@ final class EngineSession implements Session {
 
   @Override
   public List<Result> run(String sql, List<Value> parameters, Control control) throws SQLException {
+    nesting().flush();
     return execute(prepare(sql), parameters, control);
   }
 
@@ -506,16 +508,7 @@ final class EngineSession implements Session {
     Routed.Part part = routing.forNow(given).parts().get(0);
     Parsed parsed = part.parsed();
     if (parsed == null) {
-      boolean unchanged = part.route() == Routed.Route.UNCHANGED;
-      return new Description(
-          List.of(),
-          Set.of(),
-          unchanged ? List.of(part.shape().text()) : List.of(),
-          unchanged
-              ? List.of()
-              : List.of("run the " + part.route().name().toLowerCase(Locale.ROOT)),
-          List.of(),
-          false);
+      return Descriptions.ofUnplanned(part);
     }
     PlannedStatements.Bound bound =
         planned.bind(part, parsed, parameters.subList(0, part.shape().placeholders()));
@@ -540,6 +533,16 @@ final class EngineSession implements Session {
   @Override
   public CatalogStore store() {
     return state.store();
+  }
+
+  @Override
+  public Catalog catalog() {
+    return imagined != null ? imagined.catalog() : store().current();
+  }
+
+  @Override
+  public Nesting nesting() {
+    return state.nesting();
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.cipolla.cache.BoundedMap;
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Environment;
+import dev.cipolla.routine.KnownRoutines;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Syntax;
 import java.sql.SQLException;
@@ -36,6 +37,8 @@ final class PlanCache {
 
   /** By database. */
   final BoundedMap<String, ServerPrograms.Listing> programs = byText();
+
+  final KnownRoutines routines = new KnownRoutines();
 
   private final Key key;
   private final boolean protectsAnything;

@@ -7,6 +7,7 @@ import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Cursor;
 import dev.cipolla.exec.Executor;
 import dev.cipolla.exec.Result;
+import dev.cipolla.plan.Footprint;
 import dev.cipolla.plan.Inputs;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.ResultColumn;
@@ -209,6 +210,17 @@ final class PlannedStatements {
 
   /** Other clients change plain tables without a trace in the catalog, so a write looks first. */
   private boolean mayRun(Plan plan) throws SQLException {
+    if (!plan.footprint().serverFunctions().isEmpty()
+        && !session.view().cache.routines.areCurrent(session, plan.footprint().serverFunctions())) {
+      return false;
+    }
+    // No marker column stands for a trigger or a function.
+    if (plan.footprint().routines() == Footprint.Routines.WRITE
+        && !state.nesting().isActive()
+        && isUnconfirmed(plan.footprint())
+        && session.view().catalog() != state.store().refresh(state.raw())) {
+      return false;
+    }
     if (plan.action() instanceof Plan.Select
         || (plan.plainTables().isEmpty() && plan.plainPartsOf().isEmpty())
         || !isUnconfirmed(plan)) {
@@ -220,9 +232,13 @@ final class PlannedStatements {
             || state.store().confirm(state.raw(), plan.plainPartsOf()) == view.catalog());
   }
 
-  /** A batch counts as one write, so it has each definition confirmed once. */
+  /**
+   * A batch, or a statement with its triggers, counts as one write, so it has each definition
+   * confirmed once.
+   */
   boolean isUnconfirmed(Object definition) {
-    return confirmedInBatch == null || confirmedInBatch.add(definition);
+    return (confirmedInBatch == null || confirmedInBatch.add(definition))
+        && state.nesting().isFirstUse(definition);
   }
 
   <T> T asOneWrite(Context.Loader<T> batch) throws SQLException {

@@ -12,6 +12,7 @@ import dev.cipolla.plan.Schemas;
 import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.routine.Procedures;
 import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Trigger;
 import dev.cipolla.sql.EmbeddedSql;
 import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.From;
@@ -25,6 +26,7 @@ import dev.cipolla.sql.Tokens;
 import dev.cipolla.sql.VariableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -91,7 +93,9 @@ record Router(PlanCache cache, Schemas schemas) {
       return plain.via(Route.SESSION, null);
     }
     checkAllowed(shape, tree);
-    if (guarded.isEmpty()) {
+    if (guarded.isEmpty() && kind == StatementKind.WRITE && mayFireTriggers(shape, shape.words())) {
+      return planned(plain);
+    } else if (guarded.isEmpty()) {
       boolean listsCatalog =
           tree instanceof SessionStatement.Show show && show.subject().equals("TABLES");
       return listsCatalog ? plain.via(Route.DEFINITION, null) : plain;
@@ -124,7 +128,9 @@ record Router(PlanCache cache, Schemas schemas) {
     } else if (tree instanceof SessionStatement.LockTables lock) {
       return lock.locks().stream().anyMatch(one -> guards(one.table().name()));
     } else if (tree instanceof SessionStatement.LoadData load) {
-      return guards(load.table().name()) || (guarded && shape.words().contains("select"));
+      return guards(load.table().name())
+          || mayFireTriggers(shape, List.of(load.table().name()))
+          || (guarded && shape.words().contains("select"));
     } else if (tree instanceof SessionStatement.Do || tree instanceof SessionStatement.Explain) {
       return guarded;
     } else if (tree instanceof SessionStatement.Use) {
@@ -136,7 +142,11 @@ record Router(PlanCache cache, Schemas schemas) {
   private Part planned(Part plain) throws SQLException {
     Parsed parsed = new Parsed(plain.shape().parseTopLevel());
     // The word may be a column or an alias that happens to have a protected table's name.
-    if (!readsProtected(parsed.mentions())) {
+    List<String> written =
+        parsed.statement() instanceof Statement.Insert insert
+            ? List.of(insert.table().name())
+            : parsed.mentions().tables().stream().map(From.Named::name).toList();
+    if (!readsProtected(parsed.mentions()) && !mayFireTriggers(plain.shape(), written)) {
       return plain;
     }
     for (From.Named table : parsed.mentions().tables()) {
@@ -205,7 +215,38 @@ record Router(PlanCache cache, Schemas schemas) {
   }
 
   private boolean readsProtected(Mentions mentions) {
-    return mentions.tables().stream().anyMatch(table -> guards(table.name()));
+    return mentions.tables().stream().anyMatch(table -> guards(table.name()))
+        || mentions.functions().stream()
+            .anyMatch(
+                name ->
+                    cache
+                        .catalog()
+                        .schema()
+                        .programs()
+                        .function(name.substring(name.indexOf('.') + 1))
+                        .isPresent());
+  }
+
+  /**
+   * Whether the statement could run triggers of the catalog, if it writes to one of these tables.
+   */
+  private boolean mayFireTriggers(Shape shape, Collection<String> tables) {
+    for (String table : tables) {
+      for (Trigger.Event event : cache.catalog().triggeringEvents(table)) {
+        boolean fires =
+            switch (shape.verb()) {
+              case "INSERT" ->
+                  event == Trigger.Event.INSERT
+                      || (event == Trigger.Event.UPDATE && shape.words().contains("duplicate"));
+              case "REPLACE", "LOAD" -> event != Trigger.Event.UPDATE;
+              default -> shape.verb().equals(event.name());
+            };
+        if (fires) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** These statements may reach the server as they were written. */

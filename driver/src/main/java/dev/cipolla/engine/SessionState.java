@@ -12,6 +12,7 @@ import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.exec.Host;
 import dev.cipolla.exec.Limits;
+import dev.cipolla.exec.Nesting;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.exec.Server;
@@ -19,7 +20,9 @@ import dev.cipolla.exec.Transactions;
 import dev.cipolla.plan.CorrectedView;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.Schemas;
+import dev.cipolla.plan.StoredLogic;
 import dev.cipolla.plan.bind.Mentions;
+import dev.cipolla.routine.CatalogLogic;
 import dev.cipolla.routine.ServerProcedures;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Table;
@@ -56,6 +59,7 @@ final class SessionState implements Host {
   private final Transactions transactions;
   private final ServerProcedures serverProcedures = new ServerProcedures();
   private final SystemViews systemViews = new SystemViews();
+  private @Nullable Nesting nesting;
   private @Nullable Environment environment;
   private @Nullable ZoneId zone;
   private @Nullable String database;
@@ -319,6 +323,16 @@ final class SessionState implements Host {
     return server;
   }
 
+  /** Names the engine that runs the statements of triggers and functions. */
+  void runRoutinesOn(Runner engine) {
+    nesting = new Nesting(engine, this);
+  }
+
+  @Override
+  public Nesting nesting() {
+    return Objects.requireNonNull(nesting);
+  }
+
   @Override
   public Transactions transactions() {
     return transactions;
@@ -361,6 +375,7 @@ final class SessionState implements Host {
   final class View implements Schemas {
     final PlanCache cache;
     private @Nullable Semantics semantics;
+    private @Nullable StoredLogic logic;
 
     private final List<From.Named> aliased;
 
@@ -471,6 +486,15 @@ final class SessionState implements Host {
         throws SQLException {
       Runner runner = EngineSession.of(options, SessionState.this, this);
       return systemViews.find(runner, catalog(), inDatabase, name);
+    }
+
+    @Override
+    public StoredLogic logic() {
+      if (logic == null) {
+        logic =
+            new CatalogLogic(EngineSession.of(options, SessionState.this, this), cache.routines);
+      }
+      return logic;
     }
 
     @Override

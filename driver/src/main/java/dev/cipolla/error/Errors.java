@@ -50,4 +50,10 @@ public final class Errors {
   public static SQLFeatureNotSupportedException limit(String what, long limit, String remedy) {
     return refusal(what + " (the limit is " + limit + ")", remedy);
   }
+
+  /** An error's message without what the wrapped drivers put in front of the server's words. */
+  public static String ownWords(SQLException error) {
+    return String.valueOf(error.getMessage())
+        .replaceFirst("^(Data truncation: |\\(conn=\\d+\\) )", "");
+  }
 }

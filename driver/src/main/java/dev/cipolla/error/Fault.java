@@ -60,6 +60,21 @@ public enum Fault {
   FILE_NOT_FOUND("S1000", 0),
   TOO_FEW_FIELDS("01000", 1261),
   TOO_MANY_FIELDS("01000", 1262),
+  NO_PARENT_ROW("23000", 1452),
+  HAS_CHILD_ROWS("23000", 1451),
+  NOT_A_TABLE("HY000", 1347),
+  ARGUMENT_COUNT("42000", 1318),
+  MISPLACED_RETURN("42000", 1313),
+  NO_RETURN("42000", 1320),
+  ENDED_WITHOUT_RETURN("2F005", 1321),
+  ROW_IS_FIXED("HY000", 1362),
+  NO_SUCH_ROW("HY000", 1363),
+  RESULT_IN_STATEMENT("0A000", 1415),
+  COMMIT_IN_STATEMENT("HY000", 1422),
+  RECURSIVE_FUNCTION("HY000", 1424),
+  TABLE_IN_USE("HY000", 1442),
+  BAD_CONDITION_NUMBER("35000", 1758),
+  NO_ACTIVE_HANDLER("0Z002", 3004),
   WRONG_ARGUMENTS("HY000", 1210);
 
   private final String state;
@@ -86,5 +101,21 @@ public enum Fault {
 
   public boolean is(SQLException error) {
     return error.getErrorCode() == code && state.equals(error.getSQLState());
+  }
+
+  public boolean hasCode(int other) {
+    return code == other;
+  }
+
+  /** Whether the code is that of a row which a unique or a foreign key does not allow. */
+  public static boolean rejectsKey(int code) {
+    return DUPLICATE_KEY.hasCode(code)
+        || NO_PARENT_ROW.hasCode(code)
+        || HAS_CHILD_ROWS.hasCode(code);
+  }
+
+  /** Whether a warning with this code says that IGNORE has left a row as it was. */
+  public static boolean rejectsRow(int code) {
+    return rejectsKey(code) || CHECK_VIOLATED.hasCode(code);
   }
 }

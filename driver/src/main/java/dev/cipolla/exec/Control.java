@@ -166,6 +166,19 @@ public final class Control {
     }
   }
 
+  /** Does the work of a trigger or function, whose warnings and keys are not the statement's. */
+  void aside(Work work) throws SQLException {
+    Mark start = mark();
+    List<BigInteger> keys = shared.generatedKeys;
+    shared.generatedKeys = null;
+    try {
+      work.run();
+    } finally {
+      shared.generatedKeys = keys;
+      rewind(start);
+    }
+  }
+
   /** Follows the hint MAX_EXECUTION_TIME from now on. Zero ends that. */
   public void limitTime(long millis) {
     shared.timeLimitMillis = millis;

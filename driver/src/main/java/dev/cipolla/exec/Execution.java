@@ -4,11 +4,13 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.eval.Row;
+import dev.cipolla.plan.Fetch;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.RowSource;
 import dev.cipolla.plan.Run;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Step;
+import dev.cipolla.plan.StoredLogic;
 import dev.cipolla.plan.UserVariables;
 import dev.cipolla.plan.Write;
 import dev.cipolla.value.Value;
@@ -22,6 +24,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -73,14 +76,31 @@ final class Execution implements Run {
               "01000"));
     }
     for (int i = 0; i < serverValues.length; i++) {
-      try (Cursor value =
-          open(
-              new RowSource(plan.serverValues().get(i), new Step.Read(0), 0),
-              Reading.whole(0),
-              0)) {
-        serverValues[i] = value.next() ? value.get(0) : null;
-      }
+      Fetch fetch = plan.serverValues().get(i);
+      serverValues[i] =
+          host.nesting()
+              .serverValue(
+                  fetch.sql().text(),
+                  () -> {
+                    try (Cursor value =
+                        open(new RowSource(fetch, new Step.Read(0), 0), Reading.whole(0), 0)) {
+                      return Optional.ofNullable(value.next() ? value.get(0) : null);
+                    }
+                  });
     }
+  }
+
+  /** Another run of the plan with the same values, whose cursors this one's do not disturb. */
+  Execution fork() throws SQLException {
+    Execution other = new Execution(plan, List.of(), host, control);
+    System.arraycopy(parameters, 0, other.parameters, 0, parameters.length);
+    System.arraycopy(serverValues, 0, other.serverValues, 0, serverValues.length);
+    return other;
+  }
+
+  @Override
+  public void call(StoredLogic.Callee function, List<Value> values) throws SQLException {
+    host.nesting().call(function, values, control);
   }
 
   Plan plan() {

@@ -1,7 +1,9 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Context;
 import dev.cipolla.plan.Fetch;
+import dev.cipolla.plan.Footprint;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.plan.RowSource;
@@ -10,6 +12,7 @@ import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,17 @@ public final class Executor {
   private Executor() {}
 
   public static Result run(Plan plan, List<Value> values, Host host, Control control)
+      throws SQLException {
+    Nesting nesting = host.nesting();
+    if (nesting.isActive() && nesting.holdsBack(new Bound(plan, values))) {
+      return new Result.Count(((Write.Insert) plan.action()).rows().size(), List.of());
+    }
+    return plan.footprint().runsRoutines()
+        ? nesting.run(plan.footprint(), () -> perform(plan, values, host, control))
+        : perform(plan, values, host, control);
+  }
+
+  private static Result perform(Plan plan, List<Value> values, Host host, Control control)
       throws SQLException {
     Execution execution = new Execution(plan, values, host, control);
     execution.start();
@@ -33,6 +47,10 @@ public final class Executor {
       return Inserter.run(execution, List.of());
     } else if (action instanceof Write.Computed computed) {
       return compute(computed, execution);
+    } else if (action instanceof Write.InsertByRow) {
+      return RowInserter.run(execution, List.of());
+    } else if (action instanceof Write.ChangeByRow change) {
+      return RowChanger.run(change, execution);
     }
     Write.Direct direct = (Write.Direct) action;
     execution.deferWarnings();
@@ -67,7 +85,9 @@ public final class Executor {
     long serverRows = rowForRow ? control.maxRows() : 0;
     int streaming = execution.host().server().dialect().streamingFetchSize();
     boolean streams = streaming < 0 ? control.fetchSize() == streaming : control.fetchSize() > 0;
-    if (streams || (rowForRow && showsWhatItFetches(select) && !control.readsAtOnce())) {
+    // Stored functions must have run by the time that the statement returns.
+    if (!execution.plan().footprint().callsFunctions()
+        && (streams || (rowForRow && showsWhatItFetches(select) && !control.readsAtOnce()))) {
       return execution.open(
           source, new Reading(control.fetchSize(), serverRows, false, false), control.maxRows());
     }
@@ -87,7 +107,8 @@ public final class Executor {
 
   /** Whether the server's own count of rows is the statement's, if it was sent as one. */
   public static boolean keepsRowCounts(Plan plan) {
-    return !(plan.action() instanceof Plan.Select select) || Operators.isRowForRow(select.rows());
+    return !plan.footprint().runsRoutines()
+        && (!(plan.action() instanceof Plan.Select select) || Operators.isRowForRow(select.rows()));
   }
 
   /** Reads a result's rows now, so that its errors come before the next statement runs. */
@@ -113,13 +134,26 @@ public final class Executor {
             return execution;
           });
     }
-    return Inserter.run(executions.get(0).load(), executions.subList(1, executions.size()));
+    List<Context.Loader<Execution>> more = executions.subList(1, executions.size());
+    Plan plan = inserts.get(0).plan();
+    Context.Loader<Result.Count> all =
+        () ->
+            plan.action() instanceof Write.InsertByRow
+                ? RowInserter.run(executions.get(0).load(), more)
+                : Inserter.run(executions.get(0).load(), more);
+    // Which functions the driver runs can depend on the types of the values.
+    Footprint most =
+        inserts.stream()
+            .map(insert -> insert.plan().footprint())
+            .max(Comparator.comparing(Footprint::routines))
+            .orElseThrow();
+    return most.runsRoutines() ? host.nesting().run(most, all) : all.load();
   }
 
   /** The plan as one command that can wait in a batch, or null if it has to be run by itself. */
   public static @Nullable Command batchable(
       Plan plan, List<Value> values, Host host, Control control) throws SQLException {
-    if (!plan.serverValues().isEmpty()) {
+    if (!plan.serverValues().isEmpty() || plan.footprint().runsRoutines()) {
       return null;
     }
     Execution execution = new Execution(plan, values, host, control);
@@ -139,6 +173,10 @@ public final class Executor {
     Execution execution = new Execution(plan, values, host, control);
     execution.start();
     Plan.Action action = plan.action();
+    if (plan.footprint().callsFunctions()) {
+      throw Errors.refusal(
+          "EXPLAIN of a statement for which it runs a stored function", "Use 'cipolla explain'.");
+    }
     Command command = action instanceof Write.Direct direct ? command(direct, execution) : null;
     if (command != null) {
       return command;
@@ -156,6 +194,10 @@ public final class Executor {
       }
     } else if (action instanceof Plan.Select select) {
       source = select.rows();
+    } else if (action instanceof Write.ChangeByRow change) {
+      source = change.feed().source();
+    } else if (action instanceof Write.InsertByRow insert) {
+      source = insert.rows().get(0).feed().source();
     } else {
       Write.Computed computed =
           action instanceof Write.Direct direct ? direct.fallback() : (Write.Computed) action;

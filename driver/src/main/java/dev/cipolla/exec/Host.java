@@ -10,6 +10,8 @@ public interface Host {
 
   Transactions transactions();
 
+  Nesting nesting();
+
   ZoneId zone() throws SQLException;
 
   /** Whether sql_mode makes writes strict. */

@@ -71,6 +71,15 @@ final class Inserter {
     return inserter.rows.isEmpty() ? null : inserter.command();
   }
 
+  /** Whether it adds its rows or fails, and reads nothing for them. */
+  static boolean onlyAddsRows(Write.Insert insert) {
+    return insert.head().startsWith("INSERT INTO")
+        && !reads(insert)
+        && !insert.fromQuery()
+        && insert.upsert() == null
+        && insert.tail().text().isEmpty();
+  }
+
   private static boolean reads(Write.Insert insert) {
     return insert.rows().stream().anyMatch(row -> row.feed().source().fetch() != null);
   }

@@ -24,6 +24,11 @@ public interface Runner {
 
   CatalogStore store();
 
+  /** The catalog that it plans against. */
+  Catalog catalog();
+
+  Nesting nesting();
+
   /** Statements that this runner plans read them without further ado. */
   UserVariables variables();
 

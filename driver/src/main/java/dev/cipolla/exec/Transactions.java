@@ -4,10 +4,12 @@ import dev.cipolla.dialect.Dialect;
 import dev.cipolla.eval.Context;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Makes a write of several server statements atomic, inside or outside the application's
- * transaction.
+ * transaction. A write within another, as in a trigger, has a savepoint of its own.
  */
 public final class Transactions {
   private static final String SAVEPOINT = "cipolla_statement";
@@ -24,8 +26,10 @@ public final class Transactions {
 
   // A connection that was handed to the driver may be in a transaction already.
   private boolean flagMayBeWrong = true;
-  private boolean inside;
-  private Undoing undoing = Undoing.NOTHING;
+
+  /** One for each write that is running, the outermost first. */
+  private final List<Undoing> levels = new ArrayList<>();
+
   private boolean justBegun;
   private long started;
 
@@ -64,35 +68,52 @@ public final class Transactions {
 
   /** For work that may get by with one statement. Otherwise it calls {@link #begin} first. */
   <T> T atomicallyOnceBegun(Context.Loader<T> work) throws SQLException {
-    if (inside) {
-      return work.load();
-    }
-    inside = true;
+    int level = levels.size();
+    levels.add(Undoing.NOTHING);
     try {
-      T result = undoingOnFailure(work);
-      if (undoing == Undoing.TRANSACTION) {
+      T result = undoingOnFailure(level, work);
+      if (levels.get(level) == Undoing.TRANSACTION) {
         // JDBC commits when auto-commit is turned on, which saves a round trip.
         setAutoCommit(true);
       }
       return result;
     } finally {
-      inside = false;
-      undoing = Undoing.NOTHING;
+      levels.remove(level);
     }
   }
 
+  /** Whether a write of several statements is running. */
+  boolean isInWrite() {
+    return !levels.isEmpty();
+  }
+
+  /** Call before each change, so that all the writes which are running can undo it. */
   void begin() throws SQLException {
-    if (undoing != Undoing.NOTHING) {
-      return;
+    for (int level = 0; level < levels.size(); level++) {
+      if (levels.get(level) != Undoing.NOTHING) {
+        continue;
+      }
+      started++;
+      if (level > 0 || isInTransaction()) {
+        execute("SAVEPOINT " + savepoint(level));
+        levels.set(level, Undoing.SAVEPOINT);
+      } else {
+        setAutoCommit(false);
+        levels.set(level, Undoing.TRANSACTION);
+      }
     }
-    started++;
-    if (isInTransaction()) {
-      execute("SAVEPOINT " + SAVEPOINT);
-      undoing = Undoing.SAVEPOINT;
-    } else {
-      setAutoCommit(false);
-      undoing = Undoing.TRANSACTION;
-    }
+  }
+
+  private static String savepoint(int level) {
+    return level == 0 ? SAVEPOINT : SAVEPOINT + "_" + level;
+  }
+
+  /** Does work for its side effects alone, within a write, and takes back what it has changed. */
+  void rehearse(Work work) throws SQLException {
+    String savepoint = savepoint(levels.size());
+    execute("SAVEPOINT " + savepoint);
+    work.run();
+    execute("ROLLBACK TO SAVEPOINT " + savepoint);
   }
 
   private boolean isInTransaction() throws SQLException {
@@ -113,17 +134,17 @@ public final class Transactions {
     }
   }
 
-  private <T> T undoingOnFailure(Context.Loader<T> work) throws SQLException {
+  private <T> T undoingOnFailure(int level, Context.Loader<T> work) throws SQLException {
     try {
       T result = work.load();
-      if (undoing == Undoing.TRANSACTION && !dialect.commitsWhenAutoCommitResumes()) {
+      if (levels.get(level) == Undoing.TRANSACTION && !dialect.commitsWhenAutoCommitResumes()) {
 
         raw.commit();
       }
       return result;
     } catch (SQLException | RuntimeException | Error e) {
       try {
-        undo();
+        undo(level);
       } catch (SQLException failed) {
         // After a deadlock the server has rolled back everything, the savepoint too.
         e.addSuppressed(failed);
@@ -132,9 +153,10 @@ public final class Transactions {
     }
   }
 
-  private void undo() throws SQLException {
+  private void undo(int level) throws SQLException {
+    Undoing undoing = levels.get(level);
     if (undoing == Undoing.SAVEPOINT) {
-      execute("ROLLBACK TO SAVEPOINT " + SAVEPOINT);
+      execute("ROLLBACK TO SAVEPOINT " + savepoint(level));
     } else if (undoing == Undoing.TRANSACTION) {
       dialect.sessions().rollBack(raw);
       setAutoCommit(true);

@@ -1,5 +1,6 @@
 package dev.cipolla.jdbc;
 
+import dev.cipolla.catalog.Catalog;
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.engine.Session;
 import dev.cipolla.routine.CallStatement;
@@ -14,6 +15,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The parameters of a catalog procedure, in the order of one call's placeholders. */
@@ -63,7 +65,17 @@ final class CallSignature {
             : placed;
       }
       CallStatement call = CallStatement.of(shape);
-      Optional<Procedure> procedure = session.store().current().procedure(call.procedure());
+      Catalog catalog = session.store().current();
+      Optional<Procedure> procedure =
+          call.returns()
+              ? catalog.schema().programs().function(call.procedure())
+              : catalog.procedure(call.procedure());
+      if (call.returns() && procedure.isPresent()) {
+        SqlType type =
+            Objects.requireNonNull(
+                Signature.of(procedure.get(), session.dialect().syntax()).returns());
+        placed.set(0, new Parameter("", ParameterMetaData.parameterModeOut, type));
+      }
       List<Parameter> declared =
           procedure.isEmpty() ? List.of() : parameters(procedure.get(), session);
       for (int i = 0; i < Math.min(declared.size(), call.arguments().size()); i++) {

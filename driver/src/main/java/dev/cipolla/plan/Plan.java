@@ -27,6 +27,7 @@ public record Plan(
     Set<Integer> secretParameters,
     List<PlainTable> plainTables,
     List<TableName> plainPartsOf,
+    Footprint footprint,
     Explanation explanation) {
   /** A table outside the catalog, as it was when the plan was made. */
   public record PlainTable(@Nullable String database, Table table) {}

@@ -58,7 +58,9 @@ public final class Planner {
           "writes to protected tables while check_constraint_checks is off", "Switch it on.");
     }
     Binding binding = new Binding(schemas, inputs, writes);
-    binding.assignments().expect(Mentions.of(statement).assigned());
+    Mentions mentions = Mentions.of(statement);
+    binding.assignments().expect(mentions.assigned());
+    binding.calls().expect(mentions);
     Workspace workspace = new Workspace(binding, writes);
     Plan.Action action;
     if (statement instanceof Statement.Select select) {
@@ -92,6 +94,7 @@ public final class Planner {
             secret,
             plain,
             PlainParts.usedBy(action, binding),
+            binding.calls().footprint(),
             workspace.notes().explanation());
     PlanChecker.check(plan, inputs.secrets());
     return plan;

@@ -2,7 +2,9 @@ package dev.cipolla.plan;
 
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Row;
+import dev.cipolla.value.Value;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One execution of a plan, as the plan's evaluators see it. */
@@ -18,6 +20,9 @@ public interface Run extends Context {
   Context storing() throws SQLException;
 
   @Nullable Object parameter(int index);
+
+  /** Runs a stored function, which puts its result into the list. */
+  void call(StoredLogic.Callee function, List<Value> values) throws SQLException;
 
   UserVariables variables();
 

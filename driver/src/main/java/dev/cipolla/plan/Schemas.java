@@ -35,6 +35,11 @@ public interface Schemas {
     return null;
   }
 
+  /** The triggers and stored functions. */
+  default StoredLogic logic() throws SQLException {
+    return StoredLogic.NONE;
+  }
+
   /** Whether the server has the functions that add Paillier ciphertexts. */
   boolean serverAdds() throws SQLException;
 

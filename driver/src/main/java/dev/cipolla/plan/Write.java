@@ -122,6 +122,36 @@ public sealed interface Write extends Plan.Action {
   record Direct(PerRowSql statement, @Nullable Computed fallback, boolean ignoresErrors)
       implements Write {}
 
+  /**
+   * An UPDATE or DELETE that goes row by row.
+   *
+   * @param readsInsertId whether it or its triggers may use LAST_INSERT_ID()
+   */
+  record ChangeByRow(
+      Feed feed, List<RowPlan.Change> changes, boolean ignoresErrors, boolean readsInsertId)
+      implements Write {}
+
+  /**
+   * An INSERT or REPLACE that goes row by row.
+   *
+   * @param keySlot that of the AUTO_INCREMENT column, or -1
+   * @param generatesForZero whether 0 in that column asks for a key, as NULL does
+   * @param readsTarget whether its query reads its own table, and so ends before any row is written
+   */
+  record InsertByRow(
+      String head,
+      List<RowPlan.Incoming> rows,
+      RowPlan.Image row,
+      int keySlot,
+      boolean generatesForZero,
+      RowPlan.@Nullable Conflicts conflicts,
+      @Nullable ExistingCells existingCells,
+      boolean fromQuery,
+      boolean readsTarget,
+      boolean ignoresErrors,
+      boolean readsInsertId)
+      implements Write {}
+
   /** Locks and reads the rows, then changes each by its key. */
   record Computed(Feed feed, List<Target> targets, boolean ignoresErrors) implements Write {}
 
@@ -156,7 +186,7 @@ public sealed interface Write extends Plan.Action {
       int newSlot,
       int sameKeySlot) {}
 
-  /** A physical column and its new value. */
+  /** A physical column and its new value. One that is {@code encrypted} may be chosen by a CASE. */
   record Assignment(String column, ServerSql value, boolean encrypted) {}
 
   enum When {

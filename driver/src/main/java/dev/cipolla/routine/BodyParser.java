@@ -13,11 +13,17 @@ import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Reads the body of a MySQL procedure, and refuses the statements that have no {@link Step}. */
+/**
+ * Reads the body of a procedure, function or trigger, and refuses the statements that have no
+ * {@link Step}.
+ */
 final class BodyParser {
   private static final int MAX_NESTING = 100;
   private static final Expr NULL = new Expr.Literal(Value.NULL);
@@ -26,6 +32,14 @@ final class BodyParser {
   private final String collation;
   private final List<Step> steps = new ArrayList<>();
   private int nesting;
+
+  /** The first token of the statement that is being read. */
+  private int start;
+
+  /** The variable for a function's result, and the block that RETURN leaves. */
+  private Target.@Nullable Local result;
+
+  private final Step.Label whole = new Step.Label();
 
   BodyParser(Tokens in, String collation) {
     this.in = in;
@@ -41,9 +55,92 @@ final class BodyParser {
     if (++nesting > MAX_NESTING) {
       throw Errors.limit("a procedure that nests this deeply", MAX_NESTING, "Split it.");
     }
+    int outer = start;
+    start = in.position();
     Step step = in.peek().isName() && in.peek(1).is(":") ? labelled(scope) : unlabelled(scope);
+    start = outer;
     nesting--;
     return noted(step);
+  }
+
+  /** The whole body of a function, which gives its result to the variable. */
+  Step function(Scope scope, Target.Local variable, String name) throws SQLException {
+    result = variable;
+    Step body = step(scope);
+    if (steps.stream().noneMatch(Step.Return.class::isInstance)) {
+      throw Fault.NO_RETURN.error("No RETURN found in FUNCTION " + name);
+    }
+    Step fallsOff =
+        new Step.Action(
+            machine -> {
+              throw Fault.ENDED_WITHOUT_RETURN.error("FUNCTION " + name + " ended without RETURN");
+            });
+    return new Step.Block(whole, List.of(), List.of(), List.of(body, fallsOff));
+  }
+
+  /** A statement takes only the variables that it names, as each is a parameter of its plan. */
+  private Map<String, Target.Local> variablesNamed(Scope scope) {
+    Set<String> words = new HashSet<>();
+    for (int i = start; i < in.position(); i++) {
+      if (in.get(i).isName()) {
+        words.add(Scope.fold(in.get(i).text()));
+      }
+    }
+    return scope.variablesAmong(words);
+  }
+
+  private Sql sql(Scope scope, Statement statement) {
+    return new Sql(statement, variablesNamed(scope));
+  }
+
+  private Sql expression(Scope scope, Expr expression) {
+    return Sql.of(expression, variablesNamed(scope));
+  }
+
+  private Step returning(Scope scope) throws SQLException {
+    in.expect("RETURN");
+    if (result == null) {
+      throw Fault.MISPLACED_RETURN.error("RETURN is only allowed in a FUNCTION");
+    }
+    Step.Assign assign = new Step.Assign(List.of(result), expression(scope, Parser.expression(in)));
+    noted(assign);
+    return new Step.Return(assign, whole);
+  }
+
+  private Step evaluation(Scope scope) throws SQLException {
+    in.expect("DO");
+    List<Step> body = new ArrayList<>();
+    do {
+      body.add(noted(new Step.Assign(List.of(), expression(scope, Parser.expression(in)))));
+    } while (in.accept(","));
+    return new Step.Block(new Step.Label(), List.of(), List.of(), body);
+  }
+
+  private Step diagnose(Scope scope) throws SQLException {
+    in.expect("GET");
+    boolean stacked = !in.accept("CURRENT") && in.accept("STACKED");
+    in.expect("DIAGNOSTICS");
+    Sql condition = in.accept("CONDITION") ? expression(scope, Parser.expression(in)) : null;
+    Set<String> known =
+        condition == null ? DiagnosticsArea.STATEMENT_ITEMS : DiagnosticsArea.CONDITION_ITEMS;
+    List<Step.Item> items = new ArrayList<>();
+    do {
+      Target target = scope.target(in.next());
+      in.expect("=");
+      if (!known.contains(in.peek().key())) {
+        throw in.unsupported("the item " + in.peek() + " of GET DIAGNOSTICS");
+      }
+      if (in.at("MESSAGE_TEXT")) {
+        noted(
+            new Step.Assign(
+                List.of(target),
+                Sql.of(
+                    new Expr.Name(List.of("message")),
+                    Map.of("message", DiagnosticsArea.MESSAGE))));
+      }
+      items.add(new Step.Item(target, in.next().key()));
+    } while (in.accept(","));
+    return new Step.Diagnose(stacked, condition, items);
   }
 
   private Step noted(Step step) {
@@ -76,20 +173,23 @@ final class BodyParser {
       }
       case "SET" -> assignments(scope);
       case "CALL" -> call(scope);
+      case "RETURN" -> returning(scope);
+      case "DO" -> evaluation(scope);
+      case "GET" -> diagnose(scope);
       case "SIGNAL", "RESIGNAL" -> signal(scope);
       case "OPEN", "FETCH", "CLOSE" -> cursorStep(scope);
       case "START", "COMMIT", "ROLLBACK", "SAVEPOINT", "RELEASE" ->
           new Step.Transaction(in.until(";"));
       case "SELECT", "WITH", "(", "TABLE", "INSERT", "REPLACE", "UPDATE", "DELETE" -> {
         List<Token> into = new ArrayList<>();
-        Sql sql = scope.sql(Parser.statement(in, into));
+        Sql sql = sql(scope, Parser.statement(in, into));
         List<Target> targets = new ArrayList<>();
         for (Token token : into) {
           targets.add(scope.target(token));
         }
         yield into.isEmpty() ? new Step.Run(sql) : new Step.SelectInto(sql, targets);
       }
-      default -> throw in.unsupported("a procedure's statement that starts with " + in.peek());
+      default -> throw in.unsupported("a routine's statement that starts with " + in.peek());
     };
   }
 
@@ -130,7 +230,7 @@ final class BodyParser {
       names.add(in.identifier());
     } while (in.accept(","));
     SqlType type = Signature.type(in, collation);
-    Sql value = scope.expression(in.accept("DEFAULT") ? Parser.expression(in) : NULL);
+    Sql value = expression(scope, in.accept("DEFAULT") ? Parser.expression(in) : NULL);
     List<Target> targets = new ArrayList<>();
     for (String name : names) {
       targets.add(scope.declare(name, type));
@@ -141,7 +241,7 @@ final class BodyParser {
   private Step cursor(Scope scope) throws SQLException {
     String name = Scope.fold(in.identifier());
     in.expect("CURSOR", "FOR");
-    Sql query = scope.sql(new Statement.Select(Parser.query(in)));
+    Sql query = sql(scope, new Statement.Select(Parser.query(in)));
     Step.DeclaredCursor cursor = new Step.DeclaredCursor(new Step.Label(), query);
     scope.cursors.put(name, cursor);
     return new Step.Close(cursor, true);
@@ -246,8 +346,8 @@ final class BodyParser {
     return new Step.Branch(truth(scope, condition), list(scope));
   }
 
-  private static Sql truth(Scope scope, Expr condition) {
-    return scope.expression(Expr.Call.of("IS TRUE", condition));
+  private Sql truth(Scope scope, Expr condition) {
+    return expression(scope, Expr.Call.of("IS TRUE", condition));
   }
 
   private Step assignments(Scope scope) throws SQLException {
@@ -256,7 +356,7 @@ final class BodyParser {
     do {
       Target target = scope.target(in.next());
       in.expect(in.at(":=") ? ":=" : "=");
-      body.add(noted(new Step.Assign(List.of(target), scope.expression(Parser.expression(in)))));
+      body.add(noted(new Step.Assign(List.of(target), expression(scope, Parser.expression(in)))));
     } while (in.accept(","));
     return new Step.Block(new Step.Label(), List.of(), List.of(), body);
   }
@@ -267,7 +367,7 @@ final class BodyParser {
     List<Sql> arguments = new ArrayList<>();
     if (!in.accept("(", ")") && in.accept("(")) {
       do {
-        arguments.add(scope.expression(Parser.expression(in)));
+        arguments.add(expression(scope, Parser.expression(in)));
       } while (in.accept(","));
       in.expect(")");
     }
@@ -289,7 +389,7 @@ final class BodyParser {
       do {
         String item = in.identifier().toUpperCase(Locale.ROOT);
         in.expect("=");
-        items.put(item, scope.expression(Parser.expression(in)));
+        items.put(item, expression(scope, Parser.expression(in)));
       } while (in.accept(","));
     }
     // JDBC shows none of the other items.

@@ -11,8 +11,9 @@ import java.util.List;
  * A CALL, or JDBC's escape for one.
  *
  * @param name the procedure's, after its database if that was written
+ * @param returns whether it calls a function, whose result is the first placeholder
  */
-public record CallStatement(List<String> name, List<Argument> arguments) {
+public record CallStatement(List<String> name, List<Argument> arguments, boolean returns) {
   /**
    * One argument as written.
    *
@@ -29,10 +30,12 @@ public record CallStatement(List<String> name, List<Argument> arguments) {
   public static CallStatement of(Shape shape) throws SQLException {
     Tokens in = shape.tokens();
     boolean escaped = in.accept("{");
+    boolean returns = escaped && in.peek().kind() == Token.Kind.PLACEHOLDER && in.peek(1).is("=");
+    in.seek(in.position() + (returns ? 2 : 0));
     in.expect("CALL");
     List<String> name = in.qualifiedName();
     List<Argument> arguments = new ArrayList<>();
-    int placeholders = 0;
+    int placeholders = returns ? 1 : 0;
     if (!in.accept("(", ")") && in.accept("(")) {
       do {
         int start = in.position();
@@ -55,7 +58,7 @@ public record CallStatement(List<String> name, List<Argument> arguments) {
       in.expect("}");
     }
     in.expectEnd();
-    return new CallStatement(name, List.copyOf(arguments));
+    return new CallStatement(name, List.copyOf(arguments), returns);
   }
 
   public String procedure() {

@@ -1,6 +1,7 @@
 package dev.cipolla.routine;
 
 import dev.cipolla.dialect.ServerRoutines;
+import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Control;
 import dev.cipolla.sql.Expr;
@@ -9,9 +10,7 @@ import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLWarning;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +37,8 @@ public final class Interpreter {
   private final Program program;
   private final Machine machine;
   private final Control control;
-  private final ServerProcedures onServer = new ServerProcedures();
-  private final Deque<SQLException> beingHandled = new ArrayDeque<>();
+  private @Nullable ServerProcedures onServer;
+  private final DiagnosticsArea diagnostics = new DiagnosticsArea();
 
   public Interpreter(Program program, Machine machine, Control control) {
     this.program = program;
@@ -98,31 +97,44 @@ public final class Interpreter {
       List<Target> parameter = List.of(callee.parameters().get(i));
       values.add(out ? Value.NULL : machine.evaluate(call.arguments().get(i), parameter));
     }
-    machine.enter(callee);
-    try {
-      activate(callee, values);
-    } finally {
-      machine.leave();
-    }
+    invoke(callee, values, true);
     for (int i = 0; i < outputs.size(); i++) {
       Target output = outputs.get(i);
       if (output != null) {
+        machine.note(output, machine.isSecret(callee.parameters().get(i)));
         machine.set(output, values.get(i));
       }
     }
   }
 
-  /** Runs a routine in its new frame, and puts the last values of its parameters into the list. */
-  private void activate(Routine callee, List<Value> values) throws SQLException {
-    for (int i = 0; i < values.size(); i++) {
-      machine.set(callee.parameters().get(i), values.get(i));
+  /**
+   * Runs a routine in a new frame, and puts the last values of its parameters into the list.
+   *
+   * @param converts false if the values have the types of the parameters already
+   */
+  void invoke(Routine callee, List<Value> values, boolean converts) throws SQLException {
+    machine.enter(callee);
+    try {
+      for (int i = 0; i < values.size(); i++) {
+        if (converts) {
+          machine.set(callee.parameters().get(i), values.get(i));
+        } else {
+          machine.initialise(callee.parameters().get(i), values.get(i));
+        }
+      }
+      activate(callee, values);
+    } finally {
+      machine.leave();
     }
+  }
+
+  private void activate(Routine callee, List<Value> values) throws SQLException {
     Target.Local user = callee.currentUser();
     if (user != null) {
       String account = machine.frame().account;
       Sql connected = Sql.of(Expr.Call.of("CURRENT_USER"), Map.of());
-      machine.set(
-          user, account != null ? Value.of(account) : machine.evaluate(connected, List.of()));
+      Value name = account != null ? Value.of(account) : machine.evaluate(connected, List.of());
+      machine.initialise(user, new Value(Objects.requireNonNull(user.type()), name.content()));
     }
     try (OwnSettings unused = new OwnSettings(machine.runner(), callee.settings())) {
       run(callee);
@@ -156,7 +168,18 @@ public final class Interpreter {
 
   /** Arguments travel in user variables, as any of them may be an OUT parameter. */
   private void callServer(Step.Call call) throws SQLException {
+    if (onServer == null) {
+      onServer = new ServerProcedures();
+    }
+    machine.runner().nesting().flush();
     boolean ends = onServer.inspect(machine.runner(), call.name()).endsTransactions();
+    if (ends && machine.isWithinStatement()) {
+      throw Errors.refusal(
+          "to call "
+              + String.join(".", call.name())
+              + " from a trigger or function, as it cannot rule out that it ends the transaction",
+          "Let this user read its definition, and keep COMMIT and DDL out of it.");
+    }
     CallTransaction transaction = machine.transaction().orElse(null);
     if (transaction != null) {
       transaction.beforeWrite();
@@ -179,7 +202,7 @@ public final class Interpreter {
     for (int i = 0; i < names.size(); i++) {
       if (call.arguments().get(i).asTarget() instanceof Target.Local local) {
         Sql carrier = Sql.of(new Expr.Variable(names.get(i)), Map.of());
-        machine.set(local, machine.evaluate(carrier, List.of()));
+        machine.set(local, machine.evaluate(carrier, List.of(local)));
       }
     }
   }
@@ -196,14 +219,35 @@ public final class Interpreter {
         return loop(loop, handlers);
       } else if (step instanceof Step.Choice choice) {
         return run(chosen(choice), handlers);
+      } else if (step instanceof Step.Return done) {
+        perform(done.result());
+        return new Step.Jump(done.body(), false);
+      } else if (step instanceof Step.Diagnose diagnose) {
+        diagnostics.run(diagnose, machine);
+        return null;
       }
+      Control.Mark start = control.mark();
       perform(step);
+      noteWarnings(step, start);
       return null;
     } catch (SQLException e) {
+      diagnostics.replace(List.of(e));
       if (!(e instanceof SQLWarning)) {
         machine.failed();
       }
       return handle(e, handlers);
+    }
+  }
+
+  /** A statement that only sets variables may leave the conditions of the one before it. */
+  private void noteWarnings(Step step, Control.Mark start) {
+    if (control.mark().kept() > start.kept()) {
+      diagnostics.replace(
+          control.conditionsSince(start).stream()
+              .<SQLException>map(kept -> new SQLWarning(kept.message(), "HY000", kept.code()))
+              .toList());
+    } else if (!(step instanceof Step.Assign) || !program.keepsConditionsOverAssignments()) {
+      diagnostics.replace(List.of());
     }
   }
 
@@ -258,14 +302,14 @@ public final class Interpreter {
     for (Handlers scope = innermost; scope != null && !isFatal(error); scope = scope.outer()) {
       Step.Handler handler = closest(scope.block().handlers(), error);
       if (handler != null) {
-        beingHandled.push(error);
+        diagnostics.enterHandler(error);
         try {
           Step.Jump jump = run(handler.body(), scope.outer());
           return jump == null && handler.exits()
               ? new Step.Jump(scope.block().label(), false)
               : jump;
         } finally {
-          beingHandled.pop();
+          diagnostics.leaveHandler();
         }
       }
     }
@@ -282,6 +326,7 @@ public final class Interpreter {
     return error instanceof SQLTimeoutException
         || error.getErrorCode() == 0
         || machine.transaction().filter(open -> open.isLostBy(error)).isPresent()
+        || (state.equals("40001") && machine.isWithinStatement())
         || state.equals("70100");
   }
 
@@ -314,7 +359,9 @@ public final class Interpreter {
     } else if (step instanceof Step.Call call) {
       call(call);
     } else if (step instanceof Step.Transaction transaction) {
-      if (machine.transaction().isPresent()) {
+      if (transaction.ends() && machine.isWithinStatement()) {
+        throw Machine.commitInStatement();
+      } else if (machine.transaction().isPresent()) {
         machine.transaction().get().before(transaction.sql());
       }
       machine.run(transaction.sql());
@@ -393,7 +440,7 @@ public final class Interpreter {
   }
 
   private SQLException signalled(Step.Signal signal) throws SQLException {
-    SQLException cause = signal.again() ? beingHandled.peek() : null;
+    SQLException cause = signal.again() ? diagnostics.beingHandled() : null;
     if (signal.again() && cause == null) {
       return Fault.error("0K000", 1645, "RESIGNAL when handler not active");
     }
@@ -401,13 +448,14 @@ public final class Interpreter {
     int code =
         state == null ? 0 : state.startsWith("01") ? 1642 : state.startsWith("02") ? 1643 : 1644;
     String message = "Unhandled user-defined exception condition";
+    Target spoken = new Target.Local("MESSAGE_TEXT", null);
     if (cause != null) {
       message = String.valueOf(cause.getMessage());
       code = state == null ? cause.getErrorCode() : code;
       state = state == null ? cause.getSQLState() : state;
     }
     if (signal.message() != null) {
-      Value text = machine.evaluate(signal.message(), List.of());
+      Value text = machine.evaluate(signal.message(), List.of(spoken));
       message = Text.of(required(text, "MESSAGE_TEXT"), text.type());
     }
     if (signal.code() != null) {
@@ -415,9 +463,15 @@ public final class Interpreter {
       code = number instanceof Number given ? given.intValue() : code;
     }
     state = String.valueOf(state);
-    return state.startsWith("01")
-        ? new SQLWarning(message, state, code)
-        : Fault.error(state, code, message);
+    SQLException error =
+        state.startsWith("01")
+            ? new SQLWarning(message, state, code)
+            : Fault.error(state, code, message);
+    boolean secret =
+        signal.message() != null
+            ? machine.isSecret(spoken)
+            : cause != null && DiagnosticsArea.hasSecretMessage(cause);
+    return secret ? DiagnosticsArea.withSecretMessage(error) : error;
   }
 
   private static Object required(Value value, String item) throws SQLException {

@@ -1,20 +1,20 @@
 package dev.cipolla.routine;
 
-import dev.cipolla.error.Errors;
+import dev.cipolla.dialect.JdbcValues;
+import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Statement;
+import dev.cipolla.sql.VariableName;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.sql.Connection;
-import java.sql.Date;
 import java.sql.SQLException;
-import java.sql.Time;
-import java.sql.Timestamp;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +31,14 @@ public final class Machine {
   private final Control control;
 
   private final @Nullable CallTransaction transaction;
+
+  /**
+   * The variables that have got protected data in a way that no analysis foresaw, as from a user
+   * variable.
+   */
+  private final Set<Target> turnedSecret = new HashSet<>();
+
+  private final long countedBefore;
   private Frame frame;
 
   private final List<Result> results = new ArrayList<>();
@@ -50,6 +58,7 @@ public final class Machine {
     this.transaction = transaction;
     this.frame = new Frame(first, null, null);
     this.runner = runner;
+    this.countedBefore = runner.nesting().rowsCounted();
     this.secrecy = secrecy;
     this.control = control;
   }
@@ -61,8 +70,52 @@ public final class Machine {
    */
   public List<Result> results(boolean summed) {
     List<Result> all = new ArrayList<>(results);
-    all.add(new Result.Count(summed ? totalCount : Math.max(rowCount, 0), List.of()));
+    all.add(
+        new Result.Count(
+            summed
+                ? totalCount + runner.nesting().rowsCounted() - countedBefore
+                : Math.max(rowCount, 0),
+            List.of()));
     return all;
+  }
+
+  static SQLException resultInStatement(String kind) {
+    return Fault.RESULT_IN_STATEMENT.error("Not allowed to return a result set from a " + kind);
+  }
+
+  static SQLException commitInStatement() {
+    return Fault.COMMIT_IN_STATEMENT.error(
+        "Explicit or implicit commit is not allowed in stored function or trigger.");
+  }
+
+  /** Whether it runs for a trigger or function. */
+  boolean isWithinStatement() {
+    return runner.nesting().isActive();
+  }
+
+  long rowCount() {
+    return rowCount;
+  }
+
+  /** Whether a variable's value must not reach the server. */
+  boolean isSecret(Target target) {
+    return secrecy.isSecret(target) || turnedSecret.contains(target);
+  }
+
+  /** Notes what the next value of a variable is made from. */
+  void note(Target target, boolean secret) throws SQLException {
+    if (secret && target instanceof Target.Local local && local.plainColumn() != null) {
+      throw Secrecy.inPlainColumn(local);
+    } else if (secret) {
+      turnedSecret.add(target);
+    } else if (target instanceof Target.OnServer) {
+      turnedSecret.remove(target);
+    }
+  }
+
+  /** Gives a variable a value that has its type already. */
+  void initialise(Target.Local variable, Value value) {
+    frame.values.put(variable, value);
   }
 
   Runner runner() {
@@ -94,30 +147,28 @@ public final class Machine {
     if (target instanceof Target.Local local) {
       SqlType type = local.type();
       frame.values.put(
-          local, type == null ? asConstant(value) : convert(value, type, local.name()));
+          local,
+          type == null
+              ? asConstant(value)
+              : type.kind() == Kind.OPAQUE
+                  ? new Value(type, value.content())
+                  : convert(value, type, local.name()));
     } else {
-      runner.run("SET " + ((Target.OnServer) target).text() + " = ?", List.of(value), control);
+      Value typed = value.type().kind() == Kind.OPAQUE ? JdbcValues.typed(value.content()) : value;
+      runner
+          .variables()
+          .set(VariableName.of(((Target.OnServer) target).text()), typed, isSecret(target));
     }
   }
 
   private Value convert(Value given, SqlType type, String name) throws SQLException {
-    Value value = given.type().kind() == Kind.OPAQUE ? typed(given.content()) : given;
+    Value value = given.type().kind() == Kind.OPAQUE ? JdbcValues.typed(given.content()) : given;
     if (value.content() == null) {
       return new Value(type, null);
     }
     SqlType from = value.type().collation() == null ? asConstant(value).type() : value.type();
     return new Value(
         type, runner.semantics().assign(from, type, name).apply(value.content(), runner.context()));
-  }
-
-  /** What the server computed, such as a user variable, has no type until it is seen. */
-  private static Value typed(@Nullable Object content) {
-    if (content instanceof Timestamp moment) {
-      return Value.of(moment.toLocalDateTime());
-    } else if (content instanceof Date date) {
-      return Value.of(date.toLocalDate());
-    }
-    return Value.of(content instanceof Time time ? time.toLocalTime() : content);
   }
 
   private Value asConstant(Value value) throws SQLException {
@@ -127,12 +178,22 @@ public final class Machine {
   /** Computes an expression whose value goes to these targets. */
   public Value evaluate(Sql sql, List<Target> targets) throws SQLException {
     Target.Local variable = sql.variable(sql.expression());
-    if (variable != null) {
-      return get(variable);
-    } else if (sql.expression() instanceof Expr.Literal literal) {
-      return literal.value();
+    if (variable == null && !(sql.expression() instanceof Expr.Literal)) {
+      Rows rows = read(sql, List.of(targets));
+      note(rows, targets, 0);
+      return rows.values().get(0).get(0);
     }
-    return read(sql, List.of(targets)).values().get(0).get(0);
+    for (Target target : targets) {
+      note(target, variable != null && isSecret(variable));
+    }
+    return variable != null ? get(variable) : ((Expr.Literal) sql.expression()).value();
+  }
+
+  /** Notes that a column of the rows goes to these targets. */
+  private void note(Rows rows, List<Target> targets, int column) throws SQLException {
+    for (Target target : targets) {
+      note(target, column < rows.columns().size() && rows.columns().get(column).secret());
+    }
   }
 
   boolean holds(Sql condition) throws SQLException {
@@ -142,22 +203,15 @@ public final class Machine {
   /** Runs a query, whose columns go to these targets. */
   public Rows query(Sql sql, List<List<Target>> columns) throws SQLException {
     Rows rows = read(sql, columns);
+    for (int i = 0; i < columns.size(); i++) {
+      note(rows, columns.get(i), i);
+    }
     foundRows = rows.values().size();
     return rows;
   }
 
   private Rows read(Sql sql, List<List<Target>> columns) throws SQLException {
-    Rows rows = Rows.read((Result.Rows) execute(sql, columns));
-    for (int i = 0; i < Math.min(columns.size(), rows.columns().size()); i++) {
-      for (Target target : columns.get(i)) {
-        if (rows.columns().get(i).secret() && !secrecy.isSecret(target)) {
-          throw Errors.refusal(
-              "to put protected data into a variable that may reach the server",
-              "Read it into a declared variable with SELECT ... INTO.");
-        }
-      }
-    }
-    return rows;
+    return Rows.read((Result.Rows) execute(sql, columns));
   }
 
   /** Runs a write, or a query for the caller. */
@@ -191,12 +245,19 @@ public final class Machine {
 
   public void counted(long rows) {
     rowCount = rows;
-    totalCount += rows;
+    if (isWithinStatement()) {
+      runner.nesting().count(rows);
+    } else {
+      totalCount += rows;
+    }
   }
 
   private void keep(Result result) throws SQLException {
     if (result instanceof Result.Rows rows) {
       Rows all = Rows.read(rows);
+      if (isWithinStatement()) {
+        throw resultInStatement("trigger or function");
+      }
       foundRows = all.values().size();
       results.add(all.asResult());
       rowCount = -1;
@@ -206,7 +267,7 @@ public final class Machine {
   }
 
   private Result execute(Sql sql, List<List<Target>> columns) throws SQLException {
-    Set<String> secrets = secrecy.secretsOf(sql);
+    Set<String> secrets = sql.namesOf(this::isSecret);
     List<Integer> storedProtected =
         IntStream.range(0, columns.size())
             .filter(i -> columns.get(i).stream().anyMatch(secrecy::flowsIntoProtectedColumn))

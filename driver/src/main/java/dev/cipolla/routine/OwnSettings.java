@@ -1,5 +1,6 @@
 package dev.cipolla.routine;
 
+import dev.cipolla.cache.BoundedMap;
 import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.exec.Control;
@@ -7,36 +8,33 @@ import dev.cipolla.exec.Runner;
 import dev.cipolla.schema.Procedure;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a session the sql_mode and collation of a procedure, until it is closed. */
+/** Gives a session the sql_mode and collation of a routine, until it is closed. */
 public final class OwnSettings implements AutoCloseable {
+  /** How the server spells each environment's settings. A trigger would else ask for every row. */
+  private static final BoundedMap<Environment, Procedure.Settings> SESSIONS = new BoundedMap<>(64);
+
   private final Runner runner;
   private @Nullable String back;
 
   /** Null settings leave the session as it is. */
   public OwnSettings(Runner runner, Procedure.@Nullable Settings own) throws SQLException {
     this.runner = runner;
-    if (own != null && !areThoseOf(runner.environment(), own)) {
-      ServerRoutines server = runner.dialect().schemas().routines(runner.raw()).orElseThrow();
-      String callers = server.switchTo(server.settingsOfSession());
-      if (!callers.equals(server.switchTo(own))) {
-        runner.run(server.switchTo(own), List.of(), Control.defaults());
-        back = callers;
-      }
+    if (own == null) {
+      return;
     }
-  }
-
-  private static boolean areThoseOf(Environment session, Procedure.Settings own) {
-    return session.collation().equals(own.collation())
-        && session
-            .modes()
-            .equals(
-                Stream.of(own.sqlMode().split(",", -1))
-                    .filter(mode -> !mode.isEmpty())
-                    .collect(Collectors.toSet()));
+    ServerRoutines server = runner.dialect().schemas().routines(runner.raw()).orElseThrow();
+    Environment session = runner.environment();
+    Procedure.Settings callers = SESSIONS.get(session);
+    if (callers == null) {
+      callers = server.settingsOfSession();
+      SESSIONS.put(session, callers);
+    }
+    if (!server.runsAlike(callers, own)) {
+      runner.run(server.switchTo(own), List.of(), Control.defaults());
+      back = server.switchTo(callers);
+    }
   }
 
   @Override

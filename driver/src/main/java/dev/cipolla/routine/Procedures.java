@@ -8,6 +8,7 @@ import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.schema.Procedure;
+import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Lexer;
 import dev.cipolla.sql.Parser;
@@ -97,6 +98,9 @@ public final class Procedures {
       return blocks(shape).orElseThrow().run(runner, shape, parameters, control);
     }
     CallStatement statement = CallStatement.of(shape);
+    if (statement.returns()) {
+      return callFunction(runner, statement, shape.syntax(), parameters, control);
+    }
     Program program = program(runner, statement.procedure());
     Map<String, Target.Local> placeholders = new LinkedHashMap<>();
     for (int i = 0; i < shape.placeholders(); i++) {
@@ -141,6 +145,27 @@ public final class Procedures {
       }
     }
     return machine.results(RoutineLanguage.of(shape.syntax()).sumsRowCounts(shape.syntax()));
+  }
+
+  /** The wrapped driver runs such a call as a query, and reports neither rows nor a count. */
+  private static List<Result> callFunction(
+      Runner runner, CallStatement call, Syntax syntax, List<Value> parameters, Control control)
+      throws SQLException {
+    Map<String, Value> placeholders = new LinkedHashMap<>();
+    for (int i = 1; i < parameters.size(); i++) {
+      Value value = parameters.get(i);
+      placeholders.put(
+          "?" + i, new Value(runner.semantics().constantType(value.type()), value.content()));
+    }
+    List<Expr> arguments = new ArrayList<>();
+    for (CallStatement.Argument argument : call.arguments()) {
+      arguments.add(Parser.expression(argument.sql(), syntax));
+    }
+    Sql query = Sql.of(new Expr.Call(String.join(".", call.name()), null, arguments), Map.of());
+    Rows rows =
+        Rows.read((Result.Rows) runner.run(query.statement(), placeholders, Set.of(), control));
+    parameters.set(0, rows.values().get(0).get(0));
+    return List.of(new Result.Count(-1, List.of()));
   }
 
   private static Program program(Runner runner, String name) throws SQLException {

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A procedure together with those that it calls, and with what must stay secret in them. */
+/** A routine together with the procedures that it calls, and with what must stay secret in them. */
 public final class Program {
   private final long version;
   private final List<Step> steps = new ArrayList<>();
@@ -19,16 +19,33 @@ public final class Program {
   private final Map<String, Routine> routines = new LinkedHashMap<>();
   private final Secrecy secrecy;
   private final Routine entry;
+  private final boolean keepsConditions;
 
   /** Parses and plans, so that every refusal comes before anything has run. */
   public Program(Runner runner, Procedure procedure) throws SQLException {
-    Catalog catalog = runner.store().current();
+    this(runner, reader -> reader.read(procedure), true);
+  }
+
+  /** For a function or trigger, whose name no CALL refers to. */
+  Program(Runner runner, Routine routine) throws SQLException {
+    this(runner, reader -> routine, false);
+  }
+
+  private interface Entry {
+    Routine read(RoutineLanguage.Reader reader) throws SQLException;
+  }
+
+  private Program(Runner runner, Entry first, boolean isProcedure) throws SQLException {
+    Catalog catalog = runner.catalog();
     this.version = catalog.version();
     RoutineLanguage language = RoutineLanguage.of(runner.dialect().syntax());
     this.database = String.valueOf(language.qualifier(runner.raw()));
     RoutineLanguage.Reader reader = language.reader(runner);
-    this.entry = reader.read(procedure);
-    routines.put(Scope.fold(entry.signature().name()), entry);
+    this.keepsConditions = language.keepsConditionsOverAssignments(runner.dialect().syntax());
+    this.entry = first.read(reader);
+    if (isProcedure) {
+      routines.put(Scope.fold(entry.signature().name()), entry);
+    }
     steps.addAll(entry.steps());
     for (int i = 0; i < steps.size(); i++) {
       if (steps.get(i) instanceof Step.Call call && isLocal(call) && callee(call) == null) {
@@ -47,6 +64,10 @@ public final class Program {
     }
     this.secrecy = new Secrecy(this::callee);
     secrecy.learn(runner, steps);
+  }
+
+  boolean keepsConditionsOverAssignments() {
+    return keepsConditions;
   }
 
   public long version() {

@@ -81,6 +81,11 @@ public interface RoutineLanguage {
     return false;
   }
 
+  /** Whether GET DIAGNOSTICS still finds a statement's conditions after a SET or a DECLARE. */
+  default boolean keepsConditionsOverAssignments(Syntax syntax) {
+    return false;
+  }
+
   default Optional<Blocks> blocks() {
     return Optional.empty();
   }

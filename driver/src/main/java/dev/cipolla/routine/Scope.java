@@ -79,6 +79,13 @@ public final class Scope {
     return Sql.of(expression, Map.copyOf(variables));
   }
 
+  /** The variables that these lower-case words name, and those that stand for functions. */
+  Map<String, Target.Local> variablesAmong(Set<String> words) {
+    Map<String, Target.Local> named = new HashMap<>(variables);
+    named.keySet().removeIf(name -> !words.contains(name) && !name.endsWith("()"));
+    return Map.copyOf(named);
+  }
+
   private static <T> T find(Map<String, T> names, String name, int code, String message)
       throws SQLException {
     T found = names.get(fold(name));

@@ -1,7 +1,9 @@
 package dev.cipolla.routine;
 
+import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
@@ -11,7 +13,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +54,13 @@ public final class Secrecy {
     Secrecy copy = new Secrecy(callees);
     copy.secret.addAll(secret);
     copy.storedProtected.addAll(storedProtected);
+    copy.complete = complete;
     return copy;
+  }
+
+  /** Says that a variable holds protected data from the start. */
+  void declare(Target.Local variable) {
+    secret.add(variable);
   }
 
   boolean isSecret(Target target) {
@@ -65,15 +77,7 @@ public final class Secrecy {
   }
 
   Set<String> secretsOf(Sql sql) {
-    Set<String> names = new HashSet<>();
-    sql.variables()
-        .forEach(
-            (name, variable) -> {
-              if (secret.contains(variable)) {
-                names.add(name);
-              }
-            });
-    return names;
+    return sql.namesOf(secret::contains);
   }
 
   /** Refuses the steps if one of them would show a secret to the server. */
@@ -100,6 +104,44 @@ public final class Secrecy {
     } while (secret.size() + storedProtected.size() > known);
   }
 
+  /** The variables that one may be computed from, itself included. */
+  Set<Target> sourcesOf(Target.Local variable, List<Step> steps) {
+    List<Use> uses = new ArrayList<>();
+    steps.forEach(step -> collect(step, uses));
+    Set<Target> sources = new HashSet<>(Set.of(variable));
+    for (int known = 0; known < sources.size(); ) {
+      known = sources.size();
+      for (Use use : uses) {
+        visitSources(
+            use,
+            sources::contains,
+            leaf -> {
+              Target source =
+                  leaf instanceof Expr.Variable user
+                      ? new Target.OnServer(user.text())
+                      : use.sql().variable(leaf);
+              Stream.ofNullable(source).forEach(sources::add);
+            });
+      }
+    }
+    return sources;
+  }
+
+  /** Visits the leaves behind those columns of a statement that go to certain targets. */
+  private static void visitSources(Use use, Predicate<Target> targets, Consumer<Expr> visitor) {
+    for (int i = 0; i < use.columns().size(); i++) {
+      if (use.columns().get(i).stream().anyMatch(targets)) {
+        Outputs.rewrite(
+            use.sql().statement(),
+            i,
+            leaf -> {
+              visitor.accept(leaf);
+              return leaf;
+            });
+      }
+    }
+  }
+
   private void collect(Step step, List<Use> uses) {
     if (step instanceof Step.Assign assign) {
       uses.add(new Use(assign.value(), List.of(assign.targets())));
@@ -109,6 +151,9 @@ public final class Secrecy {
       uses.add(new Use(fetch.cursor().query(), fetch.targets().stream().map(List::of).toList()));
     } else if (step instanceof Step.Call call) {
       collectCall(call, uses);
+    } else if (step instanceof Step.Signal signal && signal.message() != null) {
+      uses.add(new Use(signal.message(), List.of(List.of(DiagnosticsArea.MESSAGE))));
+      Stream.ofNullable(signal.code()).forEach(sql -> uses.add(new Use(sql, List.of())));
     } else {
       step.parts().forEach(sql -> uses.add(new Use(sql, List.of())));
     }
@@ -151,17 +196,10 @@ public final class Secrecy {
     } else if (!secrets.isEmpty()) {
       plan(runner, use, secrets);
     }
-    for (int i = 0; i < use.columns().size(); i++) {
-      if (use.columns().get(i).stream().anyMatch(this::flowsIntoProtectedColumn)) {
-        Outputs.rewrite(
-            sql.statement(),
-            i,
-            leaf -> {
-              markAsFlowingIntoProtectedColumn(sql.variable(leaf));
-              return leaf;
-            });
-      }
-    }
+    visitSources(
+        use,
+        this::flowsIntoProtectedColumn,
+        leaf -> markAsFlowingIntoProtectedColumn(use.sql().variable(leaf)));
   }
 
   private void plan(Runner runner, Use use, Set<String> secrets) throws SQLException {
@@ -173,7 +211,8 @@ public final class Secrecy {
       description = runner.describe(use.sql().statement(), values, secrets);
     } catch (SQLException e) {
       String state = String.valueOf(e.getSQLState());
-      if (state.equals(Errors.REFUSED) || state.startsWith("08")) {
+      if ((state.equals(Errors.REFUSED) && !callsMissingFunction(runner, use.sql()))
+          || state.startsWith("08")) {
         throw e;
       }
       // As on the server, such a statement fails only if it is reached.
@@ -192,13 +231,26 @@ public final class Secrecy {
     }
   }
 
+  /** A dump creates a routine before the functions that it calls. */
+  private static boolean callsMissingFunction(Runner runner, Sql sql) throws SQLException {
+    Optional<ServerRoutines> server = runner.dialect().schemas().routines(runner.raw());
+    for (String name : Mentions.of(sql.statement()).functions()) {
+      if (server.isPresent()
+          && runner.catalog().schema().programs().function(name).isEmpty()
+          && server.get().lacksFunction(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** A whole number may be a LIMIT, which NULL cannot be. */
   private static Value sample(@Nullable SqlType type) {
     return type == null ? Value.NULL : new Value(type, type.kind().isInteger() ? 1L : null);
   }
 
-  private void markAsFlowingIntoProtectedColumn(Target.@Nullable Local variable) {
-    if (variable != null) {
+  void markAsFlowingIntoProtectedColumn(Target.@Nullable Local variable) {
+    if (variable != null && variable.plainColumn() == null) {
       storedProtected.add(variable);
       secret.add(variable);
     }
@@ -206,12 +258,20 @@ public final class Secrecy {
 
   private void receive(List<Target> targets) throws SQLException {
     for (Target target : targets) {
-      if (target instanceof Target.Local local) {
+      if (target instanceof Target.Local local && local.plainColumn() != null) {
+        throw inPlainColumn(local);
+      } else if (target instanceof Target.Local local) {
         secret.add(local);
-      } else {
+      } else if (target == SERVER_PROCEDURE) {
         throw leak((Target.OnServer) target);
       }
     }
+  }
+
+  static SQLException inPlainColumn(Target.Local variable) {
+    return Errors.refusal(
+        "a trigger that stores protected data in the plain column " + variable.plainColumn(),
+        "Protect that column too.");
   }
 
   private static SQLException leak(Target.OnServer target) {

@@ -10,10 +10,31 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A procedure's name and parameters. */
-public record Signature(String name, List<Parameter> parameters) {
+/** A routine's name and parameters, and a function's type. */
+public record Signature(String name, List<Parameter> parameters, @Nullable SqlType returns) {
+  public Signature(String name, List<Parameter> parameters) {
+    this(name, parameters, null);
+  }
+
+  /** The words that can follow the first one of a type. */
+  private static final Set<String> TYPE_WORDS =
+      Set.of(
+          "PRECISION",
+          "VARYING",
+          "CHAR",
+          "CHARACTER",
+          "VARCHAR",
+          "VARBINARY",
+          "UNSIGNED",
+          "SIGNED",
+          "ZEROFILL",
+          "BINARY",
+          "ASCII",
+          "UNICODE");
+
   public enum Mode {
     IN,
     OUT,
@@ -49,7 +70,7 @@ public record Signature(String name, List<Parameter> parameters) {
   }
 
   /**
-   * Reads CREATE PROCEDURE up to its body.
+   * Reads CREATE PROCEDURE or FUNCTION up to its body.
    *
    * @param collation the database's, for text that declares none
    */
@@ -57,9 +78,12 @@ public record Signature(String name, List<Parameter> parameters) {
     in.expect("CREATE");
     in.accept("OR", "REPLACE");
     if (in.accept("DEFINER")) {
-      in.until("PROCEDURE");
+      in.until("PROCEDURE", "FUNCTION");
     }
-    in.expect("PROCEDURE");
+    boolean function = in.accept("FUNCTION");
+    if (!function) {
+      in.expect("PROCEDURE");
+    }
     in.accept("IF", "NOT", "EXISTS");
     List<String> name = in.qualifiedName();
     List<Parameter> parameters = new ArrayList<>();
@@ -72,8 +96,13 @@ public record Signature(String name, List<Parameter> parameters) {
       } while (in.accept(","));
     }
     in.expect(")");
+    SqlType returns = null;
+    if (function) {
+      in.expect("RETURNS");
+      returns = type(in, collation);
+    }
     skipCharacteristics(in);
-    return new Signature(name.get(name.size() - 1), List.copyOf(parameters));
+    return new Signature(name.get(name.size() - 1), List.copyOf(parameters), returns);
   }
 
   private static void skipCharacteristics(Tokens in) throws SQLException {
@@ -98,7 +127,13 @@ public record Signature(String name, List<Parameter> parameters) {
   static SqlType type(Tokens in, @Nullable String databaseCollation) throws SQLException {
     int start = in.position();
     in.identifier();
-    in.until(",", ";", "DEFAULT", "CHARACTER", "CHARSET", "COLLATE");
+    while (in.at("(") || (TYPE_WORDS.contains(in.peek().key()) && !in.at("CHARACTER", "SET"))) {
+      if (in.at("(")) {
+        in.balanced();
+      } else {
+        in.next();
+      }
+    }
     String text = in.source(start, in.position());
     String collation = databaseCollation;
     if (in.accept("CHARACTER", "SET") || in.accept("CHARSET")) {

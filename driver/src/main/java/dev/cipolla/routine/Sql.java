@@ -4,10 +4,13 @@ import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.value.Value;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +36,18 @@ public record Sql(
     List<Query.Item> items = List.of(new Query.Single(expression, "value", true));
     Query.Select select = new Query.Select(false, items, null, null, List.of(), false, null);
     return new Sql(new Statement.Select(Query.of(select)), variables);
+  }
+
+  /** The names of those of its variables that pass a test. */
+  Set<String> namesOf(Predicate<Target.Local> test) {
+    Set<String> names = new HashSet<>();
+    variables.forEach(
+        (name, variable) -> {
+          if (test.test(variable)) {
+            names.add(name);
+          }
+        });
+    return names;
   }
 
   static void addCounters(Map<String, Value> inputs) {

@@ -24,8 +24,17 @@ public sealed interface Step {
       return choice.branches().stream().map(Branch::condition).toList();
     } else if (this instanceof Loop loop) {
       return present(loop.before(), loop.until());
+    } else if (this instanceof Diagnose diagnose) {
+      return present(diagnose.condition(), null);
     }
     return this instanceof Signal signal ? present(signal.message(), signal.code()) : List.of();
+  }
+
+  /** The variables that this step itself sets. */
+  default List<Target> targets() {
+    return this instanceof Diagnose diagnose
+        ? diagnose.items().stream().map(Item::target).toList()
+        : List.of();
   }
 
   private static List<Sql> present(@Nullable Sql first, @Nullable Sql second) {
@@ -57,6 +66,18 @@ public sealed interface Step {
   /** SET, or the start value in DECLARE. */
   record Assign(List<Target> targets, Sql value) implements Step {}
 
+  /** A function's RETURN, which leaves the block around its body. */
+  record Return(Assign result, Label body) implements Step {}
+
+  /**
+   * GET DIAGNOSTICS.
+   *
+   * @param condition the number of the condition; null for the items of the statement
+   */
+  record Diagnose(boolean stacked, @Nullable Sql condition, List<Item> items) implements Step {}
+
+  record Item(Target target, String name) {}
+
   /** A write, or a query whose rows go to the caller. */
   record Run(Sql sql) implements Step {}
 
@@ -65,7 +86,12 @@ public sealed interface Step {
   record Call(List<String> name, List<Sql> arguments) implements Step {}
 
   /** COMMIT and its kin, which the server runs as they are. */
-  record Transaction(String sql) implements Step {}
+  record Transaction(String sql) implements Step {
+    /** False for a statement about a savepoint. */
+    boolean ends() {
+      return !sql.matches("(?is)(SAVEPOINT|RELEASE|ROLLBACK(\\s+WORK)?\\s+TO)\\b.*");
+    }
+  }
 
   /** SIGNAL, or RESIGNAL, which may leave out the state. */
   record Signal(boolean again, @Nullable String state, @Nullable Sql message, @Nullable Sql code)
@@ -86,14 +112,8 @@ public sealed interface Step {
   record Condition(int code, String state) {
     /** How closely it names the error; 0 if it does not. */
     int match(SQLException error) {
-      String actual = String.valueOf(error.getSQLState());
-      // Connector/J reports these errors under another state than the server's.
-      if (actual.equals("22001") && error.getErrorCode() != 1406) {
-        actual =
-            error.getErrorCode() == 1292
-                ? "22007"
-                : error.getErrorCode() == 1365 ? "22012" : "22003";
-      }
+      String actual = DiagnosticsArea.stateOf(error);
+
       if (code != 0) {
         return code == error.getErrorCode() ? 4 : 0;
       } else if (state.isEmpty()) {
@@ -103,7 +123,7 @@ public sealed interface Step {
     }
   }
 
-  /** A statement of PL/SQL that runs itself. What it reads and writes is noted as other steps. */
+  /** A statement that runs itself. What it reads and writes is noted as other steps. */
   record Action(Work work) implements Step {}
 
   @FunctionalInterface

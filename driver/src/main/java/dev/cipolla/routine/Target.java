@@ -12,9 +12,21 @@ public sealed interface Target {
     /** Null for a placeholder of the outermost CALL, which takes any value as it is. */
     private final @Nullable SqlType type;
 
+    /** The plain column that it stands for in a trigger. The server sees its values anyway. */
+    private final @Nullable String plainColumn;
+
     public Local(String name, @Nullable SqlType type) {
+      this(name, type, null);
+    }
+
+    Local(String name, @Nullable SqlType type, @Nullable String plainColumn) {
       this.name = name;
       this.type = type;
+      this.plainColumn = plainColumn;
+    }
+
+    @Nullable String plainColumn() {
+      return plainColumn;
     }
 
     public String name() {
@@ -26,6 +38,8 @@ public sealed interface Target {
     }
   }
 
-  /** A user variable, as written. It lives on the server. */
+  /**
+   * A user variable, as written. The session keeps it from the server if its value is protected.
+   */
   record OnServer(String text) implements Target {}
 }

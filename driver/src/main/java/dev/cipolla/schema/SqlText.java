@@ -47,6 +47,22 @@ public final class SqlText {
     return standard(tokens, from, tokens.position());
   }
 
+  /** Takes all further tokens but a closing semicolon. Comments stay where that is safe. */
+  public static String rest(Tokens tokens) throws SQLException {
+    int from = tokens.position();
+    while (!tokens.atEnd()) {
+      tokens.next();
+    }
+    int to = tokens.position() - (tokens.peek(-1).is(";") ? 1 : 0);
+    String written =
+        from < to ? tokens.sql().substring(tokens.get(from).start(), tokens.get(to - 1).end()) : "";
+    // An executable comment may begin or end outside the range.
+    boolean verbatim =
+        tokens.syntax().equals(tokens.syntax().standard())
+            && !tokens.sql().matches("(?s).*/\\*M?!.*");
+    return verbatim ? written : standard(tokens, from, to);
+  }
+
   /** Takes a parenthesis, and gives what is in it. */
   public static String balanced(Tokens tokens) throws SQLException {
     tokens.expect("(");

@@ -131,13 +131,11 @@ class ChangeCommandsTest {
   @Test
   void leavesTheDatabaseAsItWasWhereItCannotFinish() throws Exception {
     String policy = "tables: {t: {pay: [], at: []}}";
-    Sql.execute(
-        raw, "CREATE FUNCTION most() RETURNS INT READS SQL DATA RETURN (SELECT MAX(pay) FROM t)");
-    assertSays("function most", migrate(1, policy));
-    Sql.execute(raw, "DROP FUNCTION most");
-    Sql.execute(
-        raw, "CREATE TRIGGER counted BEFORE UPDATE ON t FOR EACH ROW SET NEW.f = NEW.f + 1");
-    assertSays("trigger counted", migrate(1, policy));
+    Sql.execute(raw, "CREATE EVENT most ON SCHEDULE EVERY 1 DAY DISABLE DO UPDATE t SET pay = 1");
+    assertSays("event most", migrate(1, policy));
+    Sql.execute(raw, "DROP EVENT most");
+    Sql.execute(raw, "CREATE TRIGGER counted BEFORE UPDATE ON t FOR EACH ROW SET NEW.f = NEW.pay");
+    assertSays("plain column t.f", migrate(1, policy));
     Sql.execute(raw, "DROP TRIGGER counted");
     assertSays("leaves code unprotected", migrate(1, "tables: {t: {cdoe: []}}"));
     Sql.execute(raw, "SET sql_mode = ''");

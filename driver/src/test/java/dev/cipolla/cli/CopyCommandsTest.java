@@ -152,7 +152,7 @@ class CopyCommandsTest extends CommandTestBase {
             "CREATE TABLE visits (n INT)",
             "INSERT INTO emp VALUES (1, 10)",
             "INSERT INTO visits VALUES (1)",
-            "CREATE TRIGGER cap BEFORE INSERT ON emp FOR EACH ROW SET NEW.pay = LEAST(NEW.pay, 9)",
+            "CREATE TRIGGER cap BEFORE INSERT ON emp FOR EACH ROW SET NEW.id = NEW.pay",
             "SET sql_mode = 'PIPES_AS_CONCAT'",
             "CREATE TRIGGER twice BEFORE INSERT ON visits FOR EACH ROW SET NEW.n = NEW.n || NEW.n");
     String target = terminal.database("mysql");

@@ -90,7 +90,7 @@ class CreateTableTest {
         refused: CREATE TABLE other (a INT, FOREIGN KEY (a) REFERENCES p (a));
         refused: CREATE TABLE other AS SELECT name FROM p;
         refused: CREATE TRIGGER g BEFORE INSERT ON p FOR EACH ROW SET NEW.z = (NEW.name = 'Zanzibar');
-        refused: CREATE FUNCTION f() RETURNS INT READS SQL DATA RETURN (SELECT MAX(a) FROM p);
+        refused: CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO DELETE FROM p WHERE a = 1;
         refused: DROP TABLE cipolla_catalog;
         refused: TRUNCATE cipolla_catalog;
         CREATE TABLE other (z INT, FOREIGN KEY (z) REFERENCES p (z));

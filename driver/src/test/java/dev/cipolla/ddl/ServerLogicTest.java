@@ -89,9 +89,14 @@ class ServerLogicTest {
         CREW
             + """
             ALTER TABLE crew ADD CHECK (hours <= cap);
-            refused: CREATE TRIGGER t AFTER INSERT ON shifts FOR EACH ROW UPDATE crew SET note = 1, crew.hours = NEW.hours;
-            refused: CREATE TRIGGER t BEFORE UPDATE ON crew FOR EACH ROW SET NEW.hours = 99;
-            refused: CREATE FUNCTION f() RETURNS INT DETERMINISTIC BEGIN UPDATE crew SET hours = 99; RETURN 1; END;
+            CREATE TRIGGER t AFTER INSERT ON shifts FOR EACH ROW UPDATE crew SET note = 1, crew.hours = NEW.hours;
+            error: INSERT INTO shifts VALUES (1, 99);
+            DROP TRIGGER t;
+            CREATE TRIGGER t BEFORE UPDATE ON crew FOR EACH ROW SET NEW.hours = 99;
+            error: UPDATE crew SET note = 2;
+            DROP TRIGGER t;
+            CREATE FUNCTION f() RETURNS INT DETERMINISTIC BEGIN UPDATE crew SET hours = 99; RETURN 1; END;
+            error: SELECT f();
             refused: CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO UPDATE crew SET hours = 99;
             CREATE TRIGGER t AFTER INSERT ON shifts FOR EACH ROW UPDATE crew SET note = hours WHERE hours = 10;
             INSERT INTO shifts VALUES (1, 1);
@@ -110,9 +115,9 @@ class ServerLogicTest {
             + """
             CREATE PROCEDURE overtime(n INT) UPDATE crew SET hours = n;
             CREATE TRIGGER t AFTER INSERT ON shifts FOR EACH ROW UPDATE crew SET hours = NEW.hours;
-            refused: ALTER TABLE crew ADD CHECK (hours <= cap);
-            DROP TRIGGER t;
             ALTER TABLE crew ADD CHECK (hours <= cap);
+            error: INSERT INTO shifts VALUES (1, 99);
+            DROP TRIGGER t;
             error: CALL overtime(99);
             CALL overtime(20);
             SELECT * FROM crew;

@@ -41,7 +41,8 @@ class PlanCheckerTest {
   }
 
   private static Plan plan(Plan.Action action, Set<Integer> secret, List<Fetch> serverValues) {
-    return new Plan(action, serverValues, 2, Map.of(), secret, List.of(), List.of(), null);
+    return new Plan(
+        action, serverValues, 2, Map.of(), secret, List.of(), List.of(), Footprint.NONE, null);
   }
 
   private static Plan query(ServerSql sql) throws ReflectiveOperationException {
@@ -102,7 +103,13 @@ class PlanCheckerTest {
     ServerSql leak = sending(new ServerSql.Clear(DECRYPTED));
     List<Object> actions = holding(Plan.Action.class, leak, Set.of());
     assertEquals(
-        Set.of(Plan.Select.class, Write.Insert.class, Write.Direct.class, Write.Computed.class),
+        Set.of(
+            Plan.Select.class,
+            Write.Insert.class,
+            Write.Direct.class,
+            Write.Computed.class,
+            Write.InsertByRow.class,
+            Write.ChangeByRow.class),
         Set.copyOf(actions.stream().map(Object::getClass).toList()));
     for (Object action : actions) {
       assertRefused(plan((Plan.Action) action, Set.of(), List.of()), Set.of());

@@ -135,7 +135,8 @@ class ProceduresTest {
       }
     }
     twins.sameError("CALL q('Ruiz', 5)");
-    twins.refused("CALL q('Okonkwo', @total)");
+    twins.run("CALL q('Okonkwo', @total)", "SELECT @total + 0");
+    twins.refused("INSERT INTO log (note) VALUES (@total)");
   }
 
   @Test
@@ -151,7 +152,23 @@ class ProceduresTest {
   @ValueSource(
       strings = {
         "SELECT name INTO @x FROM staff WHERE id = 1",
-        "BEGIN SET @x = who; DELETE FROM staff WHERE name = who; END",
+        "BEGIN SET @x = who; DELETE FROM staff WHERE name = who; END"
+      })
+  void aUserVariableKeepsProtectedDataFromTheServer(String body) {
+    twins.run("SET @x = NULL");
+    twins.run(
+        "CREATE PROCEDURE q() BEGIN DECLARE v VARCHAR(20) DEFAULT @x; UPDATE staff SET pay = 1; INSERT INTO log (note) VALUES (v); END");
+    twins.run(
+        "CREATE PROCEDURE p(who VARCHAR(20)) " + body,
+        "CALL p('Okonkwo')",
+        "SELECT @x = 'Okonkwo' AS same");
+    twins.refused("CALL q()");
+    twins.same("SELECT * FROM staff");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
         "BEGIN INSERT INTO log (note) VALUES (who); UPDATE staff SET name = who WHERE id = 1; END",
         """
         BEGIN DECLARE a, b VARCHAR(20); LOOP INSERT INTO log (note) VALUES (b); SET b = LOWER(a);

@@ -51,6 +51,9 @@ final class MariaDbQueries extends MySqlQueries {
 
   @Override
   public boolean has(QueryTrait trait) {
-    return trait == QueryTrait.IGNORES_VALUES_FOR_GENERATED || super.has(trait);
+    return trait == QueryTrait.IGNORES_VALUES_FOR_GENERATED
+        || trait == QueryTrait.STAMPS_BEFORE_TRIGGERS
+        || trait == QueryTrait.SHOWS_TRIGGERS_NULL_KEYS
+        || super.has(trait);
   }
 }

@@ -48,7 +48,14 @@ class MySqlChanges implements ChangeSupport {
     settings.put("innodb_lock_wait_timeout", "1");
     settings.put("sql_safe_updates", "0");
     settings.put("sql_mode", "REPLACE(" + ANY_DATES + ", 'PAD_CHAR_TO_FULL_LENGTH', '')");
-    return set(raw, settings);
+    Scope restore = set(raw, settings);
+    // Rewriting a row's cells is no event for its triggers.
+    Scope admitted = MySqlTriggers.letPass(raw);
+    return () -> {
+      try (restore) {
+        admitted.close();
+      }
+    };
   }
 
   Map<String, String> unsealSettings() {
@@ -116,8 +123,9 @@ class MySqlChanges implements ChangeSupport {
   public List<String> updateTriggers(Connection raw, String table) throws SQLException {
     return Sql.column(
         raw,
-        "SELECT trigger_name FROM information_schema.triggers WHERE trigger_schema = DATABASE() AND event_object_table = ? AND event_manipulation = 'UPDATE'",
-        table);
+        "SELECT trigger_name FROM information_schema.triggers WHERE trigger_schema = DATABASE() AND event_object_table = ? AND event_manipulation = 'UPDATE' AND action_statement NOT LIKE ?",
+        table,
+        MySqlServerRoutines.STAND_IN + ":%");
   }
 
   @Override

@@ -47,6 +47,11 @@ public final class MySqlRoutines implements RoutineLanguage {
     return MySqlFamily.isMariaDb(syntax);
   }
 
+  @Override
+  public boolean keepsConditionsOverAssignments(Syntax syntax) {
+    return MySqlFamily.isMariaDb(syntax);
+  }
+
   private static String databaseCollation(Runner runner) throws SQLException {
     try (java.sql.Statement statement = runner.raw().createStatement();
         ResultSet row = statement.executeQuery("SELECT @@collation_database")) {

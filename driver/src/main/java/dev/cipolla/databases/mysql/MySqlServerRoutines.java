@@ -1,10 +1,12 @@
 package dev.cipolla.databases.mysql;
 
 import dev.cipolla.dialect.ServerRoutines;
+import dev.cipolla.dialect.ServerTriggers;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.schema.Definer;
 import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Token;
@@ -13,18 +15,21 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The procedures of a MySQL or MariaDB server. One that lives in the catalog has a stand-in there,
- * with its name, parameters and definer but not its body. The stand-in holds the grants, so the
- * server decides who may call or drop the procedure.
+ * The procedures or functions of a MySQL or MariaDB server. One that lives in the catalog has a
+ * stand-in there, with its name, parameters and definer but not its body. The stand-in holds the
+ * grants, so the server decides who may call or drop the procedure.
  */
-record MySqlServerRoutines(Connection raw, Syntax syntax) implements ServerRoutines {
-  private static final String STAND_IN = "cipolla_stand_in";
+record MySqlServerRoutines(Connection raw, Syntax syntax, SchemaObject.Kind kind)
+    implements ServerRoutines {
+  static final String STAND_IN = "cipolla_stand_in";
   private static final int NO_SUCH_ROUTINE = 1305;
   private static final int WRONG_ARGUMENT_COUNT = 1318;
   private static final int NO_SUCH_ACCOUNT = 1141;
@@ -32,6 +37,56 @@ record MySqlServerRoutines(Connection raw, Syntax syntax) implements ServerRouti
 
   /** So many more arguments than parameters that no procedure of the name can run. */
   private static final int SURPLUS_ARGUMENTS = 100;
+
+  /** These only name other modes, or concern statements that no routine in the driver has. */
+  private static final Set<String> IDLE_MODES =
+      Set.of("", "TRADITIONAL", "NO_AUTO_CREATE_USER", "NO_DIR_IN_CREATE");
+
+  MySqlServerRoutines(Connection raw, Syntax syntax) {
+    this(raw, syntax, SchemaObject.Kind.PROCEDURE);
+  }
+
+  static String standInBody(String statements) {
+    return STAND_IN + ": BEGIN " + statements + " END";
+  }
+
+  static String signal(String message) {
+    return "SIGNAL SQLSTATE '42000' SET MYSQL_ERRNO = "
+        + NO_SUCH_ROUTINE
+        + ", MESSAGE_TEXT = '"
+        + message
+        + "';";
+  }
+
+  /** A definition that the server shows, as the mode that it was created in reads it. */
+  static Tokens tokens(String sql, String sqlMode, Syntax syntax) throws SQLException {
+    List<String> modes = List.of(sqlMode.split(",", -1));
+    return Tokens.of(
+        sql,
+        new Syntax(
+            syntax.language(),
+            syntax.version(),
+            modes.contains("ANSI_QUOTES"),
+            !modes.contains("NO_BACKSLASH_ESCAPES"),
+            modes.contains("PIPES_AS_CONCAT")));
+  }
+
+  @Override
+  public ServerRoutines functions() {
+    return new MySqlServerRoutines(raw, syntax, SchemaObject.Kind.FUNCTION);
+  }
+
+  @Override
+  public ServerTriggers triggers() {
+    return new MySqlTriggers(raw, syntax);
+  }
+
+  @Override
+  public String withBody(String shown, String body) {
+    return isStandIn(shown)
+        ? shown.substring(0, shown.indexOf(STAND_IN + ": BEGIN")) + body
+        : shown;
+  }
 
   static boolean isStandIn(String sql) {
     return sql.contains(STAND_IN + ": BEGIN");
@@ -45,25 +100,33 @@ record MySqlServerRoutines(Connection raw, Syntax syntax) implements ServerRouti
     while (!tokens.atEnd()) {
       Token token = tokens.next();
       boolean listsMembers = (token.is("ENUM") || token.is("SET")) && tokens.at("(");
-      if (listsMembers && !tokens.peek(-2).is("PROCEDURE")) {
+      if (listsMembers && !tokens.peek(-2).is(kind.name())) {
         sql.append(tokens.source(copied, tokens.position() - 1)).append(" TEXT ");
         tokens.balanced();
         copied = tokens.position();
       }
     }
+    String refusal =
+        signal("This " + noun() + " works on encrypted tables: call it through Cipolla");
     return sql.append(tokens.source(copied, tokens.position()))
         + " "
-        + STAND_IN
-        + ": BEGIN SIGNAL SQLSTATE '42000' SET MYSQL_ERRNO = "
-        + NO_SUCH_ROUTINE
-        + ", MESSAGE_TEXT = 'This procedure works on encrypted tables: call it through Cipolla'; END";
+        + standInBody(kind == SchemaObject.Kind.FUNCTION ? refusal + " RETURN NULL;" : refusal);
+  }
+
+  private String noun() {
+    return kind.name().toLowerCase(Locale.ROOT);
   }
 
   @Override
   public void requireExecute(String name, int parameters) throws SQLException {
-    String arguments = String.join(",", Collections.nCopies(parameters + SURPLUS_ARGUMENTS, "0"));
+    boolean function = kind == SchemaObject.Kind.FUNCTION;
+    String arguments =
+        String.join(
+            ",", Collections.nCopies(parameters + (function ? 0 : SURPLUS_ARGUMENTS), "NULL"));
+    String call = MySqlSchemas.quote(name) + "(" + arguments + ")";
     try {
-      Sql.execute(raw, "CALL " + MySqlSchemas.quote(name) + "(" + arguments + ")");
+      // The right to a function is checked even where no row calls it.
+      Sql.execute(raw, function ? "SELECT " + call + " LIMIT 0" : "CALL " + call);
     } catch (SQLException e) {
       if (e.getErrorCode() != WRONG_ARGUMENT_COUNT && e.getErrorCode() != NO_SUCH_ROUTINE) {
         throw e;
@@ -76,7 +139,8 @@ record MySqlServerRoutines(Connection raw, Syntax syntax) implements ServerRouti
     return Sql.rows(
             raw,
             "SELECT sql_mode, collation_connection, definer, security_type FROM information_schema.routines"
-                + " WHERE routine_schema = DATABASE() AND routine_type = 'PROCEDURE' AND routine_name = ?",
+                + " WHERE routine_schema = DATABASE() AND routine_type = ? AND routine_name = ?",
+            kind.name(),
             name)
         .stream()
         .findFirst()
@@ -87,10 +151,47 @@ record MySqlServerRoutines(Connection raw, Syntax syntax) implements ServerRouti
   }
 
   @Override
+  public boolean lacksFunction(String name) throws SQLException {
+    if (!name.matches("[A-Za-z_][A-Za-z0-9_$]*")) {
+      return false;
+    }
+    try {
+      Sql.execute(raw, "SELECT " + name + "() LIMIT 0");
+      return false;
+    } catch (SQLException e) {
+      if (String.valueOf(e.getSQLState()).startsWith("08")) {
+        throw e;
+      }
+      return e.getErrorCode() == NO_SUCH_ROUTINE;
+    }
+  }
+
+  @Override
+  public List<String> names() throws SQLException {
+    return Sql.column(
+        raw,
+        "SELECT routine_name FROM information_schema.routines WHERE routine_schema = DATABASE() AND routine_type = ? LIMIT 1000000",
+        kind.name());
+  }
+
+  @Override
   public Procedure.Settings settingsOfSession() throws SQLException {
     List<String> row =
         Sql.rows(raw, "SELECT @@sql_mode, @@collation_connection, CURRENT_USER() LIMIT 1").get(0);
     return new Procedure.Settings(row.get(0), row.get(1), new Definer(row.get(2), false));
+  }
+
+  @Override
+  public boolean runsAlike(Procedure.Settings one, Procedure.Settings other) {
+    return one.collation().equals(other.collation())
+        && (one.sqlMode().equals(other.sqlMode())
+            || modesAtRunTime(one).equals(modesAtRunTime(other)));
+  }
+
+  private static Set<String> modesAtRunTime(Procedure.Settings settings) {
+    Set<String> modes = new HashSet<>(List.of(settings.sqlMode().split(",", -1)));
+    modes.removeAll(IDLE_MODES);
+    return modes;
   }
 
   @Override
@@ -110,27 +211,23 @@ record MySqlServerRoutines(Connection raw, Syntax syntax) implements ServerRouti
   public Optional<Tokens> definition(@Nullable String database, String name) throws SQLException {
     List<String> row;
     try {
-      row = Sql.rows(raw, "SHOW CREATE PROCEDURE " + MySqlSchemas.qualified(database, name)).get(0);
+      row =
+          Sql.rows(raw, "SHOW CREATE " + kind + " " + MySqlSchemas.qualified(database, name))
+              .get(0);
     } catch (SQLException e) {
       if (String.valueOf(e.getSQLState()).startsWith("42")) {
         return Optional.empty();
       }
       throw e;
     }
-    List<String> modes = List.of(row.get(1).split(",", -1));
-    Syntax own =
-        new Syntax(
-            syntax.language(),
-            syntax.version(),
-            modes.contains("ANSI_QUOTES"),
-            !modes.contains("NO_BACKSLASH_ESCAPES"),
-            false);
-    return row.get(2).isEmpty() ? Optional.empty() : Optional.of(Tokens.of(row.get(2), own));
+    return row.get(2).isEmpty()
+        ? Optional.empty()
+        : Optional.of(tokens(row.get(2), row.get(1), syntax));
   }
 
   @Override
   public void drop(String name) throws SQLException {
-    Sql.execute(raw, "DROP PROCEDURE IF EXISTS " + MySqlSchemas.quote(name));
+    Sql.execute(raw, "DROP " + kind + " IF EXISTS " + MySqlSchemas.quote(name));
   }
 
   @Override
@@ -141,12 +238,14 @@ record MySqlServerRoutines(Connection raw, Syntax syntax) implements ServerRouti
           Sql.rows(
               raw,
               "SELECT CONCAT(user, '@', host), proc_priv FROM mysql.procs_priv WHERE db = DATABASE()"
-                  + " AND routine_type = 'PROCEDURE' AND routine_name = ? AND proc_priv <> ''",
+                  + " AND routine_type = ? AND routine_name = ? AND proc_priv <> ''",
+              kind.name(),
               name)) {
         grants.add(
-            "GRANT %s ON PROCEDURE %s TO %s"
+            "GRANT %s ON %s %s TO %s"
                 .formatted(
                     row.get(1).replace("Grant", "GRANT OPTION"),
+                    kind,
                     MySqlSchemas.quote(name),
                     new Definer(row.get(0), false).sql(syntax)));
       }
@@ -155,8 +254,8 @@ record MySqlServerRoutines(Connection raw, Syntax syntax) implements ServerRouti
         throw e;
       }
       throw Errors.refusal(
-          "to move the procedure " + name + ", whose grants this user cannot read",
-          "Grant SELECT on mysql.procs_priv, or drop the procedure and create it again afterwards.");
+          "to move the " + noun() + " " + name + ", whose grants this user cannot read",
+          "Grant SELECT on mysql.procs_priv, or drop it and create it again afterwards.");
     }
     return grants;
   }

@@ -57,6 +57,7 @@ public final class Binding {
   private final Map<Table, String> derivedTables = new IdentityHashMap<>();
   private final List<Set<Symbol>> optionalSides = new ArrayList<>();
   private final VariableAssignments assignments;
+  private final RoutineCalls calls = new RoutineCalls(this);
   private int parameters;
   private int work;
 
@@ -75,6 +76,10 @@ public final class Binding {
 
   public VariableAssignments assignments() {
     return assignments;
+  }
+
+  public RoutineCalls calls() {
+    return calls;
   }
 
   public Schemas schemas() {
@@ -323,6 +328,13 @@ public final class Binding {
         new Term.Call(
             name, option, operands, semantics.scalar(name, option, arguments).orElse(null));
     Scalar scalar = call.scalar();
+    Term.Call stored =
+        scalar == null && option == null && !Terms.isCondition(call)
+            ? calls.bind(name, operands)
+            : null;
+    if (stored != null) {
+      return stored;
+    }
     if (scalar != null
         && scalar.compiler() == null
         && operands.size() == 1

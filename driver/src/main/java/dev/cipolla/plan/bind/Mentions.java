@@ -21,7 +21,14 @@ public final class Mentions {
 
   private final Set<String> assigned = new LinkedHashSet<>();
 
+  private final Set<String> functions = new LinkedHashSet<>();
+
   private Mentions() {}
+
+  /** The functions and operators, as {@link Expr.Call} names them. */
+  public Set<String> functions() {
+    return functions;
+  }
 
   /** The user variables that {@code :=} sets. */
   public Set<String> assigned() {
@@ -107,6 +114,7 @@ public final class Mentions {
 
   private void expr(@Nullable Expr expr) {
     if (expr instanceof Expr.Call call) {
+      functions.add(call.name());
       if (call.name().equals(Op.ASSIGN)) {
         assigned.add(String.valueOf(call.option()));
       }

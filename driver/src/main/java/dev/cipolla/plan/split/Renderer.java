@@ -196,8 +196,15 @@ public final class Renderer {
       return call.option();
     }
 
-    if (call.is(Term.Call.STORED)) {
+    if (call.is(Term.Call.STORED) || call.is(Term.Call.APART)) {
       return null;
+    }
+    if (call.is(Term.Call.ROUTINE)) {
+      boolean isValue =
+          Terms.isConstant(call)
+              && Terms.isComputable(call)
+              && !workspace.binding().secrets().reveals(call);
+      return isValue ? workspace.parts().shown(call, TermCompiler.constant(call, workspace)) : null;
     }
     if (Terms.isCondition(call) && Terms.isConstant(call) && Terms.isComputable(call)) {
       // In "? IS NULL OR name = ?" the first parameter is as secret as the second.

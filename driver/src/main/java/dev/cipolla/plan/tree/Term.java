@@ -45,6 +45,12 @@ public sealed interface Term {
     /** Its operand as the column named by the option would store it. The server never sees this. */
     public static final String STORED = "stored";
 
+    /** The stored function that the option names. Only the driver can run it. */
+    public static final String ROUTINE = "stored function";
+
+    /** Its operand, as an argument of a stored function whose result is not computed from it. */
+    public static final String APART = "apart";
+
     /** Its operand as a temporary table would keep it. */
     public static final String RETYPED = "retyped";
 

@@ -51,7 +51,8 @@ public final class Terms {
   public static boolean chooses(Term.Call call, int operand) {
     return call.is(Op.CASE)
         ? operand % 2 == 0 && operand < call.operands().size() - 1
-        : (call.is("IF") || call.is(Term.Call.IF_PRESENT)) && operand == 0;
+        : (call.is("IF") || call.is(Term.Call.IF_PRESENT) || call.is(Term.Call.APART))
+            && operand == 0;
   }
 
   /** The comparison that holds when the operands change places. */
@@ -184,8 +185,12 @@ public final class Terms {
         && (call.is(Term.Call.STORED)
             || call.is(Term.Call.IF_PRESENT)
             || call.is(Term.Call.RETYPED)
+            || call.is(Term.Call.APART)
             || call.is(Term.Call.CHECKED))) {
       return parts.get(parts.size() - 1);
+    }
+    if (call.is(Term.Call.ROUTINE)) {
+      return call.option() + "(" + String.join(", ", parts.subList(0, parts.size() - 1)) + ")";
     }
     boolean infix =
         !Character.isLetter(call.name().charAt(0))

@@ -2,6 +2,7 @@ package dev.cipolla.plan.write;
 
 import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
+import dev.cipolla.plan.RowPlan;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
 import dev.cipolla.plan.bind.Binding;
@@ -20,6 +21,7 @@ import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.Trigger;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.From;
 import dev.cipolla.sql.Op;
@@ -99,7 +101,11 @@ public final class ChangePlanner {
       }
       assigned.add(field);
     }
+    boolean byRow = RowImages.areNeeded(update, targets, binding);
     bindClauses(update.where(), update.orderBy(), update.limit());
+    if (byRow) {
+      return updateByRow(update, assigned);
+    }
     List<RowChange> changes = new ArrayList<>();
     for (Relation.Scan scan : targets) {
       RowRules rules = RowRules.of(scan, from, workspace);
@@ -150,6 +156,83 @@ public final class ChangePlanner {
             ? null
             : workspace.notes().quietly(() -> computedUpdate(rows, changes, update.ignore()));
     return new Write.Direct(direct, fallback, update.ignore());
+  }
+
+  private Write updateByRow(Statement.Update update, List<Field> assigned) throws SQLException {
+    requireSafe();
+    FeedBuilder feed = new FeedBuilder(workspace);
+    List<RowChangePlanner> planners = new ArrayList<>();
+    for (Relation.Scan scan : targets) {
+      planners.add(new RowChangePlanner(workspace, scan, Trigger.Event.UPDATE, feed, false));
+    }
+    List<Field> current = new ArrayList<>(source.fields());
+    for (int i = 0; i < assigned.size(); i++) {
+      Field field = assigned.get(i);
+      Target target = Target.of(field, from);
+      Expr value = update.assignments().get(i).value();
+      Term term = value instanceof Expr.Default ? null : terms(current).bind(value);
+      if (term != null && !oneTable && readsAny(term, assigned.subList(0, i))) {
+        throw readsEarlierAssignment();
+      }
+      Term stored =
+          planners
+              .get(targets.indexOf(target.scan()))
+              .assign(target.column(), term, i < assigned.size() - 1);
+      if (oneTable && !target.column().generated()) {
+        current.replaceAll(other -> field.name().equals(other.name()) ? other.with(stored) : other);
+      }
+    }
+    Relation rows = rowsInTurn(update.ignore());
+    List<RowPlan.Change> changes = new ArrayList<>();
+    for (RowChangePlanner planner : planners) {
+      changes.add(
+          planner.update(RowRules.of(planner.scan(), from, workspace), update.ignore(), !oneTable));
+      rows = planner.over(rows);
+    }
+    return byRow(update, feed.build(rows), changes, update.ignore());
+  }
+
+  private Write deleteByRow(Statement.Delete delete) throws SQLException {
+    requireSafe();
+    FeedBuilder feed = new FeedBuilder(workspace);
+    List<RowPlan.Change> changes = new ArrayList<>();
+    for (Relation.Scan scan : targets) {
+      changes.add(
+          new RowChangePlanner(workspace, scan, Trigger.Event.DELETE, feed, false)
+              .delete(delete.ignore(), !oneTable));
+    }
+    return byRow(delete, feed.build(rowsInTurn(delete.ignore())), changes, delete.ignore());
+  }
+
+  private Write byRow(
+      Statement statement, Write.Feed feed, List<RowPlan.Change> changes, boolean ignore) {
+    workspace.notes().step("change each row by its key, and run its triggers", List.of());
+    return new Write.ChangeByRow(
+        feed,
+        changes,
+        ignore,
+        RowImages.readsInsertId(statement)
+            || changes.stream().anyMatch(change -> change.row().triggers().readsInsertId()));
+  }
+
+  /** Triggers show the order of the rows, so without ORDER BY it is always that of the key. */
+  private Relation rowsInTurn(boolean ignore) {
+    if (ignore) {
+      conditions.forEach(workspace::runValueSubqueriesLocally);
+    }
+    if (order.isEmpty() && !(oneTable && isOneRow(targets.get(0)))) {
+      order = keyOrder(targets.get(0));
+    }
+    return rows(false);
+  }
+
+  private List<Relation.SortKey> keyOrder(Relation.Scan scan) {
+    return TableKeys.identifying(scan.table()).stream()
+        .map(
+            column ->
+                new Relation.SortKey(
+                    scan.symbol(column).ref(), false, workspace.queries().nullsSortLow()))
+        .toList();
   }
 
   private static boolean readsAny(Term term, List<Field> columns) {
@@ -221,9 +304,13 @@ public final class ChangePlanner {
     for (String name : delete.targets()) {
       targets.add(Target.only(name, from));
     }
+    boolean byRow = RowImages.areNeeded(delete, targets, binding);
     bindClauses(delete.where(), delete.orderBy(), delete.limit());
     if (workspace.queries().has(QueryTrait.DELETES_WHILE_READING)) {
       Cascades.check(new Relation.Filter(source.relation(), conditions), targets, binding);
+    }
+    if (byRow) {
+      return deleteByRow(delete);
     }
     Table first = targets.get(0).table();
     Relation rows =
@@ -284,11 +371,7 @@ public final class ChangePlanner {
         && (orderMatters || limit != null)
         && key.stream().anyMatch(Column::isProtected)
         && !isOneRow(scan)) {
-      key.forEach(
-          column ->
-              keys.add(
-                  new Relation.SortKey(
-                      scan.symbol(column).ref(), false, workspace.queries().nullsSortLow())));
+      keys.addAll(keyOrder(scan));
     }
     rows = keys.isEmpty() ? rows : new Relation.Sort(rows, keys);
     return limit == null ? rows : new Relation.Limit(rows, limit, null);

@@ -70,14 +70,15 @@ public final class InsertPlanner {
   private Write plan() throws SQLException {
     List<Column> columns = columns();
     QueryBinder queries = new QueryBinder(binding).locking(Targets.readLock(workspace));
-    List<NewRow> rows = new ArrayList<>();
+    boolean byRow = RowImages.areNeeded(insert, List.of(scan), binding);
+    List<List<@Nullable Term>> given = new ArrayList<>();
     Relation input = new Relation.Single();
     List<Field> selected = List.of();
     if (insert.query() != null) {
       Bound source = queries.bind(insert.query(), Scope.empty(binding));
       input = source.relation();
       selected = source.fields();
-      rows.add(row(columns, new ArrayList<@Nullable Term>(source.terms())));
+      given.add(counted(columns, new ArrayList<@Nullable Term>(source.terms())));
     }
     // A subquery in VALUES may read the table under an alias.
     boolean namedAgain =
@@ -93,12 +94,19 @@ public final class InsertPlanner {
       for (Expr value : values) {
         bound.add(value instanceof Expr.Default ? null : value(terms, value));
       }
-      rows.add(row(columns, bound));
+      given.add(counted(columns, bound));
     }
     if (!insert.onDuplicate().isEmpty() && from.writable(insert.table().exposedName()) != scan) {
       throw Errors.refusal(
           "ON DUPLICATE KEY UPDATE through the view " + insert.table().name(),
           "Write to the table.");
+    }
+    if (byRow) {
+      return planByRow(columns, given, input, selected);
+    }
+    List<NewRow> rows = new ArrayList<>();
+    for (List<@Nullable Term> values : given) {
+      rows.add(row(columns, values));
     }
     UpsertPlanner upsert =
         new UpsertPlanner(workspace, insert, scan, fields, selected, rows, this::slot);
@@ -112,13 +120,7 @@ public final class InsertPlanner {
     for (NewRow row : rows) {
       fed.add(feed(row, input, upsert.selectedSlots()));
     }
-    String head =
-        (insert.replace() ? "REPLACE" : insert.ignore() ? "INSERT IGNORE" : "INSERT")
-            + " INTO "
-            + workspace.name(scan)
-            + physical.stream()
-                .map(workspace.dialect()::quote)
-                .collect(Collectors.joining(", ", " (", ")"));
+    String head = head(insert.replace());
     ServerSql tail = computed == null ? upsert.tail() : ServerSql.of("");
     workspace
         .notes()
@@ -144,6 +146,44 @@ public final class InsertPlanner {
         fromQuery,
         computed,
         existingCells == null ? null : existingCells.plan());
+  }
+
+  private Write planByRow(
+      List<Column> columns, List<List<@Nullable Term>> given, Relation input, List<Field> selected)
+      throws SQLException {
+    RowInsertPlanner planner =
+        new RowInsertPlanner(workspace, insert, scan, rules, fields, selected);
+    if (planner.serverReplaces()
+        && table.hiddenKey() == null
+        && table.columns().stream().anyMatch(NewRow::isRandomised)) {
+      existingCells = new ExistingCellsPlanner(workspace, scan, table.columns(), this::slot);
+    }
+    for (List<@Nullable Term> values : given) {
+      planner.add(
+          columns,
+          values,
+          input,
+          (sent, settled, slots) -> feed(row(sent, settled), slots, Map.of()));
+    }
+    Write.InsertByRow write =
+        planner.finish(
+            head(planner.serverReplaces()), existingCells == null ? null : existingCells.plan());
+    workspace
+        .notes()
+        .sends(
+            ServerSql.join(
+                write.head() + " VALUES (", "", List.of(write.rows().get(0).sql().sql()), ")"));
+    return write;
+  }
+
+  /** The statement up to its rows, once those have been planned. */
+  private String head(boolean replaces) {
+    return (replaces ? "REPLACE" : insert.ignore() ? "INSERT IGNORE" : "INSERT")
+        + " INTO "
+        + workspace.name(scan)
+        + physical.stream()
+            .map(workspace.dialect()::quote)
+            .collect(Collectors.joining(", ", " (", ")"));
   }
 
   private static Term value(TermBinder terms, Expr value) throws SQLException {
@@ -175,10 +215,15 @@ public final class InsertPlanner {
     return columns;
   }
 
-  private NewRow row(List<Column> columns, List<@Nullable Term> values) throws SQLException {
+  private static List<@Nullable Term> counted(List<Column> columns, List<@Nullable Term> values)
+      throws SQLException {
     if (values.size() != columns.size()) {
       throw Fault.VALUE_COUNT.error("Column count doesn't match value count");
     }
+    return values;
+  }
+
+  private NewRow row(List<Column> columns, List<@Nullable Term> values) throws SQLException {
     NewRow row = new NewRow(workspace, rules, insert.rows().size() == 1 && !insert.ignore());
     for (int i = 0; i < columns.size(); i++) {
       row.assign(columns.get(i), values.get(i));

@@ -26,7 +26,7 @@ public final class PlainParts {
   public static List<TableName> usedBy(Plan.Action action, Binding binding) throws SQLException {
     List<Table> tables =
         binding.scans().stream().map(Relation.Scan::table).filter(Table::isProtected).toList();
-    boolean used = false;
+    boolean used = action instanceof Write.ChangeByRow || action instanceof Write.InsertByRow;
     boolean checks = false;
     if (action instanceof Write.Insert insert) {
       used =

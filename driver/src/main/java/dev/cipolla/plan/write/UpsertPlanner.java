@@ -10,6 +10,7 @@ import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.bind.Field;
 import dev.cipolla.plan.bind.QueryBinder;
 import dev.cipolla.plan.bind.Scope;
+import dev.cipolla.plan.bind.TermBinder;
 import dev.cipolla.plan.split.Renderer;
 import dev.cipolla.plan.split.Workspace;
 import dev.cipolla.plan.tree.Relation;
@@ -189,8 +190,12 @@ final class UpsertPlanner {
 
   private Term bind(Expr value, List<Field> current) throws SQLException {
     QueryBinder queries = new QueryBinder(binding).locking(Targets.readLock(workspace));
+    return bind(queries.terms(outer.nest(current)).with(this::incoming), value, insert);
+  }
+
+  static Term bind(TermBinder terms, Expr value, Statement.Insert insert) throws SQLException {
     try {
-      return queries.terms(outer.nest(current)).with(this::incoming).bind(value);
+      return terms.bind(value);
     } catch (SQLException e) {
       if (insert.query() != null && Fault.UNKNOWN_COLUMN.is(e)) {
         throw Errors.refusal(

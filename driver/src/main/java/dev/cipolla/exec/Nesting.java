@@ -1,0 +1,220 @@
+package dev.cipolla.exec;
+
+import dev.cipolla.dialect.ChangeSupport;
+import dev.cipolla.dialect.ServerTriggers;
+import dev.cipolla.error.Fault;
+import dev.cipolla.eval.Context;
+import dev.cipolla.plan.Footprint;
+import dev.cipolla.plan.StoredLogic;
+import dev.cipolla.plan.Write;
+import dev.cipolla.schema.Table;
+import dev.cipolla.value.Value;
+import java.math.BigInteger;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements of one connection that are waiting for a trigger or function, the outermost first.
+ * It holds the statements of those routines to the rules that the server has for them, and makes
+ * the whole one atomic write.
+ */
+public final class Nesting {
+  /** A statement that runs routines. */
+  private static final class Level {
+    final Footprint footprint;
+    @Nullable HeldWrites held;
+
+    Level(Footprint footprint) {
+      this.footprint = footprint;
+    }
+  }
+
+  private final Runner runner;
+  private final Host host;
+  private final Deque<Level> levels = new ArrayDeque<>();
+  private final Set<String> functions = new HashSet<>();
+
+  /** What the outermost statement has checked with the server already. */
+  private final Set<Object> checked = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private final Map<String, Optional<Object>> fixedValues = new HashMap<>();
+  private boolean admitted;
+  private long rowsCounted;
+
+  public Nesting(Runner runner, Host host) {
+    this.runner = runner;
+    this.host = host;
+  }
+
+  /** How many rows the statements of triggers and functions have counted on this connection. */
+  public long rowsCounted() {
+    return rowsCounted;
+  }
+
+  public void count(long rows) {
+    rowsCounted += rows;
+  }
+
+  /** Whether what runs now does so for a trigger or function. */
+  public boolean isActive() {
+    return !levels.isEmpty();
+  }
+
+  /**
+   * False for what the outermost statement has asked about before, so that it checks each thing
+   * once.
+   */
+  public boolean isFirstUse(Object definition) {
+    return levels.isEmpty() || checked.add(definition);
+  }
+
+  /** The same for what the outermost statement itself uses, and false for all else. */
+  public boolean isFirstDirectUse(Object definition) {
+    return levels.size() == 1 && checked.add(definition);
+  }
+
+  ServerTriggers triggers() {
+    return runner.dialect().schemas().routines(runner.raw()).orElseThrow().triggers();
+  }
+
+  /**
+   * Sends the writes that have been held back. Call before the server could notice that they were.
+   */
+  public void flush() throws SQLException {
+    Level level = levels.peekLast();
+    if (level != null && level.held != null) {
+      level.held.send();
+    }
+  }
+
+  /** Lets the innermost statement and its triggers hold writes back, until it ends. */
+  void hold(HeldWrites held) {
+    levels.getLast().held = held;
+  }
+
+  /** Checks a routine's statement. True if it has been held back, and so must not run now. */
+  boolean holdsBack(Executor.Bound statement) throws SQLException {
+    Footprint footprint = statement.plan().footprint();
+    for (Table table : footprint.written()) {
+      for (Level level : levels) {
+        if (level.footprint.tables().contains(table.name())) {
+          throw Fault.TABLE_IN_USE.error(
+              "Can't update table '"
+                  + table.name()
+                  + "' in stored function/trigger because it is already used by statement which invoked this stored function/trigger.");
+        }
+      }
+    }
+    HeldWrites held = levels.getLast().held;
+    if (held != null && held.add(statement)) {
+      return true;
+    } else if (!footprint.tables().isEmpty()
+        || footprint.callsServer()
+        || footprint.routines().compareTo(Footprint.Routines.COMPUTE) > 0) {
+      flush();
+    }
+    if (statement.plan().action() instanceof Write) {
+      host.transactions().begin();
+    }
+    return false;
+  }
+
+  /** Runs a statement that may run routines. */
+  <T> T run(Footprint footprint, Context.Loader<T> statement) throws SQLException {
+    Level level = new Level(footprint);
+    // What is held back stays so while a function only computes.
+    level.held =
+        footprint.routines() == Footprint.Routines.COMPUTE
+                && isActive()
+                && footprint.tables().isEmpty()
+            ? levels.getLast().held
+            : null;
+    levels.addLast(level);
+    try {
+      Transactions transactions = host.transactions();
+      return switch (footprint.routines()) {
+        case NONE, COMPUTE -> statement.load();
+        // In a transaction, the statement and its functions read one snapshot.
+        case READ ->
+            transactions.isInWrite() ? statement.load() : transactions.atomically(statement);
+        case WRITE -> transactions.atomically(() -> admitted(statement));
+      };
+    } finally {
+      levels.removeLast();
+      if (levels.isEmpty()) {
+        checked.clear();
+        fixedValues.clear();
+      }
+    }
+  }
+
+  /** Does work whose writes pass the stand-ins of triggers. */
+  <T> T admitted(Context.Loader<T> work) throws SQLException {
+    if (admitted) {
+      return work.load();
+    }
+    try (ChangeSupport.Scope unused = triggers().admit()) {
+      admitted = true;
+      return work.load();
+    } finally {
+      admitted = false;
+    }
+  }
+
+  /** Runs a trigger or function. This is the executor's only way to one. */
+  void call(StoredLogic.Callee routine, List<Value> values, Control control) throws SQLException {
+    control.aside(() -> ((Compiled) routine).run(runner, values, control.nested()));
+  }
+
+  /** Does the work of a stored function, which must not be running already. */
+  public void inFunction(String name, boolean writes, Work work) throws SQLException {
+    if (!functions.add(name)) {
+      throw Fault.RECURSIVE_FUNCTION.error(
+          "Recursive stored functions and triggers are not allowed.");
+    }
+    try {
+      if (writes) {
+        keepingInsertId(work);
+      } else {
+        work.run();
+      }
+    } finally {
+      functions.remove(name);
+    }
+  }
+
+  /** Does work after which LAST_INSERT_ID() is as it was before. */
+  void keepingInsertId(Work work) throws SQLException {
+    BigInteger before = triggers().lastInsertId();
+    try (ChangeSupport.Scope unused =
+        () -> runner.dialect().restoreLastInsertId(runner.raw(), before)) {
+      work.run();
+    }
+  }
+
+  /**
+   * The answer to a query such as for the time, which is asked once for the outermost statement.
+   */
+  @Nullable Object serverValue(String query, Context.Loader<Optional<Object>> ask)
+      throws SQLException {
+    if (!isActive() || !triggers().isFixed(query)) {
+      return ask.load().orElse(null);
+    }
+    Optional<Object> known = fixedValues.get(query);
+    if (known == null) {
+      known = ask.load();
+      fixedValues.put(query, known);
+    }
+    return known.orElse(null);
+  }
+}

@@ -1,0 +1,180 @@
+package dev.cipolla.exec;
+
+import dev.cipolla.dialect.QueryDialect;
+import dev.cipolla.dialect.QueryTrait;
+import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
+import dev.cipolla.plan.RowPlan;
+import dev.cipolla.plan.Write;
+import dev.cipolla.schema.Table;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Updates or deletes one row after another, between their triggers. The caller makes it atomic. */
+final class RowChanger {
+  private final RowPlan.Change plan;
+  private final Execution execution;
+  private final RowTriggers triggers;
+  private final RowEdits edits;
+  private final QueryDialect queries;
+  private boolean holdsEdits;
+  private long count;
+
+  /** What has become of a row. */
+  enum Outcome {
+    CHANGED,
+    UNCHANGED,
+    REJECTED
+  }
+
+  RowChanger(RowPlan.Change plan, Execution execution, boolean keepsInsertId) {
+    this.plan = plan;
+    this.execution = execution;
+    this.triggers = new RowTriggers(plan.row(), execution, keepsInsertId);
+    this.edits = new RowEdits(plan.target());
+    this.queries = execution.host().server().dialect().queries();
+  }
+
+  static Result.Count run(Write.ChangeByRow write, Execution execution) throws SQLException {
+    Nesting nesting = execution.host().nesting();
+    long[] count = {0};
+    boolean lazy = execution.plan().footprint().callsFunctions() && write.changes().size() == 1;
+    try (RowFeed rows = RowFeed.open(write.feed(), execution, lazy, 0)) {
+      Work work =
+          () -> {
+            for (RowPlan.Change change : write.changes()) {
+              RowChanger changer = new RowChanger(change, execution, write.readsInsertId());
+              changer.changeAll(rows, write.changes().size() == 1 && rows.mayBeHeld());
+              count[0] += changer.count;
+            }
+          };
+      if (write.readsInsertId()) {
+        work.run();
+      } else {
+        nesting.keepingInsertId(work);
+      }
+    }
+    return new Result.Count(count[0], List.of());
+  }
+
+  private void changeAll(RowFeed rows, boolean mayHold) throws SQLException {
+    Nesting nesting = execution.host().nesting();
+    Table table = plan.row().table();
+    // A row that refers to its own table may be gone before its turn.
+    holdsEdits =
+        mayHold
+            && plan.row().triggers().ignoresOutcomes()
+            && !execution.ignoresErrors()
+            && (plan.keepsKeys()
+                || table.foreignKeys().stream()
+                    .noneMatch(key -> key.parent().equalsIgnoreCase(table.name())));
+    if (holdsEdits) {
+      nesting.hold(new HeldWrites(table, key -> plan.keepsKeys(), this::send, execution));
+    }
+    SeenKeys done = new SeenKeys(new Holding(execution));
+    rows.restart();
+    while (rows.next()) {
+      List<@Nullable Object> key = new ArrayList<>();
+      plan.keySlots().forEach(slot -> key.add(execution.parameter(slot)));
+      // A join can give a row many times, or an outer join none.
+      if (!key.contains(null) && (!plan.target().repeats() || done.add(key))) {
+        change(rows.number(), true);
+      }
+    }
+    nesting.flush();
+  }
+
+  /**
+   * Changes the row that is in the slots.
+   *
+   * @param alone false if it is in the way of a new row
+   */
+  Outcome change(long number, boolean alone) throws SQLException {
+    boolean stampsAll = queries.has(QueryTrait.STAMPS_BEFORE_TRIGGERS);
+    if (stampsAll || differs()) {
+      plan.stamps()
+          .forEach(
+              stamp -> execution.set(fresh(stamp.column()), execution.parameter(stamp.nowSlot())));
+    }
+    triggers.before();
+    boolean changed =
+        differs()
+            || plan.stamps().stream().anyMatch(stamp -> differs(stamp.column()) && !hasTime(stamp));
+    List<RowPlan.Stamp> unwritten =
+        stampsAll && !changed ? plan.stamps().stream().filter(this::hasTime).toList() : List.of();
+    unwritten.forEach(
+        stamp ->
+            execution.set(
+                fresh(stamp.column()), execution.parameter(plan.row().old().get(stamp.column()))));
+    if (!write(number, alone)) {
+      return Outcome.REJECTED;
+    }
+    unwritten.forEach(
+        stamp -> execution.set(fresh(stamp.column()), execution.parameter(stamp.nowSlot())));
+    triggers.after();
+    return changed ? Outcome.CHANGED : Outcome.UNCHANGED;
+  }
+
+  private int fresh(int column) {
+    return plan.row().fresh().get(column);
+  }
+
+  private boolean hasTime(RowPlan.Stamp stamp) {
+    return Objects.equals(
+        execution.parameter(fresh(stamp.column())), execution.parameter(stamp.nowSlot()));
+  }
+
+  private boolean differs() {
+    return plan.compared().stream().anyMatch(this::differs);
+  }
+
+  private boolean differs(int column) {
+    return !Objects.deepEquals(
+        execution.parameter(plan.row().old().get(column)), execution.parameter(fresh(column)));
+  }
+
+  /** False if the row stays as it was because of an error that IGNORE covers, or is gone. */
+  private boolean write(long number, boolean alone) throws SQLException {
+    Write.Target target = plan.target();
+    RowFeed.settle(plan.settled(), execution, number);
+    if (!Feeding.passes(target.checks(), execution.ignoresErrors(), execution)) {
+      count += queries.countsRejectedRows() && !execution.host().countsChangedRows() ? 1 : 0;
+      return false;
+    }
+    RowEdit edit = RowEdit.of(target, CommandBuilder.Part.of(target.match(), execution), execution);
+    if (!edits.accepts(edit) || !execution.fitsOneStatement(edits.size() + edit.size())) {
+      send();
+    }
+    edits.add(edit);
+    if (holdsEdits) {
+      return true;
+    }
+    Control.Mark start = execution.control().mark();
+    long before = count;
+    send();
+    if (execution.control().conditionsSince(start).stream()
+        .anyMatch(condition -> Fault.rejectsRow(condition.code()))) {
+      return false;
+    }
+    boolean gone = target.settings().isEmpty() && count == before;
+    if (gone && alone && plan.row().triggers().before() != null) {
+      throw Errors.refusal(
+          "a DELETE from "
+              + plan.row().table().name()
+              + " whose foreign keys remove one of its rows first, for which the driver has then run a trigger",
+          "Delete the children before their parents, with ORDER BY.");
+    }
+    return !gone;
+  }
+
+  private void send() throws SQLException {
+    if (edits.count() > 0) {
+      Command command = edits.statement(plan.target().head());
+      edits.clear();
+      count += command.run(execution.host().server(), execution.control()).count();
+    }
+  }
+}

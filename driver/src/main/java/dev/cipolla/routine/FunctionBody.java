@@ -1,0 +1,103 @@
+package dev.cipolla.routine;
+
+import dev.cipolla.cache.BoundedMap;
+import dev.cipolla.dialect.ServerRoutines;
+import dev.cipolla.error.Errors;
+import dev.cipolla.exec.Compiled;
+import dev.cipolla.exec.Nesting;
+import dev.cipolla.exec.Runner;
+import dev.cipolla.plan.StoredLogic;
+import dev.cipolla.schema.Procedure;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * A stored function that the driver can run: one in the catalog, or one on the server that must not
+ * see its arguments. Connections share it.
+ */
+final class FunctionBody {
+  private static final int MAX_VARIANTS = 64;
+
+  final Procedure definition;
+  final boolean onServer;
+  final Signature signature;
+  final StoredLogic.Effects effects;
+  private final BoundedMap<List<Object>, Analysis> analyses = new BoundedMap<>(MAX_VARIANTS);
+
+  FunctionBody(
+      Procedure definition, boolean onServer, Signature signature, StoredLogic.Effects effects) {
+    this.definition = definition;
+    this.onServer = onServer;
+    this.signature = signature;
+    this.effects = effects;
+  }
+
+  private Set<Integer> arguments(IntPredicate test) {
+    return IntStream.range(0, signature.parameters().size())
+        .filter(test)
+        .boxed()
+        .collect(Collectors.toSet());
+  }
+
+  Analysis analyse(Runner runner, Set<Integer> secretArguments, boolean resultIsSecret)
+      throws SQLException {
+    List<Object> key = List.of(secretArguments, resultIsSecret);
+    Analysis known = analyses.get(key);
+    if (known == null || !known.secrecy().isComplete()) {
+      Routine routine =
+          RoutineLanguage.of(runner.dialect().syntax()).reader(runner).read(definition);
+      List<Target.Local> variables = routine.parameters();
+      known =
+          Analysis.of(
+              runner,
+              routine,
+              secretArguments.stream().map(variables::get).toList(),
+              resultIsSecret ? List.of(variables.get(variables.size() - 1)) : List.of());
+      analyses.put(key, known);
+    }
+    return known;
+  }
+
+  StoredLogic.Flow flow(Runner runner, Set<Integer> protectedArguments) throws SQLException {
+    Analysis analysis = analyse(runner, protectedArguments, false);
+    Secrecy secrecy = analysis.secrecy();
+    List<Target.Local> variables = analysis.program().entry().parameters();
+    Target.Local result = variables.get(variables.size() - 1);
+    Set<Target> sources = secrecy.sourcesOf(result, analysis.program().steps());
+    return new StoredLogic.Flow(
+        secrecy.isSecret(result) || !secrecy.isComplete(),
+        arguments(i -> secrecy.flowsIntoProtectedColumn(variables.get(i))),
+        arguments(i -> sources.contains(variables.get(i))));
+  }
+
+  Compiled callee(Set<Integer> secretArguments, boolean resultIsSecret) {
+    return (runner, values, control) -> {
+      Nesting nesting = runner.nesting();
+      ServerRoutines server = runner.dialect().schemas().routines(runner.raw()).orElseThrow();
+      if (nesting.isFirstDirectUse(this)) {
+        server.functions().requireExecute(definition.name(), signature.parameters().size());
+      }
+      Analysis analysis = analyse(runner, secretArguments, resultIsSecret);
+      nesting.inFunction(
+          definition.name(),
+          effects.writes(),
+          () -> {
+            Target result = analysis.program().entry().parameters().get(values.size() - 1);
+            if (analysis.run(runner, values, true, control).isSecret(result)
+                && !analysis.secrecy().isSecret(result)
+                && analysis.secrecy().isComplete()) {
+              throw Errors.refusal(
+                  "the function "
+                      + definition.name()
+                      + ", whose result has turned out to be protected data from a user variable",
+                  "Pass that value as an argument.");
+            }
+          });
+      return List.of();
+    };
+  }
+}

@@ -2,6 +2,7 @@ package dev.cipolla.eval;
 
 import dev.cipolla.sql.Syntax;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -10,6 +11,7 @@ import java.util.Set;
  * @param modes the words of sql_mode, and one for each other switch that is not as usual
  * @param collation the connection's, which text constants have
  * @param divisionScale MySQL's div_precision_increment
+ * @param variables further settings that single functions depend on, by their names
  */
 public record Environment(
     Syntax syntax,
@@ -18,7 +20,8 @@ public record Environment(
     int divisionScale,
     long groupConcatLimit,
     int weekMode,
-    Limits limits) {
+    Limits limits,
+    Map<String, String> variables) {
   /** The mode under sql_auto_is_null. */
   public static final String AUTO_IS_NULL = "SQL_AUTO_IS_NULL";
 
@@ -56,7 +59,7 @@ public record Environment(
    * @param packetBytes the longest string that a function may give
    */
   public record Limits(long rounds, boolean cutsRecursion, long sortBytes, long packetBytes) {
-    static final Limits USUAL = new Limits(1000, false, 1024, 64 << 20);
+    public static final Limits USUAL = new Limits(1000, false, 1024, 64 << 20);
   }
 
   /** With the usual week mode and limits. */
@@ -66,13 +69,20 @@ public record Environment(
       String collation,
       int divisionScale,
       long groupConcatLimit) {
-    this(syntax, modes, collation, divisionScale, groupConcatLimit, 0, Limits.USUAL);
+    this(syntax, modes, collation, divisionScale, groupConcatLimit, 0, Limits.USUAL, Map.of());
   }
 
   public Environment with(String mode) {
     Set<String> more = new HashSet<>(modes);
     more.add(mode);
     return new Environment(
-        syntax, Set.copyOf(more), collation, divisionScale, groupConcatLimit, weekMode, limits);
+        syntax,
+        Set.copyOf(more),
+        collation,
+        divisionScale,
+        groupConcatLimit,
+        weekMode,
+        limits,
+        variables);
   }
 }

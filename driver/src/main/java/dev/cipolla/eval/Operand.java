@@ -24,6 +24,11 @@ public interface Operand {
     return false;
   }
 
+  /** False for a name that stands for an expression, as a derived table's column does. */
+  default boolean isWrittenOut() {
+    return true;
+  }
+
   /** True for a constant that reads no variable, and so is known when a statement is prepared. */
   default boolean isLiteral() {
     return isConstant();

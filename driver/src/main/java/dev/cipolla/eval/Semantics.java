@@ -1,5 +1,6 @@
 package dev.cipolla.eval;
 
+import dev.cipolla.sql.JsonRows;
 import dev.cipolla.value.Position;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
@@ -81,6 +82,11 @@ public interface Semantics {
 
   Optional<Aggregator> aggregate(String name, List<SqlType> arguments, @Nullable String separator)
       throws SQLException;
+
+  /** Resolves JSON_TABLE, or gives nothing if the driver does not know it for these types. */
+  default Optional<Expansion> expand(JsonRows shape, SqlType document) throws SQLException {
+    return Optional.empty();
+  }
 
   /** AVG from a SUM and a COUNT of a column of this type, as a function of those two. */
   Scalar average(SqlType argument) throws SQLException;

@@ -147,7 +147,9 @@ final class Aggregation {
       }
       accumulator.add(arguments, execution);
       Kind result = Objects.requireNonNull(call.aggregator()).type().kind();
-      if (result.isText() || result.isBinary()) {
+      if (result == Kind.JSON) {
+        held.grow(Limits.sizeOf(arguments));
+      } else if (result.isText() || result.isBinary()) {
         long more = Math.max(0, Limits.sizeOf(arguments) - largestArguments);
         largestArguments += more;
         held.grow(more);

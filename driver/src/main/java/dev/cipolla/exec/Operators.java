@@ -96,6 +96,9 @@ final class Operators {
       return new Selection(open(filter.input()), filter.conditions(), execution);
     } else if (step instanceof Step.Single) {
       return Rows.single();
+    } else if (step instanceof Step.Expand expand) {
+      Object value = expand.value().evaluate(Rows.single(), execution);
+      return new Rows(value == null ? List.of() : expand.rows().of(value, execution));
     } else if (step instanceof Step.Limit limit) {
       long offset = execution.count(limit.slice().offset(), 0);
       long count = execution.count(limit.slice().count(), Long.MAX_VALUE);

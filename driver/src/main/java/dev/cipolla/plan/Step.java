@@ -3,6 +3,7 @@ package dev.cipolla.plan;
 import dev.cipolla.eval.Aggregator;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Evaluator;
+import dev.cipolla.eval.Expansion;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.sql.Query;
 import java.util.List;
@@ -14,6 +15,9 @@ public sealed interface Step {
   record Read(int read) implements Step {}
 
   record Single() implements Step {}
+
+  /** The rows that are made of a value without columns; none if it is NULL. */
+  record Expand(Evaluator value, Expansion.Rows rows) implements Step {}
 
   record Filter(Step input, List<Evaluator> conditions) implements Step {}
 

@@ -46,6 +46,17 @@ public final class CallWriter {
       }
       case "DATE_ADD", "DATE_SUB" ->
           shift(name, first, "CAST(" + rest.get(0) + " AS INTERVAL " + option + "(18))");
+      case "JSON_VALUE" -> {
+        StringBuilder sql =
+            new StringBuilder(
+                String.join(", ", arguments.subList(0, Math.min(2, arguments.size()))));
+        int next = 2;
+        for (String word : option == null ? List.<String>of() : List.of(option.split(" "))) {
+          sql.append(' ')
+              .append(word.equals(JsonParser.DEFAULT_VALUE) ? arguments.get(next++) : word);
+        }
+        yield name + "(" + sql + ")";
+      }
       case "MATCH" -> {
         int last = arguments.size() - 1;
         String against = arguments.get(last) + (option == null ? "" : " " + option);

@@ -15,6 +15,9 @@ public sealed interface From {
   record Derived(Query query, String alias, List<String> columns, boolean lateral)
       implements From {}
 
+  /** JSON_TABLE. Its document may read the tables before it. */
+  record Expanded(Expr document, JsonRows rows, String alias) implements From {}
+
   /**
    * A comma and CROSS JOIN are INNER without a condition. Nesting follows the database's
    * precedence.

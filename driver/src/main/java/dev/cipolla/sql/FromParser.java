@@ -3,6 +3,7 @@ package dev.cipolla.sql;
 import dev.cipolla.error.Fault;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads tables and joins. */
@@ -105,10 +106,30 @@ final class FromParser {
       in.expect("}");
       return inner;
     }
+    if (in.accept("JSON_TABLE", "(")) {
+      return expanded();
+    }
     From.Named table = table();
     String alias = alias();
     indexHints();
     return new From.Named(table.database(), table.name(), alias);
+  }
+
+  private From expanded() throws SQLException {
+    int start = grammar.in.position();
+    Expr document = grammar.expression();
+    if (IntStream.range(start, grammar.in.position())
+        .anyMatch(i -> grammar.in.get(i).is("SELECT"))) {
+      throw grammar.in.unsupported("a subquery as the document of JSON_TABLE");
+    }
+    grammar.in.expect(",");
+    JsonRows rows = new JsonParser(grammar).rows();
+    grammar.in.expect(")");
+    String alias = alias();
+    if (alias == null) {
+      throw Fault.SYNTAX.error("Every table function must have an alias");
+    }
+    return new From.Expanded(document, rows, alias);
   }
 
   private From derived(boolean lateral) throws SQLException {

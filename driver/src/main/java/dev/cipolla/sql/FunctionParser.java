@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads function calls, those with a syntax of their own included. */
@@ -149,12 +150,13 @@ final class FunctionParser {
     if (arguments.size() > 1 && !takesSeveral && !(distinct && name.equals("COUNT"))) {
       throw Fault.SYNTAX.error("You have an error in your SQL syntax: too many values in " + name);
     }
-    List<Query.Ordering> orderBy = concatenates ? grammar.queries.orderBy() : List.of();
+    List<Query.Ordering> orderBy =
+        concatenates || name.equals("JSON_ARRAYAGG") ? grammar.queries.orderBy() : List.of();
     String separator = concatenates && in.accept("SEPARATOR") ? in.string() : null;
     in.expect(")");
     if (!in.at("OVER")) {
       return new Expr.Aggregate(name, distinct, arguments, orderBy, separator);
-    } else if (distinct || concatenates) {
+    } else if (distinct || concatenates || !orderBy.isEmpty()) {
       throw in.unsupported(name + (distinct ? "(DISTINCT ...)" : "") + " as a window function");
     }
     return grammar.windows.over(name, arguments);
@@ -201,6 +203,7 @@ final class FunctionParser {
       }
       case "VALUES", "DEFAULT" -> Expr.Call.of(name, grammar.operands.column());
       case "MATCH" -> match();
+      case "JSON_VALUE" -> new JsonParser(grammar).value();
       default -> ordinary(name);
     };
   }
@@ -224,7 +227,7 @@ final class FunctionParser {
   }
 
   /** The type in one spelling: single spaces between words, and none in its parentheses. */
-  private String castType() throws SQLException {
+  String castType(String... ends) throws SQLException {
     Tokens in = grammar.in;
     String first = optionName();
     StringBuilder type = new StringBuilder(first);
@@ -234,7 +237,7 @@ final class FunctionParser {
         && (first.equals("DEC") || first.equals("CHARACTER"))) {
       type = new StringBuilder(first.equals("DEC") ? "DECIMAL" : "CHAR");
     }
-    while (!in.at(")")) {
+    while (!in.at(")") && Stream.of(ends).noneMatch(in::at)) {
       if (in.accept("(")) {
         type.append('(').append(in.integer());
         if (in.accept(",")) {

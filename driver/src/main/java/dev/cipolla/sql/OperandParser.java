@@ -1,6 +1,7 @@
 package dev.cipolla.sql;
 
 import dev.cipolla.sql.Token.Kind;
+import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -99,7 +100,9 @@ public final class OperandParser {
     } else if (token.is("TRUE") || token.is("FALSE")) {
       boolean truth = in.next().is("TRUE");
       return new Expr.Literal(
-          grammar.has(Feature.NUMERIC_LITERALS) ? Value.of(truth ? 1 : 0) : Value.of(truth));
+          grammar.has(Feature.NUMERIC_LITERALS)
+              ? new Value(SqlType.of(dev.cipolla.value.Kind.INT).asTruth(), truth ? 1L : 0L)
+              : Value.of(truth));
     } else if (in.accept("CASE")) {
       return choice();
     } else if (in.accept("EXISTS")) {

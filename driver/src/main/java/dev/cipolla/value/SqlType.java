@@ -27,6 +27,8 @@ public record SqlType(
   public static final SqlType OPAQUE = of(Kind.OPAQUE);
   public static final SqlType BYTES = of(Kind.VARBINARY);
 
+  private static final int TRUTH_RANK = 3;
+
   public static SqlType of(Kind kind) {
     return of(kind, 0, kind == Kind.FLOAT || kind == Kind.DOUBLE ? -1 : 0);
   }
@@ -38,6 +40,15 @@ public record SqlType(
   /** The type of a text column. */
   public static SqlType text(Kind kind, long length, String collation) {
     return new SqlType(kind, length, 0, false, collation, 2, List.of());
+  }
+
+  /** An integer type marked as that of a condition, whose values are true and false in JSON. */
+  public SqlType asTruth() {
+    return withCollation(null, TRUTH_RANK);
+  }
+
+  public boolean isTruth() {
+    return kind.isInteger() && coercibility == TRUTH_RANK;
   }
 
   public SqlType withUnsigned(boolean isUnsigned) {

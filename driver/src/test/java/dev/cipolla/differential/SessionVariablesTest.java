@@ -108,7 +108,12 @@ class SessionVariablesTest extends TwinsSuite {
           twins.same("SELECT id FROM t WHERE day IS NULL");
         });
     under("lc_time_names", "'de_DE'", () -> twins.refused("SELECT MONTHNAME(day) FROM t"));
-    twins.refused("SELECT AES_ENCRYPT(note, 'key') FROM t");
+    twins.same("SELECT AES_ENCRYPT(note, 'key') FROM t");
+    String withVector = "SELECT AES_ENCRYPT(note, 'key', '0123456789abcdefg') FROM t";
+    if (!MySqlServer.isMariaDb()) {
+      under("block_encryption_mode", "'aes-256-cbc'", () -> twins.same(withVector));
+      under("block_encryption_mode", "'aes-128-ofb'", () -> twins.refused(withVector));
+    }
     twins.run("CREATE TABLE stamps (at TIMESTAMP NOT NULL)");
     under(
         "explicit_defaults_for_timestamp",

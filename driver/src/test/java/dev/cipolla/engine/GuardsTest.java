@@ -44,9 +44,9 @@ class GuardsTest {
         "INSERT INTO stock (code) VALUES ('Kestrel') ON DUPLICATE KEY UPDATE hits = qty",
         "UPDATE note n JOIN emp e ON e.id = n.emp SET n.tag = LEFT(e.name, 3)",
         "UPDATE stock SET hits = qty + 1",
-        "UPDATE emp SET name = SOUNDEX('Tarquin')",
-        "SELECT SOUNDEX(name) FROM emp",
-        "SELECT id FROM emp WHERE name = SOUNDEX('Tarquin')",
+        "UPDATE emp SET name = WEIGHT_STRING('Tarquin')",
+        "SELECT WEIGHT_STRING(name) FROM emp",
+        "SELECT id FROM emp WHERE name = WEIGHT_STRING('Tarquin')",
         "SELECT LAST_INSERT_ID(pay) FROM emp",
         "SELECT * FROM emp INTO OUTFILE 'x'",
         "LOAD DATA INFILE 'x' INTO TABLE emp",
@@ -63,9 +63,10 @@ class GuardsTest {
   @Test
   void aRefusalNamesTheConstructAndTheColumnButNoValue() {
     Outcome outcome =
-        Outcome.of(twins.encrypted(), Probe.of("SELECT SOUNDEX(CONCAT(name, 'Tarquin')) FROM emp"));
+        Outcome.of(
+            twins.encrypted(), Probe.of("SELECT WEIGHT_STRING(CONCAT(name, 'Tarquin')) FROM emp"));
     assertThat(outcome.error().getMessage())
-        .contains("SOUNDEX", "emp.name")
+        .contains("WEIGHT_STRING", "emp.name")
         .doesNotContain("Tarquin");
   }
 

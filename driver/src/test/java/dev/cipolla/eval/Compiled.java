@@ -43,6 +43,7 @@ record Compiled(
     Scalar scalar =
         semantics
             .scalar(call.name(), call.option(), List.copyOf(arguments))
+            .filter(known -> known.compiler() != null)
             .orElseThrow(Unknown::operands);
     return new Compiled(
         scalar.type(),

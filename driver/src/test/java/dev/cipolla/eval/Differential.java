@@ -113,7 +113,7 @@ abstract class Differential {
     List<String> theirs = new ArrayList<>();
     boolean oneRow =
         statement.matches(
-                ".*\\b(SUM|AVG|MIN|MAX|COUNT|STD\\w*|VAR\\w*|BIT_(AND|X?OR)|GROUP_CONCAT)\\(.*")
+                ".*\\b(SUM|AVG|MIN|MAX|COUNT|STD\\w*|VAR\\w*|BIT_(AND|X?OR)|GROUP_CONCAT|JSON_\\w+AGG)\\(.*")
             || expr instanceof Expr.Literal && statement.contains(" := ");
     List<Object[]> rows = oneRow ? table.rows().subList(0, 1) : table.rows();
     for (Object[] row : rows) {

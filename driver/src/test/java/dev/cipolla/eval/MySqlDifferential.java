@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Compares the server's own text of each value, and the class that Connector/J gives it. */
@@ -28,7 +29,8 @@ final class MySqlDifferential extends Differential {
     super(connection, table, semantics, syntax);
   }
 
-  static Differential open(Connection connection, String modes) throws SQLException {
+  static Differential open(Connection connection, String definition, String modes)
+      throws SQLException {
     boolean mariaDb = connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
     String collation = mariaDb ? "utf8mb4_unicode_520_ci" : COLLATION;
     try (Statement statement = connection.createStatement()) {
@@ -37,10 +39,11 @@ final class MySqlDifferential extends Differential {
               + collation
               + ", time_zone = '+00:00', group_concat_max_len = 1024");
       List<String> columns =
-          Script.lines("mysql/table.txt").stream()
+          Script.lines("mysql/" + definition + ".txt").stream()
               .map(line -> line.replace(COLLATION, collation))
-              .filter(line -> !mariaDb || !line.contains("json"))
+              .filter(line -> !mariaDb || !line.startsWith("js |"))
               .toList();
+      statement.execute("SET sql_mode = ''");
       Table table = Table.create(connection, columns, MySqlTypes::parse);
       statement.execute("SET sql_mode = '" + modes + "'");
       Syntax syntax =
@@ -51,7 +54,16 @@ final class MySqlDifferential extends Differential {
               true,
               false);
       Environment environment =
-          new Environment(syntax, Set.of(modes.split(",")), collation, 4, 1024);
+          new Environment(
+              syntax,
+              Set.of(modes.split(",")),
+              collation,
+              4,
+              1024,
+              0,
+              Environment.Limits.USUAL,
+              Map.of(
+                  "block_encryption_mode", "aes-128-ecb", "time zone tables", hasZones(statement)));
       Semantics semantics =
           new MySqlSemantics(environment, name -> CollationLearner.learn(connection, name));
       Differential differential = new MySqlDifferential(connection, table, semantics, syntax);
@@ -103,5 +115,12 @@ final class MySqlDifferential extends Differential {
     return (value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : Text.of(value, type))
         + ":"
         + name;
+  }
+
+  private static String hasZones(Statement statement) throws SQLException {
+    ResultSet row =
+        statement.executeQuery("SELECT CONVERT_TZ(NOW(), 'Europe/Rome', 'UTC') IS NOT NULL");
+    row.next();
+    return row.getString(1);
   }
 }

@@ -43,7 +43,9 @@ class MySqlSemanticsTest {
         "aggregates",
         "writes",
         "strict",
-        "bounds"
+        "bounds",
+        "json",
+        "codes"
       })
   void computesAsTheServerDoes(String script) throws SQLException {
     check(script, DEFAULT_MODES, 0, script);
@@ -157,9 +159,24 @@ class MySqlSemanticsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"operators", "numbers", "strings", "dates", "aggregates", "writes", "bounds"})
+      strings = {
+        "operators",
+        "numbers",
+        "strings",
+        "dates",
+        "aggregates",
+        "writes",
+        "bounds",
+        "json-mariadb",
+        "codes"
+      })
   void computesAsMariaDbDoes(String script) throws SQLException {
-    check(MySqlServer.mariaDb(), script, DEFAULT_MODES, 0, "mariadb-" + script);
+    check(
+        MySqlServer.mariaDb(),
+        script,
+        DEFAULT_MODES,
+        0,
+        "mariadb-" + script.replace("-mariadb", ""));
   }
 
   private static void check(String script, String modes, int draws, String refusals)
@@ -172,7 +189,11 @@ class MySqlSemanticsTest {
       throws SQLException {
     try (TestDatabase database = server.createDatabase();
         Connection connection = database.connect()) {
-      Differential differential = MySqlDifferential.open(connection, modes);
+      Differential differential =
+          MySqlDifferential.open(
+              connection,
+              script.matches("json.*|zero.*") ? script.replaceFirst("-.*", "") + "-table" : "table",
+              modes);
       differential.materialised = script.equals("grouped");
       differential.check(
           new Script("mysql/lists.txt", "mysql/" + script + ".txt"),

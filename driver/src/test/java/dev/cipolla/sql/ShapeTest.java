@@ -144,7 +144,7 @@ class ShapeTest {
         "SELECT @@x := a FROM t",
         "SELECT SUM(a) FILTER (WHERE b) FROM t",
         "SELECT LAG(a) IGNORE NULLS OVER () FROM t",
-        "SELECT * FROM JSON_TABLE('secret', '$' COLUMNS (a INT PATH '$')) j",
+        "SELECT * FROM JSON_TABLE('secret', '$' ROWS (a INT PATH '$')) j",
         "SELECT a FROM t WHERE b = 'it' secret 's'",
         "SELECT a FROM t WHERE b = 1 'secret'",
         "SELECT a FROM t WHERE b = DATE 'secret'",

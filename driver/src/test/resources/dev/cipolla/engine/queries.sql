@@ -129,9 +129,9 @@ SELECT id FROM emp WHERE name = 0 AND pay = '4500.50' OR hired = 20200115 OR BIN
 SELECT id AS x, (SELECT COUNT(*) FROM note WHERE emp = x) AS n FROM emp
 SELECT pay * 2 AS twice, (SELECT twice + 1) AS more, EXISTS (SELECT 1 FROM dept WHERE budget < twice) AS e FROM emp
 SELECT id + 1 AS dept, (SELECT name FROM dept d WHERE d.id = dept) AS n FROM emp
-SELECT n.id FROM note n JOIN emp e ON e.id = n.emp WHERE SOUNDEX(tag) = 'B000' OR name LIKE 'X%'
+SELECT n.id FROM note n JOIN emp e ON e.id = n.emp WHERE WEIGHT_STRING(tag) > x'1c60' OR name LIKE 'X%'
 SELECT n.id FROM note n JOIN emp e ON e.id = n.emp WHERE NOT (JSON_CONTAINS(JSON_ARRAY(n), '3') OR name LIKE 'X%')
-SELECT n.id, IF(SOUNDEX(tag) = 'B000', name, 'x') AS v, SOUNDEX(tag) IS NULL AS w FROM note n JOIN emp e ON e.id = n.emp
+SELECT n.id, IF(WEIGHT_STRING(tag) > x'1c60', name, 'x') AS v, WEIGHT_STRING(tag) IS NULL AS w FROM note n JOIN emp e ON e.id = n.emp
 SELECT id FROM emp WHERE CASE WHEN id = 99 THEN (SELECT name FROM emp) ELSE 'x' END = name
 SELECT dept, CASE WHEN (SELECT COUNT(*) FROM emp i WHERE i.dept = o.dept) = 1 THEN (SELECT name FROM emp i WHERE i.dept = o.dept) END AS n FROM emp o
 SELECT COALESCE(name, (SELECT tag FROM note)) AS v FROM emp
@@ -140,4 +140,4 @@ SELECT CAST(SOUNDEX(tag) AS CHAR) s, SUM(pay) FROM note n JOIN emp e ON e.id = n
 SELECT CAST(JSON_LENGTH(JSON_ARRAY(tag)) AS SIGNED) s, SUM(pay) FROM note n JOIN emp e ON e.id = n.emp GROUP BY s
 SELECT s, SUM(pay) FROM (SELECT emp, CAST(SOUNDEX(tag) AS CHAR(9)) s FROM note) n JOIN emp e ON e.id = n.emp GROUP BY s
 SELECT CONCAT(name, CAST(SOUNDEX(tag) AS CHAR(9))) x FROM note n JOIN emp e ON e.id = n.emp
-SELECT DISTINCT CAST(SOUNDEX(tag) AS BINARY) b, CAST(JSON_EXTRACT(JSON_ARRAY(f), '$[0]') AS DECIMAL(12,1)) d, CAST(JSON_LENGTH(JSON_ARRAY(tag)) AS UNSIGNED) u FROM note n JOIN emp e ON e.id = n.emp
+SELECT DISTINCT CAST(WEIGHT_STRING(tag) AS BINARY) b, CAST(JSON_EXTRACT(JSON_ARRAY(f), '$[0]') AS DECIMAL(12,1)) d, CAST(JSON_LENGTH(JSON_ARRAY(tag)) AS UNSIGNED) u FROM note n JOIN emp e ON e.id = n.emp

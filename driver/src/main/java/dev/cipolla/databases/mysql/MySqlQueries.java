@@ -81,7 +81,8 @@ class MySqlQueries implements QueryDialect {
 
   @Override
   public @Nullable String literal(Value value) {
-    return JdbcValues.literal(value);
+    boolean truth = value.type().isTruth();
+    return JdbcValues.literal(truth ? new Value(SqlType.of(Kind.BOOLEAN), value.content()) : value);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.cipolla.eval.Environment;
 import dev.cipolla.sql.Syntax;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +39,7 @@ final class MySqlSettings {
           "check_constraint_checks",
           "windowing_use_high_precision",
           "default_collation_for_utf8mb4",
+          "block_encryption_mode",
           "collation_connection",
           "character_set_");
 
@@ -81,6 +83,7 @@ final class MySqlSettings {
             "@@max_sort_length",
             "@@max_allowed_packet");
     Map<String, String> switches = switches(mariaDb);
+    Map<String, String> asked = variables(mariaDb);
     List<String> row =
         Sql.rows(
                 raw,
@@ -88,6 +91,8 @@ final class MySqlSettings {
                     + String.join(", ", values)
                     + ", "
                     + String.join(", ", switches.values())
+                    + ", "
+                    + String.join(", ", asked.values())
                     + " LIMIT 1")
             .get(0);
     Set<String> modes = new HashSet<>(List.of(row.get(0).split(",")));
@@ -97,6 +102,10 @@ final class MySqlSettings {
       if (row.get(column++).equals("1")) {
         modes.add(mode);
       }
+    }
+    Map<String, String> variables = new HashMap<>();
+    for (String name : asked.keySet()) {
+      variables.put(name, row.get(column++));
     }
     return new Environment(
         new Syntax(
@@ -114,7 +123,8 @@ final class MySqlSettings {
             Long.parseLong(row.get(5)),
             mariaDb,
             Long.parseLong(row.get(6)),
-            Long.parseLong(row.get(7))));
+            Long.parseLong(row.get(7))),
+        Map.copyOf(variables));
   }
 
   /** The further modes, each with the condition under which it holds. */
@@ -136,5 +146,16 @@ final class MySqlSettings {
           "@@default_collation_for_utf8mb4 <> _utf8mb3'utf8mb4_0900_ai_ci'");
     }
     return switches;
+  }
+
+  /** What single functions depend on, each with the expression that gives it. */
+  private static Map<String, String> variables(boolean mariaDb) {
+    Map<String, String> variables = new LinkedHashMap<>();
+    String own = mariaDb ? "collation_database" : "block_encryption_mode";
+    variables.put(own, "@@" + own);
+    variables.put(
+        "time zone tables",
+        "CONVERT_TZ(20000101, _utf8mb3'Europe/Rome', _utf8mb3'UTC') IS NOT NULL");
+    return variables;
   }
 }

@@ -1,6 +1,6 @@
 package dev.cipolla.databases.mysql;
 
-import dev.cipolla.databases.mysql.eval.JsonText;
+import dev.cipolla.databases.mysql.json.JsonWriter;
 import dev.cipolla.dialect.SchemaDialect;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.dialect.SystemView;
@@ -180,7 +180,7 @@ final class MySqlSystemViews implements SystemViewSql {
       for (int i = 0; i < columns.size(); i++) {
         Object cell = row.get(columns.get(i).name());
         if (cell instanceof String || cell instanceof Number) {
-          cells.add("\"c" + i + "\":" + JsonText.quote(cell.toString()));
+          cells.add("\"c" + i + "\":" + JsonWriter.quote(cell.toString()));
         }
       }
       array.add(cells.toString());

@@ -3,6 +3,7 @@ package dev.cipolla.eval.common;
 import dev.cipolla.error.Errors;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 
 /** Refusals for what the evaluator cannot reproduce exactly. */
 public final class Unknown {
@@ -22,7 +23,24 @@ public final class Unknown {
 
   /** Raised while running, for a rare value on which the database's behaviour is not known. */
   public static SQLException value(String what) {
-    return Errors.refusal("to compute with " + what, "Avoid such values near protected columns.");
+    return new RareValue(what);
+  }
+
+  /** The refusal of {@link #value}, which whoever knows the expression can make more exact. */
+  public static final class RareValue extends SQLFeatureNotSupportedException {
+    private static final long serialVersionUID = 1;
+    private static final String REMEDY = "Avoid such values near protected columns.";
+    private final String what;
+
+    private RareValue(String what) {
+      super(Errors.refusal("to compute with " + what, REMEDY).getMessage(), Errors.REFUSED);
+      this.what = what;
+    }
+
+    /** The same for an expression, which the driver computes for this reason. */
+    public SQLException in(String expression, String reason) {
+      return Errors.refusal("to compute " + expression + " with " + what + ": " + reason, REMEDY);
+    }
   }
 
   public static SQLException zeroDate() {

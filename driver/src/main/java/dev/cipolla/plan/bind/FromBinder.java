@@ -2,6 +2,7 @@ package dev.cipolla.plan.bind;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
+import dev.cipolla.eval.Expansion;
 import dev.cipolla.onion.Form;
 import dev.cipolla.plan.CorrectedView;
 import dev.cipolla.plan.ResultColumn;
@@ -10,12 +11,14 @@ import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.TableKeys;
 import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Definer;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
 import dev.cipolla.sql.From;
+import dev.cipolla.sql.JsonRows;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Query;
@@ -79,7 +82,9 @@ public final class FromBinder {
     if (from instanceof From.Derived derived) {
       return derived(derived, outer);
     }
-    return join((From.Join) from);
+    return from instanceof From.Expanded expanded
+        ? expanded(expanded, outer)
+        : join((From.Join) from);
   }
 
   private Bound derived(From.Derived derived, Scope scope) throws SQLException {
@@ -89,6 +94,47 @@ public final class FromBinder {
         derived.alias(),
         derived.alias(),
         derived.columns());
+  }
+
+  private Bound expanded(From.Expanded table, Scope scope) throws SQLException {
+    expose(table.alias());
+    Term document = queries.terms(scope).bind(table.document());
+    Expansion expansion =
+        binding
+            .semantics()
+            .expand(table.rows(), document.type())
+            .orElseThrow(
+                () ->
+                    Errors.refusal(
+                        "JSON_TABLE of "
+                            + Terms.describe(document)
+                            + " with these types of columns, in a statement on a table that the policy protects",
+                        "Give it JSON or text, and read numbers, text, dates, times or JSON."));
+    // The server never gets a given document, so one of its columns may be secret and another not.
+    boolean staysHere =
+        document instanceof Term.Constant
+            || (document instanceof Term.Parameter given && binding.isPassed(given));
+    List<Symbol> symbols = new ArrayList<>();
+    List<Field> fields = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    for (JsonRows.Field column : table.rows().fields()) {
+      if (!seen.add(column.name().toLowerCase(Locale.ROOT))) {
+        throw Fault.DUPLICATE_COLUMN.error("Duplicate column name '" + column.name() + "'");
+      }
+      Symbol symbol =
+          Symbol.column(
+              table.alias() + "." + column.name(),
+              expansion.columns().get(symbols.size()),
+              binding.secrets().isProtected(document));
+      if (!staysHere) {
+        symbol.addSource(document);
+      }
+      symbols.add(symbol);
+      var origin = new ResultColumn.Origin("json_table", table.alias(), column.name(), false);
+      fields.add(
+          new Field(table.alias(), column.name(), symbol.ref(), true, origin, Field.Reach.ANY));
+    }
+    return new Bound(new Relation.Expand(document, expansion, symbols), fields);
   }
 
   private void expose(String name) throws SQLException {
@@ -253,6 +299,10 @@ public final class FromBinder {
         && join.kind() != From.JoinKind.RIGHT) {
       Scope beside = outer.nest(left.fields());
       right = derived(derived, beside.capture(lateral));
+      lateral.removeIf(symbol -> !beside.owns(symbol));
+    } else if (join.right() instanceof From.Expanded table && join.kind() != From.JoinKind.RIGHT) {
+      Scope beside = outer.nest(left.fields());
+      right = expanded(table, beside.capture(lateral));
       lateral.removeIf(symbol -> !beside.owns(symbol));
     } else {
       right = bind(join.right());

@@ -1,6 +1,5 @@
 package dev.cipolla.plan.split;
 
-import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.plan.Step;
@@ -95,10 +94,7 @@ final class AggregateStage extends Stage {
       return new Step.Call(null, List.of(), List.of(), List.of(), grouped);
     }
     if (call.aggregator() == null) {
-      throw Errors.refusal(
-          call.result()
-              + ": the server cannot compute it here, and the driver does not know it for these types",
-          "Compute it in the application.");
+      throw Refusals.unknown(call);
     }
     List<Evaluator> distinct = new ArrayList<>();
     for (Term argument : call.distinct() ? call.arguments() : List.<Term>of()) {

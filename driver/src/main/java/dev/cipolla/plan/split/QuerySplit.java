@@ -46,7 +46,7 @@ public record QuerySplit(RowSource rows, Map<Integer, Integer> untyped) {
       columns.add(
           !settle
               ? compiler.compile(output, stage)
-              : materialised
+              : materialised && output.type().kind() != Kind.JSON
                   ? compiler.settled(output, output.type(), stage)
                   : compiler.shown(output, stage));
       Reads.Place place = compiler.reads().takeUntyped();

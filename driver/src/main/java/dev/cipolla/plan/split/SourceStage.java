@@ -35,6 +35,9 @@ abstract class SourceStage extends Stage {
     if (relation instanceof Relation.SetOperation operation) {
       return new Combined(operation, operation.columns(), operation.branches(), splitter);
     }
+    if (relation instanceof Relation.Expand expand) {
+      return new Expanded(expand);
+    }
     if (relation instanceof Relation.Recursive recursive) {
       List<Relation.Branch> branches =
           Stream.concat(Stream.of(recursive.anchor()), recursive.steps().stream()).toList();
@@ -56,6 +59,23 @@ abstract class SourceStage extends Stage {
     @Override
     Step build(TermCompiler compiler) {
       return new Step.Single();
+    }
+  }
+
+  private static final class Expanded extends SourceStage {
+    private final Relation.Expand expand;
+
+    Expanded(Relation.Expand expand) {
+      super(expand.columns());
+      this.expand = expand;
+      uses(List.of(expand.value()));
+    }
+
+    @Override
+    Step build(TermCompiler compiler) throws SQLException {
+      compiler.workspace().notes().step("make rows of JSON", List.of(expand.value()));
+      return new Step.Expand(
+          compiler.compile(expand.value(), new Single()), expand.expansion().rows());
     }
   }
 

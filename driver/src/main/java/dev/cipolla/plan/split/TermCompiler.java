@@ -135,11 +135,12 @@ public final class TermCompiler {
       if (LAZY.contains(call.name())) {
         call.operands().stream().skip(1).forEach(this::runOnDemand);
       }
-      return compiler.compile(arguments(call.name(), call.operands(), stage));
+      Evaluator evaluator = compiler.compile(arguments(call.name(), call.operands(), stage));
+      return Terms.isLogic(call.name()) ? evaluator : Refusals.naming(call, evaluator);
     }
     Evaluator fetched = Terms.isConstant(call) ? workspace.serverValue(call) : null;
     if (fetched == null) {
-      throw unknown(call);
+      throw Refusals.unknown(call);
     }
     return fetched;
   }
@@ -164,33 +165,10 @@ public final class TermCompiler {
         || (relation instanceof Relation.Aggregate aggregate && aggregate.keys().isEmpty());
   }
 
-  /**
-   * Names the innermost call that the driver does not know, as the calls around it lack a type for
-   * that reason.
-   */
-  private static SQLException unknown(Term.Call call) {
-    Term.Call cause = call;
-    for (Term operand = call; operand instanceof Term.Call inner; ) {
-      cause = inner;
-      operand =
-          inner.operands().stream()
-              .filter(part -> part.type().kind() == Kind.OPAQUE)
-              .findFirst()
-              .orElse(null);
-    }
-    return Errors.refusal(
-        Terms.describe(call)
-            + ": the server cannot compute it on protected data, and the driver does not know "
-            + (cause.is(Term.Call.VERBATIM)
-                ? "the type of " + cause.option()
-                : cause.name() + " for these types"),
-        "Compute it in the application, or pass its value as a parameter.");
-  }
-
   /** The term as a query's result shows it. */
   Evaluator shown(Term term, Stage stage) throws SQLException {
     Evaluator value = compile(term, stage);
-    return isStored(term) || term.type().kind() == Kind.OPAQUE
+    return (isStored(term) && term.type().kind() != Kind.JSON) || term.type().kind() == Kind.OPAQUE
         ? value
         : converted(value, workspace.semantics().show(term.type()));
   }

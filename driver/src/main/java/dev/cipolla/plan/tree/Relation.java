@@ -1,6 +1,7 @@
 package dev.cipolla.plan.tree;
 
 import dev.cipolla.eval.Aggregator;
+import dev.cipolla.eval.Expansion;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Query;
@@ -57,6 +58,9 @@ public sealed interface Relation {
       return columns.get(table.columns().indexOf(column));
     }
   }
+
+  /** The rows that a function makes of one value, which may read columns from outside. */
+  record Expand(Term value, Expansion expansion, List<Symbol> columns) implements Relation {}
 
   record Filter(Relation input, List<Term> conditions) implements Relation {}
 

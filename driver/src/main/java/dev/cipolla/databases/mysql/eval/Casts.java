@@ -37,7 +37,7 @@ final class Casts {
     library.add("COLLATE", 1, 1, Casts::collate);
   }
 
-  private static Scalar cast(Call call, String option, MySqlRules rules) throws SQLException {
+  static Scalar cast(Call call, String option, MySqlRules rules) throws SQLException {
     Matcher target = TARGET.matcher(option);
     if (!target.matches()) {
       throw Unknown.operands();
@@ -67,9 +67,31 @@ final class Casts {
       case "DATE" -> call.strict(Types.DATE, arguments -> arguments.date(0), Read.MOMENT);
       case "DATETIME" -> dateTime(call, fraction(size), rules);
       case "TIME" -> time(call, fraction(size), rules);
-      case "JSON" -> JsonText.cast(call, rules);
+      case "YEAR" -> year(call, rules);
+      case "JSON" -> JsonValues.cast(call, rules);
       default -> throw Unknown.operands();
     };
+  }
+
+  private static Scalar year(Call call, MySqlRules rules) throws SQLException {
+    Family family = Family.of(call.type(0));
+    if (rules.isMariaDb() || !(family == Family.MOMENT || family == Family.INTEGER)) {
+      throw Unknown.operands();
+    }
+    return call.strict(
+        SqlType.of(Kind.YEAR),
+        a -> {
+          long number = family == Family.MOMENT ? a.date(0).getYear() : a.integer(0);
+          long year =
+              family == Family.INTEGER && number > 0 && number < 100
+                  ? MomentText.fullYear(number)
+                  : number;
+          if (year >= 1901 && year <= 2155) {
+            return year;
+          }
+          throw Unknown.value("a number or date outside of the range of YEAR");
+        },
+        family == Family.MOMENT ? Read.MOMENT : Read.INTEGER);
   }
 
   private static int fraction(int size) throws SQLException {
@@ -221,13 +243,14 @@ final class Casts {
   private static Scalar collate(Call call, MySqlRules rules) throws SQLException {
     String name = call.requiredOption().toLowerCase(Locale.ROOT).replaceFirst("^utf8_", "utf8mb3_");
     SqlType from = call.type(0);
-    if (!from.kind().isText() || CharacterSet.of(name) == null) {
+    if (!(from.kind().isText() || from.kind() == Kind.JSON) || CharacterSet.of(name) == null) {
       throw Unknown.operands();
     } else if (CharacterSet.of(name) != Read.characters(from)) {
       throw Fault.error(
           "42000", 1253, "COLLATION '" + name + "' is not valid for the text's character set");
     }
     return call.unary(
-        Derivation.sized(from, from.length()).withCollation(name, Derivation.EXPLICIT), Cast.SAME);
+        Derivation.sized(from, from.length()).withCollation(name, Derivation.EXPLICIT),
+        from.kind() == Kind.JSON ? Read.STRING.from(from) : Cast.SAME);
   }
 }

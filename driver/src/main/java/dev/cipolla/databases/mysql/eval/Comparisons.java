@@ -46,6 +46,9 @@ final class Comparisons {
   }
 
   Comparison resolve() throws SQLException {
+    if (types.stream().anyMatch(type -> type.kind() == Kind.JSON)) {
+      return json();
+    }
     if (Family.any(types, Family.OTHER)
         || (Family.any(types, Family.MOMENT)
             && types.stream()
@@ -134,6 +137,15 @@ final class Comparisons {
           ? exact.setScale(PARSED_DECIMALS, RoundingMode.DOWN)
           : exact;
     };
+  }
+
+  private Comparison json() throws SQLException {
+    if (rules.isMariaDb()) {
+      return MariaDbJson.comparison(operands, listed, rules);
+    } else if (operands.size() > 2) {
+      throw Unknown.operands();
+    }
+    return JsonValues.comparison(operands);
   }
 
   private boolean all(Predicate<Family> test) {

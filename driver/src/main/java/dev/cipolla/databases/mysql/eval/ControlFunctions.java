@@ -1,6 +1,8 @@
 package dev.cipolla.databases.mysql.eval;
 
 import dev.cipolla.error.Fault;
+import dev.cipolla.eval.Evaluator;
+import dev.cipolla.eval.Operand;
 import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.common.Call;
 import dev.cipolla.eval.common.Cast;
@@ -19,15 +21,18 @@ import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
 /** IF and its kin, LIKE, and the functions whose value only the server has. */
 final class ControlFunctions {
+  private static final int SEARCHED_BY_HALVES = 8;
+
   private ControlFunctions() {}
 
   static void addTo(Library<MySqlRules> library) {
-    library.add("IF", 3, 3, Choices::searched);
+    library.add("IF", 3, 3, ControlFunctions::choose);
     library.add("IFNULL", 2, 2, Choices::coalesce);
     library.add(
         "NULLIF",
@@ -43,6 +48,7 @@ final class ControlFunctions {
         (call, rules) ->
             call.binary(Types.TRUTH, rules::truth, (a, b, context) -> Logic.of(!a.equals(b))));
     library.add("GREATEST,LEAST", 2, Library.MANY, ControlFunctions::extreme);
+    library.add("INTERVAL", 2, Library.MANY, (call, rules) -> bucket(call));
     library.add(Op.LIKE, 2, 2, ControlFunctions::like);
 
     library.add(
@@ -59,6 +65,53 @@ final class ControlFunctions {
         SqlType.of(Kind.VARCHAR, 288, 0).withCollation("utf8mb3_general_ci", Derivation.SYSTEM));
   }
 
+  /**
+   * INTERVAL(n, a, b, ...): how many bounds are not above n. The server searches a long constant
+   * list by halves, which gives the same if it is sorted.
+   */
+  private static Scalar bucket(Call call) throws SQLException {
+    boolean exact =
+        call.types().stream()
+            .allMatch(type -> Family.of(type).isExact() || type.kind() == Kind.NULL);
+    List<Cast> casts = call.casts(exact ? Read.EXACT : Read.REAL);
+    Order order = exact ? Order.DECIMALS : Order.DOUBLES;
+    return Call.of(
+        Types.integer(2, false),
+        inputs -> {
+          Evaluator[] parts = call.converted(inputs, casts);
+          return (row, context) -> {
+            Object value = parts[0].evaluate(row, context);
+            long found = value == null ? -1 : parts.length - 1L;
+            for (int i = parts.length - 1; value != null && i > 0; i--) {
+              Object bound = parts[i].evaluate(row, context);
+              if (bound != null && order.compare(bound, value) > 0) {
+                if (found != i && parts.length > SEARCHED_BY_HALVES) {
+                  throw Unknown.value("a long list of bounds that is not sorted");
+                }
+                found = i - 1L;
+              }
+            }
+            return found;
+          };
+        });
+  }
+
+  /** Unlike WHERE, IF reads JSON as a number. */
+  private static Scalar choose(Call call, MySqlRules rules) throws SQLException {
+    if (call.type(0).kind() != Kind.JSON) {
+      return Choices.searched(call, rules);
+    }
+    List<Operand> operands = new ArrayList<>(call.operands());
+    operands.set(0, Comparison.columns(Types.DOUBLE).get(0));
+    Scalar chosen = Choices.searched(new Call(call.name(), null, operands), rules);
+    Cast number = Read.REAL.from(call.type(0));
+    return Call.of(
+        chosen.type(),
+        inputs ->
+            Objects.requireNonNull(chosen.compiler())
+                .compile(List.of(number.after(inputs.get(0)), inputs.get(1), inputs.get(2))));
+  }
+
   private static SqlType nullIfType(SqlType type, MySqlRules rules) throws SQLException {
     if (!rules.isMariaDb() && (Family.of(type).isTemporal() || type.kind() == Kind.YEAR)) {
       // A year's text reads as the number that it is.
@@ -66,7 +119,7 @@ final class ControlFunctions {
       return type.kind() == Kind.YEAR ? text : Types.facade(text);
     }
     return type.members().isEmpty() && type.kind() != Kind.TINYINT
-        ? type
+        ? Types.detached(type)
         : rules.unifyBranches(List.of(type));
   }
 
@@ -81,7 +134,9 @@ final class ControlFunctions {
   private static Scalar extreme(Call call, MySqlRules rules) throws SQLException {
     SqlType type = rules.unify(call.types());
     List<SqlType> types = call.types();
-    if (Family.of(type).isString()
+    if (Family.any(types, Family.OTHER)) {
+      throw Unknown.operands();
+    } else if (Family.of(type).isString()
         && (Family.any(types, Family.TIME)
             || (rules.isMariaDb() && !types.stream().allMatch(own -> Family.of(own).isString())))) {
       throw Unknown.operands();

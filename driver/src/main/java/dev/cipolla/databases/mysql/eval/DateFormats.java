@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** DATE_FORMAT and TIME_FORMAT. */
@@ -22,6 +23,15 @@ final class DateFormats {
 
   /** The specifiers that need a date. */
   static final String DATE_LETTERS = "abcDdejMmUuVvWwXxYy";
+
+  /** The formats of a date, a time, and both. */
+  private static final Map<String, List<String>> STANDARDS =
+      Map.of(
+          "USA", List.of("%m.%d.%Y", "%h:%i:%s %p", "%Y-%m-%d %H.%i.%s"),
+          "JIS", List.of("%Y-%m-%d", "%H:%i:%s", "%Y-%m-%d %H:%i:%s"),
+          "ISO", List.of("%Y-%m-%d", "%H:%i:%s", "%Y-%m-%d %H:%i:%s"),
+          "EUR", List.of("%d.%m.%Y", "%H.%i.%s", "%Y-%m-%d %H.%i.%s"),
+          "INTERNAL", List.of("%Y%m%d", "%H%i%s", "%Y%m%d%H%i%s"));
 
   private DateFormats() {}
 
@@ -40,7 +50,24 @@ final class DateFormats {
                 },
                 Read.CLOCK,
                 DateFormats::pattern));
+    library.add(
+        "GET_FORMAT",
+        1,
+        1,
+        (call, rules) ->
+            call.strict(
+                rules.text(17).withCollation("latin1_swedish_ci", Derivation.COERCIBLE),
+                a -> standard(call.requiredOption(), a.text(0)),
+                Read.STRING));
     library.add("STR_TO_DATE", 2, 2, DateScanner::resolve);
+  }
+
+  /** The format of GET_FORMAT. */
+  static @Nullable String standard(String type, String name) {
+    List<String> formats = STANDARDS.get(name.toUpperCase(Locale.ROOT));
+    return formats == null
+        ? null
+        : formats.get(type.equals("DATE") ? 0 : type.equals("TIME") ? 1 : 2);
   }
 
   static Scalar format(Call call, MySqlRules rules, Cast.Reader moment) throws SQLException {

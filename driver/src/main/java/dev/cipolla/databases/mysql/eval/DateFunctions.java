@@ -1,6 +1,5 @@
 package dev.cipolla.databases.mysql.eval;
 
-import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.common.Arguments;
 import dev.cipolla.eval.common.Call;
@@ -157,6 +156,15 @@ final class DateFunctions {
                 Types.integer(20, false),
                 a -> months(a.integer(0)) - months(a.integer(1)),
                 Read.INTEGER));
+    library.add(
+        "PERIOD_ADD",
+        2,
+        2,
+        (call, rules) ->
+            call.strict(
+                Types.integer(20, false),
+                a -> period(months(a.integer(0)) - 1 + a.integer(1)),
+                Read.INTEGER));
     library.add("UNIX_TIMESTAMP", 0, 1, DateFunctions::unixTimestamp);
     library.add("FROM_UNIXTIME", 1, 2, DateFunctions::fromUnixTime);
     library.add(
@@ -166,7 +174,7 @@ final class DateFunctions {
         (call, rules) ->
             call.strict(
                 Types.dateTime(fraction(call, 0, false)),
-                a -> convertZone(a, rules),
+                a -> ZoneConversion.convert(a, lastUnixSecond(rules), rules),
                 Read.MOMENT,
                 Read.STRING));
   }
@@ -312,6 +320,14 @@ final class DateFunctions {
     return (period < 10_000 ? MomentText.fullYear(period / 100) : period / 100) * 12 + period % 100;
   }
 
+  /** The period that lies this many months after January of the year 0. */
+  private static long period(long months) throws SQLException {
+    if (months < 100 * 12 || months >= 10_000 * 12) {
+      throw Unknown.value("a period outside of the years 100 to 9999");
+    }
+    return months / 12 * 100 + months % 12 + 1;
+  }
+
   private static long lastUnixSecond(MySqlRules rules) {
     return rules.isMariaDb() ? Integer.MAX_VALUE : LAST_UNIX_SECOND;
   }
@@ -338,7 +354,7 @@ final class DateFunctions {
   }
 
   /** A time that the clocks skip counts as the moment when they jump. */
-  private static Instant instant(LocalDateTime moment, ZoneId zone) {
+  static Instant instant(LocalDateTime moment, ZoneId zone) {
     ZoneOffsetTransition change = zone.getRules().getTransition(moment);
     return change != null && change.isGap()
         ? change.getInstant().plusNanos(moment.getNano())
@@ -367,23 +383,5 @@ final class DateFunctions {
     return call.size() == 1
         ? call.strict(Types.dateTime(scale), a -> a.moment(0), moment)
         : DateFormats.format(call, rules, moment);
-  }
-
-  private static Object convertZone(Arguments arguments, MySqlRules rules) throws SQLException {
-    Instant instant = arguments.moment(0).toInstant(offset(arguments.text(1)));
-    ZoneOffset to = offset(arguments.text(2));
-    boolean inRange =
-        instant.getEpochSecond() >= 1 && instant.getEpochSecond() <= lastUnixSecond(rules);
-    return inRange ? LocalDateTime.ofInstant(instant, to) : arguments.moment(0);
-  }
-
-  /** What a named zone gives depends on whether the server has its time zone tables loaded. */
-  private static ZoneOffset offset(String text) throws SQLException {
-    if (!text.matches("[+-](0?\\d|1[0-2]):[0-5]\\d|\\+13:00")) {
-      throw Errors.refusal(
-          "CONVERT_TZ of a protected value with this time zone",
-          "Write the zone as an offset, such as '+01:00'.");
-    }
-    return ZoneOffset.of(text.replaceFirst("^(.)(\\d:)", "$10$2"));
   }
 }

@@ -57,7 +57,7 @@ final class Derivation {
 
   private static SqlType own(SqlType type, MySqlRules rules) {
     if (type.kind() == Kind.JSON) {
-      return SqlType.text(Kind.VARCHAR, 0, "utf8mb4_bin");
+      return sized(JsonValues.asText(type), 0);
     } else if (!Family.of(type).isString()) {
       return rules.text(0).withCollation(rules.environment().collation(), NUMERIC);
     }

@@ -7,6 +7,7 @@ import dev.cipolla.eval.common.Arguments;
 import dev.cipolla.eval.common.Call;
 import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Library;
+import dev.cipolla.eval.common.Logic;
 import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.CharacterSet;
 import dev.cipolla.value.Kind;
@@ -60,7 +61,7 @@ final class EncodingFunctions {
         1,
         1,
         (call, rules) -> call.strict(Types.integer(10, true), EncodingFunctions::crc, Read.BYTES));
-    library.add("JSON_VALID", 1, 1, (call, rules) -> JsonText.validity(call));
+
     library.add("HEX", 1, 1, EncodingFunctions::hex);
     library.add(
         "UNHEX",
@@ -122,16 +123,43 @@ final class EncodingFunctions {
                     .withCollation("utf8mb3_general_ci", Derivation.COERCIBLE),
                 inputs -> (row, context) -> UUID.randomUUID().toString(),
                 false));
+    addUuids(library);
+  }
+
+  private static void addUuids(Library<MySqlRules> library) {
     library.add(
         "UUID_TO_BIN",
         1,
-        1,
-        (call, rules) -> call.strict(Types.bytes(16), EncodingFunctions::uuidToBytes, Read.STRING));
+        2,
+        (call, rules) ->
+            call.strict(Types.bytes(16), EncodingFunctions::uuidToBytes, Read.STRING, flag(call)));
     library.add(
         "BIN_TO_UUID",
         1,
+        2,
+        (call, rules) ->
+            call.strict(rules.text(36), EncodingFunctions::bytesToUuid, Read.BYTES, flag(call)));
+    library.add(
+        "IS_UUID",
         1,
-        (call, rules) -> call.strict(rules.text(36), EncodingFunctions::bytesToUuid, Read.BYTES));
+        1,
+        (call, rules) ->
+            call.strict(
+                Types.TRUTH,
+                a -> Logic.of(UUID_TEXT.matcher(withoutBraces(a.text(0))).matches()),
+                Read.STRING));
+  }
+
+  /** The server takes a NULL flag as 0, which a strict function cannot. */
+  private static Cast.Reader flag(Call call) throws SQLException {
+    if (call.size() > 1 && call.constant(1) == null) {
+      throw Unknown.operands();
+    }
+    return Read.INTEGER;
+  }
+
+  private static String withoutBraces(String uuid) {
+    return uuid.replaceFirst("^\\{(.{36})}\\z", "$1");
   }
 
   private static String digest(String algorithm, byte[] bytes) {
@@ -260,12 +288,18 @@ final class EncodingFunctions {
         });
   }
 
+  /** With the flag, the first three groups of digits come in reverse order. */
   private static Object uuidToBytes(Arguments arguments) throws SQLException {
-    String text = arguments.text(0).replaceFirst("^\\{(.{36})}\\z", "$1");
+    String text = withoutBraces(arguments.text(0));
     if (!UUID_TEXT.matcher(text).matches()) {
       throw Fault.error("HY000", 1411, "Incorrect string value for function uuid_to_bin");
     }
-    return HexFormat.of().parseHex(text.replace("-", ""));
+    String digits = text.replace("-", "");
+    return HexFormat.of()
+        .parseHex(
+            arguments.integer(1, 0) == 0
+                ? digits
+                : digits.replaceFirst("(.{8})(.{4})(.{4})", "$3$2$1"));
   }
 
   private static Object bytesToUuid(Arguments arguments) throws SQLException {
@@ -273,6 +307,9 @@ final class EncodingFunctions {
       throw Fault.error("HY000", 1411, "Incorrect string value for function bin_to_uuid");
     }
     ByteBuffer halves = ByteBuffer.wrap(arguments.bytes(0));
-    return new UUID(halves.getLong(), halves.getLong()).toString();
+    String text = new UUID(halves.getLong(), halves.getLong()).toString();
+    return arguments.integer(1, 0) == 0
+        ? text
+        : text.replaceFirst("(.{4})(.{4})-(.{4})-(.{4})", "$3$4-$2-$1");
   }
 }

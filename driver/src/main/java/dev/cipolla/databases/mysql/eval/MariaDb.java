@@ -8,6 +8,7 @@ import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Comparison;
 import dev.cipolla.eval.common.Library;
 import dev.cipolla.eval.common.Unknown;
+import dev.cipolla.sql.Op;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
@@ -26,7 +27,11 @@ import java.util.stream.IntStream;
 final class MariaDb {
 
   private static final Set<String> MISSING =
-      names("ANY_VALUE UUID_TO_BIN BIN_TO_UUID REGEXP_LIKE LOG2");
+      Set.of(
+          "ANY_VALUE", "UUID_TO_BIN", "BIN_TO_UUID", "REGEXP_LIKE", "LOG2", "MEMBER OF", "IS_UUID");
+  private static final Library<MySqlRules> JSON = MariaDbJsonFunctions.library();
+  private static final Set<String> CHOICES =
+      Set.of(Op.CASE, Op.CASE_OF, "IF", "IFNULL", "COALESCE");
   private static final Set<String> ARITHMETIC = names("+ - * DIV % MOD");
   private static final Set<String> NUMERIC =
       names(
@@ -35,7 +40,7 @@ final class MariaDb {
       names("& | ^ ~ << >> BIT_COUNT BIT_AND BIT_OR BIT_XOR");
   private static final Set<String> ALWAYS_INT =
       names(
-          "LENGTH OCTET_LENGTH CHAR_LENGTH CHARACTER_LENGTH ORD CRC32 LOCATE INSTR REGEXP_INSTR BIT_COUNT PERIOD_DIFF SIGN MICROSECOND");
+          "LENGTH OCTET_LENGTH CHAR_LENGTH CHARACTER_LENGTH ORD CRC32 LOCATE INSTR REGEXP_INSTR BIT_COUNT PERIOD_DIFF PERIOD_ADD UNCOMPRESSED_LENGTH SIGN MICROSECOND");
   private static final Set<String> CLOCKS = names("MAKETIME SEC_TO_TIME FROM_UNIXTIME");
   private static final Set<String> FORMATTED =
       names("DATE_FORMAT TIME_FORMAT CONVERT_TZ DATE_ADD DATE_SUB");
@@ -84,14 +89,20 @@ final class MariaDb {
                       && !(name.matches("<<|>>") && type.kind() == Kind.BIGINT));
     } else if (name.equals("CAST") || name.equals("CONVERT")) {
       return !types.get(0).kind().isBinary();
+    } else if (name.startsWith("REGEXP_") && !name.equals("REGEXP_LIKE")) {
+      return types.size() == (name.equals("REGEXP_REPLACE") ? 3 : 2);
+
     } else if (CLOCKS.contains(name)) {
       return Family.of(types.get(name.equals("MAKETIME") ? types.size() - 1 : 0)).isExact();
     }
     return !MISSING.contains(name);
   }
 
-  static Optional<Scalar> resolve(Call given, Library<MySqlRules> library, MySqlRules rules)
+  static Optional<Scalar> resolve(Call written, Library<MySqlRules> shared, MySqlRules rules)
       throws SQLException {
+    boolean ofJson = written.name().startsWith("JSON_");
+    Library<MySqlRules> library = ofJson ? JSON : shared;
+    Call given = MariaDbJson.typed(written, ofJson || CHOICES.contains(written.name()));
     Optional<Scalar> found = library.resolve(given, rules);
     if (found.isEmpty()
         || !agrees(given.name(), given.types())
@@ -106,7 +117,8 @@ final class MariaDb {
     Scalar.Compiler compiler = scalar.compiler();
     SqlType type = scalar.type();
     if (type.kind() == Kind.BIGINT && (ALWAYS_INT.contains(call.name()) || isShort(type))) {
-      type = Types.small(Math.min(type.length(), 10), type.unsigned());
+      SqlType small = Types.small(Math.min(type.length(), 10), type.unsigned());
+      type = type.isTruth() ? small.asTruth() : small;
     }
     Cast result = result(type);
     return Optional.of(

@@ -29,12 +29,26 @@ final class MySqlAggregates {
       throws SQLException {
     if (name.equals("COUNT")) {
       return Aggregates.count(Types.integer(20, false));
+    } else if (name.startsWith("JSON_")
+        && arguments.size() == (name.equals("JSON_OBJECTAGG") ? 2 : 1)) {
+      return rules.isMariaDb()
+          ? MariaDbJsonFunctions.aggregate(arguments, rules)
+          : JsonBuilders.aggregate(arguments);
+    } else if (rules.isMariaDb() && arguments.stream().anyMatch(type -> type.kind() == Kind.JSON)) {
+      if (!name.matches("GROUP_CONCAT|MIN|MAX")
+          && arguments.stream().anyMatch(MariaDbJson::isExtracted)) {
+        return ofOne(name, arguments.get(0), rules);
+      }
+      return of(name, arguments.stream().map(JsonValues::asText).toList(), separator, rules);
     } else if (name.equals("GROUP_CONCAT") && !arguments.isEmpty()) {
       return GroupConcat.of(arguments, separator == null ? "," : separator, rules);
     } else if (arguments.size() != 1) {
       throw Unknown.operands();
     }
-    SqlType type = arguments.get(0);
+    return ofOne(name, arguments.get(0), rules);
+  }
+
+  private static Aggregator ofOne(String name, SqlType type, MySqlRules rules) throws SQLException {
     return switch (name) {
       case "SUM" -> sum(type, sumType(type), (sum, count, context) -> sum);
       case "AVG" ->
@@ -95,7 +109,12 @@ final class MySqlAggregates {
   }
 
   private static Aggregator extreme(SqlType type, int sign, MySqlRules rules) throws SQLException {
-    SqlType result = type.members().isEmpty() ? type : Derivation.sized(type, type.length());
+    if (type.kind() == Kind.JSON) {
+      // The server compares the texts, unless the values have passed through a temporary table.
+      throw Unknown.operands();
+    }
+    SqlType result =
+        type.members().isEmpty() ? Types.detached(type) : Derivation.sized(type, type.length());
     // MariaDB widens a computed integer, but not a truth value.
     if (rules.isMariaDb() && Types.isSmall(type) && type.length() > 1) {
       result = Types.integer(type.length(), type.unsigned());

@@ -1,6 +1,8 @@
 package dev.cipolla.databases.mysql.eval;
 
 import dev.cipolla.databases.mysql.MySqlFamily;
+import dev.cipolla.databases.mysql.json.Json;
+import dev.cipolla.databases.mysql.json.JsonOrder;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Operand;
 import dev.cipolla.eval.common.Cast;
@@ -8,6 +10,7 @@ import dev.cipolla.eval.common.Comparison;
 import dev.cipolla.eval.common.Fractions;
 import dev.cipolla.eval.common.Logic;
 import dev.cipolla.eval.common.Rules;
+import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Collation;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.Kind;
@@ -34,6 +37,15 @@ record MySqlRules(Environment environment, Collations collations, LongNumbers.Re
     return environment.modes().contains(word);
   }
 
+  /** A session variable's value; refuses where it has not been read. */
+  String variable(String name) throws SQLException {
+    String value = environment.variables().get(name);
+    if (value == null) {
+      throw Unknown.operands();
+    }
+    return value;
+  }
+
   boolean isMariaDb() {
     return MySqlFamily.isMariaDb(environment.syntax());
   }
@@ -49,15 +61,18 @@ record MySqlRules(Environment environment, Collations collations, LongNumbers.Re
       return type.withCollation(environment.collation(), Derivation.COERCIBLE);
     }
     return switch (type.kind()) {
-      case BOOLEAN -> isMariaDb() ? Types.small(1, false) : Types.TRUTH;
-      case INT ->
-          isMariaDb() ? Types.small(CONSTANT_DIGITS, false) : Types.integer(CONSTANT_DIGITS, false);
+      case BOOLEAN -> integer(1);
+      case INT -> type.isTruth() ? integer(CONSTANT_DIGITS).asTruth() : integer(CONSTANT_DIGITS);
       case DECIMAL ->
           Types.wholeDigits(type) == Value.EVERYDAY_DIGITS
               ? Types.decimal(CONSTANT_DIGITS, type.scale())
               : type;
       default -> type;
     };
+  }
+
+  private SqlType integer(int digits) {
+    return isMariaDb() ? Types.small(digits, false) : Types.integer(digits, false);
   }
 
   /** The order of the strings that {@link Derivation#reader} gives for a derived type. */
@@ -88,6 +103,12 @@ record MySqlRules(Environment environment, Collations collations, LongNumbers.Re
 
   @Override
   public Cast truth(SqlType type) throws SQLException {
+    if (type.kind() == Kind.JSON && !isMariaDb()) {
+      return JsonValues.comparison(Comparison.columns(type))
+          .casts()
+          .get(0)
+          .then((value, context) -> Logic.of(JsonOrder.compare((Json) value, Json.of(0.0)) != 0));
+    }
     if (type.equals(Types.TRUTH) || type.kind() == Kind.NULL) {
       return (value, context) -> Logic.of((Long) value != 0);
     }
@@ -149,6 +170,7 @@ record MySqlRules(Environment environment, Collations collations, LongNumbers.Re
 
   @Override
   public Cast widen(SqlType from, SqlType to) throws SQLException {
-    return Unification.cast(from, to);
+    boolean printed = from.kind() == Kind.JSON && to.kind() != Kind.JSON && isMariaDb();
+    return Unification.cast(printed ? JsonValues.asText(from) : from, to);
   }
 }

@@ -4,6 +4,7 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Aggregator;
 import dev.cipolla.eval.Conversion;
 import dev.cipolla.eval.Environment;
+import dev.cipolla.eval.Expansion;
 import dev.cipolla.eval.Keys;
 import dev.cipolla.eval.Operand;
 import dev.cipolla.eval.Scalar;
@@ -16,7 +17,7 @@ import dev.cipolla.eval.common.Library;
 import dev.cipolla.eval.common.Logic;
 import dev.cipolla.eval.common.Order;
 import dev.cipolla.eval.common.Predicates;
-import dev.cipolla.eval.common.Unknown;
+import dev.cipolla.sql.JsonRows;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
@@ -101,6 +102,12 @@ public final class MySqlSemantics implements Semantics {
     DateFunctions.addTo(library);
     DateArithmetic.addTo(library);
     DateFormats.addTo(library);
+    Trigonometry.addTo(library);
+    TextCodes.addTo(library);
+    Addresses.addTo(library);
+    CipherFunctions.addTo(library);
+    JsonFunctions.addTo(library);
+    JsonBuilders.addTo(library);
     return library;
   }
 
@@ -112,12 +119,15 @@ public final class MySqlSemantics implements Semantics {
   @Override
   public Optional<Scalar> scalar(String name, @Nullable String option, List<Operand> arguments)
       throws SQLException {
-    return new Resolver(FUNCTIONS, rules).resolve(new Call(name, option, arguments));
+    Call call = new Call(name, option, arguments);
+    Optional<Scalar> computed = new Resolver(FUNCTIONS, rules).resolve(call);
+    return computed.isPresent() ? computed : ServerTypes.of(call, rules);
   }
 
   @Override
   public boolean followsTypes(String name, List<Operand> arguments) {
-    return LongNumbers.reading(new Call(name, null, arguments), rules) == LongNumbers.Reading.USUAL;
+    return LongNumbers.reading(new Call(name, null, arguments), rules) == LongNumbers.Reading.USUAL
+        && !MariaDbJson.keepsQuotes(arguments);
   }
 
   @Override
@@ -172,11 +182,16 @@ public final class MySqlSemantics implements Semantics {
   /** An ENUM or SET leaves a subquery as text, which is read as a number by its digits. */
   @Override
   public SqlType ofSubquery(SqlType output) {
-    return output.members().isEmpty() ? output : Derivation.sized(output, output.length());
+    return output.members().isEmpty()
+        ? Types.detached(output)
+        : Derivation.sized(output, output.length());
   }
 
   @Override
   public Keys leadingKeys(SqlType type) throws SQLException {
+    if (type.kind() == Kind.JSON && !rules.isMariaDb()) {
+      return JsonValues.sortKeys();
+    }
     return Family.of(type).isString() && type.members().isEmpty()
         ? Lengths.distinctWithinSortLength(keys(type), type, rules)
         : keys(type);
@@ -201,6 +216,11 @@ public final class MySqlSemantics implements Semantics {
   }
 
   @Override
+  public Optional<Expansion> expand(JsonRows shape, SqlType document) throws SQLException {
+    return Library.unlessRefused(() -> JsonTable.of(shape, document, rules));
+  }
+
+  @Override
   public Scalar average(SqlType argument) throws SQLException {
     return MySqlAggregates.average(argument, rules);
   }
@@ -218,7 +238,7 @@ public final class MySqlSemantics implements Semantics {
   @Override
   public SqlType materialised(SqlType computed) {
     if (Family.of(computed) != Family.INTEGER || computed.kind() == Kind.BIT || rules.isMariaDb()) {
-      return computed;
+      return Types.detached(computed);
     }
     return Types.isShort(computed)
         ? Types.small(Types.wholeDigits(computed), Types.isUnsigned(computed))
@@ -235,6 +255,9 @@ public final class MySqlSemantics implements Semantics {
 
   @Override
   public Conversion show(SqlType type) {
+    if (type.kind() == Kind.JSON) {
+      return (rules.isMariaDb() ? Cast.SAME : JsonValues.PRINT).orNull();
+    }
     Cast cast =
         type.kind() == Kind.DECIMAL
             ? (value, context) -> BranchDecimal.shown(value, type)
@@ -251,7 +274,7 @@ public final class MySqlSemantics implements Semantics {
     } else if (type.kind() == Kind.DECIMAL) {
       return Unification.shown(type).orNull()::apply;
     }
-    return comparisonKeys(type, type);
+    return comparisonKeys(Types.detached(type), Types.detached(type));
   }
 
   @Override
@@ -289,32 +312,9 @@ public final class MySqlSemantics implements Semantics {
     SqlType source =
         from.kind().isText() || from.kind() == Kind.BOOLEAN ? constantType(from) : from;
     return Library.unlessRefused(
-            () ->
-                (rules.isMariaDb() ? MariaDb.beforeAssignment(source, to) : Cast.SAME)
-                    .then(assignment(source, new Target(to, column, rules.isMariaDb()))))
+            () -> Assignments.of(source, new Target(to, column, rules.isMariaDb()), rules))
         .orElseThrow(() -> cannotStore(from, to, column, "Pass a value of the column's type."))
         .orNull();
-  }
-
-  private Cast assignment(SqlType from, Target target) throws SQLException {
-    SqlType to = target.type();
-
-    return switch (Family.of(to)) {
-      case INTEGER, DECIMAL, REAL -> NumberAssignment.of(from, target);
-      case MOMENT -> TemporalAssignment.moment(from, target, rules);
-      case TIME -> TemporalAssignment.time(from, target, rules);
-      case TEXT ->
-          to.members().isEmpty()
-              ? StringAssignment.text(from, target)
-              : Members.assign(from, target, rules);
-      case BYTES -> StringAssignment.binary(from, target);
-      default -> {
-        if (to.kind() != Kind.JSON || from.kind() == Kind.OPAQUE) {
-          throw Unknown.operands();
-        }
-        yield JsonText.assign(from, target);
-      }
-    };
   }
 
   @Override

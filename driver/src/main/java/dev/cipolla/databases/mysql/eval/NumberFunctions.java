@@ -16,6 +16,8 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
@@ -26,6 +28,12 @@ final class NumberFunctions {
   private static final int INTEGER_DIGITS = 18;
 
   private static final int MOST_PLACES = 400;
+
+  /** What FORMAT puts between thousands, where a space is nothing, and before decimals. */
+  private static final Map<String, String> MARKS =
+      Map.of(
+          "en_us", ",.", "en_gb", ",.", "ja_jp", ",.", "zh_cn", ",.", "de_de", ".,", "id_id", ".,",
+          "tr_tr", ".,", "fr_fr", " ,", "pt_br", " ,", "de_ch", "'.");
 
   private NumberFunctions() {}
 
@@ -52,7 +60,7 @@ final class NumberFunctions {
         2,
         (call, rules) ->
             round(call, RoundingMode.DOWN, x -> x < 0 ? Math.ceil(x) : Math.floor(x), rules));
-    library.add("FORMAT", 2, 2, NumberFunctions::format);
+    library.add("FORMAT", 2, 3, NumberFunctions::format);
     library.add(
         "PI",
         0,
@@ -274,6 +282,15 @@ final class NumberFunctions {
 
   private static Scalar format(Call call, MySqlRules rules) throws SQLException {
     boolean exact = Family.of(call.type(0)).isExact();
+    String marks =
+        call.size() == 2
+            ? ",."
+            : call.constant(2) instanceof String locale
+                ? MARKS.get(locale.toLowerCase(Locale.ROOT))
+                : null;
+    if (marks == null) {
+      throw Unknown.operands();
+    }
     return call.strict(
         rules.text(2 * Types.width(call.type(0)) + Types.MAX_SCALE),
         a -> {
@@ -285,15 +302,16 @@ final class NumberFunctions {
               exact
                   ? Decimals.rescale(a.decimal(0), places).toPlainString()
                   : Text.of(roundReal(a.real(0), places, Math::rint), Types.real(places));
-          StringBuilder grouped = new StringBuilder(digits);
+          StringBuilder grouped = new StringBuilder(digits.replace('.', marks.charAt(1)));
           for (int at = (places == 0 ? digits.length() : digits.indexOf('.')) - 3;
               at > (digits.startsWith("-") ? 1 : 0);
               at -= 3) {
-            grouped.insert(at, ',');
+            grouped.insert(at, marks.substring(0, 1).strip());
           }
           return grouped.toString();
         },
         exact ? Read.EXACT : Read.REAL,
-        Read.INTEGER);
+        Read.INTEGER,
+        Read.STRING);
   }
 }

@@ -75,6 +75,9 @@ final class Read {
 
   /** {@code Long} or {@code BigInteger}, from -2^63 to 2^64-1. */
   static Cast whole(SqlType type) throws SQLException {
+    if (type.kind() == Kind.JSON) {
+      return json(type, Family.INTEGER, Read::parseWhole);
+    }
     Cast number = number(type);
     if (number == null) {
       return Read::parseWhole;
@@ -114,7 +117,19 @@ final class Read {
     return ANY_SIGN.value(ANY_SIGN.clamp(number.decimal()));
   }
 
+  /** Of MariaDB's JSON, only JSON_EXTRACT's result gets here. The rest is text by then. */
+  private static Cast json(SqlType type, Family family, Cast ofText) throws SQLException {
+    if (type.collation() != null && !MariaDbJson.isExtracted(type)) {
+      throw Unknown.operands();
+    }
+    Cast unquoted = MariaDbJson::numberText;
+    return type.collation() == null ? JsonValues.number(family) : unquoted.then(ofText);
+  }
+
   private static Cast real(SqlType type) throws SQLException {
+    if (type.kind() == Kind.JSON) {
+      return json(type, Family.REAL, PARSE_DOUBLE);
+    }
     Cast number = number(type);
     if (number == null) {
       return PARSE_DOUBLE;
@@ -132,6 +147,9 @@ final class Read {
   }
 
   private static Cast decimal(SqlType type) throws SQLException {
+    if (type.kind() == Kind.JSON) {
+      return json(type, Family.DECIMAL, decimal(JsonValues.TEXT));
+    }
     Cast number = number(type);
     if (number == null) {
       return (text, context) -> {
@@ -163,7 +181,8 @@ final class Read {
       throw Unknown.operands();
     }
     return switch (Family.of(type)) {
-      case NULL, TEXT, OTHER -> Cast.SAME;
+      case NULL, TEXT -> Cast.SAME;
+      case OTHER -> type.collation() == null ? JsonValues.PRINT : Cast.SAME;
       case BYTES -> (value, context) -> new String((byte[]) value, StandardCharsets.ISO_8859_1);
       case DECIMAL -> (value, context) -> BranchDecimal.shown(value, type).toPlainString();
       default -> (value, context) -> Text.of(value, type);

@@ -1,14 +1,17 @@
 package dev.cipolla.databases.mysql.eval;
 
 import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.common.Arguments;
 import dev.cipolla.eval.common.Call;
+import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Library;
 import dev.cipolla.eval.common.Logic;
 import dev.cipolla.eval.common.Unknown;
+import dev.cipolla.value.CharacterSet;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -17,6 +20,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,40 +37,85 @@ final class Regexps {
   private static final Pattern CLASS = Pattern.compile("\\[:(\\w+):]");
   private static final Pattern REPETITION = Pattern.compile("\\{\\d{1,3}(,\\d{0,3})?}");
 
+  private static final String CHARACTER = "\\\\p\\{[LNP]}|\\\\x\\p{XDigit}{2}";
+  private static final Pattern SHARED_IN_SET = Pattern.compile(CHARACTER + "|(?<group>(?!))");
+
+  /** Anchors, back references, look-ahead, and look-behind of a fixed length. */
+  private static final Pattern SHARED =
+      Pattern.compile(
+          CHARACTER
+              + "|\\\\[bBAz](?![*+?{])|\\\\(?<group>[1-9])(?!\\d)|\\(\\?[=!]|\\(\\?<[=!](?=[^()*+?{|]+\\))");
+
+  private static final Pattern GROUP = Pattern.compile("(?<![\\\\\\[])\\((?!\\?)");
+  private static final Pattern CASE_FLAG = Pattern.compile("\\(\\?-?i\\)");
+  private static final Pattern LOOKS_BACK = Pattern.compile("(?<!\\[)\\^|\\\\[bBA]|\\(\\?<");
+
   private Regexps() {}
 
   static void addTo(Library<MySqlRules> library) {
     library.add(
         "REGEXP,REGEXP_LIKE",
         2,
-        2,
-        (call, rules) -> resolve(call, rules, Types.TRUTH, (match, a) -> Logic.of(match.find())));
+        3,
+        (call, rules) ->
+            resolve(call, rules, Types.TRUTH, 2, (match, a) -> Logic.of(match.find())));
     library.add(
         "REGEXP_INSTR",
         2,
-        2,
-        (call, rules) ->
-            resolve(
-                call,
-                rules,
-                Types.integer(11, false),
-                (match, a) -> match.find() ? a.text(0).codePointCount(0, match.start()) + 1L : 0L));
+        6,
+        (call, rules) -> resolve(call, rules, Types.integer(11, false), 5, Regexps::position));
     library.add(
         "REGEXP_SUBSTR",
         2,
-        2,
+        5,
         (call, rules) ->
             resolve(
                 call,
                 rules,
-                textType(call, rules),
-                (match, a) -> match.find() ? match.group() : rules.isMariaDb() ? "" : null));
+                textType(call, 2, rules),
+                4,
+                (match, a) -> seek(match, a, 2) ? match.group() : rules.isMariaDb() ? "" : null));
     library.add(
         "REGEXP_REPLACE",
         3,
-        3,
+        6,
         (call, rules) ->
-            resolve(call, rules, textType(call, rules), (match, a) -> replace(match, a, rules)));
+            resolve(
+                call, rules, textType(call, 3, rules), 5, (match, a) -> replace(match, a, rules)));
+  }
+
+  /**
+   * Finds a match by the arguments at {@code index} and after it: where to start, and which one.
+   */
+  private static boolean seek(Matcher match, Arguments arguments, int index) throws SQLException {
+    boolean found = match.find(start(arguments, index));
+    for (long i = 1; found && i < arguments.integer(index + 1, 1); i++) {
+      found = match.find();
+    }
+    return found;
+  }
+
+  /** MySQL's functions disagree on whether ^ and look-behind see what comes before the start. */
+  private static int start(Arguments arguments, int index) throws SQLException {
+    long position = arguments.integer(index, 1);
+    if (position != 1
+        && (position < 1
+            || position > Strings.length(arguments.text(0))
+            || LOOKS_BACK.matcher(arguments.text(1)).find())) {
+      throw Unknown.value("a position outside of the text, or after a pattern's anchor");
+    }
+    return Strings.offset(arguments.text(0), position - 1);
+  }
+
+  private static Object position(Matcher match, Arguments arguments) throws SQLException {
+    long wantsEnd = arguments.integer(4, 0);
+    if (wantsEnd != 0 && wantsEnd != 1) {
+      throw Fault.WRONG_ARGUMENTS.error(
+          "Incorrect arguments to regexp_instr: return_option must be 1 or 0.");
+    }
+    return seek(match, arguments, 2)
+        ? arguments.text(0).codePointCount(0, wantsEnd == 1 ? match.end() : match.start()) + 1L
+        : 0L;
   }
 
   @FunctionalInterface
@@ -74,32 +123,58 @@ final class Regexps {
     @Nullable Object of(Matcher match, Arguments arguments) throws SQLException;
   }
 
-  private static SqlType textType(Call call, MySqlRules rules) throws SQLException {
-    return Derivation.sized(Derivation.of(call.types(), rules), Types.width(call.type(0)));
+  private static SqlType textType(Call call, int texts, MySqlRules rules) throws SQLException {
+    return Derivation.sized(
+        Derivation.of(call.types().subList(0, texts), rules), Types.width(call.type(0)));
   }
 
-  private static Scalar resolve(Call call, MySqlRules rules, SqlType result, Outcome outcome)
+  /** {@code options} is the index of the argument with letters for flags, which may be left out. */
+  private static Scalar resolve(
+      Call call, MySqlRules rules, SqlType result, int options, Outcome outcome)
       throws SQLException {
     SqlType type = Derivation.forComparison(call.types().subList(0, 2), rules);
-    if (Family.any(call.types(), Family.BYTES) || rules.mode(Environment.REGEX_FLAGS)) {
+    Object letters = call.size() > options ? call.constant(options) : "";
+    if (Family.any(call.types(), Family.BYTES)
+        || rules.mode(Environment.REGEX_FLAGS)
+        || !(letters instanceof String given && given.matches("[cimnu]*"))) {
       throw Unknown.operands();
     }
-    boolean anyCase = Objects.requireNonNull(type.collation()).endsWith("_ci");
+    boolean anyCase =
+        given.matches(".*[ci].*")
+            ? given.lastIndexOf('i') > given.lastIndexOf('c')
+            : Objects.requireNonNull(type.collation()).endsWith("_ci");
+    int flags =
+        Pattern.UNICODE_CHARACTER_CLASS
+            | (anyCase ? Pattern.CASE_INSENSITIVE : 0)
+            | (given.contains("m") ? Pattern.MULTILINE : 0)
+            | (given.contains("n") ? Pattern.DOTALL : 0)
+            | (given.contains("u") || rules.isMariaDb() ? Pattern.UNIX_LINES : 0);
     boolean constant = call.operands().get(1).isConstant();
+    int texts = call.name().equals("REGEXP_REPLACE") ? 3 : 2;
+    Cast.Reader strings = Derivation.reader(type, 2);
     return call.strict(
         result,
         arguments -> {
           Context.Loader<Pattern> compile =
-              () -> compile(arguments.text(1), anyCase, rules.isMariaDb());
+              () -> compile(arguments.text(1), flags, rules.isMariaDb());
           Pattern pattern = constant ? arguments.context().memo(call, compile) : compile.load();
-          requirePlain(arguments.text(0), arguments.text(1), anyCase);
+          requirePlain(
+              arguments.text(0),
+              arguments.text(1),
+              (pattern.flags() & Pattern.CASE_INSENSITIVE) != 0);
+          if ((flags & Pattern.MULTILINE) != 0
+              && (arguments.text(0).isEmpty() || arguments.text(0).matches("(?s).*[\\r\\n]"))) {
+            throw Unknown.value("an empty last line under the flag m");
+          }
           try {
             return outcome.of(pattern.matcher(arguments.text(0)), arguments);
           } catch (StackOverflowError e) {
             throw Unknown.value("so long a text under this regular expression");
           }
         },
-        Derivation.reader(type, 2));
+        IntStream.range(0, call.size())
+            .mapToObj(i -> i < texts || i == options ? strings : Read.INTEGER)
+            .toArray(Cast.Reader[]::new));
   }
 
   /**
@@ -114,24 +189,32 @@ final class Regexps {
       boolean folds =
           (upper.length() > 1 && pattern.toUpperCase(Locale.ROOT).contains(upper))
               || (anyCase && "İıẞ".indexOf(c) >= 0);
-      if (folds || c == 0x0B || c == '\f' || c == 0x85 || c == 0x2028 || c == 0x2029) {
+      boolean mark =
+          c >= 0x300
+              && Character.getType(c) == Character.NON_SPACING_MARK
+              && pattern.toLowerCase(Locale.ROOT).contains("\\b");
+      if (folds || mark || c == 0x0B || c == '\f' || c == 0x85 || c == 0x2028 || c == 0x2029) {
         throw Unknown.value("a character on which engines for regular expressions differ");
       }
     }
   }
 
-  private static Pattern compile(String pattern, boolean anyCase, boolean pcre)
-      throws SQLException {
+  private static Pattern compile(String written, int given, boolean pcre) throws SQLException {
+    Matcher start = CASE_FLAG.matcher(written);
+    String pattern = start.lookingAt() ? written.substring(start.end()) : written;
+    boolean anyCase =
+        start.lookingAt() ? !start.group().contains("-") : (given & Pattern.CASE_INSENSITIVE) != 0;
     requirePlain(pattern, pattern, anyCase);
     if (pcre && anyCase && (pattern.contains("[:upper:]") || pattern.contains("[:lower:]"))) {
       throw unknown();
     }
-    int flags =
-        Pattern.UNICODE_CHARACTER_CLASS
-            | (anyCase ? Pattern.CASE_INSENSITIVE : 0)
-            | (pcre ? Pattern.UNIX_LINES : 0);
     try {
-      return Pattern.compile(translate(pattern), flags);
+      return Pattern.compile(
+          translate(
+              pcre
+                  ? pattern.replace("[[:<:]]", "\\b(?=\\w)").replace("[[:>:]]", "\\b(?<=\\w)")
+                  : pattern),
+          anyCase ? given | Pattern.CASE_INSENSITIVE : given & ~Pattern.CASE_INSENSITIVE);
     } catch (PatternSyntaxException quotesThePattern) {
       throw unknown();
     }
@@ -145,7 +228,13 @@ final class Regexps {
       char next = i + 1 < pattern.length() ? pattern.charAt(i + 1) : 0;
       Matcher named = CLASS.matcher(pattern).region(i, pattern.length());
       Matcher repetition = REPETITION.matcher(pattern).region(i, pattern.length());
-      if (c == '\\'
+      Matcher shared =
+          (inSet ? SHARED_IN_SET : SHARED).matcher(pattern).region(i, pattern.length());
+      if (shared.lookingAt()
+          && (shared.group("group") == null || hasGroups(java, shared.group("group")))) {
+        java.append(shared.group());
+        i = shared.end() - 1;
+      } else if (c == '\\'
           && next < 0x80
           && (!Character.isLetterOrDigit(next) || LETTERS.indexOf(next) >= 0)) {
         java.append(c).append(next == 0 ? "" : pattern.charAt(++i));
@@ -169,28 +258,52 @@ final class Regexps {
     return java.toString();
   }
 
+  /** Java takes a reference to a group that is not there, which the others reject. */
+  private static boolean hasGroups(CharSequence pattern, String count) {
+    return GROUP.matcher(pattern).results().count() >= Integer.parseInt(count);
+  }
+
   private static boolean isUnshared(String pattern, int at) {
     return (pattern.startsWith("(?", at) && !pattern.startsWith("(?:", at))
         || Stream.of("{", "}", "[:", "[]", "[^]", "^*", "^+", "^?", "$*", "$+", "$?")
             .anyMatch(start -> pattern.startsWith(start, at));
   }
 
+  /** MySQL writes a group as $1, and MariaDB as \1. */
   private static Object replace(Matcher match, Arguments arguments, MySqlRules rules)
       throws SQLException {
-    String replacement = arguments.text(2);
-    String plain =
-        rules.isMariaDb()
-            ? replacement
-            : replacement.replaceAll("\\$[0-" + Math.min(9, match.groupCount()) + "](?!\\d)", "");
-    if (plain.contains("$") || plain.contains("\\") || match.pattern().matcher("").find()) {
+    String group = "([0-" + Math.min(9, match.groupCount()) + "])(?!\\d)";
+    String written = arguments.text(2);
+    String plain = written.replaceAll((rules.isMariaDb() ? "\\\\" : "\\$") + group, "");
+    if (plain.contains("\\") || (plain.contains("$") && !rules.isMariaDb())) {
       throw unknown();
     }
-    return match.replaceAll(replacement);
+    String replacement =
+        rules.isMariaDb()
+            ? written.replace("$", "\\$").replaceAll("\\\\" + group, "\\$$1")
+            : written;
+    long wanted = arguments.integer(4, 0);
+    if (wanted < 0) {
+      throw unknown();
+    }
+    StringBuilder result = new StringBuilder();
+    boolean found = match.find(start(arguments, 3));
+    for (long count = 1; found && (wanted == 0 || count <= wanted); count++, found = match.find()) {
+      if (match.start() == match.end()
+          && (rules.isMariaDb()
+              || !CharacterSet.UTF8MB3.holds(arguments.text(0))
+              || arguments.text(0).isEmpty())) {
+        throw Unknown.value("a pattern that matches nothing at all in REGEXP_REPLACE");
+      } else if (wanted == 0 || count == wanted) {
+        match.appendReplacement(result, replacement);
+      }
+    }
+    return match.appendTail(result).toString();
   }
 
   private static SQLException unknown() {
     return Errors.refusal(
         "this regular expression on protected text",
-        "Keep to characters, classes, groups, anchors and repetition.");
+        "Keep to characters, classes, groups, anchors, look-around and repetition.");
   }
 }

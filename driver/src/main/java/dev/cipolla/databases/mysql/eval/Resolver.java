@@ -6,6 +6,7 @@ import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.common.Call;
 import dev.cipolla.eval.common.Library;
 import dev.cipolla.sql.Op;
+import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,7 +30,10 @@ record Resolver(Library<MySqlRules> functions, MySqlRules rules) {
           "CAST");
 
   Optional<Scalar> resolve(Call call) throws SQLException {
-    if (Lookups.mixesTimesWithOthers(call)) {
+    if (Lookups.mixesTimesWithOthers(call)
+        || (call.name().equals(Op.CASE_OF)
+            && call.type(0).kind() == Kind.JSON
+            && !rules.isMariaDb())) {
       return Optional.empty();
     }
     LongNumbers.Reading reading = LongNumbers.reading(call, rules);

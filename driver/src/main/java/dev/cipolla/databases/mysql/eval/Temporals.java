@@ -45,8 +45,10 @@ final class Temporals {
    * Parses text or a number. A TIME is refused, because the server would put it on today's date.
    */
   static Cast momentText(SqlType type) throws SQLException {
-    if (type.kind() == Kind.TIME || type.kind() == Kind.YEAR || type.kind() == Kind.JSON) {
+    if (type.kind() == Kind.TIME || type.kind() == Kind.YEAR || MariaDbJson.isExtracted(type)) {
       throw Unknown.operands();
+    } else if (type.kind() == Kind.JSON) {
+      return JsonValues.temporalText(false).then(momentText(JsonValues.TEXT));
     }
     return Family.of(type).isNumber()
         ? Read.EXACT.from(type).then((value, context) -> MomentText.of((BigDecimal) value))
@@ -78,7 +80,12 @@ final class Temporals {
               .then((value, context) -> new TimeText(timeOf((LocalDateTime) value), true, 0));
       case INTEGER, DECIMAL, REAL ->
           Read.EXACT.from(type).then((value, context) -> TimeText.of((BigDecimal) value));
-      case OTHER -> throw Unknown.operands();
+      case OTHER -> {
+        if (type.kind() != Kind.JSON || MariaDbJson.isExtracted(type)) {
+          throw Unknown.operands();
+        }
+        yield JsonValues.temporalText(true).then(timeText(JsonValues.TEXT));
+      }
       default -> Read.STRING.from(type).then((value, context) -> TimeText.of((String) value));
     };
   }

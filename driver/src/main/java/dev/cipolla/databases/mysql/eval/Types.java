@@ -12,7 +12,7 @@ final class Types {
   static final int MAX_DIGITS = 65;
   static final int MAX_SCALE = 30;
   static final int MICROS = 6;
-  static final SqlType TRUTH = integer(1, false);
+  static final SqlType TRUTH = integer(1, false).asTruth();
   static final SqlType UNSIGNED = SqlType.BIGINT.withUnsigned(true);
   static final SqlType DOUBLE = SqlType.of(Kind.DOUBLE);
   static final SqlType DATE = SqlType.of(Kind.DATE);
@@ -32,7 +32,16 @@ final class Types {
   }
 
   static boolean isSmall(SqlType type) {
-    return type.kind() == Kind.INT && type.coercibility() == Derivation.COERCIBLE;
+    return type.kind() == Kind.INT
+        && (type.coercibility() == Derivation.COERCIBLE || type.isTruth());
+  }
+
+  /** The type without what only marks the expression that it came from. */
+  static SqlType detached(SqlType type) {
+    if (type.isTruth()) {
+      return isSmall(type) ? small(type.length(), false) : integer(type.length(), false);
+    }
+    return MariaDbJson.isExtracted(type) ? MariaDbJson.asJson(type) : type;
   }
 
   /** True for an integer of at most nine characters, which the server would keep in an INT. */
@@ -91,7 +100,9 @@ final class Types {
 
   /** The decimals that a value has as a number; -1 where that varies. */
   static int scale(SqlType type) {
-    return Family.of(type).isString() && !isHexLiteral(type) ? -1 : type.scale();
+    return type.kind() == Kind.JSON || (Family.of(type).isString() && !isHexLiteral(type))
+        ? -1
+        : type.scale();
   }
 
   static int largestScale(List<SqlType> types) {

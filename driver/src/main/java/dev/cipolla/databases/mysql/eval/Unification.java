@@ -21,6 +21,11 @@ final class Unification {
       return SqlType.NULL;
     }
     SqlType first = types.get(0);
+    if (has(types, Kind.JSON) && !types.stream().allMatch(type -> type.kind() == Kind.JSON)) {
+      return of(types.stream().map(JsonValues::asText).toList(), rules);
+    } else if (first.kind() == Kind.JSON && rules.isMariaDb()) {
+      return MariaDbJson.asJson(Derivation.of(types, rules));
+    }
     if (types.stream().allMatch(type -> type.kind() == first.kind())
         && Set.of(Kind.BIT, Kind.YEAR, Kind.JSON, Kind.OPAQUE).contains(first.kind())) {
       return types.stream().max(Comparator.comparingLong(SqlType::length)).orElseThrow();
@@ -34,7 +39,10 @@ final class Unification {
         || (has(types, Kind.YEAR) && has(types, Kind.TINYINT))) {
       throw Unknown.operands();
     } else if (types.stream().allMatch(type -> Family.of(type).isNumber())) {
-      return rules.isMariaDb() ? mariaDbNumber(all, number(types)) : number(types);
+      SqlType number = rules.isMariaDb() ? mariaDbNumber(all, number(types)) : number(types);
+      return rules.isMariaDb() && types.stream().allMatch(SqlType::isTruth)
+          ? number.asTruth()
+          : number;
     } else if (types.stream().allMatch(type -> Family.of(type).isTemporal())) {
       if (types.stream().allMatch(type -> type.kind() == first.kind())) {
         return SqlType.of(first.kind(), 0, Types.largestScale(types));

@@ -75,12 +75,6 @@ public final class Migration {
             planned(ddl, target),
             Mover.triggeredTables(ddl.raw, ddl.dialect, job, present));
     Mover.check(ddl.raw, ddl.dialect, job, present.withPrograms(dependents.programs()));
-    if (job.moves().stream().anyMatch(move -> from(move) instanceof Storage.Plain)) {
-      // A caller who may not read such a procedure could not be stopped from calling it.
-      for (SchemaObject object : ddl.schemas.programs(ddl.raw)) {
-        Routines.requireStatic(ddl, object.sql(), "to keep the " + object);
-      }
-    }
   }
 
   /** The schema as the planner is going to see it. */

@@ -86,7 +86,7 @@ public final class Rehearsal {
           "the " + object + ", whose definer " + account + " is no account of the target's server",
           "Create that account first.");
     }
-    Routines.requireStatic(ddl, object.sql(), "the " + object);
+
     tokens.next();
     switch (object.kind()) {
       case TABLE -> put(new CreateTable(ddl, tokens, ddl.tableName(tokens), false).design());

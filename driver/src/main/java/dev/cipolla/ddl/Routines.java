@@ -218,19 +218,18 @@ final class Routines {
     return request.forward();
   }
 
-  static void requireStatic(DdlContext ddl, String sql, String what) throws SQLException {
-    if (ddl.schema().protectsAnything() && ddl.schemas.routines(ddl.raw).isPresent()) {
-      Schema schema = ddl.schema();
-      ServerProcedures.requireStatic(
-          Tokens.of(sql, ddl.runner.environment().syntax()),
-          word ->
-              ddl.guards(word)
-                  || Stream.concat(
-                          schema.tables().stream().map(Table::name),
-                          schema.views().stream().map(View::name))
-                      .anyMatch(word::equalsIgnoreCase),
-          what);
-    }
+  private static boolean runsStrings(DdlContext ddl, String sql) throws SQLException {
+    Schema schema = ddl.schema();
+    return schema.protectsAnything()
+        && ddl.schemas.routines(ddl.raw).isPresent()
+        && !ServerProcedures.isStatic(
+            Tokens.of(sql, ddl.dialect.syntax()),
+            word ->
+                ddl.guards(word)
+                    || Stream.concat(
+                            schema.tables().stream().map(Table::name),
+                            schema.views().stream().map(View::name))
+                        .anyMatch(word::equalsIgnoreCase));
   }
 
   static void requireNoObstacle(DdlContext ddl, String what, String sql) throws SQLException {
@@ -297,6 +296,9 @@ final class Routines {
       } else if (usesWholeRows(tokens, word)) {
         return Optional.of("reads or writes whole rows of the protected table " + word);
       }
+    }
+    if (runsStrings(ddl, sql)) {
+      return Optional.of("runs SQL from a string, and so could send protected values in the clear");
     }
     return readsDefinitions(ddl, sql)
         ? Optional.of("reads the definitions of protected tables from information_schema")

@@ -2,12 +2,14 @@ package dev.cipolla.ddl;
 
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
+import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
+import dev.cipolla.sql.VariableName;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
@@ -140,7 +142,12 @@ final class SelectedTypes implements AutoCloseable {
       }
       String written = tokens.source(tokens.position(), tokens.position() + 1);
       Token token = tokens.next();
-      sql.append(shapes(tokens, level) ? written : dummy(token, written));
+      SqlType held =
+          VariableName.isUser(token)
+              ? ddl.runner.variables().heldType(VariableName.of(token.text()))
+              : null;
+      sql.append(
+          held != null ? valueOf(held) : shapes(tokens, level) ? written : dummy(token, written));
       if (token.is("(")) {
         boolean cast = tokens.peek(-3).is("AS") || level.function.equals("CONVERT");
         Level inner =
@@ -162,6 +169,16 @@ final class SelectedTypes implements AutoCloseable {
       }
     }
     return sql.append(" LIMIT 0").toString();
+  }
+
+  /** Stands for a variable that the server does not have. */
+  private String valueOf(SqlType type) throws SQLException {
+    Column column = DdlContext.columnFor(new ResultColumn("v", type, true, null, false));
+    try {
+      return "(SELECT v FROM " + create("(v " + definition(column) + ")") + ")";
+    } catch (SQLException e) {
+      throw refusal(e);
+    }
   }
 
   private static boolean isType(Token word) {

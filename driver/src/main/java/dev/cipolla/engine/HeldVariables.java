@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection's user variables. Each is either held here or lives on the server, never both: a
@@ -78,8 +79,14 @@ final class HeldVariables implements UserVariables {
     hold(name, kept, isProtected && kept.content() != null);
   }
 
-  /** Keeps a value in the type that it has. */
-  void hold(String name, Value value, boolean isProtected) {
+  @Override
+  public @Nullable SqlType heldType(String name) {
+    Held known = held.get(name);
+    return known == null ? null : known.value().type();
+  }
+
+  @Override
+  public void hold(String name, Value value, boolean isProtected) {
     held.put(name, new Held(value, isProtected, isProtected));
   }
 
@@ -198,6 +205,14 @@ final class HeldVariables implements UserVariables {
                 }
               });
     }
+  }
+
+  /** Notes that these variables may have met protected data. */
+  void noteMet(Collection<String> names) {
+    names.forEach(
+        name ->
+            held.computeIfPresent(
+                name, (same, old) -> new Held(old.value(), old.isProtected(), true)));
   }
 
   private List<Value> fromServer(List<String> names) throws SQLException {

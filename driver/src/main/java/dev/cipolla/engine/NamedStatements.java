@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** PREPARE, EXECUTE and DEALLOCATE. The text stays in the driver, and takes the ordinary path. */
 final class NamedStatements {
@@ -57,12 +58,15 @@ final class NamedStatements {
     if (tree instanceof SessionStatement.Prepare prepare) {
       drop(prepare.name(), session, control);
       prepare(prepare.name(), values.get(0), session, control);
+      noteUse(Objects.requireNonNull(prepared.get(prepare.name())), part, statements);
     } else if (tree instanceof SessionStatement.ExecuteImmediate) {
       Named once = new Named(text(values.get(0)), values.get(0).isProtected(), false);
+      noteUse(once, part, statements);
       return execute(once, "", values.subList(1, values.size()), statements, control);
     } else if (tree instanceof SessionStatement.Execute execute) {
       Named named = prepared.get(execute.name());
       if (named != null) {
+        noteUse(named, part, statements);
         return execute(named, execute.name(), values, statements, control);
       } else if (!values.isEmpty()) {
         throw Fault.UNKNOWN_STATEMENT.error(
@@ -74,6 +78,13 @@ final class NamedStatements {
       return session.sendAsWritten(part, parameters, control);
     }
     return List.of(Result.Count.NONE);
+  }
+
+  /** The text and the arguments of a statement on protected tables may hold protected values. */
+  private static void noteUse(Named named, Routed.Part part, SessionStatements statements) {
+    if (!named.onServer()) {
+      statements.state().variables().noteMet(part.variables());
+    }
   }
 
   private boolean drop(String name, EngineSession session, Control control) throws SQLException {

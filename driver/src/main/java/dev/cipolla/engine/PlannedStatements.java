@@ -217,6 +217,7 @@ final class PlannedStatements {
     // No marker column stands for a trigger or a function.
     if (plan.footprint().routines() == Footprint.Routines.WRITE
         && !state.nesting().isActive()
+        && !state.locks.areHeld()
         && isUnconfirmed(plan.footprint())
         && session.view().catalog() != state.store().refresh(state.raw())) {
       return false;

@@ -126,7 +126,11 @@ record Router(PlanCache cache, Schemas schemas) {
               || shape.words().contains(SystemView.DATABASE)
               || set.ofUserVariables().stream().anyMatch(one -> one.has(Token::isValue)));
     } else if (tree instanceof SessionStatement.LockTables lock) {
-      return lock.locks().stream().anyMatch(one -> guards(one.table().name()));
+      return lock.locks().stream()
+          .anyMatch(
+              one ->
+                  guards(one.table().name())
+                      || !cache.catalog().triggeringEvents(one.table().name()).isEmpty());
     } else if (tree instanceof SessionStatement.LoadData load) {
       return guards(load.table().name())
           || mayFireTriggers(shape, List.of(load.table().name()))

@@ -7,6 +7,7 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.bind.Mentions;
+import dev.cipolla.routine.CatalogLogic;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.View;
 import dev.cipolla.sql.From;
@@ -22,6 +23,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -86,6 +88,10 @@ final class TableLocks {
       }
       waiting.add(lock);
     }
+    for (SessionStatement.Lock lock : statement.locks()) {
+      waiting.addAll(ofTriggers(lock, catalog));
+    }
+    List<SessionStatement.Lock> usable = List.copyOf(waiting);
     for (int count = 0; !waiting.isEmpty(); count++) {
       if (count > MAX_TABLES) {
         throw Errors.limit("to lock this many tables", MAX_TABLES, "Lock fewer views.");
@@ -113,7 +119,7 @@ final class TableLocks {
         "LOCK TABLES " + String.join(", ", entries) + " " + statement.waiting(),
         List.of(),
         control);
-    asked = statement.locks();
+    asked = usable;
     aliases = made;
     state.forgetView();
   }
@@ -128,6 +134,25 @@ final class TableLocks {
       for (From.Named table : Mentions.of(new Statement.Select(query)).tables()) {
         if (exists(table, catalog)) {
           more.add(new SessionStatement.Lock(table, lock.mode(), lock.writes()));
+        }
+      }
+    }
+    return more;
+  }
+
+  /** So it does with those that a table's triggers use. */
+  private List<SessionStatement.Lock> ofTriggers(SessionStatement.Lock lock, Catalog catalog)
+      throws SQLException {
+    List<SessionStatement.Lock> more = new ArrayList<>();
+    if (lock.writes() && !catalog.triggeringEvents(lock.table().name()).isEmpty()) {
+      Set<String> words =
+          CatalogLogic.wordsOfTriggers(
+              catalog.schema(),
+              state.dialect().foldTableName(lock.table().name()),
+              state.dialect().syntax());
+      for (String table : state.dialect().schemas().names(state.raw(), false)) {
+        if (words.contains(table.toLowerCase(Locale.ROOT))) {
+          more.add(new SessionStatement.Lock(new From.Named(null, table, null), lock.mode(), true));
         }
       }
     }

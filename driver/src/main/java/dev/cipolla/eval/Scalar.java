@@ -19,4 +19,8 @@ public record Scalar(SqlType type, @Nullable Compiler compiler, boolean stable) 
     /** Loads the collations that the function needs, or refuses them. */
     Evaluator compile(List<Evaluator> arguments) throws SQLException;
   }
+
+  /** For a function that the server should compute wherever it can. */
+  @FunctionalInterface
+  public interface Fallback extends Compiler {}
 }

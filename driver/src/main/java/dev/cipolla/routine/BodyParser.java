@@ -8,6 +8,7 @@ import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
+import dev.cipolla.sql.VariableName;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
@@ -173,6 +174,12 @@ final class BodyParser {
       }
       case "SET" -> assignments(scope);
       case "CALL" -> call(scope);
+      case "CREATE", "ALTER", "TRUNCATE", "RENAME" -> VerbatimParser.definition(in, scope);
+      case "DROP" ->
+          in.peek(1).is("PREPARE")
+              ? VerbatimParser.dynamic(in, scope)
+              : VerbatimParser.definition(in, scope);
+      case "PREPARE", "EXECUTE", "DEALLOCATE" -> VerbatimParser.dynamic(in, scope);
       case "RETURN" -> returning(scope);
       case "DO" -> evaluation(scope);
       case "GET" -> diagnose(scope);
@@ -354,6 +361,11 @@ final class BodyParser {
     in.expect("SET");
     List<Step> body = new ArrayList<>();
     do {
+      if (!VariableName.isUser(in.peek())
+          && !scope.variables.containsKey(Scope.fold(in.peek().text()))) {
+        body.add(noted(VerbatimParser.setting(in, scope)));
+        continue;
+      }
       Target target = scope.target(in.next());
       in.expect(in.at(":=") ? ":=" : "=");
       body.add(noted(new Step.Assign(List.of(target), expression(scope, Parser.expression(in)))));

@@ -53,6 +53,17 @@ public final class CatalogLogic implements StoredLogic {
     Analysis.of(runner, routine, List.of(), List.of());
   }
 
+  /** All the names that a table's triggers may reach, in lower case. */
+  public static Set<String> wordsOfTriggers(Schema schema, String table, Syntax syntax)
+      throws SQLException {
+    return Reach.of(
+            schema.programs().triggersOf(table).stream().map(Trigger::body).toList(),
+            schema,
+            syntax,
+            name -> Optional.empty())
+        .words();
+  }
+
   private static String collation(Runner runner) throws SQLException {
     return String.valueOf(runner.dialect().schemas().collation(runner.raw(), null, null, null));
   }
@@ -190,6 +201,9 @@ public final class CatalogLogic implements StoredLogic {
     @Override
     public Callee compile(Set<Integer> secretArguments, boolean resultIsSecret)
         throws SQLException {
+      if (body.onServer && secretArguments.isEmpty() && !resultIsSecret) {
+        return body.onServer();
+      }
       Callee callee = body.callee(secretArguments, resultIsSecret);
       return unlessAnalysing(
           () -> {

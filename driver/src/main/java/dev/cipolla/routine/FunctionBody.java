@@ -5,11 +5,16 @@ import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Compiled;
 import dev.cipolla.exec.Nesting;
+import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.StoredLogic;
 import dev.cipolla.schema.Procedure;
+import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
@@ -72,6 +77,38 @@ final class FunctionBody {
         secrecy.isSecret(result) || !secrecy.isComplete(),
         arguments(i -> secrecy.flowsIntoProtectedColumn(variables.get(i))),
         arguments(i -> sources.contains(variables.get(i))));
+  }
+
+  /** Has the server run it, for arguments that it may see. */
+  Compiled onServer() {
+    return (runner, values, control) -> {
+      int last = values.size() - 1;
+      String call =
+          runner.dialect().quote(definition.name())
+              + "("
+              + String.join(", ", Collections.nCopies(last, "?"))
+              + ")";
+      SqlType type = Objects.requireNonNull(signature.returns());
+      runner.nesting().flush();
+      Value result =
+          Rows.read(
+                  (Result.Rows)
+                      runner.send("SELECT " + call, values.subList(0, last), control).get(0))
+              .values()
+              .get(0)
+              .get(0);
+      values.set(
+          last,
+          result.content() == null
+              ? result
+              : new Value(
+                  type,
+                  runner
+                      .semantics()
+                      .assign(result.type(), type, definition.name())
+                      .apply(result.content(), runner.context())));
+      return List.of();
+    };
   }
 
   Compiled callee(Set<Integer> secretArguments, boolean resultIsSecret) {

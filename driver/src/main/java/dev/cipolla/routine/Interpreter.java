@@ -354,6 +354,8 @@ public final class Interpreter {
       }
     } else if (step instanceof Step.Run run) {
       machine.run(run.sql());
+    } else if (step instanceof Step.Verbatim verbatim) {
+      machine.run(verbatim, program.steps());
     } else if (step instanceof Step.SelectInto select) {
       selectInto(select);
     } else if (step instanceof Step.Call call) {

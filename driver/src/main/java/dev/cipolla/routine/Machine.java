@@ -5,6 +5,7 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.plan.UserVariables;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.VariableName;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The variables and results of one CALL, and the way to run a statement with them. */
 public final class Machine {
   private final Runner runner;
-  private final Secrecy secrecy;
+  private Secrecy secrecy;
   private final Control control;
 
   private final @Nullable CallTransaction transaction;
@@ -86,6 +87,15 @@ public final class Machine {
   static SQLException commitInStatement() {
     return Fault.COMMIT_IN_STATEMENT.error(
         "Explicit or implicit commit is not allowed in stored function or trigger.");
+  }
+
+  static void requireFitsInStatement(Step.Verbatim statement) throws SQLException {
+    if (statement.kind() == Step.Verbatim.Kind.DEFINITION) {
+      throw commitInStatement();
+    } else if (statement.kind() == Step.Verbatim.Kind.DYNAMIC) {
+      throw Fault.DYNAMIC_IN_STATEMENT.error(
+          "Dynamic SQL is not allowed in stored function or trigger");
+    }
   }
 
   /** Whether it runs for a trigger or function. */
@@ -223,6 +233,34 @@ public final class Machine {
   void run(String sql) throws SQLException {
     for (Result result : runner.run(sql, List.of(), control)) {
       keep(result);
+    }
+  }
+
+  /** Runs a statement that is kept as text. {@code steps} are those of the whole program. */
+  void run(Step.Verbatim statement, List<Step> steps) throws SQLException {
+    if (isWithinStatement()) {
+      requireFitsInStatement(statement);
+    }
+    if (transaction != null && statement.kind() == Step.Verbatim.Kind.DEFINITION) {
+      transaction.before("COMMIT");
+    } else if (transaction != null && statement.kind() == Step.Verbatim.Kind.DYNAMIC) {
+      transaction.beforeWrite();
+    }
+    UserVariables variables = runner.variables();
+    for (Map.Entry<String, Target.Local> carrier : statement.carriers().entrySet()) {
+      variables.hold(carrier.getKey(), get(carrier.getValue()), isSecret(carrier.getValue()));
+    }
+    try {
+      run(statement.sql());
+    } finally {
+      for (String carrier : statement.carriers().keySet()) {
+        variables.set(carrier, Value.NULL, false);
+      }
+    }
+    if (statement.sql().regionMatches(true, 0, "CREATE", 0, "CREATE".length())) {
+      // The statements on the new table can be planned only now.
+      secrecy = secrecy.copy();
+      secrecy.learn(runner, steps);
     }
   }
 

@@ -100,6 +100,8 @@ public record Routine(
         throw Machine.resultInStatement(kind);
       } else if (step instanceof Step.Transaction transaction && transaction.ends()) {
         throw Machine.commitInStatement();
+      } else if (step instanceof Step.Verbatim verbatim) {
+        Machine.requireFitsInStatement(verbatim);
       }
     }
   }

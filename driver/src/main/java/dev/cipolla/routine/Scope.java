@@ -48,8 +48,8 @@ public final class Scope {
     Target.Local variable = token.isName() ? variables.get(fold(token.text())) : null;
     if (variable == null) {
       throw Errors.refusal(
-          "an assignment to an undeclared or system variable in a procedure on protected tables",
-          "Declare the variable, or change the setting before the CALL.");
+          "an assignment to an undeclared variable in a routine on protected tables",
+          "Declare the variable.");
     }
     return variable;
   }

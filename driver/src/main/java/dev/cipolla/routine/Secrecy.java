@@ -5,6 +5,7 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Statement;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
@@ -85,6 +86,11 @@ public final class Secrecy {
     List<Use> uses = new ArrayList<>();
     for (Step step : steps) {
       collect(step, uses);
+      // What a table's name stands for may differ from one call to the next.
+      complete &=
+          !(step instanceof Step.Verbatim verbatim)
+              || verbatim.kind() == Step.Verbatim.Kind.SETTING
+              || verbatim.kind() == Step.Verbatim.Kind.DYNAMIC;
     }
     for (Use use : uses) {
       CompiledSql.requireNoWarningCounts(use.sql());
@@ -217,6 +223,13 @@ public final class Secrecy {
       }
       // As on the server, such a statement fails only if it is reached.
       complete = false;
+      if (use.sql().statement() instanceof Statement.Insert insert && insert.query() != null) {
+        plan(
+            runner,
+            new Use(
+                new Sql(new Statement.Select(insert.query()), use.sql().variables()), List.of()),
+            secrets);
+      }
       return;
     }
     for (String name : description.secrets()) {

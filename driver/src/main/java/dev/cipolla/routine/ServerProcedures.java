@@ -159,6 +159,14 @@ public final class ServerProcedures {
   /** Refuses SQL that runs a string, unless that is a constant which names nothing guarded. */
   public static void requireStatic(Tokens tokens, Predicate<String> guards, String what)
       throws SQLException {
+    if (!isStatic(tokens, guards)) {
+      throw Errors.refusal(
+          what + ", which runs SQL from a string and so could send protected values in the clear",
+          "Create it through the driver as a procedure, which the driver then runs.");
+    }
+  }
+
+  public static boolean isStatic(Tokens tokens, Predicate<String> guards) throws SQLException {
     for (int i = 0; tokens.get(i).kind() != Token.Kind.END; i++) {
       boolean prepares = tokens.get(i).is("PREPARE") && tokens.get(i + 2).is("FROM");
       if (!prepares && !(tokens.get(i).is("EXECUTE") && tokens.get(i + 1).is("IMMEDIATE"))) {
@@ -172,10 +180,9 @@ public final class ServerProcedures {
       if (!constant
           || SqlText.names(tokens.get(at).text(), tokens.syntax()).stream()
               .anyMatch(guards.or("call"::equals))) {
-        throw Errors.refusal(
-            what + ", which runs SQL from a string and so could send protected values in the clear",
-            "Write its statements out, or build them in the application.");
+        return false;
       }
     }
+    return true;
   }
 }

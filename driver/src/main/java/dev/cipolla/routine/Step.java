@@ -3,6 +3,7 @@ package dev.cipolla.routine;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +91,20 @@ public sealed interface Step {
     /** False for a statement about a savepoint. */
     boolean ends() {
       return !sql.matches("(?is)(SAVEPOINT|RELEASE|ROLLBACK(\\s+WORK)?\\s+TO)\\b.*");
+    }
+  }
+
+  /**
+   * A statement that runs as the application's would, such as DDL, PREPARE or the SET of a setting.
+   *
+   * @param carriers the user variables that stand in its text for the routine's own
+   */
+  record Verbatim(Kind kind, String sql, Map<String, Target.Local> carriers) implements Step {
+    enum Kind {
+      SETTING,
+      TEMPORARY_TABLE,
+      DEFINITION,
+      DYNAMIC
     }
   }
 

@@ -115,15 +115,18 @@ class DefinersTest extends CommandTestBase {
   }
 
   @Test
-  void aProcedureThatBuildsItsSqlStopsAMigrationAndFailsAnAudit() throws Exception {
+  void aProcedureThatBuildsItsSqlMovesIntoTheCatalogOrFailsAnAudit() throws Exception {
     String dynamic = "CREATE PROCEDURE run_it() BEGIN PREPARE s FROM @text; EXECUTE s; END";
     String policy = terminal.policy(POLICY);
     execute(plain, dynamic);
-    assertThat(terminal.fail("migrate", "--db", plain, "--policy", policy, "--yes"))
-        .contains("run_it", "SQL from a string");
-    execute(plain, "DROP PROCEDURE run_it");
+
     terminal.succeed("migrate", "--db", plain, "--policy", policy, "--yes");
     terminal.succeed("audit", "--db", plain);
+    execute(
+        Terminal.throughDriver(plain),
+        "SET @text = 'DO 1'",
+        "CALL run_it()",
+        "DROP PROCEDURE run_it");
     execute(plain, dynamic);
     Terminal.Outcome audit = terminal.run("audit", "--db", plain);
     assertThat(audit.code()).isOne();

@@ -32,8 +32,10 @@ class ServerLogicTest {
             CREATE TABLE codes (id INT, code VARCHAR(9));
             refused: CREATE VIEW badges AS SELECT * FROM codes;
             refused: CREATE VIEW badges (id, code) AS SELECT id, note FROM crew;
-            refused: CREATE PROCEDURE p() CREATE VIEW badges AS SELECT id FROM codes;
-            refused: CREATE PROCEDURE p() RENAME TABLE codes TO badges;
+            CREATE PROCEDURE p() CREATE VIEW badges AS SELECT id FROM codes;
+            refused: CALL p();
+            CREATE PROCEDURE q() RENAME TABLE codes TO badges;
+            refused: CALL q();
             CREATE VIEW plain AS SELECT * FROM codes;
             refused: RENAME TABLE plain TO badges;
             CREATE VIEW mixed (id, code) AS SELECT id, note FROM crew;
@@ -46,7 +48,7 @@ class ServerLogicTest {
   }
 
   @Test
-  void noProcedureBuildsStatements() throws SQLException {
+  void noProcedureOnTheServerBuildsStatements() throws SQLException {
     String builds =
         "(t TEXT, who TEXT) BEGIN SET @q = CONCAT('SELECT 1 FROM ', t); PREPARE s FROM @q; EXECUTE s; END";
     try (Twins twins = new Twins(POLICY, "", List.of("Ysolde"))) {
@@ -54,12 +56,13 @@ class ServerLogicTest {
           twins.plain(),
           twins.encrypted(),
           CREW
-              + "refused: CREATE PROCEDURE p"
+              + "CREATE PROCEDURE p"
               + builds
               + """
               ;
-              refused: CREATE PROCEDURE p() PREPARE s FROM 'SELECT name FROM crew';
-              mariadb: refused: CREATE PROCEDURE p(q TEXT) EXECUTE IMMEDIATE q;
+              CALL p('crew WHERE name <> ''Ysolde''', '');
+              mariadb: CREATE PROCEDURE at_once(q TEXT, who TEXT) EXECUTE IMMEDIATE q USING who;
+              mariadb: CALL at_once('SELECT id FROM crew WHERE name <> ?', 'Ysolde');
               CREATE PROCEDURE fixed() BEGIN PREPARE s FROM 'DELETE FROM shifts'; EXECUTE s; END;
               CALL fixed()""",
           true);

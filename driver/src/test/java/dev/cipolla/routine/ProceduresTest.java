@@ -135,7 +135,7 @@ class ProceduresTest {
       }
     }
     twins.sameError("CALL q('Ruiz', 5)");
-    twins.run("CALL q('Okonkwo', @total)", "SELECT @total + 0");
+    twins.run("CALL q('Okonkwo', @total)", "SELECT CAST(@total AS DECIMAL(9,2)) AS total");
     twins.refused("INSERT INTO log (note) VALUES (@total)");
   }
 
@@ -177,8 +177,6 @@ class ProceduresTest {
         BEGIN DECLARE a VARCHAR(20); INSERT INTO log (note) VALUES (who); SET a = TRIM(who);
           UPDATE staff SET name = a WHERE id = 1; END""",
         "BEGIN SELECT 1 FROM staff WHERE name = who; CALL elsewhere(who); END",
-        "BEGIN PREPARE s FROM 'SELECT 1'; SELECT * FROM staff; END",
-        "CREATE TEMPORARY TABLE copy AS SELECT * FROM staff"
       })
   void bodiesThatWouldLeakAreRefusedWhenCreated(String body) {
     twins.refused("CREATE PROCEDURE p(who VARCHAR(20)) " + body);

@@ -242,6 +242,28 @@ class TriggersTest {
   }
 
   @Test
+  void underLocksOtherSettingsAndUserVariables() {
+    payroll.check(
+        """
+        SET sql_mode = '', collation_connection = utf8mb4_bin
+        CREATE TRIGGER ai AFTER INSERT ON staff FOR EACH ROW IF @quiet IS NULL THEN SET @total = @total + NEW.pay;
+          INSERT INTO audit (event, who, amount) VALUES (CONCAT(@author, 'a' = 'A'), REPEAT(NEW.name, 30), @total); END IF
+        SET sql_mode = DEFAULT, collation_connection = DEFAULT
+        SET @total = 0, @author = 'me'
+        LOCK TABLES staff WRITE
+        INSERT INTO staff (name, pay) VALUES ('Firth', 7310.25), ('b', 2), ('c', 3), ('d', 4), ('e', 5)
+        SELECT * FROM audit
+        UNLOCK TABLES
+        SELECT CAST(@total AS DECIMAL(9,2)) AS total
+        error: INSERT INTO staff (name) VALUES ('a'), (REPEAT('x', 21))
+        refused: INSERT INTO staff (name, pay) VALUES ('a', @total), ('b', @total)
+        SET @quiet = 1
+        INSERT INTO staff (name) VALUES ('f')
+        SET @quiet = NULL, @total = NULL
+        """);
+  }
+
+  @Test
   void showGivesTheRealBody() throws SQLException {
     payroll.run("CREATE TRIGGER named BEFORE INSERT ON staff FOR EACH ROW SET NEW.name = 'Firth'");
     for (String show : List.of("SHOW CREATE TRIGGER named", "SHOW TRIGGERS LIKE 'staff'")) {

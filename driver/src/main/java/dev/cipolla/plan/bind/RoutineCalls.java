@@ -52,7 +52,7 @@ public final class RoutineCalls {
   /** Takes what the statement names, before any of it is bound. */
   public void expect(Mentions mentions) throws SQLException {
     changesMeanwhile =
-        inCatalog(mentions.functions()).stream().anyMatch(StoredLogic.Effects::writes);
+        effects(mentions.functions(), false).stream().anyMatch(StoredLogic.Effects::writes);
     mentions.variables().stream()
         .filter(VariableName::isUser)
         .map(VariableName::of)
@@ -80,9 +80,13 @@ public final class RoutineCalls {
     }
   }
 
-  /** Whether one of these functions lives in the catalog, and may read a table that is written. */
-  public boolean mayReadWritten(Set<String> names) throws SQLException {
-    return inCatalog(names).stream().anyMatch(this::readsWritten);
+  /**
+   * Whether one of these functions may read a table that is written.
+   *
+   * @param anywhere false for those of the catalog alone
+   */
+  public boolean mayReadWritten(Set<String> names, boolean anywhere) throws SQLException {
+    return effects(names, anywhere).stream().anyMatch(this::readsWritten);
   }
 
   /** Notes that the statement writes each row before it computes the next, and runs triggers. */
@@ -98,16 +102,18 @@ public final class RoutineCalls {
             .anyMatch(table -> effects.words().contains(table.name().toLowerCase(Locale.ROOT)));
   }
 
-  private List<StoredLogic.Effects> inCatalog(Set<String> names) throws SQLException {
+  private List<StoredLogic.Effects> effects(Set<String> names, boolean anywhere)
+      throws SQLException {
     List<StoredLogic.Effects> effects = new ArrayList<>();
     for (String name : names) {
-      if (binding
-          .schemas()
-          .catalog()
-          .schema()
-          .programs()
-          .function(name.substring(name.indexOf('.') + 1))
-          .isPresent()) {
+      if (anywhere
+          || binding
+              .schemas()
+              .catalog()
+              .schema()
+              .programs()
+              .function(name.substring(name.indexOf('.') + 1))
+              .isPresent()) {
         find(name).ifPresent(function -> effects.add(function.effects()));
       }
     }
@@ -149,7 +155,8 @@ public final class RoutineCalls {
       onServer.put(name, function);
       if (!binding.secrets().anyProtected(arguments)) {
         callsServer = true;
-        return new Term.Call(name, null, arguments, new Scalar(function.type(), null, stable));
+        Scalar.Fallback fallback = values -> compile(function, arguments, values, false, stable);
+        return new Term.Call(name, null, arguments, new Scalar(function.type(), fallback, stable));
       }
     }
     StoredLogic.Flow flow = function.flow(positions(arguments, binding.secrets()::isProtected));
@@ -192,17 +199,6 @@ public final class RoutineCalls {
         .filter(i -> test.test(terms.get(i)))
         .boxed()
         .collect(Collectors.toSet());
-  }
-
-  /**
-   * Runs a function of the server's in the driver, where the server cannot. Null for any other
-   * call.
-   */
-  public Scalar.@Nullable Compiler inDriver(Term.Call call) {
-    StoredLogic.StoredFunction function = onServer.get(call.name());
-    return function == null || call.scalar() == null
-        ? null
-        : values -> compile(function, call.operands(), values, false, false);
   }
 
   /** All terms have been bound by now, so it is known which are secret. */

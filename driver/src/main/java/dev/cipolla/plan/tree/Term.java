@@ -66,7 +66,9 @@ public sealed interface Term {
     }
 
     public boolean isComputable() {
-      return scalar != null && scalar.compiler() != null;
+      return scalar != null
+          && scalar.compiler() != null
+          && !(scalar.compiler() instanceof Scalar.Fallback);
     }
 
     public Call with(List<Term> newOperands) {

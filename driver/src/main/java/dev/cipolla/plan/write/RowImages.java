@@ -63,7 +63,9 @@ final class RowImages {
         }
       }
     }
-    needed = needed || binding.calls().mayReadWritten(Mentions.of(statement).functions());
+    boolean listsRows = statement instanceof Statement.Insert insert && insert.query() == null;
+    needed =
+        needed || binding.calls().mayReadWritten(Mentions.of(statement).functions(), listsRows);
     if (needed) {
       binding.calls().goesRowByRow();
     }

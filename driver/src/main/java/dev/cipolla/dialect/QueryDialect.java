@@ -84,6 +84,11 @@ public interface QueryDialect {
     return "";
   }
 
+  /** Whether it can be given windows; {@code simple} if they are all one, over one table. */
+  default boolean runsWindows(boolean simple) {
+    return false;
+  }
+
   boolean nullsSortLow();
 
   boolean requiresFullGrouping(Environment environment);

@@ -38,6 +38,13 @@ public enum QueryTrait {
   SHOWS_TRIGGERS_NULL_KEYS,
   /** BEFORE UPDATE triggers see ON UPDATE CURRENT_TIMESTAMP applied, even to an unchanged row. */
   STAMPS_BEFORE_TRIGGERS,
+  /**
+   * A part of a UNION ALL keeps the order of its LIMIT, with NULL lowest, and that takes a
+   * placeholder.
+   */
+  CUTS_READS_SHORT,
+  /** IN with a subquery is run as a join, and the subquery may have a locking clause. */
+  NARROWS_BY_SUBQUERY,
   /** A DELETE may remove rows, and cascade, before it has read the other tables. */
   DELETES_WHILE_READING
 }

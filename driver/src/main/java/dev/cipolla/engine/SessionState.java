@@ -133,7 +133,7 @@ final class SessionState implements Host {
                   environment(),
                   options.countsChangedRows(),
                   locksMatchesOnly(),
-                  !hasTemporaryTables && !locks.areHeld()),
+                  readsTablesTwice()),
               List.of());
     }
     return view;
@@ -367,6 +367,11 @@ final class SessionState implements Host {
   }
 
   @Override
+  public boolean readsTablesTwice() {
+    return !hasTemporaryTables && !locks.areHeld();
+  }
+
+  @Override
   public Limits limits() {
     return options.limits();
   }
@@ -387,6 +392,11 @@ final class SessionState implements Host {
     /** For plans that people read, in which tables have the names that the statement gives them. */
     View withAliasesOf(Mentions mentions) {
       return new View(cache, mentions.tables());
+    }
+
+    @Override
+    public boolean readsTablesTwice() {
+      return SessionState.this.readsTablesTwice();
     }
 
     @Override

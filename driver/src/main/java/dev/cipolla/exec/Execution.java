@@ -47,6 +47,7 @@ final class Execution implements Run {
   private final @Nullable Object[] serverValues;
   private @Nullable Map<Object, Object> memo;
   private @Nullable Operators operators;
+  private Map<Fetch, List<@Nullable Object[]>> readAhead = Map.of();
   private int ticks;
   private @Nullable Map<Object, Holding> holdings;
   private long heldBytes;
@@ -137,6 +138,15 @@ final class Execution implements Run {
   /** Reads and closes a cursor. */
   Spool spool(Cursor rows, int width) throws SQLException {
     return Spool.of(rows, width, host.limits(), control);
+  }
+
+  /** Sets the rows that stand for these server statements, for the row that is in the slots. */
+  void readAhead(Map<Fetch, List<@Nullable Object[]>> rows) {
+    readAhead = rows;
+  }
+
+  @Nullable List<@Nullable Object[]> readAhead(Fetch fetch) {
+    return readAhead.isEmpty() ? null : readAhead.get(fetch);
   }
 
   Operators operators() {

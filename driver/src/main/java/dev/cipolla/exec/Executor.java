@@ -91,9 +91,14 @@ public final class Executor {
       return execution.open(
           source, new Reading(control.fetchSize(), serverRows, false, false), control.maxRows());
     }
-    Cursor rows =
-        execution.open(source, Reading.streamed(execution, source, serverRows), control.maxRows());
-    return execution.spool(rows, select.columns().size()).open();
+    Reading reading = Reading.streamed(execution, source, serverRows);
+    return Rounds.run(
+            select.growthSlot(),
+            execution,
+            () ->
+                execution.spool(
+                    execution.open(source, reading, control.maxRows()), select.columns().size()))
+        .open();
   }
 
   private static boolean showsWhatItFetches(Plan.Select select) {

@@ -20,6 +20,11 @@ public interface Host {
   /** Whether update counts leave out the rows that did not change. */
   boolean countsChangedRows();
 
+  /**
+   * False while a table may be temporary or locked, and so may be named only once in a statement.
+   */
+  boolean readsTablesTwice();
+
   Limits limits();
 
   UserVariables variables();

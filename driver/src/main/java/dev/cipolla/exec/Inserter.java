@@ -9,6 +9,8 @@ import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,8 @@ final class Inserter {
   private final CellReuse reuse = new CellReuse();
   private final List<CommandBuilder.Part> rows = new ArrayList<>();
   private final List<BigInteger> keys = new ArrayList<>();
+  private final List<ReadAhead.Waiting> waiting = new ArrayList<>();
+  private long waitingSize;
   private int values;
   private long size;
   private long rowsRead;
@@ -126,6 +130,7 @@ final class Inserter {
     for (Context.Loader<Execution> next : more) {
       addRows(next.load());
     }
+    addWaiting();
     send();
     if (firstNewId != null) {
       server.dialect().restoreLastInsertId(server.raw(), new BigInteger(firstNewId));
@@ -137,6 +142,7 @@ final class Inserter {
     Write.Insert own = insertOf(execution);
     // A NULL among a batch's values can decide who makes the upsert's assignments.
     if ((own.upsert() == null) != (upserter == null)) {
+      addWaiting();
       sendPart();
       insert = own;
       upserter = newUpserter();
@@ -146,7 +152,14 @@ final class Inserter {
         rowsRead += feeding.count();
         while (feeding.next()) {
           if (inTurn(own, () -> Feeding.passes(fed.checks(), own.ignoresErrors(), execution))) {
-            addRow(own, fed.sql(), execution);
+            if (readsAhead(own, execution)) {
+              addLater(ReadAhead.Waiting.of(fed, execution));
+            } else {
+              ReadAhead.Waiting row =
+                  waiting.isEmpty() ? null : ReadAhead.Waiting.of(fed, execution);
+              addWaiting();
+              addRow(own, fed.sql(), row == null ? execution : row.load());
+            }
           }
         }
       }
@@ -162,10 +175,43 @@ final class Inserter {
       return step.load();
     } catch (SQLException e) {
       if (!reads(own) && BAD_ROW.contains(e.getErrorCode())) {
+        addWaiting();
         sendPart();
       }
       throw e;
     }
+  }
+
+  private boolean readsAhead(Write.Insert own, Execution execution) {
+    return (own.upsert() != null
+            ? care == Upserter.Care.LOOK && !own.upsert().movesKeys()
+            : own.existingCells() != null)
+        && server.dialect().queries().has(QueryTrait.EDITS_ROWS_TOGETHER)
+        && !execution.plan().footprint().runsRoutines()
+        && execution.host().readsTablesTwice();
+  }
+
+  private void addLater(ReadAhead.Waiting row) throws SQLException {
+    waiting.add(row);
+    waitingSize += Limits.sizeOf(row.values());
+    if (waiting.size() == ReadAhead.MOST_ROWS || !first.fitsOneStatement(4 * waitingSize)) {
+      addWaiting();
+    }
+  }
+
+  private void addWaiting() throws SQLException {
+    if (upserter != null) {
+      upserter.readAhead(waiting);
+    } else {
+      ReadAhead.run(
+          waiting, row -> Objects.requireNonNull(row.insert().existingCells()).keys().lookup());
+    }
+    for (ReadAhead.Waiting row : waiting) {
+      addRow(row.insert(), row.fed().sql(), row.load());
+      row.execution().readAhead(Map.of());
+    }
+    waiting.clear();
+    waitingSize = 0;
   }
 
   private void addRow(Write.Insert own, ServerSql sql, Execution execution) throws SQLException {
@@ -261,6 +307,9 @@ final class Inserter {
     values = 0;
     size = 0;
     reuse.sent();
+    if (upserter == null) {
+      waiting.forEach(row -> row.read().clear());
+    }
     if (upserter != null) {
       count += upserter.sent();
     }

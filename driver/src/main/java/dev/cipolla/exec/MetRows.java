@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,6 +76,10 @@ final class MetRows<R> {
     for (int key = 0; key < keys.identities().size(); key++) {
       remember(key, keys.identities().get(key), row, execution);
     }
+  }
+
+  Set<List<@Nullable Object>> identities() {
+    return unsent.keySet();
   }
 
   /** Call when the statement has been sent. */

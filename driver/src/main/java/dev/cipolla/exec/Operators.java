@@ -20,6 +20,7 @@ final class Operators {
   private final Execution execution;
   private final RowSource source;
   private final @Nullable ServerResult result;
+  private final @Nullable List<@Nullable Object[]> readAhead;
   private final @Nullable Object[] outer;
   private final long maxRows;
   private @Nullable Map<Object, Object> state;
@@ -31,7 +32,9 @@ final class Operators {
     this.outer = new Object[source.outerSlots()];
     this.maxRows = maxRows;
     Fetch fetch = source.fetch();
-    this.result = fetch == null ? null : new ServerResult(execution, fetch, reading);
+    this.readAhead = fetch == null ? null : execution.readAhead(fetch);
+    this.result =
+        fetch == null || readAhead != null ? null : new ServerResult(execution, fetch, reading);
   }
 
   /** Whether the source's rows are those of its one server read, one for one. */
@@ -91,7 +94,9 @@ final class Operators {
     if (step instanceof Step.Project project) {
       return new Projection(open(project.input()), project.columns(), execution);
     } else if (step instanceof Step.Read read) {
-      return Objects.requireNonNull(result).open(read.read());
+      return readAhead != null
+          ? new Rows(readAhead)
+          : Objects.requireNonNull(result).open(read.read());
     } else if (step instanceof Step.Filter filter) {
       return new Selection(open(filter.input()), filter.conditions(), execution);
     } else if (step instanceof Step.Single) {
@@ -103,6 +108,12 @@ final class Operators {
       long offset = execution.count(limit.slice().offset(), 0);
       long count = execution.count(limit.slice().count(), Long.MAX_VALUE);
       return new Slice(open(limit.input()), offset, count, null);
+    } else if (step instanceof Step.Cut cut) {
+      return Rounds.cut(open(cut.input()), execution.count(cut.rows(), 0));
+    } else if (step instanceof Step.Head head) {
+      long rows =
+          execution.count(head.slice().offset(), 0) + execution.count(head.slice().count(), 0);
+      return new Head(open(head.input()), rows, head.keys(), execution);
     } else if (step instanceof Step.Sort sort) {
       return sort(sort);
     } else if (step instanceof Step.Join join) {

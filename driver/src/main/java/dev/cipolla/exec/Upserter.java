@@ -1,13 +1,16 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.plan.Fetch;
 import dev.cipolla.plan.Write;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
@@ -59,6 +62,11 @@ final class Upserter {
   private boolean lastEndsStatement;
   private long uncounted;
 
+  /** The keys of the rows that have been written since the last reading ahead. */
+  private final Set<List<@Nullable Object>> written = new HashSet<>();
+
+  private boolean keysMoved;
+
   Upserter(Write.Upsert plan, Care care, Flush flush) {
     this.care = care;
     this.reported = plan.reported();
@@ -109,11 +117,53 @@ final class Upserter {
     return true;
   }
 
+  /** Finds and locks the rows in the way of all these, in two statements. */
+  void readAhead(List<ReadAhead.Waiting> waiting) throws SQLException {
+    written.clear();
+    keysMoved = false;
+    ReadAhead.run(waiting, row -> upsertOf(row).keys().lookup());
+    ReadAhead.run(
+        waiting,
+        row -> {
+          Write.Upsert plan = upsertOf(row);
+          Fetch lookup = plan.keys().lookup().fetch();
+          var met =
+              row.read().containsKey(lookup)
+                  ? rows.find(
+                      plan.keys(),
+                      MetRows.unlocked(plan.keys(), 0, row.execution()),
+                      row.execution())
+                  : null;
+          if (met == null || met.unsent() != null) {
+            return null;
+          }
+          row.execution().host().transactions().begin();
+          return plan.branches().get(met.key()).locked().source();
+        });
+  }
+
+  private static Write.Upsert upsertOf(ReadAhead.Waiting row) {
+    return Objects.requireNonNull(row.insert().upsert());
+  }
+
+  /** What was read ahead for the row is out of date if a row that it may meet has been written. */
+  private void forgetIfOutdated(Write.Upsert plan, Execution execution) throws SQLException {
+    boolean outdated = keysMoved;
+    for (int key = 0; key < plan.keys().identities().size() && !written.isEmpty(); key++) {
+      outdated |=
+          written.contains(MetRows.identity(key, plan.keys().identities().get(key), execution));
+    }
+    if (outdated) {
+      execution.readAhead(Map.of());
+    }
+  }
+
   /** Prepares for the new row in the execution's slots. False if IGNORE leaves it out. */
   boolean add(Write.Upsert plan, boolean ignore, Execution execution) throws SQLException {
     if (lastEndsStatement) {
       flush.run();
     }
+    forgetIfOutdated(plan, execution);
     MetRows.Lookup lookup =
         care == Care.LOOK
             ? MetRows.unlocked(plan.keys(), 0, execution)
@@ -224,6 +274,8 @@ final class Upserter {
   long sent() {
     long missing = uncounted;
     uncounted = 0;
+    written.addAll(rows.identities());
+    keysMoved |= lastEndsStatement;
     edits.clear();
     rows.clear();
     lastEndsStatement = false;

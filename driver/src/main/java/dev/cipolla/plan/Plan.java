@@ -37,12 +37,16 @@ public record Plan(
   /**
    * {@code untyped} maps the outputs whose type the server alone knows to their positions in the
    * fetch.
+   *
+   * @param growthSlot -1, or where to put the factor by which each {@link Step.Cut} lets more rows
+   *     through. While that slot is empty, none cuts.
    */
   public record Select(
       RowSource rows,
       @Nullable RowLocks locks,
       List<ResultColumn> columns,
-      Map<Integer, Integer> untyped)
+      Map<Integer, Integer> untyped,
+      int growthSlot)
       implements Action {}
 
   /** {@code wholeTables} are the tables that must be fetched whole. */

@@ -121,6 +121,7 @@ public final class Planner {
         split.rows(),
         RowLockPlanner.plan(bound.relation(), bound.terms(), split, workspace, true),
         columns,
-        split.untyped());
+        split.untyped(),
+        workspace.growthSlot());
   }
 }

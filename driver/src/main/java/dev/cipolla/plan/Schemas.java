@@ -35,6 +35,13 @@ public interface Schemas {
     return null;
   }
 
+  /**
+   * False while a table may be temporary or locked, and so may be named only once in a statement.
+   */
+  default boolean readsTablesTwice() {
+    return true;
+  }
+
   /** The triggers and stored functions. */
   default StoredLogic logic() throws SQLException {
     return StoredLogic.NONE;

@@ -25,6 +25,14 @@ public sealed interface Step {
 
   record Limit(Step input, Slice slice) implements Step {}
 
+  /** A read that the server ends after so many rows. To need more is to run the query again. */
+  record Cut(Step input, Evaluator rows) implements Step {}
+
+  /**
+   * Rows that come in the order of {@code keys}: up to the slice's end, and all that tie with it.
+   */
+  record Head(Step input, Slice slice, List<Evaluator> keys) implements Step {}
+
   /** With a {@code slice}, only the rows up to its end need to be kept. */
   record Sort(Step input, List<Evaluator> columns, List<Order> order, @Nullable Slice slice)
       implements Step {}

@@ -69,9 +69,11 @@ class TrafficTest {
   }
 
   private static void fetchesLittle(String sql) throws SQLException {
-    assertThat(Outcome.of(twins.plain(), Probe.of(sql)).lines())
-        .as("labels and rows")
-        .hasSizeGreaterThan(1);
+    if (!sql.startsWith("UPDATE")) {
+      assertThat(Outcome.of(twins.plain(), Probe.of(sql)).lines())
+          .as("labels and rows")
+          .hasSizeGreaterThan(1);
+    }
     long before = status("Bytes_sent");
     twins.same(sql);
     assertThat(status("Bytes_sent") - before).isLessThan(FEW_ROWS);
@@ -114,6 +116,106 @@ class TrafficTest {
       })
   void rangesServeThroughArithmetic(String condition) throws SQLException {
     fetchesLittle("SELECT * FROM invoice WHERE " + condition);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT id FROM customer c WHERE id = 7 AND EXISTS (SELECT 1 FROM setting s WHERE s.customer_id = c.id AND REVERSE(text_value) = '7w')",
+        "SELECT id FROM customer WHERE mail = 'mini7@corp.test' AND id IN (SELECT customer_id FROM setting WHERE REVERSE(text_value) = '7w')",
+        "SELECT surname, (SELECT SUM(total) FROM invoice i WHERE i.customer_id = c.id) FROM customer c WHERE branch = 7",
+        "SELECT id, (SELECT SUM(total) FROM invoice i WHERE i.customer_id = c.id) FROM customer c ORDER BY branch DESC, id LIMIT 5, 10",
+        "SELECT surname, (SELECT AVG(total) FROM invoice i WHERE i.customer_id = c.id) FROM customer c ORDER BY surname DESC, id LIMIT 10",
+        "SELECT c.id, s FROM customer c LEFT JOIN (SELECT customer_id, SUM(total) s FROM invoice GROUP BY customer_id) t"
+            + " ON t.customer_id = c.id WHERE c.id BETWEEN 995 AND 1005",
+        "SELECT c.id, s FROM customer c LEFT JOIN (SELECT customer_id, SUM(total) s FROM invoice GROUP BY customer_id) t"
+            + " ON t.customer_id = c.id ORDER BY c.id LIMIT 10",
+        "WITH t AS (SELECT customer_id, SUM(total) s FROM invoice GROUP BY customer_id)"
+            + " SELECT surname, s FROM t JOIN customer c ON t.customer_id = c.id WHERE born < '1900-06-01'",
+        "SELECT c.id, t.r FROM customer c JOIN (SELECT customer_id, SUM(total) OVER (PARTITION BY customer_id ORDER BY id) r FROM invoice) t"
+            + " ON t.customer_id = c.id WHERE c.branch = 9",
+        "SELECT * FROM (SELECT customer_id, SUM(total) OVER (PARTITION BY customer_id) r FROM invoice) t WHERE customer_id = 4",
+        "SELECT id, (SELECT GROUP_CONCAT(text_value) FROM setting s WHERE s.code = c.code) FROM customer c WHERE branch = 3",
+        "SELECT p.id, u.v FROM (SELECT id FROM customer ORDER BY id LIMIT 3) p JOIN"
+            + " (SELECT customer_id k, text_value v FROM setting UNION ALL SELECT customer_id, CONCAT(total) FROM invoice) u ON u.k = p.id",
+        "UPDATE customer c SET note = (SELECT CONCAT('some text ', SUM(total)) FROM invoice i WHERE i.customer_id = c.id) WHERE branch = 7"
+      })
+  void keysAreCarriedIntoOtherReads(String sql) throws SQLException {
+    fetchesLittle(sql);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT * FROM customer ORDER BY surname DESC, id LIMIT 20",
+        "SELECT id, surname FROM customer WHERE branch < 400 ORDER BY surname, id LIMIT 35, 10",
+        "SELECT id, note FROM customer ORDER BY branch, note, id LIMIT 10",
+        "SELECT id FROM customer WHERE note LIKE 'some%' ORDER BY id LIMIT 1",
+        "SELECT id FROM customer WHERE note LIKE '%00' ORDER BY id LIMIT 2",
+        "SELECT EXISTS (SELECT 1 FROM customer WHERE note LIKE 'some%')",
+        "SELECT DISTINCT c.* FROM customer c JOIN invoice i ON i.customer_id = c.id ORDER BY c.id LIMIT 20",
+        "SELECT c.id, note, COUNT(*) FROM customer c JOIN invoice i ON i.customer_id = c.id GROUP BY c.id, note ORDER BY c.id LIMIT 20",
+        "SELECT * FROM (SELECT id, surname, ROW_NUMBER() OVER (ORDER BY born DESC, id) rn FROM customer) t WHERE rn <= 20",
+        "SELECT id, surname, COUNT(*) OVER (), SUM(branch) OVER () FROM customer ORDER BY id LIMIT 20",
+        "SELECT * FROM (SELECT id, RANK() OVER (PARTITION BY customer_id ORDER BY total DESC) r FROM invoice) t WHERE r = 1 AND id < 20"
+      })
+  void limitsEndTheRead(String sql) throws SQLException {
+    fetchesLittle(sql);
+  }
+
+  @Test
+  void aReadThatWasCutTooShortIsRepeated() {
+    twins.run(
+        "SELECT id FROM customer WHERE note LIKE '% 1999' ORDER BY id LIMIT 1",
+        "SELECT id FROM customer WHERE note LIKE 'nothing' LIMIT 3",
+        "SELECT id, surname FROM customer WHERE surname >= '0' ORDER BY surname, id LIMIT 3",
+        "SELECT id FROM customer ORDER BY branch DIV 400, note DESC, id LIMIT 2",
+        "SELECT id FROM customer WHERE note LIKE '%7' ORDER BY surname LIMIT 0",
+        "SELECT id FROM customer WHERE note + 0 = 0 AND note LIKE '% 700' ORDER BY id LIMIT 1",
+        "SELECT id FROM customer c WHERE id < 5 AND id NOT IN (SELECT IF(text_value = 'w9', NULL, 0) FROM setting WHERE REVERSE(text_value) LIKE '9%')");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "INSERT INTO invoice SELECT i + 1800, i, i, 0 FROM n WHERE i <= 1000 ON DUPLICATE KEY UPDATE total = total + VALUES(total)",
+        "INSERT INTO invoice SELECT i + 1800, i, 1, 0 FROM n WHERE i <= 1000 ON DUPLICATE KEY UPDATE total = VALUES(total)",
+        "REPLACE INTO invoice SELECT i + 1800, i, 1, 0 FROM n WHERE i <= 1000",
+        "UPDATE invoice SET total = total * 1.1 WHERE id <= 1000"
+      })
+  void aThousandRowsTakeFewStatements(String sql) throws SQLException {
+    twins.run("START TRANSACTION");
+    try {
+      long before = status("Questions");
+      twins.same(sql);
+      assertThat(status("Questions") - before).isLessThan(30);
+      twins.run(
+          // Rows come again after others have been sent.
+          "INSERT INTO invoice SELECT 1 + i * 7 % 170, i, i, 0 FROM n WHERE i <= 600 ORDER BY i ON DUPLICATE KEY UPDATE total = total + VALUES(total)",
+          "SELECT * FROM invoice");
+    } finally {
+      twins.run("ROLLBACK");
+    }
+  }
+
+  @Test
+  void aTableThatMayBeNamedOnlyOnceIsNotRepeated() throws SQLException {
+    try (Twins own = new Twins("tables: {invoice: {total: []}}", "", List.of())) {
+      String totals =
+          "SELECT id, (SELECT SUM(total) FROM invoice WHERE customer_id = %1$s.id) FROM %1$s WHERE branch = 1";
+      own.run(
+          "CREATE TABLE invoice (id INT PRIMARY KEY, customer_id INT, total INT)",
+          "CREATE TABLE customer (id INT PRIMARY KEY, branch INT)",
+          "INSERT INTO invoice VALUES (1, 1, 5), (2, 2, 6)",
+          "INSERT INTO customer VALUES (1, 1), (2, 2)",
+          totals.formatted("customer"),
+          "LOCK TABLES customer READ, invoice READ",
+          totals.formatted("customer"),
+          "UNLOCK TABLES",
+          "CREATE TEMPORARY TABLE few LIKE customer",
+          "INSERT INTO few SELECT * FROM customer",
+          totals.formatted("few"));
+    }
   }
 
   @Test

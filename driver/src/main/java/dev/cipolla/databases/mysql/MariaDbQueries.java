@@ -56,4 +56,10 @@ final class MariaDbQueries extends MySqlQueries {
         || trait == QueryTrait.SHOWS_TRIGGERS_NULL_KEYS
         || super.has(trait);
   }
+
+  /** It mixes up the sorts of several windows, and miscounts over joins and derived tables. */
+  @Override
+  public boolean runsWindows(boolean simple) {
+    return simple;
+  }
 }

@@ -26,6 +26,8 @@ class MySqlQueries implements QueryDialect {
           QueryTrait.ROW_COMPARISON_DEPENDS_ON_PLAN,
           QueryTrait.CAST_TYPE_IGNORES_OPERAND,
           QueryTrait.NULL_OVER_NULL_IS_A_CHANGE,
+          QueryTrait.CUTS_READS_SHORT,
+          QueryTrait.NARROWS_BY_SUBQUERY,
           QueryTrait.DELETES_WHILE_READING);
 
   @Override
@@ -130,5 +132,10 @@ class MySqlQueries implements QueryDialect {
   @Override
   public boolean writesMayReadTarget() {
     return false;
+  }
+
+  @Override
+  public boolean runsWindows(boolean simple) {
+    return true;
   }
 }

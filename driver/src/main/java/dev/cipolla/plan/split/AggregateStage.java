@@ -115,4 +115,11 @@ final class AggregateStage extends Stage {
     }
     return new Step.Call(call.aggregator(), arguments, distinct, order, List.of());
   }
+
+  @Override
+  void narrow(Term term, CarriedKeys keys) throws SQLException {
+    if (aggregate.rollup().isEmpty() && aggregate.keys().contains(term)) {
+      input.narrow(term, keys);
+    }
+  }
 }

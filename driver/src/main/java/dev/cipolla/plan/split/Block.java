@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -48,6 +49,15 @@ final class Block {
   /** Whether a constant or a limit keeps this from being a read of whole tables. */
   boolean narrowed;
 
+  /** Whether running it twice in one statement gives the same rows, its limits aside. */
+  boolean repeatable = true;
+
+  /** SQL that tells its rows apart; null if there is none. */
+  @Nullable Supplier<List<String>> identity;
+
+  /** The blocks with a limit that are derived tables in it. */
+  private final List<Block> limited = new ArrayList<>();
+
   private Block(Workspace workspace, Supplier<String> from) {
     this.workspace = workspace;
     this.from = from;
@@ -65,6 +75,9 @@ final class Block {
     Block block = new Block(workspace, () -> alias.equals(name) ? name : name + " " + alias);
     block.tables.add(table.name());
     block.lock = scan.lock();
+    // A table without a key may be a view, of which nothing is known.
+    block.repeatable = !scan.rowKey().isEmpty();
+    block.identity = () -> scan.rowKey().values().stream().map(qualify).toList();
     if (table.marker() != null) {
       // Always true, also beside an outer join; it fails once the marker has been renamed.
       block.fences.add("(" + qualify.apply(table.marker()) + " = 0 OR 1 = 1)");
@@ -118,6 +131,12 @@ final class Block {
       block.lock = stronger ? part.lock : block.lock;
     }
     block.joined = true;
+    Supplier<List<String>> first = left.identity;
+    Supplier<List<String>> second = right.identity;
+    block.identity =
+        first == null || second == null
+            ? null
+            : () -> Stream.concat(first.get().stream(), second.get().stream()).toList();
     return block;
   }
 
@@ -159,6 +178,11 @@ final class Block {
                     + alias);
     block.inherit(this);
     block.derived = true;
+    Supplier<List<String>> inner = identity;
+    block.identity = inner == null ? null : () -> inner.get().stream().map(expose).toList();
+    if (limit != null) {
+      block.limited.add(this);
+    }
     columns.forEach((term, remote) -> block.columns.put(term, remote.through(expose)));
     if (present != null) {
       block.columns.put(present.ref(), Remote.Clear.of("1").through(expose));
@@ -187,6 +211,36 @@ final class Block {
     definitions.putAll(part.definitions);
     correlated |= part.correlated;
     narrowed |= part.narrowed;
+    repeatable &= part.repeatable;
+    limited.addAll(part.limited);
+  }
+
+  /** Whether a copy of it would pick the same rows as it stands. */
+  boolean isRepeatable() {
+    return repeatable && limit == null && limited.isEmpty();
+  }
+
+  /** Makes each limit pick the same rows in a copy, by settling the ties of its order. */
+  boolean makeRepeatable() {
+    List<Block> all = new ArrayList<>(limited);
+    if (limit != null) {
+      all.add(this);
+    }
+    if (!repeatable || all.stream().anyMatch(block -> block.identity == null)) {
+      return false;
+    }
+    for (Block block : all) {
+      List<String> order = block.orderBy;
+      // An index serves an order only if all its columns go one way.
+      String direction =
+          !order.isEmpty() && order.get(order.size() - 1).endsWith(" DESC") ? " DESC" : "";
+      for (String key : Objects.requireNonNull(block.identity).get()) {
+        if (!order.contains(key) && !order.contains(key + " DESC")) {
+          order.add(key + direction);
+        }
+      }
+    }
+    return true;
   }
 
   /** Whether the term, with its definitions written out, reads no column. */

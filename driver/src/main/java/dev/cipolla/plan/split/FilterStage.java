@@ -35,4 +35,14 @@ final class FilterStage extends Stage {
     List<Evaluator> checks = compiler.conditions(conditions, input);
     return new Step.Filter(input.build(compiler), checks);
   }
+
+  @Override
+  @Nullable ServerStage drivingRead() {
+    return input.drivingRead();
+  }
+
+  @Override
+  void narrow(Term term, CarriedKeys keys) throws SQLException {
+    input.narrow(term, keys);
+  }
 }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A join in the driver. */
@@ -130,5 +131,44 @@ final class JoinStage extends Stage {
         .workspace()
         .binding()
         .call(Op.GE, between.operands().get(0), between.operands().get(1));
+  }
+
+  @Override
+  List<Stage> inputs() {
+    return List.of(left, right);
+  }
+
+  @Override
+  @Nullable ServerStage drivingRead() {
+    return left.drivingRead();
+  }
+
+  @Override
+  void narrow(Term term, CarriedKeys keys) throws SQLException {
+    if (left.covers(term)) {
+      left.narrow(term, keys);
+    } else if (right.covers(term) && term instanceof Term.Ref) {
+      // A row that an outer join then makes up has NULL there, which equals no key either.
+      right.narrow(term, keys);
+    }
+  }
+
+  @Override
+  void carryKeys(List<Stage> enclosing) throws SQLException {
+    List<Stage> beside = Stream.concat(Stream.of(left), enclosing.stream()).toList();
+    left.carryKeys(enclosing);
+    for (Term condition : conditions) {
+      int at = condition.is(Op.EQ) ? rightOperand(condition, right) : -1;
+      if (at >= 0) {
+        Term own = condition.operands().get(at);
+        Term other = condition.operands().get(1 - at);
+        if (outer || right.varies || CarriedKeys.areFew(other, beside)) {
+          CarriedKeys.carry(other, beside, own, right);
+        } else {
+          CarriedKeys.carry(own, List.of(right), other, left);
+        }
+      }
+    }
+    right.carryKeys(beside);
   }
 }

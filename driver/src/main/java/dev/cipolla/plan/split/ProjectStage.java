@@ -60,4 +60,17 @@ final class ProjectStage extends Stage {
   Step build(TermCompiler compiler) throws SQLException {
     return new Step.Project(input.build(compiler), columns.evaluators());
   }
+
+  @Override
+  @Nullable ServerStage drivingRead() {
+    return input.drivingRead();
+  }
+
+  @Override
+  void narrow(Term term, CarriedKeys keys) throws SQLException {
+    Term inlined = below(term);
+    if (inlined != null) {
+      input.narrow(Terms.unconverted(inlined), keys);
+    }
+  }
 }

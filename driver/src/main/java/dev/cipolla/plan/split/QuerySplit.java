@@ -38,6 +38,7 @@ public record QuerySplit(RowSource rows, Map<Integer, Integer> untyped) {
       throws SQLException {
     TermCompiler compiler = new TermCompiler(splitter);
     Stage stage = splitter.split(relation);
+    stage.carryKeys(List.of());
     boolean materialised = relation.isMaterialised(false);
     List<Evaluator> columns = new ArrayList<>();
     Map<Integer, Reads.Place> places = new HashMap<>();

@@ -240,6 +240,10 @@ final class Reads {
       return driving(project.input());
     } else if (step instanceof Step.Limit limit) {
       return driving(limit.input());
+    } else if (step instanceof Step.Cut cut) {
+      return driving(cut.input());
+    } else if (step instanceof Step.Head head) {
+      return driving(head.input());
     } else if (step instanceof Step.Sort sort) {
       return driving(sort.input());
     } else if (step instanceof Step.Aggregate aggregate) {

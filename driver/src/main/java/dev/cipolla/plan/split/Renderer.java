@@ -191,7 +191,16 @@ public final class Renderer {
         : term;
   }
 
+  /** Notes SQL that may give other values, or have effects, when the server runs it again. */
+  void noteUnrepeatable() {
+    block.repeatable = false;
+  }
+
   private @Nullable String call(Term.Call call) throws SQLException {
+    if (call.scalar() == null || !call.scalar().stable()) {
+      noteUnrepeatable();
+      workspace.noteUnrepeatable();
+    }
     if (call.is(Term.Call.VERBATIM)) {
       return call.option();
     }

@@ -5,6 +5,7 @@ import dev.cipolla.onion.ColumnCipher;
 import dev.cipolla.onion.Form;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.TableKeys;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.value.Kind;
@@ -13,6 +14,7 @@ import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -70,11 +72,20 @@ final class ServerAggregation {
         workspace.queries().requiresFullGrouping(workspace.binding().schemas().environment());
     List<String> keys = new ArrayList<>();
     boolean possible = true;
+    Set<Symbol> decided = decidedBy(aggregate.keys());
     for (Term key : aggregate.keys()) {
       if (!block.isConstant(key)) {
         String identity = Terms.isUnstable(key) ? null : renderer.comparisons().identity(key);
-        possible &= identity != null && !isLarge(key);
-        keys.add(String.valueOf(identity));
+        Term own = renderer.expand(key);
+        boolean redundant =
+            identity == null
+                && !Terms.isUnstable(own)
+                && !Terms.hasSubquery(own)
+                && decided.containsAll(Terms.symbols(own));
+        possible &= (identity != null || redundant) && !isLarge(key);
+        if (!redundant) {
+          keys.add(String.valueOf(identity));
+        }
         Optional.ofNullable(renderer.remote(key))
             .ifPresent(
                 remote ->
@@ -94,8 +105,26 @@ final class ServerAggregation {
     block.groupBy.addAll(keys);
     block.orderBy.clear();
     block.grouped = true;
+    block.identity = () -> keys;
+    block.repeatable &= strict;
     block.narrowed = true;
     return true;
+  }
+
+  /** The columns of each table of which a whole unique key is among the grouping keys. */
+  private Set<Symbol> decidedBy(List<Term> keys) {
+    Set<Term> grouped = new HashSet<>();
+    keys.forEach(key -> grouped.add(Terms.unconverted(renderer.expand(key))));
+    Set<Symbol> decided = new HashSet<>();
+    for (Relation.Scan scan : workspace.binding().scans()) {
+      if (TableKeys.strict(scan.table()).stream()
+          .anyMatch(
+              key ->
+                  key.stream().allMatch(column -> grouped.contains(scan.symbol(column).ref())))) {
+        decided.addAll(scan.columns());
+      }
+    }
+    return decided;
   }
 
   private boolean isLarge(Term term) throws SQLException {

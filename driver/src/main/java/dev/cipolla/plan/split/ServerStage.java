@@ -23,6 +23,11 @@ final class ServerStage extends Stage {
   private final @Nullable Renderer outer;
   private final List<Term> residual = new ArrayList<>();
   private final Reads.Columns fetched = new Reads.Columns();
+
+  /** The conditions that every row meets, unless an outer join has made it up. */
+  private final List<Term> conditions = new ArrayList<>();
+
+  private @Nullable Evaluator cut;
   private Block block;
   private Renderer renderer;
 
@@ -32,6 +37,7 @@ final class ServerStage extends Stage {
     this.block = block;
     this.renderer = new Renderer(block, outer);
     parts.forEach(part -> residual.addAll(part.residual));
+    parts.forEach(part -> conditions.addAll(part.conditions));
     adopt();
   }
 
@@ -76,9 +82,9 @@ final class ServerStage extends Stage {
 
   @Override
   boolean absorb(Term condition, Splitter splitter) throws SQLException {
-    if (block.grouped && block.limit == null && !block.correlated) {
-      block = block.wrap(null);
-      renderer = new Renderer(block, outer);
+    reopen();
+    if (block.limit == null) {
+      conditions.add(condition);
     }
     if (splitter.readsForWrite()
         && !block.joined
@@ -98,6 +104,76 @@ final class ServerStage extends Stage {
       block.narrowed |= SqlParts.hasValue(sql) || sql.contains(" IS NULL");
     }
     return true;
+  }
+
+  /** Puts a grouped block into a derived table, so that further clauses apply to its groups. */
+  private void reopen() {
+    if (block.grouped && block.limit == null && !block.correlated) {
+      block = block.wrap(null);
+      renderer = new Renderer(block, outer);
+    }
+  }
+
+  @Override
+  List<Stage> inputs() {
+    return List.of();
+  }
+
+  @Override
+  ServerStage readOf(Symbol symbol) {
+    return this;
+  }
+
+  @Override
+  @Nullable ServerStage drivingRead() {
+    reopen();
+    return this;
+  }
+
+  @Override
+  void narrow(Term term, CarriedKeys keys) throws SQLException {
+    reopen();
+    if (block.isOpen() && covers(term)) {
+      keys.restrict(term, this);
+    }
+  }
+
+  /** Its tests of the column with constants. */
+  List<Term.Call> conditionsOn(Term.Ref column) {
+    Term own = renderer.expand(column);
+    List<Term.Call> found = new ArrayList<>();
+    for (Term condition : conditions) {
+      if (condition instanceof Term.Call call
+          && (call.is(Op.EQ)
+              || call.is(Op.IN)
+              || call.is(Op.BETWEEN)
+              || Terms.isOrdering(call.name()))) {
+        List<Term> varying =
+            call.operands().stream().filter(operand -> !Terms.isConstant(operand)).toList();
+        if (varying.size() == 1 && renderer.expand(varying.get(0)).equals(own)) {
+          found.add(call);
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Has the server apply a condition that need not be checked again. False if it cannot. */
+  boolean narrowBy(Term condition) throws SQLException {
+    String sql = renderer.superset(condition, false);
+    if (sql != null) {
+      conditions.add(condition);
+      block.where.add(sql);
+      block.narrowed = true;
+    }
+    return sql != null;
+  }
+
+  /** Has the server stop after so many rows, of which the driver may then find too few. */
+  void cutAfter(Evaluator rows) {
+    cut = rows;
+    block.limit = block.workspace.queries().limit(block.workspace.parts().bound(rows), null);
+    block.narrowed |= residual.isEmpty();
   }
 
   /** The keys as SQL, or null if the server cannot sort by all of them. */
@@ -161,7 +237,7 @@ final class ServerStage extends Stage {
 
   @Override
   Step build(TermCompiler compiler) throws SQLException {
-    List<Evaluator> conditions = compiler.conditions(residual, this);
+    List<Evaluator> checks = compiler.conditions(residual, this);
     if (!residual.isEmpty()) {
       block.workspace.notes().step("filter", residual);
     }
@@ -169,6 +245,7 @@ final class ServerStage extends Stage {
       block.workspace.notes().fetchesWhole(block.tables);
     }
     Step read = compiler.reads().add(block, fetched);
-    return conditions.isEmpty() ? read : new Step.Filter(read, conditions);
+    read = cut == null ? read : new Step.Cut(read, cut);
+    return checks.isEmpty() ? read : new Step.Filter(read, checks);
   }
 }

@@ -7,6 +7,7 @@ import dev.cipolla.sql.Op;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,8 @@ record ServerSubquery(
     Remote remote = stage == null ? null : render(stage);
     if (remote == null) {
       workspace.localSubqueries().add(subquery);
+    } else if (!Objects.requireNonNull(stage).block().isRepeatable()) {
+      outer.noteUnrepeatable();
     }
     return remote;
   }

@@ -44,4 +44,9 @@ final class SortStage extends Stage {
     Step.Slice slice = limit == null ? null : LimitStage.slice(limit, compiler.workspace());
     return new Step.Sort(input.build(compiler), columns.evaluators(), order, slice);
   }
+
+  @Override
+  void narrow(Term term, CarriedKeys carried) throws SQLException {
+    input.narrow(term, carried);
+  }
 }

@@ -10,6 +10,7 @@ import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Query;
+import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,6 +110,27 @@ abstract class SourceStage extends Stage {
         inputs.add(splitter.split(branch.relation()));
       }
       varies = inputs.stream().anyMatch(input -> input.varies);
+    }
+
+    @Override
+    void carryKeys(List<Stage> enclosing) throws SQLException {
+      for (Stage branch : inputs) {
+        branch.carryKeys(enclosing);
+      }
+    }
+
+    @Override
+    void narrow(Term term, CarriedKeys keys) throws SQLException {
+      int position = term instanceof Term.Ref ref ? columns.indexOf(ref.symbol()) : -1;
+      for (int i = 0;
+          i < inputs.size() && position >= 0 && relation instanceof Relation.SetOperation;
+          i++) {
+        Term output = branches.get(i).outputs().get(position);
+        SqlType type = output.type();
+        if (type.kind().isInteger() ? term.type().kind().isInteger() : type.equals(term.type())) {
+          inputs.get(i).narrow(output, keys);
+        }
+      }
     }
 
     /**

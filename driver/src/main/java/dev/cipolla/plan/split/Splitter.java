@@ -88,7 +88,10 @@ final class Splitter {
     } else if (relation instanceof Relation.Aggregate aggregate) {
       return aggregate(aggregate, split(aggregate.input()));
     } else if (relation instanceof Relation.Window window) {
-      return new WindowStage(split(window.input()), window.calls());
+      Stage input = split(window.input());
+      ServerStage server =
+          input instanceof ServerStage stage ? ServerWindows.apply(window.calls(), stage) : null;
+      return server != null ? server : new WindowStage(input, window.calls());
     } else if (relation instanceof Relation.Sort sort) {
       Stage input = split(sort.input());
       ServerStage sorted = readsKeepOrder ? sortOnServer(input, sort.keys()) : null;
@@ -164,6 +167,9 @@ final class Splitter {
         return input;
       }
       workspace.noteDroppedRows(input);
+      if (outer == null) {
+        EarlyStop.cut(input, limit, workspace);
+      }
       return new LimitStage(input, limit);
     }
     Stage input = split(sort.input());
@@ -173,9 +179,14 @@ final class Splitter {
       return readsKeepOrder ? sorted : new SortStage(sorted, sort.keys(), null);
     }
     workspace.noteDroppedRows(input);
-    return new LimitStage(
-        sorted != null && readsKeepOrder ? sorted : new SortStage(input, sort.keys(), limit),
-        limit);
+    if (outer != null) {
+      throw new NeedsDriver();
+    } else if (sorted != null && readsKeepOrder) {
+      EarlyStop.cut(sorted, limit, workspace);
+      return new LimitStage(sorted, limit);
+    }
+    Stage head = EarlyStop.head(input, sort.keys(), limit, workspace);
+    return new LimitStage(new SortStage(head, sort.keys(), limit), limit);
   }
 
   private boolean limitOnServer(Stage input, Relation.Limit limit) throws SQLException {

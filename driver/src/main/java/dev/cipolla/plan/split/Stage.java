@@ -22,7 +22,10 @@ abstract class Stage {
   /** Whether its rows depend on an enclosing query's row, or on a recursion's progress. */
   boolean varies;
 
+  private final List<Stage> inputs;
+
   Stage(List<Stage> inputs) {
+    this.inputs = inputs;
     for (Stage input : inputs) {
       symbols.addAll(input.symbols);
       varies |= input.varies;
@@ -47,6 +50,40 @@ abstract class Stage {
   /** Takes on a condition that it covers, if it can do better than a filter above it would. */
   boolean absorb(Term condition, Splitter splitter) throws SQLException {
     return false;
+  }
+
+  List<Stage> inputs() {
+    return inputs;
+  }
+
+  /** The read that has every value which the symbol has in this stage, if there is one. */
+  @Nullable ServerStage readOf(Symbol symbol) {
+    for (Stage input : inputs()) {
+      if (input.symbols.contains(symbol)) {
+        return input.readOf(symbol);
+      }
+    }
+    return null;
+  }
+
+  /** The read whose rows this stage goes through one by one, and gives in their order. */
+  @Nullable ServerStage drivingRead() {
+    return null;
+  }
+
+  /** May leave out the rows in which the term equals none of the keys. */
+  void narrow(Term term, CarriedKeys keys) throws SQLException {}
+
+  /**
+   * Lets each join narrow one side by the other. Call it once all conditions have their places, and
+   * before any value is asked for.
+   *
+   * @param enclosing the stages whose rows this one is run for
+   */
+  void carryKeys(List<Stage> enclosing) throws SQLException {
+    for (Stage input : inputs()) {
+      input.carryKeys(enclosing);
+    }
   }
 
   abstract Step build(TermCompiler compiler) throws SQLException;

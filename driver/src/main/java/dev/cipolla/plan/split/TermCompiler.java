@@ -17,7 +17,11 @@ import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +35,12 @@ public final class TermCompiler {
   private final Workspace workspace;
   private final Splitter splitter;
   private final Reads reads;
+
+  /** The stages whose rows the subquery that is being compiled is run for, the nearest first. */
+  private final Deque<Stage> enclosing = new ArrayDeque<>();
+
+  /** The conditions that drop a row whether they are false or NULL. */
+  private final Set<Term> filters = Collections.newSetFromMap(new IdentityHashMap<>());
 
   TermCompiler(Splitter splitter) {
     this.splitter = splitter;
@@ -130,6 +140,9 @@ public final class TermCompiler {
 
   private Evaluator call(Term.Call call, Stage stage) throws SQLException {
     Scalar scalar = call.scalar();
+    if (scalar == null || !scalar.stable() || call.is(Term.Call.ROUTINE)) {
+      workspace.noteUnrepeatable();
+    }
     Scalar.Compiler compiler = scalar == null ? null : scalar.compiler();
     if (compiler != null) {
       if (LAZY.contains(call.name())) {
@@ -248,6 +261,7 @@ public final class TermCompiler {
 
   List<Evaluator> conditions(List<Term> terms, Stage stage) throws SQLException {
     List<Evaluator> conditions = new ArrayList<>();
+    filters.addAll(terms);
     for (Term term : terms) {
       boolean whole = term.type().kind().isInteger() || term.type().kind() == Kind.BOOLEAN;
       conditions.add(compile(whole ? term : workspace.binding().call("IS TRUE", term), stage));
@@ -273,6 +287,16 @@ public final class TermCompiler {
                 ? new Relation.Limit(
                     subquery.relation(), workspace.binding().constant(Value.of(1)), null)
                 : subquery.relation());
+    enclosing.push(stage);
+    if (subquery.use() == Term.Use.ANY
+        && subquery.comparison().equals(Op.EQ)
+        && filters.contains(subquery)) {
+      for (int i = 0; i < subquery.operands().size(); i++) {
+        CarriedKeys.carry(
+            subquery.operands().get(i), List.copyOf(enclosing), subquery.outputs().get(i), inner);
+      }
+    }
+    inner.carryKeys(List.copyOf(enclosing));
     List<Evaluator> operands = new ArrayList<>();
     List<Evaluator> outputs = new ArrayList<>();
     for (int i = 0; i < subquery.outputs().size(); i++) {
@@ -285,6 +309,7 @@ public final class TermCompiler {
       }
     }
     Step input = new Step.Project(inner.build(this), outputs);
+    enclosing.pop();
     var plan =
         new Step.Subquery(
             subquery.use(),

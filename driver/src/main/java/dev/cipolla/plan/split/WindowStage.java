@@ -5,12 +5,13 @@ import dev.cipolla.plan.Step;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Window functions, which the driver always computes. */
+/** Window functions in the driver. */
 final class WindowStage extends Stage {
   private final Stage input;
   private final List<Relation.WindowCall> calls;
@@ -90,5 +91,25 @@ final class WindowStage extends Stage {
         bound.direction(),
         columns.add(compiler.key(offset, key, input)),
         columns.add(compiler.key(key, offset, input)));
+  }
+
+  @Override
+  void narrow(Term term, CarriedKeys keys) throws SQLException {
+    if (partitionsBy(term)) {
+      input.narrow(term, keys);
+    }
+  }
+
+  private boolean partitionsBy(Term term) {
+    return calls.stream().allMatch(call -> call.partitionBy().contains(term));
+  }
+
+  /** Text is left out: a condition may tell apart the spellings that fall into one partition. */
+  @Override
+  boolean absorb(Term condition, Splitter splitter) throws SQLException {
+    return !Terms.isUnstable(condition)
+        && Terms.symbols(condition).stream()
+            .allMatch(symbol -> partitionsBy(symbol.ref()) && !symbol.type().kind().isText())
+        && input.absorb(condition, splitter);
   }
 }

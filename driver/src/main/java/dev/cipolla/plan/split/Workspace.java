@@ -42,6 +42,8 @@ public final class Workspace {
   private final Map<String, Integer> uses = new HashMap<>();
   private int names;
   private boolean dropsSkipLockedRows;
+  private boolean unrepeatable;
+  private int growthSlot = -1;
 
   /**
    * {@code writes} if the values are to be stored, so that an error in computing one must not pass
@@ -96,6 +98,22 @@ public final class Workspace {
   /** Whether the server would lock rows under SKIP LOCKED that the statement does not take. */
   boolean dropsSkipLockedRows() {
     return dropsSkipLockedRows;
+  }
+
+  /** Notes a function that may have effects, so that the statement must run only once. */
+  void noteUnrepeatable() {
+    unrepeatable = true;
+  }
+
+  /** The slot for {@link Plan.Select#growthSlot}. */
+  int takeGrowthSlot() {
+    growthSlot = growthSlot >= 0 ? growthSlot : binding.slot(SqlType.BIGINT, false).index();
+    return growthSlot;
+  }
+
+  /** -1 if no read is cut short, or if the statement cannot be run a second time. */
+  public int growthSlot() {
+    return unrepeatable ? -1 : growthSlot;
   }
 
   /** Subqueries that could not go to the server; they are not tried again. */

@@ -204,4 +204,17 @@ public final class Terms {
         ? String.valueOf(call.option())
         : call.name() + "(" + String.join(", ", parts) + ")";
   }
+
+  /** The term without the steps that only check its value, or keep it in a temporary table. */
+  public static Term unconverted(Term term) {
+    return term.is(Term.Call.CHECKED) || term.is(Term.Call.RETYPED)
+        ? unconverted(term.operands().get(0))
+        : term;
+  }
+
+  /** The column that a symbol is a further name for, if it is one. */
+  public static @Nullable Term aliased(Term.Ref ref) {
+    List<Term> sources = ref.symbol().sources();
+    return ref.symbol().isColumn() && sources.size() == 1 ? sources.get(0) : null;
+  }
 }

@@ -49,6 +49,19 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- For one class, which only an application's own Liquibase loads. -->
+      <groupId>org.liquibase</groupId>
+      <artifactId>liquibase-core</artifactId>
+      <version>4.31.1</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- For the aggregate that adds ciphertexts, which only an H2 server loads. -->
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>

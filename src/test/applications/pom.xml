@@ -12,6 +12,10 @@
   <name>Cipolla application tests</name>
   <description>Small applications on the built driver jar, apart from JMeter's old libraries.</description>
 
+  <properties>
+    <applications.skipped>slow</applications.skipped>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -64,6 +68,27 @@
       <artifactId>flyway-mysql</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.liquibase</groupId>
+      <artifactId>liquibase-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jooq</groupId>
+      <artifactId>jooq-codegen</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.flowable</groupId>
+      <artifactId>flowable-engine</artifactId>
+      <version>7.2.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-loader-tools</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- An application's own copies, in other versions than those inside the driver. -->
     <dependency>
       <groupId>com.github.jsqlparser</groupId>
@@ -101,6 +126,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <excludedGroups>${applications.skipped}</excludedGroups>
           <systemPropertyVariables>
             <project.root>${maven.multiModuleProjectDirectory}</project.root>
           </systemPropertyVariables>
@@ -116,4 +142,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Also the applications that take long to create their schema. -->
+    <profile>
+      <id>slow-applications</id>
+      <properties>
+        <applications.skipped>nothing</applications.skipped>
+      </properties>
+    </profile>
+  </profiles>
 </project>

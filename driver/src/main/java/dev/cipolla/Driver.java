@@ -35,7 +35,7 @@ public final class Driver implements java.sql.Driver {
     if (url == null) {
       throw new SQLException("The URL is null.", "08001");
     }
-    return url.regionMatches(true, 0, Settings.URL_PREFIX, 0, Settings.URL_PREFIX.length());
+    return Settings.accepts(url);
   }
 
   @Override

@@ -34,21 +34,19 @@ final class TemporaryLayout {
    * The columns of a bare definition that may be given protected values later: all but integers
    * that look like keys.
    */
-  static Set<String> precautions(Draft draft) {
+  static Set<String> precautions(Table temporary, Schema schema) {
     Set<String> protectedNames = new HashSet<>();
     Set<String> keyNames = new HashSet<>();
-    for (Table table : draft.ddl.schema().tables()) {
+    for (Table table : schema.tables()) {
       for (Column column : table.columns()) {
         (column.isProtected() ? protectedNames : keyNames).add(Policy.fold(column.name()));
       }
     }
-    draft
-        .added
+    temporary
         .indexes()
         .forEach(index -> index.columns().forEach(name -> keyNames.add(Policy.fold(name))));
     Set<String> chosen = new HashSet<>();
-    for (Draft.Slot slot : draft.slots) {
-      Column column = slot.now;
+    for (Column column : temporary.columns()) {
       String name = Policy.fold(column.name());
       boolean looksLikeKey =
           column.type().kind().isInteger() && (keyNames.contains(name) || name.endsWith("id"));

@@ -14,7 +14,9 @@ import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.EmbeddedSql;
 import dev.cipolla.sql.Parser;
+import dev.cipolla.sql.StatementKind;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.sql.VariableName;
 import dev.cipolla.value.Kind;
@@ -25,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -66,6 +69,11 @@ public final class TemporaryTables {
     } finally {
       hidden = before;
     }
+  }
+
+  /** The same catalog without the temporary tables. */
+  public Catalog without(Catalog catalog) {
+    return !isEmpty() && catalog.equals(store.current()) ? store.shared().current() : catalog;
   }
 
   /** Whether none is encrypted. */
@@ -130,11 +138,27 @@ public final class TemporaryTables {
           draft ->
               AlterClauses.requireDropped(
                   draft.indexes.removeIf(old -> old.name().equalsIgnoreCase(index)), index));
+    }
+    List<String> named = namedBy(request.shape.tableNames());
+    String object = EmbeddedSql.definedObject(request.shape);
+    if (named.isEmpty()) {
+      return null;
+    } else if (request.shape.kind() == StatementKind.DESCRIPTION) {
+      return TemporaryListing.of(
+          request, Objects.requireNonNull(store.tables().get(named.get(0))).table());
     } else if (verb.equals("RENAME")
-        && request.shape.tableNames().stream().anyMatch(name -> !namedBy(Set.of(name)).isEmpty())) {
-      throw Errors.refusal(
-          "RENAME TABLE of a temporary table with protected columns",
-          "Use ALTER TABLE ... RENAME TO.");
+        || object.equals("VIEW")
+        || (object.equals("TABLE") && !request.shape.words().contains("select"))) {
+      if (!release(request.runner, Set.of(named.get(0).toLowerCase(Locale.ROOT)))
+          || !namedBy(request.shape.tableNames()).isEmpty()) {
+        throw Errors.refusal(
+            "this "
+                + verb
+                + " with the temporary table "
+                + named.get(0)
+                + ", which holds protected values",
+            "Use ALTER TABLE ... RENAME TO, or CREATE TABLE ... AS SELECT.");
+      }
     }
     return null;
   }
@@ -162,46 +186,49 @@ public final class TemporaryTables {
     boolean guarded =
         request.shape.words().stream().anyMatch(store.current()::guards)
             || VariableName.in(in).stream().anyMatch(ddl.runner.variables()::isProtected);
-    for (boolean cautious : List.of(true, false)) {
-      in.seek(body);
-      CreateTable statement = new CreateTable(ddl, in, name, true);
-      Table table;
-      Set<String> spare = new HashSet<>();
-      try {
-        Draft draft = statement.draft();
-        Set<String> needed = new HashSet<>(TemporaryLayout.demanded(draft));
-        needed.addAll(statement.fromProtected());
-        if (cautious
-            && !statement.hasQuery()
-            && !statement.isCopy()
-            && !permanent.policy().tableNames().contains(Policy.fold(name))) {
-          spare.addAll(TemporaryLayout.precautions(draft));
-          spare.removeAll(needed);
-        }
-        needed.addAll(spare);
-        table = TemporaryLayout.of(draft, needed);
-      } catch (SQLException e) {
-        if (cautious && !spare.isEmpty()) {
-          continue;
-        } else if (guarded) {
-          throw e;
-        }
-        break;
+    CreateTable statement = new CreateTable(ddl, in, name, true);
+    Set<String> needed = new HashSet<>();
+    Table table;
+    try {
+      Draft draft = statement.draft();
+      needed.addAll(TemporaryLayout.demanded(draft));
+      needed.addAll(statement.fromProtected());
+      table = TemporaryLayout.of(draft, needed);
+    } catch (SQLException e) {
+      if (guarded) {
+        throw e;
       }
-      if (table.isProtected() && name.contains(".")) {
-        if (!spare.isEmpty()) {
-          continue;
-        }
-        throw Errors.refusal(
-            "protected columns in " + name + ", which is in another database",
-            "Create it in this one.");
-      } else if (!table.isProtected() && !guarded) {
-        break;
-      }
-      build(ddl, table, spare);
-      return statement.hasQuery() ? statement.fill(request) : Result.Count.NONE;
+      return forward(request);
     }
-    ddl.runner.variables().giveToServer(VariableName.in(in));
+    if (table.isProtected() && name.contains(".")) {
+      throw Errors.refusal(
+          "protected columns in " + name + ", which is in another database",
+          "Create it in this one.");
+    }
+    boolean bare =
+        !statement.hasQuery()
+            && !statement.isCopy()
+            && needed.isEmpty()
+            && !name.contains(".")
+            && !permanent.policy().tableNames().contains(Policy.fold(name));
+    Set<String> spare = bare ? TemporaryLayout.precautions(table, permanent) : Set.of();
+    if (!spare.isEmpty()) {
+      in.seek(body);
+      try {
+        table = TemporaryLayout.of(new CreateTable(ddl, in, name, true).draft(), spare);
+      } catch (SQLException onlyPlainColumnsCanBeSo) {
+        spare = Set.of();
+      }
+    }
+    if (!table.isProtected() && !guarded) {
+      return forward(request);
+    }
+    build(ddl, table, spare);
+    return statement.hasQuery() ? statement.fill(request) : Result.Count.NONE;
+  }
+
+  private static Result forward(Request request) throws SQLException {
+    request.runner.variables().giveToServer(VariableName.in(request.tokens));
     return request.forward();
   }
 
@@ -338,7 +365,7 @@ public final class TemporaryTables {
     return Result.Count.NONE;
   }
 
-  private static Table asPlain(Table table) {
+  static Table asPlain(Table table) {
     return table
         .withColumns(
             table.declared().columns().stream()
@@ -395,8 +422,7 @@ public final class TemporaryTables {
   }
 
   /** Lets a column take protected values. False if its table is not temporary. */
-  public boolean protect(Runner runner, String name, String column, Control control)
-      throws SQLException {
+  public boolean protect(Runner runner, String name, String column) throws SQLException {
     SessionStore.Temporary old = store.tables().get(name);
     DdlContext ddl = new DdlContext(runner, () -> runner.store().current().schema(), false);
     if (old != null && old.harmless().contains(column)) {
@@ -412,7 +438,7 @@ public final class TemporaryTables {
     Set<String> encrypted = encryptedIn(table);
     if (!encrypted.add(column)) {
       return false;
-    } else if (!convert(ddl, table, encrypted, old == null ? Set.of() : old.harmless(), control)) {
+    } else if (!convert(ddl, table, encrypted, old == null ? Set.of() : old.harmless())) {
       throw Errors.refusal(
           "to start storing protected data in the temporary column "
               + name
@@ -424,19 +450,43 @@ public final class TemporaryTables {
     return true;
   }
 
+  /** Readies the tables among these words for a routine on the server, or refuses. */
+  public void showToServer(Runner runner, Set<String> words) throws SQLException {
+    for (String name : namedBy(words)) {
+      SessionStore.Temporary table = Objects.requireNonNull(store.tables().get(name));
+      if (!table.harmless().containsAll(encryptedIn(table.table())) || !release(runner, name)) {
+        throw Errors.refusal(
+            "to let a routine on the server use the temporary table "
+                + name
+                + ", which is encrypted since it may hold protected values",
+            "If it never does, list it in the policy as '" + name + ": {}'.");
+      }
+    }
+  }
+
   /**
-   * Stores the columns that were encrypted only as a precaution in the clear, for work that only
-   * the server can do. False if that changes nothing, or cannot be done.
+   * Stores the columns that were encrypted only as a precaution in the clear, after a refusal of a
+   * statement with these words. False if that changes nothing, or cannot be done.
    */
-  public boolean release(Runner runner, String name, Control control) throws SQLException {
+  public boolean release(Runner runner, Set<String> words) throws SQLException {
+    boolean changed = false;
+    if (words.stream().noneMatch(store.shared().current()::guards)) {
+      for (String name : namedBy(words)) {
+        changed |= release(runner, name);
+      }
+    }
+    return changed;
+  }
+
+  private boolean release(Runner runner, String name) throws SQLException {
     SessionStore.Temporary old = store.tables().get(name);
-    if (old == null || old.harmless().isEmpty() || met.contains(name)) {
+    if (old == null || old.harmless().isEmpty() || met.contains(name) || name.equals(SCRATCH)) {
       return false;
     }
     Set<String> encrypted = encryptedIn(old.table());
     encrypted.removeAll(old.harmless());
     DdlContext ddl = new DdlContext(runner, () -> runner.store().current().schema(), false);
-    return convert(ddl, old.table(), encrypted, Set.of(), control);
+    return convert(ddl, old.table(), encrypted, Set.of());
   }
 
   private static Set<String> encryptedIn(Table table) {
@@ -447,8 +497,7 @@ public final class TemporaryTables {
   }
 
   /** In a transaction a rollback would lose the copied rows, so there the table must have none. */
-  private boolean convert(
-      DdlContext ddl, Table table, Set<String> encrypted, Set<String> harmless, Control control)
+  private boolean convert(DdlContext ddl, Table table, Set<String> encrypted, Set<String> harmless)
       throws SQLException {
     String name = table.name();
     Table logical = asPlain(table);
@@ -467,7 +516,7 @@ public final class TemporaryTables {
     logical.columns().stream()
         .filter(column -> !column.generated())
         .forEach(column -> values.put(column.name(), ddl.dialect.quote(column.name())));
-    rebuild(ddl, logical, encrypted, harmless, values, control);
+    rebuild(ddl, logical, encrypted, harmless, values, Control.defaults());
     return true;
   }
 }

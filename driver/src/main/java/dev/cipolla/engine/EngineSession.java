@@ -2,7 +2,6 @@ package dev.cipolla.engine;
 
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
-import dev.cipolla.ddl.Definitions;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Context;
@@ -32,7 +31,6 @@ import dev.cipolla.sql.UnreadableSql;
 import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -351,8 +349,11 @@ final class EngineSession implements Session {
                     || tree instanceof SessionStatement.Do)))) {
       return new SessionStatements(this, state).run(part, tree, parameters, control);
     }
+    if (DefinitionStatements.isTemporary(part, routingView().cache)) {
+      return new DefinitionStatements(this, state).run(part, parameters, control);
+    }
     return switch (part.route()) {
-      case DEFINITION -> define(part, parameters, control);
+      case DEFINITION -> new DefinitionStatements(this, state).run(part, parameters, control);
       case PROCEDURE -> Procedures.compile(part.shape()).run(this, parameters, control.nested());
       default -> sendAsWritten(part, parameters, control);
     };
@@ -380,27 +381,6 @@ final class EngineSession implements Session {
         throw e;
       }
       return null;
-    }
-  }
-
-  private List<Result> define(Routed.Part part, List<Value> parameters, Control control)
-      throws SQLException {
-    // The query of a new table is planned, and all else may be sent as it is.
-    if (part.shape().kind() != StatementKind.DEFINITION) {
-      state.variables().beforeSending(part);
-    }
-    try {
-      Result result = Definitions.run(this, part.shape(), parameters, control);
-      if (result instanceof Result.Rows rows) {
-        state.counters.found(rows.cursor().total() < 0 ? Counters.UNKNOWN : rows.cursor().total());
-      }
-      return List.of(result);
-    } catch (SQLFeatureNotSupportedException refusal) {
-      if (store().current().schema().protectsAnything()
-          || part.shape().words().stream().anyMatch(store().current()::guards)) {
-        throw refusal;
-      }
-      return sendAsWritten(part, parameters, control);
     }
   }
 

@@ -90,6 +90,17 @@ final class HeldVariables implements UserVariables {
     held.put(name, new Held(value, isProtected, isProtected));
   }
 
+  /** Keeps a value under the first of the driver's own names that is free. */
+  String holdUnnamed(Value value, boolean isProtected) {
+    for (int i = 0; ; i++) {
+      String name = "@`cipolla_argument " + i + "`";
+      if (!held.containsKey(name)) {
+        hold(name, value, isProtected);
+        return name;
+      }
+    }
+  }
+
   /** Leaves variables to the server, which has set them. */
   void forget(Collection<String> names) {
     held.keySet().removeAll(names);

@@ -26,7 +26,6 @@ import java.util.Objects;
 /** PREPARE, EXECUTE and DEALLOCATE. The text stays in the driver, and takes the ordinary path. */
 final class NamedStatements {
   private static final int MAX_STATEMENTS = 16_382;
-  private static final String ARGUMENT = "@`cipolla_argument ";
 
   /**
    * A prepared text.
@@ -175,10 +174,8 @@ final class NamedStatements {
     for (Tokens in = part.shape().tokens(); !in.atEnd(); in.next()) {
       Computed argument = in.peek().kind() == Token.Kind.PLACEHOLDER ? rest.next() : null;
       if (argument != null && (onServer || argument.isProtected())) {
-        String carrier = ARGUMENT + carriers.size() + "`";
-        carriers.add(carrier);
-        variables.hold(carrier, onServer ? argument.value() : asParameter(argument), !onServer);
-        text.replace(in.peek(), carrier);
+        Value value = onServer ? argument.value() : asParameter(argument);
+        carriers.add(text.carry(in.peek(), value, !onServer, variables));
       } else if (argument != null) {
         parameters.add(asParameter(argument));
       }

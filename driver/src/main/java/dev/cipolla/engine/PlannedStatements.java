@@ -1,5 +1,6 @@
 package dev.cipolla.engine;
 
+import dev.cipolla.ddl.TemporaryTables;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
 import dev.cipolla.exec.Command;
@@ -10,7 +11,10 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.plan.Footprint;
 import dev.cipolla.plan.Inputs;
 import dev.cipolla.plan.Plan;
+import dev.cipolla.plan.ProtectedValue;
 import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.sql.Statement;
+import dev.cipolla.sql.TopLevel;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -19,8 +23,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Plans and runs a connection's queries and writes, each under the catalog that is known now. */
@@ -38,7 +44,39 @@ final class PlannedStatements {
   }
 
   /** Adds the user variables to the inputs, and finds or makes the plan. */
-  Bound bind(Parsed parsed, Inputs given) throws SQLException {
+  Bound bind(Parsed statement, Inputs given) throws SQLException {
+    Parsed parsed = statement;
+    if (session.isImagined()) {
+      return bindAsItIs(parsed, given);
+    }
+    TemporaryTables temporaries = state.temporaries;
+    if (state.hasTemporaryTables()) {
+      temporaries.noteUse(tablesOf(parsed), parsed.statement() instanceof Statement.Delete);
+    }
+    while (true) {
+      try {
+        return bindAsItIs(parsed, given);
+      } catch (ProtectedValue refusal) {
+        if (!temporaries.protect(session, refusal.table(), refusal.column())) {
+          throw refusal;
+        }
+      } catch (SQLFeatureNotSupportedException refusal) {
+        if (temporaries.isEmpty() || !temporaries.release(session, tablesOf(parsed))) {
+          throw refusal;
+        }
+      }
+      // The catalog has changed, and other connections may share the statement's plans.
+      parsed = new Parsed(TopLevel.of(parsed.statement()));
+    }
+  }
+
+  private static Set<String> tablesOf(Parsed parsed) {
+    return parsed.mentions().tables().stream()
+        .map(table -> table.name().toLowerCase(Locale.ROOT))
+        .collect(Collectors.toSet());
+  }
+
+  private Bound bindAsItIs(Parsed parsed, Inputs given) throws SQLException {
     SessionState.View view = session.view();
     HeldVariables variables = state.variables();
     Inputs inputs = variables.addTo(given, parsed.mentions());

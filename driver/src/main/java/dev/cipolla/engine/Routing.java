@@ -4,6 +4,7 @@ import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.UnreadableSql;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
 
 /** Routes a connection's SQL, by the shared {@link Router} and by what its session holds. */
@@ -55,8 +56,15 @@ final class Routing {
     List<Shape> shapes = Shape.split(sql, view.cache.syntax());
     try {
       routed = new Router(view.cache, view).route(sql, shapes, several);
-    } catch (UnreadableSql e) {
-      throw SyntaxErrors.judge(e, shapes, session);
+    } catch (SQLFeatureNotSupportedException refusal) {
+      SQLException error =
+          refusal instanceof UnreadableSql e ? SyntaxErrors.judge(e, shapes, session) : refusal;
+      if (error.equals(refusal)
+          && shapes.size() == 1
+          && state.temporaries.release(session, shapes.get(0).words())) {
+        return byCatalog(sql);
+      }
+      throw error;
     }
     saveWhatItReads(routed);
     if (hasNewerCatalogFor(routed)) {
@@ -87,7 +95,8 @@ final class Routing {
     for (Routed.Part part : routed.parts()) {
       if (part.has(Routed.Effect.READS_WARNINGS)
           || (part.has(Routed.Effect.READS_COUNTERS) && state.counters.areHeld())
-          || state.variables().keepFromServer(part)) {
+          || state.variables().keepFromServer(part)
+          || DefinitionStatements.isTemporary(part, routed.cache())) {
         return true;
       }
     }

@@ -3,6 +3,7 @@ package dev.cipolla.engine;
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.ddl.SystemViews;
+import dev.cipolla.ddl.TemporaryTables;
 import dev.cipolla.dialect.CollationLearner;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.SystemView;
@@ -34,6 +35,7 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -46,7 +48,7 @@ import org.jspecify.annotations.Nullable;
 final class SessionState implements Host {
   private final Connection raw;
   private final Dialect dialect;
-  private final CatalogStore store;
+  final TemporaryTables temporaries;
   private final Session.Options options;
   private final Server server;
   final Diagnostics diagnostics;
@@ -76,7 +78,7 @@ final class SessionState implements Host {
   SessionState(Connection raw, Dialect dialect, CatalogStore store, Session.Options options) {
     this.raw = raw;
     this.dialect = dialect;
-    this.store = store;
+    this.temporaries = new TemporaryTables(store);
     this.options = options;
     this.server = new Server(raw, dialect, options.client());
     this.diagnostics = new Diagnostics(raw, dialect.sessions(), options.client());
@@ -124,7 +126,7 @@ final class SessionState implements Host {
    * would reset ROW_COUNT() and the warnings.
    */
   View routingView() throws SQLException {
-    Catalog catalog = store.current();
+    Catalog catalog = store().current();
     if (view == null || view.catalog() != catalog || view.cache.isRetired()) {
       view =
           new View(
@@ -145,9 +147,16 @@ final class SessionState implements Host {
         PlanCache.of(catalog, environment(), options.countsChangedRows(), false, false), List.of());
   }
 
-  /** Refuses to pass on the CALL of a procedure that builds its statements from strings. */
+  /**
+   * Refuses to pass on the CALL of a procedure that builds its statements from strings, and to run
+   * a program on the server that needs an encrypted temporary table.
+   */
   void checkCalls(Runner runner, Routed routed) throws SQLException {
     for (Routed.Part part : routed.parts()) {
+      if (!temporaries.isEmpty()) {
+        Set<String> words = ServerPrograms.reach(ServerPrograms.Start.of(part), this).words();
+        temporaries.showToServer(runner, words);
+      }
       if (part.route() == Routed.Route.UNCHANGED) {
         serverProcedures.check(runner, part.shape());
       }
@@ -156,7 +165,7 @@ final class SessionState implements Host {
 
   /** The catalog that the last statement was routed by. */
   Catalog lastCatalog() {
-    return view != null ? view.catalog() : store.current();
+    return view != null ? view.catalog() : store().current();
   }
 
   void apply(Routed.Part part) {
@@ -179,6 +188,9 @@ final class SessionState implements Host {
     if (effects.contains(Routed.Effect.CHANGES_TABLES) && view != null) {
       serverProcedures.forget();
       view.cache.retire();
+    }
+    if (hasTemporaryTables && part.shape().verb().equals("DELETE")) {
+      temporaries.noteUse(part.shape().tableNames(), true);
     }
     if (effects.contains(Routed.Effect.MAKES_TEMPORARY)) {
       hasTemporaryTables = true;
@@ -215,11 +227,18 @@ final class SessionState implements Host {
   }
 
   private boolean holdsAnything() {
-    return !variables.isEmpty() || !namedStatements.isEmpty() || locks.areHeld();
+    return !variables.isEmpty()
+        || !namedStatements.isEmpty()
+        || locks.areHeld()
+        || !temporaries.isEmpty();
+  }
+
+  boolean hasTemporaryTables() {
+    return hasTemporaryTables;
   }
 
   boolean isTemporary(String table) {
-    return false;
+    return !temporaries.namedBy(Set.of(table.toLowerCase(Locale.ROOT))).isEmpty();
   }
 
   Connection raw() {
@@ -231,7 +250,7 @@ final class SessionState implements Host {
   }
 
   CatalogStore store() {
-    return store;
+    return temporaries.store();
   }
 
   @Override
@@ -304,6 +323,7 @@ final class SessionState implements Host {
       } else if (!isSameSession()) {
         variables.clear();
         namedStatements.clear();
+        temporaries.clear();
         locks.release();
         counters.reset();
       }
@@ -368,7 +388,7 @@ final class SessionState implements Host {
 
   @Override
   public boolean readsTablesTwice() {
-    return !hasTemporaryTables && !locks.areHeld();
+    return !hasTemporaryTables && temporaries.isEmpty() && !locks.areHeld();
   }
 
   @Override
@@ -495,7 +515,7 @@ final class SessionState implements Host {
     public Optional<CorrectedView> correctedView(@Nullable String inDatabase, String name)
         throws SQLException {
       Runner runner = EngineSession.of(options, SessionState.this, this);
-      return systemViews.find(runner, catalog(), inDatabase, name);
+      return systemViews.find(runner, temporaries.without(catalog()), inDatabase, name);
     }
 
     @Override

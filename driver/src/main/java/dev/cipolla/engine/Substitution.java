@@ -5,6 +5,7 @@ import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
+import dev.cipolla.value.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -30,6 +31,13 @@ final class Substitution {
     String type = unsigned ? "UNSIGNED" : "SIGNED";
     // A server may choose the type by the number of digits.
     replace(token, "CAST(" + number + " + 0 * " + (WIDE + byStart.size()) + " AS " + type + ")");
+  }
+
+  /** Puts a held variable in a placeholder's place, and gives its name for the caller to forget. */
+  String carry(Token placeholder, Value value, boolean isProtected, HeldVariables variables) {
+    String name = variables.holdUnnamed(value, isProtected);
+    replace(placeholder, name);
+    return name;
   }
 
   String sql() {

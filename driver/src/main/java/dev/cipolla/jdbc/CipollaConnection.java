@@ -1,6 +1,7 @@
 package dev.cipolla.jdbc;
 
 import dev.cipolla.catalog.Catalog;
+import dev.cipolla.catalog.SessionStore;
 import dev.cipolla.ddl.SystemQuery;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.engine.Prepared;
@@ -245,7 +246,9 @@ final class CipollaConnection extends ForwardingConnection {
     checkOpen();
     lock.lock();
     try {
-      return session.store().refresh(raw);
+      Catalog catalog = session.store().refresh(raw);
+      // The metadata lists no temporary table.
+      return session.store() instanceof SessionStore own ? own.shared().current() : catalog;
     } finally {
       lock.unlock();
     }

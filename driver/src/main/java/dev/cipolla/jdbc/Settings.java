@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 public final class Settings {
   public static final String URL_PREFIX = "jdbc:cipolla:";
 
+  /** The word may also follow the database's, for tools that choose their SQL by a URL's start. */
+  private static final Pattern OURS =
+      Pattern.compile("(?i)^(jdbc:(?:\\w+:(?=cipolla://))??)cipolla:");
+
   /** A setting after "?" or "&", which is URL-encoded, or after ";", which is not. */
   private static final Pattern IN_URL =
       Pattern.compile("(?i)([?&])(cipolla\\.[^=&]*)=?([^&]*)|;(cipolla\\.[^=;]*)=?([^;]*)");
@@ -44,8 +48,12 @@ public final class Settings {
     for (Map.Entry<Object, Object> entry : properties.entrySet()) {
       take(entry.getKey().toString(), entry.getValue());
     }
-    boolean ours = url.regionMatches(true, 0, URL_PREFIX, 0, URL_PREFIX.length());
-    wrappedUrl = strip(ours ? "jdbc:" + url.substring(URL_PREFIX.length()) : url);
+    wrappedUrl = strip(OURS.matcher(url).replaceFirst("$1"));
+  }
+
+  /** Whether the URL is one for this driver. */
+  public static boolean accepts(String url) {
+    return OURS.matcher(url).lookingAt();
   }
 
   /** The URL may start with {@code jdbc:cipolla:}, or be the database's own. */

@@ -84,7 +84,9 @@ class CreateTableTest {
         refused: CREATE TABLE t (a INT PRIMARY KEY) PARTITION BY HASH (a);
         refused: CREATE TABLE t (a POINT);
         refused: CREATE TABLE t (a INT, slary INT);
-        refused: CREATE TEMPORARY TABLE t (a INT);
+        CREATE TEMPORARY TABLE t (name VARCHAR(20));
+        INSERT INTO t VALUES ('Zanzibar');
+        DROP TEMPORARY TABLE t;
         CREATE TABLE p (a INT PRIMARY KEY, name VARCHAR(20) UNIQUE, z INT UNIQUE);
         refused: CREATE TABLE t (a INT, FOREIGN KEY (a) REFERENCES p (z));
         refused: CREATE TABLE other (a INT, FOREIGN KEY (a) REFERENCES p (a));

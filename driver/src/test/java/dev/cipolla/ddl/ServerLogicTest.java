@@ -40,7 +40,8 @@ class ServerLogicTest {
             refused: RENAME TABLE plain TO badges;
             CREATE VIEW mixed (id, code) AS SELECT id, note FROM crew;
             refused: RENAME TABLE mixed TO badges;
-            refused: CREATE TEMPORARY TABLE badges (code VARCHAR(9));
+            CREATE TEMPORARY TABLE badges (code VARCHAR(9));
+            DROP TEMPORARY TABLE badges;
             CREATE TEMPORARY TABLE scratch (code VARCHAR(9));
             refused: ALTER TABLE scratch RENAME TO badges;
             CREATE VIEW badges (id, code) AS SELECT id, name FROM crew;

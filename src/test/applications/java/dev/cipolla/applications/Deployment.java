@@ -32,12 +32,21 @@ record Deployment(String url, String driver) {
    * "marker".
    */
   static List<String> compare(Application application) throws Exception {
+    return compare(application, plain -> policy());
+  }
+
+  /** Makes the policy from the plain database, once the application has run there. */
+  interface Policies {
+    Path of(TestDatabase plain) throws Exception;
+  }
+
+  static List<String> compare(Application application, Policies policies) throws Exception {
     try (TestDatabase plain = MySqlServer.shared().createDatabase();
         TestDatabase encrypted = MySqlServer.shared().createDatabase()) {
       List<Object> expected = new ArrayList<>();
       List<Object> actual = new ArrayList<>();
       application.run(new Deployment(plain.url(), "com.mysql.cj.jdbc.Driver"), expected);
-      application.run(encrypted(encrypted.cipollaUrl()), actual);
+      application.run(encrypted(encrypted.cipollaUrl(), policies.of(plain)), actual);
       List<String> log = actual.stream().map(String::valueOf).toList();
       assertThat(log).containsExactlyElementsOf(expected.stream().map(String::valueOf).toList());
       assertThat(contents(plain)).containsIgnoringCase("marker");
@@ -47,13 +56,17 @@ record Deployment(String url, String driver) {
   }
 
   static Deployment encrypted(String url) throws Exception {
+    return encrypted(url, policy());
+  }
+
+  private static Deployment encrypted(String url, Path policy) throws Exception {
     String settings =
         "&cipolla.keystore="
             + encode(keystore())
             + "&cipolla.keystorePassword="
             + encode(PASSWORD)
             + "&cipolla.policy="
-            + encode(policy());
+            + encode(policy);
     return new Deployment(url + settings, "dev.cipolla.Driver");
   }
 
@@ -99,7 +112,7 @@ record Deployment(String url, String driver) {
   private static String contents(TestDatabase database) throws SQLException {
     StringBuilder cells = new StringBuilder();
     try (Connection connection = database.connect()) {
-      for (String table : List.of("customer", "purchase")) {
+      for (String table : tables(connection)) {
         ResultSet rows = connection.createStatement().executeQuery("SELECT * FROM " + table);
         while (rows.next()) {
           for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
@@ -109,5 +122,19 @@ record Deployment(String url, String driver) {
       }
     }
     return cells.toString();
+  }
+
+  /** The application's own. */
+  static List<String> tables(Connection connection) throws SQLException {
+    List<String> names = new ArrayList<>();
+    ResultSet rows =
+        connection
+            .getMetaData()
+            .getTables(connection.getCatalog(), null, "%", new String[] {"TABLE"});
+    while (rows.next()) {
+      names.add(rows.getString("TABLE_NAME"));
+    }
+    names.removeIf(name -> name.matches("(?i)cipolla_.*|flyway_.*|databasechangelog.*"));
+    return names;
   }
 }

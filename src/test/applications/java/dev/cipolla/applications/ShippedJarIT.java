@@ -77,6 +77,7 @@ class ShippedJarIT {
                               "dev/cipolla/.*|META-INF/services/dev\\.cipolla\\..*|META-INF/(?!services/).*(?<!\\.class)")))
           .containsExactlyInAnyOrder(
               "META-INF/services/java.sql.Driver",
+              "META-INF/services/liquibase.database.Database",
               "META-INF/services/org.flywaydb.core.extensibility.Plugin");
     }
   }

@@ -57,11 +57,18 @@ class SpringBootIT {
         new SpringApplicationBuilder(Shop.class)
             .properties(
                 Map.of(
-                    "spring.datasource.url", deployment.url(),
-                    "spring.datasource.driver-class-name", deployment.driver(),
-                    "spring.jpa.hibernate.ddl-auto", "validate",
-                    "spring.main.banner-mode", "off",
-                    "logging.level.root", "error"));
+                    "spring.datasource.url",
+                    deployment.url(),
+                    "spring.datasource.driver-class-name",
+                    deployment.driver(),
+                    "spring.jpa.hibernate.ddl-auto",
+                    "validate",
+                    "spring.liquibase.enabled",
+                    "false",
+                    "spring.main.banner-mode",
+                    "off",
+                    "logging.level.root",
+                    "error"));
     try (ConfigurableApplicationContext context = application.run()) {
       assertThat(context.getBean(DataSource.class)).isInstanceOf(HikariDataSource.class);
       Customers customers = context.getBean(Customers.class);

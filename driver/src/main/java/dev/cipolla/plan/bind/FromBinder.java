@@ -202,7 +202,7 @@ public final class FromBinder {
     table.indexes().forEach(index -> indexed.addAll(index.columns()));
     for (Column column : table.columns()) {
       String name = table.name() + "." + column.name();
-      boolean secret = column.storage() instanceof Storage.Encrypted;
+      boolean secret = binding.schemas().catalog().isSecret(table, column);
       Symbol symbol =
           indexed.contains(column.name())
               ? Symbol.indexed(name, column.type(), secret)

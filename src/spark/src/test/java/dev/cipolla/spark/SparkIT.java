@@ -24,10 +24,6 @@ class SparkIT {
   private static final String TABLE =
       "CREATE TABLE staff (id INT PRIMARY KEY, name VARCHAR(30), pay DECIMAL(8,2), hired DATE)";
 
-  /** Spark does not know the URL for MySQL's, and so puts names in double quotes. */
-  private static final String OPTIONS =
-      "&rewriteBatchedStatements=true&sessionVariables=sql_mode='TRADITIONAL,ANSI_QUOTES'";
-
   @Test
   void theStockSinkEncryptsAndTheStockSourceDecrypts(@TempDir Path folder) throws Exception {
     String keystore = folder.resolve("keys.p12").toString();
@@ -48,8 +44,7 @@ class SparkIT {
         connection.createStatement().execute(TABLE);
       }
       Properties driver = new Properties();
-      driver.setProperty("driver", "dev.cipolla.Driver");
-      String url = encrypted.cipollaUrl() + OPTIONS;
+      String url = encrypted.url().replace("://", ":cipolla://") + "&rewriteBatchedStatements=true";
 
       Dataset<Row> source =
           spark.read().jdbc(plain.url(), "staff", "id", 1, ROWS, 4, new Properties());
@@ -62,6 +57,8 @@ class SparkIT {
       assertThat(copy.where("pay > 1000.005").count())
           .isPositive()
           .isEqualTo(source.where("pay > 1000.005").count());
+      assertThat(copy.where("name = 'Zoë 5'").sort("hired").limit(3).collectAsList())
+          .isEqualTo(source.where("name = 'Zoë 5'").sort("hired").limit(3).collectAsList());
       assertThat(cipolla("audit", "--db", encrypted.url(), "--verify"))
           .contains("staff.pay: [order]", "Verified 100,000 cells: 0 damaged");
     }

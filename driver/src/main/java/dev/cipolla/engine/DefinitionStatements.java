@@ -13,6 +13,7 @@ import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.StatementKind;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
+import dev.cipolla.sql.VariableName;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -33,6 +34,16 @@ record DefinitionStatements(EngineSession session, SessionState state) {
   List<Result> run(Routed.Part part, List<Value> parameters, Control control) throws SQLException {
     Shape shape = part.shape();
     TemporaryTables temporaries = state.temporaries;
+    if (part.has(Routed.Effect.SETS_VARIABLES)
+        && state.variables().anyMetProtected(part.variables())) {
+      Substitution query = new Substitution(shape);
+      List<String> into = takeInto(shape.tokens(), query);
+      if (!into.isEmpty()) {
+        // The server would need their old values, which stay if there is no row.
+        Result rows = session.run(query.sql(), parameters, control.nested()).get(0);
+        return List.of(session.planned().store((Result.Rows) rows, into, control));
+      }
+    }
     if (shape.kind() != StatementKind.DEFINITION) {
       // The query of a new table is planned, and all else may be sent as it is.
       state.variables().beforeSending(part);
@@ -95,5 +106,17 @@ record DefinitionStatements(EngineSession session, SessionState state) {
     } finally {
       state.variables().forget(carriers);
     }
+  }
+
+  /** Cuts the INTO clause out of a query, and gives its variables. */
+  private static List<String> takeInto(Tokens in, Substitution query) {
+    in.until("INTO");
+    List<String> names = new ArrayList<>();
+    while (VariableName.isUser(in.peek(1)) && (in.at(names.isEmpty() ? "INTO" : ","))) {
+      query.replace(in.next(), "");
+      names.add(VariableName.of(in.peek().text()));
+      query.replace(in.next(), "");
+    }
+    return names;
   }
 }

@@ -8,18 +8,23 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Rows;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.plan.UserVariables;
+import dev.cipolla.routine.DiagnosticsArea;
 import dev.cipolla.sql.SessionStatement;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
+import dev.cipolla.sql.VariableName;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -43,7 +48,8 @@ final class Diagnostics {
   private @Nullable Supplier<Held> held;
 
   /** {@code count} also has the conditions that were too many to keep. */
-  private record Held(List<SessionDialect.Condition> conditions, long count) {
+  private record Held(
+      List<SessionDialect.Condition> conditions, long count, @Nullable SQLException error) {
     List<SessionDialect.Condition> errors() {
       return conditions.stream().filter(condition -> condition.level().equals(ERROR)).toList();
     }
@@ -100,12 +106,13 @@ final class Diagnostics {
           if (error != null) {
             all.add(condition(error));
           }
-          return new Held(all, control.mark().count() - start.count() + (error == null ? 0 : 1));
+          return new Held(
+              all, control.mark().count() - start.count() + (error == null ? 0 : 1), error);
         };
   }
 
   void hold(SQLException error) {
-    held = () -> new Held(List.of(condition(error)), 1);
+    held = () -> new Held(List.of(condition(error)), 1, error);
   }
 
   private static SessionDialect.Condition condition(SQLException error) {
@@ -121,29 +128,74 @@ final class Diagnostics {
     if (held == null) {
       List<SessionDialect.Condition> saved =
           client.hasWarnings() ? dialect.conditions(raw) : List.of();
-      held = () -> new Held(saved, saved.size());
+      held = () -> new Held(saved, saved.size(), null);
     }
   }
 
   /** Runs a statement for which {@link #areShownBy} is true. */
-  List<Result> answer(Shape shape, List<Value> parameters, Runner runner, Control control)
+  List<Result> answer(
+      Shape shape, List<Value> parameters, Counters counters, Runner runner, Control control)
       throws SQLException {
     Held known = held == null ? null : held.get();
     Tokens in = shape.tokens();
     if (known != null && in.accept("SHOW")) {
       return List.of(show(in, known));
     }
-    if (known != null && in.at("GET")) {
-      if (known.count() > 0 || shape.words().contains("row_count")) {
-        throw Errors.refusal(
-            "GET DIAGNOSTICS about a statement that the driver ran",
-            "Use SHOW WARNINGS, or JDBC's warnings and update count.");
-      }
-      // This clears what the driver's own statements have left.
-      Unchanged.run("DO 0", List.of(), runner, control);
+    if (known != null && in.accept("GET")) {
+      get(in, known, runner.variables(), counters);
+      return List.of(Result.Count.NONE);
     }
     held = null;
     return Unchanged.run(shape.text(), parameters, runner, control);
+  }
+
+  /** GET DIAGNOSTICS, from its second word on. */
+  private static void get(Tokens in, Held known, UserVariables variables, Counters counters)
+      throws SQLException {
+    in.accept("CURRENT");
+    in.expect("DIAGNOSTICS");
+    long number = in.accept("CONDITION") ? in.integer() : 0;
+    if (number > known.conditions().size()) {
+      throw Errors.refusal(
+          "GET DIAGNOSTICS of a condition that a statement on protected data has not raised",
+          "Ask for NUMBER first.");
+    }
+    SessionDialect.Condition condition =
+        number == 0 ? null : known.conditions().get((int) number - 1);
+    SQLException error = number == known.conditions().size() ? known.error() : null;
+    Map<String, Value> values = new LinkedHashMap<>();
+    do {
+      if (!VariableName.isUser(in.peek())) {
+        throw in.unexpected("a user variable");
+      }
+      String name = VariableName.of(in.next().text());
+      in.expect("=");
+      Object value =
+          switch (in.peek().key()) {
+            case "NUMBER" -> condition == null ? Long.valueOf(known.conditions().size()) : null;
+            case "ROW_COUNT" -> condition == null ? Long.valueOf(counters.of(in.peek())) : null;
+            case "MYSQL_ERRNO" -> condition == null ? null : Long.valueOf(condition.code());
+            case "MESSAGE_TEXT" -> condition == null ? null : condition.message();
+            case "RETURNED_SQLSTATE" -> error == null ? null : DiagnosticsArea.stateOf(error);
+            default -> null;
+          };
+      if (value == null) {
+        throw in.unsupported("this item of GET DIAGNOSTICS");
+      }
+      in.next();
+      boolean unsigned = in.peek(-1).is("NUMBER") || in.peek(-1).is("MYSQL_ERRNO");
+      values.put(name, unsigned ? new Value(COUNT, value) : Value.of(value));
+    } while (in.accept(","));
+    in.expectEnd();
+    for (Map.Entry<String, Value> item : values.entrySet()) {
+      // A routine may have put protected data into its message.
+      variables.set(
+          item.getKey(),
+          item.getValue(),
+          error != null
+              && item.getValue().content() instanceof String
+              && DiagnosticsArea.hasSecretMessage(error));
+    }
   }
 
   private static Result show(Tokens in, Held known) throws SQLException {

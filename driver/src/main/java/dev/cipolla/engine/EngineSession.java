@@ -185,8 +185,11 @@ final class EngineSession implements Session {
     if (part.has(Routed.Effect.READS_WARNINGS)
         && Diagnostics.areShownBy(part.shape(), part.tree())) {
       try {
-        state.variables().beforeSending(part);
-        return state.diagnostics.answer(part.shape(), parameters.get(0), this, control);
+        if (!state.diagnostics.areHeld()) {
+          state.variables().beforeSending(part);
+        }
+        return state.diagnostics.answer(
+            part.shape(), parameters.get(0), state.counters, this, control);
       } finally {
         state.apply(part);
       }

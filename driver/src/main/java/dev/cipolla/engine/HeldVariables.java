@@ -128,8 +128,7 @@ final class HeldVariables implements UserVariables {
     return part.shape().kind() == StatementKind.QUERY
         && (part.tables().isEmpty()
             || (part.has(Routed.Effect.SETS_VARIABLES)
-                && (part.shape().words().contains("into")
-                    || part.variables().stream().anyMatch(this::hasMetProtected))));
+                && (part.shape().words().contains("into") || anyMetProtected(part.variables()))));
   }
 
   /** The inputs, followed by the held variables that a statement reads, and all that it sets. */
@@ -153,10 +152,7 @@ final class HeldVariables implements UserVariables {
     return extended(given, values);
   }
 
-  /**
-   * For a second try. It adds the variables on the server, which have no type until they are read,
-   * and makes a bare NULL of the empty ones, which the server takes for strings of bytes.
-   */
+  /** Also adds the variables on the server, which have no type until they are read. */
   Inputs addAllTo(Inputs given, Mentions mentions) throws SQLException {
     List<String> names =
         mentions.variables().stream()
@@ -167,22 +163,33 @@ final class HeldVariables implements UserVariables {
             .toList();
     Map<String, Value> values = new LinkedHashMap<>();
     for (Value value : names.isEmpty() ? List.<Value>of() : fromServer(names)) {
-      values.put(names.get(values.size()), value);
+      // One that has never been set takes its type from its place.
+      values.put(names.get(values.size()), isEmptyBytes(value) ? Value.NULL : value);
     }
-    Inputs all = extended(given, values);
-    List<Value> typed = new ArrayList<>(all.values());
-    all.variables()
+    return extended(given, values);
+  }
+
+  /**
+   * For a last try. It makes a bare NULL of the empty variables, which the server takes for strings
+   * of bytes.
+   */
+  static Inputs withBareNulls(Inputs given, Mentions mentions) {
+    List<Value> values = new ArrayList<>(given.values());
+    given
+        .variables()
         .forEach(
             (name, position) -> {
-              Value value = typed.get(position);
               if (VariableName.isUser(name)
                   && !mentions.assigned().contains(name)
-                  && value.content() == null
-                  && value.type().kind().isBinary()) {
-                typed.set(position, Value.NULL);
+                  && isEmptyBytes(values.get(position))) {
+                values.set(position, Value.NULL);
               }
             });
-    return new Inputs(typed, all.variables(), all.secrets(), all.keepsDigits());
+    return new Inputs(values, given.variables(), given.secrets(), given.keepsDigits());
+  }
+
+  private static boolean isEmptyBytes(Value value) {
+    return value.content() == null && value.type().kind().isBinary();
   }
 
   private Inputs extended(Inputs given, Map<String, Value> more) {
@@ -276,6 +283,10 @@ final class HeldVariables implements UserVariables {
     if (reach.hidden()) {
       send(held.keySet().stream().filter(name -> !hasMetProtected(name)).toList(), "");
     }
+  }
+
+  boolean anyMetProtected(Collection<String> names) {
+    return names.stream().anyMatch(this::hasMetProtected);
   }
 
   private boolean hasMetProtected(String name) {

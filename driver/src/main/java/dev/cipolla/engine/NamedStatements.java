@@ -7,6 +7,7 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.plan.PlanChecker;
+import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.SessionStatement;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Token;
@@ -18,7 +19,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -54,6 +54,7 @@ final class NamedStatements {
       throws SQLException {
     EngineSession session = statements.session();
     List<Computed> values = statements.compute(tree.children(), parameters, control);
+    List<Expr> written = tree.children();
     if (tree instanceof SessionStatement.Prepare prepare) {
       drop(prepare.name(), session, control);
       prepare(prepare.name(), values.get(0), session, control);
@@ -61,12 +62,18 @@ final class NamedStatements {
     } else if (tree instanceof SessionStatement.ExecuteImmediate) {
       Named once = new Named(text(values.get(0)), values.get(0).isProtected(), false);
       noteUse(once, part, statements);
-      return execute(once, "", values.subList(1, values.size()), statements, control);
+      return execute(
+          once,
+          "",
+          written.subList(1, written.size()),
+          values.subList(1, values.size()),
+          statements,
+          control);
     } else if (tree instanceof SessionStatement.Execute execute) {
       Named named = prepared.get(execute.name());
       if (named != null) {
         noteUse(named, part, statements);
-        return execute(named, execute.name(), values, statements, control);
+        return execute(named, execute.name(), written, values, statements, control);
       } else if (!values.isEmpty()) {
         throw Fault.UNKNOWN_STATEMENT.error(
             "Unknown prepared statement handler (" + execute.name() + ") given to EXECUTE");
@@ -150,6 +157,7 @@ final class NamedStatements {
   private static List<Result> execute(
       Named named,
       String name,
+      List<Expr> written,
       List<Computed> arguments,
       SessionStatements statements,
       Control control)
@@ -161,22 +169,30 @@ final class NamedStatements {
     if (routed.placeholders() != arguments.size()) {
       throw Fault.WRONG_ARGUMENTS.error("Incorrect arguments to EXECUTE");
     }
+    boolean calls = part.shape().verb().equals("CALL");
     boolean onServer =
         named.onServer()
             && routed.passesThrough()
+            && !calls
             && !arguments.isEmpty()
             && arguments.stream().noneMatch(Computed::isProtected);
     // A protected argument goes by a variable, which the planner keeps from the server.
     Substitution text = new Substitution(part.shape());
     List<String> carriers = new ArrayList<>();
     List<Value> parameters = new ArrayList<>();
-    Iterator<Computed> rest = arguments.iterator();
+    int index = 0;
     for (Tokens in = part.shape().tokens(); !in.atEnd(); in.next()) {
-      Computed argument = in.peek().kind() == Token.Kind.PLACEHOLDER ? rest.next() : null;
-      if (argument != null && (onServer || argument.isProtected())) {
+      if (in.peek().kind() != Token.Kind.PLACEHOLDER) {
+        continue;
+      }
+      Computed argument = arguments.get(index);
+      if (written.get(index++) instanceof Expr.Variable variable && calls) {
+        // It may take an output.
+        text.replace(in.peek(), variable.text());
+      } else if (onServer || argument.isProtected()) {
         Value value = onServer ? argument.value() : asParameter(argument);
         carriers.add(text.carry(in.peek(), value, !onServer, variables));
-      } else if (argument != null) {
+      } else {
         parameters.add(asParameter(argument));
       }
     }
@@ -188,7 +204,7 @@ final class NamedStatements {
             "EXECUTE " + session.dialect().quote(name) + " USING " + String.join(", ", carriers);
         return session.sendFor(part, sql, control);
       }
-      routed = carriers.isEmpty() ? routed : session.routing().route(text.sql());
+      routed = parameters.size() == arguments.size() ? routed : session.routing().route(text.sql());
       if (named.isProtected()) {
         requireNothingShown(routed.parts().get(0), parameters, session);
       }

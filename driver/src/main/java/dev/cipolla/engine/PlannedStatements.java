@@ -80,19 +80,24 @@ final class PlannedStatements {
     SessionState.View view = session.view();
     HeldVariables variables = state.variables();
     Inputs inputs = variables.addTo(given, parsed.mentions());
-    Plan plan;
-    try {
-      plan = parsed.plan(inputs, view);
-    } catch (SQLFeatureNotSupportedException refusal) {
-      Inputs all = variables.addAllTo(inputs, parsed.mentions());
-      if (all.values().equals(inputs.values())) {
-        throw refusal;
-      }
-      inputs = all;
-      plan = parsed.plan(inputs, view);
+    if (given.keepsDigits()) {
+      // The server would compute what mixes its variables with constants, and so see those.
+      inputs = variables.addAllTo(inputs, parsed.mentions());
     }
-    variables.noteUse(inputs, plan);
-    return new Bound(plan, inputs);
+    while (true) {
+      try {
+        Plan plan = parsed.plan(inputs, view);
+        variables.noteUse(inputs, plan);
+        return new Bound(plan, inputs);
+      } catch (SQLFeatureNotSupportedException refusal) {
+        Inputs more = variables.addAllTo(inputs, parsed.mentions());
+        more = more.equals(inputs) ? HeldVariables.withBareNulls(inputs, parsed.mentions()) : more;
+        if (more.equals(inputs)) {
+          throw refusal;
+        }
+        inputs = more;
+      }
+    }
   }
 
   Bound bind(Routed.Part part, Parsed parsed, List<Value> parameters) throws SQLException {
@@ -167,8 +172,7 @@ final class PlannedStatements {
   }
 
   /** SELECT ... INTO. */
-  private Result store(Result.Rows rows, List<String> variables, Control control)
-      throws SQLException {
+  Result store(Result.Rows rows, List<String> variables, Control control) throws SQLException {
     try (Cursor cursor = rows.cursor()) {
       if (rows.columns().size() != variables.size()) {
         throw Fault.SET_COLUMN_COUNT.error(

@@ -181,6 +181,8 @@ final class SessionState implements Host {
           || part.tree() instanceof SessionStatement.LockTables
           || part.shape().tokens().at("UNLOCK")) {
         locks.release();
+      } else if (part.shape().tokens().at("FLUSH")) {
+        locks.noteFlush(part, Objects.requireNonNullElse(database, ""));
       } else if (part.tree() instanceof SessionStatement.Use) {
         whereabouts.noteReturn();
       }

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,29 @@ final class TableLocks {
     if (areHeld()) {
       asked = List.of();
       aliases = Map.of();
+      state.forgetView();
+    }
+  }
+
+  /** FLUSH TABLES ... WITH READ LOCK and FOR EXPORT lock tables under their own names alone. */
+  void noteFlush(Routed.Part flush, String inDatabase) {
+    Set<String> words = flush.shape().words();
+    if ((words.contains("lock") || words.contains("export")) && !flush.tables().isEmpty()) {
+      database = inDatabase;
+      asked =
+          flush.tables().stream()
+              .map(
+                  table ->
+                      new SessionStatement.Lock(
+                          new From.Named(table.database(), table.name(), null), "READ", false))
+              .toList();
+      aliases =
+          flush.tables().stream()
+              .collect(
+                  Collectors.toMap(
+                      table -> name(table.database(), table.name()),
+                      table -> List.of(quote(table.name())),
+                      (first, again) -> first));
       state.forgetView();
     }
   }

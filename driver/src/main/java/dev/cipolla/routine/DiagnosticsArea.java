@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The conditions that GET DIAGNOSTICS tells a routine about. */
-final class DiagnosticsArea {
+public final class DiagnosticsArea {
   /** Stands for the text of any SIGNAL, while it is worked out which variables are secret. */
   static final Target.Local MESSAGE = new Target.Local("MESSAGE_TEXT", null);
 
@@ -33,7 +33,7 @@ final class DiagnosticsArea {
   private final Deque<SQLException> beingHandled = new ArrayDeque<>();
 
   /** The state that the server would report. */
-  static String stateOf(SQLException error) {
+  public static String stateOf(SQLException error) {
     String state = String.valueOf(error.getSQLState());
     // Connector/J reports these errors under another state than the server's.
     if (!state.equals("22001") || Fault.TOO_LONG.is(error)) {
@@ -49,7 +49,7 @@ final class DiagnosticsArea {
     return signal;
   }
 
-  static boolean hasSecretMessage(SQLException condition) {
+  public static boolean hasSecretMessage(SQLException condition) {
     return Stream.of(condition.getSuppressed()).anyMatch(SecretMessage.class::isInstance);
   }
 

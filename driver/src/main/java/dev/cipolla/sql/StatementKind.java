@@ -10,7 +10,7 @@ public enum StatementKind {
   DEFINITION("CREATE ALTER RENAME DROP"),
   TRUNCATE("TRUNCATE"),
   /** It reports on tables, or looks after them. */
-  DESCRIPTION("SHOW DESCRIBE DESC EXPLAIN ANALYZE OPTIMIZE CHECK"),
+  DESCRIPTION("SHOW DESCRIBE DESC EXPLAIN ANALYZE OPTIMIZE CHECK REPAIR"),
   /** It holds names alone, and never data. */
   CONTROL("GRANT REVOKE FLUSH SAVEPOINT ROLLBACK RELEASE COMMIT UNLOCK USE"),
   /** It runs a procedure, a block or a prepared statement. */

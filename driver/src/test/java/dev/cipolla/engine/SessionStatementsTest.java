@@ -47,6 +47,11 @@ class SessionStatementsTest {
         SELECT name, ROW_COUNT() FROM clients
         SET @x = 'a'
         SELECT ROW_COUNT()
+        UPDATE clients SET owed = owed + 1
+        GET DIAGNOSTICS @n = NUMBER, @r = ROW_COUNT
+        error: INSERT INTO clients (name) VALUES (NULL)
+        GET DIAGNOSTICS CONDITION 1 @s = RETURNED_SQLSTATE, @e = MYSQL_ERRNO
+        SELECT @n, @r, @s, @e
         error: SELECT nope FROM clients
         SELECT ROW_COUNT()
         """);
@@ -79,6 +84,13 @@ class SessionStatementsTest {
         PREPARE i FROM 'INSERT INTO clients (name) VALUES (''Quillfeather'')'
         EXECUTE i
         SELECT LAST_INSERT_ID(), ROW_COUNT()
+        CREATE PROCEDURE most(INOUT k DECIMAL(9,2)) SELECT MAX(owed) + k INTO k FROM clients
+        CREATE PROCEDURE two(OUT v INT) SET v = 2
+        PREPARE c FROM 'CALL most(?)'
+        EXECUTE c USING @b
+        PREPARE c FROM 'CALL two(?)'
+        EXECUTE c USING @l
+        SELECT ROUND(@b, 2), @l
         PREPARE leak FROM 'UPDATE regions SET title = ?'
         refused: EXECUTE leak USING @a
         SELECT GROUP_CONCAT(CONCAT('SUM(IF(name = ''', name, ''', owed, 0)) AS `', name, '`') ORDER BY name) INTO @cols FROM clients WHERE id < 3
@@ -105,6 +117,12 @@ class SessionStatementsTest {
         EXECUTE step
         SET @n = (SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = 'clients')
         SELECT @n, @has
+        SELECT MAX(column_name) INTO @column FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = @t
+        SET @q = CONCAT('SELECT ', @column, ' FROM clients WHERE name = ''Marrowby''')
+        PREPARE step FROM @q
+        EXECUTE step
+        SELECT MIN(table_name) INTO @q FROM information_schema.tables WHERE table_schema = DATABASE()
+        SELECT @q
         """);
   }
 
@@ -140,6 +158,9 @@ class SessionStatementsTest {
         SELECT name FROM clients x
         COMMIT
         LOCK TABLES clients WRITE
+        UNLOCK TABLES
+        FLUSH TABLES clients WITH READ LOCK
+        SELECT name FROM clients
         UNLOCK TABLES
         """);
   }

@@ -114,6 +114,8 @@ class UserVariablesTest {
         SELECT name, @rank := IF(@prev = region, @rank + 1, 1) AS pos, @prev := region AS r FROM clients ORDER BY region, owed
         UPDATE clients SET owed = (@p := @p + 1) ORDER BY name
         SELECT @p
+        SET @i = -1
+        SELECT AVG(owed) FROM (SELECT @i := @i + 1 AS i, owed FROM clients ORDER BY owed) d WHERE i IN (FLOOR(@i / 2), CEIL(@i / 2))
         refused: SELECT name FROM clients WHERE (@n := @n + 1) % 2
         refused: SELECT region, @n := @n + 1 FROM clients GROUP BY region ORDER BY SUM(owed)
         refused: UPDATE clients SET region = @prev, name = (@prev := name)

@@ -64,7 +64,9 @@ public record QueryBinder(Binding binding, @Nullable String lock, List<Table> wr
     QueryBinder inner = new QueryBinder(binding, lock, written, depth + 1);
     if (query.body() instanceof Query.Select select) {
       Bound rows = new SelectBinder(inner, select, scope).bind(query.orderBy(), query.lock());
-      return binding.assignments().rowByRow(limit(query, rows, scope));
+      return binding
+          .assignments()
+          .rowByRow(limit(query, rows, scope), depth > 0, select.from() != null);
     }
     Bound rows =
         inner.locking(query.lock() != null ? query.lock() : lock).body(query.body(), scope);

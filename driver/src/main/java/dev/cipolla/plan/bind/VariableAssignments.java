@@ -19,6 +19,7 @@ import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,6 +46,15 @@ public final class VariableAssignments {
   private final Binding binding;
   private final boolean writes;
   private final Map<String, Known> variables = new HashMap<>();
+
+  /** The columns of inner queries that have run to their end before their first row is read. */
+  private final Set<Symbol> settled = new HashSet<>();
+
+  /** Whether a query or write that is still being bound sets a variable. */
+  private boolean setting;
+
+  /** Whether a condition reads what an inner query has left in a variable. */
+  private boolean finalValuesAreRead;
 
   /** A read that was taken for plain may see a protected value of an earlier row. */
   private volatile boolean allAreSecret;
@@ -116,6 +126,10 @@ public final class VariableAssignments {
       throw Errors.refusal(
           "an assignment to " + VariableName.shown(name) + " in a definition", "Leave it out.");
     }
+    if (finalValuesAreRead) {
+      throw unordered("a condition");
+    }
+    setting = true;
     int earlierReads = known.plainReads;
     Term value = terms.bind(call.arguments().get(0));
     boolean secret = binding.secrets().reveals(value);
@@ -168,9 +182,22 @@ public final class VariableAssignments {
   }
 
   void requireNone(List<Term> terms, String place) throws SQLException {
-    if (terms.stream().anyMatch(this::occurIn)) {
-      throw unordered(place);
+    for (Term term : terms) {
+      if (!occurIn(term)) {
+        continue;
+      } else if (setting || isIn(term, WRITE) || !readsSettled(term)) {
+        throw unordered(place);
+      }
+      finalValuesAreRead = true;
     }
+  }
+
+  private boolean readsSettled(Term term) {
+    return Terms.symbols(term).stream()
+        .anyMatch(
+            symbol ->
+                settled.contains(symbol)
+                    || (symbol.sources().size() == 1 && readsSettled(symbol.sources().get(0))));
   }
 
   void requireNoReads(List<Term> terms, String place) throws SQLException {
@@ -188,7 +215,7 @@ public final class VariableAssignments {
   }
 
   /** Has a query's items that use such variables computed once for every row, in their order. */
-  Bound rowByRow(Bound rows) throws SQLException {
+  Bound rowByRow(Bound rows, boolean inner, boolean readsTables) throws SQLException {
     if (rows.terms().stream().noneMatch(this::occurIn)) {
       return rows;
     }
@@ -217,6 +244,12 @@ public final class VariableAssignments {
         term = symbol.ref();
       }
       fields.add(field.with(term));
+    }
+    setting &= !inner;
+    if (inner && readsTables) {
+      // Sorting by nothing holds all the rows, as the server's derived table does.
+      relation = new Relation.Sort(relation, List.of());
+      fields.forEach(field -> settled.addAll(Terms.symbols(field.term())));
     }
     // No condition of an outer query passes a limit.
     Term all = binding.constant(Value.of(Long.MAX_VALUE));

@@ -43,7 +43,7 @@ final class Routines {
     String name = name(ddl, request.tokens);
     SQLException taken = Fault.error("42000", 1304, "PROCEDURE " + name + " already exists");
 
-    if (obstacle(ddl, request.shape.text()).isEmpty() && ddl.schema().procedure(name).isEmpty()) {
+    if (obstacle(request).isEmpty() && ddl.schema().procedure(name).isEmpty()) {
       return request.forward();
     } else if (name.contains(".")) {
       throw Errors.refusal(
@@ -82,8 +82,7 @@ final class Routines {
     }
     request.tokens.accept("IF", "NOT", "EXISTS");
     String name = name(ddl, request.tokens);
-    if (obstacle(ddl, request.shape.text()).isEmpty()
-        && ddl.schema().programs().function(name).isEmpty()) {
+    if (obstacle(request).isEmpty() && ddl.schema().programs().function(name).isEmpty()) {
       return request.forward();
     } else if (name.contains(".")) {
       throw Errors.refusal(
@@ -258,6 +257,23 @@ final class Routines {
       }
     }
     return obstacle(ddl, object.sql());
+  }
+
+  /** Why the server cannot keep the routine that a statement defines, if it cannot. */
+  static Optional<String> obstacle(Request request) throws SQLException {
+    Syntax written = request.shape.syntax();
+    Syntax standard = written.standard();
+    // What || means makes no difference here.
+    Tokens tokens =
+        Tokens.of(
+            request.shape.text(),
+            new Syntax(
+                written.language(),
+                written.version(),
+                written.ansiQuotes(),
+                written.backslashEscapes(),
+                standard.pipesConcatenate()));
+    return obstacle(request.ddl, SqlText.rest(tokens));
   }
 
   /** Why the server cannot run this SQL by itself, if it cannot. */

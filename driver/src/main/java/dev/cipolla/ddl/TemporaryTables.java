@@ -170,7 +170,9 @@ public final class TemporaryTables {
     String name = ddl.tableName(in);
     DdlContext.requireUnreserved(name);
     Schema permanent = store.shared().current().schema();
-    if (permanent.table(name).isPresent() || permanent.view(name).isPresent()) {
+    if (permanent.table(name).isPresent()
+        || permanent.view(name).isPresent()
+        || !permanent.programs().triggersOf(name).isEmpty()) {
       throw Errors.refusal(
           "a temporary table that hides the protected " + name, "Choose another name.");
     } else if (exists(ddl, name)) {

@@ -39,7 +39,7 @@ final class Triggers {
     if (server == null) {
       return Routines.createOnServer(request, "TRIGGER");
     }
-    Optional<String> obstacle = Routines.obstacle(ddl, request.shape.text());
+    Optional<String> obstacle = Routines.obstacle(request);
     if (obstacle.isEmpty()
         && ddl.schema().programs().triggers().stream()
             .noneMatch(

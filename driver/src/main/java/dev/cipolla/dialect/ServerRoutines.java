@@ -43,8 +43,21 @@ public interface ServerRoutines {
 
   Procedure.Settings settingsOfSession() throws SQLException;
 
-  /** Whether a routine that was created under one of the settings does the same under the other. */
-  boolean runsAlike(Procedure.Settings one, Procedure.Settings other);
+  /** How the settings of a session and those of a routine differ. */
+  enum Difference {
+    NONE,
+    /** Only in how expressions and queries are evaluated. A row is stored alike under both. */
+    IN_QUERIES,
+    IN_WRITES
+  }
+
+  Difference compare(Procedure.Settings session, Procedure.Settings own);
+
+  /**
+   * A routine's settings as a session can take them. It must keep its character set and its
+   * escapes, in which the driver sends the values of the routine's variables.
+   */
+  Procedure.Settings fitted(Procedure.Settings own, Procedure.Settings session);
 
   /** The statement that gives the session a procedure's settings. */
   String switchTo(Procedure.Settings settings);

@@ -184,7 +184,9 @@ record Router(PlanCache cache, Schemas schemas) {
       return plain.via(Route.DEFINITION, null);
     } else if (in.at("COMMENT") && shape.syntax().has(Feature.COMMENT_STATEMENT)) {
       return plain.via(Route.DEFINITION, null);
-    } else if (shape.verb().equals("CALL") && shape.tableNames().stream().anyMatch(this::guards)) {
+    } else if (shape.verb().equals("CALL")
+        && (shape.tableNames().stream().anyMatch(this::guards)
+            || shape.words().stream().anyMatch(this::isFunction))) {
       return plain.via(Route.PROCEDURE, null);
     } else if (kind == StatementKind.OTHER && !in.peek().isKeyword()) {
       throw in.unexpected("a statement");
@@ -220,15 +222,16 @@ record Router(PlanCache cache, Schemas schemas) {
 
   private boolean readsProtected(Mentions mentions) {
     return mentions.tables().stream().anyMatch(table -> guards(table.name()))
-        || mentions.functions().stream()
-            .anyMatch(
-                name ->
-                    cache
-                        .catalog()
-                        .schema()
-                        .programs()
-                        .function(name.substring(name.indexOf('.') + 1))
-                        .isPresent());
+        || mentions.functions().stream().anyMatch(this::isFunction);
+  }
+
+  private boolean isFunction(String name) {
+    return cache
+        .catalog()
+        .schema()
+        .programs()
+        .function(name.substring(name.indexOf('.') + 1))
+        .isPresent();
   }
 
   /**

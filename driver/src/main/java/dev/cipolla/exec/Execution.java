@@ -158,6 +158,7 @@ final class Execution implements Run {
     for (Evaluator binding : sql.bindings()) {
       values.add(binding.evaluate(NO_ROW, this));
     }
+    host.nesting().beforeSending(sql.text());
     return values;
   }
 

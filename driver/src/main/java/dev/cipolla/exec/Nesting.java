@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +35,19 @@ public final class Nesting {
     final Footprint footprint;
     @Nullable HeldWrites held;
 
+    /** Gives the session the statement's settings back, if it still has those of a routine. */
+    @Nullable Work restore;
+
+    /** Whether one of its routines is at work, and not the statement itself. */
+    boolean inRoutine;
+
     Level(Footprint footprint) {
       this.footprint = footprint;
     }
   }
+
+  private static final Pattern BARE =
+      Pattern.compile("(?:`[^`]*+`(?: = \\?)?|[?0, ]|DEFAULT|AND)*+");
 
   private final Runner runner;
   private final Host host;
@@ -93,7 +103,45 @@ public final class Nesting {
   public void flush() throws SQLException {
     Level level = levels.peekLast();
     if (level != null && level.held != null) {
-      level.held.send();
+      asRoutine(level, level.held::send);
+    }
+  }
+
+  private static void asRoutine(Level level, Work work) throws SQLException {
+    boolean before = level.inRoutine;
+    level.inRoutine = true;
+    try {
+      work.run();
+    } finally {
+      level.inRoutine = before;
+    }
+  }
+
+  /** Takes the way back from a routine's settings, as switching for each row would be slow. */
+  public void restoreLater(Work restore) {
+    Level level = levels.getLast();
+    level.restore = level.restore == null ? restore : level.restore;
+  }
+
+  /**
+   * Call before SQL goes to the server. Only bare names and values mean the same under any
+   * settings.
+   */
+  void beforeSending(String sql) throws SQLException {
+    Level level = levels.peekLast();
+    if (level != null
+        && level.restore != null
+        && !level.inRoutine
+        && !BARE.matcher(sql).matches()) {
+      restore(level);
+    }
+  }
+
+  private static void restore(Level level) throws SQLException {
+    Work restore = level.restore;
+    level.restore = null;
+    if (restore != null) {
+      restore.run();
     }
   }
 
@@ -155,6 +203,7 @@ public final class Nesting {
         checked.clear();
         fixedValues.clear();
       }
+      restore(level);
     }
   }
 
@@ -173,7 +222,9 @@ public final class Nesting {
 
   /** Runs a trigger or function. This is the executor's only way to one. */
   void call(StoredLogic.Callee routine, List<Value> values, Control control) throws SQLException {
-    control.aside(() -> ((Compiled) routine).run(runner, values, control.nested()));
+    asRoutine(
+        levels.getLast(),
+        () -> control.aside(() -> ((Compiled) routine).run(runner, values, control.nested())));
   }
 
   /** Does the work of a stored function, which must not be running already. */

@@ -99,7 +99,7 @@ final class RowChanger {
           .forEach(
               stamp -> execution.set(fresh(stamp.column()), execution.parameter(stamp.nowSlot())));
     }
-    triggers.before();
+    triggers.refuseLaxNull(triggers.before());
     boolean changed =
         differs()
             || plan.stamps().stream().anyMatch(stamp -> differs(stamp.column()) && !hasTime(stamp));
@@ -172,7 +172,10 @@ final class RowChanger {
 
   private void send() throws SQLException {
     if (edits.count() > 0) {
-      Command command = edits.statement(plan.target().head());
+      Command command =
+          plan.keepsKeys()
+              ? edits.statementInAnyOrder(plan.target().head())
+              : edits.statement(plan.target().head());
       edits.clear();
       count += command.run(execution.host().server(), execution.control()).count();
     }

@@ -4,7 +4,11 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.plan.Write;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class RowEdits {
   /** The marker column is a TINYINT. */
   private static final int MAX_ROWS = 127;
+
+  private static final Pattern ONE_COLUMN = Pattern.compile("(`[^`]+`) = \\?");
 
   private final List<Write.Assignment> assignments;
   private final @Nullable String marker;
@@ -77,6 +83,68 @@ final class RowEdits {
       number(sql.add(" ORDER BY "), "0");
     }
     return sql.build(false);
+  }
+
+  /**
+   * As {@link #statement}, for an UPDATE whose rows may go in any order. A key of one column then
+   * lets it use lists in place of conditions, which takes the server less than half the time.
+   */
+  Command statementInAnyOrder(String head) {
+    Matcher key = ONE_COLUMN.matcher(edits.get(0).match().text());
+    if (marker == null
+        || edits.size() == 1
+        || !key.matches()
+        || !edits.stream().allMatch(RowEdits::hasExactKey)) {
+      return statement(head);
+    }
+    CommandBuilder.Part keys =
+        new CommandBuilder.Part(
+            String.join(",", Collections.nCopies(edits.size(), "?")),
+            edits.stream().<@Nullable Object>map(edit -> edit.match().values().get(0)).toList());
+    CommandBuilder sql =
+        new CommandBuilder()
+            .add(head + marker + " = FIELD(" + key.group(1) + ", ")
+            .add(keys)
+            .add(")");
+    for (int i = 0; i < assignments.size(); i++) {
+      String column = assignments.get(i).column();
+      CommandBuilder.Part first = edits.get(0).values().get(i);
+      if (assignments.get(i).encrypted()) {
+        pickCell(sql.add(", " + column + " = "), i);
+      } else if (first != null) {
+        sql.add(", " + column + " = ").add(first);
+      }
+    }
+    return sql.add(", " + marker + " = 0 WHERE " + key.group(1) + " IN (")
+        .add(keys)
+        .add(") AND " + marker + " = 0")
+        .build(false);
+  }
+
+  /** FIELD compares these as = does. */
+  private static boolean hasExactKey(RowEdit edit) {
+    Object key = edit.match().values().get(0);
+    return key instanceof Long || key instanceof byte[];
+  }
+
+  /** ELT gives strings, and so suits cells alone. */
+  private void pickCell(CommandBuilder sql, int assignment) {
+    List<CommandBuilder.@Nullable Part> cells =
+        edits.stream()
+            .<CommandBuilder.@Nullable Part>map(edit -> edit.values().get(assignment))
+            .toList();
+    if (!cells.stream()
+        .allMatch(
+            cell ->
+                cell != null
+                    && cell.values().stream()
+                        .allMatch(value -> value == null || value instanceof byte[]))) {
+      chooseCell(sql, assignment);
+      return;
+    }
+    sql.add("ELT(" + marker);
+    cells.forEach(cell -> sql.add(",").add(Objects.requireNonNull(cell)));
+    sql.add(")");
   }
 
   /**

@@ -12,6 +12,7 @@ import java.math.BigInteger;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Inserts one row after another, between their triggers. It finds the rows in the way of an upsert
@@ -130,10 +131,7 @@ final class RowInserter {
 
   private void insertRow(RowPlan.Incoming incoming) throws SQLException {
     RowTriggers triggers = new RowTriggers(insert.row(), execution, keepsInsertId);
-    boolean wantsKey = runBeforeTriggers(triggers, incoming.showsNullKey());
-    for (RowPlan.Required column : incoming.required()) {
-      require(column);
-    }
+    boolean wantsKey = runBeforeTriggers(triggers, incoming);
     RowFeed.settle(incoming.sql().feed(), execution, number);
     if (!Feeding.passes(incoming.sql().checks(), insert.ignoresErrors(), execution)) {
       return;
@@ -153,13 +151,20 @@ final class RowInserter {
   }
 
   /** Gives whether the row then asks for a generated key. */
-  private boolean runBeforeTriggers(RowTriggers triggers, boolean showsNull) throws SQLException {
+  private boolean runBeforeTriggers(RowTriggers triggers, RowPlan.Incoming incoming)
+      throws SQLException {
     int slot = insert.keySlot();
     boolean absent = slot >= 0 && execution.parameter(slot) == null;
-    if (absent && !showsNull) {
+    if (absent && !incoming.showsNullKey()) {
       execution.set(slot, 0L);
     }
-    triggers.before();
+    Set<Integer> assigned = triggers.before();
+    if (!isOneRow()) {
+      triggers.refuseLaxNull(assigned);
+    }
+    for (RowPlan.Required column : incoming.required()) {
+      require(column, column.missing() && !assigned.contains(column.slot()));
+    }
     if (slot >= 0
         && (absent || insert.generatesForZero())
         && Long.valueOf(0).equals(execution.parameter(slot))) {
@@ -168,17 +173,22 @@ final class RowInserter {
     return slot >= 0 && execution.parameter(slot) == null;
   }
 
-  private void require(RowPlan.Required column) throws SQLException {
+  /** Such an INSERT fails for a NULL in every mode. */
+  private boolean isOneRow() {
+    return listedRows == 1 && !insert.fromQuery() && !insert.ignoresErrors();
+  }
+
+  private void require(RowPlan.Required column, boolean missing) throws SQLException {
     if (execution.parameter(column.slot()) != null) {
       return;
     }
     SQLException error =
-        column.missing()
+        missing
             ? Fault.NO_DEFAULT.error("Field '" + column.column() + "' doesn't have a default value")
             : Fault.NOT_NULL.error("Column '" + column.column() + "' cannot be null");
-    boolean alone = listedRows == 1 && !insert.fromQuery() && !insert.ignoresErrors();
-    if (!column.quiet()) {
-      if (execution.strict() || (alone && !column.missing())) {
+
+    if (!(missing && column.quiet())) {
+      if (execution.strict() || (isOneRow() && !missing)) {
         throw error;
       }
       execution.warn(error);

@@ -37,4 +37,9 @@ final class Frame {
     }
     return count;
   }
+
+  /** False for a routine that another one has called. */
+  boolean isCalledByStatement() {
+    return caller != null && caller.routine == null;
+  }
 }

@@ -136,7 +136,10 @@ public final class Interpreter {
       Value name = account != null ? Value.of(account) : machine.evaluate(connected, List.of());
       machine.initialise(user, new Value(Objects.requireNonNull(user.type()), name.content()));
     }
-    try (OwnSettings unused = new OwnSettings(machine.runner(), callee.settings())) {
+    try (OwnSettings settings = new OwnSettings(machine.runner(), callee.settings())) {
+      if (machine.isWithinStatement() && machine.frame().isCalledByStatement()) {
+        settings.linger();
+      }
       run(callee);
     }
     for (int i = 0; i < values.size(); i++) {

@@ -17,6 +17,7 @@ public final class OwnSettings implements AutoCloseable {
 
   private final Runner runner;
   private @Nullable String back;
+  private boolean mayLinger;
 
   /** Null settings leave the session as it is. */
   public OwnSettings(Runner runner, Procedure.@Nullable Settings own) throws SQLException {
@@ -31,9 +32,21 @@ public final class OwnSettings implements AutoCloseable {
       callers = server.settingsOfSession();
       SESSIONS.put(session, callers);
     }
-    if (!server.runsAlike(callers, own)) {
-      runner.run(server.switchTo(own), List.of(), Control.defaults());
+    Procedure.Settings wanted = server.fitted(own, callers);
+    ServerRoutines.Difference difference = server.compare(callers, wanted);
+    if (difference != ServerRoutines.Difference.NONE) {
+      runner.run(server.switchTo(wanted), List.of(), Control.defaults());
       back = server.switchTo(callers);
+      mayLinger = difference == ServerRoutines.Difference.IN_QUERIES;
+    }
+  }
+
+  /** Lets the settings stay for the statement's next row, where its own work would not notice. */
+  void linger() {
+    String sql = back;
+    if (sql != null && mayLinger) {
+      runner.nesting().restoreLater(() -> runner.run(sql, List.of(), Control.defaults()));
+      back = null;
     }
   }
 

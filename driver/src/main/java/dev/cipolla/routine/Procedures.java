@@ -101,7 +101,7 @@ public final class Procedures {
     if (statement.returns()) {
       return callFunction(runner, statement, shape.syntax(), parameters, control);
     }
-    Program program = program(runner, statement.procedure());
+
     Map<String, Target.Local> placeholders = new LinkedHashMap<>();
     for (int i = 0; i < shape.placeholders(); i++) {
       placeholders.put("?" + i, new Target.Local("?" + i, null));
@@ -111,6 +111,10 @@ public final class Procedures {
       arguments.add(Sql.of(Parser.expression(argument.sql(), shape.syntax()), placeholders));
     }
     Step.Call call = new Step.Call(statement.name(), arguments);
+    if (runner.catalog().procedure(statement.procedure()).isEmpty()) {
+      return callServer(runner, call, List.copyOf(placeholders.values()), parameters, control);
+    }
+    Program program = program(runner, statement.procedure());
     if (program.callee(call) == null) {
       throw Errors.refusal(
           "a CALL into another database of a name that a protected procedure has here",
@@ -144,7 +148,22 @@ public final class Procedures {
         parameters.set(slot, machine.get(slots.get(slot)));
       }
     }
-    return machine.results(RoutineLanguage.of(shape.syntax()).sumsRowCounts(shape.syntax()));
+    return machine.results(sumsRowCounts(shape.syntax()));
+  }
+
+  /** Calls a procedure of the server's, with arguments that only the driver can compute. */
+  private static List<Result> callServer(
+      Runner runner,
+      Step.Call call,
+      List<Target.Local> placeholders,
+      List<Value> parameters,
+      Control control)
+      throws SQLException {
+    Routine caller =
+        new Routine(new Signature("", List.of()), placeholders, call, List.of(call), null, null);
+    return Analysis.of(runner, caller, List.of(), List.of())
+        .run(runner, new ArrayList<>(parameters), true, control)
+        .results(sumsRowCounts(runner.dialect().syntax()));
   }
 
   /** The wrapped driver runs such a call as a query, and reports neither rows nor a count. */
@@ -179,16 +198,16 @@ public final class Procedures {
       Procedure stored =
           catalog
               .procedure(name)
-              .orElseThrow(
-                  () ->
-                      Errors.refusal(
-                          "to pass protected data to " + name + ", which is not in the catalog",
-                          "Create the procedure through the driver, or pass it plain values."));
+              .orElseThrow(() -> Errors.retry("The procedure has just been dropped"));
       try (OwnSettings unused = new OwnSettings(runner, stored.settings())) {
         program = new Program(runner, stored);
       }
       programs.put(Scope.fold(name), program);
     }
     return program;
+  }
+
+  private static boolean sumsRowCounts(Syntax syntax) throws SQLException {
+    return RoutineLanguage.of(syntax).sumsRowCounts(syntax);
   }
 }

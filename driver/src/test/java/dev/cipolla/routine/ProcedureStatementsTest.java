@@ -46,6 +46,12 @@ class ProcedureStatementsTest {
           SELECT t + ids.t AS twice, name FROM ids JOIN staff USING (id); END
         CALL copied(1, 'Okonkwo')
         CALL copied(2, 'Firth')
+        CREATE PROCEDURE staged(rate DECIMAL(3,2)) BEGIN CREATE TEMPORARY TABLE stage (who VARCHAR(20), paid DECIMAL(9,2), n INT);
+          INSERT INTO stage SELECT name, pay, id FROM staff; UPDATE stage SET paid = paid * rate WHERE who <> 'Okonkwo';
+          CREATE TEMPORARY TABLE raised AS SELECT who, paid * rate AS paid FROM stage WHERE n < 3;
+          SELECT * FROM raised; UPDATE staff JOIN stage ON n = id SET pay = paid; DROP TEMPORARY TABLE stage, raised; END
+        CALL staged(1.5)
+        CALL staged(0.5)
         CREATE PROCEDURE fresh() BEGIN SET SESSION group_concat_max_len = 9, foreign_key_checks = 0; TRUNCATE audit;
           INSERT INTO audit (who) SELECT MIN(name) FROM staff; SELECT GROUP_CONCAT(name ORDER BY id) FROM staff; SET @@foreign_key_checks = 1; END
         CALL fresh()

@@ -54,6 +54,8 @@ class StoredFunctionsTest {
         SELECT name, net(pay), loud(name) FROM staff ORDER BY net(pay) DESC, id
         SELECT team, SUM(net(pay)), MAX(loud(mail)) FROM staff GROUP BY team HAVING cost(team) > 0
         SELECT loud(LEFT(name, 0)) AS k, COUNT(*) FROM staff GROUP BY k
+        SELECT net(pay) > 20 AS k, COUNT(*) FROM staff GROUP BY net(pay) > 20
+        SELECT net(pay) FROM staff GROUP BY net(pay)
         SELECT * FROM teams WHERE id = id_of('Ruiz')
         SELECT s.id FROM staff s JOIN teams t ON t.id = id_of(s.mail) WHERE loud(s.name) <> loud('Okonkwo')
         SELECT id FROM staff WHERE pay > net(cost(2)) AND net(id) > 0
@@ -89,6 +91,9 @@ class StoredFunctionsTest {
         INSERT INTO staff (name, team) VALUES ('Firth', 2), ('b', 2), ('c', 2), ('d', 2), ('e', 2)
         CREATE PROCEDURE report(n INT) BEGIN DECLARE plain INT DEFAULT net(n * 9); INSERT INTO teams VALUES (n, cost(n - 5), plain); SELECT doubled(n - 5); END
         CALL report(6)
+        CREATE PROCEDURE plain(n INT) SELECT n + 1 AS next
+        CALL plain(id_of('Okonkwo'))
+        refused: CALL plain(cost(1))
         CREATE FUNCTION again(n INT) RETURNS INT READS SQL DATA RETURN IF(n = 0, (SELECT COUNT(pay) FROM staff), again(n - 1))
         error: SELECT again(1)
         CREATE FUNCTION maybe(n INT) RETURNS INT READS SQL DATA IF n > 0 THEN RETURN (SELECT COUNT(name) FROM staff); END IF

@@ -264,6 +264,31 @@ class TriggersTest {
   }
 
   @Test
+  void theSettingsOfAnOldDumpLoseNoTextAndLittleTime() throws SQLException {
+    payroll.run(
+        """
+        INSERT INTO staff (name) WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100) SELECT i FROM n
+        SET sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES'), collation_connection = latin1_bin
+        CREATE TRIGGER au AFTER UPDATE ON staff FOR EACH ROW INSERT INTO audit (event, who) VALUES (CONCAT(NEW.id, 'a' = 'A'), NEW.name)
+        SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES'
+        CREATE TRIGGER ab AFTER INSERT ON "bonus" FOR EACH ROW UPDATE "staff" SET "name" = '\\' WHERE id = 1
+        SET sql_mode = DEFAULT, collation_connection = DEFAULT
+        INSERT INTO bonus (percent) VALUES ('a' = 'A'), ('a' = 'A')
+        CREATE TABLE tips (id INT PRIMARY KEY, word VARCHAR(9), same INT)
+        SET collation_connection = latin1_bin
+        CREATE TRIGGER ti AFTER INSERT ON tips FOR EACH ROW INSERT INTO audit (event, who) VALUES (NEW.word, NEW.word)
+        SET collation_connection = DEFAULT
+        INSERT INTO tips VALUES (1, '\u0416', 'a' = 'A'), (2, '\u0436', 'a' = 'A')
+        SELECT * FROM tips
+        DROP TABLE tips
+        """);
+    long before = statementsSent();
+    payroll.run("UPDATE staff SET pay = 1");
+    assertThat(statementsSent() - before).isLessThan(50);
+    payroll.check("SELECT @@sql_mode, @@collation_connection\n");
+  }
+
+  @Test
   void showGivesTheRealBody() throws SQLException {
     payroll.run("CREATE TRIGGER named BEFORE INSERT ON staff FOR EACH ROW SET NEW.name = 'Firth'");
     for (String show : List.of("SHOW CREATE TRIGGER named", "SHOW TRIGGERS LIKE 'staff'")) {
@@ -346,6 +371,27 @@ class TriggersTest {
     payroll.run("UPDATE staff SET pay = pay + 1, team = team + id");
     assertThat(statementsSent() - before).isLessThan(50);
     payroll.check("");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "&useServerPrepStmts=true"})
+  void rowsWithAProtectedKeyAreSentTogetherToo(String options) throws SQLException {
+    payroll.run(
+        """
+        CREATE TABLE codes (code VARCHAR(9) PRIMARY KEY, note VARCHAR(20), n DECIMAL(4,1), tag VARCHAR(9), day DATE)
+        INSERT INTO bonus (percent) WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 200) SELECT i FROM n
+        INSERT INTO codes (code, note, n) SELECT id, id, id FROM bonus
+        CREATE TRIGGER cu BEFORE UPDATE ON codes FOR EACH ROW BEGIN INSERT INTO audit (who) VALUES (NEW.note);
+          SET NEW.n = OLD.n / 3, NEW.tag = IF(OLD.n > 9, CONCAT('\u00e9', OLD.n), NULL), NEW.day = '2030-01-01' + INTERVAL OLD.n DAY; END
+        """);
+    try (Connection encrypted = payroll.twins.anotherEncrypted(options)) {
+      for (Connection side : List.of(payroll.twins.plain(), encrypted)) {
+        Sql.execute(
+            side,
+            "UPDATE codes SET note = IF(n = 150, note, NULLIF(CONCAT(note, 'x'), '17x')) ORDER BY n");
+      }
+    }
+    payroll.check("SELECT * FROM codes\nDROP TABLE codes\n");
   }
 
   private static long statementsSent() throws SQLException {

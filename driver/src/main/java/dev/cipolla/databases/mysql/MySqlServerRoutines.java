@@ -42,6 +42,11 @@ record MySqlServerRoutines(Connection raw, Syntax syntax, SchemaObject.Kind kind
   private static final Set<String> IDLE_MODES =
       Set.of("", "TRADITIONAL", "NO_AUTO_CREATE_USER", "NO_DIR_IN_CREATE");
 
+  private static final Set<String> MODES_OF_QUERIES =
+      Set.of("ONLY_FULL_GROUP_BY", "STRICT_ALL_TABLES", "NO_ENGINE_SUBSTITUTION");
+
+  private static final String RAW_BACKSLASHES = "NO_BACKSLASH_ESCAPES";
+
   MySqlServerRoutines(Connection raw, Syntax syntax) {
     this(raw, syntax, SchemaObject.Kind.PROCEDURE);
   }
@@ -67,7 +72,7 @@ record MySqlServerRoutines(Connection raw, Syntax syntax, SchemaObject.Kind kind
             syntax.language(),
             syntax.version(),
             modes.contains("ANSI_QUOTES"),
-            !modes.contains("NO_BACKSLASH_ESCAPES"),
+            !modes.contains(RAW_BACKSLASHES),
             modes.contains("PIPES_AS_CONCAT")));
   }
 
@@ -182,16 +187,54 @@ record MySqlServerRoutines(Connection raw, Syntax syntax, SchemaObject.Kind kind
   }
 
   @Override
-  public boolean runsAlike(Procedure.Settings one, Procedure.Settings other) {
-    return one.collation().equals(other.collation())
-        && (one.sqlMode().equals(other.sqlMode())
-            || modesAtRunTime(one).equals(modesAtRunTime(other)));
+  public Difference compare(Procedure.Settings session, Procedure.Settings own) {
+    Set<String> left = session.sqlMode().equals(own.sqlMode()) ? Set.of() : modesAtRunTime(session);
+    Set<String> right = session.sqlMode().equals(own.sqlMode()) ? Set.of() : modesAtRunTime(own);
+    if (left.equals(right)) {
+      return session.collation().equals(own.collation()) ? Difference.NONE : Difference.IN_QUERIES;
+    }
+    left.removeAll(MODES_OF_QUERIES);
+    right.removeAll(MODES_OF_QUERIES);
+    return left.equals(right) ? Difference.IN_QUERIES : Difference.IN_WRITES;
   }
 
   private static Set<String> modesAtRunTime(Procedure.Settings settings) {
     Set<String> modes = new HashSet<>(List.of(settings.sqlMode().split(",", -1)));
     modes.removeAll(IDLE_MODES);
+    if (modes.contains("STRICT_ALL_TABLES")) {
+      modes.add("STRICT_TRANS_TABLES");
+    }
     return modes;
+  }
+
+  @Override
+  public Procedure.Settings fitted(Procedure.Settings own, Procedure.Settings session) {
+    String mode = own.sqlMode();
+    // The wrapped driver goes on escaping values as the session did.
+    if (mode.contains(RAW_BACKSLASHES) != session.sqlMode().contains(RAW_BACKSLASHES)) {
+      List<String> modes = new ArrayList<>(List.of(mode.split(",", -1)));
+      if (!modes.remove(RAW_BACKSLASHES)) {
+        modes.add(RAW_BACKSLASHES);
+      }
+      modes.remove("");
+      mode = String.join(",", modes);
+    }
+    return new Procedure.Settings(
+        mode, inCharacterSetOf(session.collation(), own.collation()), own.definer());
+  }
+
+  /** The nearest collation of another one's character set. */
+  private static String inCharacterSetOf(String other, String collation) {
+    String prefix = other.substring(0, other.indexOf('_') + 1);
+    if (collation.startsWith(prefix)) {
+      return collation;
+    } else if (!prefix.equals("utf8mb4_")) {
+      return other;
+    }
+    return prefix
+        + (!collation.endsWith("_ci")
+            ? "bin"
+            : collation.endsWith("_unicode_ci") ? "unicode_ci" : "general_ci");
   }
 
   @Override

@@ -39,6 +39,10 @@ public final class RoutineCalls {
   private final List<Table> written = new ArrayList<>();
   private final Map<String, StoredLogic.StoredFunction> onServer = new LinkedHashMap<>();
   private final Set<String> variables = new HashSet<>();
+
+  /** Equal calls share a term for the body, so that GROUP BY knows them as equal. */
+  private final Map<List<Object>, Term.Parameter> bodies = new HashMap<>();
+
   private Footprint.Routines routines = Footprint.Routines.NONE;
   private boolean rowByRow;
   private boolean changesMeanwhile;
@@ -169,7 +173,10 @@ public final class RoutineCalls {
     }
     // It stands for what the body itself adds to the result, and is marked where that must be
     // secret.
-    Term.Parameter body = binding.slot(SqlType.NULL, flow.resultIsProtected());
+    Term.Parameter body =
+        bodies.computeIfAbsent(
+            List.of(function.definition().name(), arguments),
+            key -> binding.slot(SqlType.NULL, flow.resultIsProtected()));
     operands.add(body);
     Scalar.Compiler compiler =
         values ->

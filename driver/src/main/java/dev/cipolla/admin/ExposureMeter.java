@@ -8,6 +8,7 @@ import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -91,7 +92,10 @@ final class ExposureMeter {
           (number, rows) -> {
             for (@Nullable Object[] row : rows) {
               if (row[0] instanceof byte[] stored) {
-                include(place(cipher.decrypt(readable.form(), stored)));
+                Object value = cipher.decrypt(readable.form(), stored);
+                if (!(value instanceof PartialDate)) {
+                  include(place(value));
+                }
               }
             }
           });

@@ -60,7 +60,7 @@ final class TableReader {
     Object value = io.typed(stored, column.type());
     if (value == null) {
       throw Errors.refusal(
-          "to encrypt the zero or invalid dates in " + table.name() + "." + column.name(),
+          "to encrypt the invalid dates in " + table.name() + "." + column.name(),
           "Set them to NULL or a real date and run the command again, or leave the column plain.");
     }
     return value;

@@ -75,7 +75,7 @@ final class ColumnCopy {
       throw Errors.refusal(
           "to encrypt "
               + name
-              + ", which holds a value that its type does not allow, such as a zero date",
+              + ", which holds a value that its type does not allow, such as the 30th of February",
           "Correct those rows first.");
     }
     return value;

@@ -15,6 +15,7 @@ import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.math.BigDecimal;
@@ -66,7 +67,10 @@ final class Defaults {
     } catch (SQLException e) {
       throw Errors.REFUSED.equals(e.getSQLState()) ? e : invalid(column);
     }
-    if (value == null && !column.nullable() && ddl.dialect.schemas().checksDefaults()) {
+    // Outside of a strict mode, what is no date has been made the zero date.
+    boolean noDate =
+        PartialDate.ZERO.equals(value) && !String.valueOf(constant.content()).matches("0[-0 :.]*");
+    if (noDate || (value == null && !column.nullable() && ddl.dialect.schemas().checksDefaults())) {
       throw invalid(column);
     }
     if (value == null) {
@@ -78,7 +82,9 @@ final class Defaults {
             .literal(shift(value, column.type(), ddl.runner.context(), true), column.type());
     // A TIMESTAMP default is an instant, whatever the zone of the session that later inserts.
     return column.withDefault(
-        column.type().kind() == Kind.TIMESTAMP ? literal.replaceFirst("'$", UTC) : literal);
+        column.type().kind() == Kind.TIMESTAMP && !(value instanceof PartialDate)
+            ? literal.replaceFirst("'$", UTC)
+            : literal);
   }
 
   static boolean isConstant(DdlContext ddl, String sql) throws SQLException {

@@ -14,6 +14,7 @@ import dev.cipolla.schema.Job;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import dev.cipolla.value.PartialDate;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -314,15 +315,18 @@ final class TableChange {
 
   private @Nullable Object initial(Column column) throws SQLException {
     try {
-      return Defaults.initial(ddl, column);
+      Object value = Defaults.initial(ddl, column);
+      if (value instanceof PartialDate
+          && column.defaultSql() == null
+          && ddl.runner.context().strict()
+          && ddl.runner.environment().modes().contains("NO_ZERO_DATE")) {
+        throw Fault.BAD_TEMPORAL.error(
+            "Incorrect date value: '0000-00-00' for column '" + column.name() + "' at row 1");
+      }
+      return value;
     } catch (SQLException e) {
-      boolean zeroDate =
-          column.defaultSql() == null && ddl.runner.environment().modes().contains("NO_ZERO_DATE");
       if (hasRows("")) {
-        throw zeroDate
-            ? Fault.BAD_TEMPORAL.error(
-                "Incorrect date value: '0000-00-00' for column '" + column.name() + "' at row 1")
-            : e;
+        throw e;
       }
       return null;
     }

@@ -1,6 +1,7 @@
 package dev.cipolla.dialect;
 
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import dev.cipolla.value.Value;
@@ -66,6 +67,8 @@ public final class JdbcValues {
       statement.setLong(index, number);
     } else if (value instanceof String text) {
       statement.setString(index, text);
+    } else if (value instanceof PartialDate date) {
+      statement.setString(index, date.toString());
     } else if (value instanceof BigInteger number) {
       statement.setBigDecimal(index, new BigDecimal(number));
     } else if (value instanceof Duration time) {
@@ -85,6 +88,9 @@ public final class JdbcValues {
       return text.chars().allMatch(c -> c >= ' ' && c <= '~' && "'\\?{}".indexOf(c) < 0)
           ? "'" + text + "'"
           : null;
+    }
+    if (content instanceof PartialDate) {
+      return null;
     }
     if (content instanceof byte[] bytes) {
       return "X'" + HexFormat.of().formatHex(bytes) + "'";

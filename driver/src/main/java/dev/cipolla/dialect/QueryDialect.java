@@ -19,6 +19,13 @@ public interface QueryDialect {
    */
   String valueAt(String minOrMax, String key, int keyWidth, String value);
 
+  /**
+   * As {@link #valueAt} for a date's order cell, which a {@link PartialDate} makes a byte longer.
+   */
+  default String valueAtDate(String minOrMax, String key, int keyWidth, String value) {
+    return valueAt(minOrMax, key, keyWidth, value);
+  }
+
   /** A condition: the Bloom filter has every bit of the mask. */
   String hasBits(String filter, String mask);
 

@@ -28,6 +28,10 @@ public enum QueryTrait {
 
   /** A CAST of an operand of unknown type has the type that it would give to text. */
   CAST_TYPE_IGNORES_OPERAND,
+  /** IS NULL as a part of WHERE finds the zero date in a NOT NULL column. */
+  IS_NULL_FINDS_ZERO_DATES,
+  /** It does so under OR too, in HAVING, and in the ON of an inner join. */
+  IS_NULL_FINDS_ZERO_DATES_ANYWHERE,
 
   /** An upsert that assigns NULL over NULL changes a column that has a default. */
   NULL_OVER_NULL_IS_A_CHANGE,

@@ -2,6 +2,7 @@ package dev.cipolla.jdbc;
 
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.Text;
 import java.sql.Date;
 import java.sql.SQLException;
@@ -181,7 +182,9 @@ public final class TimeGetters {
       return newYear(year);
     } else if (value instanceof OffsetDateTime placed) {
       return placed.atZoneSameInstant(options.instantZone.toZoneId()).toLocalDateTime();
-    } else if (!(value instanceof String || value instanceof byte[])) {
+    } else if (!(value instanceof String
+        || value instanceof byte[]
+        || value instanceof PartialDate)) {
       throw Misuse.unconvertible(column, target);
     }
     String text = Text.of(value, column.type());

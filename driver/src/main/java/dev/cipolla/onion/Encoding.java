@@ -22,6 +22,13 @@ public record Encoding(SqlType type) {
   static final long MAX_WIDTH = 0xffff_ffffL;
 
   private static final int MAX_DIGITS = 76;
+
+  /**
+   * The length of a date's encoding whose order cells have room for one more byte, which {@link
+   * PartialDates} needs.
+   */
+  private static final int ROOMY = 1;
+
   private static final List<Kind> INTEGERS =
       List.of(Kind.TINYINT, Kind.SMALLINT, Kind.MEDIUMINT, Kind.INT, Kind.BIGINT);
 
@@ -36,7 +43,12 @@ public record Encoding(SqlType type) {
           case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT -> integer(kind, type.unsigned());
           case DECIMAL -> SqlType.of(kind, type.scale() < 0 ? 0 : type.length(), type.scale());
           case BIT -> SqlType.of(kind, type.length(), 0);
-          case TIME, DATETIME, TIMESTAMP -> SqlType.of(kind, 0, Math.max(0, type.scale()));
+          case TIME, TIMESTAMP -> SqlType.of(kind, 0, Math.max(0, type.scale()));
+          case DATE, DATETIME ->
+              SqlType.of(
+                  kind,
+                  type.length() == ROOMY ? ROOMY : 0,
+                  kind == Kind.DATE ? 0 : Math.max(0, type.scale()));
           case CHAR, VARCHAR, TEXT -> text(Kind.VARCHAR, type, List.of());
           case SET -> text(kind, type, List.of());
           case ENUM -> text(kind, type, type.members());
@@ -56,7 +68,8 @@ public record Encoding(SqlType type) {
           MAX_DIGITS,
           "Declare a smaller precision.");
     }
-    return new Encoding(type);
+    boolean calendar = type.kind() == Kind.DATE || type.kind() == Kind.DATETIME;
+    return new Encoding(calendar ? SqlType.of(type.kind(), ROOMY, type.scale()) : type);
   }
 
   /** One encoding for two columns, or a refusal if their values cannot be compared as stored. */
@@ -64,6 +77,13 @@ public record Encoding(SqlType type) {
     SqlType theirs = other.type;
     if (equals(other)) {
       return this;
+    }
+    if (type.kind() == theirs.kind() && (hasRoom() || other.hasRoom())) {
+      return new Encoding(
+          SqlType.of(
+              type.kind(),
+              Math.min(type.length(), theirs.length()),
+              Math.max(type.scale(), theirs.scale())));
     }
     if (isExactNumber() && other.isExactNumber()) {
       return of(widenNumbers(type, theirs));
@@ -110,7 +130,7 @@ public record Encoding(SqlType type) {
         switch (cell.form()) {
           case RND -> Siv.NONCE + Siv.TAG + value;
           case DET -> Siv.TAG + (detHoldsValue() ? value : 0);
-          case OPE -> Ope.width(codec.orderBits());
+          case OPE -> Ope.width(codec.orderBits()) + (hasRoom() ? 1 : 0);
           case HOM -> Paillier.WIDTH;
           case SEARCH -> Bloom.WIDTH;
         };
@@ -120,7 +140,13 @@ public record Encoding(SqlType type) {
   /** True if every value fills the cell's whole {@link #width}. */
   public boolean fixedWidth(Cell cell) {
     boolean holdsValue = cell.form() == Form.RND || cell.form() == Form.DET && detHoldsValue();
-    return !holdsValue || Codec.of(type, type, null).width() >= 0;
+    return holdsValue
+        ? Codec.of(type, type, null).width() >= 0
+        : !(cell.form() == Form.OPE && hasRoom());
+  }
+
+  private boolean hasRoom() {
+    return type.kind().hasDate() && type.length() == ROOMY;
   }
 
   private boolean isExactNumber() {

@@ -14,11 +14,13 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.value.Collation;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.Position;
 import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.SQLException;
+import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,6 +37,9 @@ final class Onions implements ColumnCipher {
   private final int sumScale;
   private final Lazy<Siv> rnd;
   private final Lazy<Siv> det;
+  private final Lazy<Siv> partialRnd;
+  private final Lazy<Siv> partialDet;
+  private final @Nullable PartialDates partials;
   private final Lazy<Ope> ope;
   private final Lazy<Trigrams> search;
   private final Map<String, Seal> seals = new ConcurrentHashMap<>();
@@ -49,6 +54,10 @@ final class Onions implements ColumnCipher {
     Secret secret = key.secret();
     rnd = new Lazy<>(() -> new Siv(secret.derive("rnd", Siv.KEY)));
     det = new Lazy<>(() -> new Siv(secret.derive("det", Siv.KEY)));
+    partialRnd = new Lazy<>(() -> new Siv(secret.derive("rnd/partial", Siv.KEY)));
+    partialDet = new Lazy<>(() -> new Siv(secret.derive("det/partial", Siv.KEY)));
+    partials =
+        encoding.type().kind().hasDate() ? new PartialDates(encoding.type(), codec.width()) : null;
     ope = new Lazy<>(() -> new Ope(secret.derive("ope", Ope.KEY), codec.orderBits()));
     search =
         new Lazy<>(
@@ -64,6 +73,9 @@ final class Onions implements ColumnCipher {
   }
 
   private byte[] encryptOpen(Form form, Object value) throws SQLException {
+    if (value instanceof PartialDate date) {
+      return encryptPartial(form, date);
+    }
     return switch (form) {
       case RND -> rnd.get().encryptRandomised(storable(codec.encode(value)));
       case DET -> deterministic(storable(codec.equalityKey(value)));
@@ -71,6 +83,46 @@ final class Onions implements ColumnCipher {
       case HOM -> encryptAddend(NumberCodec.decimal(value));
       case SEARCH -> search.get().ofText((String) value);
     };
+  }
+
+  private byte[] encryptPartial(Form form, PartialDate date) throws SQLException {
+    byte[] encoded = storable(requireNonNull(partials).encode(date));
+    if (form != Form.OPE) {
+      return form == Form.RND
+          ? partialRnd.get().encryptRandomised(encoded)
+          : partialDet.get().encrypt(encoded, NO_HEADERS);
+    } else if (!partials.isOrderable(date)) {
+      throw Errors.refusal(
+          "to store a date with a zero month or day in "
+              + column
+              + ", whose 'order' in the policy has no place for it",
+          "Leave out any time of day. If an earlier release made the column, take 'order' from the policy.");
+    }
+    return partialOrder(date);
+  }
+
+  private byte[] partialOrder(PartialDate date) {
+    Object before = requireNonNull(partials).before(date);
+    byte[] orderKey = before == null ? null : codec.orderKey(before);
+    if (before != null && orderKey == null && codec.below(before) instanceof Position.After last) {
+      orderKey = codec.orderKey(last.value());
+    }
+    return PartialDates.cell(
+        orderKey != null
+            ? ope.get().encrypt(orderKey)
+            : PartialDates.zeroCell(ope.get().encrypt(new byte[codec.width()])),
+        date);
+  }
+
+  private @Nullable PartialDate decryptPartial(Form form, byte[] stored) {
+    if (partials == null) {
+      return null;
+    }
+    byte[] bytes =
+        form == Form.RND
+            ? partialRnd.get().decryptRandomised(stored)
+            : partialDet.get().decrypt(stored, NO_HEADERS);
+    return bytes == null || bytes.length == 0 ? null : partials.decode(bytes);
   }
 
   private byte[] deterministic(byte[] equalityKey) {
@@ -87,10 +139,11 @@ final class Onions implements ColumnCipher {
   @Override
   public Object decrypt(Form form, byte[] stored) throws SQLException {
     byte[] bytes = authentic(form, stored);
-    if (bytes == null) {
+    Object value = bytes != null ? codec.decode(bytes) : decryptPartial(form, stored);
+    if (value == null) {
       throw Errors.tampered("A value of " + column);
     }
-    return codec.decode(bytes);
+    return value;
   }
 
   private byte @Nullable [] authentic(Form form, byte[] stored) {
@@ -109,7 +162,10 @@ final class Onions implements ColumnCipher {
       return false;
     }
     return switch (cell.form()) {
-      case RND -> Arrays.equals(authentic(Form.RND, open), storable(codec.encode(value)));
+      case RND ->
+          value instanceof PartialDate
+              ? value.equals(decryptPartial(Form.RND, open))
+              : Arrays.equals(authentic(Form.RND, open), storable(codec.encode(value)));
       case HOM -> units(NumberCodec.decimal(value)).equals(paillier().decrypt(open));
       case DET, OPE, SEARCH -> Arrays.equals(open, encryptOpen(cell.form(), value));
     };
@@ -119,6 +175,12 @@ final class Onions implements ColumnCipher {
   public byte @Nullable [] token(Form form, Position position) {
     if (position instanceof Position.Unknown) {
       return null;
+    }
+    if (position instanceof Position.At at && at.value() instanceof PartialDate date) {
+      byte[] encoded = requireNonNull(partials).encode(date);
+      return form == Form.OPE
+          ? partialOrder(date)
+          : encoded == null ? belowAll() : partialDet.get().encrypt(encoded, NO_HEADERS);
     }
     if (position instanceof Position.At at) {
       if (form == Form.OPE) {
@@ -135,14 +197,18 @@ final class Onions implements ColumnCipher {
   private byte @Nullable [] orderToken(Object value, boolean after) {
     byte[] orderKey = codec.orderKey(value);
     if (orderKey == null) {
-      return token(Form.OPE, codec.below(value));
+      Position below = codec.below(value);
+      // Only the zero date lies before the first of the other dates.
+      return partials != null && below instanceof Position.BeforeAll
+          ? partialOrder(PartialDate.ZERO.at(LocalTime.NOON))
+          : token(Form.OPE, below);
     }
     byte[] cell = ope.get().encrypt(orderKey);
     if (!after) {
       return cell;
     }
     byte[] longer = Arrays.copyOf(cell, cell.length + 1);
-    longer[cell.length] = (byte) 0x80;
+    longer[cell.length] = PartialDates.AFTER;
     return longer;
   }
 

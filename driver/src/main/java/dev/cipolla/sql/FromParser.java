@@ -3,7 +3,6 @@ package dev.cipolla.sql;
 import dev.cipolla.error.Fault;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads tables and joins. */
@@ -116,12 +115,7 @@ final class FromParser {
   }
 
   private From expanded() throws SQLException {
-    int start = grammar.in.position();
     Expr document = grammar.expression();
-    if (IntStream.range(start, grammar.in.position())
-        .anyMatch(i -> grammar.in.get(i).is("SELECT"))) {
-      throw grammar.in.unsupported("a subquery as the document of JSON_TABLE");
-    }
     grammar.in.expect(",");
     JsonRows rows = new JsonParser(grammar).rows();
     grammar.in.expect(")");

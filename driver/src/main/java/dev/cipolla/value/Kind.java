@@ -21,7 +21,7 @@ public enum Kind {
   BIT,
   /** {@code Long}. */
   YEAR,
-  /** {@code LocalDate}. */
+  /** {@code LocalDate}. Each type with a date may also hold a {@link PartialDate}. */
   DATE,
   /** {@code Duration}. */
   TIME,

@@ -28,12 +28,17 @@ public final class Text {
       return date(date);
     } else if (value instanceof LocalDateTime moment) {
       return dateTime(moment, type.scale());
+    } else if (value instanceof PartialDate date) {
+      return date.text(type);
     } else if (value instanceof Duration time) {
       return time(time, type.scale());
     } else if (value instanceof byte[] bytes) {
       return new String(bytes, StandardCharsets.UTF_8);
     }
-    return type.kind() == Kind.YEAR ? padded((Long) value, 4) : value.toString();
+    // Only a column's year 0 has four digits, and a computed one has the rank of a constant.
+    return type.kind() == Kind.YEAR && type.coercibility() != 4
+        ? padded((Long) value, 4)
+        : value.toString();
   }
 
   public static String date(LocalDate date) {

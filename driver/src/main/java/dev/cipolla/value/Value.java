@@ -46,6 +46,11 @@ public record Value(SqlType type, @Nullable Object content) {
       return new Value(SqlType.of(Kind.DATE), content);
     } else if (content instanceof LocalDateTime moment) {
       return new Value(SqlType.of(Kind.DATETIME, 0, moment.getNano() == 0 ? 0 : 6), content);
+    } else if (content instanceof PartialDate date) {
+      boolean timed = !date.time().equals(LocalTime.MIDNIGHT);
+      return new Value(
+          SqlType.of(timed ? Kind.DATETIME : Kind.DATE, 0, date.time().getNano() == 0 ? 0 : 6),
+          content);
     } else if (content instanceof Duration time) {
       return new Value(SqlType.of(Kind.TIME, 0, time.getNano() == 0 ? 0 : 6), content);
     } else if (content instanceof LocalTime time) {

@@ -138,8 +138,9 @@ class ChangeCommandsTest {
     assertSays("plain column t.f", migrate(1, policy));
     Sql.execute(raw, "DROP TRIGGER counted");
     assertSays("leaves code unprotected", migrate(1, "tables: {t: {cdoe: []}}"));
-    Sql.execute(raw, "SET sql_mode = ''");
-    Sql.execute(raw, "UPDATE t SET at = 0 WHERE id = 2");
+    Sql.execute(raw, "SET sql_mode = 'ALLOW_INVALID_DATES'");
+    Sql.execute(raw, "ALTER TABLE t MODIFY at DATETIME");
+    Sql.execute(raw, "UPDATE t SET at = '2020-02-30' WHERE id = 2");
     Sql.execute(raw, "SET sql_mode = DEFAULT");
     List<List<String>> definition = Sql.rows(raw, "SHOW CREATE TABLE t");
     String url = database.url();
@@ -147,10 +148,28 @@ class ChangeCommandsTest {
       database =
           new TestDatabase(
               database.server(), database.name(), url + "&zeroDateTimeBehavior=" + behavior);
-      assertSays("zero date", migrate(1, policy));
+      assertSays("30th of February", migrate(1, policy));
     }
     assertEquals(definition, Sql.rows(raw, "SHOW CREATE TABLE t"));
     assertEquals(List.of("10.50"), Sql.column(raw, "CALL pays()"));
+  }
+
+  @Test
+  void carriesZeroDatesInAndOut() throws Exception {
+    Sql.execute(raw, "SET sql_mode = ''");
+    Sql.execute(
+        raw,
+        "CREATE TABLE z (id INT PRIMARY KEY, d DATE NOT NULL DEFAULT '0000-00-00', at TIMESTAMP NOT NULL DEFAULT 0)");
+    Sql.execute(raw, "INSERT INTO z VALUES (1, 0, 0), (2, '2020-03-00', '2020-03-01')");
+    Sql.execute(raw, "SET sql_mode = DEFAULT");
+    String all = "SELECT CONCAT(d, at) FROM z ORDER BY d";
+    List<List<String>> before = Sql.rows(raw, all);
+    List<List<String>> definition = Sql.rows(raw, "SHOW CREATE TABLE z");
+    migrate(0, "tables: {z: {d: [eq, order], at: []}}", "--yes");
+    migrate(0, "tables: {z: {d: [], at: [order]}}", "--yes");
+    migrate(0, "tables: {z: {d: plain, at: plain}}", "--yes");
+    assertEquals(before, Sql.rows(raw, all));
+    assertEquals(definition, Sql.rows(raw, "SHOW CREATE TABLE z"));
   }
 
   @Test

@@ -105,8 +105,7 @@ class CopyCommandsTest extends CommandTestBase {
               '{"a": [1.0, null]}', 0x00, 0x00ff5c27, POINT(1, 2), '0000-00-00', DEFAULT)""",
             "INSERT INTO t (id) VALUES (50), (60)",
             "DELETE FROM t WHERE id = 60");
-    String policy =
-        "tables: {t: {'*': " + rule + ", s: plain, zero: plain, twice: plain, unseen: plain}}";
+    String policy = "tables: {t: {'*': " + rule + ", s: plain, twice: plain, unseen: plain}}";
     String back = terminal.database("mysql");
     terminal.succeed("decrypt", "--from", terminal.encrypted(plain, policy), "--to", back);
 

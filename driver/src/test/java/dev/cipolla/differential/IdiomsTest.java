@@ -192,7 +192,8 @@ class IdiomsTest {
         zero.run("UPDATE z SET a = a + 1");
         read.accept("SELECT * FROM z", new Object[0]);
         for (String sql : ON_ZERO_DATES) {
-          zero.refused(sql);
+          boolean reads = sql.matches("SELECT (COALESCE|MIN|a, day).*");
+          (reads ? read : (BiConsumer<String, Object[]>) zero::same).accept(sql, new Object[0]);
         }
       }
     }

@@ -6,14 +6,17 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.cipolla.differential.Twins;
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.OnMariaDb;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** JSON in whole statements. The functions' edge values are in MySqlSemanticsTest. */
+@Tag(OnMariaDb.CONNECTOR_J)
 class JsonTest {
   private static final String POLICY =
       "tables: {person: {name: [eq], pay: [order], born: [], doc: []}, slip: {amount: [], memo: []}}";
@@ -96,6 +99,7 @@ class JsonTest {
           "UPDATE person JOIN JSON_TABLE('[{\"id\": 2, \"to\": \"Tromso\"}]', '$[*]' COLUMNS (k INT PATH '$.id', v VARCHAR(9) PATH '$.to')) t ON id = k SET name = v",
           "CREATE VIEW tagged AS SELECT id, tag FROM person, JSON_TABLE(doc, '$.tags[*]' COLUMNS (tag VARCHAR(5) PATH '$')) t",
           "SELECT * FROM tagged ORDER BY id, tag",
+          "SELECT * FROM JSON_TABLE((SELECT doc FROM person WHERE name = 'Quillfeather'), '$.tags[*]' COLUMNS (tag VARCHAR(5) PATH '$')) t",
           "SELECT * FROM slip ORDER BY id");
       twins.same(
           "SELECT id FROM person WHERE name IN (SELECT v FROM JSON_TABLE(?, '$[*]' COLUMNS (v VARCHAR(30) PATH '$')) t) ORDER BY id",

@@ -57,6 +57,13 @@ class MySqlSemanticsTest {
   }
 
   @Test
+  void computesWithZeroDatesAsTheServersDo() throws SQLException {
+    check("zero", DEFAULT_MODES, 0, "zero");
+    check("zero", "NO_ENGINE_SUBSTITUTION", 0, "zero-lenient");
+    check(MySqlServer.mariaDb(), "zero", "STRICT_TRANS_TABLES", 0, "mariadb-zero");
+  }
+
+  @Test
   void typesGroupedExpressionsAsTheServerDoes() throws SQLException {
     check("grouped", DEFAULT_MODES, 0, "grouped");
   }

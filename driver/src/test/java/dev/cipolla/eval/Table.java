@@ -2,6 +2,7 @@ package dev.cipolla.eval;
 
 import dev.cipolla.eval.common.Numbers;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -90,8 +91,11 @@ record Table(List<String> names, List<SqlType> types, List<Object[]> rows) {
       case DECIMAL -> rows.getBigDecimal(column);
       case FLOAT -> (double) rows.getFloat(column);
       case DOUBLE -> rows.getDouble(column);
-      case DATE -> rows.getObject(column, LocalDate.class);
-      case DATETIME, TIMESTAMP -> rows.getObject(column, LocalDateTime.class);
+      case DATE, DATETIME, TIMESTAMP -> {
+        PartialDate partial = PartialDate.parse(rows.getString(column));
+        Class<?> whole = type.kind() == Kind.DATE ? LocalDate.class : LocalDateTime.class;
+        yield partial != null ? partial : rows.getObject(column, whole);
+      }
       case BINARY, VARBINARY, BLOB -> rows.getBytes(column);
       default -> rows.getString(column);
     };

@@ -8,6 +8,7 @@ import dev.cipolla.jdbc.TimeGetters;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.value.CharacterSet;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.math.BigInteger;
@@ -82,6 +83,8 @@ public class MySqlGetters extends Getters {
       return type.kind() == Kind.BIT ? Long.toString(shown.longValue()) : shown.toString();
     } else if (value instanceof LocalDateTime moment) {
       return Text.dateTime(moment, moment.getNano() == 0 ? 0 : type.scale());
+    } else if (value instanceof PartialDate date) {
+      return date.text(date.time().getNano() == 0 ? SqlType.of(type.kind()) : type);
     } else if (value instanceof Duration time) {
       return Text.time(time, time.getNano() == 0 ? 0 : type.scale());
     }

@@ -7,6 +7,7 @@ import dev.cipolla.jdbc.DriverOptions;
 import dev.cipolla.jdbc.Instants;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.sql.SQLException;
@@ -57,8 +58,12 @@ final class MariaDbGetters extends MySqlGetters {
   public @Nullable Object object(ResultColumn column, Object value) throws SQLException {
     if (column.type().kind() == Kind.SMALLINT && !column.type().unsigned()) {
       return numbers.toShort(column, value);
-    } else if (value instanceof Duration time) {
-      // A Time may lie outside of its day here.
+    } else if (value instanceof PartialDate date && !date.isZero()) {
+      // Its calendar is lenient, so the day 0 is the last of the month before.
+      LocalDate day =
+          LocalDate.of(date.year(), 1, 1).plusMonths(date.month() - 1L).plusDays(date.day() - 1L);
+      return super.object(column, day.atTime(date.time()));
+    } else if (value instanceof Duration time) { // A Time may lie outside of its day here.
       return new Time(
           Instants.millis(
               LocalDate.EPOCH.atStartOfDay().plus(time), null, options.localZone, true));

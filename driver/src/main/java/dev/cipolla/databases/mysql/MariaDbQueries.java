@@ -53,6 +53,7 @@ final class MariaDbQueries extends MySqlQueries {
   public boolean has(QueryTrait trait) {
     return trait == QueryTrait.IGNORES_VALUES_FOR_GENERATED
         || trait == QueryTrait.STAMPS_BEFORE_TRIGGERS
+        || trait == QueryTrait.IS_NULL_FINDS_ZERO_DATES_ANYWHERE
         || trait == QueryTrait.SHOWS_TRIGGERS_NULL_KEYS
         || super.has(trait);
   }

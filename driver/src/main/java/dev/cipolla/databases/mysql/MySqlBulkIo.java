@@ -8,6 +8,7 @@ import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.math.BigDecimal;
@@ -162,6 +163,10 @@ public final class MySqlBulkIo implements BulkIo {
 
   @Override
   public @Nullable Object typed(Object read, SqlType type) {
+    PartialDate partial = type.kind().hasDate() ? PartialDate.parse((String) read) : null;
+    if (partial != null) {
+      return partial;
+    }
     try {
       return switch (type.kind()) {
         case DATE -> date((String) read);

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** Live changes on MySQL. */
 class MySqlChanges implements ChangeSupport {
   private static final String ANY_DATES =
-      "REPLACE(REPLACE(REPLACE(@@sql_mode, 'TRADITIONAL', ''), 'NO_ZERO_DATE', ''), 'NO_ZERO_IN_DATE', '')";
+      "CONCAT(REPLACE(REPLACE(REPLACE(@@sql_mode, 'TRADITIONAL', ''), 'NO_ZERO_DATE', ''), 'NO_ZERO_IN_DATE', ''), ',ALLOW_INVALID_DATES')";
   private static final int LOCK_TIMEOUT = 1205;
   private static final int DEADLOCK = 1213;
   private static final int ONLINE_LOG_FULL = 1799;

@@ -14,6 +14,7 @@ import dev.cipolla.eval.Semantics;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.math.BigInteger;
@@ -140,19 +141,21 @@ record MySqlDialect(
     return moment(rows, column, type);
   }
 
-  /** A date with zero parts has no Java value, and passes as its text. */
+  /** An invalid date, such as the 30th of February, has no Java value and passes as its text. */
   private static @Nullable Object moment(ResultSet rows, int column, SqlType type)
       throws SQLException {
     Object value;
     try {
       value = JdbcValues.read(rows, column, type);
-    } catch (SQLException | java.time.DateTimeException zeroDate) {
-      return rows.getString(column);
+    } catch (SQLException | java.time.DateTimeException partial) {
+      String text = rows.getString(column);
+      PartialDate date = text == null ? null : PartialDate.parse(text);
+      return date != null ? date : text;
     }
     // By its options, the wrapped driver may give NULL or the year 1 instead of an error.
     if (value == null || ((Temporal) value).get(ChronoField.YEAR) <= 1) {
       String text = rows.getString(column);
-      return text != null && text.startsWith("0000-00-00") ? text : value;
+      return text != null && text.startsWith("0000-00-00") ? PartialDate.parse(text) : value;
     }
     return value;
   }

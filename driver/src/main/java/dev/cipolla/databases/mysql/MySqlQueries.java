@@ -25,6 +25,7 @@ class MySqlQueries implements QueryDialect {
           QueryTrait.CASCADES_ON_CHANGED_BYTES,
           QueryTrait.ROW_COMPARISON_DEPENDS_ON_PLAN,
           QueryTrait.CAST_TYPE_IGNORES_OPERAND,
+          QueryTrait.IS_NULL_FINDS_ZERO_DATES,
           QueryTrait.NULL_OVER_NULL_IS_A_CHANGE,
           QueryTrait.CUTS_READS_SHORT,
           QueryTrait.NARROWS_BY_SUBQUERY,
@@ -46,6 +47,12 @@ class MySqlQueries implements QueryDialect {
         + ")), "
         + (keyWidth + 1)
         + ")";
+  }
+
+  @Override
+  public String valueAtDate(String minOrMax, String key, int keyWidth, String value) {
+    return valueAt(
+        minOrMax, "RPAD(" + key + ", " + (keyWidth + 1) + ", x'00')", keyWidth + 1, value);
   }
 
   @Override

@@ -424,6 +424,11 @@ public final class Binding {
     }
 
     @Override
+    public boolean isWrittenOut() {
+      return !(term instanceof Term.Ref);
+    }
+
+    @Override
     public boolean isFiltered() {
       return filters && isColumn();
     }

@@ -320,7 +320,9 @@ public final class FromBinder {
     fields.addAll(keptFirst ? kept : other);
     fields.addAll(keptFirst ? other : kept);
     if (join.on() != null) {
-      conditions.addAll(queries.terms(outer.nest(fields)).conditions(join.on()));
+      TermBinder terms = queries.terms(outer.nest(fields));
+      conditions.addAll(
+          isOuter ? terms.outerConditions(join.on()) : terms.laterConditions(join.on()));
     }
     if (isOuter) {
       binding.addOptionalSide(other);

@@ -105,6 +105,8 @@ public final class Mentions {
       found.add(named);
     } else if (from instanceof From.Derived derived) {
       query(derived.query());
+    } else if (from instanceof From.Expanded table) {
+      expr(table.document());
     } else if (from instanceof From.Join join) {
       from(join.left());
       from(join.right());

@@ -193,7 +193,7 @@ final class SelectBinder {
                 visible, hides ? Scope.Rank.WITHOUT_COLUMNS : Scope.Rank.BEFORE_COLUMNS));
     TermBinder terms = new TermBinder(queries, names, functions, false);
     return (keys.isEmpty() ? terms.withSubqueriesIn(names.columnsFirst()) : terms)
-        .conditions(select.having());
+        .laterConditions(select.having());
   }
 
   private static void addUnlessHidden(List<Field> visible, List<Field> more) {

@@ -1,5 +1,6 @@
 package dev.cipolla.plan.bind;
 
+import dev.cipolla.dialect.QueryDialect;
 import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
@@ -80,7 +81,27 @@ public final class TermBinder {
         .capture(outer, functions);
   }
 
+  /** Binds WHERE. */
   public List<Term> conditions(Expr condition) throws SQLException {
+    return conditions(condition, QueryTrait.IS_NULL_FINDS_ZERO_DATES);
+  }
+
+  /** Binds HAVING, or the ON of an inner join. */
+  List<Term> laterConditions(Expr condition) throws SQLException {
+    return conditions(condition, QueryTrait.IS_NULL_FINDS_ZERO_DATES_ANYWHERE);
+  }
+
+  private List<Term> conditions(Expr condition, QueryTrait findsZeroDates) throws SQLException {
+    QueryDialect dialect = binding.schemas().dialect().queries();
+    boolean anywhere = dialect.has(QueryTrait.IS_NULL_FINDS_ZERO_DATES_ANYWHERE);
+    return outerConditions(
+        dialect.has(findsZeroDates)
+            ? new ZeroDateTests(binding, this, anywhere).spelledOut(condition)
+            : condition);
+  }
+
+  /** Binds the ON of an outer join. */
+  List<Term> outerConditions(Expr condition) throws SQLException {
     List<Term> conditions = Terms.conjuncts(filter(condition, false, false));
     binding.assignments().requireNone(conditions, "a condition");
     return conditions;
@@ -137,7 +158,11 @@ public final class TermBinder {
     } else if (expr instanceof Expr.Parameter parameter) {
       return binding.parameter(parameter.index());
     } else if (expr instanceof Expr.Name) {
-      return field(expr).term();
+      // An alias of JSON is not the call itself, which a database may compare in its own way.
+      Term named = field(expr).term();
+      return named instanceof Term.Call && named.type().kind() == Kind.JSON
+          ? binding.materialised(named)
+          : named;
     } else if (expr instanceof Expr.Variable variable) {
       Term known = binding.assignments().read(variable.text());
       return known != null

@@ -44,10 +44,7 @@ public record Protected(Table table, Column column, Storage.Encrypted storage) {
     return (cell, context) ->
         cell == null
             ? null
-            : shift(
-                (LocalDateTime) cipher.decrypt(form, (byte[]) cell),
-                ZoneOffset.UTC,
-                context.zone());
+            : shift(cipher.decrypt(form, (byte[]) cell), ZoneOffset.UTC, context.zone());
   }
 
   /** Encrypts the values that the evaluator gives, which have the storage's type. */
@@ -81,7 +78,9 @@ public record Protected(Table table, Column column, Storage.Encrypted storage) {
         : value;
   }
 
-  private static LocalDateTime shift(LocalDateTime time, ZoneId from, ZoneId to) {
-    return time.atZone(from).withZoneSameInstant(to).toLocalDateTime();
+  private static Object shift(Object value, ZoneId from, ZoneId to) {
+    return value instanceof LocalDateTime time
+        ? time.atZone(from).withZoneSameInstant(to).toLocalDateTime()
+        : value;
   }
 }

@@ -186,7 +186,10 @@ final class ServerAggregation {
     }
     int width = column.source().cipher(workspace).orderWidth();
     Function<String, String> at =
-        sql -> workspace.queries().valueAt(call.name(), column.cell(Form.OPE), width, sql);
+        sql ->
+            argument.type().kind().hasDate()
+                ? workspace.queries().valueAtDate(call.name(), column.cell(Form.OPE), width, sql)
+                : workspace.queries().valueAt(call.name(), column.cell(Form.OPE), width, sql);
     Set<Form> forms = column.has(Form.DET) ? Set.of(Form.OPE, Form.DET) : Set.of(Form.OPE);
     return new Remote.Encrypted(
         column.source(),

@@ -115,7 +115,7 @@ public final class TermCompiler {
     return computable(compile(term, stage), term.type());
   }
 
-  /** Refuses a plain column's zero date, which arrives as text and can only be passed on. */
+  /** Refuses a plain column's invalid date, which arrives as text and can only be passed on. */
   static Evaluator computable(Evaluator value, SqlType type) {
     if (!type.kind().hasDate()) {
       return value;
@@ -123,7 +123,7 @@ public final class TermCompiler {
     return (row, context) -> {
       Object date = value.evaluate(row, context);
       if (date instanceof String) {
-        throw Unknown.zeroDate();
+        throw Unknown.value("a date that its month does not have");
       }
       return date;
     };

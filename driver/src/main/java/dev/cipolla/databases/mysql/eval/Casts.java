@@ -11,9 +11,11 @@ import dev.cipolla.eval.common.Range;
 import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.CharacterSet;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -64,7 +66,11 @@ final class Casts {
         }
         yield binary(call, size);
       }
-      case "DATE" -> call.strict(Types.DATE, arguments -> arguments.date(0), Read.MOMENT);
+      case "DATE" ->
+          call.strict(
+              Types.DATE,
+              a -> a.get(0) instanceof PartialDate date ? date.at(LocalTime.MIDNIGHT) : a.date(0),
+              ZeroDates.checkedReader(rules));
       case "DATETIME" -> dateTime(call, fraction(size), rules);
       case "TIME" -> time(call, fraction(size), rules);
       case "YEAR" -> year(call, rules);
@@ -79,19 +85,19 @@ final class Casts {
       throw Unknown.operands();
     }
     return call.strict(
-        SqlType.of(Kind.YEAR),
+        Types.YEAR,
         a -> {
-          long number = family == Family.MOMENT ? a.date(0).getYear() : a.integer(0);
+          long number = family == Family.MOMENT ? ZeroDates.fields(a.get(0)).year() : a.integer(0);
           long year =
               family == Family.INTEGER && number > 0 && number < 100
                   ? MomentText.fullYear(number)
                   : number;
-          if (year >= 1901 && year <= 2155) {
+          if (year == 0 || (year >= 1901 && year <= 2155)) {
             return year;
           }
           throw Unknown.value("a number or date outside of the range of YEAR");
         },
-        family == Family.MOMENT ? Read.MOMENT : Read.INTEGER);
+        family == Family.MOMENT ? ZeroDates.reader(rules) : Read.INTEGER);
   }
 
   private static int fraction(int size) throws SQLException {
@@ -101,11 +107,14 @@ final class Casts {
     return Math.max(0, size);
   }
 
-  private static Scalar dateTime(Call call, int scale, MySqlRules rules) throws SQLException {
+  static Scalar dateTime(Call call, int scale, MySqlRules rules) throws SQLException {
     return call.strict(
         Types.dateTime(scale),
-        arguments -> Temporals.inRange(rules.fit(arguments.moment(0), scale), arguments.context()),
-        Read.MOMENT);
+        a ->
+            a.get(0) instanceof PartialDate date
+                ? ZeroDates.fit(date, scale)
+                : Temporals.inRange(rules.fit(a.moment(0), scale), a.context()),
+        ZeroDates.checkedReader(rules));
   }
 
   static Scalar time(Call call, int scale, MySqlRules rules) throws SQLException {

@@ -10,6 +10,7 @@ import dev.cipolla.eval.common.Numbers;
 import dev.cipolla.eval.common.Order;
 import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.math.BigDecimal;
@@ -17,6 +18,7 @@ import java.math.RoundingMode;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -24,8 +26,6 @@ import java.util.function.Predicate;
 
 /** Decides as what some operands are compared: as dates, times, strings or numbers. */
 final class Comparisons {
-  /** What a text that is no date counts as. It sorts before all dates. */
-  static final LocalDateTime NO_DATE = LocalDateTime.of(-1, 1, 1, 0, 0);
 
   /** The server drops the later decimals of a text. */
   private static final int PARSED_DECIMALS = 72;
@@ -69,7 +69,7 @@ final class Comparisons {
       return exact();
     } else if (all(family -> family == Family.MOMENT)
         && types.stream().allMatch(type -> type.kind() == Kind.DATE)) {
-      return Comparison.of(operands, type -> Cast.SAME, () -> Order.DATES);
+      return Comparison.of(operands, type -> Cast.SAME, () -> ZeroDates.ORDER);
     } else if (Family.any(types, Family.MOMENT)
         && (all(family -> !family.isNumber()) || isColumnAmongConstants(Family.MOMENT))) {
       return moments();
@@ -242,7 +242,7 @@ final class Comparisons {
     for (Operand operand : operands) {
       SqlType type = operand.type();
       if (type.kind() == Kind.NULL || Family.of(type) == Family.MOMENT) {
-        casts.add(type.kind() == Kind.DATE ? Temporals.AT_MIDNIGHT : Cast.SAME);
+        casts.add(Cast.SAME);
       } else {
         boolean pair = operands.size() == 2 && !listed && !rules.isMariaDb();
         boolean mustBeValid = pair && operand.isConstant();
@@ -258,11 +258,19 @@ final class Comparisons {
         casts.add(
             toDate
                 ? cast.then(
-                    (value, context) -> ((LocalDateTime) value).toLocalDate().atStartOfDay())
+                    (value, context) ->
+                        value instanceof PartialDate date
+                            ? date.at(LocalTime.MIDNIGHT)
+                            : ((LocalDateTime) value).toLocalDate())
                 : cast);
       }
     }
-    return new Comparison(casts, () -> Order.MOMENTS);
+    for (int i = 0; i < 2 && operands.size() == 2 && !listed; i++) {
+      if (operands.get(i).isFiltered() && operands.get(1 - i).isConstant()) {
+        casts.set(1 - i, casts.get(1 - i).then(ZeroDates.folded(operands.get(i).type(), rules)));
+      }
+    }
+    return new Comparison(casts, () -> ZeroDates.ORDER);
   }
 
   private Object moment(MomentText text, SqlType type, boolean mustBeValid, Context context)
@@ -279,16 +287,23 @@ final class Comparisons {
         throw Unknown.value("a date column and a number that is more precise than it");
       }
       return Fractions.round(moment, Types.MICROS);
-    } else if (Family.of(type).isNumber() || rules.isMariaDb()) {
+    }
+    PartialDate partial = text.partial();
+    boolean number = Family.of(type).isNumber();
+    if (partial != null
+        && text.clean()
+        && (rules.isMariaDb()
+            || ZeroDates.isAllowed(partial, rules)
+            || (number && partial.isZero()))) {
+      return partial;
+    } else if (number || rules.isMariaDb()) {
       throw Unknown.value("a date next to a value that is no date");
-    } else if (text.zeroPart() && !(rules.mode("NO_ZERO_DATE") && rules.mode("NO_ZERO_IN_DATE"))) {
-      throw Unknown.zeroDate();
     }
     Warnings.truncated("datetime", context);
     if (mustBeValid) {
       throw Fault.error("HY000", 1525, "Incorrect DATE or DATETIME value");
     }
-    return NO_DATE;
+    return PartialDate.ZERO;
   }
 
   static boolean fits(LocalDateTime moment, SqlType column) {

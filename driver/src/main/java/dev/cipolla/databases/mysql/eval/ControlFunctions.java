@@ -162,7 +162,7 @@ final class ControlFunctions {
     int scale = call.types().stream().mapToInt(SqlType::scale).max().orElse(0);
     Cast.Reader valid =
         from -> {
-          Cast moment = Read.MOMENT.from(from);
+          Cast moment = ZeroDates.REFUSING.from(from);
           return (value, context) -> {
             if (!(moment.apply(value, context) instanceof LocalDateTime read)
                 || !Fractions.truncate(read, scale).equals(read)) {

@@ -47,8 +47,8 @@ final class DateArithmetic {
             call.size() == 1
                 ? call.strict(
                     Types.dateTime(DateFunctions.fraction(call, 0, false)),
-                    a -> a.moment(0),
-                    Read.MOMENT)
+                    a -> a.get(0),
+                    ZeroDates.checkedReader(rules))
                 : addTime(call, 1));
   }
 
@@ -212,7 +212,7 @@ final class DateArithmetic {
             Temporals.clamp(
                 dates ? Duration.between(a.moment(1), a.moment(0)) : a.time(0).minus(a.time(1)),
                 a.context()),
-        dates ? Read.MOMENT : Read.CLOCK);
+        dates ? ZeroDates.REFUSING : Read.CLOCK);
   }
 
   private static Scalar addTime(Call call, int sign) throws SQLException {
@@ -230,7 +230,7 @@ final class DateArithmetic {
     return call.strict(
         Types.dateTime(largerFraction(call, false)),
         a -> Temporals.inRange(a.moment(0).plus(a.time(1).multipliedBy(sign)), a.context()),
-        Read.MOMENT,
+        ZeroDates.REFUSING,
         Read.CLOCK);
   }
 }

@@ -6,11 +6,13 @@ import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Library;
 import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,7 +38,7 @@ final class DateFormats {
   private DateFormats() {}
 
   static void addTo(Library<MySqlRules> library) {
-    library.add("DATE_FORMAT", 2, 2, (call, rules) -> format(call, rules, Read.MOMENT));
+    library.add("DATE_FORMAT", 2, 2, (call, rules) -> format(call, rules, ZeroDates.reader(rules)));
     library.add(
         "TIME_FORMAT",
         2,
@@ -77,7 +79,7 @@ final class DateFormats {
           if (rules.mode(FOREIGN_NAMES) && a.text(1).matches("(?s).*%[abMW].*")) {
             throw Unknown.value("names of days and months that are not English");
           }
-          return print(a.text(1), a.date(0), Temporals.timeOf(a.moment(0)));
+          return print(a.text(1), a.get(0), Temporals.timeOf(a.get(0)));
         },
         moment,
         DateFormats::pattern);
@@ -88,14 +90,16 @@ final class DateFormats {
       throw Unknown.operands();
     }
     return call.strict(
-        Types.facade(rules.text(9)), a -> print(pattern, a.date(0), Duration.ZERO), Read.MOMENT);
+        Types.facade(rules.text(9)),
+        a -> print(pattern, a.get(0), Duration.ZERO),
+        pattern.equals("%M") ? ZeroDates.reader(rules) : Read.MOMENT);
   }
 
   private static Cast pattern(SqlType type) throws SQLException {
     return Derivation.reader(SqlType.text(Kind.VARCHAR, 0, "utf8mb4_bin"), 2).from(type);
   }
 
-  private static @Nullable String print(String pattern, @Nullable LocalDate date, Duration time)
+  private static @Nullable String print(String pattern, @Nullable Object date, Duration time)
       throws SQLException {
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < pattern.length(); i++) {
@@ -106,7 +110,15 @@ final class DateFormats {
       } else if (date == null) {
         throw Unknown.value("a part of a date in TIME_FORMAT");
       } else {
-        text.append(datePart(pattern.charAt(i), date));
+        char letter = pattern.charAt(i);
+        Object part =
+            date instanceof PartialDate partial
+                ? partialPart(letter, partial)
+                : datePart(letter, ((LocalDateTime) date).toLocalDate());
+        if (part == null) {
+          return null;
+        }
+        text.append(part);
       }
     }
     return pattern.isEmpty() ? null : text.toString();
@@ -114,6 +126,27 @@ final class DateFormats {
 
   static String name(Enum<?> monthOrDay) {
     return monthOrDay.name().charAt(0) + monthOrDay.name().substring(1).toLowerCase(Locale.ROOT);
+  }
+
+  /** Null for a name that the date does not have. */
+  private static @Nullable Object partialPart(char letter, PartialDate date) throws SQLException {
+    LocalDate january =
+        LocalDate.of(date.year(), Math.max(1, date.month()), Math.max(1, date.day()));
+    return switch (letter) {
+      case 'Y', 'y' -> datePart(letter, january);
+      case 'b', 'M' -> date.month() == 0 ? null : datePart(letter, january);
+      case 'c' -> date.month();
+      case 'm' -> two(date.month());
+      case 'e' -> date.day();
+      case 'd' -> two(date.day());
+      case 'D' -> date.day() == 0 ? "0th" : datePart(letter, january);
+      default -> {
+        if (date.year() != 0 || date.month() != 0 || "aWw".indexOf(letter) < 0) {
+          throw Unknown.zeroDate();
+        }
+        yield null;
+      }
+    };
   }
 
   private static Object datePart(char letter, LocalDate date) {

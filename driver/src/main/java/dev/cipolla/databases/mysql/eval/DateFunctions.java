@@ -7,6 +7,7 @@ import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Library;
 import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -15,11 +16,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.time.temporal.IsoFields;
-import java.time.temporal.TemporalAdjusters;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -41,15 +41,15 @@ final class DateFunctions {
         1,
         (call, rules) ->
             call.strict(
-                rules.isMariaDb() ? Types.integer(4, false) : SqlType.of(Kind.YEAR),
-                a -> (long) a.date(0).getYear(),
-                Read.MOMENT));
-    addDatePart(library, "MONTH", 2, LocalDate::getMonthValue);
-    addDatePart(library, "DAY,DAYOFMONTH", 2, LocalDate::getDayOfMonth);
+                rules.isMariaDb() ? Types.integer(4, false) : Types.YEAR,
+                a -> (long) ZeroDates.fields(a.get(0)).year(),
+                ZeroDates.reader(rules)));
+    addField(library, "MONTH", 2, PartialDate::month);
+    addField(library, "DAY,DAYOFMONTH", 2, PartialDate::day);
     addDatePart(library, "DAYOFYEAR", 3, LocalDate::getDayOfYear);
     addDatePart(library, "DAYOFWEEK", 1, date -> date.getDayOfWeek().getValue() % 7 + 1);
     addDatePart(library, "WEEKDAY", 1, date -> date.getDayOfWeek().ordinal());
-    addDatePart(library, "QUARTER", 1, date -> date.get(IsoFields.QUARTER_OF_YEAR));
+    addField(library, "QUARTER", 1, date -> (date.month() + 2) / 3);
     addDatePart(library, "WEEKOFYEAR", 2, date -> Weeks.of(date, 3).week());
     addDatePart(library, "TO_DAYS", 7, date -> date.toEpochDay() + EPOCH_DAYS);
     addTimePart(library, "HOUR", 3, Duration::toHours);
@@ -87,9 +87,7 @@ final class DateFunctions {
         "LAST_DAY",
         1,
         1,
-        (call, rules) ->
-            call.strict(
-                Types.DATE, a -> a.date(0).with(TemporalAdjusters.lastDayOfMonth()), Read.MOMENT));
+        (call, rules) -> call.strict(Types.DATE, DateFunctions::lastDay, ZeroDates.reader(rules)));
     library.add(
         "DATEDIFF",
         2,
@@ -190,6 +188,19 @@ final class DateFunctions {
                 Types.integer(digits, false), a -> part.applyAsLong(a.date(0)), Read.MOMENT));
   }
 
+  private static void addField(
+      Library<MySqlRules> library, String names, int digits, ToLongFunction<PartialDate> field) {
+    library.add(
+        names,
+        1,
+        1,
+        (call, rules) ->
+            call.strict(
+                Types.integer(digits, false),
+                a -> field.applyAsLong(ZeroDates.fields(a.get(0))),
+                ZeroDates.reader(rules)));
+  }
+
   private static void addTimePart(
       Library<MySqlRules> library, String name, int digits, ToLongFunction<Duration> part) {
     library.add(
@@ -221,7 +232,8 @@ final class DateFunctions {
     if (asTime) {
       return TimeText.of(text).value() == null ? Types.MICROS : TimeText.of(text).fraction();
     }
-    return MomentText.of(text).value() == null ? Types.MICROS : MomentText.of(text).fraction();
+    MomentText read = MomentText.of(text);
+    return read.value() == null && read.partial() == null ? Types.MICROS : read.fraction();
   }
 
   private static Scalar extract(Call call, MySqlRules rules) throws SQLException {
@@ -230,23 +242,23 @@ final class DateFunctions {
       return call.strict(
           Types.integer(6, false),
           a -> {
-            LocalDate date = a.date(0);
+            PartialDate date = ZeroDates.fields(a.get(0));
             return (long)
                 switch (unit) {
-                  case YEAR -> date.getYear();
-                  case YEAR_MONTH -> date.getYear() * 100 + date.getMonthValue();
-                  case QUARTER -> date.get(IsoFields.QUARTER_OF_YEAR);
-                  case MONTH -> date.getMonthValue();
-                  case WEEK -> Weeks.of(date, rules.environment().weekMode()).week();
-                  default -> date.getDayOfMonth();
+                  case YEAR -> date.year();
+                  case YEAR_MONTH -> date.year() * 100 + date.month();
+                  case QUARTER -> (date.month() + 2) / 3;
+                  case MONTH -> date.month();
+                  case WEEK -> Weeks.of(a.date(0), rules.environment().weekMode()).week();
+                  default -> date.day();
                 };
           },
-          Read.MOMENT);
+          unit == Unit.WEEK ? ZeroDates.REFUSING : ZeroDates.reader(rules));
     } else if (unit.first() == Unit.DAYS && Family.of(call.type(0)) == Family.MOMENT) {
       return call.strict(
           Types.integer(unit.width() + (rules.isMariaDb() ? 0 : 1), false),
-          a -> unit.digits(a.date(0).getDayOfMonth(), Temporals.timeOf(a.moment(0))),
-          Read.MOMENT);
+          a -> unit.digits(ZeroDates.fields(a.get(0)).day(), Temporals.timeOf(a.get(0))),
+          ZeroDates.reader(rules));
     } else if (unit.first() == Unit.DAYS
         || (rules.isMariaDb() && Family.of(call.type(0)) != Family.MOMENT)) {
       throw Unknown.operands();
@@ -277,6 +289,13 @@ final class DateFunctions {
   static Duration seconds(BigDecimal seconds) {
     BigDecimal most = BigDecimal.valueOf(9_000_000_000L);
     return Duration.ofNanos(seconds.min(most).max(most.negate()).movePointRight(9).longValue());
+  }
+
+  private static @Nullable Object lastDay(Arguments arguments) throws SQLException {
+    PartialDate date = ZeroDates.fields(arguments.get(0));
+    return date.month() == 0
+        ? ZeroDates.asWhole(PartialDate.ZERO, arguments.context())
+        : YearMonth.of(date.year(), date.month()).atEndOfMonth();
   }
 
   private static Object fromDays(Arguments arguments) throws SQLException {
@@ -343,6 +362,12 @@ final class DateFunctions {
     return call.strict(
         scale == 0 ? Types.integer(20, false) : Types.decimal(12, scale),
         a -> {
+          if (a.get(0) instanceof PartialDate date) {
+            ZeroDates.asWhole(date, a.context());
+            return rules.isMariaDb() && call.type(0).kind() != Kind.TIMESTAMP
+                ? null
+                : number(Duration.ZERO, scale);
+          }
           Instant instant = instant(a.moment(0), a.context().zone());
           if (instant.getEpochSecond() < (rules.isMariaDb() ? 0 : 1)
               || instant.getEpochSecond() > lastUnixSecond(rules)) {
@@ -350,7 +375,7 @@ final class DateFunctions {
           }
           return number(Duration.between(Instant.EPOCH, instant), scale);
         },
-        Read.MOMENT);
+        ZeroDates.reader(rules));
   }
 
   /** A time that the clocks skip counts as the moment when they jump. */

@@ -3,6 +3,7 @@ package dev.cipolla.databases.mysql.eval;
 import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.common.Call;
 import dev.cipolla.eval.common.Unknown;
+import dev.cipolla.value.PartialDate;
 import java.sql.SQLException;
 import java.time.DayOfWeek;
 import java.time.LocalDateTime;
@@ -57,9 +58,15 @@ final class DateScanner {
                   ? MomentText.of(scanner.fields, hasTime, scanner.nanos)
                   : MomentText.INVALID;
           LocalDateTime moment = read.value();
-          if (moment == null && rules.isMariaDb()) {
+          PartialDate partial = read.partial();
+          if (partial != null
+              && !rules.mode("NO_ZERO_DATE")
+              && !rules.mode("NO_ZERO_IN_DATE")
+              && scanner.at == scanner.text.length()) {
+            return partial;
+          } else if (moment == null && rules.isMariaDb()) {
             throw Unknown.value("text that is no date in STR_TO_DATE");
-          } else if ((read.zeroPart() && !zeroIsError)
+          } else if ((read.partial() != null && !zeroIsError)
               || (moment != null && moment.getYear() == 0)) {
             throw Unknown.zeroDate();
           } else if (moment == null) {

@@ -37,7 +37,9 @@ final class GroupConcat implements Aggregator.Accumulator {
                 .withCollation(met.collation(), met.coercibility());
     List<Cast> casts = new ArrayList<>();
     for (SqlType argument : arguments) {
-      casts.add(Derivation.reader(type, arguments.size()).from(argument));
+      casts.add(
+          ZeroDates.keptByTemporaryTable(rules)
+              .then(Derivation.reader(type, arguments.size()).from(argument)));
     }
     String between =
         binary

@@ -12,6 +12,7 @@ import dev.cipolla.eval.common.Range;
 import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Collation;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.Position;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
@@ -20,6 +21,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.List;
 import java.util.Objects;
@@ -32,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 final class Locators {
 
   /**
-   * A list reads text in its own way: as a double beside a DECIMAL, and below all dates if it is no
-   * date.
+   * A list reads text in its own way: as a double beside a DECIMAL, and as the zero date if it is
+   * no date.
    */
   private record Listable(Semantics.Locator alone, Semantics.Locator listed)
       implements Semantics.Locator {
@@ -68,7 +70,7 @@ final class Locators {
       case MOMENT -> {
         Positions.Placer placer = (value, context) -> moment(value, encoding, context);
         yield new Listable(
-            Positions.locator(cast, placer),
+            Positions.locator(cast.then(ZeroDates.folded(column, rules)), placer),
             Positions.locator(listed(column, constant, rules), placer));
       }
       case TIME ->
@@ -114,18 +116,22 @@ final class Locators {
 
   private static Position moment(Object value, SqlType encoding, Context context)
       throws SQLException {
-    if (value instanceof LocalDate date) {
+    if (value instanceof PartialDate date) {
+      return partial(date, encoding, context);
+    } else if (value instanceof LocalDate date) {
       return Positions.moment(date.atStartOfDay(), encoding);
     }
     LocalDateTime moment = (LocalDateTime) value;
-    if (encoding.kind() == Kind.TIMESTAMP) {
+    if (moment.getYear() < 0) {
+      return new Position.BeforeAll();
+    } else if (encoding.kind() == Kind.TIMESTAMP) {
       LocalDateTime first =
           LocalDateTime.ofInstant(TemporalAssignment.FIRST_TIMESTAMP, context.zone());
       LocalDateTime last =
           LocalDateTime.ofInstant(TemporalAssignment.LAST_TIMESTAMP, context.zone());
       if (moment.isBefore(first) || moment.isAfter(last)) {
         return moment.isBefore(first)
-            ? new Position.BeforeAll()
+            ? new Position.At(PartialDate.ZERO.at(LocalTime.NOON))
             : new Position.After(Fractions.truncate(last, encoding.scale()));
       }
       ZoneOffsetTransition change = context.zone().getRules().getTransition(moment);
@@ -134,7 +140,19 @@ final class Locators {
             change.getDateTimeBefore().minusNanos(Fractions.unit(encoding.scale())));
       }
     }
-    return moment.getYear() < 0 ? new Position.BeforeAll() : Positions.moment(moment, encoding);
+    return Positions.moment(moment, encoding);
+  }
+
+  /**
+   * No TIMESTAMP has a zero month or day, so beside one such a date is the end of the day before.
+   */
+  private static Position partial(PartialDate date, SqlType encoding, Context context)
+      throws SQLException {
+    return encoding.kind() != Kind.TIMESTAMP || date.isZero()
+        ? new Position.At(date)
+        : date.year() == 0
+            ? new Position.At(date)
+            : moment(date.dayBefore().atTime(LocalTime.MAX), encoding, context);
   }
 
   /** Members are stored in their order of declaration, but compared as text: so equality only. */

@@ -95,9 +95,7 @@ final class MariaDbJson {
     if (!losesQuotes(operands.get(at)) || listed || operands.size() > 2) {
       return texts;
     }
-    if (!operands.get(at).isColumn()) {
-      throw Unknown.operands();
-    }
+
     List<Cast> casts = new ArrayList<>(texts.casts());
     Cast unquote = (value, context) -> unquoted((String) value);
     casts.set(at, unquote.then(casts.get(at)));

@@ -2,9 +2,12 @@ package dev.cipolla.databases.mysql.eval;
 
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.common.Numbers;
+import dev.cipolla.eval.common.Unknown;
+import dev.cipolla.value.PartialDate;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -15,18 +18,18 @@ import org.jspecify.annotations.Nullable;
  * A date, with or without a time, as MySQL reads it from text or from a number.
  *
  * @param value null if it is no valid date, or has a zero part
- * @param zeroPart true if only a zero month or day kept it from being valid
+ * @param partial the date, if only a zero month or day kept it from being valid
  * @param clean false if something else follows it
  * @param fraction how many digits of seconds were written, up to 6
  */
 record MomentText(
     @Nullable LocalDateTime value,
     boolean hasTime,
-    boolean zeroPart,
+    @Nullable PartialDate partial,
     boolean clean,
     int fraction,
     @Nullable ZoneOffset offset) {
-  static final MomentText INVALID = new MomentText(null, false, false, false, 0, null);
+  static final MomentText INVALID = new MomentText(null, false, null, false, 0, null);
   private static final Pattern OFFSET = Pattern.compile("[+-](0\\d|1[0-4]):[0-5]\\d\\s*");
   private static final int FIELDS = 6;
 
@@ -86,7 +89,7 @@ record MomentText(
     return new MomentText(
         read.value,
         count > 3,
-        read.zeroPart,
+        read.partial,
         zoned || rest.isBlank(),
         Math.min(Math.max(0, end - 1), Types.MICROS),
         zoned ? ZoneOffset.of(rest.strip()) : null);
@@ -98,7 +101,10 @@ record MomentText(
   }
 
   /** Reads YYMMDD, YYYYMMDD, and either with HHMMSS after it. */
-  static MomentText of(BigDecimal number) {
+  static MomentText of(BigDecimal number) throws SQLException {
+    if (number.signum() > 0 && number.compareTo(BigDecimal.ONE) < 0) {
+      throw Unknown.value("a number between 0 and 1 as a date");
+    }
     if (number.signum() < 0 || Numbers.wholeDigits(number) > 14) {
       return INVALID;
     }
@@ -129,7 +135,14 @@ record MomentText(
         || fields[5] > 59) {
       return INVALID;
     } else if (fields[1] == 0 || fields[2] == 0) {
-      return new MomentText(null, hasTime, true, true, 0, null);
+      LocalTime time = LocalTime.of((int) fields[3], (int) fields[4], (int) fields[5], nanos);
+      return new MomentText(
+          null,
+          hasTime,
+          new PartialDate((int) fields[0], (int) fields[1], (int) fields[2], time),
+          true,
+          0,
+          null);
     }
     // For MySQL the year 0 is no leap year.
     YearMonth month = YearMonth.of((int) Math.max(1, fields[0]), (int) fields[1]);
@@ -145,7 +158,7 @@ record MomentText(
             (int) fields[4],
             (int) fields[5],
             nanos);
-    return new MomentText(value, hasTime, false, true, 0, null);
+    return new MomentText(value, hasTime, null, true, 0, null);
   }
 
   static long fullYear(long twoDigits) {

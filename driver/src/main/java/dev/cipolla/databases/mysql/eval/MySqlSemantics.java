@@ -20,6 +20,7 @@ import dev.cipolla.eval.common.Predicates;
 import dev.cipolla.sql.JsonRows;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -292,7 +293,8 @@ public final class MySqlSemantics implements Semantics {
   @Override
   public Conversion assign(SqlType from, SqlType to, String column) throws SQLException {
     if ((from.kind() == Kind.FLOAT && Family.of(to).isString() && to.members().isEmpty())
-        || (from.kind() == Kind.DATE && to.kind().isInteger())) {
+        || (from.kind() == Kind.DATE && to.kind().isInteger())
+        || (from.kind().hasDate() && to.kind() == Kind.YEAR && !rules.isMariaDb())) {
       // The server copies these between columns by other rules than it converts them.
       throw cannotStore(from, to, column, "CAST it to the column's type.");
     }
@@ -323,6 +325,7 @@ public final class MySqlSemantics implements Semantics {
       case INTEGER -> 0L;
       case DECIMAL -> BigDecimal.valueOf(0, type.scale());
       case REAL -> 0.0;
+      case MOMENT -> PartialDate.ZERO;
       case TIME -> Duration.ZERO;
       case TEXT -> type.kind() == Kind.ENUM ? type.members().get(0) : "";
       case BYTES -> new byte[type.kind() == Kind.BINARY ? (int) type.length() : 0];

@@ -6,6 +6,7 @@ import dev.cipolla.eval.common.Numbers;
 import dev.cipolla.eval.common.Range;
 import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.math.BigDecimal;
@@ -13,7 +14,6 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
-import java.time.LocalDateTime;
 import java.util.Objects;
 
 /** Stores into the numeric column types. */
@@ -150,9 +150,10 @@ final class NumberAssignment {
 
   private static Cast year(SqlType from, Target target) throws SQLException {
     if (Family.of(from) == Family.MOMENT) {
-      return Read.MOMENT
-          .from(from)
-          .then((value, context) -> year(((LocalDateTime) value).getYear(), target, context));
+      return (value, context) -> {
+        int year = ZeroDates.fields(value).year();
+        return year == 0 && value instanceof PartialDate ? 0L : year(year, target, context);
+      };
     } else if (from.kind() == Kind.TIME) {
       throw Unknown.conversion(from, target.type());
     }

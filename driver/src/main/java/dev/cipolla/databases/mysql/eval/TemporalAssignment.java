@@ -1,10 +1,10 @@
 package dev.cipolla.databases.mysql.eval;
 
-import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -21,7 +21,12 @@ final class TemporalAssignment {
 
   static Cast time(SqlType from, Target target, MySqlRules rules) throws SQLException {
     Cast blankIsZero =
-        (value, context) -> value instanceof String text && text.isBlank() ? "0" : value;
+        (value, context) -> {
+          if (value instanceof PartialDate date && date.day() != 0) {
+            throw Unknown.zeroDate();
+          }
+          return value instanceof String text && text.isBlank() ? "0" : value;
+        };
     return blankIsZero
         .then(Temporals.timeText(from))
         .then(
@@ -51,27 +56,29 @@ final class TemporalAssignment {
     SqlType type = target.type();
     Cast source =
         Family.of(from) == Family.MOMENT
-            ? Read.MOMENT.from(from)
+            ? Temporals.AT_MIDNIGHT
             : Temporals.momentText(from)
                 .then(
                     (value, context) -> {
                       MomentText text = (MomentText) value;
-                      if (text.zeroPart()
-                          && !(rules.mode("NO_ZERO_DATE") && rules.mode("NO_ZERO_IN_DATE"))) {
-                        throw zeroDate(target);
-                      } else if (text.value() == null) {
-                        throw rejected(target, context);
+                      if (text.value() == null && text.partial() == null) {
+                        return rejected(target, context);
                       } else if (!text.clean()) {
                         target.badTemporal(context);
                       }
-                      return text.local(context);
+                      return text.partial() != null
+                          ? partial(text.partial(), target, rules, context)
+                          : text.local(context);
                     });
     return source.then(
         (value, context) -> {
+          if (value instanceof PartialDate date) {
+            return Family.of(from) == Family.MOMENT ? partial(date, target, rules, context) : date;
+          }
           LocalDateTime moment = rules.fit((LocalDateTime) value, type.scale());
           if (moment.getYear() > 9999 || moment.getYear() < 0) {
             Temporals.overflow(context);
-            throw rejected(target, context);
+            return rejected(target, context);
           } else if (type.kind() == Kind.TIMESTAMP) {
             return timestamp(moment, target, context);
           }
@@ -79,11 +86,19 @@ final class TemporalAssignment {
         });
   }
 
-  private static LocalDateTime timestamp(LocalDateTime moment, Target target, Context context)
+  private static PartialDate partial(
+      PartialDate date, Target target, MySqlRules rules, Context context) throws SQLException {
+    Kind kind = target.type().kind();
+    return !ZeroDates.isAllowed(date, rules) || (kind == Kind.TIMESTAMP && !date.isZero())
+        ? rejected(target, context)
+        : ZeroDates.fit(date, kind == Kind.DATE ? -1 : target.type().scale());
+  }
+
+  private static Object timestamp(LocalDateTime moment, Target target, Context context)
       throws SQLException {
     Instant instant = moment.atZone(context.zone()).toInstant();
     if (instant.isBefore(FIRST_TIMESTAMP) || instant.isAfter(LAST_TIMESTAMP)) {
-      throw rejected(target, context);
+      return rejected(target, context);
     }
     ZoneOffsetTransition change = context.zone().getRules().getTransition(moment);
     if (change != null && change.isGap()) {
@@ -93,14 +108,9 @@ final class TemporalAssignment {
     return moment;
   }
 
-  /** Throws in a strict write. In any other, the server would store the zero date. */
-  private static SQLException rejected(Target target, Context context) throws SQLException {
+  /** Throws in a strict write. Any other stores the zero date. */
+  private static PartialDate rejected(Target target, Context context) throws SQLException {
     target.badTemporal(context);
-    return zeroDate(target);
-  }
-
-  private static SQLException zeroDate(Target target) {
-    return Errors.refusal(
-        "to store a zero or invalid date" + target.place(), "Store a valid date, or NULL.");
+    return PartialDate.ZERO;
   }
 }

@@ -6,6 +6,7 @@ import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Fractions;
 import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -18,21 +19,25 @@ import org.jspecify.annotations.Nullable;
 /** Conversions from and to dates and times. */
 final class Temporals {
   static final Duration LONGEST = Duration.ofHours(839).minusSeconds(1);
-  static final Cast AT_MIDNIGHT = (value, context) -> ((LocalDate) value).atStartOfDay();
+  static final Cast AT_MIDNIGHT =
+      (value, context) -> value instanceof LocalDate date ? date.atStartOfDay() : value;
 
   private Temporals() {}
 
   static Cast moment(SqlType type) throws SQLException {
     if (Family.of(type) == Family.MOMENT) {
-      return type.kind() == Kind.DATE ? AT_MIDNIGHT : Cast.SAME;
+      return (value, context) ->
+          value instanceof PartialDate date
+              ? ZeroDates.asWhole(date, context)
+              : AT_MIDNIGHT.apply(value, context);
     }
     return momentText(type).then((value, context) -> moment((MomentText) value, context));
   }
 
   static @Nullable LocalDateTime moment(MomentText text, Context context) throws SQLException {
     LocalDateTime moment = text.local(context);
-    if (text.zeroPart()) {
-      throw Unknown.zeroDate();
+    if (text.partial() != null) {
+      return ZeroDates.asWhole(text.partial(), context);
     } else if (moment == null) {
       return Warnings.badMoment(context);
     } else if (!text.clean()) {
@@ -75,9 +80,7 @@ final class Temporals {
   static Cast timeText(SqlType type) throws SQLException {
     return switch (Family.of(type)) {
       case TIME -> (value, context) -> new TimeText((Duration) value, true, 0);
-      case MOMENT ->
-          moment(type)
-              .then((value, context) -> new TimeText(timeOf((LocalDateTime) value), true, 0));
+      case MOMENT -> (value, context) -> new TimeText(timeOf(value), true, 0);
       case INTEGER, DECIMAL, REAL ->
           Read.EXACT.from(type).then((value, context) -> TimeText.of((BigDecimal) value));
       case OTHER -> {
@@ -90,8 +93,8 @@ final class Temporals {
     };
   }
 
-  static Duration timeOf(LocalDateTime moment) {
-    return Duration.ofNanos(moment.toLocalTime().toNanoOfDay());
+  static Duration timeOf(Object date) {
+    return Duration.ofNanos(ZeroDates.fields(date).time().toNanoOfDay());
   }
 
   static Duration clamp(Duration time, Context context) throws SQLException {
@@ -115,7 +118,10 @@ final class Temporals {
         Fault.error("22001", 1441, "Datetime function: datetime field overflow"), context);
   }
 
-  static Object round(Object value, int scale) {
+  static Object round(Object value, int scale) throws SQLException {
+    if (value instanceof PartialDate date) {
+      return ZeroDates.fit(date, scale);
+    }
     if (value instanceof LocalDateTime moment) {
       return Fractions.round(moment, scale);
     }
@@ -124,13 +130,13 @@ final class Temporals {
 
   /** YYYYMMDD, HHMMSS or both: a {@code Long}, or a {@code BigDecimal} if the type has decimals. */
   static Object number(Object value, SqlType type) {
-    if (value instanceof LocalDate date) {
-      return digits(date);
+    if (type.kind() == Kind.DATE) {
+      return digits(value);
     }
-    Duration time = value instanceof LocalDateTime moment ? timeOf(moment) : (Duration) value;
+    Duration time = value instanceof Duration span ? span : timeOf(value);
     Duration size = time.abs();
     long digits = size.toHours() * 10_000 + size.toMinutesPart() * 100L + size.toSecondsPart();
-    digits += value instanceof LocalDateTime moment ? digits(moment.toLocalDate()) * 1_000_000 : 0;
+    digits += value instanceof Duration ? 0 : digits(value) * 1_000_000;
     if (type.scale() == 0) {
       return time.isNegative() ? -digits : digits;
     }
@@ -139,7 +145,8 @@ final class Temporals {
         .setScale(size.getNano() == 0 ? 0 : Types.MICROS, RoundingMode.DOWN);
   }
 
-  private static long digits(LocalDate date) {
-    return date.getYear() * 10_000L + date.getMonthValue() * 100L + date.getDayOfMonth();
+  private static long digits(Object date) {
+    PartialDate fields = ZeroDates.fields(date);
+    return fields.year() * 10_000L + fields.month() * 100L + fields.day();
   }
 }

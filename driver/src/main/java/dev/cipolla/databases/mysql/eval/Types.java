@@ -15,6 +15,7 @@ final class Types {
   static final SqlType TRUTH = integer(1, false).asTruth();
   static final SqlType UNSIGNED = SqlType.BIGINT.withUnsigned(true);
   static final SqlType DOUBLE = SqlType.of(Kind.DOUBLE);
+  static final SqlType YEAR = SqlType.of(Kind.YEAR).withCollation(null, Derivation.COERCIBLE);
   static final SqlType DATE = SqlType.of(Kind.DATE);
 
   private Types() {}

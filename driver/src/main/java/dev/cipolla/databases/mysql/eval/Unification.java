@@ -108,7 +108,10 @@ final class Unification {
     return switch (Family.of(to)) {
       case DECIMAL -> Read.EXACT.from(from);
       case REAL -> Read.REAL.from(from);
-      case MOMENT -> to.kind() == Kind.DATE ? Cast.SAME : Read.MOMENT.from(from);
+      case MOMENT ->
+          to.kind() == Kind.DATE
+              ? Cast.SAME
+              : Family.of(from) == Family.MOMENT ? Temporals.AT_MIDNIGHT : Read.MOMENT.from(from);
       case TEXT -> Derivation.reader(to, 2).from(from);
       case BYTES -> Read.BYTES.from(from);
       default -> Cast.SAME;

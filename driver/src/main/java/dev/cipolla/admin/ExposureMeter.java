@@ -9,7 +9,6 @@ import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.PartialDate;
-import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.SQLDataException;
@@ -86,7 +85,7 @@ final class ExposureMeter {
     }
     Cell readable = storage.readable();
     Scan scan = new Scan(endpoint, table);
-    scan.add(readable.name(), SqlType.BYTES);
+    scan.add(column, readable);
     try {
       scan.run(
           (number, rows) -> {

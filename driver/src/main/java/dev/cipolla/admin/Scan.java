@@ -1,5 +1,7 @@
 package dev.cipolla.admin;
 
+import dev.cipolla.onion.Cell;
+import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Table;
 import dev.cipolla.value.SqlType;
 import java.sql.ResultSet;
@@ -99,5 +101,10 @@ final class Scan {
         .filter(key -> key.parts().stream().allMatch(part -> part.prefix() == 0))
         .map(Table.Index::cells)
         .orElse(List.of());
+  }
+
+  /** Adds one of a protected column's cells. */
+  void add(Column column, Cell cell) {
+    addExpression(table.cellSql(column, cell, endpoint::quote), SqlType.BYTES);
   }
 }

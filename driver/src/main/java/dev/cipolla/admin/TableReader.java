@@ -8,7 +8,6 @@ import dev.cipolla.schema.Generation;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
-import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +35,7 @@ final class TableReader {
       if (column.storage() instanceof Storage.Encrypted storage) {
         ColumnCipher cipher = endpoint.catalog().cipher(table.name(), column.name(), storage);
         Cell cell = storage.readable();
-        scan.add(cell.name(), SqlType.BYTES);
+        scan.add(column, cell);
         decoders.add(stored -> cipher.decrypt(cell.form(), (byte[]) stored));
       } else {
         if (Names.isKeyPart(column.name())) {

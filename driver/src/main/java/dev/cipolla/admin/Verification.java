@@ -56,7 +56,7 @@ final class Verification {
       if (column.storage() instanceof Storage.Encrypted storage && keyring.holds(storage.keyId())) {
         ColumnCipher cipher = endpoint.catalog().cipher(table.name(), column.name(), storage);
         subjects.add(new Subject(table.name() + "." + column.name(), storage, cipher, next));
-        storage.cells().forEach(cell -> scan.add(cell.name(), SqlType.BYTES));
+        storage.cells().forEach(cell -> scan.add(column, cell));
         next += storage.cells().size();
       }
     }

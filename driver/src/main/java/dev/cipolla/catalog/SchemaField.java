@@ -29,6 +29,7 @@ record SchemaField(
               "check options", true, Attributes::ofCheckOptions, Attributes::readCheckOption),
           new SchemaField(
               "computed columns", true, Attributes::ofComputedColumns, (schema, row) -> schema),
+          new SchemaField("cascades", true, Attributes::ofCascades, (schema, row) -> schema),
           new SchemaField("view definers", false, Attributes::ofViews, Attributes::readView),
           new SchemaField(
               "dropped defaults", false, Attributes::ofColumns, Attributes::readColumn));

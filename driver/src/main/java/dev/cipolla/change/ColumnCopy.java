@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnCopy {
   private final Dialect dialect;
   private final String name;
+  private final String source;
   private final Storage from;
   private final Storage to;
   private final Converter converter;
@@ -35,6 +36,10 @@ final class ColumnCopy {
     this.from = column.storage();
     this.to = Objects.requireNonNull(column.shadow());
     this.converter = converter;
+    this.source =
+        from instanceof Storage.Encrypted stored
+            ? table.cellSql(column, stored.readable(), dialect::quote)
+            : dialect.schemas().changes().exact(dialect.quote(from.names().get(0)), from.type());
     this.reader =
         from instanceof Storage.Encrypted stored
             ? catalog.cipher(table.name(), column.name(), stored)
@@ -47,9 +52,7 @@ final class ColumnCopy {
 
   /** What to select for {@link #read}. */
   String source() {
-    return from instanceof Storage.Encrypted stored
-        ? dialect.quote(stored.readable().name())
-        : dialect.schemas().changes().exact(dialect.quote(from.names().get(0)), from.type());
+    return source;
   }
 
   List<String> targets() {

@@ -2,7 +2,6 @@ package dev.cipolla.change;
 
 import dev.cipolla.dialect.ChangeSupport;
 import dev.cipolla.dialect.Dialect;
-import dev.cipolla.error.Errors;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Job;
@@ -43,7 +42,7 @@ public final class Mover {
     for (String table : triggeredTables(raw, dialect, job, schema)) {
       // Triggers that are on their way into the catalog will not be on the server by then.
       if (schema.programs().triggersOf(table).stream().noneMatch(Trigger::moving)) {
-        requireNoTriggers(raw, dialect, table);
+        dialect.schemas().changes().requireNoTriggers(raw, table);
       }
     }
   }
@@ -60,16 +59,6 @@ public final class Mover {
       }
     }
     return tables;
-  }
-
-  public static void requireNoTriggers(Connection raw, Dialect dialect, String table)
-      throws SQLException {
-    List<String> triggers = dialect.schemas().changes().updateTriggers(raw, table);
-    if (!triggers.isEmpty()) {
-      throw Errors.refusal(
-          "to rewrite the rows of " + table + ", which would fire the trigger " + triggers.get(0),
-          "Drop the trigger first, and create it again afterwards.");
-    }
   }
 
   /** Runs a job that changes no value. */

@@ -92,6 +92,7 @@ public final class Workbench implements AutoCloseable {
         writer.create(layouts.physical(table, next)),
         false,
         false);
+    fenceParents(table, List.of());
   }
 
   /**
@@ -141,6 +142,36 @@ public final class Workbench implements AutoCloseable {
       observer.phase("changing " + name + " again, while its writers wait");
       run(result, name, marker, stays, script(again.get()), edits.rebuild(), edits.internal());
     }
+    fenceParents(after, cascadesInPart(before));
+  }
+
+  /** The writers of the tables above must learn of a cascade that they have to complete. */
+  private void fenceParents(Table table, List<String> known) throws SQLException {
+    if (known.containsAll(cascadesInPart(table))) {
+      return;
+    }
+    List<String> above = new ArrayList<>(List.of(table.name()));
+    for (int i = 0; i < above.size(); i++) {
+      schema().table(above.get(i)).stream()
+          .flatMap(child -> child.foreignKeys().stream())
+          .filter(
+              key -> key.onUpdate().equals("CASCADE") && schema().table(key.parent()).isPresent())
+          .map(Table.ForeignKey::parent)
+          .filter(parent -> !above.contains(parent))
+          .forEach(above::add);
+    }
+    fence(above.subList(1, above.size()));
+  }
+
+  private static List<String> cascadesInPart(Table table) {
+    return table.foreignKeys().stream()
+        .filter(key -> key.onUpdate().equals("CASCADE"))
+        .filter(
+            key ->
+                key.columns().stream()
+                    .anyMatch(name -> table.cascadesInPart(table.column(name).orElseThrow())))
+        .map(Table.ForeignKey::name)
+        .toList();
   }
 
   /** Adds new columns beforehand, where they cannot come together with the renaming of a cell. */

@@ -1,6 +1,8 @@
 package dev.cipolla.ddl;
 
 import dev.cipolla.change.Mover;
+import dev.cipolla.dialect.ChangeSupport;
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
 import dev.cipolla.policy.Policy;
@@ -127,7 +129,17 @@ final class ComingValues implements Mover.Coming {
             + SqlText.name(after.name(), syntax)
             + " SET "
             + String.join(", ", assignments);
-    try {
+    // An empty table may keep the triggers that the server runs.
+    boolean empty =
+        Sql.column(
+                ddl.raw,
+                "SELECT 1 FROM "
+                    + ddl.dialect.quote(after.name())
+                    + " "
+                    + ddl.dialect.queries().limit("1", null))
+            .isEmpty();
+    try (ChangeSupport.Scope quiet =
+        empty ? () -> {} : ddl.schemas.changes().withoutTriggers(ddl.raw, after.name())) {
       ddl.runner.run(
           Parser.statement(Tokens.of(sql, syntax)), Map.of(), Set.of(), Control.defaults());
     } finally {

@@ -4,6 +4,7 @@ import dev.cipolla.change.Layouts;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.RowExpressions;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
@@ -198,13 +199,12 @@ final class Constraints {
   }
 
   private void checkCascade(Table child, Table.ForeignKey key, Column column) throws SQLException {
-    if (column.storage().names().size() > 1
-        || (column.isProtected() && (key.onUpdate() + key.onDelete()).contains("DEFAULT"))) {
+    if (column.isProtected() && (key.onUpdate() + key.onDelete()).contains("DEFAULT")) {
       throw Errors.refusal(
-          "a foreign key that changes the protected column "
+          "SET DEFAULT on "
               + name(child, column)
-              + ", because the server's cascade would leave some of its stored forms stale",
-          "Use ON DELETE CASCADE or RESTRICT alone, or a number, date or binary key that has only 'eq'.");
+              + ", whose default the server does not know, as the policy protects it",
+          "Use SET NULL or CASCADE.");
     }
     for (Table.Check check : child.constraints()) {
       if (ddl.layouts.protectedIn(check.sql(), child).isPresent()
@@ -222,7 +222,8 @@ final class Constraints {
                 + "' referential action.");
       }
     }
-    if (CheckedColumns.of(ddl, child).contains(column.name().toLowerCase(Locale.ROOT))) {
+    if (CheckedColumns.of(ddl, child).contains(column.name().toLowerCase(Locale.ROOT))
+        || RowExpressions.sourcesOfComputed(child, ddl.dialect.syntax()).contains(column)) {
       throw Errors.refusal(
           "a foreign key that changes "
               + name(child, column)

@@ -4,11 +4,13 @@ import dev.cipolla.change.Converter;
 import dev.cipolla.change.Edits;
 import dev.cipolla.change.Mover;
 import dev.cipolla.change.Workbench;
+import dev.cipolla.dialect.ChangeSupport;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Result;
 import dev.cipolla.onion.Cell;
+import dev.cipolla.onion.Form;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Job;
 import dev.cipolla.schema.Schema;
@@ -27,6 +29,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One change of a table's definition: designed and checked as a whole, and then carried out. */
@@ -176,7 +180,7 @@ final class TableChange {
       if (old.nullable()
           && !column.nullable()
           && column.isProtected()
-          && hasRows(" WHERE " + ddl.dialect.quote(old.storage().names().get(0)) + " IS NULL")) {
+          && hasRows(" WHERE " + firstCell(old) + " IS NULL")) {
         throw Fault.error("22001", 1138, "Invalid use of NULL value");
       }
     }
@@ -204,7 +208,9 @@ final class TableChange {
           .adopt(bench);
     }
     JoinGroups.run(bench, regrouped);
+    clearUnderNulls(table, false);
     commit(bench, table, rewritten, conversions, coming, edits);
+    clearUnderNulls(table, true);
     recheck(bench, newChecks);
     return Result.Count.NONE;
   }
@@ -238,9 +244,54 @@ final class TableChange {
     Job job = new Job("ALTER TABLE " + name, false, moves, draft.policy);
     Mover.check(ddl.raw, ddl.dialect, job, bench.schema().with(draft.base));
     if (!coming.columns().isEmpty() && hasRows("")) {
-      Mover.requireNoTriggers(ddl.raw, ddl.dialect, name);
+      ddl.schemas.changes().requireNoTriggers(ddl.raw, name);
     }
     new Mover(bench).alter(job, conversions, coming, with(bench.schema(), table), edits);
+  }
+
+  /**
+   * Without its foreign key, a column's other cells no longer follow a NULL that the key has set.
+   * They are cleared before the change, and again afterwards for the cascades in between.
+   */
+  private void clearUnderNulls(Table table, boolean afterwards) throws SQLException {
+    for (Draft.Slot slot : draft.slots) {
+      Column old = slot.old;
+      if (old == null
+          || !(old.storage() instanceof Storage.Encrypted stored)
+          || !draft.base.cascadesInPart(old)
+          || table.cascadesInPart(slot.now)
+          || !table
+              .column(slot.now.name())
+              .orElseThrow()
+              .storage()
+              .names()
+              .equals(stored.names())) {
+        continue;
+      }
+      UnaryOperator<String> quote = ddl.dialect::quote;
+      String stale =
+          " WHERE "
+              + quote.apply(stored.open(Form.DET).orElseThrow().name())
+              + " IS NULL AND "
+              + stored.names().stream()
+                  .map(cell -> quote.apply(cell) + " IS NOT NULL")
+                  .collect(Collectors.joining(" OR ", "(", ")"));
+      if (hasRows(stale)) {
+        Stream<String> stamps =
+            (afterwards ? table : draft.base)
+                .columns().stream()
+                    .filter(column -> column.stampsUpdates() && !column.isProtected())
+                    .map(column -> quote.apply(column.name()) + " = " + quote.apply(column.name()));
+        String assignments =
+            Stream.concat(
+                    stored.names().stream().map(cell -> quote.apply(cell) + " = NULL"), stamps)
+                .collect(Collectors.joining(", "));
+        try (ChangeSupport.Scope quiet = ddl.schemas.changes().withoutTriggers(ddl.raw, name)) {
+          Sql.execute(ddl.raw, "UPDATE " + quote.apply(name) + " SET " + assignments + stale);
+        }
+        ddl.schemas.commitForDefinition(ddl.raw);
+      }
+    }
   }
 
   /** Tries new CHECKs on the rows as they are going to be, before anything changes. */
@@ -330,6 +381,12 @@ final class TableChange {
       }
       return null;
     }
+  }
+
+  private String firstCell(Column column) {
+    return column.storage() instanceof Storage.Encrypted stored
+        ? draft.base.cellSql(column, stored.readable(), ddl.dialect::quote)
+        : ddl.dialect.quote(column.storage().names().get(0));
   }
 
   private boolean hasRows(String where) throws SQLException {

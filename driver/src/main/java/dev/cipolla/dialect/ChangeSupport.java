@@ -1,5 +1,6 @@
 package dev.cipolla.dialect;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.schema.Column;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
@@ -54,6 +55,24 @@ public interface ChangeSupport {
 
   /** The triggers that an UPDATE of the table fires. */
   List<String> updateTriggers(Connection raw, String table) throws SQLException;
+
+  /**
+   * Refuses if an UPDATE of the table that only rewrites cells would fire a trigger on the server.
+   */
+  default void requireNoTriggers(Connection raw, String table) throws SQLException {
+    List<String> triggers = updateTriggers(raw, table);
+    if (!triggers.isEmpty()) {
+      throw Errors.refusal(
+          "to rewrite the rows of " + table + ", which would fire the trigger " + triggers.get(0),
+          "Drop the trigger first, and create it again afterwards.");
+    }
+  }
+
+  /** For such an UPDATE, which the stand-ins of the catalog's triggers then let pass. */
+  default Scope withoutTriggers(Connection raw, String table) throws SQLException {
+    requireNoTriggers(raw, table);
+    return () -> {};
+  }
 
   /** What to select to get a plain column's value with all its digits. */
   String exact(String column, SqlType type);

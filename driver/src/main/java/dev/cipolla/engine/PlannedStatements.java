@@ -37,6 +37,7 @@ final class PlannedStatements {
   private final EngineSession session;
   private final SessionState state;
   private @Nullable Set<Object> confirmedInBatch;
+  private long boundAt;
 
   PlannedStatements(EngineSession session, SessionState state) {
     this.session = session;
@@ -78,6 +79,7 @@ final class PlannedStatements {
 
   private Bound bindAsItIs(Parsed parsed, Inputs given) throws SQLException {
     SessionState.View view = session.view();
+    boundAt = System.nanoTime();
     HeldVariables variables = state.variables();
     Inputs inputs = variables.addTo(given, parsed.mentions());
     if (given.keepsDigits()) {
@@ -270,7 +272,7 @@ final class PlannedStatements {
       return true;
     }
     SessionState.View view = session.view();
-    return view.confirms(plan)
+    return view.confirms(plan, boundAt)
         && (plan.plainPartsOf().isEmpty()
             || state.store().confirm(state.raw(), plan.plainPartsOf()) == view.catalog());
   }

@@ -435,13 +435,19 @@ final class SessionState implements Host {
     }
 
     /**
-     * Whether the plain tables that a plan names are still as it knows them. It asks the server.
+     * Whether the plain tables that a plan names are still as it knows them. It asks the server,
+     * unless that has been done {@code since} a moment in nanoseconds.
      */
-    boolean confirms(Plan plan) throws SQLException {
+    boolean confirms(Plan plan, long since) throws SQLException {
       boolean same = true;
       for (Plan.PlainTable known : plan.plainTables()) {
+        PlanCache.Described seen =
+            cache.plainTables.get(known.database() + "\0" + known.table().name());
         same &=
             SystemView.DATABASE.equalsIgnoreCase(known.database())
+                || (seen != null
+                    && seen.nanoTime() - since > 0
+                    && seen.table().equals(Optional.of(known.table())))
                 || dialect
                     .schemas()
                     .describe(raw, known.database(), known.table().name())
@@ -495,9 +501,8 @@ final class SessionState implements Host {
       if (known == null
           || known.table().isEmpty()
           || System.nanoTime() - known.nanoTime() > CatalogStore.LEASE.toNanos()) {
-        known =
-            new PlanCache.Described(
-                dialect.schemas().describe(raw, inDatabase, name), System.nanoTime());
+        long asked = System.nanoTime();
+        known = new PlanCache.Described(dialect.schemas().describe(raw, inDatabase, name), asked);
         cache.plainTables.put(key, known);
       }
       if (known.table().stream()

@@ -15,6 +15,7 @@ public enum Fault {
   CHECK_VIOLATED("HY000", 3819),
   CHECK_OPTION("HY000", 1369),
   CHECK_OPTION_NOT_UPDATABLE("HY000", 1368),
+  ROW_IS_REFERENCED("23000", 1451),
   DUPLICATE_KEY("23000", 1062),
   // Connector/J reports all data truncation as 22001, whatever state the server sent.
   OUT_OF_RANGE("22001", 1264),

@@ -61,6 +61,7 @@ final class Changer {
   private void send(Write.Target target, RowEdits edits) throws SQLException {
     if (edits.count() > 0) {
       count += edits.statement(target.head()).run(server, execution.control()).count();
+      CascadeWrites.run(edits.cascades(), execution);
       edits.clear();
     }
   }

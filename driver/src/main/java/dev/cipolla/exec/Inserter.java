@@ -311,6 +311,7 @@ final class Inserter {
       waiting.forEach(row -> row.read().clear());
     }
     if (upserter != null) {
+      CascadeWrites.run(upserter.edits().cascades(), first);
       count += upserter.sent();
     }
   }

@@ -176,8 +176,10 @@ final class RowChanger {
           plan.keepsKeys()
               ? edits.statementInAnyOrder(plan.target().head())
               : edits.statement(plan.target().head());
+      List<CascadeWrites.Pending> cascades = edits.cascades();
       edits.clear();
       count += command.run(execution.host().server(), execution.control()).count();
+      CascadeWrites.run(cascades, execution);
     }
   }
 }

@@ -15,12 +15,16 @@ import org.jspecify.annotations.Nullable;
  * @param match a condition that only this row meets
  * @param values one for each of the target's assignments; null where the row keeps what it has
  */
-record RowEdit(CommandBuilder.Part match, List<CommandBuilder.@Nullable Part> values) {
+record RowEdit(
+    CommandBuilder.Part match,
+    List<CommandBuilder.@Nullable Part> values,
+    List<CascadeWrites.Pending> cascades) {
   /** For the row that is in the execution's slots. */
   static RowEdit of(Write.Target target, CommandBuilder.Part match, Execution execution)
       throws SQLException {
     boolean changed = target.settings().stream().anyMatch(setting -> differs(setting, execution));
     List<CommandBuilder.@Nullable Part> values = new ArrayList<>();
+    List<CascadeWrites.Pending> cascades = new ArrayList<>();
     for (Write.Setting setting : target.settings()) {
       if (setting.sameKeySlot() >= 0
           && differs(setting, execution)
@@ -30,6 +34,9 @@ record RowEdit(CommandBuilder.Part match, List<CommandBuilder.@Nullable Part> va
                 + setting.name()
                 + ", which a foreign key refers to",
             "Change it to a different value first, and then to the new spelling.");
+      }
+      if (!setting.cascades().isEmpty() && differs(setting, execution)) {
+        cascades.addAll(CascadeWrites.of(setting, execution));
       }
       boolean applies =
           switch (setting.when()) {
@@ -41,7 +48,7 @@ record RowEdit(CommandBuilder.Part match, List<CommandBuilder.@Nullable Part> va
         values.add(applies ? CommandBuilder.Part.of(assignment.value(), execution) : null);
       }
     }
-    return new RowEdit(match, values);
+    return new RowEdit(match, values, cascades);
   }
 
   private static boolean differs(Write.Setting setting, Execution execution) {

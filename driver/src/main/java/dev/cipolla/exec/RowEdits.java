@@ -64,6 +64,11 @@ final class RowEdits {
     size += edit.size();
   }
 
+  /** What must follow the statement of these edits. */
+  List<CascadeWrites.Pending> cascades() {
+    return edits.stream().flatMap(edit -> edit.cascades().stream()).toList();
+  }
+
   void clear() {
     edits.clear();
     size = 0;

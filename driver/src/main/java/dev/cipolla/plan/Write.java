@@ -184,7 +184,18 @@ public sealed interface Write extends Plan.Action {
       When when,
       int oldSlot,
       int newSlot,
-      int sameKeySlot) {}
+      int sameKeySlot,
+      List<Cascade> cascades) {}
+
+  /**
+   * Completes ON UPDATE CASCADE in one column of a table below, of which the server changes only
+   * the {@code eq} cell.
+   *
+   * @param converted gives the new value as that column holds it
+   * @param sql writes all its cells in the rows that now have the new key
+   * @param children gives a row if any has the old key
+   */
+  record Cascade(String table, Feed converted, ServerSql sql, RowSource children) {}
 
   /** A physical column and its new value. One that is {@code encrypted} may be chosen by a CASE. */
   record Assignment(String column, ServerSql value, boolean encrypted) {}

@@ -79,6 +79,19 @@ public final class Attributes {
             .toList());
   }
 
+  /** The tables with columns whose cascades the driver completes. */
+  public static List<List<String>> ofCascades(Schema schema) {
+    return schema.tables().stream()
+        .filter(
+            table ->
+                table.columns().stream()
+                    .anyMatch(
+                        column ->
+                            column.storage().names().size() > 1 && table.cascadesInPart(column)))
+        .map(table -> List.of(table.name()))
+        .toList();
+  }
+
   /** The tables with columns that the driver generates. Their definitions say the rest. */
   public static List<List<String>> ofComputedColumns(Schema schema) {
     return schema.tables().stream()

@@ -1,9 +1,12 @@
 package dev.cipolla.schema;
 
+import dev.cipolla.onion.Cell;
+import dev.cipolla.onion.Form;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -202,6 +205,38 @@ public record Table(
     return part.expression() || part.prefix() > 0
         ? column(Names.keyPart(index.name(), position))
         : Optional.empty();
+  }
+
+  /**
+   * Whether a foreign key changes the column, and the server would leave some of its stored forms
+   * as they were. It cascades on the {@code eq} cell alone.
+   */
+  public boolean cascadesInPart(Column column) {
+    return (column.storage().names().size() > 1 || column.shadow() != null)
+        && foreignKeys.stream()
+            .anyMatch(key -> key.writesChild() && key.columns().stream().anyMatch(column::isNamed));
+  }
+
+  /**
+   * The SQL that reads one of a protected column's cells. Where a foreign key can set the {@code
+   * eq} cell to NULL, for any client, the others count only while that one has a value.
+   */
+  public String cellSql(Column column, Cell cell, UnaryOperator<String> qualify) {
+    String own = qualify.apply(cell.name());
+    Optional<Cell> key =
+        column.nullable()
+                && column.storage() instanceof Storage.Encrypted stored
+                && cascadesInPart(column)
+            ? stored.open(Form.DET).filter(equality -> !equality.equals(cell))
+            : Optional.empty();
+    return key.map(
+            equality ->
+                "(CASE WHEN "
+                    + qualify.apply(equality.name())
+                    + " IS NOT NULL THEN "
+                    + own
+                    + " END)")
+        .orElse(own);
   }
 
   /** The table as applications see it, without the driver's hidden columns. */

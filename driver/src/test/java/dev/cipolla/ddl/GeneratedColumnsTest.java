@@ -105,6 +105,18 @@ class GeneratedColumnsTest {
   }
 
   @Test
+  void fillingThemFiresNoTrigger() throws SQLException {
+    check(
+        TABLE
+            + """
+            CREATE TRIGGER shout BEFORE UPDATE ON t FOR EACH ROW SET NEW.name = UPPER(NEW.name);
+            ALTER TABLE t ADD shown VARCHAR(30) AS (CONCAT(name, '!')) STORED;
+            UPDATE t SET n = 9 WHERE id = 2;
+            look;
+            """);
+  }
+
+  @Test
   void haveTheServersRules() throws SQLException {
     check(
         """

@@ -89,9 +89,8 @@ final class RandomSchema {
     if (name.equals("t1") && dice.oneIn(2)) {
       String parentRule = tables.get(0).fields().get(0).rule();
       fields.add(new Field("c1p", Domain.PARENT, parentRule, true));
-      // SET NULL is refused where it would leave an order onion behind.
-      String action =
-          dice.pick("CASCADE", "RESTRICT", parentRule.contains("order") ? "NO ACTION" : "SET NULL");
+
+      String action = dice.pick("CASCADE", "RESTRICT", "SET NULL");
       definitions.add("c1p INT, FOREIGN KEY (c1p) REFERENCES t0 (id) ON DELETE " + action);
     }
     Relation table = new Relation(name, fields);

@@ -167,4 +167,10 @@ class MySqlChanges implements ChangeSupport {
       inSql.close();
     };
   }
+
+  @Override
+  public Scope withoutTriggers(Connection raw, String table) throws SQLException {
+    requireNoTriggers(raw, table);
+    return MySqlTriggers.letPass(raw);
+  }
 }

@@ -79,8 +79,9 @@ record MySqlTriggers(Connection raw, Syntax syntax) implements ServerTriggers {
 
   /** As {@link #admit}, while the clock goes on. */
   static ChangeSupport.Scope letPass(Connection raw) throws SQLException {
-    Sql.execute(raw, "SET " + ADMITTED + " = 1");
-    return () -> Sql.execute(raw, "SET " + ADMITTED + " = NULL");
+    // It counts, as a statement that has been admitted may be running.
+    Sql.execute(raw, "SET %1$s = IFNULL(%1$s, 0) + 1".formatted(ADMITTED));
+    return () -> Sql.execute(raw, "SET %1$s = NULLIF(%1$s - 1, 0)".formatted(ADMITTED));
   }
 
   @Override

@@ -104,9 +104,9 @@ final class Block {
             .collect(Collectors.toSet());
     return new Remote.Encrypted(
         new Protected(table, column, storage),
-        () -> qualify.apply(storage.readable().name()),
+        () -> table.cellSql(column, storage.readable(), qualify),
         forms,
-        form -> qualify.apply(storage.open(form).orElseThrow().name()));
+        form -> table.cellSql(column, storage.open(form).orElseThrow(), qualify));
   }
 
   /** Whether a further join, grouping, filter or order would apply to its rows as they are. */

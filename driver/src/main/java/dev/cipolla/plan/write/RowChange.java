@@ -44,7 +44,7 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
         return false;
       }
       if ((sameValueShows && NewRow.isRandomised(value.column()))
-          || Targets.isReferencedText(table, value.column(), workspace)) {
+          || new UpdateCascades(table, value.column(), workspace).needRows()) {
         return false;
       }
     }
@@ -188,14 +188,22 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
       FeedBuilder feed)
       throws SQLException {
     Term old = scan.symbol(value.column()).ref();
+    UpdateCascades cascades = new UpdateCascades(scan.table(), value.column(), workspace);
     return new Write.Setting(
         scan.table().name() + "." + value.column().name(),
         assignments,
         when,
         followed ? feed.slot(old) : -1,
         followed ? feed.slot(value.stored()) : -1,
-        Targets.isReferencedText(scan.table(), value.column(), workspace)
+        cascades.missesRespelling()
             ? feed.slot(workspace.binding().call(Op.EQ, old, value.stored()))
-            : -1);
+            : -1,
+        followed
+            ? cascades.plan(
+                column -> scan.symbol(column).ref(),
+                column ->
+                    row.last(column).map(NewRow.Assigned::stored).orElse(scan.symbol(column).ref()),
+                feed)
+            : List.of());
   }
 }

@@ -166,7 +166,8 @@ final class RowChangePlanner {
                     old.when(),
                     old.oldSlot(),
                     old.newSlot(),
-                    old.sameKeySlot()));
+                    old.sameKeySlot(),
+                    old.cascades()));
     return new Write.Target(
         target.head(),
         settings,

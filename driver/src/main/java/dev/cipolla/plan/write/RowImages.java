@@ -13,6 +13,7 @@ import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Generation;
+import dev.cipolla.schema.Names;
 import dev.cipolla.schema.RowExpressions;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Storage;
@@ -48,6 +49,11 @@ final class RowImages {
    */
   static boolean areNeeded(Statement statement, List<Relation.Scan> targets, Binding binding)
       throws SQLException {
+    if (statement instanceof Statement.Update update
+        && update.assignments().get(0).column().parts().stream().anyMatch(Names::isComing)) {
+      // Filling the columns that an ALTER TABLE adds is no event for the triggers.
+      return false;
+    }
     boolean needed = false;
     for (Relation.Scan scan : targets) {
       binding.calls().writes(scan);

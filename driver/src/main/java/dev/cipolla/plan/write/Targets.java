@@ -1,14 +1,11 @@
 package dev.cipolla.plan.write;
 
-import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
-import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.bind.QueryBinder;
 import dev.cipolla.plan.split.Workspace;
 import dev.cipolla.plan.tree.Relation;
-import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -83,22 +80,5 @@ final class Targets {
     return workspace.binding().schemas().locksMatchesOnly()
         ? null
         : workspace.queries().shareLock();
-  }
-
-  /**
-   * Whether it is text that a foreign key refers to. The server knows such a key only as its
-   * collation compares it, and so cannot tell when its spelling changes.
-   */
-  static boolean isReferencedText(Table table, Column column, Workspace workspace) {
-    Binding binding = workspace.binding();
-    return column.type().kind().isText()
-        && NewRow.isRandomised(column)
-        && workspace.queries().has(QueryTrait.CASCADES_ON_CHANGED_BYTES)
-        && binding.schemas().catalog().tables().stream()
-            .flatMap(child -> child.foreignKeys().stream())
-            .anyMatch(
-                key ->
-                    binding.sameTable(key.parent(), table.name())
-                        && key.parentColumns().stream().anyMatch(column::isNamed));
   }
 }

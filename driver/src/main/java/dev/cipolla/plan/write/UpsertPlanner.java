@@ -114,7 +114,7 @@ final class UpsertPlanner {
     for (NewRow.Assigned value : row.assigned()) {
       Column column = value.column();
       if (column.isProtected()) {
-        if (!isCopy(value) || Targets.isReferencedText(scan.table(), column, workspace)) {
+        if (!isCopy(value) || new UpdateCascades(scan.table(), column, workspace).needRows()) {
           return false;
         }
         copies.addAll(Terms.symbols(value.stored()));

@@ -15,9 +15,8 @@ import dev.cipolla.schema.Rules;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.TableDefinition;
 import dev.cipolla.schema.TableOptions;
-import dev.cipolla.sql.Parser;
-import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Kind;
@@ -26,31 +25,26 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** CREATE TABLE, also with LIKE or a query. */
 final class CreateTable {
-  private static final String[] QUERY_STARTS = {
-    "AS", "SELECT", "WITH", "IGNORE", "REPLACE", "TABLE", "VALUES"
-  };
 
   private final DdlContext ddl;
-  private final Tokens tokens;
+  private final TableDefinition definition;
   private final String name;
   private final boolean temporary;
   private final List<String> filled = new ArrayList<>();
   private final List<String> fromProtected = new ArrayList<>();
   private Policy policy;
   private String original = "";
-  private String query = "";
-  private String insert = "INSERT";
 
-  /** The tokens are at what follows the table's name. */
-  CreateTable(DdlContext ddl, Tokens tokens, String name, boolean temporary) {
+  CreateTable(DdlContext ddl, TableDefinition definition, String name, boolean temporary) {
     this.ddl = ddl;
-    this.tokens = tokens;
+    this.definition = definition;
     this.name = name;
     this.temporary = temporary;
     this.policy = ddl.schema().policy();
@@ -61,7 +55,7 @@ final class CreateTable {
     boolean ifAbsent = request.tokens.accept("IF", "NOT", "EXISTS");
     String name = ddl.tableName(request.tokens);
     DdlContext.requireUnreserved(name);
-    int body = request.tokens.position();
+
     if (!temporary && isGone(ddl, name)) {
       request.change(
           bench -> {
@@ -81,7 +75,8 @@ final class CreateTable {
       }
       throw DdlContext.taken(name);
     }
-    CreateTable first = new CreateTable(ddl, request.tokens, name, temporary);
+    TableDefinition definition = TableDefinition.read(request.tokens);
+    CreateTable first = new CreateTable(ddl, definition, name, temporary);
     Table table = first.design();
     Result result;
     if (DdlContext.hasProtected(table)) {
@@ -94,10 +89,10 @@ final class CreateTable {
                   }
                   throw DdlContext.taken(name);
                 }
-                request.tokens.seek(body);
-                return new CreateTable(ddl, request.tokens, name, false).create(bench);
+                // The catalog may have changed while this waited for its lock.
+                return new CreateTable(ddl, definition, name, false).create(bench);
               });
-    } else if (first.query.isEmpty() && !ddl.guards(first.original)) {
+    } else if (!first.hasQuery() && !ddl.guards(first.original)) {
       return request.forward();
     } else {
       for (String sql : ddl.schemas.writer().show(table)) {
@@ -105,7 +100,7 @@ final class CreateTable {
       }
       result = Result.Count.NONE;
     }
-    return first.query.isEmpty() ? result : first.fill(request);
+    return first.hasQuery() ? first.fill(request) : result;
   }
 
   /** Whether another client has dropped a table that the catalog still has. */
@@ -114,7 +109,7 @@ final class CreateTable {
         && ddl.schemas.describe(ddl.raw, null, name).isEmpty();
   }
 
-  /** Reads the definition, applies the policy, and refuses what cannot be stored. */
+  /** Applies the policy, and refuses what cannot be stored. */
   Table design() throws SQLException {
     Table table = Constraints.awaitParents(ddl, draft().build());
     for (String column : fromProtected) {
@@ -152,9 +147,10 @@ final class CreateTable {
     }
   }
 
-  /** Reads the definition. */
   Draft draft() throws SQLException {
-    return tokens.at("LIKE") || tokens.at("(", "LIKE") ? copy() : define();
+    return definition instanceof TableDefinition.Copy copy
+        ? copy(copy)
+        : define((TableDefinition.Listed) definition);
   }
 
   /** The columns of the {@link #draft} that a query fills with protected data. */
@@ -167,21 +163,18 @@ final class CreateTable {
   }
 
   boolean hasQuery() {
-    return !query.isEmpty();
+    return definition instanceof TableDefinition.Listed listed && listed.rows() != null;
   }
 
-  private Draft define() throws SQLException {
-    Elements elements = new Elements();
-    if (tokens.at("(") && !tokens.at("(", "SELECT") && !tokens.at("(", "WITH")) {
-      elements.readList(tokens);
-    }
-    TableOptions options =
-        tokens.at("(") ? new TableOptions("", null, null) : TableOptions.read(tokens, QUERY_STARTS);
+  private Draft define(TableDefinition.Listed listed) throws SQLException {
+    Elements elements = listed.elements();
+    TableOptions options = listed.options();
+    TableDefinition.Rows rows = listed.rows();
     String collation = ddl.schemas.collation(ddl.raw, options.charset(), options.collation(), null);
     Draft draft = new Draft(ddl, Table.of(name, List.of()).withOptions(options.sql(), collation));
     elements.columns().forEach(draft::add);
     draft.added.addConstraints(elements);
-    List<ResultColumn> selected = tokens.atEnd() ? List.of() : readQuery(draft);
+    List<ResultColumn> selected = rows == null ? List.of() : addSelected(rows, draft);
     selected.stream()
         .filter(ResultColumn::secret)
         .forEach(column -> fromProtected.add(column.label()));
@@ -192,16 +185,10 @@ final class CreateTable {
    * The query's columns come last; those that the statement does not define are typed as it types
    * them.
    */
-  private List<ResultColumn> readQuery(Draft draft) throws SQLException {
-    insert =
-        tokens.accept("IGNORE") ? "INSERT IGNORE" : tokens.accept("REPLACE") ? "REPLACE" : "INSERT";
-    tokens.accept("AS");
-    int from = tokens.position();
-    Query parsed = Parser.query(tokens);
-    query = tokens.source(from, tokens.position());
-    tokens.expectEnd();
+  private List<ResultColumn> addSelected(TableDefinition.Rows rows, Draft draft)
+      throws SQLException {
     List<ResultColumn> columns =
-        ddl.runner.describe(new Statement.Select(parsed), Map.of(), Set.of()).columns();
+        ddl.runner.describe(new Statement.Select(rows.query()), Map.of(), Set.of()).columns();
     List<Column> typed = List.of();
     for (ResultColumn result : columns) {
       Optional<Draft.Slot> defined =
@@ -218,7 +205,7 @@ final class CreateTable {
           && result.type().members().isEmpty()
           && ddl.schemas.typesQueries()) {
         if (typed.isEmpty()) {
-          typed = SelectedTypes.of(ddl, Tokens.of(query, tokens.syntax()));
+          typed = SelectedTypes.of(ddl, Tokens.of(rows.sql(), ddl.runner.environment().syntax()));
         }
         Column column = typed.get(filled.size());
         requireType(result.label(), column.type());
@@ -252,15 +239,8 @@ final class CreateTable {
   }
 
   /** A copy is protected as its original is, where the policy says nothing about it. */
-  private Draft copy() throws SQLException {
-    boolean bracketed = tokens.accept("(");
-    tokens.expect("LIKE");
-
-    original = ddl.tableName(tokens);
-    if (bracketed) {
-      tokens.expect(")");
-    }
-    tokens.expectEnd();
+  private Draft copy(TableDefinition.Copy copy) throws SQLException {
+    original = ddl.local(copy.original());
     Optional<Table> found = ddl.find(original);
     if (found.isEmpty()) {
       throw ddl.missing(original);
@@ -334,13 +314,16 @@ final class CreateTable {
   }
 
   Result fill(Request request) throws SQLException {
+    TableDefinition.Rows rows =
+        Objects.requireNonNull(((TableDefinition.Listed) definition).rows());
     String table = ddl.dialect.quote(name);
     String columns =
         filled.stream().map(ddl.dialect::quote).collect(Collectors.joining(", ", " (", ") "));
     try {
       Result count =
           ddl.runner
-              .run(insert + " INTO " + table + columns + query, List.of(), request.control)
+              .run(
+                  rows.verb() + " INTO " + table + columns + rows.sql(), List.of(), request.control)
               .get(0);
       if (!temporary) {
         Sql.execute(ddl.raw, "COMMIT");

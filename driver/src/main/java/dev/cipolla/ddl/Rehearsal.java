@@ -11,6 +11,7 @@ import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.TableDefinition;
 import dev.cipolla.schema.Trigger;
 import dev.cipolla.schema.View;
 import dev.cipolla.sql.Tokens;
@@ -89,7 +90,10 @@ public final class Rehearsal {
 
     tokens.next();
     switch (object.kind()) {
-      case TABLE -> put(new CreateTable(ddl, tokens, ddl.tableName(tokens), false).design());
+      case TABLE -> {
+        String name = ddl.tableName(tokens);
+        put(new CreateTable(ddl, TableDefinition.read(tokens), name, false).design());
+      }
       case FOREIGN_KEY ->
           put(new TableChange(ddl, ddl.tableName(tokens), AlterTable.clauses(tokens)).after);
       case INDEX -> {

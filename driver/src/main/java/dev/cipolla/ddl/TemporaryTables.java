@@ -14,6 +14,7 @@ import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.TableDefinition;
 import dev.cipolla.sql.EmbeddedSql;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.StatementKind;
@@ -184,14 +185,17 @@ public final class TemporaryTables {
       discard(ddl, name);
     }
     forget(name);
-    int body = in.position();
+
     boolean guarded =
         request.shape.words().stream().anyMatch(store.current()::guards)
             || VariableName.in(in).stream().anyMatch(ddl.runner.variables()::isProtected);
-    CreateTable statement = new CreateTable(ddl, in, name, true);
+    TableDefinition definition;
+    CreateTable statement;
     Set<String> needed = new HashSet<>();
     Table table;
     try {
+      definition = TableDefinition.read(in);
+      statement = new CreateTable(ddl, definition, name, true);
       Draft draft = statement.draft();
       needed.addAll(TemporaryLayout.demanded(draft));
       needed.addAll(statement.fromProtected());
@@ -215,9 +219,9 @@ public final class TemporaryTables {
             && !permanent.policy().tableNames().contains(Policy.fold(name));
     Set<String> spare = bare ? TemporaryLayout.precautions(table, permanent) : Set.of();
     if (!spare.isEmpty()) {
-      in.seek(body);
+
       try {
-        table = TemporaryLayout.of(new CreateTable(ddl, in, name, true).draft(), spare);
+        table = TemporaryLayout.of(new CreateTable(ddl, definition, name, true).draft(), spare);
       } catch (SQLException onlyPlainColumnsCanBeSo) {
         spare = Set.of();
       }
@@ -382,7 +386,7 @@ public final class TemporaryTables {
   private static Table layOut(DdlContext ddl, Table logical, String name, Set<String> encrypted)
       throws SQLException {
     Draft draft =
-        new CreateTable(ddl, Tokens.of("", ddl.dialect.syntax()), name, true).like(logical);
+        new CreateTable(ddl, new TableDefinition.Copy(logical.name()), name, true).like(logical);
     return TemporaryLayout.of(draft, encrypted);
   }
 

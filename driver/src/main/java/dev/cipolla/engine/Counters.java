@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +72,13 @@ final class Counters {
           "Call it right after a SELECT SQL_CALC_FOUND_ROWS, or use COUNT(*).");
     }
     return value;
+  }
+
+  OptionalLong foundRows() throws SQLException {
+    if (foundRows == ON_SERVER) {
+      save();
+    }
+    return foundRows == UNKNOWN ? OptionalLong.empty() : OptionalLong.of(foundRows);
   }
 
   void leaveToServer(Routed.Part part) {

@@ -24,7 +24,6 @@ import dev.cipolla.sql.SessionStatement;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.StatementKind;
-import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.TopLevel;
 import dev.cipolla.sql.UnreadableSql;
@@ -34,6 +33,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -202,7 +202,9 @@ final class EngineSession implements Session {
       if (namesStoredDefinition(part) && planned.isUnconfirmed(given.cache())) {
         store().refresh(raw);
       }
-      List<Result> results = hinted(given, parameters, control);
+      List<Result> results =
+          Hints.of(part, dialect)
+              .follow(this, state, control, () -> untilCurrent(given, parameters, control));
       state.diagnostics.hold(control, start, null);
       state.counters.counted(results.get(results.size() - 1));
       state.markSession();
@@ -254,40 +256,6 @@ final class EngineSession implements Session {
       state.forgetSession();
     } else if (String.valueOf(error.getSQLState()).startsWith("40")) {
       state.transactionMayHaveEnded();
-    }
-  }
-
-  private List<Result> hinted(Routed routed, List<List<Value>> parameters, Control control)
-      throws SQLException {
-    Parsed parsed = routed.parts().get(0).parsed();
-    Hints hints =
-        parsed == null || !dialect.sessions().followsHints()
-            ? Hints.NONE
-            : parsed.hints(routed.parts().get(0).shape());
-    if (hints == Hints.NONE) {
-      return untilCurrent(routed, parameters, control);
-    }
-    Syntax syntax = environment().syntax();
-    control.limitTime(hints.timeLimit());
-    try {
-      return hints.setVariablesFor(
-          raw,
-          state::forgetSettings,
-          () -> {
-            if (!environment().syntax().equals(syntax)) {
-              throw Errors.refusal(
-                  "a hint with an sql_mode that reads quotes, backslashes or || otherwise than the session's",
-                  "Keep those modes as the session has them.");
-            }
-            Result result = untilCurrent(routed, parameters, control).get(0);
-
-            return List.of(
-                hints.comments().isEmpty()
-                    ? result
-                    : Executor.settle(result, options.limits(), control));
-          });
-    } finally {
-      control.limitTime(0);
     }
   }
 
@@ -526,6 +494,16 @@ final class EngineSession implements Session {
   @Override
   public Nesting nesting() {
     return state.nesting();
+  }
+
+  @Override
+  public OptionalLong foundRows() throws SQLException {
+    return state.counters.foundRows();
+  }
+
+  @Override
+  public void found(long rows) {
+    state.counters.found(rows);
   }
 
   @Override

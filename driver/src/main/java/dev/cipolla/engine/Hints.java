@@ -1,8 +1,14 @@
 package dev.cipolla.engine;
 
+import dev.cipolla.dialect.Dialect;
 import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Context;
+import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Executor;
+import dev.cipolla.exec.Result;
+import dev.cipolla.exec.Runner;
 import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
 import java.sql.Connection;
@@ -75,8 +81,41 @@ record Hints(List<String> comments, long timeLimit) {
     return new Hints(comments, timeLimit);
   }
 
+  static Hints of(Routed.Part part, Dialect dialect) {
+    Parsed parsed = part.parsed();
+    return parsed == null || !dialect.sessions().followsHints() ? NONE : parsed.hints(part.shape());
+  }
+
+  /** Runs a statement under these hints. */
+  List<Result> follow(
+      Runner runner, SessionState state, Control control, Context.Loader<List<Result>> statement)
+      throws SQLException {
+    if (this == NONE) {
+      return statement.load();
+    }
+    Syntax syntax = runner.environment().syntax();
+    control.limitTime(timeLimit);
+    try {
+      return setVariablesFor(
+          runner.raw(),
+          state::forgetSettings,
+          () -> {
+            if (!runner.environment().syntax().equals(syntax)) {
+              throw Errors.refusal(
+                  "a hint with an sql_mode that reads quotes, backslashes or || otherwise than the session's",
+                  "Keep those modes as the session has them.");
+            }
+            Result result = statement.load().get(0);
+            return List.of(
+                comments.isEmpty() ? result : Executor.settle(result, state.limits(), control));
+          });
+    } finally {
+      control.limitTime(0);
+    }
+  }
+
   /** Does the work with the session's variables as the hints set them. */
-  <T> T setVariablesFor(Connection raw, Runnable changed, Context.Loader<T> work)
+  private <T> T setVariablesFor(Connection raw, Runnable changed, Context.Loader<T> work)
       throws SQLException {
     Map<String, Object> before = new LinkedHashMap<>();
     Restoring restoring = () -> set(raw, before, changed);

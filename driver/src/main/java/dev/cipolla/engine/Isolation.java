@@ -1,6 +1,7 @@
 package dev.cipolla.engine;
 
 import dev.cipolla.exec.Client;
+import dev.cipolla.sql.SessionStatement;
 import dev.cipolla.sql.Shape;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -38,7 +39,8 @@ final class Isolation {
     if (part.readsOrWritesRows()) {
       awaited = false;
       return false;
-    } else if (shape.verb().equals("SET")
+    } else if (part.tree() instanceof SessionStatement.Assignments set
+        && !set.ofSettings().isEmpty()
         && shape.text().toLowerCase(Locale.ROOT).contains("isolation")) {
       afterSet(shape);
       return true;

@@ -77,9 +77,7 @@ final class Parsed {
     if (whole.countsAllRows() && whole.statement() instanceof Statement.Select select) {
       Query query = select.query();
       page = new Page(query.limit(), query.offset());
-      statement =
-          new Statement.Select(
-              new Query(query.with(), query.body(), query.orderBy(), null, null, query.lock()));
+      statement = whole.unlimited();
     } else {
       page = null;
       statement = whole.statement();

@@ -13,6 +13,7 @@ import dev.cipolla.sql.SessionStatement;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.TopLevel;
+import dev.cipolla.sql.UnreadableSql;
 import dev.cipolla.sql.VariableName;
 import dev.cipolla.value.Text;
 import dev.cipolla.value.Value;
@@ -65,8 +66,15 @@ record SessionStatements(EngineSession session, SessionState state) {
     boolean readable = !own.isEmpty() && own.stream().allMatch(one -> one.value() != null);
     List<Computed> values = readable ? computeIfPossible(part, set, parameters, control) : null;
     if (values == null) {
+      UnreadableSql unreadable = part.shape().tokens().unreadable("a value of SET");
       if (namesProtected(part)) {
-        throw part.shape().tokens().unreadable("a value of SET on protected data");
+        throw unreadable;
+      } else if (!own.isEmpty() && !readable) {
+        // A mistake must not send a value that was meant for a protected column.
+        SQLException verdict = SyntaxErrors.judge(unreadable, List.of(part.shape()), session);
+        if (!verdict.equals(unreadable)) {
+          throw verdict;
+        }
       }
       send(part, set.all(), parameters, control);
       state.variables().forget(targets);

@@ -2,6 +2,8 @@ package dev.cipolla.engine;
 
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.catalog.TableName;
+import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.StatementKind;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -11,8 +13,6 @@ import java.util.Set;
 
 /** Has the catalog compare a statement's tables with the server, before the statement is sent. */
 final class TableGuard {
-  private static final Set<String> DEFINING = Set.of("CREATE", "ALTER", "RENAME");
-
   /** These hold names alone, and some of them clear up a table that is in a bad state. */
   private static final Set<String> WITHOUT_VALUES =
       Set.of("DROP", "TRUNCATE", "GRANT", "REVOKE", "FLUSH", "LOCK", "UNLOCK", "USE");
@@ -37,11 +37,14 @@ final class TableGuard {
   /** Asks the server only about tables whose lease has run out, and about those of DDL. */
   static void check(Routed routed, CatalogStore store, Connection raw) throws SQLException {
     for (Routed.Part part : routed.parts()) {
-      String verb = part.shape().verb();
-      if (DEFINING.contains(verb)) {
+      Shape shape = part.shape();
+      if (WITHOUT_VALUES.contains(shape.verb())) {
+        continue;
+      }
+      if (shape.kind() == StatementKind.DEFINITION) {
         store.requireDefinable(
-            raw, part.tables(), !Collections.disjoint(part.shape().words(), BEFORE_VALUES));
-      } else if (!WITHOUT_VALUES.contains(verb)) {
+            raw, part.tables(), !Collections.disjoint(shape.words(), BEFORE_VALUES));
+      } else {
         store.requireUsable(raw, part.tables());
       }
     }

@@ -125,7 +125,10 @@ final class TableLocks {
       if (view(lock.table(), catalog).isEmpty()) {
         String name = name(lock.table().database(), lock.table().name());
         modes.merge(name, lock.mode(), (old, added) -> lock.writes() ? added : old);
-        uses.merge(name, ALIASES_FOR_EACH_LOCK, Integer::sum);
+        // A temporary table needs no lock, and cannot be named twice.
+        boolean temporary =
+            state.hasTemporaryTables() && state.dialect().sessions().isTemporary(state.raw(), name);
+        uses.merge(name, temporary ? 0 : ALIASES_FOR_EACH_LOCK, Integer::sum);
       }
     }
     Map<String, List<String>> made = new HashMap<>();

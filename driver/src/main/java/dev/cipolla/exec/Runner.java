@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** A connection's engine, as DDL and stored procedures use it. */
@@ -38,6 +39,12 @@ public interface Runner {
 
   /** A runner for describing statements against a catalog that is stored nowhere. */
   Runner withCatalog(Catalog catalog) throws SQLException;
+
+  /** What FOUND_ROWS() would give, if that is known. */
+  OptionalLong foundRows() throws SQLException;
+
+  /** Sets it for the application's next statement. */
+  void found(long rows);
 
   /** For conversions outside a statement. It is strict as a write would be. */
   Context context() throws SQLException;

@@ -8,6 +8,7 @@ import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
+import dev.cipolla.sql.TopLevel;
 import dev.cipolla.sql.VariableName;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
@@ -144,6 +145,17 @@ final class BodyParser {
     return new Step.Diagnose(stacked, condition, items);
   }
 
+  /** A query with SQL_CALC_FOUND_ROWS runs again without its LIMIT, for the count. */
+  private Step counting(Sql page, Sql all) {
+    noted(new Step.Run(page));
+    noted(new Step.Run(all));
+    return new Step.Action(
+        machine -> {
+          machine.run(page);
+          machine.countRows(all);
+        });
+  }
+
   private Step noted(Step step) {
     steps.add(step);
     return step;
@@ -189,12 +201,18 @@ final class BodyParser {
           new Step.Transaction(in.until(";"));
       case "SELECT", "WITH", "(", "TABLE", "INSERT", "REPLACE", "UPDATE", "DELETE" -> {
         List<Token> into = new ArrayList<>();
-        Sql sql = sql(scope, Parser.statement(in, into));
+        TopLevel read = Parser.topLevel(in, into);
+        Sql sql = sql(scope, read.statement());
         List<Target> targets = new ArrayList<>();
         for (Token token : into) {
           targets.add(scope.target(token));
         }
-        yield into.isEmpty() ? new Step.Run(sql) : new Step.SelectInto(sql, targets);
+        if (read.countsAllRows() && !into.isEmpty()) {
+          throw in.unsupported("SQL_CALC_FOUND_ROWS with INTO");
+        }
+        yield read.countsAllRows()
+            ? counting(sql, sql(scope, read.unlimited()))
+            : into.isEmpty() ? new Step.Run(sql) : new Step.SelectInto(sql, targets);
       }
       default -> throw in.unsupported("a routine's statement that starts with " + in.peek());
     };

@@ -3,6 +3,7 @@ package dev.cipolla.routine;
 import dev.cipolla.dialect.JdbcValues;
 import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Cursor;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.UserVariables;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -216,7 +218,7 @@ public final class Machine {
     for (int i = 0; i < columns.size(); i++) {
       note(rows, columns.get(i), i);
     }
-    foundRows = rows.values().size();
+    found(rows.values().size());
     return rows;
   }
 
@@ -232,7 +234,13 @@ public final class Machine {
   /** Runs SQL as the application would. */
   void run(String sql) throws SQLException {
     for (Result result : runner.run(sql, List.of(), control)) {
+      // The statement may have counted more rows than it gives.
+      OptionalLong counted =
+          result instanceof Result.Rows rows && rows.cursor().total() >= 0
+              ? runner.foundRows()
+              : OptionalLong.empty();
       keep(result);
+      counted.ifPresent(this::found);
     }
   }
 
@@ -277,6 +285,24 @@ public final class Machine {
     return frame.namedCursors;
   }
 
+  /** Makes FOUND_ROWS() the number of a query's rows. */
+  void countRows(Sql query) throws SQLException {
+    long count = 0;
+    try (Cursor rows = ((Result.Rows) execute(query, List.of())).cursor()) {
+      while (rows.next()) {
+        count++;
+      }
+    }
+    found(count);
+  }
+
+  private void found(long rows) {
+    foundRows = rows;
+    if (!isWithinStatement()) {
+      runner.found(rows);
+    }
+  }
+
   void failed() {
     rowCount = -1;
   }
@@ -296,7 +322,7 @@ public final class Machine {
       if (isWithinStatement()) {
         throw resultInStatement("trigger or function");
       }
-      foundRows = all.values().size();
+      found(all.values().size());
       results.add(all.asResult());
       rowCount = -1;
     } else {

@@ -173,35 +173,17 @@ final class LexedShape implements Shape {
     if (!verb.equals("SELECT") || !syntax.has(Feature.SESSION_STATEMENTS)) {
       return TopLevel.of(parse());
     }
-    List<Token> numbered = numbered();
-    int option = countOption(numbered);
-    if (option >= 0) {
-      numbered.remove(option);
-    }
-    Tokens cursor = new Tokens(sql, syntax, numbered);
+    Tokens cursor = new Tokens(sql, syntax, numbered());
     List<Token> into = new ArrayList<>();
-    Statement statement = Parser.statement(cursor, into);
+    TopLevel read = Parser.topLevel(cursor, into);
     cursor.expectEnd();
     if (!into.stream().allMatch(VariableName::isUser)) {
       throw Fault.UNDECLARED_VARIABLE.error("Undeclared variable after INTO");
     }
     return new TopLevel(
-        statement, into.stream().map(name -> VariableName.of(name.text())).toList(), option >= 0);
-  }
-
-  /** Where SQL_CALC_FOUND_ROWS stands among the words after the first SELECT, or -1. */
-  private int countOption(List<Token> all) {
-    Tokens in = new Tokens(sql, syntax, all);
-    if (in.at("WITH")) {
-      in.until("SELECT");
-    }
-    while (in.at("(")) {
-      in.next();
-    }
-    while (!in.peek().key().isEmpty() && in.peek().isName() && !in.at("SQL_CALC_FOUND_ROWS")) {
-      in.next();
-    }
-    return in.at("SQL_CALC_FOUND_ROWS") ? in.position() : -1;
+        read.statement(),
+        into.stream().map(name -> VariableName.of(name.text())).toList(),
+        read.countsAllRows());
   }
 
   @Override

@@ -52,6 +52,20 @@ public final class Parser {
     return withinStack(() -> statement(grammar));
   }
 
+  /** Also allows SQL_CALC_FOUND_ROWS. The result leaves the variables to {@code into}. */
+  public static TopLevel topLevel(Tokens tokens, List<Token> into) throws SQLException {
+    Grammar grammar = new Grammar(tokens);
+    if (!tokens.at("INSERT") && !tokens.at("REPLACE")) {
+      grammar.queries.collectInto(into);
+      grammar.queries.allowCounting();
+    }
+    Statement statement = withinStack(() -> statement(grammar));
+    if (grammar.queries.countsAllRows() && !(statement instanceof Statement.Select)) {
+      throw tokens.unsupported("SQL_CALC_FOUND_ROWS inside a write");
+    }
+    return new TopLevel(statement, List.of(), grammar.queries.countsAllRows());
+  }
+
   /** A thread with little stack left may run out before the limit on nesting is reached. */
   private static <T> T withinStack(Parse<T> parse) throws SQLException {
     try {

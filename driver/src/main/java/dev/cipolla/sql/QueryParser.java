@@ -25,6 +25,13 @@ public final class QueryParser {
 
   private @Nullable List<Token> into;
   private int depth;
+  private boolean mayCount;
+  private boolean countsAllRows;
+
+  /** The SELECTs so far, but for those of common table expressions. */
+  private int selects;
+
+  private int withTables;
 
   QueryParser(Grammar grammar) {
     this.grammar = grammar;
@@ -33,6 +40,15 @@ public final class QueryParser {
   /** Allows INTO in the outermost query, and has its variables added to the list. */
   void collectInto(List<Token> targets) {
     into = targets;
+  }
+
+  /** Allows SQL_CALC_FOUND_ROWS in the first SELECT. */
+  void allowCounting() {
+    mayCount = true;
+  }
+
+  boolean countsAllRows() {
+    return countsAllRows;
   }
 
   boolean inQuery() {
@@ -73,6 +89,7 @@ public final class QueryParser {
     }
     int siblings = grammar.enter();
     depth++;
+    withTables++;
     boolean recursive = in.accept("RECURSIVE");
     List<Query.Cte> tables = new ArrayList<>();
     do {
@@ -85,6 +102,7 @@ public final class QueryParser {
       tables.add(new Query.Cte(name, columns, parenthesized(), mayRecur));
       grammar.grow();
     } while (in.accept(","));
+    withTables--;
     depth--;
     grammar.leave(siblings);
     return List.copyOf(tables);
@@ -193,6 +211,7 @@ public final class QueryParser {
     Tokens in = grammar.in;
     in.expect("SELECT");
     grammar.windows.use(new WindowParser.Scope(in.position()));
+    selects += withTables == 0 ? 1 : 0;
     boolean distinct = modifiers();
     List<Query.Item> items = new ArrayList<>();
     do {
@@ -214,7 +233,10 @@ public final class QueryParser {
     Tokens in = grammar.in;
     boolean distinct = false;
     while (true) {
-      if (in.at("SQL_CALC_FOUND_ROWS") || (grammar.has(Feature.SELECT_TOP) && in.at("TOP"))) {
+      if (in.at("SQL_CALC_FOUND_ROWS") && mayCount && selects == 1 && withTables == 0) {
+        countsAllRows = true;
+      } else if (in.at("SQL_CALC_FOUND_ROWS")
+          || (grammar.has(Feature.SELECT_TOP) && in.at("TOP"))) {
         throw in.unsupported(in.peek().key());
       } else if (in.at("DISTINCT")
           || in.at(grammar.has(Feature.SELECT_MODIFIERS) ? "DISTINCTROW" : "UNIQUE")) {

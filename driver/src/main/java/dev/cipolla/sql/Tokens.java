@@ -224,7 +224,7 @@ public final class Tokens {
   }
 
   /** As {@link #unexpected}, for a part of the statement that has no one place. */
-  public SQLException unreadable(String part) {
+  public UnreadableSql unreadable(String part) {
     return new UnreadableSql(part);
   }
 

@@ -9,6 +9,13 @@ import java.util.List;
  * @param countsAllRows whether it has SQL_CALC_FOUND_ROWS
  */
 public record TopLevel(Statement statement, List<String> into, boolean countsAllRows) {
+  /** The query without its LIMIT, whose rows {@link #countsAllRows} counts. */
+  public Statement unlimited() {
+    Query query = ((Statement.Select) statement).query();
+    return new Statement.Select(
+        new Query(query.with(), query.body(), query.orderBy(), null, null, query.lock()));
+  }
+
   public static TopLevel of(Statement statement) {
     return new TopLevel(statement, List.of(), false);
   }

@@ -40,6 +40,9 @@ class SessionStatementsTest {
         SELECT @n
         SELECT SQL_CALC_FOUND_ROWS name FROM clients WHERE owed * 2 > 100 LIMIT 7, 2
         SELECT FOUND_ROWS() + 1
+        CREATE PROCEDURE page(n INT) BEGIN SELECT SQL_CALC_FOUND_ROWS name FROM clients ORDER BY owed LIMIT n; SET @all = FOUND_ROWS(); PREPARE s FROM 'SELECT SQL_CALC_FOUND_ROWS name FROM clients WHERE id > 1 ORDER BY name LIMIT 1'; EXECUTE s; END
+        CALL page(2)
+        SELECT FOUND_ROWS(), @all
         UPDATE clients SET owed = owed + 1
         INSERT INTO regions VALUES ('rc', 'x', ROW_COUNT())
         INSERT INTO clients (name, owed) VALUES ('n', ROW_COUNT())
@@ -179,6 +182,7 @@ class SessionStatementsTest {
         error: SELECT name FROM clients WHERE name = Marrowby Quillfeather
         error: SELECT name FROM clients LIMIT 'Marrowby'
         error: SET @x = (SELECT name FROM clients WHERE)
+        error: SET @x = 'Marrowby' +
         error: LOCK TABLES clients
         refused: SELECT name FROM clients PARTITION (p0)
         refused: SELECT COUNT(*), CAST(id AS CHAR(3)) FROM clients INTO OUTFILE 'x'

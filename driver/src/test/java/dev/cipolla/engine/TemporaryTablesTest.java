@@ -51,6 +51,9 @@ class TemporaryTablesTest {
         CREATE UNIQUE INDEX u ON s (name)
         error: INSERT INTO s (name, x) VALUES ('NEW', 1)
         DROP INDEX u ON s
+        LOCK TABLES s WRITE, clients WRITE
+        UPDATE s JOIN clients USING (name) SET due = owed
+        UNLOCK TABLES
         ALTER TABLE s RENAME TO staged
         SELECT * FROM staged
         refused: CREATE TABLE kept LIKE staged

@@ -24,9 +24,10 @@ public record QuerySplit(RowSource rows, Map<Integer, Integer> untyped) {
       Relation relation, List<Term> outputs, Workspace workspace, boolean settle)
       throws SQLException {
     Notes.Mark start = workspace.notes().mark();
-    QuerySplit ordered = split(relation, outputs, new Splitter(workspace, null, true), settle);
+    Splitter splitter = new Splitter(workspace, null, true);
+    QuerySplit ordered = split(relation, outputs, splitter, settle);
     Fetch fetch = ordered.rows().fetch();
-    if (fetch == null || fetch.reads().size() == 1 || !fetch.sql().text().contains(" ORDER BY ")) {
+    if (fetch == null || fetch.reads().size() == 1 || !splitter.sortsOnServer()) {
       return ordered;
     }
     workspace.notes().undo(start);
@@ -57,6 +58,9 @@ public record QuerySplit(RowSource rows, Map<Integer, Integer> untyped) {
     }
     Step root = new Step.Project(stage.build(compiler), columns);
     Fetch fetch = compiler.reads().finish(root);
+    if (compiler.reads().anySorted()) {
+      splitter.noteSortOnServer();
+    }
     Map<Integer, Integer> untyped = new HashMap<>();
     places.forEach((output, place) -> untyped.put(output, Reads.position(place)));
     return new QuerySplit(new RowSource(fetch, root, splitter.workspace().outerSlots()), untyped);

@@ -51,6 +51,10 @@ final class Reads {
     return reads.size();
   }
 
+  boolean anySorted() {
+    return reads.stream().anyMatch(read -> !read.block().orderBy.isEmpty());
+  }
+
   /**
    * Notes that the driver joins, groups or cuts rows, so that a read of whole tables is the
    * policy's doing.

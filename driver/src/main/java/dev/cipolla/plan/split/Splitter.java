@@ -17,6 +17,7 @@ final class Splitter {
   private final @Nullable Renderer outer;
   private final boolean readsKeepOrder;
   private boolean picksForServerWrite;
+  private boolean sortsOnServer;
 
   /** Ends an attempt to leave a whole subquery to the server. */
   private static final class NeedsDriver extends RuntimeException {
@@ -57,6 +58,15 @@ final class Splitter {
   /** Whether a write reads its rows with a SELECT, in which a division by zero is no error. */
   boolean readsForWrite() {
     return workspace.writes() && outer == null && !picksForServerWrite;
+  }
+
+  void noteSortOnServer() {
+    sortsOnServer = true;
+  }
+
+  /** Whether it has had the server sort a read, which a UNION ALL of several would undo. */
+  boolean sortsOnServer() {
+    return sortsOnServer;
   }
 
   Workspace workspace() {
@@ -155,6 +165,7 @@ final class Splitter {
     if (server == null || order == null) {
       return null;
     }
+    noteSortOnServer();
     server.block().orderBy.clear();
     server.block().orderBy.addAll(order);
     return server;

@@ -1,6 +1,7 @@
 package dev.cipolla.ddl;
 
 import dev.cipolla.error.Errors;
+import dev.cipolla.eval.Context;
 import dev.cipolla.onion.Form;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.policy.Rule;
@@ -10,6 +11,7 @@ import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Table;
 import dev.cipolla.value.Kind;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,10 +33,10 @@ final class TemporaryLayout {
   private TemporaryLayout() {}
 
   /**
-   * The columns of a bare definition that may be given protected values later: all but integers
-   * that look like keys.
+   * The columns that may be given protected values later: all but integers that look like keys, and
+   * in a table that a query has {@code filled}, those that are named like a plain column.
    */
-  static Set<String> precautions(Table temporary, Schema schema) {
+  static Set<String> precautions(Table temporary, Schema schema, boolean filled) {
     Set<String> protectedNames = new HashSet<>();
     Set<String> keyNames = new HashSet<>();
     for (Table table : schema.tables()) {
@@ -49,16 +51,46 @@ final class TemporaryLayout {
     for (Column column : temporary.columns()) {
       String name = Policy.fold(column.name());
       boolean looksLikeKey =
-          column.type().kind().isInteger() && (keyNames.contains(name) || name.endsWith("id"));
-      if (column.generated()) {
-        return Set.of();
-      } else if (!column.autoIncrement()
+          column.type().kind().isInteger()
+              ? keyNames.contains(name) || name.endsWith("id")
+              : filled && keyNames.contains(name);
+      if (!column.generated()
+          && !column.autoIncrement()
           && column.type().kind() != Kind.OPAQUE
           && (!looksLikeKey || protectedNames.contains(name))) {
         chosen.add(column.name());
       }
     }
     return chosen;
+  }
+
+  /** The table with as many of the wanted columns encrypted as can be. */
+  static Table withPrecautions(Context.Loader<Draft> draft, Table minimal, Set<String> wanted) {
+    Table table = minimal;
+    List<Set<String>> attempts = new ArrayList<>(List.of(wanted));
+    wanted.forEach(column -> attempts.add(Set.of(column)));
+    for (Set<String> more : attempts) {
+      Set<String> encrypted = encryptedIn(table);
+      try {
+        table = encrypted.addAll(more) ? of(draft.load(), encrypted) : table;
+      } catch (SQLException onlyAPlainColumnCanBeSo) {
+        // It is encrypted, or refused, if it ever gets a protected value.
+      }
+    }
+    return table;
+  }
+
+  static Set<String> encryptedIn(Table table) {
+    return table.declared().columns().stream()
+        .filter(Column::isProtected)
+        .map(Column::name)
+        .collect(Collectors.toCollection(HashSet::new));
+  }
+
+  /** Whether a protected table has a protected column of this name. */
+  static boolean hasProtectedNamesake(String column, Schema schema) {
+    return schema.tables().stream()
+        .anyMatch(table -> table.column(column).filter(Column::isProtected).isPresent());
   }
 
   /** The columns that the policy, or the original of a copy, protects. */
@@ -97,7 +129,10 @@ final class TemporaryLayout {
     Schema future = ddl.schema().withPolicy(policy).with(table);
     new Constraints(ddl, future).check(table.withOptions("", table.collation()));
     Checks.requireComputable(ddl, future, table);
-    String options = IN_MEMORY.matcher(table.options()).replaceFirst("$1MyISAM");
-    return ddl.imagine(table.withOptions(options, table.collation()), policy);
+    return ddl.imagine(table.withOptions(forCells(table.options()), table.collation()), policy);
+  }
+
+  static String forCells(String options) {
+    return IN_MEMORY.matcher(options).replaceFirst("$1MyISAM");
   }
 }

@@ -50,6 +50,9 @@ public final class TemporaryTables {
   /** The tables from which rows were deleted, which a rollback may bring back. */
   private final Set<String> emptied = new HashSet<>();
 
+  /** The tables that have never had a row. */
+  private final Set<String> unused = new HashSet<>();
+
   private boolean hidden;
 
   public TemporaryTables(CatalogStore shared) {
@@ -97,13 +100,20 @@ public final class TemporaryTables {
     store.remove(name);
     met.remove(name);
     emptied.remove(name.toLowerCase(Locale.ROOT));
+    unused.remove(name.toLowerCase(Locale.ROOT));
+  }
+
+  /** Notes a write that has run, by the names of its tables in lower case. */
+  public void noteWrite(Set<String> tables, boolean deletes) {
+    if (deletes) {
+      tables.stream().filter(name -> !unused.contains(name)).forEach(emptied::add);
+    } else {
+      unused.removeAll(tables);
+    }
   }
 
   /** Notes the tables of one statement, by their names in lower case. */
-  public void noteUse(Set<String> tables, boolean deletes) {
-    if (deletes) {
-      emptied.addAll(tables);
-    }
+  public void noteUse(Set<String> tables) {
     if (tables.stream().anyMatch(store.shared().current()::guards)) {
       met.addAll(namedBy(tables));
     }
@@ -150,7 +160,7 @@ public final class TemporaryTables {
     } else if (verb.equals("RENAME")
         || object.equals("VIEW")
         || (object.equals("TABLE") && !request.shape.words().contains("select"))) {
-      if (!release(request.runner, Set.of(named.get(0).toLowerCase(Locale.ROOT)))
+      if (!release(request.runner, named.get(0), true)
           || !namedBy(request.shape.tableNames()).isEmpty()) {
         throw Errors.refusal(
             "this "
@@ -211,25 +221,26 @@ public final class TemporaryTables {
           "protected columns in " + name + ", which is in another database",
           "Create it in this one.");
     }
-    boolean bare =
-        !statement.hasQuery()
-            && !statement.isCopy()
-            && needed.isEmpty()
-            && !name.contains(".")
-            && !permanent.policy().tableNames().contains(Policy.fold(name));
-    Set<String> spare = bare ? TemporaryLayout.precautions(table, permanent) : Set.of();
-    if (!spare.isEmpty()) {
-
-      try {
-        table = TemporaryLayout.of(new CreateTable(ddl, definition, name, true).draft(), spare);
-      } catch (SQLException onlyPlainColumnsCanBeSo) {
-        spare = Set.of();
-      }
+    Set<String> spare = new HashSet<>();
+    if ((guarded || !statement.hasQuery())
+        && !statement.isCopy()
+        && !name.contains(".")
+        && !permanent.policy().tableNames().contains(Policy.fold(name))) {
+      Set<String> wanted = TemporaryLayout.precautions(table, permanent, statement.hasQuery());
+      wanted.removeAll(needed);
+      TableDefinition read = definition;
+      Context.Loader<Draft> draft = () -> new CreateTable(ddl, read, name, true).draft();
+      table = TemporaryLayout.withPrecautions(draft, table, wanted);
+      spare = TemporaryLayout.encryptedIn(table);
+      spare.removeAll(needed);
     }
     if (!table.isProtected() && !guarded) {
       return forward(request);
     }
     build(ddl, table, spare);
+    if (!statement.hasQuery()) {
+      unused.add(name.toLowerCase(Locale.ROOT));
+    }
     return statement.hasQuery() ? statement.fill(request) : Result.Count.NONE;
   }
 
@@ -353,18 +364,27 @@ public final class TemporaryTables {
           harmless.add(column.name());
         }
       }
-      Kind kind = column.type().kind();
       if (before != null && !column.generated()) {
         values.put(column.name(), ddl.dialect.quote(before.name()));
-      } else if (!column.nullable()
-          && column.defaultSql() == null
-          && !column.autoIncrement()
-          && !column.generated()) {
-        values.put(
-            column.name(), kind == Kind.ENUM ? "1" : kind.isText() || kind.isBinary() ? "''" : "0");
       }
     }
     Table logical = altered.build();
+    Set<String> precautions =
+        TemporaryLayout.precautions(logical, store.shared().current().schema(), false);
+    for (Column column : logical.columns()) {
+      if (values.containsKey(column.name()) || column.generated() || column.autoIncrement()) {
+        continue;
+      }
+      Kind kind = column.type().kind();
+      if (!column.nullable() && column.defaultSql() == null) {
+        values.put(
+            column.name(), kind == Kind.ENUM ? "1" : kind.isText() || kind.isBinary() ? "''" : "0");
+      }
+      if (precautions.contains(column.name())) {
+        encrypted.add(column.name());
+        harmless.add(column.name());
+      }
+    }
     ddl.schemas.commitForDefinition(ddl.raw);
     rebuild(ddl, logical, encrypted, harmless, values, request.control);
     ddl.schemas.commitForDefinition(ddl.raw);
@@ -400,7 +420,11 @@ public final class TemporaryTables {
       Control control)
       throws SQLException {
     String name = logical.name();
-    build(ddl, layOut(ddl, logical, SCRATCH, encrypted), harmless);
+    Table next = layOut(ddl, logical, SCRATCH, encrypted);
+    // The server's own options have the AUTO_INCREMENT counter.
+    String options =
+        ddl.schemas.describe(ddl.raw, null, name).map(Table::options).orElse(next.options());
+    build(ddl, next.withOptions(TemporaryLayout.forCells(options), next.collation()), harmless);
     try {
       String columns =
           values.keySet().stream().map(ddl.dialect::quote).collect(Collectors.joining(", "));
@@ -441,7 +465,7 @@ public final class TemporaryTables {
     }
     Table table =
         old != null ? old.table() : ddl.schemas.describe(ddl.raw, null, name).orElseThrow();
-    Set<String> encrypted = encryptedIn(table);
+    Set<String> encrypted = TemporaryLayout.encryptedIn(table);
     if (!encrypted.add(column)) {
       return false;
     } else if (!convert(ddl, table, encrypted, old == null ? Set.of() : old.harmless())) {
@@ -460,7 +484,8 @@ public final class TemporaryTables {
   public void showToServer(Runner runner, Set<String> words) throws SQLException {
     for (String name : namedBy(words)) {
       SessionStore.Temporary table = Objects.requireNonNull(store.tables().get(name));
-      if (!table.harmless().containsAll(encryptedIn(table.table())) || !release(runner, name)) {
+      if (!table.harmless().containsAll(TemporaryLayout.encryptedIn(table.table()))
+          || !release(runner, name, true)) {
         throw Errors.refusal(
             "to let a routine on the server use the temporary table "
                 + name
@@ -478,28 +503,28 @@ public final class TemporaryTables {
     boolean changed = false;
     if (words.stream().noneMatch(store.shared().current()::guards)) {
       for (String name : namedBy(words)) {
-        changed |= release(runner, name);
+        changed |= release(runner, name, false);
       }
     }
     return changed;
   }
 
-  private boolean release(Runner runner, String name) throws SQLException {
+  private boolean release(Runner runner, String name, boolean all) throws SQLException {
     SessionStore.Temporary old = store.tables().get(name);
     if (old == null || old.harmless().isEmpty() || met.contains(name) || name.equals(SCRATCH)) {
       return false;
     }
-    Set<String> encrypted = encryptedIn(old.table());
-    encrypted.removeAll(old.harmless());
+    Set<String> encrypted = TemporaryLayout.encryptedIn(old.table());
+    Schema permanent = store.shared().current().schema();
+    // Those that are likeliest to hold values for protected columns go last.
+    Set<String> kept =
+        old.harmless().stream()
+            .filter(column -> TemporaryLayout.hasProtectedNamesake(column, permanent))
+            .collect(Collectors.toSet());
+    Set<String> harmless = all || kept.equals(old.harmless()) ? Set.of() : kept;
+    encrypted.removeIf(column -> old.harmless().contains(column) && !harmless.contains(column));
     DdlContext ddl = new DdlContext(runner, () -> runner.store().current().schema(), false);
-    return convert(ddl, old.table(), encrypted, Set.of());
-  }
-
-  private static Set<String> encryptedIn(Table table) {
-    return table.declared().columns().stream()
-        .filter(Column::isProtected)
-        .map(Column::name)
-        .collect(Collectors.toCollection(HashSet::new));
+    return convert(ddl, old.table(), encrypted, harmless);
   }
 
   /** In a transaction a rollback would lose the copied rows, so there the table must have none. */

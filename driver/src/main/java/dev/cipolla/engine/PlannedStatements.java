@@ -52,7 +52,7 @@ final class PlannedStatements {
     }
     TemporaryTables temporaries = state.temporaries;
     if (state.hasTemporaryTables()) {
-      temporaries.noteUse(tablesOf(parsed), parsed.statement() instanceof Statement.Delete);
+      temporaries.noteUse(tablesOf(parsed));
     }
     while (true) {
       try {
@@ -68,6 +68,12 @@ final class PlannedStatements {
       }
       // The catalog has changed, and other connections may share the statement's plans.
       parsed = new Parsed(TopLevel.of(parsed.statement()));
+    }
+  }
+
+  private void noteWrite(Parsed parsed) {
+    if (state.hasTemporaryTables() && !(parsed.statement() instanceof Statement.Select)) {
+      state.temporaries.noteWrite(tablesOf(parsed), parsed.statement() instanceof Statement.Delete);
     }
   }
 
@@ -222,6 +228,7 @@ final class PlannedStatements {
         return Executor.run(bound.plan(), bound.inputs().values(), state, control);
       } finally {
         state.ranInRoutine();
+        noteWrite(parsed);
       }
     } catch (SQLException e) {
       if (state.dialect().mayBeStale(e) && state.store().refresh(state.raw()) != view.catalog()) {
@@ -249,6 +256,7 @@ final class PlannedStatements {
       return null;
     }
     beforePrograms(part);
+    noteWrite(parsed);
     return Executor.batchable(bound.plan(), bound.inputs().values(), state, control);
   }
 

@@ -29,6 +29,7 @@ import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.From;
 import dev.cipolla.sql.SessionStatement;
+import dev.cipolla.sql.StatementKind;
 import dev.cipolla.value.Collation;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -191,8 +192,8 @@ final class SessionState implements Host {
       serverProcedures.forget();
       view.cache.retire();
     }
-    if (hasTemporaryTables && part.shape().verb().equals("DELETE")) {
-      temporaries.noteUse(part.shape().tableNames(), true);
+    if (hasTemporaryTables && part.shape().kind() == StatementKind.WRITE) {
+      temporaries.noteWrite(part.shape().tableNames(), part.shape().verb().equals("DELETE"));
     }
     if (effects.contains(Routed.Effect.MAKES_TEMPORARY)) {
       hasTemporaryTables = true;

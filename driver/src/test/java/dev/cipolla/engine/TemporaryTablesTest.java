@@ -114,6 +114,35 @@ class TemporaryTablesTest {
   }
 
   @Test
+  void aChangeOfEncryptionKeepsTheCounterAndShowsNoMoreThanItMust() throws SQLException {
+    Clients.check(
+        """
+        CREATE TEMPORARY TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, grid INT, title VARCHAR(9), name VARCHAR(60)) AUTO_INCREMENT=10
+        INSERT INTO t (title, name) VALUES ('a', 'Marrowby'), ('b', NULL), ('c', NULL)
+        DELETE FROM t WHERE id = 12
+        SELECT HEX(COMPRESS(title)) FROM t
+        INSERT INTO t (grid) SELECT owed FROM clients WHERE id = 1
+        ALTER TABLE t ADD note TEXT
+        UPDATE t SET note = 'Quillfeather'
+        SELECT * FROM t
+        """);
+  }
+
+  @Test
+  void aProcedureFillsOneStepByStep() throws SQLException {
+    Clients.check(
+        """
+        CREATE PROCEDURE wide() BEGIN DROP TEMPORARY TABLE IF EXISTS w; CREATE TEMPORARY TABLE w AS SELECT id, name, CAST(NULL AS CHAR(60)) AS note FROM clients; UPDATE w SET note = UPPER(name); SELECT * FROM w; END
+        CALL wide()
+        CALL wide()
+        CREATE PROCEDURE kept() BEGIN CREATE TEMPORARY TABLE IF NOT EXISTS k (who VARCHAR(60), grid INT); DELETE FROM k; INSERT INTO k SELECT name, LENGTH(name) FROM clients; END
+        CALL kept()
+        CALL kept()
+        SELECT * FROM k
+        """);
+  }
+
+  @Test
   void eachConnectionHasItsOwn() throws SQLException {
     try (Twins twins = Clients.open("");
         Connection other = twins.anotherEncrypted("")) {

@@ -103,7 +103,7 @@ final class AutoKeys {
               try {
                 execution
                     .control()
-                    .aside(() -> sql.build(false).run(host.server(), execution.control()));
+                    .aside(() -> sql.build(true).run(host.server(), execution.control()));
               } catch (SQLException e) {
                 // A row that is rejected has reserved the keys all the same.
                 if (RowInserter.endsTransaction(e)) {

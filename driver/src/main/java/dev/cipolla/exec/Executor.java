@@ -27,8 +27,16 @@ public final class Executor {
     if (nesting.isActive() && nesting.holdsBack(new Bound(plan, values))) {
       return new Result.Count(((Write.Insert) plan.action()).rows().size(), List.of());
     }
+    if (nesting.isActive() && plan.action() instanceof Write write) {
+      return nesting.write(write, () -> withRoutines(plan, values, host, control));
+    }
+    return withRoutines(plan, values, host, control);
+  }
+
+  private static Result withRoutines(Plan plan, List<Value> values, Host host, Control control)
+      throws SQLException {
     return plan.footprint().runsRoutines()
-        ? nesting.run(plan.footprint(), () -> perform(plan, values, host, control))
+        ? host.nesting().run(plan.footprint(), () -> perform(plan, values, host, control))
         : perform(plan, values, host, control);
   }
 

@@ -75,6 +75,12 @@ final class Inserter {
     return inserter.rows.isEmpty() ? null : inserter.command();
   }
 
+  static boolean isOneRow(Write.Insert insert) {
+    return insert.rows().size() == 1
+        && insert.rows().get(0).feed().source().fetch() == null
+        && !insert.fromQuery();
+  }
+
   /** Whether it adds its rows or fails, and reads nothing for them. */
   static boolean onlyAddsRows(Write.Insert insert) {
     return insert.head().startsWith("INSERT INTO")

@@ -59,6 +59,8 @@ public final class Nesting {
 
   private final Map<String, Optional<Object>> fixedValues = new HashMap<>();
   private boolean admitted;
+  private long rowsWritten;
+  private @Nullable SQLException partlyDone;
   private long rowsCounted;
 
   public Nesting(Runner runner, Host host) {
@@ -177,6 +179,37 @@ public final class Nesting {
     return false;
   }
 
+  /**
+   * Runs a routine's write. If that fails, the server would keep the rows written by then, as such
+   * a statement has no savepoint of its own. The driver cannot tell which those are, and notes it.
+   */
+  Result write(Write write, Context.Loader<Result> statement) throws SQLException {
+    long before = rowsWritten;
+    try {
+      Result result = statement.load();
+      wroteRow();
+      return result;
+    } catch (SQLException e) {
+      boolean counted = write instanceof Write.InsertByRow || write instanceof Write.ChangeByRow;
+      if (rowsWritten != before
+          || !(counted || (write instanceof Write.Insert insert && Inserter.isOneRow(insert)))) {
+        partlyDone = e;
+      }
+      throw e;
+    }
+  }
+
+  void wroteRow() {
+    rowsWritten++;
+  }
+
+  /**
+   * Whether the server might have kept some work of the statement that has just failed with this.
+   */
+  public boolean mayBePartlyDone(SQLException error) {
+    return error.equals(partlyDone);
+  }
+
   /** Runs a statement that may run routines. */
   <T> T run(Footprint footprint, Context.Loader<T> statement) throws SQLException {
     Level level = new Level(footprint);
@@ -202,9 +235,30 @@ public final class Nesting {
       if (levels.isEmpty()) {
         checked.clear();
         fixedValues.clear();
+        partlyDone = null;
       }
       restore(level);
     }
+  }
+
+  /**
+   * Does work that may hold writes back, and then sends them. It does so after a failure too: the
+   * server would have used up their keys, even though they are undone.
+   */
+  void flushAfter(Work work) throws SQLException {
+    try {
+      work.run();
+    } catch (SQLException e) {
+      try {
+        if (!RowInserter.endsTransaction(e)) {
+          flush();
+        }
+      } catch (SQLException also) {
+        e.addSuppressed(also);
+      }
+      throw e;
+    }
+    flush();
   }
 
   /** Does work whose writes pass the stand-ins of triggers. */

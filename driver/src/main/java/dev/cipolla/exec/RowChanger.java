@@ -27,6 +27,8 @@ final class RowChanger {
   enum Outcome {
     CHANGED,
     UNCHANGED,
+    /** The server would have taken it for changed, and then found nothing to write. */
+    REWRITTEN,
     REJECTED
   }
 
@@ -47,7 +49,8 @@ final class RowChanger {
           () -> {
             for (RowPlan.Change change : write.changes()) {
               RowChanger changer = new RowChanger(change, execution, write.readsInsertId());
-              changer.changeAll(rows, write.changes().size() == 1 && rows.mayBeHeld());
+              nesting.flushAfter(
+                  () -> changer.changeAll(rows, write.changes().size() == 1 && rows.mayBeHeld()));
               count[0] += changer.count;
             }
           };
@@ -74,6 +77,8 @@ final class RowChanger {
     if (holdsEdits) {
       nesting.hold(new HeldWrites(table, key -> plan.keepsKeys(), this::send, execution));
     }
+    // A new key may be rejected, and then no trigger must have run for the rows after it.
+    holdsEdits &= plan.keepsKeys() || plan.target().settings().isEmpty();
     SeenKeys done = new SeenKeys(new Holding(execution));
     rows.restart();
     while (rows.next()) {
@@ -84,7 +89,6 @@ final class RowChanger {
         change(rows.number(), true);
       }
     }
-    nesting.flush();
   }
 
   /**
@@ -94,7 +98,8 @@ final class RowChanger {
    */
   Outcome change(long number, boolean alone) throws SQLException {
     boolean stampsAll = queries.has(QueryTrait.STAMPS_BEFORE_TRIGGERS);
-    if (stampsAll || differs()) {
+    boolean touched = differs() || isChangedByNull();
+    if (stampsAll || touched) {
       plan.stamps()
           .forEach(
               stamp -> execution.set(fresh(stamp.column()), execution.parameter(stamp.nowSlot())));
@@ -102,7 +107,8 @@ final class RowChanger {
     triggers.refuseLaxNull(triggers.before());
     boolean changed =
         differs()
-            || plan.stamps().stream().anyMatch(stamp -> differs(stamp.column()) && !hasTime(stamp));
+            || plan.stamps().stream()
+                .anyMatch(stamp -> differs(stamp.column()) && !(stampsAll && hasTime(stamp)));
     List<RowPlan.Stamp> unwritten =
         stampsAll && !changed ? plan.stamps().stream().filter(this::hasTime).toList() : List.of();
     unwritten.forEach(
@@ -115,7 +121,9 @@ final class RowChanger {
     unwritten.forEach(
         stamp -> execution.set(fresh(stamp.column()), execution.parameter(stamp.nowSlot())));
     triggers.after();
-    return changed ? Outcome.CHANGED : Outcome.UNCHANGED;
+    return changed
+        ? Outcome.CHANGED
+        : (touched && !stampsAll) || isChangedByNull() ? Outcome.REWRITTEN : Outcome.UNCHANGED;
   }
 
   private int fresh(int column) {
@@ -125,6 +133,11 @@ final class RowChanger {
   private boolean hasTime(RowPlan.Stamp stamp) {
     return Objects.equals(
         execution.parameter(fresh(stamp.column())), execution.parameter(stamp.nowSlot()));
+  }
+
+  private boolean isChangedByNull() {
+    return plan.changedByNull().stream()
+        .anyMatch(column -> execution.parameter(fresh(column)) == null);
   }
 
   private boolean differs() {
@@ -149,12 +162,23 @@ final class RowChanger {
       send();
     }
     edits.add(edit);
+    execution.host().nesting().wroteRow();
     if (holdsEdits) {
       return true;
     }
     Control.Mark start = execution.control().mark();
     long before = count;
-    send();
+    try {
+      send();
+    } catch (SQLException e) {
+      // An upsert's UPDATE goes without IGNORE, under which a server may not tell that it has left
+      // the row.
+      if (alone || !execution.ignoresErrors() || !Fault.rejectsKey(e.getErrorCode())) {
+        throw e;
+      }
+      execution.warn(execution.host().server().dialect().translate(e));
+      return false;
+    }
     if (execution.control().conditionsSince(start).stream()
         .anyMatch(condition -> Fault.rejectsRow(condition.code()))) {
       return false;

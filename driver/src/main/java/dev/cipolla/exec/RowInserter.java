@@ -1,5 +1,6 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.dialect.ChangeSupport;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
@@ -44,21 +45,27 @@ final class RowInserter {
   static Result.Count run(Execution first, List<Context.Loader<Execution>> more)
       throws SQLException {
     RowInserter inserter = new RowInserter(first, 1 + more.size());
-    if (inserter.keepsInsertId) {
-      inserter.insertAll(more);
-    } else {
-      inserter.nesting.keepingInsertId(() -> inserter.insertAll(more));
-    }
-    BigInteger key = inserter.keys.firstGenerated();
-    if (key != null) {
-      Server server = first.host().server();
-      server.dialect().restoreLastInsertId(server.raw(), key);
+    try (ChangeSupport.Scope unused = inserter::publishFirstKey) {
+      if (inserter.keepsInsertId) {
+        inserter.insertAll(more);
+      } else {
+        inserter.nesting.keepingInsertId(() -> inserter.insertAll(more));
+      }
     }
     Result.Count count = new Result.Count(inserter.count, inserter.keys.reported(inserter.count));
     RowPlan.Conflicts conflicts = inserter.insert.conflicts();
     boolean upsert = conflicts != null && conflicts.change() != null && !conflicts.replaces();
     first.control().generated((upsert ? count.withFirstKeyOnly() : count).generatedKeys());
     return count;
+  }
+
+  /** LAST_INSERT_ID() gives the first generated key, even if a later row has failed. */
+  private void publishFirstKey() throws SQLException {
+    BigInteger key = keys.firstGenerated();
+    if (key != null) {
+      Server server = first.host().server();
+      server.dialect().restoreLastInsertId(server.raw(), key);
+    }
   }
 
   static boolean endsTransaction(SQLException error) {
@@ -71,11 +78,13 @@ final class RowInserter {
 
   private void insertAll(List<Context.Loader<Execution>> more) throws SQLException {
     try {
-      insertRowsOf(first);
-      for (Context.Loader<Execution> next : more) {
-        insertRowsOf(next.load());
-      }
-      nesting.flush();
+      nesting.flushAfter(
+          () -> {
+            insertRowsOf(first);
+            for (Context.Loader<Execution> next : more) {
+              insertRowsOf(next.load());
+            }
+          });
     } catch (SQLException e) {
       if (!endsTransaction(e) && !Errors.REFUSED.equals(e.getSQLState())) {
         try {
@@ -145,7 +154,7 @@ final class RowInserter {
     if (conflicts != null) {
       triggers.generate();
     }
-    if (conflicts == null ? send(row, wantsKey) : meet(conflicts, row, wantsKey)) {
+    if (conflicts == null ? send(row, "", wantsKey) : meet(conflicts, row, wantsKey)) {
       triggers.after();
     }
   }
@@ -203,22 +212,17 @@ final class RowInserter {
       return false;
     }
     // The row in the way may be newer than this transaction's snapshot.
-    Control.Mark start = execution.control().mark();
     try {
-      if (send(row, wantsKey)) {
-        return true;
-      } else if (conflicts.change() == null
-          || execution.control().conditionsSince(start).stream()
-              .noneMatch(condition -> Fault.DUPLICATE_KEY.hasCode(condition.code()))) {
-        return false;
-      }
+      return send(row, conflicts.guard(), wantsKey);
     } catch (SQLException e) {
-      if (!Fault.DUPLICATE_KEY.is(e)) {
+      if (conflicts.guard().isEmpty() || !Fault.OVERFLOW.hasCode(e.getErrorCode())) {
         throw e;
       }
     }
-    execution.control().rewind(start);
-    return makeRoom(conflicts, true) && send(row, wantsKey);
+    if (wantsKey) {
+      keys.lost();
+    }
+    return makeRoom(conflicts, true) && send(row, "", wantsKey);
   }
 
   /** False if a row in the way takes the place of the new one. */
@@ -251,25 +255,27 @@ final class RowInserter {
     count +=
         switch (outcome) {
           case CHANGED -> 2;
-          case UNCHANGED -> execution.host().countsChangedRows() ? 0 : 1;
-          case REJECTED -> 0;
+          case UNCHANGED, REJECTED -> execution.host().countsChangedRows() ? 0 : 1;
+          case REWRITTEN -> execution.host().countsChangedRows() ? 1 : 2;
         };
     int column = insert.row().fresh().indexOf(insert.keySlot());
     if (insert.keySlot() >= 0
-        && (outcome == RowChanger.Outcome.CHANGED || keepsInsertId)
+        && (outcome == RowChanger.Outcome.CHANGED
+            || outcome == RowChanger.Outcome.REWRITTEN
+            || keepsInsertId)
         && execution.parameter(change.row().fresh().get(column)) instanceof Number key) {
       keys.given(new BigDecimal(key.toString()).toBigInteger());
     }
   }
 
   /** False if IGNORE has left the row out. */
-  private boolean send(CommandBuilder.Part row, boolean wantsKey) throws SQLException {
+  private boolean send(CommandBuilder.Part row, String tail, boolean wantsKey) throws SQLException {
     Command command =
         new CommandBuilder()
             .add(insert.head())
             .add(" VALUES (")
             .add(row)
-            .add(")")
+            .add(")" + tail)
             .build(insert.keySlot() >= 0);
     Result.Count[] sent = {Result.Count.NONE};
     try {
@@ -281,6 +287,7 @@ final class RowInserter {
       throw e;
     }
     count += sent[0].count();
+    nesting.wroteRow();
     if (sent[0].generatedKeys().isEmpty()) {
       if (wantsKey) {
         keys.lost();

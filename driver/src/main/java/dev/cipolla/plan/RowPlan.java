@@ -31,6 +31,7 @@ public final class RowPlan {
    * @param keySlots where the first feed puts the row's key
    * @param settled the second feed
    * @param compared the columns that tell whether the row changes, by position
+   * @param changedByNull those of them for which the server takes NULL over NULL as a change
    * @param keepsKeys whether it leaves every unique and every foreign key as it is
    */
   public record Change(
@@ -39,6 +40,7 @@ public final class RowPlan {
       Write.Feed settled,
       Write.Target target,
       List<Integer> compared,
+      List<Integer> changedByNull,
       List<Stamp> stamps,
       boolean keepsKeys) {}
 
@@ -71,8 +73,11 @@ public final class RowPlan {
    * How a new row finds the rows in its way.
    *
    * @param change what becomes of such a row; null if it stays, and the new one is left out
+   * @param guard a clause with which the INSERT overflows if it meets a row after all. Unlike a
+   *     duplicate key, that leaves an exclusive lock, so two such statements do not deadlock.
    */
-  public record Conflicts(List<Lookup> keys, @Nullable Change change, boolean replaces) {}
+  public record Conflicts(
+      List<Lookup> keys, @Nullable Change change, boolean replaces, String guard) {}
 
   /**
    * Looks in one unique key.

@@ -28,6 +28,8 @@ public final class CatalogLogic implements StoredLogic {
   private static final Set<String> OUTCOME_WORDS =
       Set.of("handler", "diagnostics", "row_count", "last_insert_id");
 
+  private static final int LITERAL_COERCIBILITY = 4;
+
   private final Runner runner;
   private final Schema schema;
   private final KnownRoutines known;
@@ -178,7 +180,11 @@ public final class CatalogLogic implements StoredLogic {
 
     @Override
     public SqlType type() {
-      return Objects.requireNonNull(body.signature.returns());
+      SqlType declared = Objects.requireNonNull(body.signature.returns());
+      // Beside a column, the result gives up its collation as a literal does.
+      return declared.collation() == null
+          ? declared
+          : declared.withCollation(declared.collation(), LITERAL_COERCIBILITY);
     }
 
     @Override

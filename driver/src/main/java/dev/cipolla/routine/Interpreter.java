@@ -38,6 +38,7 @@ public final class Interpreter {
   private final Machine machine;
   private final Control control;
   private @Nullable ServerProcedures onServer;
+  private boolean survivedPartialWrite;
   private final DiagnosticsArea diagnostics = new DiagnosticsArea();
 
   public Interpreter(Program program, Machine machine, Control control) {
@@ -141,6 +142,13 @@ public final class Interpreter {
         settings.linger();
       }
       run(callee);
+    }
+    if (survivedPartialWrite && machine.frame().isCalledByStatement()) {
+      throw Errors.refusal(
+          "to let a handler of "
+              + callee.signature().name()
+              + " go on after a write of several rows has failed, of which the database would keep some",
+          "Use IGNORE, write one row at a time, or RESIGNAL.");
     }
     for (int i = 0; i < values.size(); i++) {
       values.set(i, machine.get(callee.parameters().get(i)));
@@ -305,6 +313,7 @@ public final class Interpreter {
     for (Handlers scope = innermost; scope != null && !isFatal(error); scope = scope.outer()) {
       Step.Handler handler = closest(scope.block().handlers(), error);
       if (handler != null) {
+        survivedPartialWrite |= machine.runner().nesting().mayBePartlyDone(error);
         diagnostics.enterHandler(error);
         try {
           Step.Jump jump = run(handler.body(), scope.outer());

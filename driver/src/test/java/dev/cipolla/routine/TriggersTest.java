@@ -69,6 +69,8 @@ class TriggersTest {
         UPDATE staff SET id = id + 100 WHERE id > 9
         INSERT INTO staff (mail, name, pay) VALUES ('a@x', 'X', 1), ('i@x', 'Y', 2), ('i@x', 'Z', 3) ON DUPLICATE KEY UPDATE pay = pay + VALUES(pay), team = team + 1
         INSERT INTO staff (mail, name) VALUES ('b@x', 'X') ON DUPLICATE KEY UPDATE name = name
+        INSERT INTO staff (mail, name) VALUES ('c@x', 'X'), ('c@x', 'Y') ON DUPLICATE KEY UPDATE pay = NULL
+        INSERT IGNORE INTO staff (mail, name) VALUES ('c@x', 'X') ON DUPLICATE KEY UPDATE mail = 'a@x'
         INSERT INTO staff (mail, name) VALUES ('b@x', 'X') ON DUPLICATE KEY UPDATE id = LAST_INSERT_ID(id)
         SELECT LAST_INSERT_ID()
         INSERT IGNORE INTO staff (mail, name) VALUES ('b@x', 'X'), ('j@x', 'Y'), ('c@x', 'Z')
@@ -125,6 +127,10 @@ class TriggersTest {
           DECLARE CONTINUE HANDLER FOR SQLEXCEPTION BEGIN GET DIAGNOSTICS CONDITION 1 code = MYSQL_ERRNO; INSERT INTO audit (event, who) VALUES (code, NEW.name); END;
           INSERT INTO teams VALUES (NEW.team, NEW.pay, 1); END
         INSERT INTO staff (name, team) VALUES ('Firth', 2), ('Gil', 3), ('Ho', 3), ('Ito', 3), ('Jo', 4)
+        CREATE TRIGGER partly AFTER UPDATE ON bonus FOR EACH ROW BEGIN DECLARE CONTINUE HANDLER FOR 1062 BEGIN END;
+          INSERT INTO teams (id, budget) VALUES (8, NEW.percent), (1, 0); END
+        INSERT INTO bonus (percent) VALUES (1)
+        refused: UPDATE bonus SET percent = 2
         CREATE TRIGGER own AFTER DELETE ON staff FOR EACH ROW UPDATE staff SET pay = OLD.pay WHERE id = 1
         error: DELETE FROM staff WHERE id = 2
         error: UPDATE staff SET pay = 99 + (SELECT MAX(size) FROM teams)
@@ -357,6 +363,19 @@ class TriggersTest {
         seen.add("key " + keys.getLong(1));
       }
     }
+  }
+
+  @Test
+  void anUpsertUpdatesARowThatIsNewerThanItsSnapshot() throws SQLException {
+    payroll.run(LOG_ALL + "START TRANSACTION\nSELECT * FROM staff");
+    try (Connection plain = payroll.twins.anotherPlain();
+        Connection encrypted = payroll.twins.anotherEncrypted("")) {
+      for (Connection side : List.of(plain, encrypted)) {
+        Sql.execute(side, "INSERT INTO staff (mail, name) VALUES ('f@x', 'Firth')");
+      }
+    }
+    payroll.check(
+        "INSERT IGNORE INTO staff (mail, name) VALUES ('f@x', 'X') ON DUPLICATE KEY UPDATE pay = pay + 1\nCOMMIT\nINSERT INTO staff (name) VALUES ('Next')\n");
   }
 
   @Test

@@ -397,6 +397,7 @@ public final class Binding {
   Term materialised(Term term) {
     SqlType type = semantics.materialised(term.type());
     if ((term instanceof Term.Ref ref && ref.symbol().isColumn())
+        || calls.isStored(term)
         || (type.equals(term.type()) && type.kind() != Kind.DECIMAL)) {
       return term;
     }

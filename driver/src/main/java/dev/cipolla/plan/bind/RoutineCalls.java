@@ -140,7 +140,15 @@ public final class RoutineCalls {
     StoredLogic.StoredFunction function = find(name).orElse(null);
     if (function == null) {
       // Such as a function of another database, or a sequence's next value.
-      callsServer |= !name.matches("\\w+") || binding.schemas().logic().isOnServer(name);
+      boolean unreadable = name.matches("\\w+") && binding.schemas().logic().isOnServer(name);
+      callsServer |= unreadable || !name.matches("\\w+");
+      if (unreadable && binding.secrets().anyProtected(arguments)) {
+        throw Errors.refusal(
+            "to give the stored function "
+                + name
+                + " data that the policy protects, since it cannot read the definition to run it in the server's place",
+            "Grant this user SHOW_ROUTINE, or compute the value in the application.");
+      }
       return null;
     } else if (arguments.size() != function.parameters()) {
       throw Fault.ARGUMENT_COUNT.error(
@@ -275,5 +283,11 @@ public final class RoutineCalls {
         routines,
         callsFunctions,
         callsServer);
+  }
+
+  /** Whether the term is a call of a stored function, whose type is declared as a column's is. */
+  boolean isStored(Term term) {
+    return term.is(Term.Call.ROUTINE)
+        || (term instanceof Term.Call call && onServer.containsKey(call.name()));
   }
 }

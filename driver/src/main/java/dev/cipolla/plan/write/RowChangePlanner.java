@@ -35,6 +35,7 @@ final class RowChangePlanner {
   private final Set<Column> followed;
 
   private final boolean compares;
+  private final boolean counts;
 
   /**
    * @param first the feed that reads the rows
@@ -54,6 +55,7 @@ final class RowChangePlanner {
     this.given = new FirstValues(workspace, table);
     this.slots = new SlotRow(workspace, first);
     this.followed = new HashSet<>(triggers.columns());
+    this.counts = counts;
     this.compares = counts || table.columns().stream().anyMatch(Column::stampsUpdates);
     if (event == Trigger.Event.UPDATE) {
       followed.addAll(RowImages.withSources(followed, table, workspace));
@@ -86,6 +88,7 @@ final class RowChangePlanner {
     List<Integer> old = loadOld();
     List<Integer> fresh = RowImages.noSlots(table);
     List<Integer> compared = new ArrayList<>();
+    List<Integer> changedByNull = new ArrayList<>();
     List<RowPlan.Stamp> stamps = new ArrayList<>();
     NewRow row = new NewRow(workspace, rules, false);
     for (int i = 0; i < fresh.size(); i++) {
@@ -117,19 +120,24 @@ final class RowChangePlanner {
                           true))));
         } else {
           compared.add(i);
+          if (counts && assigned && new NullOverNull(scan, binding).counts(column)) {
+            changedByNull.add(i);
+          }
         }
       }
     }
     row.generate(scan.columns());
     FeedBuilder second = new FeedBuilder(workspace);
     Write.Target target =
-        withChosenValues(new RowChange(workspace, scan, row).target(second, ignore, repeats), row);
+        withChosenValues(
+            new RowChange(workspace, scan, row).target(second, ignore && !counts, repeats), row);
     return new RowPlan.Change(
         RowImages.image(table, triggers, old, fresh, workspace),
         keySlots(),
         slots.build(second, row),
         target,
         compared,
+        changedByNull,
         stamps,
         row.assigned().stream().noneMatch(value -> isKey(value.column())));
   }
@@ -215,6 +223,7 @@ final class RowChangePlanner {
         keySlots(),
         slots.build(second, new NewRow(workspace, RowRules.of(table, null, workspace), false)),
         target,
+        List.of(),
         List.of(),
         List.of(),
         false);

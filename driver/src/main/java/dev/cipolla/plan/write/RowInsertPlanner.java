@@ -146,7 +146,19 @@ final class RowInsertPlanner {
                   .rows(),
               feed.build(planner == null ? locked : planner.over(locked))));
     }
-    return new RowPlan.Conflicts(keys, change, insert.replace());
+    String column =
+        workspace
+            .dialect()
+            .quote(
+                table.marker() != null
+                    ? table.marker()
+                    : table.columns().stream()
+                        .filter(each -> !each.generated())
+                        .findFirst()
+                        .orElseThrow()
+                        .name());
+    String guard = " ON DUPLICATE KEY UPDATE %1$s = ~0 + (ISNULL(%1$s) + 1)".formatted(column);
+    return new RowPlan.Conflicts(keys, change, insert.replace(), change == null ? "" : guard);
   }
 
   /** The server tries the primary key, then the keys without NULLs, then the others. */

@@ -32,6 +32,8 @@ record SchemaField(
           new SchemaField("cascades", true, Attributes::ofCascades, (schema, row) -> schema),
           new SchemaField("view definers", false, Attributes::ofViews, Attributes::readView),
           new SchemaField(
+              "full-text indexes", true, Attributes::ofFullTextIndexes, (schema, row) -> schema),
+          new SchemaField(
               "dropped defaults", false, Attributes::ofColumns, Attributes::readColumn));
 
   Schema read(Schema schema, List<List<String>> stored) {

@@ -19,6 +19,10 @@ final class IndexCells {
   private IndexCells() {}
 
   static Table.Index choose(Table.Index index, Table table, Policy policy) {
+    if (table.searchedByDriver().contains(index)) {
+      return index.withParts(
+          index.parts().stream().map(part -> part.on(part.text(), null, null)).toList());
+    }
     int keyed = index.kind() != Table.IndexKind.ORDINARY ? index.parts().size() : 0;
     for (Table.ForeignKey key : table.foreignKeys()) {
       keyed = index.startsWith(key.columns()) ? Math.max(keyed, key.columns().size()) : keyed;

@@ -89,10 +89,12 @@ final class Constraints {
         continue;
       }
       Kind kind = column.type().kind();
-      if (!isKey && index.kind() != Table.IndexKind.ORDINARY) {
+      if (index.kind() == Table.IndexKind.FULLTEXT) {
+        FullTextKeys.check(table, index);
+      } else if (!isKey && index.kind() != Table.IndexKind.ORDINARY) {
         throw Errors.refusal(
             "a " + index.kind() + " index on the protected column " + name(table, column),
-            "Give the column 'search' in the policy, and use LIKE.");
+            "Make the column plain in the policy.");
       } else if (part.prefix() == 0 && (kind == Kind.TEXT || kind == Kind.BLOB)) {
         throw Fault.error(
             "42000",

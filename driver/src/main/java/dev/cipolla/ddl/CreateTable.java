@@ -111,7 +111,7 @@ final class CreateTable {
 
   /** Applies the policy, and refuses what cannot be stored. */
   Table design() throws SQLException {
-    Table table = Constraints.awaitParents(ddl, draft().build());
+    Table table = FullTextKeys.withWordCells(Constraints.awaitParents(ddl, draft().build()));
     for (String column : fromProtected) {
       if (!table.column(column).orElseThrow().isProtected()) {
         throw Errors.refusal(

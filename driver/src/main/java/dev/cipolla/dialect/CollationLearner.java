@@ -13,13 +13,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a collation's weights from a MySQL or MariaDB server. Thousands of characters are weighed
@@ -32,9 +32,14 @@ public final class CollationLearner {
   private final Statement statement;
   private final String name;
   private final CharacterSet characters;
+
+  /** Picks the first level, where there may be more. */
+  private final @Nullable WeightProbe probe;
+
   private final WeightTable.Builder table = new WeightTable.Builder();
 
-  private CollationLearner(Statement statement, String name) {
+  private CollationLearner(Statement statement, String name, @Nullable WeightProbe probe) {
+    this.probe = probe;
     this.statement = statement;
     this.name = name;
     this.characters = Objects.requireNonNull(CharacterSet.of(name));
@@ -53,14 +58,25 @@ public final class CollationLearner {
     if (collation == null) {
       try (Statement statement = raw.createStatement()) {
         statement.setEscapeProcessing(false);
-        collation = new CollationLearner(statement, name).learn();
+        collation = learn(statement, name);
       }
       LEARNED.put(key, collation);
     }
     return collation;
   }
 
-  private Collation learn() throws SQLException {
+  private static Collation learn(Statement statement, String name) throws SQLException {
+    CollationFamily family = CollationFamily.of(name);
+    if (family != CollationFamily.TAILORED && family != CollationFamily.CONVERTED) {
+      return new CollationLearner(statement, name, null).weighAll().build(name);
+    }
+    WeightProbe probe = new WeightProbe(statement, name);
+    boolean all = CharacterSet.of(name) == CharacterSet.UTF8MB4;
+    return new TailoringLearner(name, probe)
+        .learn(all ? new CollationLearner(statement, name, probe).weighAll().table() : null);
+  }
+
+  private WeightTable.Builder weighAll() throws SQLException {
     int[] basic =
         IntStream.rangeClosed(0, Character.MAX_VALUE)
             .filter(c -> !Character.isSurrogate((char) c) && characters.holds(c))
@@ -71,7 +87,7 @@ public final class CollationLearner {
     if (characters == CharacterSet.UTF8MB4) {
       learnSupplementary();
     }
-    return table.build(name);
+    return table;
   }
 
   private void learnBasic(int[] codePoints) throws SQLException {
@@ -79,7 +95,7 @@ public final class CollationLearner {
     for (int codePoint : codePoints) {
       text.append(codePoint == '\t' ? "" : (char) codePoint).append('\t');
     }
-    String bytes = literal(text.toString().getBytes(StandardCharsets.UTF_8));
+    String bytes = WeightProbe.literal(text.toString().getBytes(StandardCharsets.UTF_8));
     try (ResultSet rows = statement.executeQuery("SELECT " + weigh(bytes))) {
       rows.next();
       add(codePoints, 0, rows.getBytes(1));
@@ -91,14 +107,16 @@ public final class CollationLearner {
     ByteArrayOutputStream pattern = new ByteArrayOutputStream();
     pattern.write('\t');
     for (int i = 0; i < BLOCK; i++) {
-      pattern.writeBytes(new byte[] {-1, (byte) (0x80 | i >> 6), (byte) (0x80 | i & 0x3F), '\t'});
+      pattern.writeBytes(
+          new byte[] {-1, -1, (byte) (0x80 | i >> 6), (byte) (0x80 | i & 0x3F), '\t'});
     }
     StringJoiner blocks = new StringJoiner(" UNION ALL ");
     for (int first = 0x10000; first <= Character.MAX_CODE_POINT; first += BLOCK) {
       byte[] lead = {(byte) (0xF0 | first >> 18), (byte) (0x80 | first >> 12 & 0x3F)};
-      blocks.add("SELECT " + first + " AS n, " + literal(lead) + " AS b");
+      blocks.add("SELECT " + first + " AS n, " + WeightProbe.literal(lead) + " AS b");
     }
-    String weights = weigh("REPLACE(" + literal(pattern.toByteArray()) + ", x'FF', b)");
+    String weights =
+        weigh("REPLACE(" + WeightProbe.literal(pattern.toByteArray()) + ", x'FFFF', b)");
     int[] offsets = IntStream.range(0, BLOCK).toArray();
     String sql = "SELECT n, " + weights + " FROM (" + blocks + ") blocks ORDER BY n LIMIT 256";
     try (ResultSet rows = statement.executeQuery(sql)) {
@@ -109,6 +127,9 @@ public final class CollationLearner {
   }
 
   private String weigh(String bytes) {
+    if (probe != null) {
+      return probe.primary(bytes) + " AS w";
+    }
     String set = name.substring(0, name.indexOf('_'));
     return "WEIGHT_STRING(CONVERT(CONVERT("
         + bytes
@@ -117,10 +138,6 @@ public final class CollationLearner {
         + ") COLLATE "
         + name
         + ") AS w";
-  }
-
-  private static String literal(byte[] bytes) {
-    return "x'" + HexFormat.of().formatHex(bytes) + "'";
   }
 
   private void add(int[] offsets, int first, byte[] answer) throws SQLException {

@@ -88,6 +88,12 @@ public interface Semantics {
     return Optional.empty();
   }
 
+  /** Resolves MATCH ... AGAINST as a condition, for the columns' types and then the search's. */
+  default Optional<TextSearch> textSearch(@Nullable String mode, List<SqlType> types)
+      throws SQLException {
+    return Optional.empty();
+  }
+
   /** AVG from a SUM and a COUNT of a column of this type, as a function of those two. */
   Scalar average(SqlType argument) throws SQLException;
 

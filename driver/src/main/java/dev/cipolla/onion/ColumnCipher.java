@@ -6,6 +6,7 @@ import dev.cipolla.value.Position;
 import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +51,12 @@ public interface ColumnCipher {
 
   /** The bits that are set in the SEARCH cell of every text that matches the LIKE pattern. */
   byte[] searchMask(String pattern, int escapeCodePoint) throws SQLException;
+
+  /**
+   * The bits that are set in a SEARCH cell of every text that has words equal to these, or starting
+   * with them.
+   */
+  byte[] wordMask(Cell cell, List<String> words);
 
   /** The public modulus n², under which the server multiplies HOM cells to add their values. */
   byte[] sumModulus() throws SQLException;

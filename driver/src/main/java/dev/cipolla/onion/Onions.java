@@ -22,6 +22,7 @@ import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.LocalTime;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -68,11 +69,12 @@ final class Onions implements ColumnCipher {
 
   @Override
   public byte[] encrypt(Cell cell, Object value) throws SQLException {
-    byte[] open = encryptOpen(cell.form(), value);
+    byte[] open = encryptOpen(cell, value);
     return cell.sealed() ? seal(cell).encrypt(open) : open;
   }
 
-  private byte[] encryptOpen(Form form, Object value) throws SQLException {
+  private byte[] encryptOpen(Cell cell, Object value) throws SQLException {
+    Form form = cell.form();
     if (value instanceof PartialDate date) {
       return encryptPartial(form, date);
     }
@@ -81,7 +83,7 @@ final class Onions implements ColumnCipher {
       case DET -> deterministic(storable(codec.equalityKey(value)));
       case OPE -> ope.get().encrypt(storable(codec.orderKey(value)));
       case HOM -> encryptAddend(NumberCodec.decimal(value));
-      case SEARCH -> search.get().ofText((String) value);
+      case SEARCH -> search.get().ofText((String) value, cell.findsWords());
     };
   }
 
@@ -167,7 +169,7 @@ final class Onions implements ColumnCipher {
               ? value.equals(decryptPartial(Form.RND, open))
               : Arrays.equals(authentic(Form.RND, open), storable(codec.encode(value)));
       case HOM -> units(NumberCodec.decimal(value)).equals(paillier().decrypt(open));
-      case DET, OPE, SEARCH -> Arrays.equals(open, encryptOpen(cell.form(), value));
+      case DET, OPE, SEARCH -> Arrays.equals(open, encryptOpen(cell, value));
     };
   }
 
@@ -230,6 +232,11 @@ final class Onions implements ColumnCipher {
   @Override
   public byte[] searchMask(String pattern, int escapeCodePoint) {
     return search.get().ofPattern(pattern, escapeCodePoint);
+  }
+
+  @Override
+  public byte[] wordMask(Cell cell, List<String> words) {
+    return search.get().ofWords(words, cell.findsWords());
   }
 
   @Override

@@ -2,6 +2,9 @@ package dev.cipolla.onion;
 
 import dev.cipolla.crypto.Bloom;
 import dev.cipolla.value.Collation;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * The SEARCH form of texts and of LIKE patterns. Marks for the start and the end count as
@@ -10,6 +13,7 @@ import dev.cipolla.value.Collation;
 final class Trigrams {
   private static final int START = -1;
   private static final int END = -2;
+  private static final int FIRST_EAST_ASIAN = 0x3000;
 
   private final Bloom bloom;
   private final Collation collation;
@@ -19,7 +23,16 @@ final class Trigrams {
     this.collation = collation;
   }
 
-  byte[] ofText(String text) {
+  /**
+   * A word equals others that LIKE does not match, as "Straße" does "strasse". With {@code
+   * findsWords}, a text that may hold such a word gets every bit.
+   */
+  byte[] ofText(String text, boolean findsWords) {
+    if (findsWords && text.chars().anyMatch(this::hidesLetters)) {
+      byte[] all = new byte[Bloom.WIDTH];
+      Arrays.fill(all, (byte) -1);
+      return all;
+    }
     Run run = new Run(text);
     for (int i = 0; i < text.length(); ) {
       int codePoint = text.codePointAt(i);
@@ -27,6 +40,36 @@ final class Trigrams {
       i += Character.charCount(codePoint);
     }
     return run.finish();
+  }
+
+  /** Whether a letter or mark weighs as none or as several, other than those of East Asia. */
+  private boolean hidesLetters(int c) {
+    if (c < 0x80 || Character.getType(c) > Character.OTHER_NUMBER) {
+      return false;
+    }
+    int weights = weights(c);
+    return weights == 0 || (weights > 1 && (c < FIRST_EAST_ASIAN || c >= Character.MIN_SURROGATE));
+  }
+
+  private int weights(int c) {
+    return collation.equalityKey(Character.toString(c)).length / 2;
+  }
+
+  byte[] ofWords(List<String> words, boolean findsWords) {
+    String name = collation.name();
+    boolean usable =
+        name.matches(".*_(general_ci|bin)")
+            || (findsWords
+                && name.matches(".*_((0900|uca1400)_ai|unicode(_520)?)_ci")
+                && !name.matches("utf8mb4_\\w+_0900.*"));
+    return ofPattern(
+        words.stream()
+            .filter(
+                word ->
+                    usable && word.chars().allMatch(c -> c < FIRST_EAST_ASIAN && weights(c) == 1))
+            .map(word -> "%" + word)
+            .collect(Collectors.joining("", "", "%")),
+        -1);
   }
 
   byte[] ofPattern(String pattern, int escape) {

@@ -100,6 +100,14 @@ public final class Attributes {
         .toList();
   }
 
+  /** The tables with a FULLTEXT index on a protected column. */
+  public static List<List<String>> ofFullTextIndexes(Schema schema) {
+    return schema.tables().stream()
+        .filter(table -> !table.searchedByDriver().isEmpty())
+        .map(table -> List.of(table.name()))
+        .toList();
+  }
+
   /** The protected columns whose default was dropped. */
   public static List<List<String>> ofColumns(Schema schema) {
     List<List<String>> rows = new ArrayList<>();

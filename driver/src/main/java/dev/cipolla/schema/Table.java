@@ -191,6 +191,17 @@ public record Table(
     return constraints.stream().filter(check -> check.local() && check.enforced()).toList();
   }
 
+  /** The FULLTEXT indexes that have a protected column, and so are not on the server. */
+  public List<Index> searchedByDriver() {
+    return indexes.stream()
+        .filter(
+            index ->
+                index.kind() == IndexKind.FULLTEXT
+                    && index.columns().stream()
+                        .anyMatch(part -> column(part).filter(Column::isProtected).isPresent()))
+        .toList();
+  }
+
   public boolean isProtected() {
     return marker != null;
   }

@@ -27,15 +27,22 @@ public interface Collations {
     return Optional.ofNullable(BinaryCollation.named(name));
   }
 
-  /** True for a collation that is built in, or that can be learned exactly. */
+  /** True for a collation that a protected column can be compared in. */
   static boolean supports(String name) {
-    return BinaryCollation.named(name) != null || CollationFamily.of(name) != null;
+    CollationFamily family = CollationFamily.of(name);
+    return BinaryCollation.named(name) != null
+        || (family != null && family != CollationFamily.CONVERTED);
   }
 
   /** The collation that gave these {@link Collation#pinned} bytes. */
   static Collation restore(String name, byte[] pinned) throws SQLException {
     Collation builtIn = BinaryCollation.named(name);
-    return builtIn != null ? builtIn : new LearnedCollation(name, WeightTable.read(pinned));
+    if (builtIn != null) {
+      return builtIn;
+    }
+    return pinned.length > 0 && pinned[0] == TailoredCollation.FORMAT
+        ? TailoredCollation.read(name, pinned)
+        : new LearnedCollation(name, WeightTable.read(pinned));
   }
 
   static SQLException unsupported(String name) {

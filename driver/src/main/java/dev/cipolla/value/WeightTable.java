@@ -133,8 +133,16 @@ public final class WeightTable {
       return true;
     }
 
+    public void add(int codePoint, String weights) {
+      add(codePoint, weights.toCharArray(), 0, weights.length());
+    }
+
+    public WeightTable table() {
+      return new WeightTable(List.copyOf(runs));
+    }
+
     public Collation build(String name) throws SQLException {
-      return new LearnedCollation(name, new WeightTable(List.copyOf(runs)));
+      return new LearnedCollation(name, table());
     }
   }
 }

@@ -27,12 +27,12 @@ abstract class WeightedCollation implements Collation {
   @Override
   public final byte[] equalityKey(String text) {
     String weights = significant(text);
-    return bytes(weights, 2 * weights.length());
+    return bytes(weights, 2 * weights.length(), '\0');
   }
 
   @Override
   public final byte[] sortPrefix(String text, int bytes) {
-    return bytes(weights(text), bytes);
+    return bytes(weights(text), bytes, padsSpace ? space : '\0');
   }
 
   @Override
@@ -53,16 +53,18 @@ abstract class WeightedCollation implements Collation {
   }
 
   private String significant(String text) {
-    String weights = weights(text);
+    return padsSpace ? withoutPadding(weights(text), space) : weights(text);
+  }
+
+  static String withoutPadding(String weights, char space) {
     int end = weights.length();
-    while (padsSpace && end > 0 && weights.charAt(end - 1) == space) {
+    while (end > 0 && weights.charAt(end - 1) == space) {
       end--;
     }
     return weights.substring(0, end);
   }
 
-  private byte[] bytes(String weights, int count) {
-    char filler = padsSpace ? space : 0;
+  static byte[] bytes(String weights, int count, char filler) {
     byte[] bytes = new byte[count];
     for (int i = 0; i < count; i++) {
       char weight = i / 2 < weights.length() ? weights.charAt(i / 2) : filler;
@@ -71,7 +73,7 @@ abstract class WeightedCollation implements Collation {
     return bytes;
   }
 
-  private static int comparePadded(String left, String right, char space) {
+  static int comparePadded(String left, String right, char space) {
     for (int i = 0; i < left.length() || i < right.length(); i++) {
       int difference =
           (i < left.length() ? left.charAt(i) : space)

@@ -79,8 +79,8 @@ class CreateTableTest {
         """
         refused: CREATE TABLE t (a INT AUTO_INCREMENT PRIMARY KEY);
         refused: CREATE TABLE t (rnd INT UNIQUE);
-        refused: CREATE TABLE t (name VARCHAR(20), FULLTEXT (name));
-        refused: CREATE TABLE t (name VARCHAR(20) COLLATE utf8mb4_0900_as_cs);
+        error: CREATE TABLE t (name INT, FULLTEXT (name));
+        refused: CREATE TABLE t (name VARCHAR(20) COLLATE utf8mb4_ja_0900_as_cs);
         refused: CREATE TABLE t (a INT PRIMARY KEY) PARTITION BY HASH (a);
         refused: CREATE TABLE t (a POINT);
         refused: CREATE TABLE t (a INT, slary INT);

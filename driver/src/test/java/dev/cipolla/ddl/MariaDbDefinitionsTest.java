@@ -148,7 +148,7 @@ class MariaDbDefinitionsTest {
         refused: SET STATEMENT max_statement_time = 9 FOR SELECT * FROM v WHERE y = 'Zanzibar';
         refused: BEGIN NOT ATOMIC INSERT INTO v VALUES (3, 'Zanzibar'); END;
         refused: ANALYZE SELECT * FROM v WHERE y = 'Zanzibar';
-        refused: CREATE TABLE u (a VARCHAR(9) COLLATE utf8mb4_uca1400_ai_ci);
+        refused: CREATE TABLE u (a VARCHAR(9) COLLATE utf8mb4_myanmar_ci);
         refused: ANALYZE FORMAT=JSON UPDATE v SET y = 'Zanzibar';
         refused: DESCRIBE SELECT * FROM v WHERE y = 'Zanzibar';
         refused: IF 1 THEN DELETE FROM v WHERE y = 'Zanzibar'; END IF;

@@ -147,10 +147,10 @@ class CollationLearnerTest {
   }
 
   @Test
-  void refusesCollationsWithContractions() {
+  void refusesCollationsWhoseWeightsDependOnTheCharacterBefore() {
     SQLException refusal =
         assertThrows(
-            SQLException.class, () -> CollationLearner.learn(connection, "utf8mb4_cs_0900_ai_ci"));
+            SQLException.class, () -> CollationLearner.learn(connection, "utf8mb4_ja_0900_as_cs"));
     assertEquals("0A000", refusal.getSQLState());
   }
 

@@ -14,11 +14,20 @@ public record MariaDbLanguage() implements MySqlFamily {
               Feature.EXECUTE_IMMEDIATE,
               Feature.OFFSET_FETCH,
               Feature.CHECKS_NAMED_AFTER_COLUMN));
+  private static final int UCA_BY_DEFAULT = 110_500;
   private static final Set<String> RESERVED = Keywords.setOf("OFFSET RETURNING ROW_NUMBER");
 
   @Override
   public boolean has(Feature feature) {
     return FEATURES.contains(feature);
+  }
+
+  @Override
+  public String defaultCollation(String charset, int version) {
+    return charset
+        + (version >= UCA_BY_DEFAULT && charset.startsWith("utf8")
+            ? "_uca1400_ai_ci"
+            : "_general_ci");
   }
 
   @Override

@@ -28,6 +28,21 @@ final class MariaDbSchemas extends MySqlSchemas {
     return null;
   }
 
+  /** A uca1400 collation may be named without its character set. */
+  @Override
+  public String collation(
+      Connection raw,
+      @Nullable String charset,
+      @Nullable String collation,
+      @Nullable String inherited)
+      throws SQLException {
+    if (collation == null || !collation.startsWith("uca1400_")) {
+      return super.collation(raw, charset, collation, inherited);
+    }
+    String usual = super.collation(raw, charset, null, inherited);
+    return usual.substring(0, usual.indexOf('_') + 1) + collation;
+  }
+
   @Override
   public DdlWriter writer() {
     return writer;

@@ -212,7 +212,14 @@ class MySqlListings implements Listings {
   @Override
   public Map<String, Object> indexCells(Table.Index index) throws SQLException {
     Map<String, Object> cells = new HashMap<>();
-    cells.putAll(Map.of("CARDINALITY", 0, "INDEX_TYPE", "BTREE", "COMMENT", ""));
+    cells.putAll(
+        Map.of(
+            "CARDINALITY",
+            0,
+            "INDEX_TYPE",
+            index.kind() == Table.IndexKind.FULLTEXT ? "FULLTEXT" : "BTREE",
+            "COMMENT",
+            ""));
     cells.putAll(Map.of("INDEX_COMMENT", "", "IS_VISIBLE", "YES", "IGNORED", "NO"));
     for (Tokens options = Tokens.of(index.options(), MySqlSchemas.SHOWN); !options.atEnd(); ) {
       Token word = options.next();

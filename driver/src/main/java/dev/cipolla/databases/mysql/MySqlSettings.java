@@ -154,6 +154,12 @@ final class MySqlSettings {
     String own = mariaDb ? "collation_database" : "block_encryption_mode";
     variables.put(own, "@@" + own);
     variables.put(
+        "full-text settings",
+        "CONCAT_WS(_utf8mb3',', @@innodb_ft_min_token_size, @@innodb_ft_max_token_size, @@innodb_ft_enable_stopword, NULLIF(LENGTH(@@innodb_ft_server_stopword_table), 0), NULLIF(LENGTH(@@innodb_ft_user_stopword_table), 0))");
+    for (String set : mariaDb ? List.of("utf8mb4", "utf8mb3") : List.<String>of()) {
+      variables.put(set, "COLLATION(CONVERT(1 USING " + set + "))");
+    }
+    variables.put(
         "time zone tables",
         "CONVERT_TZ(20000101, _utf8mb3'Europe/Rome', _utf8mb3'UTC') IS NOT NULL");
     return variables;

@@ -111,6 +111,10 @@ public final class TermBinder {
     if (!(condition instanceof Expr.Call call)) {
       return bind(condition);
     }
+    Term search = TextSearches.bind(call, this, binding);
+    if (search != null) {
+      return search;
+    }
     if (!Terms.isLogic(call.name())) {
       Term test = call(call, true, inverted);
       boolean equality = (call.name().equals(Op.EQ) || call.name().equals(Op.IN)) && !negated;

@@ -2,6 +2,7 @@ package dev.cipolla.plan.split;
 
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.eval.Semantics;
+import dev.cipolla.eval.TextSearch;
 import dev.cipolla.onion.ColumnCipher;
 import dev.cipolla.onion.Form;
 import dev.cipolla.plan.tree.Term;
@@ -69,6 +70,9 @@ final class Comparisons {
    * A condition that is true at least where the call is, or with {@code negated} where it is false.
    */
   @Nullable String candidates(Term.Call call, boolean negated) throws SQLException {
+    if (call.is(TextSearch.NAME)) {
+      return negated ? null : new WordFilters(workspace, renderer).candidates(call);
+    }
     String own = ofColumns(call, negated);
     return own != null || !workspace.binding().followsTypes(call) ? own : ofFunction(call, negated);
   }

@@ -4,6 +4,7 @@ import dev.cipolla.eval.Evaluator;
 import dev.cipolla.plan.Fetch;
 import dev.cipolla.plan.RowSource;
 import dev.cipolla.plan.Step;
+import dev.cipolla.plan.bind.TextSearches;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.value.Kind;
@@ -23,6 +24,9 @@ public record QuerySplit(RowSource rows, Map<Integer, Integer> untyped) {
   public static QuerySplit of(
       Relation relation, List<Term> outputs, Workspace workspace, boolean settle)
       throws SQLException {
+    if (settle) {
+      TextSearches.requireOwnOrder(relation);
+    }
     Notes.Mark start = workspace.notes().mark();
     Splitter splitter = new Splitter(workspace, null, true);
     QuerySplit ordered = split(relation, outputs, splitter, settle);

@@ -10,9 +10,11 @@ import dev.cipolla.eval.common.Numbers;
 import dev.cipolla.eval.common.Range;
 import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.CharacterSet;
+import dev.cipolla.value.CollationFamily;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
+import dev.cipolla.value.TailoredCollation;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.LocalTime;
@@ -211,6 +213,11 @@ final class Casts {
     if ("binary".equalsIgnoreCase(set)) {
       return binary(call, size);
     }
+    String other =
+        set == null ? null : CollationFamily.ofCharacterSet(set.toLowerCase(Locale.ROOT));
+    if (other != null && size < 0) {
+      return recoded(call, other, rules);
+    }
     String collation = set == null ? rules.environment().collation() : defaultCollation(set, rules);
     SqlType type =
         Derivation.sized(
@@ -235,11 +242,37 @@ final class Casts {
         from -> from.kind().isBinary() ? Cast.SAME : Read.STRING.from(from));
   }
 
+  /** Text in a character set whose bytes the driver does not know. It can be sorted and shown. */
+  private static Scalar recoded(Call call, String collation, MySqlRules rules) throws SQLException {
+    if (call.type(0).kind().isBinary()) {
+      throw Unknown.operands();
+    }
+    return call.strictOnceLoaded(
+        Derivation.sized(SqlType.text(Kind.VARCHAR, 0, collation), Types.width(call.type(0))),
+        () -> {
+          TailoredCollation learned = (TailoredCollation) rules.collations().get(collation);
+          return a -> {
+            if (collation.startsWith("gb18030") && !CharacterSet.UTF8MB3.holds(a.text(0))) {
+              throw Unknown.value("a character beyond the basic plane in gb18030");
+            }
+            String text = learned.narrow(CharacterSet.UTF8MB3.narrow(a.text(0)));
+            if (a.context().strict() && !text.equals(a.text(0))) {
+              throw Unknown.value("a character that the character set lacks, in a strict write");
+            }
+            return text;
+          };
+        },
+        Read.STRING);
+  }
+
   static String defaultCollation(String set, MySqlRules rules) throws SQLException {
     CharacterSet characters = CharacterSet.of(set.toLowerCase(Locale.ROOT));
-    if (characters == null
-        || (rules.isMariaDb() && rules.environment().syntax().version() >= 110_200)) {
+    if (characters == null) {
       throw Unknown.operands();
+    }
+    String name = characters.name().toLowerCase(Locale.ROOT);
+    if (rules.environment().variables().containsKey(name)) {
+      return rules.variable(name);
     }
     return switch (characters) {
       case ASCII -> "ascii_general_ci";
@@ -252,6 +285,13 @@ final class Casts {
   private static Scalar collate(Call call, MySqlRules rules) throws SQLException {
     String name = call.requiredOption().toLowerCase(Locale.ROOT).replaceFirst("^utf8_", "utf8mb3_");
     SqlType from = call.type(0);
+    if (name.equals(from.collation()) && from.kind().isText()) {
+      return call.unary(
+          Derivation.sized(from, from.length()).withCollation(name, Derivation.EXPLICIT),
+          Cast.SAME);
+    } else if (name.startsWith("uca1400_")) {
+      name = Read.characters(from).name().toLowerCase(Locale.ROOT) + "_" + name;
+    }
     if (!(from.kind().isText() || from.kind() == Kind.JSON) || CharacterSet.of(name) == null) {
       throw Unknown.operands();
     } else if (CharacterSet.of(name) != Read.characters(from)) {

@@ -9,6 +9,7 @@ import dev.cipolla.eval.Keys;
 import dev.cipolla.eval.Operand;
 import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.Semantics;
+import dev.cipolla.eval.TextSearch;
 import dev.cipolla.eval.common.Call;
 import dev.cipolla.eval.common.Cast;
 import dev.cipolla.eval.common.Choices;
@@ -219,6 +220,13 @@ public final class MySqlSemantics implements Semantics {
   @Override
   public Optional<Expansion> expand(JsonRows shape, SqlType document) throws SQLException {
     return Library.unlessRefused(() -> JsonTable.of(shape, document, rules));
+  }
+
+  @Override
+  public Optional<TextSearch> textSearch(@Nullable String mode, List<SqlType> types)
+      throws SQLException {
+    Call call = new Call(TextSearch.NAME, mode, Comparison.columns(types.toArray(SqlType[]::new)));
+    return Library.unlessRefused(() -> FullText.of(call, rules));
   }
 
   @Override

@@ -134,7 +134,9 @@ final class Regexps {
       throws SQLException {
     SqlType type = Derivation.forComparison(call.types().subList(0, 2), rules);
     Object letters = call.size() > options ? call.constant(options) : "";
-    if (Family.any(call.types(), Family.BYTES)
+    // MariaDB 10.11 ignores case under the uca1400 collations that do not.
+    if (String.valueOf(type.collation()).matches(".*_uca1400_.*_cs")
+        || Family.any(call.types(), Family.BYTES)
         || rules.mode(Environment.REGEX_FLAGS)
         || !(letters instanceof String given && given.matches("[cimnu]*"))) {
       throw Unknown.operands();

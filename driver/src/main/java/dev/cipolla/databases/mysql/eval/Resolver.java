@@ -6,6 +6,7 @@ import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.common.Call;
 import dev.cipolla.eval.common.Library;
 import dev.cipolla.sql.Op;
+import dev.cipolla.value.CollationFamily;
 import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -30,7 +31,8 @@ record Resolver(Library<MySqlRules> functions, MySqlRules rules) {
           "CAST");
 
   Optional<Scalar> resolve(Call call) throws SQLException {
-    if (Lookups.mixesTimesWithOthers(call)
+    if (readsRecoded(call)
+        || Lookups.mixesTimesWithOthers(call)
         || (call.name().equals(Op.CASE_OF)
             && call.type(0).kind() == Kind.JSON
             && !rules.isMariaDb())) {
@@ -54,6 +56,17 @@ record Resolver(Library<MySqlRules> functions, MySqlRules rules) {
     return GROWING.contains(call.name())
         ? found.map(scalar -> Lengths.withinPacket(scalar, rules))
         : found;
+  }
+
+  /** Text in a further character set has been learned for sorting alone. */
+  private static boolean readsRecoded(Call call) {
+    return (Lookups.isTest(call.name())
+            || call.name().matches("LIKE|REGEXP.*|STRCMP|FIELD|FIND_IN_SET|GREATEST|LEAST"))
+        && call.types().stream()
+            .anyMatch(
+                type ->
+                    CollationFamily.of(String.valueOf(type.collation()))
+                        == CollationFamily.CONVERTED);
   }
 
   private Optional<Scalar> as(LongNumbers.Reading reading, Call call) throws SQLException {

@@ -290,7 +290,8 @@ final class StringFunctions {
     SqlType type = Derivation.of(call.types(), rules);
     if (type.kind().isBinary()) {
       return call.unary(Derivation.sized(type, call.type(0).length()), Cast.SAME);
-    } else if (!Collations.supports(Objects.requireNonNull(type.collation()))) {
+    } else if (!Collations.supports(Objects.requireNonNull(type.collation()))
+        || type.collation().matches(".*_(turkish|tr)_.*")) {
       throw Unknown.operands();
     }
     boolean latin1 = Read.characters(type) == CharacterSet.LATIN1;

@@ -2,7 +2,6 @@ package dev.cipolla.dialect;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.sql.Syntax;
-import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -72,9 +71,9 @@ public interface SessionDialect {
     return value;
   }
 
-  /** SQL with one placeholder that gives a user variable a value of this type. */
-  default String variableValue(SqlType type) {
-    return "?";
+  /** SQL that gives a user variable exactly this value, which {@link #asVariable} has made. */
+  default String variableValue(Value value) throws SQLException {
+    throw Errors.refusal("user variables on this database", "Use parameters.");
   }
 
   /**

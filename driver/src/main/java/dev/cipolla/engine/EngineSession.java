@@ -303,9 +303,7 @@ final class EngineSession implements Session {
   private @Nullable List<Result> dispatch(Routed.Part part, List<List<Value>> sets, Control control)
       throws SQLException {
     List<Value> parameters = sets.get(0);
-    boolean keptBack =
-        part.route() == Routed.Route.UNCHANGED && state.variables().keepFromServer(part);
-    Parsed parsed = keptBack ? forVariables(part, parameters) : part.parsed();
+    Parsed parsed = treeToPlan(part, parameters);
     if (parsed != null) {
       Result result = planned.run(part, parsed, sets, control);
       return result == null ? null : List.of(result);
@@ -315,7 +313,7 @@ final class EngineSession implements Session {
     SessionStatement tree = part.tree();
     if (tree != null
         && (part.route() == Routed.Route.SESSION
-            || (keptBack
+            || (state.variables().keepFromServer(part)
                 && (tree instanceof SessionStatement.Assignments
                     || tree instanceof SessionStatement.Do)))) {
       return new SessionStatements(this, state).run(part, tree, parameters, control);
@@ -331,13 +329,15 @@ final class EngineSession implements Session {
   }
 
   /**
-   * The tree of a statement on plain tables that names held variables. Null if the driver cannot
-   * plan it, and the server may have their values.
+   * The tree of a planned statement, or of one on plain tables that names held variables. Null if
+   * the driver cannot plan that, and the server may have their values.
    */
-  private @Nullable Parsed forVariables(Routed.Part part, List<Value> parameters)
+  private @Nullable Parsed treeToPlan(Routed.Part part, List<Value> parameters)
       throws SQLException {
-    if (!part.readsOrWritesRows()) {
-      return null;
+    if (part.route() != Routed.Route.UNCHANGED
+        || !part.readsOrWritesRows()
+        || !state.variables().keepFromServer(part)) {
+      return part.parsed();
     }
     try {
       Parsed parsed = view().cache.parsedForVariables.get(part.shape().key());
@@ -457,7 +457,7 @@ final class EngineSession implements Session {
   public Description describe(Prepared prepared, List<Value> parameters) throws SQLException {
     Routed given = (Routed) prepared;
     Routed.Part part = routing.forNow(given).parts().get(0);
-    Parsed parsed = part.parsed();
+    Parsed parsed = treeToPlan(part, parameters.subList(0, part.shape().placeholders()));
     if (parsed == null) {
       return Descriptions.ofUnplanned(part);
     }

@@ -2,6 +2,7 @@ package dev.cipolla.engine;
 
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.SessionDialect;
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.plan.Inputs;
 import dev.cipolla.plan.Plan;
@@ -14,7 +15,6 @@ import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.math.BigDecimal;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -314,14 +314,11 @@ final class HeldVariables implements UserVariables {
       return;
     }
     StringJoiner sql = new StringJoiner(", ", "SET ", "");
-    values.forEach((name, value) -> sql.add(name + " = " + sessions().variableValue(value.type())));
-    try (PreparedStatement statement = state.raw().prepareStatement(sql.toString())) {
-      int index = 1;
-      for (Value value : values.values()) {
-        state.dialect().bind(statement, index++, value.content());
-      }
-      statement.execute();
+    for (Map.Entry<String, Value> each : values.entrySet()) {
+      Value kept = sessions().asVariable(each.getValue(), state.lastEnvironment().collation());
+      sql.add(each.getKey() + " = " + sessions().variableValue(kept));
     }
+    Sql.execute(state.raw(), sql.toString());
     forget(values.keySet());
   }
 

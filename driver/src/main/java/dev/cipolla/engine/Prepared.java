@@ -10,6 +10,9 @@ public interface Prepared {
   /** True if it names nothing protected, and so goes to the wrapped driver unchanged. */
   boolean passesThrough();
 
+  /** True if it names nothing protected, even where the session keeps it from passing through. */
+  boolean isPlain();
+
   int placeholders();
 
   /** The first statement's {@link Shape#verb}. */

@@ -76,8 +76,8 @@ record Routed(
     BEGINS
   }
 
-  /** Whether no statement names anything protected. The session may need the engine even so. */
-  boolean isPlain() {
+  @Override
+  public boolean isPlain() {
     if (!passesThrough) {
       for (Part part : parts) {
         if (part.route() != Route.UNCHANGED) {

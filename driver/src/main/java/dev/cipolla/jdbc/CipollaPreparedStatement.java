@@ -258,7 +258,13 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
     }
     List<Value> known =
         Arrays.stream(values).map(value -> value == null ? Value.NULL : value).toList();
-    return new ValueMetaData(connection.describe(sql, known), getters(), connection);
+    List<ResultColumn> columns = connection.describe(sql, known);
+    if (columns.isEmpty() && prepared.isPlain()) {
+      try (PreparedStatement plain = preparer.prepare(connection.raw, sql)) {
+        return plain.getMetaData();
+      }
+    }
+    return new ValueMetaData(columns, getters(), connection);
   }
 
   @Override

@@ -24,6 +24,8 @@ class UserVariablesTest {
         SELECT @a, @c, @d, @i, @f, @b, @n, @u, @t, @never
         SELECT ROUND(@d + 1, 30), CONCAT(@d), @i / 2, ROUND(@c, 2)
         SELECT name, owed + @n FROM clients WHERE owed > @c OR since > @t
+        SET @e = '', @w = 'é😀', @big = 1e300, @whole = 123456789012345678901234567890, @minus = -0.50
+        SELECT @e, @w, @big, @whole, @minus, COLLATION(@w) FROM regions
         SELECT @a, @d, @i, @f, @b, @n, @u, @t FROM regions
         SELECT @a, @d, @i, @f, @b, @n, @u, @t
         SELECT name FROM clients WHERE owed > @d * 100

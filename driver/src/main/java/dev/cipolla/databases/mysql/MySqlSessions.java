@@ -8,10 +8,13 @@ import dev.cipolla.routine.Program;
 import dev.cipolla.sql.Keywords;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 
@@ -98,17 +101,31 @@ record MySqlSessions(boolean mySql) implements SessionDialect {
   }
 
   @Override
-  public String variableValue(SqlType type) {
+  public String variableValue(Value value) {
+    SqlType type = value.type();
+    Object content = value.content();
     String collation = type.collation();
     if (type.kind().isText() && collation != null) {
-      return "CONVERT(? USING " + collation.split("_", 2)[0] + ") COLLATE " + collation;
+      String text =
+          content == null
+              ? "NULL"
+              : "_utf8mb4 " + hex(((String) content).getBytes(StandardCharsets.UTF_8));
+      return "CONVERT(" + text + " USING " + collation.split("_", 2)[0] + ") COLLATE " + collation;
+    } else if (content instanceof byte[] bytes) {
+      return "_binary " + hex(bytes);
     }
+    String number =
+        content instanceof BigDecimal exact ? exact.toPlainString() : String.valueOf(content);
     return switch (type.kind()) {
-      case BIGINT -> type.unsigned() ? "CAST(? AS UNSIGNED)" : "CAST(? AS SIGNED)";
-      case DOUBLE -> "? + 0e0";
-      case DECIMAL -> "? + CAST(0 AS DECIMAL)";
-      default -> "?";
+      case BIGINT -> "CAST(" + number + (type.unsigned() ? " AS UNSIGNED)" : " AS SIGNED)");
+      case DOUBLE -> number + (content == null ? " + 0e0" : number.contains("E") ? "" : "e0");
+      case DECIMAL -> number.contains(".") ? number : "CAST(" + number + " AS DECIMAL(65))";
+      default -> "NULL";
     };
+  }
+
+  private static String hex(byte[] bytes) {
+    return "x'" + HexFormat.of().formatHex(bytes) + "'";
   }
 
   @Override

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -217,6 +218,16 @@ final class Dependents {
 
   /** Moves them into the catalog. A client that misses one on the server looks there. */
   void adopt(Workbench bench) throws SQLException {
+    Set<String> moving =
+        future.programs().triggers().stream()
+            .filter(Trigger::moving)
+            .map(Trigger::table)
+            .collect(Collectors.toSet());
+    Triggers.requireMovable(
+        ddl,
+        future.programs().triggers().stream()
+            .filter(trigger -> moving.contains(trigger.table()))
+            .toList());
     Schema next =
         bench
             .schema()

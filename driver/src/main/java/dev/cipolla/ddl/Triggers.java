@@ -20,6 +20,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -31,6 +32,8 @@ import java.util.function.Function;
  * catalog: an upsert or a REPLACE runs those of several events on one row, and in a fixed order.
  */
 final class Triggers {
+  private static final String PROBE = "cipolla_probe";
+
   private Triggers() {}
 
   static Result create(Request request) throws SQLException {
@@ -93,7 +96,15 @@ final class Triggers {
     Dependents dependents = Dependents.ofRoutine(ddl.runner, future, Set.of(table));
     Result result = request.send(standIn);
     dependents.changePrograms(planned -> asOnServer(planned, table, onServer.of(table)));
-    dependents.adopt(bench);
+    try {
+      dependents.adopt(bench);
+    } catch (SQLException e) {
+      if (bench.schema().programs().trigger(added.name()).isEmpty()) {
+        // Without its trigger, the stand-in would stop every write.
+        Sql.execute(ddl.raw, ddl.schemas.writer().drop(object(added, ddl.dialect.syntax())));
+      }
+      throw e;
+    }
     return result;
   }
 
@@ -204,6 +215,15 @@ final class Triggers {
     if (own.isEmpty() || bench.schema().job() != null) {
       return false;
     }
+    try {
+      requireMovable(ddl, own);
+    } catch (SQLException denied) {
+      if (!ddl.raw.isValid(0)) {
+        throw denied;
+      }
+      // They work in the catalog as well.
+      return false;
+    }
     write(bench, table, own.stream().map(trigger -> trigger.withMoving(true)).toList());
     try {
       exchange(
@@ -217,6 +237,36 @@ final class Triggers {
     }
     write(bench, table, List.of());
     return true;
+  }
+
+  /**
+   * Tries whether this user may lock their tables and create triggers of their definers, before any
+   * is dropped.
+   */
+  static void requireMovable(DdlContext ddl, List<Trigger> triggers) throws SQLException {
+    Syntax syntax = ddl.dialect.syntax();
+    Set<List<Object>> tried = new HashSet<>();
+    for (Trigger trigger : triggers) {
+      if (tried.add(List.of(trigger.table(), trigger.settings().definer()))) {
+        Trigger probe =
+            new Trigger(
+                PROBE,
+                trigger.table(),
+                trigger.before(),
+                trigger.event(),
+                0,
+                "BEGIN END",
+                trigger.settings(),
+                false);
+        try (ChangeSupport.Scope unused =
+            ddl.schemas.routines(ddl.raw).orElseThrow().triggers().lock(trigger.table())) {
+          String drop = ddl.schemas.writer().drop(object(probe, syntax));
+          Sql.execute(ddl.raw, drop);
+          Sql.execute(ddl.raw, probe.definition(syntax));
+          Sql.execute(ddl.raw, drop);
+        }
+      }
+    }
   }
 
   private static void write(Workbench bench, String table, List<Trigger> own) throws SQLException {

@@ -78,7 +78,8 @@ final class RowChanger {
       nesting.hold(new HeldWrites(table, key -> plan.keepsKeys(), this::send, execution));
     }
     // A new key may be rejected, and then no trigger must have run for the rows after it.
-    holdsEdits &= plan.keepsKeys() || plan.target().settings().isEmpty();
+    holdsEdits &=
+        !plan.keySlots().isEmpty() && (plan.keepsKeys() || plan.target().settings().isEmpty());
     SeenKeys done = new SeenKeys(new Holding(execution));
     rows.restart();
     while (rows.next()) {
@@ -202,6 +203,9 @@ final class RowChanger {
               : edits.statement(plan.target().head());
       List<CascadeWrites.Pending> cascades = edits.cascades();
       edits.clear();
+      if (plan.keySlots().isEmpty()) {
+        command = new Command(command.sql() + " LIMIT 1", command.values(), false);
+      }
       count += command.run(execution.host().server(), execution.control()).count();
       CascadeWrites.run(cascades, execution);
     }

@@ -28,7 +28,8 @@ public final class RowPlan {
   /**
    * The UPDATE or DELETE of one row.
    *
-   * @param keySlots where the first feed puts the row's key
+   * @param keySlots where the first feed puts the row's key; none if the match may fit further,
+   *     equal rows
    * @param settled the second feed
    * @param compared the columns that tell whether the row changes, by position
    * @param changedByNull those of them for which the server takes NULL over NULL as a change

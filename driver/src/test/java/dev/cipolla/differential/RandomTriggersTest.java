@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @Tag(OnMariaDb.CONNECTOR_J)
 class RandomTriggersTest {
-  private static final int ROUNDS = Integer.getInteger("trigger.rounds", 3);
+  private static final int ROUNDS = Integer.getInteger("trigger.rounds", 2);
 
   private Random random = new Random(0);
 

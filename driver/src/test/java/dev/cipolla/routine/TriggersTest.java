@@ -206,6 +206,22 @@ class TriggersTest {
   }
 
   @Test
+  void aPlainTableNeedsNoKey() {
+    payroll.check(
+        """
+        CREATE TABLE tips (staff_id INT, amount FLOAT, word VARCHAR(9) CHARSET latin1, note TEXT)
+        INSERT INTO tips VALUES (2, 1, 'a', NULL), (2, 1, 'a', NULL), (2, 1, 'A', NULL), (2, 2, 'a', NULL), (4, 1.0000001, '', ''), (4, 1.0000002, '', '')
+        CREATE TRIGGER tu AFTER UPDATE ON tips FOR EACH ROW UPDATE staff SET pay = pay * 2 + NEW.amount WHERE id = NEW.staff_id
+        CREATE TRIGGER td BEFORE DELETE ON tips FOR EACH ROW INSERT INTO audit (who) VALUES (OLD.word)
+        DELETE FROM tips WHERE amount > 1.00000015 AND staff_id = 4
+        UPDATE tips SET amount = amount + 1 WHERE word COLLATE latin1_bin = 'a'
+        DELETE FROM tips WHERE amount = 2 LIMIT 1
+        SELECT *, amount > 1.00000015 FROM tips
+        DROP TABLE tips
+        """);
+  }
+
+  @Test
   void definitionsAreShownRenamedAndDropped() {
     payroll.check(
         """

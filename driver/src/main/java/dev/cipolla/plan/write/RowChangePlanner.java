@@ -2,11 +2,14 @@ package dev.cipolla.plan.write;
 
 import dev.cipolla.onion.Form;
 import dev.cipolla.plan.RowPlan;
+import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.StoredLogic;
 import dev.cipolla.plan.Write;
 import dev.cipolla.plan.bind.Binding;
+import dev.cipolla.plan.split.Renderer;
 import dev.cipolla.plan.split.Workspace;
 import dev.cipolla.plan.tree.Relation;
+import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Storage;
@@ -128,9 +131,16 @@ final class RowChangePlanner {
     }
     row.generate(scan.columns());
     FeedBuilder second = new FeedBuilder(workspace);
+    RowChange change = new RowChange(workspace, scan, row);
+    boolean ignores = ignore && !counts;
     Write.Target target =
-        withChosenValues(
-            new RowChange(workspace, scan, row).target(second, ignore && !counts, repeats), row);
+        isKeyless(repeats)
+            ? byContents(
+                "UPDATE " + (ignores ? "IGNORE " : "") + workspace.name(scan) + " SET ",
+                change.settings(Renderer.of(scan, workspace), second),
+                NewRow.feed(row.checks(scan.columns()), second),
+                second)
+            : withChosenValues(change.target(second, ignores, repeats), row);
     return new RowPlan.Change(
         RowImages.image(table, triggers, old, fresh, workspace),
         keySlots(),
@@ -207,15 +217,11 @@ final class RowChangePlanner {
 
   RowPlan.Change delete(boolean ignore, boolean repeats) throws SQLException {
     FeedBuilder second = new FeedBuilder(workspace);
+    String head = (ignore ? "DELETE IGNORE FROM " : "DELETE FROM ") + workspace.name(scan);
     Write.Target target =
-        Targets.byKey(
-            (ignore ? "DELETE IGNORE FROM " : "DELETE FROM ") + workspace.name(scan),
-            List.of(),
-            scan,
-            List.of(),
-            repeats,
-            second,
-            workspace);
+        isKeyless(repeats)
+            ? byContents(head, List.of(), List.of(), second)
+            : Targets.byKey(head, List.of(), scan, List.of(), repeats, second, workspace);
     RowPlan.Image image =
         new RowPlan.Image(table, triggers, loadOld(), RowImages.noSlots(table), null);
     return new RowPlan.Change(
@@ -227,6 +233,46 @@ final class RowChangePlanner {
         List.of(),
         List.of(),
         false);
+  }
+
+  /** In a join, equal rows could not be told from one row that comes twice. */
+  private boolean isKeyless(boolean repeats) {
+    return scan.rowKey().isEmpty() && !repeats;
+  }
+
+  /**
+   * Finds a row of a plain table without a key by a digest of its values. Of equal rows, any will
+   * do.
+   */
+  private Write.Target byContents(
+      String head, List<Write.Setting> settings, List<Write.Check> checks, FeedBuilder second)
+      throws SQLException {
+    List<Term> digests = new ArrayList<>();
+    for (Symbol column : scan.columns()) {
+      // The text of a FLOAT leaves digits out.
+      Term value =
+          column.type().kind() == Kind.FLOAT
+              ? new Term.Call("CAST", "DOUBLE", List.of(column.ref()), null)
+              : column.ref();
+      digests.add(onServer("SHA1", List.of(onServer("QUOTE", List.of(value)))));
+    }
+    Term digest = onServer("SHA1", List.of(onServer("CONCAT", digests)));
+    ServerSql match =
+        workspace
+            .parts()
+            .finish(
+                Renderer.of(scan, workspace).clear(digest)
+                    + " = "
+                    + second.shown(slots.carry(digest)));
+    workspace
+        .notes()
+        .sends(
+            ServerSql.concat(Targets.assignments(head, settings), ServerSql.of(" WHERE "), match));
+    return new Write.Target(head, settings, match, null, List.of(), checks, false);
+  }
+
+  private static Term onServer(String function, List<Term> arguments) {
+    return new Term.Call(function, null, arguments, null);
   }
 
   private List<Integer> loadOld() {

@@ -8,6 +8,7 @@ import dev.cipolla.schema.RowExpressions;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.TableOptions;
 import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -41,12 +42,7 @@ final class Constraints {
     if (table.options().toUpperCase(Locale.ROOT).contains("PARTITION")) {
       requirePlain(table.options(), table, "partitions that are chosen");
     }
-    if (DdlContext.hasProtected(table)
-        && table
-            .options()
-            .replaceFirst("(?i)\\bCOMMENT\\s*=?\\s*('[^']*+')++", "")
-            .matches(
-                "(?is).*\\bENGINE\\s*=?\\s*['`]?(MyISAM|MEMORY|HEAP|CSV|ARCHIVE|MERGE|Aria)\\b.*")) {
+    if (DdlContext.hasProtected(table) && TableOptions.lackTransactions(table.options())) {
       throw Errors.refusal(
           "to protect " + table.name() + " in an engine without transactions", "Use InnoDB.");
     }

@@ -13,6 +13,7 @@ import dev.cipolla.plan.Inputs;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.ProtectedValue;
 import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.plan.Write;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.TopLevel;
 import dev.cipolla.value.Value;
@@ -267,7 +268,9 @@ final class PlannedStatements {
       return false;
     }
     // No marker column stands for a trigger or a function.
-    if (plan.footprint().routines() == Footprint.Routines.WRITE
+    if (plan.footprint().runsRoutines()
+        && (plan.action() instanceof Write
+            || plan.footprint().routines() == Footprint.Routines.WRITE)
         && !state.nesting().isActive()
         && !state.locks.areHeld()
         && isUnconfirmed(plan.footprint())

@@ -1,6 +1,7 @@
 package dev.cipolla.exec;
 
 import dev.cipolla.plan.Write;
+import dev.cipolla.schema.TableOptions;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -86,6 +87,7 @@ final class AutoKeys {
         overtaken ? wanted : insert.fromQuery() ? 2 * Long.highestOneBit(reached) - 1 : rows;
     CommandBuilder.Part row = sample;
     if (row == null
+        || TableOptions.lackTransactions(insert.row().table().options())
         || reserved <= used
         || !execution.fitsOneStatement((reserved - used) * (row.size() + 4))) {
       return;

@@ -4,13 +4,18 @@ import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Control;
+import dev.cipolla.schema.Names;
 import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Lexer;
+import dev.cipolla.sql.Syntax;
+import dev.cipolla.sql.Token;
 import dev.cipolla.value.Text;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +43,7 @@ public final class Interpreter {
   private final Machine machine;
   private final Control control;
   private @Nullable ServerProcedures onServer;
+  private final Map<String, String> savepoints = new HashMap<>(0);
   private boolean survivedPartialWrite;
   private final DiagnosticsArea diagnostics = new DiagnosticsArea();
 
@@ -378,7 +384,8 @@ public final class Interpreter {
       } else if (machine.transaction().isPresent()) {
         machine.transaction().get().before(transaction.sql());
       }
-      machine.run(transaction.sql());
+      machine.run(
+          machine.isWithinStatement() ? withOwnSavepoint(transaction.sql()) : transaction.sql());
     } else if (step instanceof Step.Signal signal) {
       throw signalled(signal);
     } else if (step instanceof Step.Open open) {
@@ -390,6 +397,17 @@ public final class Interpreter {
         && !close.silent()) {
       throw notOpen();
     }
+  }
+
+  /** A trigger or function has savepoints of its own, which must not replace the application's. */
+  private String withOwnSavepoint(String sql) throws SQLException {
+    Syntax syntax = machine.runner().dialect().syntax();
+    List<Token> tokens = Lexer.tokenize(sql, syntax);
+    Token name = tokens.get(tokens.size() - 1);
+    String own =
+        savepoints.computeIfAbsent(
+            Scope.fold(name.text()), unused -> "cipolla_own_" + Names.random(8));
+    return sql.substring(0, name.start()) + own;
   }
 
   private void selectInto(Step.SelectInto select) throws SQLException {

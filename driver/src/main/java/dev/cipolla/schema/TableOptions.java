@@ -31,4 +31,11 @@ public record TableOptions(String sql, @Nullable String charset, @Nullable Strin
   public boolean namesCollation() {
     return charset != null || collation != null;
   }
+
+  /** Whether a table with these options keeps what a failed or undone statement has written. */
+  public static boolean lackTransactions(String options) {
+    return options
+        .replaceFirst("(?i)\\bCOMMENT\\s*=?\\s*('[^']*+')++", "")
+        .matches("(?is).*\\bENGINE\\s*=?\\s*['`]?(MyISAM|MEMORY|HEAP|CSV|ARCHIVE|MERGE|Aria)\\b.*");
+  }
 }

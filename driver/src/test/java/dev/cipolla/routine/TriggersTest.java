@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.jdbc.Connections;
+import dev.cipolla.testkit.MySqlServer;
 import dev.cipolla.testkit.OnMariaDb;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -123,6 +124,13 @@ class TriggersTest {
         error: UPDATE staff SET pay = pay - 10
         SELECT * FROM teams
         ROLLBACK
+        CREATE TRIGGER unsure AFTER DELETE ON bonus FOR EACH ROW BEGIN SAVEPOINT s; UPDATE staff SET pay = 99; ROLLBACK TO s; END
+        START TRANSACTION
+        SAVEPOINT s
+        INSERT INTO bonus (percent) VALUES (1), (2)
+        DELETE FROM bonus LIMIT 1
+        ROLLBACK TO s
+        COMMIT
         CREATE TRIGGER lenient AFTER INSERT ON staff FOR EACH ROW BEGIN DECLARE code INT;
           DECLARE CONTINUE HANDLER FOR SQLEXCEPTION BEGIN GET DIAGNOSTICS CONDITION 1 code = MYSQL_ERRNO; INSERT INTO audit (event, who) VALUES (code, NEW.name); END;
           INSERT INTO teams VALUES (NEW.team, NEW.pay, 1); END
@@ -202,6 +210,19 @@ class TriggersTest {
         CREATE TRIGGER cd AFTER DELETE ON codes FOR EACH ROW INSERT INTO audit (who) VALUES (OLD.code)
         DELETE FROM codes LIMIT 1
         DROP TABLE codes
+        """);
+  }
+
+  @Test
+  void aPlainTableWithoutTransactionsKeepsTheRowsBeforeAFailure() {
+    payroll.check(
+        """
+        CREATE TABLE tips (id INT AUTO_INCREMENT PRIMARY KEY, amount INT) ENGINE=MyISAM
+        CREATE TRIGGER ti BEFORE INSERT ON tips FOR EACH ROW IF NEW.amount > (SELECT MIN(pay) FROM staff) THEN SIGNAL SQLSTATE '45000'; END IF
+        error: INSERT INTO tips (amount) VALUES (1), (99), (2)
+        INSERT INTO tips (amount) SELECT id FROM teams
+        SELECT * FROM tips
+        DROP TABLE tips
         """);
   }
 
@@ -313,6 +334,10 @@ class TriggersTest {
   @Test
   void showGivesTheRealBody() throws SQLException {
     payroll.run("CREATE TRIGGER named BEFORE INSERT ON staff FOR EACH ROW SET NEW.name = 'Firth'");
+    if (MySqlServer.isMariaDb()) {
+      payroll.check(
+          "CREATE OR REPLACE TRIGGER named BEFORE UPDATE ON staff FOR EACH ROW SET NEW.pay = 1\nUPDATE staff SET team = 3\nINSERT INTO staff (name) VALUES ('Own')\n");
+    }
     for (String show : List.of("SHOW CREATE TRIGGER named", "SHOW TRIGGERS LIKE 'staff'")) {
       assertThat(Sql.rows(payroll.twins.encrypted(), show).get(0).subList(0, 5))
           .isEqualTo(Sql.rows(payroll.twins.plain(), show).get(0).subList(0, 5));

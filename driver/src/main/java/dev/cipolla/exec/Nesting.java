@@ -312,13 +312,12 @@ public final class Nesting {
    */
   @Nullable Object serverValue(String query, Context.Loader<Optional<Object>> ask)
       throws SQLException {
-    if (!isActive() || !triggers().isFixed(query)) {
-      return ask.load().orElse(null);
-    }
-    Optional<Object> known = fixedValues.get(query);
+    Optional<Object> known = isActive() ? fixedValues.get(query) : null;
     if (known == null) {
       known = ask.load();
-      fixedValues.put(query, known);
+      if (isActive() && triggers().isFixed(query)) {
+        fixedValues.put(query, known);
+      }
     }
     return known.orElse(null);
   }

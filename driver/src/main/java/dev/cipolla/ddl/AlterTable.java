@@ -5,6 +5,7 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.schema.Elements;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
 import java.util.List;
@@ -84,6 +85,9 @@ final class AlterTable {
   /** Reads CREATE INDEX from the index's name on, and gives the table's name with the index. */
   static Map.Entry<String, Table.Index> readIndex(
       DdlContext ddl, Tokens tokens, Set<String> modifiers) throws SQLException {
+    if (tokens.at("ON") && tokens.syntax().has(Feature.INDEXES_NEED_NAMES)) {
+      throw tokens.unexpected("a name");
+    }
     List<String> name = tokens.at("ON") ? List.of("") : tokens.qualifiedName();
     tokens.until("ON");
     tokens.expect("ON");

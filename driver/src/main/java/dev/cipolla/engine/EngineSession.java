@@ -4,6 +4,7 @@ import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
@@ -26,10 +27,10 @@ import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.StatementKind;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.TopLevel;
-import dev.cipolla.sql.UnreadableSql;
 import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -151,7 +152,10 @@ final class EngineSession implements Session {
   public List<Result> execute(Prepared prepared, List<Value> parameters, Control control)
       throws SQLException {
     Routed routed = (Routed) prepared;
-    if (routed.parts().size() == 1) {
+    if (parameters.size() < routed.placeholders()) {
+      throw Fault.SYNTAX.error(
+          "You have an error in your SQL syntax: a ? outside a prepared statement");
+    } else if (routed.parts().size() == 1) {
       return executeOne(routed, List.of(parameters), control);
     }
     List<Result> results = new ArrayList<>();
@@ -275,8 +279,8 @@ final class EngineSession implements Session {
         routed.cache().retire();
       }
       return results;
-    } catch (UnreadableSql e) {
-      throw SyntaxErrors.judge(e, List.of(part.shape()), this);
+    } catch (SQLFeatureNotSupportedException refusal) {
+      throw SyntaxErrors.judge(refusal, List.of(part.shape()), this);
     } catch (SQLException e) {
       boolean repeatable =
           part.route() == Routed.Route.PLANNED || part.route() == Routed.Route.UNCHANGED;

@@ -2,7 +2,6 @@ package dev.cipolla.engine;
 
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.sql.Shape;
-import dev.cipolla.sql.UnreadableSql;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
@@ -57,8 +56,7 @@ final class Routing {
     try {
       routed = new Router(view.cache, view).route(sql, shapes, several);
     } catch (SQLFeatureNotSupportedException refusal) {
-      SQLException error =
-          refusal instanceof UnreadableSql e ? SyntaxErrors.judge(e, shapes, session) : refusal;
+      SQLException error = SyntaxErrors.judge(refusal, shapes, session);
       if (error.equals(refusal)
           && shapes.size() == 1
           && state.temporaries.release(session, shapes.get(0).words())) {

@@ -118,6 +118,15 @@ public enum Feature {
   /** EXECUTE IMMEDIATE, and any expression in PREPARE and after USING. */
   EXECUTE_IMMEDIATE,
 
+  /** A bare {@code *} can only be the first item of a select list. */
+  STAR_COMES_FIRST,
+
+  /** CAST takes SIGNED and UNSIGNED, and not the name of an integer type. */
+  CASTS_BY_SIGN,
+
+  /** CREATE INDEX must give a name. */
+  INDEXES_NEED_NAMES,
+
   /** The REPLACE statement. */
   REPLACE,
 

@@ -169,7 +169,7 @@ final class FunctionParser {
       case "CAST" -> {
         Expr value = grammar.expression();
         in.expect("AS");
-        yield new Expr.Call("CAST", castType(), List.of(value));
+        yield new Expr.Call("CAST", targetOfCast(), List.of(value));
       }
       case "CONVERT" -> grammar.has(Feature.CONVERT_IS_ORDINARY) ? ordinary(name) : convert();
       case "TRIM" -> trim();
@@ -223,12 +223,21 @@ final class FunctionParser {
       return new Expr.Call("CONVERT", optionName(), List.of(value));
     }
     grammar.in.expect(",");
-    return new Expr.Call("CAST", castType(), List.of(value));
+    return new Expr.Call("CAST", targetOfCast(), List.of(value));
+  }
+
+  private String targetOfCast() throws SQLException {
+    Tokens in = grammar.in;
+    if (grammar.has(Feature.CASTS_BY_SIGN) && (in.at("INT") || in.at("INTEGER"))) {
+      throw in.unexpected("SIGNED or UNSIGNED");
+    }
+    return castType();
   }
 
   /** The type in one spelling: single spaces between words, and none in its parentheses. */
   String castType(String... ends) throws SQLException {
     Tokens in = grammar.in;
+
     String first = optionName();
     StringBuilder type = new StringBuilder(first);
     if (first.equals("SIGNED") || first.equals("UNSIGNED")) {

@@ -87,7 +87,7 @@ public final class Masking {
       sql.append(touches ? "" : " ")
           .append(
               switch (token.kind()) {
-                case WORD -> keywords.contains(token.key()) ? token.key() : "a";
+                case WORD -> isAmong(token, keywords) ? token.key() : "a";
                 case QUOTED -> "`a`";
                 case STRING -> "''";
                 case INTRODUCER -> "_" + token.text();
@@ -109,10 +109,15 @@ public final class Masking {
       if (in.peek().kind() == Kind.STRING
           && next.kind() == Kind.WORD
           && next.start() == in.peek().end()
-          && !keywords.contains(next.key())) {
+          && !isAmong(next, keywords)) {
         return true;
       }
     }
     return false;
+  }
+
+  /** A part of a qualified name has no key. */
+  private static boolean isAmong(Token word, Set<String> keywords) {
+    return !word.key().isEmpty() && keywords.contains(word.key());
   }
 }

@@ -128,7 +128,9 @@ public final class QueryParser {
     boolean standard = grammar.has(Feature.OFFSET_FETCH);
     if (offset == null && (limit != null || standard) && in.accept("OFFSET")) {
       offset = count();
-      in.acceptAny("ROWS", "ROW");
+      if (standard) {
+        in.acceptAny("ROWS", "ROW");
+      }
     }
     if (limit == null && standard && in.at("FETCH")) {
       limit = fetch();
@@ -215,6 +217,9 @@ public final class QueryParser {
     boolean distinct = modifiers();
     List<Query.Item> items = new ArrayList<>();
     do {
+      if (!items.isEmpty() && in.at("*") && grammar.has(Feature.STAR_COMES_FIRST)) {
+        throw in.unexpected("an expression");
+      }
       items.add(item());
     } while (in.accept(","));
     into();

@@ -144,13 +144,13 @@ class MariaDbDefinitionsTest {
         refused: CREATE OR REPLACE TABLE v (y VARCHAR(9) DEFAULT 'Zanzibar');
         refused: CREATE TABLE u (a INT DEFAULT 1, b VARCHAR(9) DEFAULT 'Zanzibar') WITH SYSTEM VERSIONING;
         refused: ALTER TABLE v ADD SYSTEM VERSIONING;
-        refused: EXECUTE IMMEDIATE 'SELECT * FROM v WHERE y = ''Zanzibar''';
+        EXECUTE IMMEDIATE 'SELECT * FROM v WHERE y = ''Zanzibar''';
         refused: SET STATEMENT max_statement_time = 9 FOR SELECT * FROM v WHERE y = 'Zanzibar';
         refused: BEGIN NOT ATOMIC INSERT INTO v VALUES (3, 'Zanzibar'); END;
         refused: ANALYZE SELECT * FROM v WHERE y = 'Zanzibar';
         refused: CREATE TABLE u (a VARCHAR(9) COLLATE utf8mb4_myanmar_ci);
         refused: ANALYZE FORMAT=JSON UPDATE v SET y = 'Zanzibar';
-        refused: DESCRIBE SELECT * FROM v WHERE y = 'Zanzibar';
+        DESCRIBE SELECT * FROM v WHERE y = 'Zanzibar';
         refused: IF 1 THEN DELETE FROM v WHERE y = 'Zanzibar'; END IF;
         refused: SELECT * FROM v FOR SYSTEM_TIME ALL WHERE y = 'Zanzibar';
         ALTER TABLE v ADD COLUMN IF NOT EXISTS y VARCHAR(9), ADD COLUMN IF NOT EXISTS z INT;

@@ -74,9 +74,9 @@ class ServerLogicTest {
       twins.refused("CALL outer_one(?)", "Ysolde");
       twins.refused("CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO CALL outer_one('Ysolde')");
       twins.refused("SET STATEMENT max_statement_time = 9 FOR CALL outer_one('Ysolde')");
-      twins.refused(
+      twins.refusedIfValid(
           "SET STATEMENT max_statement_time = 9 FOR EXECUTE IMMEDIATE CONCAT(@q, 'Ysolde')");
-      twins.refused("BEGIN NOT ATOMIC PREPARE s FROM CONCAT(@q, 'Ysolde'); EXECUTE s; END");
+      twins.refusedIfValid("BEGIN NOT ATOMIC PREPARE s FROM CONCAT(@q, 'Ysolde'); EXECUTE s; END");
       Sql.execute(
           twins.encrypted(),
           "CREATE PROCEDURE mine() BEGIN UPDATE crew SET cap = 1; CALL outer_one('Ysolde'); END");

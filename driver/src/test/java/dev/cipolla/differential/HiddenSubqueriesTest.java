@@ -2,7 +2,6 @@ package dev.cipolla.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.cipolla.testkit.MySqlServer;
 import java.sql.SQLException;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -32,6 +31,7 @@ class HiddenSubqueriesTest extends TwinsSuite {
         "SELECT id FROM shops /*!50000 WHERE id = (#) */",
         "SELECT id FROM shops ORDER BY (#)",
         "DO (#)",
+        "CALL plain((#))",
         "SET @id = (#)"
       })
   void isAnswered(String sql) {
@@ -51,7 +51,7 @@ class HiddenSubqueriesTest extends TwinsSuite {
         "ANALYZE FORMAT=JSON #",
         "SET sql_select_limit = (#)",
         "SET STATEMENT max_sort_length = 99 FOR #",
-        "CALL plain((#))",
+        "SHOW STATUS WHERE 1 IN (VALUES ROW((#)))",
         "KILL QUERY (#)",
         "SIGNAL SQLSTATE '01000' SET MYSQL_ERRNO = (#)",
         "HANDLER shops READ FIRST WHERE id = (#)",
@@ -65,8 +65,8 @@ class HiddenSubqueriesTest extends TwinsSuite {
         "ALTER TABLE shops ADD event INT AS ((#))",
         "ALTER TABLE shops ADD CHECK (id > (#))"
       })
-  void isRefused(String sql) {
-    twins.refused(sql.replace("#", QUERY));
+  void isRefused(String sql) throws SQLException {
+    twins.refusedIfValid(sql.replace("#", QUERY));
   }
 
   @Test
@@ -82,15 +82,5 @@ class HiddenSubqueriesTest extends TwinsSuite {
     Outcome plan = Outcome.of(twins.encrypted(), Probe.of(sql.replace("#", QUERY)));
     assertThat(plan.lines().toString()).contains("staff");
     assertThat(twins.leaks()).isEmpty();
-  }
-
-  @Test
-  void rowsAsAQueryAreRefusedOrNoSqlAtAll() {
-    String sql = "SHOW STATUS WHERE 1 IN (VALUES ROW((" + QUERY + ")))";
-    if (MySqlServer.isMariaDb()) {
-      twins.sameError(sql);
-    } else {
-      twins.refused(sql);
-    }
   }
 }

@@ -3,6 +3,7 @@ package dev.cipolla.differential;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.cipolla.dialect.Dialect;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.jdbc.Settings;
 import dev.cipolla.keys.KeySource;
@@ -139,6 +140,16 @@ public final class Twins implements AutoCloseable {
     Outcome outcome = Outcome.of(encrypted, Probe.of(sql, parameters));
     assertTrue(outcome.isRefusal(), () -> sql + " gave " + outcome);
     assertEquals("", leaks(), sql);
+  }
+
+  /** As {@link #refused}. Where this server's grammar lacks the SQL, its syntax error does too. */
+  public void refusedIfValid(String sql) throws SQLException {
+    if (Dialect.of(plain).sessions().isMalformed(plain, sql)
+        && !Outcome.of(encrypted, Probe.of(sql)).isRefusal()) {
+      sameError(sql);
+    } else {
+      refused(sql);
+    }
   }
 
   @Override

@@ -183,9 +183,16 @@ class SessionStatementsTest {
         error: SELECT name FROM clients LIMIT 'Marrowby'
         error: SET @x = (SELECT name FROM clients WHERE)
         error: SET @x = 'Marrowby' +
+        error: SELECT CAST(name AS TEXT) FROM clients
+        mysql error: SELECT CAST(owed AS INT) + 0.5 FROM clients
+        error: SELECT name, * FROM clients
+        error: SELECT name FROM clients WHERE name = ?
+        error: MERGE INTO clients USING regions ON (1 = 1) WHEN MATCHED THEN UPDATE SET name = 'Marrowby'
+        error: CREATE INDEX ON clients (name)
         error: LOCK TABLES clients
         refused: SELECT name FROM clients PARTITION (p0)
         refused: SELECT COUNT(*), CAST(id AS CHAR(3)) FROM clients INTO OUTFILE 'x'
+        refused: SELECT c.name, r.title FROM clients PARTITION (p0) c JOIN regions r ON c.region = r.code
         refused: HANDLER clients OPEN
         """);
   }

@@ -53,6 +53,8 @@ public interface MySqlFamily extends Language {
             Feature.SELECT_MODIFIERS,
             Feature.STRING_ALIASES,
             Feature.PREPARE,
+            Feature.STAR_COMES_FIRST,
+            Feature.INDEXES_NEED_NAMES,
             Feature.SESSION_STATEMENTS,
             Feature.REPLACE,
             Feature.MULTI_TABLE_DELETE,

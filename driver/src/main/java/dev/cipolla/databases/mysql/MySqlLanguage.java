@@ -10,7 +10,10 @@ public record MySqlLanguage() implements MySqlFamily {
   private static final Set<Feature> FEATURES =
       MySqlFamily.featuresWith(
           EnumSet.of(
-              Feature.SIMPLE_LIKE_PATTERN, Feature.VALUES_ROW, Feature.TRUTH_IS_NO_POSITION));
+              Feature.SIMPLE_LIKE_PATTERN,
+              Feature.VALUES_ROW,
+              Feature.CASTS_BY_SIGN,
+              Feature.TRUTH_IS_NO_POSITION));
   private static final Set<String> RESERVED =
       Keywords.setOf(
           """

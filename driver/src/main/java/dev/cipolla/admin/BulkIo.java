@@ -96,6 +96,11 @@ public interface BulkIo {
   /** Converts what {@link #read} gave to the class that ciphers take; null if there is none. */
   @Nullable Object typed(Object read, SqlType type);
 
+  /** A value in a form that stays the same when it is written to this database and read again. */
+  default Object comparable(Object value, SqlType type) {
+    return value;
+  }
+
   void bind(PreparedStatement insert, int index, @Nullable Object value, SqlType type)
       throws SQLException;
 

@@ -4,6 +4,7 @@ import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.catalog.Editor;
 import dev.cipolla.ddl.Inventory;
 import dev.cipolla.ddl.Rehearsal;
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.jdbc.Settings;
@@ -71,6 +72,17 @@ record CopyPlan(
     target.unlock(keys, joined).keyring().requireOwner("encrypt a database");
     Map<SchemaObject, String> skipped = new LinkedHashMap<>();
     try (Connection definer = openDefiner(target, keys, joined)) {
+      // Tables are rehearsed under the settings that they will be created in, which allow a zero
+      // date.
+      for (SchemaObject table :
+          objects.stream()
+              .filter(object -> object.kind() == SchemaObject.Kind.TABLE)
+              .limit(1)
+              .toList()) {
+        for (String setting : target.io().settingsFor(target.raw(), table)) {
+          Sql.execute(definer, setting);
+        }
+      }
       Rehearsal.refusals(Connections.session(definer), objects)
           .forEach((object, refusal) -> skipped.put(object, String.valueOf(refusal.getMessage())));
     }

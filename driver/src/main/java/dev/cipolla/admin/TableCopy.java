@@ -114,7 +114,11 @@ final class TableCopy {
 
   private Checksum checksum(TableReader reader) throws SQLException {
     Checksum sum = new Checksum();
-    reader.scan().run((chunk, rows) -> plant.workers().submit(() -> sum.add(reader.decode(rows))));
+    reader
+        .scan()
+        .run(
+            (chunk, rows) ->
+                plant.workers().submit(() -> sum.add(reader.comparable(reader.decode(rows)))));
     plant.workers().await();
     return sum;
   }
@@ -130,7 +134,7 @@ final class TableCopy {
               List<byte[]> keys = writer.hiddenKeys(rows.size());
               workers.submit(
                   () -> {
-                    expected.add(original.decode(rows));
+                    expected.add(original.comparable(original.decode(rows)));
                     if (!done.get(chunk)) {
                       write(chunk, rows, keys);
                     }

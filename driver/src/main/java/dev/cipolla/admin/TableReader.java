@@ -8,6 +8,7 @@ import dev.cipolla.schema.Generation;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,8 @@ final class TableReader {
   }
 
   private final Scan scan;
+  private final BulkIo io;
+  private final List<SqlType> types;
   private final List<Decoder> decoders = new ArrayList<>();
 
   /**
@@ -31,6 +34,11 @@ final class TableReader {
   TableReader(Endpoint endpoint, Table table, List<Column> columns, Set<String> enciphered)
       throws SQLException {
     scan = new Scan(endpoint, table);
+    io = endpoint.io();
+    types =
+        columns.stream()
+            .map(column -> enciphered.contains(column.name()) ? column.type() : SqlType.OPAQUE)
+            .toList();
     for (Column column : columns) {
       if (column.storage() instanceof Storage.Encrypted storage) {
         ColumnCipher cipher = endpoint.catalog().cipher(table.name(), column.name(), storage);
@@ -63,6 +71,20 @@ final class TableReader {
           "Set them to NULL or a real date and run the command again, or leave the column plain.");
     }
     return value;
+  }
+
+  /** Decoded rows as they are to be compared with those of a copy. */
+  List<@Nullable Object[]> comparable(List<@Nullable Object[]> rows) {
+    List<@Nullable Object[]> copies = new ArrayList<>(rows.size());
+    for (@Nullable Object[] row : rows) {
+      @Nullable Object[] copy = row.clone();
+      for (int i = 0; i < types.size(); i++) {
+        Object value = row[i];
+        copy[i] = value == null ? null : io.comparable(value, types.get(i));
+      }
+      copies.add(copy);
+    }
+    return copies;
   }
 
   Scan scan() {

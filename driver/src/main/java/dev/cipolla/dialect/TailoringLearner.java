@@ -25,6 +25,9 @@ final class TailoringLearner {
   private static final int PLANE = 0x10000;
   private static final int BLOCK = 0x80;
 
+  /** With more, the server follows a rule that is not one of contractions. */
+  private static final int MOST_CONTRACTIONS = 1500;
+
   /** Beyond the second plane, only these ranges have weights of their own at the later levels. */
   private static final int[] WEIGHED = {0, 2 * PLANE, 0x2F800, 0x2FB00, 0xE0000, 0xE0200};
 
@@ -145,10 +148,11 @@ final class TailoringLearner {
   private List<String> join(List<String> heads, List<String> tails) throws SQLException {
     TailoredCollation guess =
         new TailoredCollation(name, false, levels, contractions, identity, identity);
-    List<String> texts =
-        probe.misjudged(heads, tails, guess).stream()
-            .flatMap(head -> tails.stream().map(head::concat))
-            .toList();
+    List<String> wrong = probe.misjudged(heads, tails, guess);
+    if (contractions.size() > MOST_CONTRACTIONS || wrong.size() > MOST_CONTRACTIONS) {
+      throw Collations.unsupported(name);
+    }
+    List<String> texts = wrong.stream().flatMap(head -> tails.stream().map(head::concat)).toList();
     List<List<String>> weights = probe.weights(texts);
     List<String> found = new ArrayList<>();
     for (int i = 0; i < texts.size(); i++) {

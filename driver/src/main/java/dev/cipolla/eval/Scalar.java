@@ -12,8 +12,14 @@ import org.jspecify.annotations.Nullable;
  *     such as NOW()
  * @param stable false if two calls with the same arguments may differ within one statement, as for
  *     RAND()
+ * @param measures true if only the server can compute it, and its constants are settings or points
+ *     of reference that do not come out in its result
  */
-public record Scalar(SqlType type, @Nullable Compiler compiler, boolean stable) {
+public record Scalar(SqlType type, @Nullable Compiler compiler, boolean stable, boolean measures) {
+  public Scalar(SqlType type, @Nullable Compiler compiler, boolean stable) {
+    this(type, compiler, stable, false);
+  }
+
   @FunctionalInterface
   public interface Compiler {
     /** Loads the collations that the function needs, or refuses them. */

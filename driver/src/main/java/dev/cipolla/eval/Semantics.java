@@ -45,6 +45,19 @@ public interface Semantics {
     return Map.of();
   }
 
+  /** The type of an item of a select list, for what refers to it by name. */
+  default SqlType ofAlias(SqlType item) {
+    return item;
+  }
+
+  /**
+   * As {@link #guards}, for a value that the driver sends to a plain column; null if none is
+   * needed.
+   */
+  default @Nullable Conversion plainGuard(SqlType value, SqlType column) {
+    return null;
+  }
+
   /** As {@link #guards}, for a parameter that is stored in a column; null if none is needed. */
   default @Nullable Conversion parameterGuard(SqlType parameter, SqlType column) {
     return null;

@@ -18,11 +18,28 @@ final class FromParser {
     int siblings = grammar.enter();
     From from = joins(factor());
     while (grammar.in.accept(",")) {
-      from = cross(from, joins(factor()));
+      From first = factor();
+      From right = joins(first);
+      // JSON_TABLE may read the tables before the comma, so they must be on its left.
+      from = endsInExpansion(right) ? crossWithFirst(from, right, first) : cross(from, right);
       grammar.grow();
     }
     grammar.leave(siblings);
     return from;
+  }
+
+  private static boolean endsInExpansion(From from) {
+    return from instanceof From.Join join
+        && join.right() instanceof From.Expanded
+        && isLeftDeep(join);
+  }
+
+  private static boolean isLeftDeep(From from) {
+    return !(from instanceof From.Join join)
+        || (join.kind() != From.JoinKind.RIGHT
+            && !join.natural()
+            && join.using().isEmpty()
+            && isLeftDeep(join.left()));
   }
 
   private From joins(From first) throws SQLException {

@@ -18,7 +18,7 @@ public enum CollationFamily {
    * character before, or whose contractions are of ideographs or very long, are left out.
    */
   TAILORED(
-      "utf8mb4_(?!ja_|zh_)(\\w+_)?0900_a[is]_c[is]|utf8mb[34]_uca1400_(\\w+_)?a[is]_c[is]"
+      "utf8mb4_(?!ja_|zh_|lt_)(\\w+_)?0900_a[is]_c[is]|utf8mb[34]_uca1400_(?!.*nopad_ai_cs)(\\w+_)?a[is]_c[is]"
           + "|utf8mb[34]_(croatian|czech|danish|esperanto|estonian|german2|hungarian|icelandic|latvian|lithuanian|persian|polish|roman|romanian|sinhala|slovak|slovenian|spanish2?|swedish|turkish|vietnamese)_ci"),
   /** The default collation of a further character set, in which text is only sorted. */
   CONVERTED(

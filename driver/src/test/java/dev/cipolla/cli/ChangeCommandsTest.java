@@ -155,6 +155,26 @@ class ChangeCommandsTest {
   }
 
   @Test
+  void takesAFullTextIndexOffTheServerAndBack() throws Exception {
+    Sql.execute(
+        raw,
+        "CREATE TABLE n (id INT PRIMARY KEY, title VARCHAR(20), body TEXT, FULLTEXT KEY words (title, body), FULLTEXT (body))");
+    Sql.execute(raw, "INSERT INTO n VALUES (1, 'trip', 'to the Straße'), (2, 'map', 'an old one')");
+    List<List<String>> definition = Sql.rows(raw, "SHOW CREATE TABLE n");
+    String search =
+        "SELECT id FROM n WHERE MATCH (title, body) AGAINST ('+trip +strasse' IN BOOLEAN MODE)";
+    migrate(0, "tables: {n: {body: [search]}}", "--yes");
+    assertEquals(
+        List.of("0"),
+        Sql.column(
+            raw,
+            "SELECT COUNT(*) FROM information_schema.statistics WHERE table_schema = DATABASE() AND index_type = 'FULLTEXT'"));
+    migrate(0, "tables: {n: {body: plain}}", "--yes");
+    assertEquals(List.of("1"), Sql.column(raw, search));
+    assertEquals(definition, Sql.rows(raw, "SHOW CREATE TABLE n"));
+  }
+
+  @Test
   void carriesZeroDatesInAndOut() throws Exception {
     Sql.execute(raw, "SET sql_mode = ''");
     Sql.execute(

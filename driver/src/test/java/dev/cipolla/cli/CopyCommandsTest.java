@@ -119,6 +119,26 @@ class CopyCommandsTest extends CommandTestBase {
   }
 
   @Test
+  void jsonWithDecimalsAndZeroDefaultsComeBack() throws Exception {
+    String plain =
+        terminal.database(
+            "mysql",
+            "SET sql_mode = ''",
+            "CREATE TABLE t (id INT PRIMARY KEY, doc JSON, d DATE NOT NULL DEFAULT '0000-00-00', note TEXT, FULLTEXT (note))",
+            "INSERT INTO t VALUES (1, JSON_OBJECT('p', 1.50, 'q', 7 / 3e0, 'r', '1.50'), '2020-03-00', 'some words'), (2, NULL, DEFAULT, NULL)");
+    String back = terminal.database("mysql");
+    terminal.succeed(
+        "decrypt",
+        "--from",
+        terminal.encrypted(plain, "tables: {t: {doc: [], d: [order], note: [search]}}"),
+        "--to",
+        back);
+    String all =
+        "SELECT doc->'$.p' + 0, doc->'$.r', CONCAT(d), MATCH (note) AGAINST ('words') > 0 FROM t ORDER BY id";
+    assertThat(rows(back, all)).hasSize(2).isEqualTo(rows(plain, all));
+  }
+
+  @Test
   void h2TypesIdentitiesAndSequencesComeBackUnchanged() throws Exception {
     String plain =
         terminal.database(

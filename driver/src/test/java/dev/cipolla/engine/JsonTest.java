@@ -61,6 +61,8 @@ class JsonTest {
           "UPDATE person SET open = JSON_SET(open, '$.n', id), pay = pay + 1 WHERE id = 2",
           "SELECT doc, open, JSON_TYPE(JSON_EXTRACT(doc, '$.pay')), JSON_TYPE(JSON_EXTRACT(doc, '$.born')), LENGTH(doc) FROM person ORDER BY id",
           "SELECT doc FROM person GROUP BY id ORDER BY id",
+          "SELECT doc INTO @doc FROM person WHERE id = 1",
+          "SELECT @doc",
           "DELETE FROM person WHERE JSON_CONTAINS_PATH(doc, 'one', '$.jobs') = 0");
       twins.same(
           "SELECT id FROM person WHERE JSON_UNQUOTE(JSON_EXTRACT(doc, ?)) = ? ORDER BY id",
@@ -97,13 +99,17 @@ class JsonTest {
           "SELECT id FROM person WHERE 0 < (SELECT COUNT(*) FROM JSON_TABLE(doc, '$.tags[*]' COLUMNS (tag VARCHAR(5) PATH '$')) t WHERE tag = 'b') ORDER BY id",
           "INSERT INTO slip SELECT n + 10, 1, n, city FROM JSON_TABLE('[\"Tromso\", \"Graz\"]', '$[*]' COLUMNS (n FOR ORDINALITY, city VARCHAR(9) PATH '$')) t",
           "UPDATE person JOIN JSON_TABLE('[{\"id\": 2, \"to\": \"Tromso\"}]', '$[*]' COLUMNS (k INT PATH '$.id', v VARCHAR(9) PATH '$.to')) t ON id = k SET name = v",
+          "SELECT p.id, tag FROM person p, slip s JOIN JSON_TABLE(p.doc, '$.tags[*]' COLUMNS (tag TEXT PATH '$')) t ON s.id = 1 ORDER BY 1, 2",
           "CREATE VIEW tagged AS SELECT id, tag FROM person, JSON_TABLE(doc, '$.tags[*]' COLUMNS (tag VARCHAR(5) PATH '$')) t",
           "SELECT * FROM tagged ORDER BY id, tag",
-          "SELECT * FROM JSON_TABLE((SELECT doc FROM person WHERE name = 'Quillfeather'), '$.tags[*]' COLUMNS (tag VARCHAR(5) PATH '$')) t",
           "SELECT * FROM slip ORDER BY id");
       twins.same(
           "SELECT id FROM person WHERE name IN (SELECT v FROM JSON_TABLE(?, '$[*]' COLUMNS (v VARCHAR(30) PATH '$')) t) ORDER BY id",
           "[\"Quillfeather\", \"Tromso\"]");
+      if (MySqlServer.isMariaDb()) {
+        twins.same(
+            "SELECT * FROM JSON_TABLE((SELECT doc FROM person WHERE name = 'Quillfeather'), '$.tags[*]' COLUMNS (tag VARCHAR(5) PATH '$')) t");
+      }
       twins.refused(
           "INSERT INTO person (id, open) SELECT 9, v FROM person, JSON_TABLE(doc, '$' COLUMNS (v JSON PATH '$')) t WHERE id = 1");
     }
@@ -120,6 +126,33 @@ class JsonTest {
           "SELECT id, JSON_ARRAYAGG(pay) OVER (ORDER BY id) FROM person ORDER BY id",
           "SELECT a.id, b.id FROM person a JOIN person b ON a.doc->'$.city' = b.doc->'$.city' ORDER BY 1, 2",
           "SELECT id FROM person WHERE name IN (SELECT doc->>'$.city' FROM person) OR doc = CAST('{}' AS JSON)");
+    }
+  }
+
+  @Test
+  void knowsWhereAConditionIsStillTrueOrFalse() throws SQLException {
+    try (Twins twins = open("")) {
+      twins.run(
+          "SELECT JSON_ARRAY(rich, yes) FROM (SELECT id, pay > 10 rich, TRUE yes FROM person) p ORDER BY id",
+          "SELECT JSON_ARRAY(rich, yes) FROM (SELECT id, pay > 10 rich, TRUE yes FROM person LIMIT 9) p ORDER BY id",
+          "SELECT JSON_ARRAY((SELECT pay > 10 FROM person WHERE id = 1))",
+          "SELECT JSON_ARRAY(MAX(pay > 10)) FROM person");
+    }
+  }
+
+  @Test
+  void keepsADecimalFromBecomingADoubleInAPlainColumn() throws SQLException {
+    assumeFalse(MySqlServer.isMariaDb(), "MySQL's alone");
+    String copy =
+        "INSERT INTO person (id, name, open) SELECT id + 10, name, JSON_ARRAY(%s, id) FROM person WHERE pay > 10";
+    try (Twins twins = open("")) {
+      String message =
+          assertThrows(
+                  SQLException.class,
+                  () -> twins.encrypted().createStatement().execute(copy.formatted("1.50")))
+              .getMessage();
+      assertTrue(message.contains("a document with a DECIMAL"), message);
+      twins.run(copy.formatted("1.25"), "SELECT * FROM person ORDER BY id");
     }
   }
 

@@ -2,6 +2,7 @@ package dev.cipolla.databases.mysql;
 
 import dev.cipolla.admin.BulkIo;
 import dev.cipolla.admin.Journal;
+import dev.cipolla.databases.mysql.json.JsonWriter;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.schema.SchemaObject;
@@ -178,6 +179,11 @@ public final class MySqlBulkIo implements BulkIo {
     } catch (DateTimeException e) {
       return null;
     }
+  }
+
+  @Override
+  public Object comparable(Object value, SqlType type) {
+    return type.kind() == Kind.JSON ? JsonWriter.withRoughNumbers((String) value) : value;
   }
 
   private static LocalDate date(String text) {

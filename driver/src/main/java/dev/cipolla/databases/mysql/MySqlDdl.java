@@ -140,6 +140,16 @@ class MySqlDdl extends StandardDdl {
       clauses.add("FORCE");
     }
     clauses.addAll(change.clauses());
+    // A column that becomes plain gets all its FULLTEXT indexes back. In place, InnoDB builds only
+    // one.
+    if (!change.droppedColumns().isEmpty()
+        && change.clauses().isEmpty()
+        && change.addedIndexes().stream()
+                .filter(index -> index.kind() == Table.IndexKind.FULLTEXT)
+                .count()
+            > 1) {
+      clauses.add("ALGORITHM=COPY");
+    }
     String alter = "ALTER TABLE " + quote(change.before().name()) + " ";
     List<String> finish =
         change.fills().keySet().stream()

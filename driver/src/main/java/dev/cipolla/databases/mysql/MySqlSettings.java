@@ -153,6 +153,7 @@ final class MySqlSettings {
     Map<String, String> variables = new LinkedHashMap<>();
     String own = mariaDb ? "collation_database" : "block_encryption_mode";
     variables.put(own, "@@" + own);
+    variables.put("time_zone", "IF(@@time_zone = _utf8mb3'SYSTEM', @@time_zone, _utf8mb3'')");
     variables.put(
         "full-text settings",
         "CONCAT_WS(_utf8mb3',', @@innodb_ft_min_token_size, @@innodb_ft_max_token_size, @@innodb_ft_enable_stopword, NULLIF(LENGTH(@@innodb_ft_server_stopword_table), 0), NULLIF(LENGTH(@@innodb_ft_user_stopword_table), 0))");

@@ -5,6 +5,8 @@ import dev.cipolla.eval.Conversion;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Converts a value that is not NULL. The result may be. */
@@ -22,6 +24,13 @@ public interface Cast {
       Object between = apply(value, context);
       return between == null ? null : next.apply(between, context);
     };
+  }
+
+  /** The same cast, which fails where it would give NULL. */
+  default Cast orElse(Supplier<SQLException> failure) {
+    return this == SAME
+        ? this
+        : (value, context) -> Optional.ofNullable(apply(value, context)).orElseThrow(failure);
   }
 
   default Conversion orNull() {

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The functions of one database, by name. */
 public final class Library<R> {
@@ -34,6 +35,10 @@ public final class Library<R> {
     for (String name : names.split(",", -1)) {
       entries.put(name, new Entry<>(least, most, resolver));
     }
+  }
+
+  public Set<String> names() {
+    return Set.copyOf(entries.keySet());
   }
 
   /** Adds a function that only the server can compute. */

@@ -111,7 +111,9 @@ final class SelectBinder {
           || !functions.windows().isEmpty()) {
         term = binding.materialised(term);
       }
-      Symbol symbol = Symbol.alias(term, binding.secrets().isProtected(term));
+      Symbol symbol =
+          Symbol.alias(
+              term, binding.semantics().ofAlias(term.type()), binding.secrets().isProtected(term));
       definitions.put(symbol, term);
       defined.putIfAbsent(item.term(), symbol.ref());
       outputs.add((select.rollup() ? item.orNull() : item).with(symbol.ref()));

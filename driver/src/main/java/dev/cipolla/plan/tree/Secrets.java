@@ -63,6 +63,13 @@ public final class Secrets {
       if (markedSymbols.add(ref.symbol())) {
         ref.symbol().sources().forEach(this::mark);
       }
+    } else if (term instanceof Term.Call call
+        && call.scalar() != null
+        && call.scalar().measures()) {
+      // With a plain column among its operands, the server may see its constants.
+      call.operands().stream()
+          .filter(operand -> Terms.isConstant(call) || !Terms.isConstant(operand))
+          .forEach(this::mark);
     } else {
       flows(term).forEach(this::mark);
     }

@@ -37,10 +37,15 @@ public final class Symbol {
 
   /** A further name for a term. */
   public static Symbol alias(Term term, boolean secret) {
+    return alias(term, term.type(), secret);
+  }
+
+  /** As {@link #alias(Term, boolean)}, where the name has another type for the same values. */
+  public static Symbol alias(Term term, SqlType type, boolean secret) {
     Symbol alias =
         new Symbol(
             Terms.describe(term),
-            term.type(),
+            type,
             secret,
             List.of(term),
             term instanceof Term.Ref ref && ref.symbol().column);

@@ -74,11 +74,15 @@ final class NewRow {
    */
   record Assigned(Column column, @Nullable Term source, Term stored) {
     /**
-     * Whether the source, sent as text, would lose its meaning: a number takes a label's position.
+     * Whether the source, sent as text, could lose its meaning: a number takes a label's position,
+     * and a document keeps the types of its numbers.
      */
     boolean needsConverting() {
       Kind kind = source == null ? Kind.NULL : source.type().kind();
       Kind target = column.type().kind();
+      if (kind == Kind.JSON) {
+        return target == Kind.JSON;
+      }
       return (kind == Kind.ENUM || kind == Kind.SET)
           && (target.isInteger() || Set.of(Kind.DECIMAL, Kind.FLOAT, Kind.DOUBLE).contains(target));
     }
@@ -247,6 +251,7 @@ final class NewRow {
         column.type().kind() == Kind.TIMESTAMP
             && binding.schemas().environment().modes().contains(Environment.NULL_IS_NOW);
     Semantics semantics = binding.semantics();
+    Conversion guard = column.isProtected() ? null : semantics.plainGuard(from, column.type());
     return new Scalar(
         column.type(),
         operands -> {
@@ -259,6 +264,9 @@ final class NewRow {
             Object content;
             try {
               Object received = value.evaluate(row, context);
+              if (guard != null) {
+                guard.apply(received, context);
+              }
               content = conversion.apply(cutsFraction ? wholeSeconds(received) : received, context);
             } catch (SQLException e) {
               throw Names.isKeyPart(column.name()) ? ofKeyPart(e) : e;

@@ -143,7 +143,19 @@ final class Comparisons {
     if (rules.isMariaDb()) {
       return MariaDbJson.comparison(operands, listed, rules);
     } else if (operands.size() > 2) {
-      throw Unknown.operands();
+      // BETWEEN does not know JSON, and takes its text.
+      List<Operand> texts = MariaDbJson.asTexts(operands);
+      boolean numbers =
+          Family.any(types, Family.INTEGER)
+              || Family.any(types, Family.DECIMAL)
+              || Family.any(types, Family.REAL);
+      if (Family.any(types, Family.MOMENT) || Family.any(types, Family.TIME)) {
+        throw Unknown.operands();
+      }
+      return numbers
+          ? Comparison.of(operands, Read.REAL, () -> Order.DOUBLES)
+          : Comparison.of(
+              operands, Read.STRING, new Comparisons(texts, listed, rules).resolve().order());
     }
     return JsonValues.comparison(operands);
   }

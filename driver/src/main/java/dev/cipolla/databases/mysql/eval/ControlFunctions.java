@@ -40,6 +40,7 @@ final class ControlFunctions {
         2,
         (call, rules) -> Choices.nullIf(call, rules, nullIfType(call.type(0), rules)));
     library.add("ISNULL", 1, 1, Logic::isNull);
+
     library.add("ANY_VALUE", 1, 1, Choices::coalesce);
     library.add(
         "XOR",

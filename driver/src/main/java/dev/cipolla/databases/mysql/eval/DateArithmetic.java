@@ -37,8 +37,8 @@ final class DateArithmetic {
     library.add("TIMESTAMPADD", 2, 2, (call, rules) -> add(call, rules, 1, 1));
     library.add("TIMESTAMPDIFF", 2, 2, (call, rules) -> difference(call));
     library.add("TIMEDIFF", 2, 2, (call, rules) -> timeDifference(call));
-    library.add("ADDTIME", 2, 2, (call, rules) -> addTime(call, 1));
-    library.add("SUBTIME", 2, 2, (call, rules) -> addTime(call, -1));
+    library.add("ADDTIME", 2, 2, (call, rules) -> addTime(call, 1, rules));
+    library.add("SUBTIME", 2, 2, (call, rules) -> addTime(call, -1, rules));
     library.add(
         "TIMESTAMP",
         1,
@@ -49,7 +49,7 @@ final class DateArithmetic {
                     Types.dateTime(DateFunctions.fraction(call, 0, false)),
                     a -> a.get(0),
                     ZeroDates.checkedReader(rules))
-                : addTime(call, 1));
+                : addTime(call, 1, rules));
   }
 
   private static Scalar add(Call call, MySqlRules rules, int date, int sign) throws SQLException {
@@ -62,7 +62,7 @@ final class DateArithmetic {
     int scale = Math.max(added, from.scale());
     Cast.Reader amount = type -> amount(type, unit);
     SqlType type;
-    Cast.Reader reader = Read.MOMENT;
+    Cast.Reader reader = rules.isMariaDb() ? ZeroDates.WARNING : Read.MOMENT;
     Arguments.Body body = a -> shift(a.moment(date), sign * a.integer(1 - date), unit, a.context());
     if (from.kind() == Kind.TIME) {
       if (unit.first() <= Unit.DAYS) {
@@ -175,7 +175,9 @@ final class DateArithmetic {
           Duration between = Duration.between(from, to);
           return (between.getSeconds() * 1_000_000 + between.getNano() / 1000) / unit.size(0);
         },
-        Read.MOMENT);
+        !unit.isMonths() && call.types().stream().allMatch(type -> type.kind() == Kind.TIME)
+            ? Temporals.ON_ANY_DAY
+            : Read.MOMENT);
   }
 
   private static long months(LocalDateTime from, LocalDateTime to) {
@@ -201,8 +203,8 @@ final class DateArithmetic {
   }
 
   private static Scalar timeDifference(Call call) throws SQLException {
-    boolean dates = hasDate(call, 0);
-    if (dates != hasDate(call, 1)
+    boolean dates = hasDate(call, isVaryingText(call, 0) ? 1 : 0);
+    if ((!isVaryingText(call, 0) && !isVaryingText(call, 1) && dates != hasDate(call, 1))
         || (call.type(0).kind() == Kind.DATE) != (call.type(1).kind() == Kind.DATE)) {
       throw Unknown.operands();
     }
@@ -212,25 +214,56 @@ final class DateArithmetic {
             Temporals.clamp(
                 dates ? Duration.between(a.moment(1), a.moment(0)) : a.time(0).minus(a.time(1)),
                 a.context()),
-        dates ? ZeroDates.REFUSING : Read.CLOCK);
+        standard(call, 0, dates),
+        standard(call, 1, dates));
   }
 
-  private static Scalar addTime(Call call, int sign) throws SQLException {
+  private static boolean isVaryingText(Call call, int index) {
+    return call.type(index).kind().isText() && !call.operands().get(index).isConstant();
+  }
+
+  /**
+   * Reads a date with its time, or a time. Text that varies must be just that, in the standard
+   * form.
+   */
+  private static Cast.Reader standard(Call call, int index, boolean dated) {
+    Cast check =
+        (value, context) -> {
+          if (!((String) value)
+              .matches(
+                  (dated ? "\\d{4}-\\d\\d-\\d\\d " : "-?\\d?")
+                      + "\\d\\d?:\\d\\d(:\\d\\d(\\.\\d{1,6})?)?")) {
+            throw Unknown.value(
+                "text that is not written as " + (dated ? "YYYY-MM-DD " : "") + "HH:MM:SS");
+          }
+          return value;
+        };
+    return type ->
+        (isVaryingText(call, index) ? check : Cast.SAME)
+            .then((dated ? ZeroDates.REFUSING : Read.CLOCK).from(type));
+  }
+
+  private static Scalar addTime(Call call, int sign, MySqlRules rules) throws SQLException {
     boolean timestamp = call.name().equals("TIMESTAMP");
     Kind kind = call.type(0).kind();
-    if (hasDate(call, 1)
-        || !(timestamp || kind == Kind.TIME || kind == Kind.DATETIME || kind == Kind.TIMESTAMP)) {
+    if ((!isVaryingText(call, 1) && hasDate(call, 1))
+        || !(timestamp
+            || kind == Kind.TIME
+            || kind == Kind.DATETIME
+            || kind == Kind.TIMESTAMP
+            || (kind == Kind.DATE && !rules.isMariaDb()))) {
       throw Unknown.operands();
     } else if (kind == Kind.TIME && !timestamp) {
       return call.strict(
           Types.time(largerFraction(call, true)),
           a -> Temporals.clamp(a.time(0).plus(a.time(1).multipliedBy(sign)), a.context()),
-          Read.CLOCK);
+          Read.CLOCK,
+          standard(call, 1, false));
     }
     return call.strict(
         Types.dateTime(largerFraction(call, false)),
         a -> Temporals.inRange(a.moment(0).plus(a.time(1).multipliedBy(sign)), a.context()),
         ZeroDates.REFUSING,
-        Read.CLOCK);
+        standard(call, 1, false));
   }
 }

@@ -38,7 +38,12 @@ final class DateFormats {
   private DateFormats() {}
 
   static void addTo(Library<MySqlRules> library) {
-    library.add("DATE_FORMAT", 2, 2, (call, rules) -> format(call, rules, ZeroDates.reader(rules)));
+    library.add(
+        "DATE_FORMAT",
+        2,
+        2,
+        (call, rules) ->
+            format(call, rules, isClockOnly(call) ? clock(rules) : ZeroDates.reader(rules)));
     library.add(
         "TIME_FORMAT",
         2,
@@ -62,6 +67,25 @@ final class DateFormats {
                 a -> standard(call.requiredOption(), a.text(0)),
                 Read.STRING));
     library.add("STR_TO_DATE", 2, 2, DateScanner::resolve);
+  }
+
+  /** MariaDB prints a time outside of the day as it is, and MySQL moves to another day. */
+  private static Cast.Reader clock(MySqlRules rules) {
+    Cast withinDay =
+        (value, context) -> {
+          if (rules.isMariaDb()
+              && (((Duration) value).isNegative() || ((Duration) value).toDays() > 0)) {
+            throw Unknown.value("a TIME outside of the day");
+          }
+          return value;
+        };
+    return type -> withinDay.then(Temporals.ON_ANY_DAY.from(type));
+  }
+
+  private static boolean isClockOnly(Call call) {
+    return call.type(0).kind() == Kind.TIME
+        && call.constant(1) instanceof String format
+        && !format.matches("(?s).*%[" + DATE_LETTERS + "].*");
   }
 
   /** The format of GET_FORMAT. */

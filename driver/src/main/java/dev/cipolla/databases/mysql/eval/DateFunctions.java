@@ -282,7 +282,10 @@ final class DateFunctions {
         BigDecimal.valueOf(time.getSeconds())
             .add(BigDecimal.valueOf(time.getNano(), 9))
             .setScale(scale, RoundingMode.DOWN);
-    return scale == 0 ? (Object) seconds.longValue() : seconds;
+    // Stored as text, a whole number has no decimals.
+    return scale == 0
+        ? (Object) seconds.longValue()
+        : time.getNano() == 0 ? seconds.setScale(0) : seconds;
   }
 
   /** A number of seconds, held to about 290 years. */
@@ -355,6 +358,7 @@ final class DateFunctions {
     if (call.size() == 0) {
       return new Scalar(SqlType.BIGINT, null, true);
     } else if (Family.of(call.type(0)) != Family.MOMENT
+        && !(call.type(0).kind().isText() && !call.operands().get(0).isConstant())
         && !(call.constant(0) instanceof String text && MomentText.of(text).value() != null)) {
       throw Unknown.operands();
     }
@@ -375,7 +379,8 @@ final class DateFunctions {
           }
           return number(Duration.between(Instant.EPOCH, instant), scale);
         },
-        ZeroDates.reader(rules));
+        type ->
+            ZeroDates.reader(rules).from(type).orElse(() -> Unknown.value("text that is no date")));
   }
 
   /** A time that the clocks skip counts as the moment when they jump. */

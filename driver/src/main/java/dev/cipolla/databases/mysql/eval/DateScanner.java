@@ -1,11 +1,15 @@
 package dev.cipolla.databases.mysql.eval;
 
+import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.common.Call;
 import dev.cipolla.eval.common.Unknown;
+import dev.cipolla.value.Kind;
 import dev.cipolla.value.PartialDate;
+import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.time.DayOfWeek;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
 import java.util.Arrays;
@@ -13,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** STR_TO_DATE: reads one text by a format. */
 final class DateScanner {
@@ -24,6 +29,9 @@ final class DateScanner {
   private final long[] fields = new long[6];
   private int at;
   private int nanos;
+  private long dayOfYear;
+  private long week;
+  private int weekday;
   private boolean onDial;
   private boolean afternoon;
 
@@ -36,47 +44,97 @@ final class DateScanner {
     if (!(call.constant(1) instanceof String given)) {
       throw Unknown.operands();
     }
-    String format = given.replace("%T", "%H:%i:%S").replace("%r", "%I:%i:%S %p");
-    String letters =
-        SPECIFIER
-            .matcher(format)
-            .results()
-            .map(match -> match.group(1))
-            .collect(Collectors.joining());
-    boolean hasDate = letters.matches(".*[" + DateFormats.DATE_LETTERS + "].*");
-    boolean hasTime = letters.matches(".*[" + TIME_LETTERS + "].*");
-    if (!hasDate || !letters.matches("[abcDdeMmpWYy" + TIME_LETTERS + "]*")) {
+    String format = spelledOut(given);
+    SqlType type = type(given);
+    if (type == null || !letters(format).matches("[abcDdejMmpWwYyvxVX" + TIME_LETTERS + "]*")) {
       throw Unknown.operands();
     }
-    boolean zeroIsError = rules.mode("NO_ZERO_DATE") && rules.mode("NO_ZERO_IN_DATE");
     return call.strict(
-        hasTime ? Types.dateTime(letters.contains("f") ? Types.MICROS : 0) : Types.DATE,
-        arguments -> {
-          DateScanner scanner = new DateScanner(arguments.text(0));
-          MomentText read =
-              scanner.scan(format)
-                  ? MomentText.of(scanner.fields, hasTime, scanner.nanos)
-                  : MomentText.INVALID;
-          LocalDateTime moment = read.value();
-          PartialDate partial = read.partial();
-          if (partial != null
-              && !rules.mode("NO_ZERO_DATE")
-              && !rules.mode("NO_ZERO_IN_DATE")
-              && scanner.at == scanner.text.length()) {
-            return partial;
-          } else if (moment == null && rules.isMariaDb()) {
-            throw Unknown.value("text that is no date in STR_TO_DATE");
-          } else if ((read.partial() != null && !zeroIsError)
-              || (moment != null && moment.getYear() == 0)) {
-            throw Unknown.zeroDate();
-          } else if (moment == null) {
-            return Warnings.badArgument("str_to_date", arguments.context());
-          } else if (!scanner.text.substring(scanner.at).isBlank()) {
-            Warnings.truncated("datetime", arguments.context());
-          }
-          return hasTime ? moment : moment.toLocalDate();
-        },
+        type,
+        a -> new DateScanner(a.text(0)).result(format, type, rules, a.context()),
         Read.STRING);
+  }
+
+  /**
+   * The type that a format gives; null if it has no field, or a day with a time and nothing else.
+   */
+  static @Nullable SqlType type(String format) {
+    String letters = letters(spelledOut(format));
+    boolean hasDate = letters.matches(".*[" + DateFormats.DATE_LETTERS + "].*");
+    int scale = letters.contains("f") ? Types.MICROS : 0;
+    if (!letters.matches(".*[" + TIME_LETTERS + "].*")) {
+      return hasDate ? Types.DATE : null;
+    }
+    return !hasDate
+        ? Types.time(scale)
+        : letters.matches(".*[bcjMmYyxX].*") ? Types.dateTime(scale) : null;
+  }
+
+  private static String spelledOut(String format) {
+    return format.replace("%T", "%H:%i:%S").replace("%r", "%I:%i:%S %p");
+  }
+
+  private static String letters(String format) {
+    return SPECIFIER
+        .matcher(format)
+        .results()
+        .map(match -> match.group(1))
+        .collect(Collectors.joining());
+  }
+
+  private @Nullable Object result(String format, SqlType type, MySqlRules rules, Context context)
+      throws SQLException {
+    boolean onlyTime = type.kind() == Kind.TIME;
+    boolean scanned = scan(format);
+    if (scanned && (onlyTime || dayOfYear > 0 || format.matches("(?s).*%[vxVX].*"))) {
+      placeDay(format, onlyTime);
+    }
+    MomentText read = scanned ? MomentText.of(fields, true, nanos) : MomentText.INVALID;
+    LocalDateTime moment = read.value();
+    PartialDate partial = read.partial();
+    if (partial != null
+        && !rules.mode("NO_ZERO_DATE")
+        && !rules.mode("NO_ZERO_IN_DATE")
+        && at == text.length()) {
+      return partial;
+    } else if (moment == null && rules.isMariaDb()) {
+      throw Unknown.value("text that is no date in STR_TO_DATE");
+    } else if ((partial != null && !(rules.mode("NO_ZERO_DATE") && rules.mode("NO_ZERO_IN_DATE")))
+        || (moment != null && moment.getYear() == 0)) {
+      throw Unknown.zeroDate();
+    } else if (moment == null) {
+      return Warnings.badArgument("str_to_date", context);
+    } else if (!text.substring(at).isBlank()) {
+      Warnings.truncated("datetime", context);
+    }
+    return onlyTime
+        ? Temporals.timeOf(moment)
+        : type.kind() == Kind.DATE ? moment.toLocalDate() : moment;
+  }
+
+  /** Sets the date from a day of the year, or from a week and its day. A time gets any date. */
+  private void placeDay(String format, boolean onlyTime) throws SQLException {
+    String weekly = letters(format).replaceAll("[^vxVX]", "");
+    if (!onlyTime
+        && (fields[0] < 1000
+            || (week > 0
+                ? weekday == 0 || week > 53 || dayOfYear > 0 || !weekly.matches("xv|vx|XV|VX")
+                : !weekly.isEmpty()))) {
+      throw Unknown.value(
+          "a week without its year and day, or a day without its year, in STR_TO_DATE");
+    }
+    LocalDate day =
+        onlyTime ? LocalDate.EPOCH : LocalDate.of((int) fields[0], 1, 1).plusDays(dayOfYear - 1);
+    if (week > 0) {
+      boolean iso = weekly.contains("v");
+      day =
+          Weeks.start((int) fields[0], iso ? 3 : 2)
+              .plusWeeks(week - 1)
+              .plusDays(iso ? weekday - 1 : weekday % 7);
+    }
+    fields[0] = day.getYear();
+    fields[1] = day.getMonthValue();
+    fields[2] = day.getDayOfMonth();
   }
 
   private boolean scan(String format) {
@@ -113,8 +171,20 @@ final class DateScanner {
         return fields[1] > 0;
       }
       case 'W', 'a' -> {
-        return word(DayOfWeek.values(), letter == 'a') > 0;
+        weekday = word(DayOfWeek.values(), letter == 'a');
+        return weekday > 0;
       }
+      case 'w' -> {
+        int digit = Integer.parseInt("0" + digits(1));
+        weekday = digit == 0 ? 7 : digit;
+        return at > start && digit < 7;
+      }
+      case 'j' -> dayOfYear = Long.parseLong("0" + digits(3));
+      case 'v', 'V' -> {
+        week = Long.parseLong("0" + digits(2));
+        return week > 0;
+      }
+      case 'x', 'X' -> number(0, 4);
       case 'd', 'e', 'D' -> {
         number(2, 2);
         at = letter == 'D' && at > start ? Math.min(text.length(), at + 2) : at;

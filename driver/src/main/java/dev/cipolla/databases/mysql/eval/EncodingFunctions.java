@@ -16,6 +16,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Base64;
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 /** Hashes, and conversions between bytes, digits and text. */
 final class EncodingFunctions {
   private static final int BASE64_LINE = 76;
+  private static final int MOST_RANDOM_BYTES = 1024;
+  private static final SecureRandom RANDOM = new SecureRandom();
   private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]*={0,2}");
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{32}|\\p{XDigit}{8}(-\\p{XDigit}{4}){4}\\p{XDigit}{8}");
@@ -112,6 +115,7 @@ final class EncodingFunctions {
                 a -> convert(a.text(0), a.integer(1), a.integer(2)),
                 EncodingFunctions::digits,
                 Read.INTEGER));
+    library.add("RANDOM_BYTES", 1, 1, (call, rules) -> randomBytes(call));
     library.add("CHAR", 1, Library.MANY, EncodingFunctions::characters);
     library.add(
         "UUID",
@@ -160,6 +164,22 @@ final class EncodingFunctions {
 
   private static String withoutBraces(String uuid) {
     return uuid.replaceFirst("^\\{(.{36})}\\z", "$1");
+  }
+
+  private static Scalar randomBytes(Call call) throws SQLException {
+    Scalar once =
+        call.strict(
+            Types.bytes(MOST_RANDOM_BYTES),
+            a -> {
+              if (a.integer(0) < 1 || a.integer(0) > MOST_RANDOM_BYTES) {
+                throw Unknown.value("a length outside of 1 to " + MOST_RANDOM_BYTES);
+              }
+              byte[] bytes = new byte[(int) a.integer(0)];
+              RANDOM.nextBytes(bytes);
+              return bytes;
+            },
+            Read.INTEGER);
+    return new Scalar(once.type(), once.compiler(), false);
   }
 
   private static String digest(String algorithm, byte[] bytes) {

@@ -5,7 +5,9 @@ import dev.cipolla.databases.mysql.json.Json;
 import dev.cipolla.databases.mysql.json.JsonOrder;
 import dev.cipolla.databases.mysql.json.JsonReader;
 import dev.cipolla.databases.mysql.json.JsonWriter;
+import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
+import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Keys;
 import dev.cipolla.eval.Operand;
 import dev.cipolla.eval.Scalar;
@@ -20,10 +22,13 @@ import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Converts between SQL values and MySQL's JSON. */
 final class JsonValues {
@@ -104,7 +109,16 @@ final class JsonValues {
   static Cast scalar(SqlType type) throws SQLException {
     if (type.isTruth()) {
       return (value, context) -> Json.of((Long) value != 0);
-    } else if (type.kind() == Kind.BIT || type.kind() == Kind.OPAQUE) {
+    } else if (type.kind() == Kind.BIT) {
+      int skipped = Long.BYTES - (int) (type.length() + 7) / Byte.SIZE;
+      return (value, context) ->
+          opaque(
+              Arrays.copyOfRange(
+                  ByteBuffer.allocate(Long.BYTES).putLong(((Number) value).longValue()).array(),
+                  skipped,
+                  Long.BYTES),
+              type);
+    } else if (type.kind() == Kind.OPAQUE) {
       throw Unknown.operands();
     }
     return switch (Family.of(type)) {
@@ -144,6 +158,7 @@ final class JsonValues {
     long size = type.length();
     int code =
         switch (type.kind()) {
+          case BIT -> 16;
           case BINARY -> 254;
           case BLOB -> size <= 0xFF ? 249 : size <= 0xFFFF ? 252 : size <= 0xFFFFFF ? 250 : 251;
           default -> 15;
@@ -264,5 +279,19 @@ final class JsonValues {
             "Invalid JSON text at position " + e.position() + " in the value" + target.place());
       }
     };
+  }
+
+  /** Refuses a value that would print differently once the server has parsed its text. */
+  static @Nullable Object survivingAsText(@Nullable Object value, Context context)
+      throws SQLException {
+    if (value instanceof String typed) {
+      String text = JsonWriter.withoutMarks(typed);
+      if (text.contains(".") && !JsonWriter.plain(parse(text)).equals(text)) {
+        throw Errors.refusal(
+            "to send a plain JSON column a document with a DECIMAL, of which the server would make a DOUBLE",
+            "Write the document as text, or set that column in a statement that needs no protected value.");
+      }
+    }
+    return value;
   }
 }

@@ -112,7 +112,7 @@ final class MariaDbJson {
         .anyMatch(operand -> isExtracted(operand.type()) && !operand.isWrittenOut());
   }
 
-  private static List<Operand> asTexts(List<Operand> operands) {
+  static List<Operand> asTexts(List<Operand> operands) {
     return operands.stream()
         .map(
             operand ->

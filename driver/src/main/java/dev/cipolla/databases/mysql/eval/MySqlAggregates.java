@@ -29,7 +29,7 @@ final class MySqlAggregates {
       throws SQLException {
     if (name.equals("COUNT")) {
       return Aggregates.count(Types.integer(20, false));
-    } else if (name.startsWith("JSON_")
+    } else if (name.matches("JSON_(ARRAY|OBJECT)AGG")
         && arguments.size() == (name.equals("JSON_OBJECTAGG") ? 2 : 1)) {
       return rules.isMariaDb()
           ? MariaDbJsonFunctions.aggregate(arguments, rules)

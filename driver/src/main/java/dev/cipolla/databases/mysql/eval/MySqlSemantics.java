@@ -88,7 +88,7 @@ public final class MySqlSemantics implements Semantics {
     rules = new MySqlRules(environment, collations, LongNumbers.Reading.USUAL);
   }
 
-  private static Library<MySqlRules> functions() {
+  static Library<MySqlRules> functions() {
     Library<MySqlRules> library = new Library<>();
     Logic.addTo(library);
     Predicates.addTo(library);
@@ -183,7 +183,22 @@ public final class MySqlSemantics implements Semantics {
 
   /** An ENUM or SET leaves a subquery as text, which is read as a number by its digits. */
   @Override
+  public SqlType ofAlias(SqlType item) {
+    return item.isTruth() && !rules.isMariaDb() ? Types.detached(item) : item;
+  }
+
+  @Override
+  public @Nullable Conversion plainGuard(SqlType value, SqlType column) {
+    return value.kind() == Kind.JSON && column.kind() == Kind.JSON && !rules.isMariaDb()
+        ? JsonValues::survivingAsText
+        : null;
+  }
+
+  @Override
   public SqlType ofSubquery(SqlType output) {
+    if (output.isTruth() && rules.isMariaDb()) {
+      return output;
+    }
     return output.members().isEmpty()
         ? Types.detached(output)
         : Derivation.sized(output, output.length());

@@ -33,11 +33,12 @@ final class Regexps {
   private static final Map<String, String> CLASSES =
       Map.of(
           "alpha", "Alpha", "digit", "Digit", "alnum", "Alnum", "space", "Space", "upper", "Upper",
-          "lower", "Lower", "xdigit", "XDigit");
+          "lower", "Lower", "xdigit", "XDigit", "blank", "Blank", "cntrl", "Cntrl");
   private static final Pattern CLASS = Pattern.compile("\\[:(\\w+):]");
   private static final Pattern REPETITION = Pattern.compile("\\{\\d{1,3}(,\\d{0,3})?}");
 
-  private static final String CHARACTER = "\\\\p\\{[LNP]}|\\\\x\\p{XDigit}{2}";
+  private static final String CHARACTER =
+      "\\\\p\\{[LNP]}|\\\\x\\p{XDigit}{2}|\\\\u[0-9a-cA-C]\\p{XDigit}{3}";
   private static final Pattern SHARED_IN_SET = Pattern.compile(CHARACTER + "|(?<group>(?!))");
 
   /** Anchors, back references, look-ahead, and look-behind of a fixed length. */
@@ -46,6 +47,7 @@ final class Regexps {
           CHARACTER
               + "|\\\\[bBAz](?![*+?{])|\\\\(?<group>[1-9])(?!\\d)|\\(\\?[=!]|\\(\\?<[=!](?=[^()*+?{|]+\\))");
 
+  private static final Pattern UNICODE_ESCAPE = Pattern.compile("\\\\u[0-9a-cA-C]\\p{XDigit}{3}");
   private static final Pattern GROUP = Pattern.compile("(?<![\\\\\\[])\\((?!\\?)");
   private static final Pattern CASE_FLAG = Pattern.compile("\\(\\?-?i\\)");
   private static final Pattern LOOKS_BACK = Pattern.compile("(?<!\\[)\\^|\\\\[bBA]|\\(\\?<");
@@ -211,6 +213,9 @@ final class Regexps {
       throw unknown();
     }
     try {
+      if (pcre && UNICODE_ESCAPE.matcher(pattern).find()) {
+        throw unknown();
+      }
       return Pattern.compile(
           translate(
               pcre

@@ -22,14 +22,20 @@ final class Temporals {
   static final Cast AT_MIDNIGHT =
       (value, context) -> value instanceof LocalDate date ? date.atStartOfDay() : value;
 
+  /** Puts a TIME on a day, for a result that is the same on every day. The server takes today. */
+  static final Cast.Reader ON_ANY_DAY =
+      type -> (value, context) -> LocalDate.of(2000, 6, 15).atStartOfDay().plus((Duration) value);
+
   private Temporals() {}
 
   static Cast moment(SqlType type) throws SQLException {
     if (Family.of(type) == Family.MOMENT) {
       return (value, context) ->
-          value instanceof PartialDate date
-              ? ZeroDates.asWhole(date, context)
-              : AT_MIDNIGHT.apply(value, context);
+          PartialDate.ZERO.equals(value)
+              ? null
+              : value instanceof PartialDate date
+                  ? ZeroDates.asWhole(date, context)
+                  : AT_MIDNIGHT.apply(value, context);
     }
     return momentText(type).then((value, context) -> moment((MomentText) value, context));
   }

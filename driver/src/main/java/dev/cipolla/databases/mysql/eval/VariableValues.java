@@ -1,5 +1,6 @@
 package dev.cipolla.databases.mysql.eval;
 
+import dev.cipolla.databases.mysql.json.JsonWriter;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Text;
@@ -43,7 +44,12 @@ public final class VariableValues {
                 ? "latin1_swedish_ci"
                 : Objects.requireNonNullElse(type.collation(), collation);
     return new Value(
-        SqlType.text(Kind.TEXT, LONGEST, own), content == null ? null : Text.of(content, type));
+        SqlType.text(Kind.TEXT, LONGEST, own),
+        content == null
+            ? null
+            : kind == Kind.JSON && mySql
+                ? JsonWriter.withoutMarks((String) content)
+                : Text.of(content, type));
   }
 
   /** What the server computed has no type until it is seen. */

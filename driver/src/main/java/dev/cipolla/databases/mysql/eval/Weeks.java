@@ -20,7 +20,7 @@ record Weeks(int year, int week) {
   }
 
   /** Week 1 is the first that has four days in the year, or the first that starts in it. */
-  private static LocalDate start(int year, long mode) {
+  static LocalDate start(int year, long mode) {
     boolean monday = (mode & 1) != 0;
     boolean fourDays = monday != ((mode & 4) != 0);
     return LocalDate.of(year, 1, fourDays ? 4 : 7)

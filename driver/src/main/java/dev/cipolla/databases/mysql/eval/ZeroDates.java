@@ -39,6 +39,15 @@ final class ZeroDates {
                 });
       };
 
+  /** As {@link Read#MOMENT}, for a function that warns of a column's zero date. */
+  static final Cast.Reader WARNING =
+      type -> {
+        Cast warn =
+            (value, context) ->
+                PartialDate.ZERO.equals(value) ? Warnings.badMoment(context) : value;
+        return warn.then(Read.MOMENT.from(type));
+      };
+
   private static final int MICROS_BITS = 37;
 
   private ZeroDates() {}

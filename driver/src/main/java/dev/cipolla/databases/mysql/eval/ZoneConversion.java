@@ -1,5 +1,6 @@
 package dev.cipolla.databases.mysql.eval;
 
+import dev.cipolla.eval.Context;
 import dev.cipolla.eval.common.Arguments;
 import dev.cipolla.eval.common.Unknown;
 import java.sql.SQLException;
@@ -25,8 +26,8 @@ final class ZoneConversion {
 
   static @Nullable Object convert(Arguments arguments, long lastSecond, MySqlRules rules)
       throws SQLException {
-    ZoneId from = zone(arguments.text(1), rules);
-    ZoneId to = zone(arguments.text(2), rules);
+    ZoneId from = zone(arguments.text(1), arguments.context(), rules);
+    ZoneId to = zone(arguments.text(2), arguments.context(), rules);
     if (from == null || to == null) {
       return null;
     }
@@ -42,8 +43,12 @@ final class ZoneConversion {
   }
 
   /** Null for a name that a server without time zone tables does not know. */
-  private static @Nullable ZoneId zone(String text, MySqlRules rules) throws SQLException {
-    if (OFFSET.matcher(text).matches()) {
+  private static @Nullable ZoneId zone(String text, Context context, MySqlRules rules)
+      throws SQLException {
+    if (text.equalsIgnoreCase("SYSTEM") && rules.variable("time_zone").equals("SYSTEM")) {
+      return context.zone();
+    } else if (OFFSET.matcher(text).matches()
+        || (text.matches("\\+(13:[0-5]\\d|14:00)") && !rules.isMariaDb())) {
       return ZoneOffset.of(text.replaceFirst("^(.)(\\d:)", "$10$2"));
     } else if (NAME.matcher(text).matches() && KNOWN.contains(text)) {
       return rules.variable("time zone tables").equals("1") ? ZoneId.of(text) : null;

@@ -1,7 +1,10 @@
 package dev.cipolla.databases.mysql.json;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.HexFormat;
 import java.util.Iterator;
+import java.util.regex.Pattern;
 
 /**
  * Prints JSON. Text alone does not tell a DECIMAL from a DOUBLE, or a date from a string, as MySQL
@@ -17,6 +20,11 @@ public final class JsonWriter {
 
   static final String ESCAPES = "\"\\bfnrt";
   static final String ESCAPED = "\"\\\b\f\n\r\t";
+
+  private static final Pattern STRING_OR_FRACTION =
+      Pattern.compile(
+          "\"(?:[^\"\\\\]++|\\\\.)*+\"|\\d{1,19}+(?![\\d.e])|(\\d++(?:\\.\\d++)?(?:e-?\\d{1,3})?)");
+  private static final MathContext ROUGH = new MathContext(12);
 
   private final StringBuilder text = new StringBuilder();
   private final String comma;
@@ -44,6 +52,20 @@ public final class JsonWriter {
   /** What {@link #plain} gives for a value that {@link #typed} has printed. */
   public static String withoutMarks(String typed) {
     return typed.replace(String.valueOf(EXACT_MARK), "").replace(String.valueOf(SIGN_MARK), "");
+  }
+
+  /**
+   * Printed JSON without marks, and with each fraction in a form that survives the server's parser,
+   * which makes a double of it and may miss its last digit.
+   */
+  public static String withRoughNumbers(String printed) {
+    return STRING_OR_FRACTION
+        .matcher(withoutMarks(printed))
+        .replaceAll(
+            token ->
+                token.group(1) == null
+                    ? "$0"
+                    : new BigDecimal(token.group(1)).round(ROUGH).stripTrailingZeros().toString());
   }
 
   public static String compact(Json value) {

@@ -195,15 +195,15 @@ class CopyCommandsTest extends CommandTestBase {
     String plain =
         terminal.database(
             "mysql",
-            "SET sql_mode = ''",
+            "SET sql_mode = 'ALLOW_INVALID_DATES'",
             "CREATE TABLE t (born DATE)",
-            "INSERT INTO t VALUES ('2020-00-00')");
+            "INSERT INTO t VALUES ('2020-02-30')");
     String target = terminal.database("mysql");
     String policy = terminal.policy("tables: {t: {born: [], ghost: []}}");
     String[] command = {"encrypt", "--from", plain, "--to", target, "--policy", policy};
     assertThat(terminal.fail(command)).contains("t.ghost, which does not exist");
     terminal.policy("tables: {t: {born: []}}");
-    assertThat(terminal.fail(command)).contains("zero or invalid dates in t.born");
+    assertThat(terminal.fail(command)).contains("the invalid dates in t.born");
     execute(plain, "UPDATE t SET born = NULL");
     terminal.succeed(command);
 

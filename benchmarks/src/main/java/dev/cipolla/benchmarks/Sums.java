@@ -22,7 +22,9 @@ final class Sums {
       String url = lab.database();
       lab.encrypt(
           plain, url, lab.write("policy.yaml", "tables: {employees: {salary: [" + onions + "]}}"));
-      sides.put(onions.isEmpty() ? "driver" : "server", Lab.throughDriver(url));
+      sides.put(
+          onions.isEmpty() ? "driver" : "server",
+          Lab.throughDriver(url) + (url.contains("?") ? "&" : "?") + "cipolla.serverSums=always");
     }
     sides.put("plain", plain);
     // Without the functions, the driver would add on both sides.

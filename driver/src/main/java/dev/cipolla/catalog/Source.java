@@ -3,6 +3,7 @@ package dev.cipolla.catalog;
 import dev.cipolla.dialect.CatalogTable;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.error.Errors;
+import dev.cipolla.error.Log;
 import dev.cipolla.keys.KeySource;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Names;
@@ -119,6 +120,11 @@ final class Source {
       }
       stamp = again;
       loaded = load(raw, stamp, false);
+    }
+    State known = state();
+    if (known != State.NONE && loaded.contents().revision() != known.contents().revision()) {
+      Log.info(
+          "Reloaded the catalog of " + database + " at revision " + loaded.contents().revision());
     }
     publish(loaded, started);
     return loaded;

@@ -3,9 +3,12 @@ package dev.cipolla.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cipolla.Cipolla;
+import dev.cipolla.error.Log;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.sql.SQLException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -51,6 +54,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       InstallFunctionsCommand.class,
     })
 public final class Main {
+  /** A command prints its own messages. The field keeps the logger, and so its level, alive. */
+  private static final Logger LOG = Logger.getLogger(Log.NAME);
+
   private static final int UNKNOWN_DATABASE = 1049;
 
   @Option(
@@ -69,6 +75,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    LOG.setLevel(Level.OFF);
     System.exit(
         run(
             new PrintWriter(System.out, true, UTF_8),

@@ -3,17 +3,29 @@ package dev.cipolla.engine;
 import dev.cipolla.exec.Runner.Description;
 import dev.cipolla.plan.Inputs;
 import dev.cipolla.plan.Plan;
+import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.sql.Shape;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Says what a plan gives and does, for those who do not run it. */
 final class Descriptions {
   private Descriptions() {}
 
+  static Description of(Plan plan, Inputs inputs, Shape shape) {
+    return of(plan, inputs, columns -> ItemLabels.apply(columns, shape));
+  }
+
   static Description of(Plan plan, Inputs inputs) {
+    return of(plan, inputs, columns -> columns);
+  }
+
+  private static Description of(
+      Plan plan, Inputs inputs, UnaryOperator<List<ResultColumn>> labels) {
     Set<String> secrets =
         inputs.variables().entrySet().stream()
             .filter(variable -> plan.secretParameters().contains(variable.getValue()))
@@ -21,7 +33,7 @@ final class Descriptions {
             .collect(Collectors.toSet());
     Plan.Explanation told = plan.explanation();
     return new Description(
-        plan.action() instanceof Plan.Select select ? select.columns() : List.of(),
+        plan.action() instanceof Plan.Select select ? labels.apply(select.columns()) : List.of(),
         secrets,
         told.server(),
         told.driver(),

@@ -107,6 +107,7 @@ final class EngineSession implements Session {
     } catch (SQLException e) {
       state.counters.counted(null);
       state.diagnostics.hold(e);
+      Statistics.notPrepared(e);
       throw e;
     }
   }
@@ -152,6 +153,11 @@ final class EngineSession implements Session {
   public List<Result> execute(Prepared prepared, List<Value> parameters, Control control)
       throws SQLException {
     Routed routed = (Routed) prepared;
+    return state.meter.run(routed, 1, control, () -> executeAll(routed, parameters, control));
+  }
+
+  private List<Result> executeAll(Routed routed, List<Value> parameters, Control control)
+      throws SQLException {
     if (parameters.size() < routed.placeholders()) {
       throw Fault.SYNTAX.error(
           "You have an error in your SQL syntax: a ? outside a prepared statement");
@@ -395,7 +401,15 @@ final class EngineSession implements Session {
     try {
       counts =
           planned.asOneWrite(
-              () -> options.rewritesBatches() ? runner.runRewritten(batch) : runner.run(batch));
+              () ->
+                  state.meter.run(
+                      (Routed) prepared,
+                      batch.size(),
+                      control,
+                      () ->
+                          options.rewritesBatches()
+                              ? runner.runRewritten(batch)
+                              : runner.run(batch)));
       return counts;
     } finally {
       state.diagnostics.hold(control, start, null);
@@ -467,7 +481,7 @@ final class EngineSession implements Session {
     }
     PlannedStatements.Bound bound =
         planned.bind(part, parsed, parameters.subList(0, part.shape().placeholders()));
-    return Descriptions.of(bound.plan(), bound.inputs());
+    return Descriptions.of(bound.plan(), bound.inputs(), part.shape());
   }
 
   @Override

@@ -35,6 +35,7 @@ final class Parsed {
   private final @Nullable Page page;
   private volatile List<Variant> variants = List.of();
   private volatile @Nullable Hints hints;
+  private volatile Statistics.@Nullable Tally tally;
 
   private static final class Variant {
     private final SqlType[] types;
@@ -153,6 +154,15 @@ final class Parsed {
     }
     variant.checked = System.nanoTime();
     return true;
+  }
+
+  Statistics.Tally tally(Shape shape) {
+    Statistics.Tally known = tally;
+    if (known == null) {
+      known = Statistics.of(shape);
+      tally = known;
+    }
+    return known;
   }
 
   /** Hints are part of a shape's key, so every shape of this statement has the same. */

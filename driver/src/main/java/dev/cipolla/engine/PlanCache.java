@@ -4,6 +4,7 @@ import dev.cipolla.cache.BoundedMap;
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Environment;
+import dev.cipolla.plan.ServerSums;
 import dev.cipolla.routine.KnownRoutines;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Syntax;
@@ -50,6 +51,7 @@ final class PlanCache {
       Catalog catalog,
       Environment environment,
       boolean countsChangedRows,
+      ServerSums serverSums,
       boolean locksMatchesOnly) {}
 
   record Described(Optional<Table> table, long nanoTime) {}
@@ -65,10 +67,16 @@ final class PlanCache {
   static PlanCache of(
       Catalog catalog,
       Environment environment,
-      boolean countsChangedRows,
+      Session.Options options,
       boolean locksMatchesOnly,
       boolean shared) {
-    Key key = new Key(catalog, environment, countsChangedRows, locksMatchesOnly);
+    Key key =
+        new Key(
+            catalog,
+            environment,
+            options.countsChangedRows(),
+            options.serverSums(),
+            locksMatchesOnly);
     if (!shared) {
       return new PlanCache(key);
     }

@@ -1,6 +1,7 @@
 package dev.cipolla.engine;
 
 import dev.cipolla.ddl.TemporaryTables;
+import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
 import dev.cipolla.exec.Command;
@@ -133,7 +134,7 @@ final class PlannedStatements {
     beforePrograms(part);
     List<Value> values = all.get(0).values();
     if (plan.action() instanceof Plan.Select) {
-      return query(parsed, plan, values, control);
+      return ItemLabels.apply(query(parsed, plan, values, control), part.shape());
     }
     state.counters.found(Counters.UNKNOWN);
     return all.size() == 1
@@ -263,6 +264,18 @@ final class PlannedStatements {
 
   /** Other clients change plain tables without a trace in the catalog, so a write looks first. */
   private boolean mayRun(Plan plan) throws SQLException {
+    Plan.Explanation told = plan.explanation();
+    if (session.options().refusesWholeTables() && !told.wholeTables().isEmpty()) {
+      throw Errors.refusal(
+          "to fetch all of "
+              + String.join(" and ", told.wholeTables())
+              + ", as cipolla.wholeTables is 'refuse'",
+          told.hints().isEmpty()
+              ? "Add a condition on an indexed column."
+              : "Add a condition on an indexed column, or add to the policy "
+                  + String.join("; ", told.hints())
+                  + ".");
+    }
     if (!plan.footprint().serverFunctions().isEmpty()
         && !session.view().cache.routines.areCurrent(session, plan.footprint().serverFunctions())) {
       return false;

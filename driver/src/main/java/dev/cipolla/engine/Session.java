@@ -10,6 +10,7 @@ import dev.cipolla.exec.Limits;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.keys.KeySource;
+import dev.cipolla.plan.ServerSums;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.value.Value;
 import java.sql.Connection;
@@ -28,6 +29,8 @@ public interface Session extends Runner, AutoCloseable {
    */
   record Options(
       Limits limits,
+      ServerSums serverSums,
+      boolean refusesWholeTables,
       boolean allowMultiQueries,
       boolean countsChangedRows,
       boolean serverPrepares,
@@ -35,7 +38,16 @@ public interface Session extends Runner, AutoCloseable {
       boolean rewritesBatches,
       Client client) {
     public static final Options DEFAULT =
-        new Options(Limits.DEFAULT, false, false, false, true, false, Client.STANDARD);
+        new Options(
+            Limits.DEFAULT,
+            ServerSums.AUTO,
+            false,
+            false,
+            false,
+            false,
+            true,
+            false,
+            Client.STANDARD);
   }
 
   static Session open(Connection raw, KeySource keys, @Nullable Policy policy, Options options)

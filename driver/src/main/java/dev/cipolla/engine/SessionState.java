@@ -21,6 +21,7 @@ import dev.cipolla.exec.Transactions;
 import dev.cipolla.plan.CorrectedView;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.Schemas;
+import dev.cipolla.plan.ServerSums;
 import dev.cipolla.plan.StoredLogic;
 import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.routine.CatalogLogic;
@@ -47,6 +48,7 @@ import org.jspecify.annotations.Nullable;
  * after it may have changed.
  */
 final class SessionState implements Host {
+  final Meter meter = new Meter();
   private final Connection raw;
   private final Dialect dialect;
   final TemporaryTables temporaries;
@@ -131,12 +133,7 @@ final class SessionState implements Host {
     if (view == null || view.catalog() != catalog || view.cache.isRetired()) {
       view =
           new View(
-              PlanCache.of(
-                  catalog,
-                  environment(),
-                  options.countsChangedRows(),
-                  locksMatchesOnly(),
-                  readsTablesTwice()),
+              PlanCache.of(catalog, environment(), options, locksMatchesOnly(), readsTablesTwice()),
               List.of());
     }
     return view;
@@ -144,8 +141,7 @@ final class SessionState implements Host {
 
   /** The session under a catalog that is stored nowhere. */
   View imagine(Catalog catalog) throws SQLException {
-    return new View(
-        PlanCache.of(catalog, environment(), options.countsChangedRows(), false, false), List.of());
+    return new View(PlanCache.of(catalog, environment(), options, false, false), List.of());
   }
 
   /**
@@ -541,8 +537,13 @@ final class SessionState implements Host {
     }
 
     @Override
-    public boolean serverAdds() throws SQLException {
-      return cache.serverAdds(() -> dialect.adds(raw));
+    public boolean serverAdds(boolean once) throws SQLException {
+      ServerSums wanted = options.serverSums();
+      return (wanted == ServerSums.ALWAYS || (wanted == ServerSums.AUTO && once))
+          && cache.serverAdds(
+              () ->
+                  dialect.adds(raw)
+                      && (wanted == ServerSums.ALWAYS || LinkSpeed.makesSumsPay(raw)));
     }
 
     @Override

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record Command(String sql, List<@Nullable Object> values, boolean generatesKeys) {
   Result.Count run(Server server, Control control) throws SQLException {
     try (Server.Lease lease = server.lease(sql, values, generatesKeys, control)) {
-      long count = lease.bind(values).executeLargeUpdate();
+      long count = control.waitFor(lease.bind(values)::executeLargeUpdate);
       List<BigInteger> keys = generatesKeys ? lease.generatedKeys() : List.of();
       lease.forwardWarnings();
       return new Result.Count(count, keys);
@@ -30,7 +30,7 @@ public record Command(String sql, List<@Nullable Object> values, boolean generat
           lease.bind(command.values).addBatch();
         }
         List<Result.Count> counts = new ArrayList<>();
-        for (long count : statement.executeLargeBatch()) {
+        for (long count : control.waitFor(statement::executeLargeBatch)) {
           counts.add(
               new Result.Count(
                   count,

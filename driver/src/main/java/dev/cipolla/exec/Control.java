@@ -2,6 +2,7 @@ package dev.cipolla.exec;
 
 import dev.cipolla.dialect.SessionDialect;
 import dev.cipolla.error.Fault;
+import dev.cipolla.eval.Context;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -37,6 +38,8 @@ public final class Control {
     private @Nullable List<BigInteger> generatedKeys;
     private long timeLimitMillis;
     private long timeLimitStart;
+    private long rowsFetched;
+    private long serverNanos;
 
     Shared(int timeoutSeconds) {
       this.timeoutSeconds = timeoutSeconds;
@@ -203,6 +206,29 @@ public final class Control {
 
   public long maxRows() {
     return maxRows;
+  }
+
+  /** The rows that the server has sent for this execution so far. */
+  public long rowsFetched() {
+    return shared.rowsFetched;
+  }
+
+  void fetchedRow() {
+    shared.rowsFetched++;
+  }
+
+  /** How long this execution has waited for the server to answer its rewritten statements. */
+  public long serverNanos() {
+    return shared.serverNanos;
+  }
+
+  <T> T waitFor(Context.Loader<T> answer) throws SQLException {
+    long start = System.nanoTime();
+    try {
+      return answer.load();
+    } finally {
+      shared.serverNanos += System.nanoTime() - start;
+    }
   }
 
   /** Names the server statement that a cancellation must reach. */

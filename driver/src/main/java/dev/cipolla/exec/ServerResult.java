@@ -54,7 +54,7 @@ final class ServerResult implements AutoCloseable {
         server.lease(execution.control().withTimeLimit(sql), values, false, execution.control());
     try {
       lease.read(reading);
-      this.rows = lease.bind(values).executeQuery();
+      this.rows = execution.control().waitFor(lease.bind(values)::executeQuery);
       if (reading.fetchSize() == 0) {
         lease.forwardWarnings();
       }
@@ -89,6 +89,7 @@ final class ServerResult implements AutoCloseable {
     }
     Holding held = execution.holding(fetch);
     while (rows.next()) {
+      execution.control().fetchedRow();
       int read = kept.size() == 1 ? 0 : rows.getInt(1);
       if (read == fetch.streamed()) {
         onStreamedRow = true;
@@ -186,6 +187,7 @@ final class ServerResult implements AutoCloseable {
         return false;
       }
       streamedRows++;
+      execution.control().fetchedRow();
       if (kept.size() > 1 && rows.getInt(1) != fetch.streamed()) {
         throw new SQLException(
             "The server sent the parts of a UNION ALL out of order, which the driver relies on.",

@@ -6,6 +6,7 @@ import dev.cipolla.ddl.SystemQuery;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.engine.Session;
+import dev.cipolla.engine.Statistics;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Client;
 import dev.cipolla.exec.Limits;
@@ -55,6 +56,7 @@ final class CipollaConnection extends ForwardingConnection {
       throws SQLException {
     super(raw);
     limits = settings.limits();
+    Statistics.publish();
     recorder = Recorder.of(settings.get(Setting.RECORD));
     options = WrappedDriver.of(raw).options(raw);
     setters = new Setters(options);
@@ -68,6 +70,8 @@ final class CipollaConnection extends ForwardingConnection {
             policy,
             new Session.Options(
                 limits,
+                settings.serverSums(),
+                settings.refusesWholeTables(),
                 options.multiQueries,
                 options.flag("useAffectedRows", false),
                 options.serverPrepares,

@@ -13,6 +13,9 @@ public enum Setting {
   KEY_PROVIDER("keyProvider", "The class of a KeyProvider, instead of a keystore."),
   MAX_LOCAL_ROWS("maxLocalRows", "The most rows that one statement may hold in memory."),
   MAX_LOCAL_BYTES("maxLocalBytes", "The most bytes that one statement may hold in memory."),
+  SERVER_SUMS("serverSums", "When the server adds sum columns: auto, always or never."),
+  WHOLE_TABLES(
+      "wholeTables", "What a statement gets that must fetch a whole table: warn or refuse."),
   RECORD("record", "A file that collects statements without their values, for cipolla train.");
 
   static final String PREFIX = "cipolla.";

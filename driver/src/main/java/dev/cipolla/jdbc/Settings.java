@@ -3,6 +3,7 @@ package dev.cipolla.jdbc;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Limits;
 import dev.cipolla.keys.KeySource;
+import dev.cipolla.plan.ServerSums;
 import dev.cipolla.policy.Policy;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -11,7 +12,10 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
@@ -95,6 +99,27 @@ public final class Settings {
     return new Limits(
         number(Setting.MAX_LOCAL_ROWS, Limits.DEFAULT.rows()),
         number(Setting.MAX_LOCAL_BYTES, Limits.DEFAULT.bytes()));
+  }
+
+  ServerSums serverSums() throws SQLException {
+    return ServerSums.valueOf(
+        word(Setting.SERVER_SUMS, "auto", "always", "never").toUpperCase(Locale.ROOT));
+  }
+
+  boolean refusesWholeTables() throws SQLException {
+    return word(Setting.WHOLE_TABLES, "warn", "refuse").equals("refuse");
+  }
+
+  /** The first of the words is the default. */
+  private String word(Setting setting, String... words) throws SQLException {
+    String given =
+        Objects.requireNonNullElse(get(setting), words[0]).strip().toLowerCase(Locale.ROOT);
+    if (!List.of(words).contains(given)) {
+      throw Errors.setup(
+          setting.key() + " has a value that it does not know",
+          "Use one of " + String.join(", ", words) + ".");
+    }
+    return given;
   }
 
   private long number(Setting setting, long otherwise) throws SQLException {

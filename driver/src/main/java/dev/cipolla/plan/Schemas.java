@@ -47,8 +47,12 @@ public interface Schemas {
     return StoredLogic.NONE;
   }
 
-  /** Whether the server has the functions that add Paillier ciphertexts. */
-  boolean serverAdds() throws SQLException;
+  /**
+   * Whether the server is to add Paillier ciphertexts.
+   *
+   * @param once whether the driver then decrypts one sum for all the rows
+   */
+  boolean serverAdds(boolean once) throws SQLException;
 
   /** Whether update counts leave out the rows that did not change. */
   boolean countsChangedRows();

@@ -28,6 +28,7 @@ final class LexedShape implements Shape {
   // Threads may race to compute these, and get equal results.
   private volatile @Nullable List<Lifter.Lifted> lifted;
   private volatile @Nullable String key;
+  private volatile @Nullable List<SelectConstants.Item> selectConstants;
   private volatile @Nullable Set<String> words;
 
   private LexedShape(String sql, int start, int end, Syntax syntax, List<Token> tokens) {
@@ -156,6 +157,16 @@ final class LexedShape implements Shape {
   }
 
   @Override
+  public List<SelectConstants.Item> selectConstants() {
+    List<SelectConstants.Item> known = selectConstants;
+    if (known == null) {
+      known = SelectConstants.find(tokens());
+      selectConstants = known;
+    }
+    return known;
+  }
+
+  @Override
   public Tokens tokens() {
     return new Tokens(sql, syntax, tokens);
   }
@@ -221,7 +232,7 @@ final class LexedShape implements Shape {
   private List<Lifter.Lifted> lifted() {
     List<Lifter.Lifted> known = lifted;
     if (known == null) {
-      known = LIFTING_VERBS.contains(verb) ? Lifter.find(tokens()) : List.of();
+      known = LIFTING_VERBS.contains(verb) ? Lifter.find(tokens(), selectConstants()) : List.of();
       lifted = known;
     }
     return known;

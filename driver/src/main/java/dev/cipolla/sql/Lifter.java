@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the literals whose value cannot affect a statement's plan, types or labels: whole operands
  * of comparisons, BETWEEN, LIKE, IN lists, VALUES rows and SET. Select lists, GROUP BY, HAVING,
- * ORDER BY and LIMIT keep theirs, down into their subqueries.
+ * ORDER BY and LIMIT keep theirs, down into their subqueries, but for {@link SelectConstants}.
  */
 final class Lifter {
   /** The literal in the tokens from {@code first} to {@code last}. */
@@ -53,8 +53,15 @@ final class Lifter {
     this.tokens = tokens;
   }
 
-  static List<Lifted> find(Tokens tokens) {
+  static List<Lifted> find(Tokens tokens, List<SelectConstants.Item> selected) {
     Lifter lifter = new Lifter(tokens);
+    for (SelectConstants.Item item : selected) {
+      Token number = tokens.get(item.token());
+      Value value = lifter.value(number, number);
+      if (value != null) {
+        lifter.lifted.add(new Lifted(item.token(), item.token(), value));
+      }
+    }
     int i = 0;
     while (tokens.get(i).kind() != Kind.END) {
       i = lifter.visit(i) + 1;

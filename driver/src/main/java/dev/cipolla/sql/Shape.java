@@ -49,6 +49,9 @@ public interface Shape {
   /** The application's parameters, followed by the lifted literals. */
   List<Value> values(List<Value> parameters);
 
+  /** The items of its select list from which a number has been lifted. */
+  List<SelectConstants.Item> selectConstants();
+
   /** A new cursor at the statement's first token. It ends before the semicolon. */
   Tokens tokens();
 

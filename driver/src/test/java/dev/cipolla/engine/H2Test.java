@@ -43,7 +43,7 @@ class H2Test {
     plain = DriverManager.getConnection("jdbc:h2:mem:");
     encrypted =
         Connections.open(
-            Settings.of("jdbc:h2:mem:engine", new Properties()),
+            Settings.of("jdbc:h2:mem:engine;cipolla.serverSums=always", new Properties()),
             KeySource.keystore(keystore, "a long password".toCharArray()),
             policy);
     givesThePlainAnswer("CREATE TABLE dept (id INT PRIMARY KEY, name VARCHAR(30) NOT NULL UNIQUE)");

@@ -62,7 +62,11 @@ class ShapeTest {
     Shape second = shape("SELECT a + 1 FROM t WHERE b = -2.5 AND c = ?");
     assertEquals(first.key(), second.key());
     assertEquals(first.parse(), second.parse());
-    assertNotEquals(first.key(), shape("SELECT a + 2 FROM t WHERE b = 'x' AND c = ?").key());
+    Shape other = shape("SELECT a + 2 FROM t WHERE b = 'x' AND c = ?");
+    // The trees differ in that item's label alone, which each shape brings along.
+    assertEquals(first.key(), other.key());
+    assertEquals("a + 2", other.selectConstants().get(0).label());
+    assertNotEquals(shape("SELECT a / 1 FROM t").key(), shape("SELECT a / 2 FROM t").key());
     assertNotEquals(first.key(), shape("SELECT a+1 FROM t WHERE b = 'x' AND c = ?").key());
     assertNotEquals(first.key(), shape("SELECT a + 1 FROM t WHERE b = ? AND c = 'x'").key());
     assertEquals(List.of(Value.of(7), Value.of("x")), first.values(List.of(Value.of(7))));

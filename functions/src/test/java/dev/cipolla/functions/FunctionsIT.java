@@ -44,7 +44,7 @@ class FunctionsIT {
       MySqlServer server = local.start("--plugin-dir=" + plugins);
       String keys = keySettings();
       TestDatabase plain = server.createDatabase();
-      String encrypted = server.createDatabase().cipollaUrl() + keys;
+      String encrypted = server.createDatabase().cipollaUrl() + keys + "&cipolla.serverSums=always";
       for (String url : List.of(plain.url(), encrypted)) {
         rows(url, "CREATE TABLE t (id INT PRIMARY KEY, team INT, pay DECIMAL(8,2), n INT)");
         rows(
@@ -62,6 +62,9 @@ class FunctionsIT {
       rows(encrypted, "CREATE TABLE other (id INT)");
       compare(plain.url(), encrypted, true);
       compare(plain.url(), encrypted + "&useServerPrepStmts=true", true);
+      compare(plain.url(), encrypted.replace("=always", "=never"), false);
+      // On loopback the rows are cheaper to send than to multiply.
+      compare(plain.url(), encrypted.replace("=always", "=auto"), false);
       for (String malformed :
           List.of(
               "CIPOLLA_ADD(X'0102', X'01', X'07')",

@@ -137,7 +137,7 @@ final class TrainingSchemas implements Schemas {
   }
 
   @Override
-  public boolean serverAdds() {
+  public boolean serverAdds(boolean once) {
     return false;
   }
 

@@ -49,6 +49,9 @@ final class Block {
   /** Whether a constant or a limit keeps this from being a read of whole tables. */
   boolean narrowed;
 
+  /** Whether it is narrowed by more than flags and columns that no index finds. */
+  boolean selective;
+
   /** Whether running it twice in one statement gives the same rows, its limits aside. */
   boolean repeatable = true;
 
@@ -150,6 +153,7 @@ final class Block {
     where.clear();
     where.addAll(left.where);
     narrowed = left.narrowed;
+    selective = left.selective;
   }
 
   private String joinable() {
@@ -211,6 +215,7 @@ final class Block {
     definitions.putAll(part.definitions);
     correlated |= part.correlated;
     narrowed |= part.narrowed;
+    selective |= part.selective;
     repeatable &= part.repeatable;
     limited.addAll(part.limited);
   }

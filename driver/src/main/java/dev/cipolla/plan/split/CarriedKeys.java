@@ -73,6 +73,7 @@ record CarriedKeys(Workspace workspace, ServerStage source, Term.Ref key) {
     if (subquery != null) {
       target.block().where.add(subquery);
       target.block().narrowed = true;
+      target.block().selective |= source.block().selective;
     }
   }
 

@@ -255,7 +255,7 @@ public final class Renderer {
         || !(remote(call.operands().get(at)) instanceof Remote.Encrypted column)
         || !column.has(Form.HOM)
         || type.scale() > column.source().storage().type().scale()
-        || !workspace.binding().schemas().serverAdds()) {
+        || !workspace.binding().schemas().serverAdds(false)) {
       return null;
     }
     ColumnCipher cipher = column.source().cipher(workspace);

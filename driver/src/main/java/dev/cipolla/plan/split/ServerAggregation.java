@@ -28,6 +28,7 @@ final class ServerAggregation {
   private final Workspace workspace;
   private final Block block;
   private final Renderer renderer;
+  private boolean oneGroup;
   private final Map<Term, Remote> results = new HashMap<>();
   private final Map<Symbol, Term> definitions = new HashMap<>();
 
@@ -71,6 +72,7 @@ final class ServerAggregation {
     boolean strict =
         workspace.queries().requiresFullGrouping(workspace.binding().schemas().environment());
     List<String> keys = new ArrayList<>();
+    oneGroup = aggregate.keys().isEmpty();
     boolean possible = true;
     Set<Symbol> decided = decidedBy(aggregate.keys());
     for (Term key : aggregate.keys()) {
@@ -108,6 +110,7 @@ final class ServerAggregation {
     block.identity = () -> keys;
     block.repeatable &= strict;
     block.narrowed = true;
+    block.selective = true;
     return true;
   }
 
@@ -212,7 +215,7 @@ final class ServerAggregation {
     Optional<Aggregator> total = workspace.semantics().aggregate("SUM", List.of(type), null);
     if (call.aggregator() == null
         || total.isEmpty()
-        || !workspace.binding().schemas().serverAdds()) {
+        || !workspace.binding().schemas().serverAdds(oneGroup && !block.correlated)) {
       return false;
     }
     ColumnCipher cipher = column.source().cipher(workspace);

@@ -102,8 +102,29 @@ final class ServerStage extends Stage {
     if (sql != null) {
       block.where.add(sql);
       block.narrowed |= SqlParts.hasValue(sql) || sql.contains(" IS NULL");
+      block.selective |= SqlParts.hasValue(sql) && picksFew(condition);
     }
     return true;
+  }
+
+  /**
+   * Whether it tests a key, an indexed column or an onion, and not only flags or for inequality.
+   */
+  private boolean picksFew(Term condition) {
+    if (condition instanceof Term.Call call && (call.is(Op.OR) || call.is(Op.AND))) {
+      return call.is(Op.OR)
+          ? call.operands().stream().allMatch(this::picksFew)
+          : call.operands().stream().anyMatch(this::picksFew);
+    }
+    return !condition.is(Op.NE)
+        && !condition.is(Op.NOT)
+        && (Terms.hasSubquery(condition)
+            || Terms.symbols(condition).stream()
+                .anyMatch(
+                    symbol ->
+                        (symbol.isIndexed() || symbol.isSecret() || !symbol.isColumn())
+                            && !Set.of(Kind.BOOLEAN, Kind.TINYINT, Kind.BIT)
+                                .contains(symbol.type().kind())));
   }
 
   /** Puts a grouped block into a derived table, so that further clauses apply to its groups. */
@@ -165,6 +186,7 @@ final class ServerStage extends Stage {
       conditions.add(condition);
       block.where.add(sql);
       block.narrowed = true;
+      block.selective = true;
     }
     return sql != null;
   }
@@ -174,6 +196,7 @@ final class ServerStage extends Stage {
     cut = rows;
     block.limit = block.workspace.queries().limit(block.workspace.parts().bound(rows), null);
     block.narrowed |= residual.isEmpty();
+    block.selective |= residual.isEmpty();
   }
 
   /** The keys as SQL, or null if the server cannot sort by all of them. */
@@ -241,7 +264,7 @@ final class ServerStage extends Stage {
     if (!residual.isEmpty()) {
       block.workspace.notes().step("filter", residual);
     }
-    if (!block.narrowed && (!residual.isEmpty() || compiler.reads().reducesLocally())) {
+    if (!block.selective && (!residual.isEmpty() || compiler.reads().reducesLocally())) {
       block.workspace.notes().fetchesWhole(block.tables);
     }
     Step read = compiler.reads().add(block, fetched);

@@ -215,6 +215,7 @@ final class Splitter {
     }
     server.block().limit = workspace.queries().limit(count, offset);
     server.block().narrowed = true;
+    server.block().selective = true;
     return true;
   }
 

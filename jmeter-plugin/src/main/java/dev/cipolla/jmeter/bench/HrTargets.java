@@ -63,7 +63,11 @@ public final class HrTargets {
       bytes += size;
       findings.addTargets(List.of(name));
       run.noteSetUp(name, new TargetResults.SetUp(rows, size, seconds));
-      urls.put(name, DriverTool.encrypting(url));
+      // That target is there to measure Paillier, whether or not it pays.
+      String sums =
+          (url.contains("?") ? "&" : url.startsWith("jdbc:h2:") ? ";" : "?")
+              + "cipolla.serverSums=always";
+      urls.put(name, DriverTool.encrypting(url) + (name.equals("homomorphic") ? sums : ""));
     }
     databases.memoryWarning(bytes).ifPresent(findings::warn);
     return urls;

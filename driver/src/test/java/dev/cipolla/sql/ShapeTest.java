@@ -69,7 +69,8 @@ class ShapeTest {
     assertNotEquals(shape("SELECT a / 1 FROM t").key(), shape("SELECT a / 2 FROM t").key());
     assertNotEquals(first.key(), shape("SELECT a+1 FROM t WHERE b = 'x' AND c = ?").key());
     assertNotEquals(first.key(), shape("SELECT a + 1 FROM t WHERE b = ? AND c = 'x'").key());
-    assertEquals(List.of(Value.of(7), Value.of("x")), first.values(List.of(Value.of(7))));
+    assertEquals(
+        List.of(Value.of(7), Value.of(1), Value.of("x")), first.values(List.of(Value.of(7))));
   }
 
   @ParameterizedTest

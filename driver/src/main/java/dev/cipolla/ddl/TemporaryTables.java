@@ -22,6 +22,7 @@ import dev.cipolla.sql.Tokens;
 import dev.cipolla.sql.VariableName;
 import dev.cipolla.value.Kind;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -126,6 +127,8 @@ public final class TemporaryTables {
     boolean replaces = in.accept("OR", "REPLACE");
     if (verb.equals("CREATE") && in.accept("TEMPORARY", "TABLE")) {
       return create(request, replaces);
+    } else if (verb.equals("ALTER") && in.accept("TABLE")) {
+      return alter(request);
     } else if (namedBy(request.shape.words()).isEmpty()) {
       return null;
     } else if (verb.equals("DROP")
@@ -133,8 +136,6 @@ public final class TemporaryTables {
             || in.accept("TEMPORARY", "TABLES")
             || in.acceptAny("TABLE", "TABLES"))) {
       return drop(request);
-    } else if (verb.equals("ALTER") && in.accept("TABLE")) {
-      return alter(request);
     }
     Set<String> modifiers = Definitions.modifiers(in);
     if (verb.equals("CREATE") && in.accept("INDEX")) {
@@ -303,9 +304,10 @@ public final class TemporaryTables {
   private @Nullable Result alter(Request request) throws SQLException {
     Tokens in = request.tokens;
     DdlContext ddl = request.ddl;
+    in.accept("IF", "EXISTS");
     String name = ddl.tableName(in);
     if (!store.tables().containsKey(name)) {
-      return null;
+      return request.shape.words().contains("add") ? alterPlain(request, name) : null;
     } else if (in.at("DISABLE", "KEYS") || in.at("ENABLE", "KEYS")) {
       return request.forward();
     } else if (!in.at("RENAME") || Stream.of("COLUMN", "INDEX", "KEY").anyMatch(in.peek(1)::is)) {
@@ -325,6 +327,40 @@ public final class TemporaryTables {
       met.add(target);
     }
     return result;
+  }
+
+  /** The server alters a plain table, whose new columns are then encrypted as a precaution. */
+  private @Nullable Result alterPlain(Request request, String name) throws SQLException {
+    DdlContext ddl = request.ddl;
+    Schema permanent = store.shared().current().schema();
+    if (request.shape.words().stream().anyMatch(store.current()::guards)
+        || permanent.policy().tableNames().contains(Policy.fold(name))
+        || !exists(ddl, name)) {
+      return null;
+    }
+    Table before = ddl.schemas.describe(ddl.raw, null, name).orElseThrow();
+    Result result = request.forward();
+    Table after =
+        exists(ddl, name) ? ddl.schemas.describe(ddl.raw, null, name).orElseThrow() : before;
+    Set<String> added = TemporaryLayout.precautions(after, permanent, false);
+    added.removeIf(column -> before.column(column).isPresent());
+    try {
+      if (!added.isEmpty()) {
+        rebuild(ddl, after, added, added, sameColumns(ddl, after), request.control);
+      }
+    } catch (SQLFeatureNotSupportedException onlyAPlainColumnCanBeSo) {
+      // It is encrypted, or refused, if it ever gets a protected value.
+    }
+    ddl.schemas.commitForDefinition(ddl.raw);
+    return result;
+  }
+
+  private static Map<String, String> sameColumns(DdlContext ddl, Table table) {
+    Map<String, String> values = new LinkedHashMap<>();
+    table.columns().stream()
+        .filter(column -> !column.generated())
+        .forEach(column -> values.put(column.name(), ddl.dialect.quote(column.name())));
+    return values;
   }
 
   private void rename(String name, String target) {
@@ -543,11 +579,7 @@ public final class TemporaryTables {
       build(ddl, next, harmless);
       return true;
     }
-    Map<String, String> values = new LinkedHashMap<>();
-    logical.columns().stream()
-        .filter(column -> !column.generated())
-        .forEach(column -> values.put(column.name(), ddl.dialect.quote(column.name())));
-    rebuild(ddl, logical, encrypted, harmless, values, Control.defaults());
+    rebuild(ddl, logical, encrypted, harmless, sameColumns(ddl, logical), Control.defaults());
     return true;
   }
 }

@@ -22,13 +22,21 @@ import java.util.List;
 
 /** Hands on the statements that define or describe tables, with or without the temporary ones. */
 record DefinitionStatements(EngineSession session, SessionState state) {
-  /** Whether it creates a temporary table, which may get protected values though it names none. */
-  static boolean isTemporary(Routed.Part part, PlanCache cache) {
-    return part.has(Routed.Effect.MAKES_TEMPORARY)
-        && cache.protectsAnything()
-        && part.shape().syntax().has(Feature.SESSION_STATEMENTS)
-        && (part.shape().tokens().at("CREATE", "TEMPORARY", "TABLE")
-            || part.shape().tokens().at("CREATE", "OR", "REPLACE", "TEMPORARY", "TABLE"));
+  /**
+   * Whether it may give a temporary table columns, which can get protected values though it names
+   * none.
+   */
+  static boolean isTemporary(Routed.Part part, PlanCache cache, SessionState state) {
+    Shape shape = part.shape();
+    if (shape.kind() != StatementKind.DEFINITION
+        || !cache.protectsAnything()
+        || !shape.syntax().has(Feature.SESSION_STATEMENTS)) {
+      return false;
+    }
+    Tokens in = shape.tokens();
+    return in.at("CREATE", "TEMPORARY", "TABLE")
+        || in.at("CREATE", "OR", "REPLACE", "TEMPORARY", "TABLE")
+        || (state.hasTemporaryTables() && in.at("ALTER", "TABLE") && shape.words().contains("add"));
   }
 
   List<Result> run(Routed.Part part, List<Value> parameters, Control control) throws SQLException {
@@ -58,10 +66,12 @@ record DefinitionStatements(EngineSession session, SessionState state) {
         return withVariables(shape, parameters, control);
       }
     }
-    if (isTemporary(part, session.routingView().cache) || !temporaries.isEmpty()) {
+    if (isTemporary(part, session.routingView().cache, state) || !temporaries.isEmpty()) {
       Result result = temporaries.run(new Request(session, shape, parameters, control));
       if (result != null) {
         return List.of(result);
+      } else if (part.route() == Routed.Route.UNCHANGED) {
+        return session.sendAsWritten(part, parameters, control);
       }
     }
     try {

@@ -328,7 +328,7 @@ final class EngineSession implements Session {
                     || tree instanceof SessionStatement.Do)))) {
       return new SessionStatements(this, state).run(part, tree, parameters, control);
     }
-    if (DefinitionStatements.isTemporary(part, routingView().cache)) {
+    if (DefinitionStatements.isTemporary(part, routingView().cache, state)) {
       return new DefinitionStatements(this, state).run(part, parameters, control);
     }
     return switch (part.route()) {

@@ -94,7 +94,7 @@ final class Routing {
       if (part.has(Routed.Effect.READS_WARNINGS)
           || (part.has(Routed.Effect.READS_COUNTERS) && state.counters.areHeld())
           || state.variables().keepFromServer(part)
-          || DefinitionStatements.isTemporary(part, routed.cache())) {
+          || DefinitionStatements.isTemporary(part, routed.cache(), state)) {
         return true;
       }
     }

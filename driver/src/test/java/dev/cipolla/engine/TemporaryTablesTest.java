@@ -124,6 +124,11 @@ class TemporaryTablesTest {
         INSERT INTO t (grid) SELECT owed FROM clients WHERE id = 1
         ALTER TABLE t ADD note TEXT
         UPDATE t SET note = 'Quillfeather'
+        CREATE TEMPORARY TABLE ids AS SELECT id FROM clients WHERE name = 'Marrowby'
+        ALTER TABLE ids ADD name VARCHAR(60)
+        ALTER TABLE regions ADD motto TEXT
+        UPDATE ids SET name = 'Marrowby'
+        SELECT c.id FROM ids JOIN clients c USING (name)
         SELECT * FROM t
         """);
   }

@@ -7,14 +7,17 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.cipolla.error.Fault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -97,18 +100,57 @@ class ArchitectureTest {
   /** Help texts and remedies may mention a product, but no string is just its name or its URL. */
   @Test
   void nothingElseComparesTheNameOfAProduct() throws IOException {
+    // Collations holds names that catalogs have stored.
+    assertThat(sharedFilesWith(PRODUCT_STRING)).containsExactly("Collations.java");
+  }
+
+  /** No error is made with, or compared to, a number, and no known code stands as one. */
+  @Test
+  void onlyFaultSpellsAnErrorCode() throws IOException {
+    String known =
+        Stream.of(Fault.values())
+            .filter(fault -> fault.code() != 0)
+            .map(fault -> String.valueOf(fault.code()))
+            .collect(Collectors.joining("|"));
+    Pattern code =
+        Pattern.compile(
+            "\"[0-9A-Z]{5}\",\\s*[1-9]\\d{3}|getErrorCode\\(\\)\\s*[=!]=\\s*[1-9A-Z]"
+                + ("|(?<![\\w.-])(" + known + ")\\b"));
+    assertThat(sharedFilesWith(code)).containsExactlyInAnyOrder("Fault.java", "Main.java");
+  }
+
+  /**
+   * The JDBC layer makes the application's own statements, and the commands and the clients'
+   * folders use the driver or the wrapped one as an application does.
+   */
+  @Test
+  void theDriversOwnStatementsAreMadeInOnePlace() {
+    Set<String> making = new TreeSet<>();
+    for (JavaClass type : CLASSES) {
+      if (type.getMethodCallsFromSelf().stream()
+          .anyMatch(
+              call ->
+                  call.getTargetOwner().isAssignableTo(Connection.class)
+                      && call.getName().matches("createStatement|prepare(Statement|Call)"))) {
+        making.add(outermost(type));
+      }
+    }
+    making.removeIf(name -> name.matches("(jdbc|cli|clients|admin\\.(check|train))\\..*"));
+    assertThat(making).containsExactly("dialect.Sql");
+  }
+
+  private static List<String> sharedFilesWith(Pattern pattern) throws IOException {
     Path root = Path.of("src/main/java/dev/cipolla");
-    List<String> comparing = new ArrayList<>();
+    List<String> found = new ArrayList<>();
     try (Stream<Path> files = Files.walk(root)) {
       for (Path file : files.filter(Files::isRegularFile).map(root::relativize).toList()) {
         if (!PLUG_INS.contains(file.getName(0).toString())
-            && PRODUCT_STRING.matcher(Files.readString(root.resolve(file))).find()) {
-          comparing.add(file.getFileName().toString());
+            && pattern.matcher(Files.readString(root.resolve(file))).find()) {
+          found.add(file.getFileName().toString());
         }
       }
     }
-    // Collations holds names that catalogs have stored.
-    assertThat(comparing).containsExactly("Collations.java");
+    return found;
   }
 
   private static boolean isPlugIn(JavaClass type) {

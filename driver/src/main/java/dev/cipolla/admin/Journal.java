@@ -4,7 +4,6 @@ import dev.cipolla.dialect.CatalogTable;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.List;
@@ -110,12 +109,7 @@ public final class Journal implements AutoCloseable {
     for (int i = 0; i < definitions.size(); i++) {
       rows.add("(" + (INDEXES - table) + ", " + i + ", ?)");
     }
-    try (PreparedStatement insert = raw.prepareStatement(rows.toString())) {
-      for (int i = 0; i < definitions.size(); i++) {
-        insert.setString(i + 1, definitions.get(i));
-      }
-      insert.executeUpdate();
-    }
+    Sql.execute(raw, rows.toString(), definitions);
   }
 
   /** True once all rows are in, after which foreign keys and triggers may be. */

@@ -1,6 +1,7 @@
 package dev.cipolla.admin;
 
 import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
@@ -39,7 +40,7 @@ public class StandardBulkIo implements BulkIo {
 
   @Override
   public Statement streaming(Connection raw) throws SQLException {
-    Statement statement = raw.createStatement();
+    Statement statement = Sql.open(raw);
     statement.setFetchSize(FETCH_SIZE);
     return statement;
   }

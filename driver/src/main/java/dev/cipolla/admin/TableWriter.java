@@ -1,5 +1,6 @@
 package dev.cipolla.admin;
 
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.ColumnCipher;
 import dev.cipolla.onion.Form;
@@ -93,7 +94,7 @@ final class TableWriter {
       throws SQLException {
     boolean joined = io.joinsRows();
     String tuples = String.join(",", Collections.nCopies(joined ? rows.size() : 1, tuple));
-    try (PreparedStatement statement = raw.prepareStatement(insert + tuples)) {
+    try (PreparedStatement statement = Sql.prepare(raw, insert + tuples)) {
       int index = 0;
       for (int row = 0; row < rows.size(); row++) {
         for (Field field : fields) {

@@ -105,9 +105,7 @@ public interface CatalogStore {
     return edit(raw, waitSeconds)
         .orElseThrow(
             () ->
-                Fault.error(
-                    "HY000",
-                    1205,
+                Fault.LOCK_TIMEOUT.error(
                     "Another connection is changing this database's definitions or keys. Try again when it has finished."));
   }
 

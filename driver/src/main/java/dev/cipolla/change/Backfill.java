@@ -107,9 +107,7 @@ final class Backfill {
         if (left < before) {
           progressed = System.nanoTime();
         } else if (!onServer && bench.isImpatient(progressed)) {
-          throw Fault.error(
-              "HY000",
-              1205,
+          throw Fault.LOCK_TIMEOUT.error(
               "Rows of "
                   + table.name()
                   + " stay locked by another transaction. End it, and try again.");
@@ -191,7 +189,7 @@ final class Backfill {
             + keyList
             + " "
             + bench.support.lockFirst(chunk);
-    try (PreparedStatement select = raw.prepareStatement(sql)) {
+    try (PreparedStatement select = Sql.prepare(raw, sql)) {
       select.setMaxRows(chunk);
       bind(select, parameters);
       List<List<@Nullable Object>> rows = new ArrayList<>();
@@ -219,7 +217,7 @@ final class Backfill {
             .toList();
     String where =
         keys.stream().map(key -> key.sql() + " = ?").collect(Collectors.joining(" AND "));
-    try (PreparedStatement update = raw.prepareStatement(update(assignments, where))) {
+    try (PreparedStatement update = Sql.prepare(raw, update(assignments, where))) {
       for (List<@Nullable Object> row : rows) {
         List<@Nullable Object> parameters = new ArrayList<>();
         for (int i = 0; i < copies.size(); i++) {
@@ -247,7 +245,7 @@ final class Backfill {
     String row = "(" + String.join(", ", Collections.nCopies(keys.size(), "?")) + ")";
     String where =
         "(" + keyList + ") IN (" + String.join(", ", Collections.nCopies(rows.size(), row)) + ")";
-    try (PreparedStatement update = raw.prepareStatement(update(assignments, where))) {
+    try (PreparedStatement update = Sql.prepare(raw, update(assignments, where))) {
       bind(update, parameters);
       update.executeUpdate();
     }

@@ -356,7 +356,7 @@ public final class Workbench implements AutoCloseable {
       Thread.sleep(time.toMillis());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw Fault.error("70100", 1317, "The change was interrupted");
+      throw Fault.INTERRUPTED.error("The change was interrupted");
     }
   }
 

@@ -176,15 +176,13 @@ final class AlterClauses {
 
   static void requireDropped(boolean dropped, String name) throws SQLException {
     if (!dropped) {
-      throw Fault.error("42000", 1091, "Can't DROP '" + name + "'; check that column/key exists");
+      throw Fault.NOTHING_TO_DROP.error("Can't DROP '" + name + "'; check that column/key exists");
     }
   }
 
   private static SQLException unknownConstraint(String name, boolean check) {
-    return Fault.error(
-        "HY000",
-        check ? 3821 : 3940,
-        (check ? "Check constraint '" : "Constraint '") + name + "' does not exist.");
+    return (check ? Fault.UNKNOWN_CHECK : Fault.UNKNOWN_CONSTRAINT)
+        .error((check ? "Check constraint '" : "Constraint '") + name + "' does not exist.");
   }
 
   private void alter(int start) throws SQLException {
@@ -292,9 +290,7 @@ final class AlterClauses {
         .findFirst()
         .orElseThrow(
             () ->
-                Fault.error(
-                    "42000",
-                    1176,
+                Fault.UNKNOWN_KEY.error(
                     "Key '" + name + "' doesn't exist in table '" + draft.base.name() + "'"));
   }
 }

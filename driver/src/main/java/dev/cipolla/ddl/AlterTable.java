@@ -137,7 +137,7 @@ final class AlterTable {
     DdlContext ddl = request.ddl;
     DdlContext.requireUnreserved(name);
     if (ddl.schema().view(name).isPresent()) {
-      throw Fault.error("HY000", 1347, "'" + name + "' is not BASE TABLE");
+      throw Fault.NOT_A_TABLE.error("'" + name + "' is not BASE TABLE");
     }
     if (ddl.schema().table(name).isEmpty()) {
       boolean concerned =

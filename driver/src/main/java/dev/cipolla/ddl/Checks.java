@@ -43,9 +43,7 @@ final class Checks {
             .describe(new Statement.Select(query), Map.of(), Set.of());
       } catch (SQLException e) {
         throw Fault.UNKNOWN_COLUMN.is(e)
-            ? Fault.error(
-                "HY000",
-                3820,
+            ? Fault.UNKNOWN_CHECK_COLUMN.error(
                 "Check constraint '" + check.name() + "' refers to a non-existing column.")
             : e;
       }

@@ -92,9 +92,7 @@ final class Constraints {
             "a " + index.kind() + " index on the protected column " + name(table, column),
             "Make the column plain in the policy.");
       } else if (part.prefix() == 0 && (kind == Kind.TEXT || kind == Kind.BLOB)) {
-        throw Fault.error(
-            "42000",
-            1170,
+        throw Fault.KEY_WITHOUT_LENGTH.error(
             "BLOB/TEXT column '"
                 + column.name()
                 + "' used in key specification without a key length");
@@ -111,9 +109,7 @@ final class Constraints {
     if (parent == null && key.link() == Table.Link.WAITING && key.parentColumns().isEmpty()) {
       throw ddl.missing(key.parent());
     } else if (key.columns().size() != key.parentColumns().size()) {
-      throw Fault.error(
-          "42000",
-          1239,
+      throw Fault.FOREIGN_KEY_COLUMN_COUNT.error(
           "Incorrect foreign key definition for '"
               + key.name()
               + "': Key reference and table reference don't match");
@@ -128,9 +124,7 @@ final class Constraints {
                   .column(name)
                   .orElseThrow(
                       () ->
-                          Fault.error(
-                              "HY000",
-                              3734,
+                          Fault.UNKNOWN_PARENT_COLUMN.error(
                               "Failed to add the foreign key constraint. Missing column '"
                                   + name
                                   + "' for constraint '"
@@ -171,9 +165,7 @@ final class Constraints {
       throws SQLException {
     requireEquality(parent, theirs, "a foreign key to ");
     if (!ddl.schemas.canReference(own.type(), theirs.type())) {
-      throw Fault.error(
-          "HY000",
-          3780,
+      throw Fault.INCOMPATIBLE_FOREIGN_KEY.error(
           "Referencing column '"
               + own.name()
               + "' and referenced column '"
@@ -185,9 +177,7 @@ final class Constraints {
     if (key.link() == Table.Link.WAITING
         && parent.indexes().stream()
             .noneMatch(index -> index.unique() && index.startsWith(key.parentColumns()))) {
-      throw Fault.error(
-          "HY000",
-          6125,
+      throw Fault.NO_PARENT_KEY.error(
           "Failed to add the foreign key constraint. Missing unique key for constraint '"
               + key.name()
               + "' in the referenced table '"
@@ -208,9 +198,7 @@ final class Constraints {
       if (ddl.layouts.protectedIn(check.sql(), child).isPresent()
           && SqlText.names(check.sql(), ddl.dialect.syntax())
               .contains(column.name().toLowerCase(Locale.ROOT))) {
-        throw Fault.error(
-            "HY000",
-            3823,
+        throw Fault.CHECK_ON_CASCADED_COLUMN.error(
             "Column '"
                 + column.name()
                 + "' cannot be used in a check constraint '"
@@ -257,8 +245,8 @@ final class Constraints {
               && !key.parent().equals(table.name())
               && ddl.find(key.parent()).isEmpty();
       if (waits && ddl.schemas.changes().checksForeignKeys(ddl.raw)) {
-        throw Fault.error(
-            "HY000", 1824, "Failed to open the referenced table '" + key.parent() + "'");
+        throw Fault.UNKNOWN_PARENT.error(
+            "Failed to open the referenced table '" + key.parent() + "'");
       }
       keys.add(waits ? key.withLink(Table.Link.WAITING) : key);
     }

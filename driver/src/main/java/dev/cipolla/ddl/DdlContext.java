@@ -121,7 +121,7 @@ public final class DdlContext {
   }
 
   static SQLException taken(String table) {
-    return Fault.error("42S01", 1050, "Table '" + table + "' already exists");
+    return Fault.TABLE_EXISTS.error("Table '" + table + "' already exists");
   }
 
   static void requireUnreserved(String name) throws SQLException {

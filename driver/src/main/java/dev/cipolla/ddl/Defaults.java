@@ -209,6 +209,6 @@ final class Defaults {
   }
 
   private static SQLException invalid(Column column) {
-    return Fault.error("42000", 1067, "Invalid default value for '" + column.name() + "'");
+    return Fault.BAD_DEFAULT.error("Invalid default value for '" + column.name() + "'");
   }
 }

@@ -3,6 +3,7 @@ package dev.cipolla.ddl;
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.dialect.SystemView;
 import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
@@ -38,7 +39,6 @@ public final class Definitions {
 
   private static final Set<String> COMMITTING = Set.of("CREATE", "ALTER", "DROP", "RENAME");
   private static final Set<String> TAKEN = Set.of("CREATE", "ALTER", "SHOW", "GRANT", "REVOKE");
-  private static final int SYNTAX_ERROR = 1064;
 
   private Definitions() {}
 
@@ -106,7 +106,7 @@ public final class Definitions {
       return result;
     } catch (SQLException e) {
       if (!Errors.REFUSED.equals(e.getSQLState())
-          && e.getErrorCode() != SYNTAX_ERROR
+          && !Fault.SYNTAX.hasCode(e.getErrorCode())
           && runner.raw().isValid(0)) {
         runner.dialect().schemas().commitForDefinition(runner.raw());
       }

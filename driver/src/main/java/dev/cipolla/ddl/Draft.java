@@ -112,8 +112,8 @@ public final class Draft {
       resolveType(slot);
     }
     if (slots.isEmpty()) {
-      throw Fault.error(
-          "42000", 1090, "You can't delete all columns with ALTER TABLE; use DROP TABLE instead");
+      throw Fault.DROPS_ALL_COLUMNS.error(
+          "You can't delete all columns with ALTER TABLE; use DROP TABLE instead");
     }
     Table table = new DraftKeys(this).apply(base.withOptions(base.options(), collation));
     Protection protection = new Protection(this);

@@ -79,9 +79,9 @@ final class DraftKeys {
           name -> named.stream().anyMatch(other -> other.name().equalsIgnoreCase(name));
       String name = writer.indexName(index, taken);
       if (index.primary() && named.stream().anyMatch(Table.Index::primary)) {
-        throw Fault.error("42000", 1068, "Multiple primary key defined");
+        throw Fault.SECOND_PRIMARY_KEY.error("Multiple primary key defined");
       } else if (taken.test(name)) {
-        throw Fault.error("42000", 1061, "Duplicate key name '" + name + "'");
+        throw Fault.DUPLICATE_KEY_NAME.error("Duplicate key name '" + name + "'");
       }
       DdlContext.requireUnreserved(name);
       named.add(index.withName(name));
@@ -132,7 +132,9 @@ final class DraftKeys {
     return draft
         .slot(column)
         .orElseThrow(
-            () -> Fault.error("42000", 1072, "Key column '" + column + "' doesn't exist in table"));
+            () ->
+                Fault.UNKNOWN_KEY_COLUMN.error(
+                    "Key column '" + column + "' doesn't exist in table"));
   }
 
   private List<Table.ForeignKey> foreignKeys(List<Table.Index> indexes) throws SQLException {
@@ -140,19 +142,19 @@ final class DraftKeys {
     for (String name : primary.map(Table.Index::columns).orElse(List.of())) {
       Draft.Slot slot = slot(name);
       if (slot.spec != null && slot.spec.saysNull()) {
-        throw Fault.error(
-            "42000",
-            1171,
+        throw Fault.NULLABLE_PRIMARY_KEY.error(
             "All parts of a PRIMARY KEY must be NOT NULL; if you need NULL in a key, use UNIQUE instead");
       }
       slot.now = slot.now.withNullable(false);
     }
     List<Table.ForeignKey> keys = new ArrayList<>();
     for (Table.ForeignKey key : draft.foreignKeys) {
-      Table.ForeignKey kept = key.withColumns(renamed(key.columns(), key, 1828));
+      Table.ForeignKey kept =
+          key.withColumns(renamed(key.columns(), key, Fault.COLUMN_IN_FOREIGN_KEY));
       keys.add(
           key.parent().equals(table)
-              ? kept.withParent(table, renamed(key.parentColumns(), key, 1829))
+              ? kept.withParent(
+                  table, renamed(key.parentColumns(), key, Fault.COLUMN_IS_REFERENCED))
               : kept);
     }
     List<Table.ForeignKey> added = new ArrayList<>(draft.added.foreignKeys());
@@ -162,7 +164,8 @@ final class DraftKeys {
     for (Table.ForeignKey key : added) {
       String name = key.name().isEmpty() ? writer.constraintName(table, true, names) : key.name();
       if (names.stream().anyMatch(name::equalsIgnoreCase)) {
-        throw Fault.error("HY000", 1826, "Duplicate foreign key constraint name '" + name + "'");
+        throw Fault.DUPLICATE_FOREIGN_KEY.error(
+            "Duplicate foreign key constraint name '" + name + "'");
       }
       names.add(name);
       List<String> columns = new ArrayList<>();
@@ -183,7 +186,7 @@ final class DraftKeys {
     return keys;
   }
 
-  private List<String> renamed(List<String> columns, Table.ForeignKey key, int codeIfDropped)
+  private List<String> renamed(List<String> columns, Table.ForeignKey key, Fault ifDropped)
       throws SQLException {
     List<String> names = new ArrayList<>();
     for (String column : columns) {
@@ -192,9 +195,7 @@ final class DraftKeys {
               .former(column)
               .orElseThrow(
                   () ->
-                      Fault.error(
-                          "HY000",
-                          codeIfDropped,
+                      ifDropped.error(
                           "Cannot drop column '"
                               + column
                               + "': needed in a foreign key constraint '"
@@ -220,9 +221,7 @@ final class DraftKeys {
       }
       for (String name : check.local() ? used : List.<String>of()) {
         if (draft.former(name).filter(slot -> slot.now.isNamed(name)).isEmpty()) {
-          throw Fault.error(
-              "HY000",
-              3959,
+          throw Fault.COLUMN_IN_CHECK.error(
               "Check constraint '"
                   + check.name()
                   + "' uses column '"
@@ -237,7 +236,7 @@ final class DraftKeys {
       String name =
           check.name().isEmpty() ? writer.constraintName(table, false, names) : check.name();
       if (names.stream().anyMatch(name::equalsIgnoreCase)) {
-        throw Fault.error("HY000", 3822, "Duplicate check constraint name '" + name + "'.");
+        throw Fault.DUPLICATE_CHECK.error("Duplicate check constraint name '" + name + "'.");
       }
       checks.add(check.withName(name));
     }

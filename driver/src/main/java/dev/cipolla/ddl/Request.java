@@ -2,6 +2,7 @@ package dev.cipolla.ddl;
 
 import dev.cipolla.change.Repair;
 import dev.cipolla.change.Workbench;
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
@@ -93,8 +94,7 @@ public final class Request {
 
   /** Sends SQL in the statement's place. It must hold nothing protected. */
   Result send(String sql) throws SQLException {
-    try (Statement statement = ddl.raw.createStatement()) {
-      statement.setEscapeProcessing(false);
+    try (Statement statement = Sql.open(ddl.raw)) {
       if (statement.execute(sql)) {
         return Results.copy(statement.getResultSet(), ddl.dialect);
       }

@@ -41,7 +41,7 @@ final class Routines {
     DdlContext ddl = request.ddl;
     boolean ifAbsent = request.tokens.accept("IF", "NOT", "EXISTS");
     String name = name(ddl, request.tokens);
-    SQLException taken = Fault.error("42000", 1304, "PROCEDURE " + name + " already exists");
+    SQLException taken = Fault.ROUTINE_EXISTS.error("PROCEDURE " + name + " already exists");
 
     if (obstacle(request).isEmpty() && ddl.schema().procedure(name).isEmpty()) {
       return request.forward();

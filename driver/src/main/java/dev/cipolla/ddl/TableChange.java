@@ -110,9 +110,7 @@ final class TableChange {
         for (String column : columns) {
           Optional<Draft.Slot> slot = draft.former(column);
           if (slot.isEmpty()) {
-            throw Fault.error(
-                "HY000",
-                1829,
+            throw Fault.COLUMN_IS_REFERENCED.error(
                 "Cannot drop column '"
                     + column
                     + "': needed in a foreign key constraint '"
@@ -181,7 +179,7 @@ final class TableChange {
           && !column.nullable()
           && column.isProtected()
           && hasRows(" WHERE " + firstCell(old) + " IS NULL")) {
-        throw Fault.error("22001", 1138, "Invalid use of NULL value");
+        throw Fault.NULL_IN_COLUMN.error("Invalid use of NULL value");
       }
     }
     ComingValues coming = new ComingValues(draft, table);

@@ -399,6 +399,6 @@ final class Views {
   }
 
   private static SQLException notAView(String name) {
-    return Fault.error("HY000", 1347, "'" + name + "' is not VIEW");
+    return Fault.NOT_A_TABLE.error("'" + name + "' is not VIEW");
   }
 }

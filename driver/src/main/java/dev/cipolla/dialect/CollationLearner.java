@@ -56,8 +56,7 @@ public final class CollationLearner {
     String key = name + " " + raw.getMetaData().getDatabaseProductVersion();
     Collation collation = LEARNED.get(key);
     if (collation == null) {
-      try (Statement statement = raw.createStatement()) {
-        statement.setEscapeProcessing(false);
+      try (Statement statement = Sql.open(raw)) {
         collation = learn(statement, name);
       }
       LEARNED.put(key, collation);

@@ -85,7 +85,7 @@ public interface Dialect {
 
   /** Prepares an INSERT whose generated keys are the values of its table's identity column. */
   default PreparedStatement prepareForKeys(Connection raw, String insert) throws SQLException {
-    return raw.prepareStatement(insert, java.sql.Statement.RETURN_GENERATED_KEYS);
+    return Sql.prepareForKeys(raw, insert);
   }
 
   /** The fetch size with which the wrapped driver does not hold a whole result. */

@@ -1,21 +1,74 @@
 package dev.cipolla.dialect;
 
+import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Runs the driver's own statements on the wrapped connection. */
+/**
+ * The one place that makes statements on the wrapped connection for the driver's own SQL. It checks
+ * nothing: what a caller sends must hold no protected value. Any thread may use it on a connection
+ * of its own.
+ */
 public final class Sql {
   private Sql() {}
 
+  /** Makes something of a result, which is closed afterwards. */
+  public interface Reader<T extends @Nullable Object> {
+    T read(ResultSet rows) throws SQLException;
+  }
+
+  /** A statement that sends its text as it is, without JDBC's escapes. The caller closes it. */
+  public static Statement open(Connection raw) throws SQLException {
+    Statement statement = raw.createStatement();
+    statement.setEscapeProcessing(false);
+    return statement;
+  }
+
+  public static PreparedStatement prepare(Connection raw, String sql) throws SQLException {
+    return raw.prepareStatement(sql);
+  }
+
+  /** A statement that gives the keys it generates: those of the named columns, if there are any. */
+  public static PreparedStatement prepareForKeys(Connection raw, String sql, String... columns)
+      throws SQLException {
+    return columns.length == 0
+        ? raw.prepareStatement(sql, Statement.RETURN_GENERATED_KEYS)
+        : raw.prepareStatement(sql, columns);
+  }
+
+  public static CallableStatement prepareCall(Connection raw, String sql) throws SQLException {
+    return raw.prepareCall(sql);
+  }
+
+  public static <T extends @Nullable Object> T query(Connection raw, String sql, Reader<T> reader)
+      throws SQLException {
+    try (Statement statement = open(raw);
+        ResultSet rows = statement.executeQuery(sql)) {
+      return reader.read(rows);
+    }
+  }
+
+  public static void execute(Connection raw, String sql, Collection<?> parameters)
+      throws SQLException {
+    try (PreparedStatement statement = prepare(raw, sql)) {
+      int index = 1;
+      for (Object parameter : parameters) {
+        statement.setObject(index++, parameter);
+      }
+      statement.execute();
+    }
+  }
+
   public static void execute(Connection raw, String sql) throws SQLException {
-    try (Statement statement = raw.createStatement()) {
-      statement.setEscapeProcessing(false);
+    try (Statement statement = open(raw)) {
       statement.execute(sql);
     }
   }
@@ -24,12 +77,9 @@ public final class Sql {
   public static List<List<String>> rows(Connection raw, String sql, String... parameters)
       throws SQLException {
     if (parameters.length == 0) {
-      try (Statement statement = raw.createStatement()) {
-        statement.setEscapeProcessing(false);
-        return read(statement.executeQuery(sql));
-      }
+      return query(raw, sql, Sql::read);
     }
-    try (PreparedStatement statement = raw.prepareStatement(sql)) {
+    try (PreparedStatement statement = prepare(raw, sql)) {
       for (int i = 0; i < parameters.length; i++) {
         statement.setString(i + 1, parameters[i]);
       }

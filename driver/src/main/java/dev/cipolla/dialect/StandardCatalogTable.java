@@ -23,7 +23,7 @@ public abstract class StandardCatalogTable implements CatalogTable {
   /** The rows of a query for revisions, given what follows its FROM clause. */
   protected final List<Revision> select(Connection raw, String database, String rest)
       throws SQLException {
-    try (Statement statement = raw.createStatement();
+    try (Statement statement = Sql.open(raw);
         ResultSet rows =
             statement.executeQuery(
                 "SELECT revision, sealed FROM " + table(database) + " " + rest)) {
@@ -60,7 +60,7 @@ public abstract class StandardCatalogTable implements CatalogTable {
   public Optional<String> outline(Connection raw, String database, String table)
       throws SQLException {
     try (PreparedStatement statement =
-        raw.prepareStatement("SELECT * FROM " + qualified(database, table))) {
+        Sql.prepare(raw, "SELECT * FROM " + qualified(database, table))) {
       ResultSetMetaData columns = statement.getMetaData();
       StringJoiner outline = new StringJoiner("\n");
       for (int i = 1; i <= columns.getColumnCount(); i++) {
@@ -112,8 +112,7 @@ public abstract class StandardCatalogTable implements CatalogTable {
   @Override
   public final void append(Connection raw, String database, Revision revision) throws SQLException {
     try (PreparedStatement insert =
-        raw.prepareStatement(
-            "INSERT INTO " + table(database) + " (revision, sealed) VALUES (?, ?)")) {
+        Sql.prepare(raw, "INSERT INTO " + table(database) + " (revision, sealed) VALUES (?, ?)")) {
       insert.setLong(1, revision.number());
       insert.setBytes(2, revision.sealed());
       insert.executeUpdate();

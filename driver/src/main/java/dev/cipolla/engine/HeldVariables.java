@@ -240,7 +240,7 @@ final class HeldVariables implements UserVariables {
             .collect(Collectors.joining(", ", "SELECT ", " LIMIT 1"));
     Dialect dialect = state.dialect();
     List<Value> values = new ArrayList<>();
-    try (java.sql.Statement statement = state.raw().createStatement();
+    try (java.sql.Statement statement = Sql.open(state.raw());
         ResultSet row = statement.executeQuery(sql)) {
       row.next();
       for (String name : names) {

@@ -1,7 +1,9 @@
 package dev.cipolla.engine;
 
 import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Executor;
@@ -12,7 +14,6 @@ import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -44,7 +45,6 @@ record Hints(List<String> comments, long timeLimit) {
   private static final Pattern SET_VAR = Pattern.compile("(?i)\\bSET_VAR\\s*\\(\\s*[`\"]?(\\w+)");
   private static final Pattern TIME_LIMIT =
       Pattern.compile("(?i)\\bMAX_EXECUTION_TIME\\s*\\(\\s*(\\d{1,10})\\s*\\)");
-  private static final int UNKNOWN_VARIABLE = 1193;
 
   /** Reading these does not give a value that would put them back as they were. */
   private static final Set<String> NOT_RESTORABLE = Set.of("timestamp", "insert_id");
@@ -150,12 +150,12 @@ record Hints(List<String> comments, long timeLimit) {
   /** Null for a variable that the server does not have. */
   private static @Nullable Object read(Connection raw, String hint, String name)
       throws SQLException {
-    try (Statement statement = raw.createStatement();
+    try (Statement statement = Sql.open(raw);
         ResultSet row = statement.executeQuery("SELECT " + hint + " @@" + name + " LIMIT 1")) {
       row.next();
       return row.getObject(1);
     } catch (SQLException e) {
-      if (e.getErrorCode() != UNKNOWN_VARIABLE) {
+      if (!Fault.UNKNOWN_SETTING.hasCode(e.getErrorCode())) {
         throw e;
       }
       return null;
@@ -172,12 +172,6 @@ record Hints(List<String> comments, long timeLimit) {
         values.keySet().stream()
             .map(name -> "SESSION " + name + " = ?")
             .collect(Collectors.joining(", ", "SET ", ""));
-    try (PreparedStatement statement = raw.prepareStatement(sql)) {
-      int index = 1;
-      for (Object value : values.values()) {
-        statement.setObject(index++, value);
-      }
-      statement.execute();
-    }
+    Sql.execute(raw, sql, values.values());
   }
 }

@@ -1,6 +1,7 @@
 package dev.cipolla.engine;
 
 import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
@@ -34,13 +35,16 @@ final class Unchanged {
             ? java.sql.Statement.RETURN_GENERATED_KEYS
             : java.sql.Statement.NO_GENERATED_KEYS;
     try (java.sql.Statement statement =
-        parameters.isEmpty() ? raw.createStatement() : raw.prepareStatement(sql, keys)) {
+        parameters.isEmpty()
+            ? Sql.open(raw)
+            : generatesKeys ? Sql.prepareForKeys(raw, sql) : Sql.prepare(raw, sql)) {
       control.running(statement);
       if (control.maxRows() > 0) {
         statement.setLargeMaxRows(control.maxRows());
       }
       boolean hasRows;
       if (parameters.isEmpty()) {
+        statement.setEscapeProcessing(true);
         hasRows = statement.execute(sql, keys);
       } else {
         for (int i = 0; i < parameters.size(); i++) {

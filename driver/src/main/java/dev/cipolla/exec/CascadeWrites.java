@@ -45,7 +45,7 @@ final class CascadeWrites {
                 cascade.table(),
                 new Command(cascade.sql().text(), execution.bind(cascade.sql()), false)));
       } else if (!execution.readAll(cascade.children(), 0).isEmpty()) {
-        throw Fault.ROW_IS_REFERENCED.error(
+        throw Fault.HAS_CHILD_ROWS.error(
             "Cannot update a parent row: the new key does not fit " + cascade.table());
       }
     }

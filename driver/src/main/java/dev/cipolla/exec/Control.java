@@ -239,13 +239,11 @@ public final class Control {
   /** Lets long work in the driver end as work on the server would. */
   public void check() throws SQLException {
     if (shared.cancelled) {
-      throw new SQLException("Statement cancelled due to client request", "70100", 1317);
+      throw Fault.INTERRUPTED.error("Statement cancelled due to client request");
     }
     if (shared.timeLimitMillis != 0
         && (System.nanoTime() - shared.timeLimitStart) / 1_000_000 > shared.timeLimitMillis) {
-      throw Fault.error(
-          "HY000",
-          3024,
+      throw Fault.TIME_LIMIT.error(
           "Query execution was interrupted, maximum statement execution time exceeded");
     }
     if (shared.timeoutSeconds != 0

@@ -2,6 +2,7 @@ package dev.cipolla.exec;
 
 import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs INSERT and REPLACE, in as few statements as will hold the rows. */
@@ -21,9 +21,6 @@ final class Inserter {
 
   /** A longer UNION takes MySQL a long time to resolve. */
   private static final int MAX_SELECTS = 255;
-
-  private static final Set<Integer> BAD_ROW =
-      Set.of(1048, 1264, 1265, 1292, 1364, 1366, 1406, 3819);
 
   private final Upserter.Care care;
   private Write.Insert insert;
@@ -180,7 +177,7 @@ final class Inserter {
     try {
       return step.load();
     } catch (SQLException e) {
-      if (!reads(own) && BAD_ROW.contains(e.getErrorCode())) {
+      if (!reads(own) && Fault.rejectsValue(e.getErrorCode())) {
         addWaiting();
         sendPart();
       }

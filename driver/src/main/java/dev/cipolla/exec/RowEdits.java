@@ -169,7 +169,7 @@ final class RowEdits {
 
   /** Whether {@link #guardedAssignments} met a row that had no edit. */
   boolean isGuardError(SQLException error) {
-    return error.getErrorCode() == Fault.OVERFLOW.error("").getErrorCode()
+    return Fault.OVERFLOW.hasCode(error.getErrorCode())
         && String.valueOf(error.getMessage()).contains(String.valueOf(marker));
   }
 

@@ -2,6 +2,8 @@ package dev.cipolla.exec;
 
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.SessionDialect;
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.error.Fault;
 import java.io.ByteArrayInputStream;
 import java.math.BigInteger;
 import java.sql.Connection;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection's way to the server for rewritten statements, which it keeps prepared. */
 public final class Server implements AutoCloseable {
-  private static final int DUPLICATE_KEY = 1062;
+
   private static final int KEPT_STATEMENTS = 64;
   private static final int LONGEST_KEPT = 32_768;
 
@@ -63,7 +65,7 @@ public final class Server implements AutoCloseable {
         fits(Command.size(sql, values)) ? null : client.prepareForLargeValues(sql, generatesKeys);
     PreparedStatement statement = large != null ? large : idle.remove(sql);
     if (statement == null || statement.isClosed()) {
-      statement = generatesKeys ? dialect.prepareForKeys(raw, sql) : raw.prepareStatement(sql);
+      statement = generatesKeys ? dialect.prepareForKeys(raw, sql) : Sql.prepare(raw, sql);
     }
     Lease lease = new Lease(sql, statement, control, large != null);
     if (control.timeoutSeconds() != 0) {
@@ -85,7 +87,8 @@ public final class Server implements AutoCloseable {
       control.askedForWarnings();
       for (SessionDialect.Condition condition : dialect.sessions().conditions(raw)) {
         // A message may show a key's ciphertext.
-        String state = condition.code() == DUPLICATE_KEY ? "23000" : "HY000";
+        String state =
+            Fault.DUPLICATE_KEY.hasCode(condition.code()) ? Fault.DUPLICATE_KEY.state() : "HY000";
         SQLException shown =
             dialect.translate(new SQLException(condition.message(), state, condition.code()));
         control.warn(

@@ -1,6 +1,7 @@
 package dev.cipolla.exec;
 
 import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.eval.Context;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -95,7 +96,7 @@ public final class Transactions {
       }
       started++;
       if (level > 0 || isInTransaction()) {
-        execute("SAVEPOINT " + savepoint(level));
+        Sql.execute(raw, "SAVEPOINT " + savepoint(level));
         levels.set(level, Undoing.SAVEPOINT);
       } else {
         setAutoCommit(false);
@@ -111,9 +112,9 @@ public final class Transactions {
   /** Does work for its side effects alone, within a write, and takes back what it has changed. */
   void rehearse(Work work) throws SQLException {
     String savepoint = savepoint(levels.size());
-    execute("SAVEPOINT " + savepoint);
+    Sql.execute(raw, "SAVEPOINT " + savepoint);
     work.run();
-    execute("ROLLBACK TO SAVEPOINT " + savepoint);
+    Sql.execute(raw, "ROLLBACK TO SAVEPOINT " + savepoint);
   }
 
   private boolean isInTransaction() throws SQLException {
@@ -156,16 +157,10 @@ public final class Transactions {
   private void undo(int level) throws SQLException {
     Undoing undoing = levels.get(level);
     if (undoing == Undoing.SAVEPOINT) {
-      execute("ROLLBACK TO SAVEPOINT " + savepoint(level));
+      Sql.execute(raw, "ROLLBACK TO SAVEPOINT " + savepoint(level));
     } else if (undoing == Undoing.TRANSACTION) {
       dialect.sessions().rollBack(raw);
       setAutoCommit(true);
-    }
-  }
-
-  private void execute(String sql) throws SQLException {
-    try (java.sql.Statement statement = raw.createStatement()) {
-      statement.execute(sql);
     }
   }
 }

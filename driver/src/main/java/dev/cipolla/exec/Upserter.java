@@ -1,5 +1,6 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.plan.Fetch;
 import dev.cipolla.plan.Write;
 import java.sql.ResultSet;
@@ -97,7 +98,7 @@ final class Upserter {
     Write.ReportedKey key = plan.reported();
     List<String> variables =
         IntStream.range(0, key.slots().size()).mapToObj(i -> KEY_VARIABLE + i).toList();
-    try (java.sql.Statement statement = server.raw().createStatement()) {
+    try (java.sql.Statement statement = Sql.open(server.raw())) {
       ResultSet row = statement.executeQuery("SELECT " + String.join(", ", variables));
       row.next();
       for (int i = 0; i < variables.size(); i++) {

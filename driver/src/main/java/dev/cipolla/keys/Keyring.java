@@ -71,9 +71,7 @@ public final class Keyring {
   /** Fails for a principal. {@code action} completes "may not", as in "alter the table t". */
   public void requireOwner(String action) throws SQLException {
     if (!isOwner()) {
-      throw Fault.error(
-          "42000",
-          1142,
+      throw Fault.ACTION_DENIED.error(
           "Permission denied: " + source + " may not " + action + ". Connect with the master key.");
     }
   }
@@ -88,9 +86,7 @@ public final class Keyring {
       throws SQLException {
     DataKey key = keys.get(keyId);
     if (key == null) {
-      throw Fault.error(
-          "42000",
-          1143,
+      throw Fault.COLUMN_DENIED.error(
           "Permission denied: "
               + source
               + " has no key for the column "

@@ -169,7 +169,7 @@ final class BodyParser {
     scope.labels.put(Scope.fold(name), label);
     Step step = in.at("BEGIN") ? block(scope, label) : loop(scope, label);
     if (in.peek().isName() && !in.identifier().equalsIgnoreCase(name)) {
-      throw Fault.error("42000", 1310, "End-label without match");
+      throw Fault.LABEL_MISMATCH.error("End-label without match");
     }
     return step;
   }
@@ -306,7 +306,7 @@ final class BodyParser {
       in.accept("VALUE");
       String state = in.string();
       if (!state.matches("(?!00)[0-9A-Z]{5}")) {
-        throw Fault.error("42000", 1407, "Bad SQLSTATE");
+        throw Fault.BAD_STATE.error("Bad SQLSTATE");
       }
       return new Step.Condition(0, state);
     } else if (in.accept("SQLEXCEPTION")) {
@@ -410,8 +410,8 @@ final class BodyParser {
     if (!again || !(in.at("SET") || in.at(";") || in.atEnd())) {
       state = condition(scope).state();
       if (state.length() != 5) {
-        throw Fault.error(
-            "HY000", 1646, "SIGNAL/RESIGNAL can only use a CONDITION defined with SQLSTATE");
+        throw Fault.CONDITION_WITHOUT_STATE.error(
+            "SIGNAL/RESIGNAL can only use a CONDITION defined with SQLSTATE");
       }
     }
     Map<String, Sql> items = new HashMap<>();

@@ -94,8 +94,8 @@ public final class Interpreter {
     int active = machine.frame().activations(name);
     int limit = active == 0 || server.isEmpty() ? 0 : server.get().recursionLimit();
     if (active > limit) {
-      throw Fault.error(
-          "HY000", 1456, "Recursive limit " + limit + " was exceeded for routine " + name);
+      throw Fault.ROUTINE_RECURSION_LIMIT.error(
+          "Recursive limit " + limit + " was exceeded for routine " + name);
     }
     List<@Nullable Target> outputs = outputs(call, callee);
     List<Value> values = new ArrayList<>();
@@ -167,8 +167,8 @@ public final class Interpreter {
     int expected = callee.parameters().size();
     if (call.arguments().size() != expected) {
       String counts = "; expected " + expected + ", got " + call.arguments().size();
-      throw Fault.error(
-          "42000", 1318, "Incorrect number of arguments for PROCEDURE " + name + counts);
+      throw Fault.ARGUMENT_COUNT.error(
+          "Incorrect number of arguments for PROCEDURE " + name + counts);
     }
     List<@Nullable Target> outputs = new ArrayList<>();
     for (int i = 0; i < expected; i++) {
@@ -176,7 +176,7 @@ public final class Interpreter {
       Target target = in ? null : call.arguments().get(i).asTarget();
       if (!in && target == null) {
         String argument = "OUT or INOUT argument " + (i + 1) + " for routine " + name;
-        throw Fault.error("42000", 1414, argument + " is not a variable");
+        throw Fault.NOT_A_VARIABLE.error(argument + " is not a variable");
       }
       outputs.add(target);
     }
@@ -310,7 +310,7 @@ public final class Interpreter {
       }
     }
     if (choice.otherwise() == null) {
-      throw Fault.error("20000", 1339, "Case not found for CASE statement");
+      throw Fault.CASE_NOT_FOUND.error("Case not found for CASE statement");
     }
     return choice.otherwise();
   }
@@ -418,17 +418,17 @@ public final class Interpreter {
     }
     machine.counted(rows.values().size());
     if (rows.values().isEmpty()) {
-      throw new SQLWarning("No data - zero rows fetched, selected, or processed", "02000", 1329);
+      throw Fault.NO_DATA.warning("No data - zero rows fetched, selected, or processed");
     }
     store(select.targets(), rows.values().get(0));
     if (rows.values().size() > 1) {
-      throw Fault.error("42000", 1172, "Result consisted of more than one row");
+      throw Fault.TOO_MANY_ROWS.error("Result consisted of more than one row");
     }
   }
 
   private void open(Step.DeclaredCursor cursor) throws SQLException {
     if (machine.frame().cursors.containsKey(cursor.identity())) {
-      throw Fault.error("24000", 1325, "Cursor is already open");
+      throw Fault.CURSOR_IS_OPEN.error("Cursor is already open");
     }
     List<List<Target>> columns = new ArrayList<>();
     for (Step step : Objects.requireNonNull(machine.frame().routine).steps()) {
@@ -452,17 +452,17 @@ public final class Interpreter {
     if (rows == null) {
       throw notOpen();
     } else if (!rows.hasNext()) {
-      throw Fault.error("02000", 1329, "No data - zero rows fetched, selected, or processed");
+      throw Fault.NO_DATA.error("No data - zero rows fetched, selected, or processed");
     }
     List<Value> row = rows.next();
     if (row.size() != fetch.targets().size()) {
-      throw Fault.error("HY000", 1328, "Incorrect number of FETCH variables");
+      throw Fault.FETCH_COUNT.error("Incorrect number of FETCH variables");
     }
     store(fetch.targets(), row);
   }
 
   private static SQLException notOpen() {
-    return Fault.error("24000", 1326, "Cursor is not open");
+    return Fault.CURSOR_IS_CLOSED.error("Cursor is not open");
   }
 
   private void store(List<Target> targets, List<Value> row) throws SQLException {
@@ -474,11 +474,10 @@ public final class Interpreter {
   private SQLException signalled(Step.Signal signal) throws SQLException {
     SQLException cause = signal.again() ? diagnostics.beingHandled() : null;
     if (signal.again() && cause == null) {
-      return Fault.error("0K000", 1645, "RESIGNAL when handler not active");
+      return Fault.RESIGNAL_WITHOUT_HANDLER.error("RESIGNAL when handler not active");
     }
     String state = signal.state();
-    int code =
-        state == null ? 0 : state.startsWith("01") ? 1642 : state.startsWith("02") ? 1643 : 1644;
+    int code = state == null ? 0 : signalledBy(state).code();
     String message = "Unhandled user-defined exception condition";
     Target spoken = new Target.Local("MESSAGE_TEXT", null);
     if (cause != null) {
@@ -506,10 +505,18 @@ public final class Interpreter {
     return secret ? DiagnosticsArea.withSecretMessage(error) : error;
   }
 
+  private static Fault signalledBy(String state) {
+    return switch (state.substring(0, 2)) {
+      case "01" -> Fault.SIGNALLED_WARNING;
+      case "02" -> Fault.SIGNALLED_NOT_FOUND;
+      default -> Fault.SIGNALLED_ERROR;
+    };
+  }
+
   private static Object required(Value value, String item) throws SQLException {
     if (value.content() == null) {
-      throw Fault.error(
-          "42000", 1231, "Variable '" + item + "' can't be set to the value of 'NULL'");
+      throw Fault.BAD_SETTING_VALUE.error(
+          "Variable '" + item + "' can't be set to the value of 'NULL'");
     }
     return value.content();
   }

@@ -43,7 +43,7 @@ public record Routine(
     List<Target.Local> parameters = new ArrayList<>();
     for (Signature.Parameter parameter : signature.parameters()) {
       if (scope.variables.containsKey(Scope.fold(parameter.name()))) {
-        throw Fault.error("42000", 1330, "Duplicate parameter: " + parameter.name());
+        throw Fault.DUPLICATE_PARAMETER.error("Duplicate parameter: " + parameter.name());
       }
       parameters.add(scope.declare(parameter.name(), parameter.type()));
     }

@@ -35,7 +35,7 @@ public final class Scope {
   public Target.Local declare(String name, SqlType type) throws SQLException {
     Target.Local variable = new Target.Local(name, type);
     if (!ownVariables.add(fold(name))) {
-      throw Fault.error("42000", 1331, "Duplicate variable: " + name);
+      throw Fault.DUPLICATE_VARIABLE.error("Duplicate variable: " + name);
     }
     variables.put(fold(name), variable);
     return variable;
@@ -55,18 +55,18 @@ public final class Scope {
   }
 
   Step.DeclaredCursor cursor(String name) throws SQLException {
-    return find(cursors, name, 1324, "Undefined CURSOR: ");
+    return find(cursors, name, Fault.UNKNOWN_CURSOR, "Undefined CURSOR: ");
   }
 
   Step.Condition condition(String name) throws SQLException {
-    return find(conditions, name, 1319, "Undefined CONDITION: ");
+    return find(conditions, name, Fault.UNKNOWN_CONDITION, "Undefined CONDITION: ");
   }
 
   Step.Jump jump(String name, boolean iterate) throws SQLException {
     Step.Label label = labels.get(fold(name));
     if (label == null || (iterate && !loops.contains(label))) {
       String verb = iterate ? "ITERATE" : "LEAVE";
-      throw Fault.error("42000", 1308, verb + " with no matching label: " + name);
+      throw Fault.UNKNOWN_LABEL.error(verb + " with no matching label: " + name);
     }
     return new Step.Jump(label, iterate);
   }
@@ -86,11 +86,11 @@ public final class Scope {
     return Map.copyOf(named);
   }
 
-  private static <T> T find(Map<String, T> names, String name, int code, String message)
+  private static <T> T find(Map<String, T> names, String name, Fault missing, String message)
       throws SQLException {
     T found = names.get(fold(name));
     if (found == null) {
-      throw Fault.error("42000", code, message + name);
+      throw missing.error(message + name);
     }
     return found;
   }

@@ -148,7 +148,7 @@ final class FromParser {
     Query query = grammar.queries.parenthesized();
     String alias = alias();
     if (alias == null && grammar.has(Feature.DERIVED_TABLES_NEED_ALIAS)) {
-      throw Fault.error("42000", 1248, "Every derived table must have its own alias");
+      throw Fault.DERIVED_WITHOUT_ALIAS.error("Every derived table must have its own alias");
     } else if (alias == null) {
       return new From.Derived(query, "derived " + in.position(), List.of(), lateral);
     }

@@ -75,7 +75,7 @@ final class WindowParser {
     if (window == null) {
       Integer start = definitions().get(folded);
       if (start == null) {
-        throw Fault.error("HY000", 3579, "Window name '" + name + "' is not defined.");
+        throw Fault.UNKNOWN_WINDOW.error("Window name '" + name + "' is not defined.");
       }
       int resume = grammar.in.position();
       grammar.in.seek(start);
@@ -100,7 +100,7 @@ final class WindowParser {
       String name = grammar.name();
       in.expect("AS");
       if (found.put(name.toLowerCase(Locale.ROOT), in.position()) != null) {
-        throw Fault.error("HY000", 3591, "Window '" + name + "' is defined twice.");
+        throw Fault.DUPLICATE_WINDOW.error("Window '" + name + "' is defined twice.");
       }
       in.balanced();
     }

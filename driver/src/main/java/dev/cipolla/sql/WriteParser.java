@@ -151,7 +151,7 @@ final class WriteParser {
     Expr where = grammar.clause("WHERE");
     if (from instanceof From.Join && (in.at("ORDER") || in.at("LIMIT"))) {
       String clause = in.at("ORDER") ? "ORDER BY" : "LIMIT";
-      throw Fault.error("HY000", 1221, "Incorrect usage of UPDATE and " + clause);
+      throw Fault.WRONG_USAGE.error("Incorrect usage of UPDATE and " + clause);
     }
     return new Statement.Update(
         with, from, assignments, where, grammar.queries.orderBy(), limit(), ignore);

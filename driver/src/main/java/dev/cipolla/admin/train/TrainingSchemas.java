@@ -3,6 +3,7 @@ package dev.cipolla.admin.train;
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.dialect.CollationLearner;
 import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.onion.ColumnCipher;
@@ -62,7 +63,7 @@ final class TrainingSchemas implements Schemas {
       throws SQLException {
     String query = dialect.schemas().viewsQuery();
     Map<String, String> queries = new HashMap<>();
-    try (PreparedStatement statement = raw.prepareStatement(query);
+    try (PreparedStatement statement = Sql.prepare(raw, query);
         ResultSet rows = statement.executeQuery()) {
       while (rows.next()) {
         queries.put(dialect.foldTableName(rows.getString(1)), rows.getString(2));
@@ -87,8 +88,7 @@ final class TrainingSchemas implements Schemas {
     } else if (!syntax.has(Feature.SHOW_STATEMENTS)) {
       return List.of();
     }
-    try (PreparedStatement show =
-            raw.prepareStatement("SHOW CREATE PROCEDURE " + dialect.quote(name));
+    try (PreparedStatement show = Sql.prepare(raw, "SHOW CREATE PROCEDURE " + dialect.quote(name));
         ResultSet row = show.executeQuery()) {
       String sql = row.next() ? row.getString("Create Procedure") : null;
       return sql == null ? List.of() : Procedures.statements(sql, syntax);

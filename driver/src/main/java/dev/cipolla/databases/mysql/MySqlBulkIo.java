@@ -122,7 +122,7 @@ public final class MySqlBulkIo implements BulkIo {
   @Override
   public Statement streaming(Connection raw) throws SQLException {
     boolean mariaDb = raw.getMetaData().getDriverName().contains("MariaDB");
-    Statement statement = raw.createStatement();
+    Statement statement = Sql.open(raw);
     statement.setFetchSize(mariaDb ? 100 : Integer.MIN_VALUE);
     return statement;
   }

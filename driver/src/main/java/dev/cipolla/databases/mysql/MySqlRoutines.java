@@ -1,5 +1,6 @@
 package dev.cipolla.databases.mysql;
 
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.routine.Routine;
 import dev.cipolla.routine.RoutineLanguage;
@@ -9,7 +10,6 @@ import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -53,10 +53,6 @@ public final class MySqlRoutines implements RoutineLanguage {
   }
 
   private static String databaseCollation(Runner runner) throws SQLException {
-    try (java.sql.Statement statement = runner.raw().createStatement();
-        ResultSet row = statement.executeQuery("SELECT @@collation_database")) {
-      row.next();
-      return row.getString(1);
-    }
+    return Sql.column(runner.raw(), "SELECT @@collation_database").get(0);
   }
 }

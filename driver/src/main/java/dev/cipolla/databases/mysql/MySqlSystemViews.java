@@ -47,7 +47,7 @@ final class MySqlSystemViews implements SystemViewSql {
             + " WHERE "
             + about(part, database);
     // Connector/J cannot read the ENUM of PARAMETERS from a server-prepared statement.
-    try (Statement statement = raw.createStatement();
+    try (Statement statement = Sql.open(raw);
         ResultSet results = statement.executeQuery(sql)) {
       while (results.next()) {
         Map<String, Object> row = new HashMap<>();

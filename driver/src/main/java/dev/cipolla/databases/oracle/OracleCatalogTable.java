@@ -92,7 +92,7 @@ final class OracleCatalogTable extends StandardCatalogTable {
 
   private static int call(Connection raw, String function) throws SQLException {
     try (CallableStatement call =
-        raw.prepareCall("BEGIN ? := SYS.DBMS_LOCK." + function + "; END;")) {
+        Sql.prepareCall(raw, "BEGIN ? := SYS.DBMS_LOCK." + function + "; END;")) {
       call.registerOutParameter(1, Types.INTEGER);
       call.execute();
       return call.getInt(1);

@@ -138,8 +138,8 @@ public record OracleDialect(@Nullable Dialect h2, SchemaDialect schemas, QueryDi
                         : quote(column.name()))
             .toArray(String[]::new);
     return identity.length == 0
-        ? raw.prepareStatement(insert)
-        : raw.prepareStatement(insert, identity);
+        ? Sql.prepare(raw, insert)
+        : Sql.prepareForKeys(raw, insert, identity);
   }
 
   @Override

@@ -190,9 +190,7 @@ final class GroupFunctions {
       return new Relation.Bound(bound.direction(), terms.rowCount(bound.offset()));
     }
     if (orderBy.size() != 1 || orderBy.get(0).term().type().kind().isText()) {
-      throw Fault.error(
-          "HY000",
-          3587,
+      throw Fault.BAD_RANGE_FRAME.error(
           "A RANGE frame with an offset requires one ORDER BY expression of numeric or temporal type");
     }
     boolean adds = (bound.direction() > 0) != orderBy.get(0).descending();

@@ -238,7 +238,7 @@ public final class Scope {
             .toList();
     if (found.isEmpty()) {
       throw table == null
-          ? Fault.error("HY000", 1096, "No tables used")
+          ? Fault.NO_TABLES.error("No tables used")
           : Fault.UNKNOWN_QUALIFIER.error("Unknown table '" + table + "'");
     }
     return found.stream().map(field -> field.with(Field.Reach.ANY)).toList();

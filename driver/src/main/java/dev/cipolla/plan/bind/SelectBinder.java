@@ -165,7 +165,7 @@ final class SelectBinder {
       }
       term = term != null ? term : queries.terms(scope).bind(key);
       if (functions.readsResult(term)) {
-        throw Fault.error("42000", 1056, "Can't group on an aggregate or window function");
+        throw Fault.CANNOT_GROUP.error("Can't group on an aggregate or window function");
       }
       keys.add(term);
     }

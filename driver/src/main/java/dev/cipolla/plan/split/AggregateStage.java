@@ -89,7 +89,7 @@ final class AggregateStage extends Stage {
       if (aggregate.rollup().isEmpty() || grouped.contains(-1)) {
         throw aggregate.rollup().isEmpty()
             ? Fault.MISPLACED_AGGREGATE.error("Invalid use of group function")
-            : Fault.error("HY000", 3602, "An argument of GROUPING is not in GROUP BY");
+            : Fault.BAD_GROUPING_ARGUMENT.error("An argument of GROUPING is not in GROUP BY");
       }
       return new Step.Call(null, List.of(), List.of(), List.of(), grouped);
     }

@@ -31,6 +31,9 @@ public enum Feature {
   /** TRUE and FALSE are 1 and 0, and hexadecimal literals are numbers among numbers. */
   NUMERIC_LITERALS,
 
+  /** Despite that, {@code X'41'} is only a string, unlike {@code 0x41}. */
+  QUOTED_HEX_IS_STRING,
+
   /** A number with an exponent is a DOUBLE. */
   DOUBLE_LITERALS,
 

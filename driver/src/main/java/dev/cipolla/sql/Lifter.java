@@ -153,7 +153,11 @@ final class Lifter {
     return switch (first.kind()) {
       case STRING ->
           syntax.has(Feature.PADDED_LITERALS) ? null : Literals.string(first.text(), syntax);
-      case HEX, BITS -> Literals.binary(first, syntax);
+      case HEX, BITS -> {
+        // What may stand for a number stays, since a parameter would reach the server as a string.
+        Value bytes = Literals.binary(first, syntax);
+        yield bytes.type().unsigned() && Literals.bytes(first).length <= Long.BYTES ? null : bytes;
+      }
       case WORD -> Literals.temporal(first.key(), last.text());
       case INTRODUCER ->
           Literals.introduced(

@@ -63,7 +63,11 @@ final class Literals {
   }
 
   static Value binary(Token token, Syntax syntax) {
+    boolean quotedHex =
+        token.kind() == Kind.HEX
+            && token.end() - token.start() > token.text().length() + "0x".length();
     return syntax.has(Feature.NUMERIC_LITERALS)
+            && !(quotedHex && syntax.has(Feature.QUOTED_HEX_IS_STRING))
         ? new Value(NUMERIC_BYTES, bytes(token))
         : Value.of(bytes(token));
   }

@@ -10,6 +10,7 @@ public record MariaDbLanguage() implements MySqlFamily {
   private static final Set<Feature> FEATURES =
       MySqlFamily.featuresWith(
           EnumSet.of(
+              Feature.QUOTED_HEX_IS_STRING,
               Feature.NEXT_VALUE_FOR,
               Feature.EXECUTE_IMMEDIATE,
               Feature.OFFSET_FETCH,

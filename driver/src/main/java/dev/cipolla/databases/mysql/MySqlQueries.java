@@ -1,5 +1,6 @@
 package dev.cipolla.databases.mysql;
 
+import dev.cipolla.databases.mysql.eval.VariableValues;
 import dev.cipolla.dialect.JdbcValues;
 import dev.cipolla.dialect.QueryDialect;
 import dev.cipolla.dialect.QueryTrait;
@@ -8,6 +9,7 @@ import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.util.EnumSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +72,14 @@ class MySqlQueries implements QueryDialect {
     return QueryDialect.super.add(left, bytes(right), bytes(modulus));
   }
 
+  /**
+   * A connector writes bytes in hexadecimal, which is a number among numbers. A variable's are not.
+   */
+  @Override
+  public String placeholder(SqlType type) {
+    return type.equals(VariableValues.BYTES) ? bytes("?") : "?";
+  }
+
   /** A loadable function learns its arguments' types before a placeholder has a value. */
   private static String bytes(String placeholder) {
     return "CAST(" + placeholder + " AS BINARY)";
@@ -90,6 +100,10 @@ class MySqlQueries implements QueryDialect {
 
   @Override
   public @Nullable String literal(Value value) {
+    if (value.content() instanceof byte[] bytes && bytes.length > 0 && value.type().unsigned()) {
+      // To MariaDB, only this spelling is a number too.
+      return "0x" + HexFormat.of().formatHex(bytes);
+    }
     boolean truth = value.type().isTruth();
     return JdbcValues.literal(truth ? new Value(SqlType.of(Kind.BOOLEAN), value.content()) : value);
   }

@@ -83,7 +83,8 @@ final class NewRow {
       if (kind == Kind.JSON) {
         return target == Kind.JSON;
       }
-      return (kind == Kind.ENUM || kind == Kind.SET)
+      boolean hexadecimal = source != null && kind.isBinary() && source.type().unsigned();
+      return (kind == Kind.ENUM || kind == Kind.SET || hexadecimal)
           && (target.isInteger() || Set.of(Kind.DECIMAL, Kind.FLOAT, Kind.DOUBLE).contains(target));
     }
   }

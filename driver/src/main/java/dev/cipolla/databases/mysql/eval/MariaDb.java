@@ -85,7 +85,7 @@ final class MariaDb {
       return types.stream()
           .allMatch(
               type ->
-                  type.kind().isInteger()
+                  (type.kind().isInteger() || (Types.isHexLiteral(type) && name.matches("[&|^]")))
                       && !(name.matches("<<|>>") && type.kind() == Kind.BIGINT));
     } else if (name.equals("CAST") || name.equals("CONVERT")) {
       return !types.get(0).kind().isBinary();

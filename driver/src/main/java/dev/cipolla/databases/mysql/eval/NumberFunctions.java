@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Rounding, powers, logarithms and the bit operators. */
 final class NumberFunctions {
@@ -29,11 +30,19 @@ final class NumberFunctions {
 
   private static final int MOST_PLACES = 400;
 
-  /** What FORMAT puts between thousands, where a space is nothing, and before decimals. */
+  /** What FORMAT puts between thousands, if anything, and before decimals; and in which locales. */
   private static final Map<String, String> MARKS =
       Map.of(
-          "en_us", ",.", "en_gb", ",.", "ja_jp", ",.", "zh_cn", ",.", "de_de", ".,", "id_id", ".,",
-          "tr_tr", ".,", "fr_fr", " ,", "pt_br", " ,", "de_ch", "'.");
+          ",.",
+          "en_us en_gb en_au en_ca en_nz en_ph en_za es_mx he_il ja_jp ko_kr ms_my th_th zh_cn zh_hk zh_tw",
+          ".,",
+          "da_dk de_de es_ar es_cl es_co es_es hu_hu id_id nb_no ro_ro tr_tr uk_ua vi_vn",
+          " ,",
+          "cs_cz fi_fi ru_ru sv_se",
+          ",",
+          "de_at el_gr fr_be fr_ca fr_ch fr_fr it_it nl_nl pl_pl pt_br pt_pt",
+          "'.",
+          "de_ch");
 
   private NumberFunctions() {}
 
@@ -280,13 +289,21 @@ final class NumberFunctions {
     return Double.isFinite(number * step) ? toWhole.applyAsDouble(number * step) / step : number;
   }
 
+  private static @Nullable String marks(String locale) {
+    return MARKS.entrySet().stream()
+        .filter(marks -> List.of(marks.getValue().split(" ")).contains(locale))
+        .map(Map.Entry::getKey)
+        .findAny()
+        .orElse(null);
+  }
+
   private static Scalar format(Call call, MySqlRules rules) throws SQLException {
     boolean exact = Family.of(call.type(0)).isExact();
     String marks =
         call.size() == 2
             ? ",."
             : call.constant(2) instanceof String locale
-                ? MARKS.get(locale.toLowerCase(Locale.ROOT))
+                ? marks(locale.toLowerCase(Locale.ROOT))
                 : null;
     if (marks == null) {
       throw Unknown.operands();
@@ -302,11 +319,12 @@ final class NumberFunctions {
               exact
                   ? Decimals.rescale(a.decimal(0), places).toPlainString()
                   : Text.of(roundReal(a.real(0), places, Math::rint), Types.real(places));
-          StringBuilder grouped = new StringBuilder(digits.replace('.', marks.charAt(1)));
+          StringBuilder grouped =
+              new StringBuilder(digits.replace('.', marks.charAt(marks.length() - 1)));
           for (int at = (places == 0 ? digits.length() : digits.indexOf('.')) - 3;
               at > (digits.startsWith("-") ? 1 : 0);
               at -= 3) {
-            grouped.insert(at, marks.substring(0, 1).strip());
+            grouped.insert(at, marks.substring(0, marks.length() - 1));
           }
           return grouped.toString();
         },

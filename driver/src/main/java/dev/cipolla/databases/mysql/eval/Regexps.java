@@ -14,12 +14,15 @@ import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.CharacterSet;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,15 +33,51 @@ import org.jspecify.annotations.Nullable;
  */
 final class Regexps {
   private static final String LETTERS = "dDsSwWtnr";
+
+  /** Among them the signs for kelvin, ångström and ohm, and the iota below a letter. */
+  private static final String DOUBTFUL_CASE = "İıẞϴ\u212A\u212B\u2126\u0345";
+
   private static final Map<String, String> CLASSES =
       Map.of(
           "alpha", "Alpha", "digit", "Digit", "alnum", "Alnum", "space", "Space", "upper", "Upper",
           "lower", "Lower", "xdigit", "XDigit", "blank", "Blank", "cntrl", "Cntrl");
-  private static final Pattern CLASS = Pattern.compile("\\[:(\\w+):]");
+  private static final Map<String, String> PCRE_CLASSES =
+      Map.of(
+          "[:alpha:]",
+          "\\p{L}",
+          "[:alnum:]",
+          "\\p{L}\\p{N}",
+          "[:upper:]",
+          "\\p{Lu}",
+          "[:lower:]",
+          "\\p{Ll}",
+          "[:punct:]",
+          "\\p{P}\\$\\+<=>\\^`\\|~");
+
+  /**
+   * What is part of a word or a hexadecimal digit in only some of Java and the versions of PCRE.
+   */
+  private static final Pattern DOUBTFUL_IN_WORDS =
+      Pattern.compile("[\\w\\p{No}&&[^\\p{L}\\p{Nd}\\p{Nl}_]]", Pattern.UNICODE_CHARACTER_CLASS);
+
+  private static final Pattern DOUBTFUL_DIGIT =
+      Pattern.compile("[\\p{XDigit}&&[^0-9a-fA-F]]", Pattern.UNICODE_CHARACTER_CLASS);
+  private static final Pattern READS_WORDS = Pattern.compile("\\\\[wWbB]|\\[:(word|<|>):]");
+
+  /** Third forms of a letter, such as the long s and the micro sign. */
+  private static final int[] VARIANTS =
+      IntStream.range(0x80, 0x2200)
+          .filter(c -> c != 'İ' && c != 'ı' && c != fold(c) && c != Character.toUpperCase(fold(c)))
+          .toArray();
+
+  private static final List<String> SCRIPTS =
+      List.of("Han", "Hiragana", "Katakana", "Hangul", "Thai");
+  private static final Pattern CLASS = Pattern.compile("\\[:\\w+:]|\\\\p\\{\\w+}");
   private static final Pattern REPETITION = Pattern.compile("\\{\\d{1,3}(,\\d{0,3})?}");
 
   private static final String CHARACTER =
-      "\\\\p\\{[LNP]}|\\\\x\\p{XDigit}{2}|\\\\u[0-9a-cA-C]\\p{XDigit}{3}";
+      "\\\\[pP]\\{(?:[LNPSZ]|Nd|Sc|Zs)}|\\\\x\\{(?:\\p{XDigit}{1,3}|[0-9a-cefA-CEF]\\p{XDigit}{3}|1\\p{XDigit}{4})}"
+          + "|\\\\x\\p{XDigit}{2}|\\\\u[0-9a-cA-C]\\p{XDigit}{3}";
   private static final Pattern SHARED_IN_SET = Pattern.compile(CHARACTER + "|(?<group>(?!))");
 
   /** Anchors, back references, look-ahead, and look-behind of a fixed length. */
@@ -166,6 +205,9 @@ final class Regexps {
               arguments.text(0),
               arguments.text(1),
               (pattern.flags() & Pattern.CASE_INSENSITIVE) != 0);
+          if (rules.isMariaDb()) {
+            requireClearClasses(arguments.text(0), arguments.text(1));
+          }
           if ((flags & Pattern.MULTILINE) != 0
               && (arguments.text(0).isEmpty() || arguments.text(0).matches("(?s).*[\\r\\n]"))) {
             throw Unknown.value("an empty last line under the flag m");
@@ -192,14 +234,57 @@ final class Regexps {
       String upper = anyCase && c >= 0x80 ? String.valueOf(c).toUpperCase(Locale.ROOT) : "";
       boolean folds =
           (upper.length() > 1 && pattern.toUpperCase(Locale.ROOT).contains(upper))
-              || (anyCase && "İıẞ".indexOf(c) >= 0);
+              || (anyCase && DOUBTFUL_CASE.indexOf(c) >= 0);
       boolean mark =
           c >= 0x300
               && Character.getType(c) == Character.NON_SPACING_MARK
               && pattern.toLowerCase(Locale.ROOT).contains("\\b");
-      if (folds || mark || c == 0x0B || c == '\f' || c == 0x85 || c == 0x2028 || c == 0x2029) {
+      boolean unpaired =
+          !upper.isEmpty()
+              && c != 'ß'
+              && (Character.isLowerCase(c) || Character.isUpperCase(c))
+              && Character.toUpperCase(c) == Character.toLowerCase(c)
+              && (pattern.contains("[:upper:]") || pattern.contains("[:lower:]"));
+      if (folds
+          || mark
+          || unpaired
+          || c == 0x0B
+          || c == '\f'
+          || c == 0x85
+          || c == 0x2028
+          || c == 0x2029) {
         throw Unknown.value("a character on which engines for regular expressions differ");
       }
+    }
+  }
+
+  private static void requireClearClasses(String text, String pattern) throws SQLException {
+    if ((READS_WORDS.matcher(pattern).find() && DOUBTFUL_IN_WORDS.matcher(text).find())
+        || (pattern.contains("[:xdigit:]") && DOUBTFUL_DIGIT.matcher(text).find())) {
+      throw Unknown.value("a character on which engines for regular expressions differ");
+    }
+  }
+
+  private static int fold(int c) {
+    return Character.toLowerCase(Character.toUpperCase(c));
+  }
+
+  /**
+   * Without regard to case, Java finds a letter by its variant only if that is spelt, not if it
+   * lies in a range.
+   */
+  private static void spellVariants(StringBuilder java, int set) {
+    int first = set + (java.charAt(set + 1) == '^' ? 2 : 1);
+    String members =
+        java.substring(first).replaceAll("\\\\(?:[pP]\\{\\w+}|[wWdDsS])|(\\\\.)", "$1");
+    if (members.lastIndexOf('-') > 0) {
+      Pattern ranges = Pattern.compile("[[a]" + members);
+      String variants =
+          IntStream.of(VARIANTS)
+              .mapToObj(Character::toString)
+              .filter(ranges.asMatchPredicate())
+              .collect(Collectors.joining());
+      java.insert(first, variants.isEmpty() ? "" : "[" + variants + "]");
     }
   }
 
@@ -220,15 +305,40 @@ final class Regexps {
           translate(
               pcre
                   ? pattern.replace("[[:<:]]", "\\b(?=\\w)").replace("[[:>:]]", "\\b(?<=\\w)")
-                  : pattern),
+                  : pattern,
+              spellings(pcre, anyCase),
+              anyCase),
           anyCase ? given | Pattern.CASE_INSENSITIVE : given & ~Pattern.CASE_INSENSITIVE);
     } catch (PatternSyntaxException quotesThePattern) {
       throw unknown();
     }
   }
 
-  private static String translate(String pattern) throws SQLException {
+  /** Java's spelling of the classes that depend on the engine or on the regard for case. */
+  private static Map<String, String> spellings(boolean pcre, boolean anyCase) {
+    Map<String, String> spellings = new HashMap<>();
+    CLASSES.forEach((name, java) -> spellings.put("[:" + name + ":]", "\\p{" + java + "}"));
+    spellings.put("[:word:]", "\\w");
+    spellings.put("[:punct:]", "\\p{P}");
+    if (pcre) {
+      spellings.putAll(PCRE_CLASSES);
+    }
+
+    if (!anyCase) {
+      spellings.put("\\p{Lu}", "\\p{Lu}");
+      spellings.put("\\p{Ll}", "\\p{Ll}");
+    }
+    if (!pcre) {
+      // Newer versions of PCRE count the punctuation that a script shares with others.
+      SCRIPTS.forEach(script -> spellings.put("\\p{" + script + "}", "\\p{Is" + script + "}"));
+    }
+    return spellings;
+  }
+
+  private static String translate(String pattern, Map<String, String> spellings, boolean anyCase)
+      throws SQLException {
     StringBuilder java = new StringBuilder();
+    int set = 0;
     boolean inSet = false;
     for (int i = 0; i < pattern.length(); i++) {
       char c = pattern.charAt(i);
@@ -245,8 +355,10 @@ final class Regexps {
           && next < 0x80
           && (!Character.isLetterOrDigit(next) || LETTERS.indexOf(next) >= 0)) {
         java.append(c).append(next == 0 ? "" : pattern.charAt(++i));
-      } else if (inSet && named.lookingAt() && CLASSES.containsKey(named.group(1))) {
-        java.append("\\p{").append(CLASSES.get(named.group(1))).append('}');
+      } else if ((inSet || c == '\\')
+          && named.lookingAt()
+          && spellings.containsKey(named.group())) {
+        java.append(spellings.get(named.group()));
         i = named.end() - 1;
       } else if (!inSet && i > 0 && repetition.lookingAt()) {
         java.append(repetition.group());
@@ -255,8 +367,12 @@ final class Regexps {
           || (inSet ? c == '[' || (c == next && "&-".indexOf(c) >= 0) : isUnshared(pattern, i))) {
         throw unknown();
       } else {
-        inSet = inSet ? c != ']' : c == '[';
+        set = inSet ? set : java.length();
         java.append(c);
+        if (inSet && c == ']' && anyCase) {
+          spellVariants(java, set);
+        }
+        inSet = inSet ? c != ']' : c == '[';
       }
     }
     if (pattern.isEmpty()) {

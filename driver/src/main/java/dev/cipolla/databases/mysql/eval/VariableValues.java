@@ -15,7 +15,7 @@ public final class VariableValues {
   private static final SqlType DECIMAL = SqlType.of(Kind.DECIMAL, 65, 30);
   private static final SqlType MARIADB_DECIMAL = SqlType.of(Kind.DECIMAL, 65, 38);
   private static final long LONGEST = 16_777_215;
-  private static final SqlType BYTES = SqlType.of(Kind.BLOB, LONGEST, 0).withCollation(null, 2);
+  public static final SqlType BYTES = SqlType.of(Kind.BLOB, LONGEST, 0).withCollation(null, 2);
 
   private VariableValues() {}
 

@@ -5,6 +5,7 @@ import dev.cipolla.catalog.Editor;
 import dev.cipolla.ddl.Inventory;
 import dev.cipolla.ddl.Rehearsal;
 import dev.cipolla.dialect.Sql;
+import dev.cipolla.engine.Session;
 import dev.cipolla.error.Errors;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.jdbc.Settings;
@@ -17,7 +18,6 @@ import dev.cipolla.schema.Rules;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
-import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -56,18 +56,9 @@ record CopyPlan(
   private static final int LOCK_SECONDS = 10;
 
   static CopyPlan encrypting(
-      Endpoint source, Endpoint target, Policy policy, KeySource keys, PrintWriter log)
+      Endpoint source, Endpoint target, Policy policy, KeySource keys, DatabaseCopy.Options options)
       throws SQLException {
-    if (source.schemas().names(source.raw(), false).stream().anyMatch(Names::isCatalogTable)) {
-      throw Errors.setup(
-          "The source is encrypted already", "Change its policy with 'cipolla migrate'.");
-    }
-    requireFinished(source);
-    List<String> unmatched = policy.check(source.columns());
-    if (!unmatched.isEmpty()) {
-      throw Errors.setup(String.join(". ", unmatched), "Every name must match the source.");
-    }
-    List<SchemaObject> objects = withTransactions(source, policy, log::println);
+    List<SchemaObject> objects = objectsToEncrypt(source, policy, options.log()::println);
     Policy joined = policy.withJoins(foreignKeyJoins(source, policy));
     target.unlock(keys, joined).keyring().requireOwner("encrypt a database");
     Map<SchemaObject, String> skipped = new LinkedHashMap<>();
@@ -83,11 +74,35 @@ record CopyPlan(
           Sql.execute(definer, setting);
         }
       }
-      Rehearsal.refusals(Connections.session(definer), objects)
-          .forEach((object, refusal) -> skipped.put(object, String.valueOf(refusal.getMessage())));
+      Session session = Connections.session(definer);
+      Rehearsal rehearsal = new Rehearsal(session, joined);
+      for (SchemaObject object : objects) {
+        rehearsal
+            .refusal(object)
+            .ifPresent(refusal -> skipped.put(object, String.valueOf(refusal.getMessage())));
+      }
+      if (options.dryRun()) {
+        StoredValues.requireFit(
+            source, session.store().imagine(session.raw(), rehearsal.schema()), options.log());
+      }
     }
     objects.removeAll(skipped.keySet());
     return new CopyPlan(objects, skipped, keys, new Policies(policy, joined));
+  }
+
+  /** The objects of a plain source. Fails if the policy does not fit it. */
+  static List<SchemaObject> objectsToEncrypt(Endpoint source, Policy policy, Consumer<String> log)
+      throws SQLException {
+    if (source.schemas().names(source.raw(), false).stream().anyMatch(Names::isCatalogTable)) {
+      throw Errors.setup(
+          "The source is encrypted already", "Change its policy with 'cipolla migrate'.");
+    }
+    requireFinished(source);
+    List<String> unmatched = policy.check(source.columns());
+    if (!unmatched.isEmpty()) {
+      throw Errors.setup(String.join(". ", unmatched), "Every name must match the source.");
+    }
+    return withTransactions(source, policy, log);
   }
 
   /**

@@ -52,7 +52,7 @@ public final class DatabaseCopy {
       checkTarget(source, target);
       int hidden =
           checkVisibility(source, options, "To copy without them, add --skip-unsupported.");
-      CopyPlan plan = CopyPlan.encrypting(source, target, policy, keys, options.log());
+      CopyPlan plan = CopyPlan.encrypting(source, target, policy, keys, options);
       if (options.dryRun()) {
         listProtected(source, plan.tables(), policy, options.log());
       }

@@ -62,8 +62,7 @@ final class TableReader {
     }
   }
 
-  private static Object typed(BulkIo io, Table table, Column column, Object stored)
-      throws SQLException {
+  static Object typed(BulkIo io, Table table, Column column, Object stored) throws SQLException {
     Object value = io.typed(stored, column.type());
     if (value == null) {
       throw Errors.refusal(

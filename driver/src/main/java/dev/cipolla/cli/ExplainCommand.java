@@ -2,16 +2,15 @@ package dev.cipolla.cli;
 
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.engine.Session;
-import dev.cipolla.exec.Runner;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.jdbc.Settings;
+import dev.cipolla.plan.Plan;
 import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,12 +41,10 @@ final class ExplainCommand extends Printing implements Callable<Integer> {
     try (Connection connection = Connections.open(settings, keys.source(), settings.policy())) {
       Session session = Connections.session(connection);
       Prepared prepared = session.prepare(sql);
-      Runner.Description plan =
-          prepared.passesThrough()
-              ? new Runner.Description(
-                  List.of(), Set.of(), List.of(sql), List.of(), List.of(), false)
-              : session.describe(
-                  prepared, Collections.nCopies(prepared.placeholders(), Value.NULL));
+      Plan.Explanation plan =
+          session
+              .describe(prepared, Collections.nCopies(prepared.placeholders(), Value.NULL))
+              .plan();
       if (json) {
         printJson(plan);
       } else {
@@ -66,7 +63,7 @@ final class ExplainCommand extends Printing implements Callable<Integer> {
     }
   }
 
-  private void printJson(Runner.Description plan) {
+  private void printJson(Plan.Explanation plan) {
     Json fields =
         new Json()
             .with("sumsOnServer", plan.sumsOnServer())

@@ -51,6 +51,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       PrivilegesCommand.class,
       SqlCommand.class,
       TrainCommand.class,
+      CheckCommand.class,
       InstallFunctionsCommand.class,
     })
 public final class Main {

@@ -1,6 +1,7 @@
 package dev.cipolla.cli;
 
 import dev.cipolla.admin.Database;
+import dev.cipolla.admin.PlainDatabase;
 import dev.cipolla.admin.train.Trainer;
 import dev.cipolla.admin.train.Workload;
 import dev.cipolla.jdbc.Connections;
@@ -58,7 +59,7 @@ final class TrainCommand extends Printing implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE",
-      description = "An SQL script, a file written under cipolla.record, or a .yaml workload.")
+      description = "An SQL script, a recording, a general or slow log, or a .yaml workload.")
   List<Path> files = new ArrayList<>();
 
   @Override
@@ -69,7 +70,9 @@ final class TrainCommand extends Printing implements Callable<Integer> {
     }
     try (Connection plain = new Database(url).connect()) {
       if (!Trainer.isEncrypted(plain)) {
-        return train(Trainer.ofPlain(plain));
+        try (PlainDatabase database = PlainDatabase.open(new Database(url))) {
+          return train(Trainer.ofPlain(plain, database));
+        }
       }
     }
     try (Connection encrypted =
@@ -82,7 +85,7 @@ final class TrainCommand extends Printing implements Callable<Integer> {
     Policy scope = policy == null ? null : Policy.read(policy);
     int skipped = 0;
     for (Path file : files) {
-      for (Workload.Entry entry : Workload.read(file, trainer.syntax())) {
+      for (Workload.Entry entry : Workload.read(file, trainer.syntax(), trainer.database())) {
         try {
           trainer.add(entry);
         } catch (SQLException e) {

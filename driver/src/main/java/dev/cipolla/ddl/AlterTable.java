@@ -28,8 +28,8 @@ final class AlterTable {
     boolean ifExists = tokens.accept("IF", "EXISTS");
     String name = request.ddl.tableName(tokens);
     int clauses = tokens.position();
-    if (tokens.accept("RENAME")
-        && Stream.of("COLUMN", "INDEX", "KEY", "CONSTRAINT").noneMatch(tokens::at)) {
+    if (renamesTable(tokens)) {
+      tokens.next();
       tokens.acceptAny("TO", "AS");
       String to = request.ddl.tableName(tokens);
       if (tokens.atEnd()) {
@@ -45,6 +45,18 @@ final class AlterTable {
       return request.forward();
     }
     return run(request, name, clauses(tokens));
+  }
+
+  private static boolean renamesTable(Tokens clauses) {
+    return clauses.at("RENAME")
+        && Stream.of("COLUMN", "INDEX", "KEY", "CONSTRAINT").noneMatch(clauses.peek(1)::is);
+  }
+
+  /** Whether the clauses are about columns, keys or options. */
+  static boolean changesDefinition(Tokens clauses) {
+    return !renamesTable(clauses)
+        && !clauses.peek(1).is("KEYS")
+        && !clauses.peek(1).is("PARTITION");
   }
 
   /** Work on partitions that neither names a protected column nor moves rows to another table. */

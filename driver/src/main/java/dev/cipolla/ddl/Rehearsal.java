@@ -3,6 +3,7 @@ package dev.cipolla.ddl;
 import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.policy.Policy;
 import dev.cipolla.routine.CatalogLogic;
 import dev.cipolla.routine.Procedures;
 import dev.cipolla.schema.Definer;
@@ -14,21 +15,30 @@ import dev.cipolla.schema.Table;
 import dev.cipolla.schema.TableDefinition;
 import dev.cipolla.schema.Trigger;
 import dev.cipolla.schema.View;
+import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds out which objects an empty database would refuse under its policy, and creates none. */
 public final class Rehearsal {
-  private final DdlContext ddl;
+  /** What other objects can need. */
+  private static final Set<SchemaObject.Kind> NAMED =
+      Set.of(
+          SchemaObject.Kind.TABLE,
+          SchemaObject.Kind.VIEW,
+          SchemaObject.Kind.FUNCTION,
+          SchemaObject.Kind.PROCEDURE);
+
+  private DdlContext ddl;
   private final Set<String> absent = new HashSet<>();
   private Schema schema;
 
@@ -38,32 +48,68 @@ public final class Rehearsal {
   private final List<Procedure> plainFunctions = new ArrayList<>();
   private final List<Trigger> plainTriggers = new ArrayList<>();
 
-  private Rehearsal(Runner runner) {
-    schema = runner.store().current().schema();
+  /** The runner's own catalog plays no part. */
+  public Rehearsal(Runner runner, Policy policy) {
+    schema = Schema.EMPTY.withPolicy(policy);
     ddl = new DdlContext(runner, () -> Objects.requireNonNull(schema), true);
   }
 
-  /** What needs a refused object is refused too. */
-  public static Map<SchemaObject, SQLException> refusals(Runner runner, List<SchemaObject> objects)
-      throws SQLException {
-    Rehearsal rehearsal = new Rehearsal(runner);
-    Map<SchemaObject, SQLException> refusals = new LinkedHashMap<>();
-    for (SchemaObject object : objects) {
-      try {
-        rehearsal.add(object);
-      } catch (SQLException e) {
-        refusals.put(object, e);
-        if (Set.of(
-                SchemaObject.Kind.TABLE,
-                SchemaObject.Kind.VIEW,
-                SchemaObject.Kind.FUNCTION,
-                SchemaObject.Kind.PROCEDURE)
-            .contains(object.kind())) {
-          rehearsal.absent.add(object.name().toLowerCase(Locale.ROOT));
-        }
+  /**
+   * Adds an object to the schema, or says why it cannot. What needs a refused object is refused
+   * too.
+   */
+  public Optional<SQLException> refusal(SchemaObject object) {
+    try {
+      add(object);
+      return Optional.empty();
+    } catch (SQLException e) {
+      if (NAMED.contains(object.kind())) {
+        absent.add(object.name().toLowerCase(Locale.ROOT));
       }
+      return Optional.of(e);
     }
-    return refusals;
+  }
+
+  /** The protected tables and all that lives in the catalog, and with them the plain tables. */
+  public Schema schema() {
+    return schema;
+  }
+
+  /** Rehearses an application's own CREATE or ALTER. Other statements change nothing here. */
+  public void follow(Shape shape) throws SQLException {
+    Tokens tokens = shape.tokens();
+    String verb = tokens.next().key();
+    Set<String> modifiers = Definitions.modifiers(tokens);
+    String object = tokens.next().key();
+    boolean ifAbsent = tokens.accept("IF", "NOT", "EXISTS");
+    // A query in the statement reads the tables as they are going to be.
+    ddl = new DdlContext(ddl.planning(planned()), () -> schema, true);
+    if (verb.equals("ALTER") && object.equals("TABLE")) {
+      tokens.accept("IF", "EXISTS");
+      String name = ddl.tableName(tokens);
+      if (AlterTable.changesDefinition(tokens)) {
+        put(new TableChange(ddl, name, AlterTable.clauses(tokens)).after);
+      }
+      return;
+    }
+    Optional<SchemaObject.Kind> kind =
+        Stream.of(SchemaObject.Kind.values())
+            .filter(each -> each.name().equals(object))
+            .findFirst();
+    if (verb.equals("CREATE") && kind.isPresent() && !modifiers.contains("TEMPORARY")) {
+      String name = ddl.tableName(tokens);
+      tokens.until("ON");
+      String table =
+          kind.get() == SchemaObject.Kind.TRIGGER && tokens.accept("ON")
+              ? ddl.tableName(tokens)
+              : name;
+      Schema before = schema;
+      if (!(ifAbsent && ddl.exists(name))) {
+        add(new SchemaObject(kind.get(), name, table, shape.text()));
+      }
+      // A migration that has run already shows a table as it once was.
+      schema = before.table(name).isPresent() ? before : schema;
+    }
   }
 
   private void add(SchemaObject object) throws SQLException {
@@ -89,6 +135,7 @@ public final class Rehearsal {
     }
 
     tokens.next();
+    tokens.accept("IF", "NOT", "EXISTS");
     switch (object.kind()) {
       case TABLE -> {
         String name = ddl.tableName(tokens);

@@ -31,14 +31,11 @@ final class Descriptions {
             .filter(variable -> plan.secretParameters().contains(variable.getValue()))
             .map(Map.Entry::getKey)
             .collect(Collectors.toSet());
-    Plan.Explanation told = plan.explanation();
+
     return new Description(
         plan.action() instanceof Plan.Select select ? labels.apply(select.columns()) : List.of(),
         secrets,
-        told.server(),
-        told.driver(),
-        told.hints(),
-        told.sumsOnServer());
+        plan.explanation());
   }
 
   static Description ofUnplanned(Routed.Part part) {
@@ -46,9 +43,14 @@ final class Descriptions {
     return new Description(
         List.of(),
         Set.of(),
-        unchanged ? List.of(part.shape().text()) : List.of(),
-        unchanged ? List.of() : List.of("run the " + part.route().name().toLowerCase(Locale.ROOT)),
-        List.of(),
-        false);
+        new Plan.Explanation(
+            unchanged ? List.of(part.shape().text()) : List.of(),
+            unchanged
+                ? List.of()
+                : List.of("run the " + part.route().name().toLowerCase(Locale.ROOT)),
+            List.of(),
+            List.of(),
+            List.of(),
+            false));
   }
 }

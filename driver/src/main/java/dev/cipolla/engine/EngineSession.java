@@ -19,6 +19,7 @@ import dev.cipolla.exec.Runner.Description;
 import dev.cipolla.exec.Server;
 import dev.cipolla.exec.StandaloneContext;
 import dev.cipolla.plan.Inputs;
+import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.UserVariables;
 import dev.cipolla.routine.Procedures;
 import dev.cipolla.sql.SessionStatement;
@@ -36,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -468,6 +470,7 @@ final class EngineSession implements Session {
       Statement statement, Map<String, Value> variables, Set<String> secrets) throws SQLException {
     PlannedStatements.Bound bound =
         planned.bind(new Parsed(TopLevel.of(statement)), Inputs.named(variables, secrets));
+    state.planWatcher.accept(bound.plan().explanation());
     return Descriptions.of(bound.plan(), bound.inputs());
   }
 
@@ -485,7 +488,12 @@ final class EngineSession implements Session {
   }
 
   @Override
-  public Runner withCatalog(Catalog catalog) throws SQLException {
+  public void watchPlans(Consumer<Plan.Explanation> watcher) {
+    state.planWatcher = watcher;
+  }
+
+  @Override
+  public Session withCatalog(Catalog catalog) throws SQLException {
     return new EngineSession(options, state, state.imagine(catalog));
   }
 

@@ -1,5 +1,6 @@
 package dev.cipolla.engine;
 
+import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.change.Repair;
 import dev.cipolla.dialect.Dialect;
@@ -10,12 +11,14 @@ import dev.cipolla.exec.Limits;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.keys.KeySource;
+import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.ServerSums;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The engine behind one JDBC connection. Like a connection, it serves one thread at a time. */
@@ -117,6 +120,15 @@ public interface Session extends Runner, AutoCloseable {
 
   /** Plans without running; parameters may be {@link Value#NULL} where they are not known yet. */
   Description describe(Prepared prepared, List<Value> parameters) throws SQLException;
+
+  @Override
+  Session withCatalog(Catalog catalog) throws SQLException;
+
+  /**
+   * From now on, the watcher gets each plan that is made for the body of a view, routine or
+   * trigger.
+   */
+  void watchPlans(Consumer<Plan.Explanation> watcher);
 
   /** Frees cached server statements. The wrapped connection stays open. */
   @Override

@@ -41,6 +41,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SessionState implements Host {
   final Meter meter = new Meter();
+  Consumer<Plan.Explanation> planWatcher = plan -> {};
   private final Connection raw;
   private final Dialect dialect;
   final TemporaryTables temporaries;

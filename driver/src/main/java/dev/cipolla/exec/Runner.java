@@ -6,6 +6,7 @@ import dev.cipolla.dialect.Dialect;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
+import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.plan.UserVariables;
 import dev.cipolla.sql.Statement;
@@ -81,15 +82,6 @@ public interface Runner {
    *
    * @param columns empty for a write
    * @param secrets the variables that flow into or are compared with protected data
-   * @param server the SQL that the server sees
-   * @param driver the steps left to the driver
-   * @param hints the policy words that would move a step to the server
    */
-  record Description(
-      List<ResultColumn> columns,
-      Set<String> secrets,
-      List<String> server,
-      List<String> driver,
-      List<String> hints,
-      boolean sumsOnServer) {}
+  record Description(List<ResultColumn> columns, Set<String> secrets, Plan.Explanation plan) {}
 }

@@ -1,9 +1,12 @@
 package dev.cipolla.jdbc;
 
 import dev.cipolla.error.Errors;
+import dev.cipolla.error.Log;
 import dev.cipolla.sql.Masking;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Syntax;
+import dev.cipolla.sql.Token;
+import dev.cipolla.sql.Tokens;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -16,11 +19,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Appends each kind of statement to a file once, without its values, for {@code cipolla train}. */
+/**
+ * Appends each kind of statement to a file once, without its values, for {@code cipolla check} and
+ * {@code train}.
+ */
 final class Recorder {
-  private static final int MAX_STATEMENTS = 10_000;
-  private static final Set<String> VERBS =
-      Set.of("SELECT", "UPDATE", "DELETE", "INSERT", "REPLACE", "CALL");
+  private static final int MAX_STATEMENTS = 100_000;
+
   private static final Map<Path, Recorder> BY_FILE = new HashMap<>();
 
   private final Path file;
@@ -48,25 +53,28 @@ final class Recorder {
 
   void record(String sql, Syntax syntax) throws SQLException {
     for (Shape shape : Shape.split(sql, syntax)) {
-      if (!VERBS.contains(shape.verb()) || !readsRows(shape) || seen.size() >= MAX_STATEMENTS) {
-        continue;
-      }
-      String masked = Masking.withoutValues(shape);
-      if (seen.add(masked)) {
-        try {
-          append(masked + ";\n");
-        } catch (IOException e) {
-          // A full disk must not fail the application's statement; the next one tries again.
-          seen.remove(masked);
-        }
+      Tokens tokens = shape.tokens();
+      if (tokens.at("PREPARE") && tokens.peek(3).kind() == Token.Kind.STRING) {
+        record(tokens.peek(3).text(), syntax);
+      } else if (!tokens.atEnd()) {
+        add(Masking.withoutValues(shape));
       }
     }
   }
 
-  /** A plain INSERT needs no onion, and comes in as many lengths as it has rows. */
-  private static boolean readsRows(Shape shape) {
-    boolean inserts = shape.verb().equals("INSERT") || shape.verb().equals("REPLACE");
-    return !inserts || shape.words().contains("select");
+  private void add(String masked) {
+    try {
+      if (seen.size() < MAX_STATEMENTS && seen.add(masked)) {
+        append(masked + ";\n");
+        if (seen.size() == MAX_STATEMENTS) {
+          Log.warn(
+              "The recording " + file + " is full at " + MAX_STATEMENTS + " kinds of statement");
+        }
+      }
+    } catch (IOException e) {
+      // A full disk must not fail the application's statement; the next one tries again.
+      seen.remove(masked);
+    }
   }
 
   private synchronized void append(String text) throws IOException {

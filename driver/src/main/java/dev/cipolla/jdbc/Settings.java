@@ -21,6 +21,7 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,17 +83,26 @@ public final class Settings {
   }
 
   public KeySource keys() throws SQLException {
-    return KeySource.fromSettings(name -> get(Setting.named(Setting.PREFIX + name).orElseThrow()));
+    return onlyRecords()
+        ? KeySource.none()
+        : KeySource.fromSettings(name -> get(Setting.named(Setting.PREFIX + name).orElseThrow()));
   }
 
   public @Nullable Policy policy() throws SQLException {
     String file = get(Setting.POLICY);
     try {
-      return file == null ? null : PolicyFiles.read(Path.of(file));
+      return file != null ? PolicyFiles.read(Path.of(file)) : onlyRecords() ? Policy.EMPTY : null;
     } catch (InvalidPathException e) {
       throw Errors.setup(
           Setting.POLICY.key() + " is not a file name", "Give the path of the policy file.");
     }
+  }
+
+  /** A plain database can be recorded before there is a key or a policy. */
+  private boolean onlyRecords() {
+    return get(Setting.RECORD) != null
+        && Stream.of(Setting.POLICY, Setting.KEYSTORE, Setting.KEY_PROVIDER, Setting.PRINCIPAL)
+            .allMatch(setting -> get(setting) == null);
   }
 
   Limits limits() throws SQLException {

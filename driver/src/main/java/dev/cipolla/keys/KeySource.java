@@ -29,6 +29,30 @@ public record KeySource(@Nullable String principal, MasterKey key) {
     return of(null, Keystore.open(file, password));
   }
 
+  /** A key that is kept nowhere, for planning against a catalog that is never stored. */
+  public static KeySource throwaway() {
+    return of(null, new KeyWrap(Secret.random()));
+  }
+
+  /** For a connection that protects nothing. Whatever would need a key fails. */
+  public static KeySource none() {
+    return of(null, NoKey.INSTANCE);
+  }
+
+  private enum NoKey implements MasterKey {
+    INSTANCE;
+
+    @Override
+    public byte[] wrap(byte[] key) throws GeneralSecurityException {
+      return unwrap(key);
+    }
+
+    @Override
+    public byte[] unwrap(byte[] wrapped) throws GeneralSecurityException {
+      throw new GeneralSecurityException("neither cipolla.keystore nor cipolla.keyProvider is set");
+    }
+  }
+
   public static KeySource principal(String name, char[] password) {
     return of(name, new Password(password));
   }

@@ -49,11 +49,28 @@ public record Plan(
       int growthSlot)
       implements Action {}
 
+  /**
+   * One read of the server's, as far as it says how many rows come.
+   *
+   * @param limited whether the server stops after a number of rows
+   * @param oneRow whether the server aggregates all rows into one
+   */
+  public record Read(List<String> tables, List<Test> tests, boolean limited, boolean oneRow) {}
+
+  /**
+   * A condition on the server.
+   *
+   * @param column as {@code table.column}, or other text if it is on none
+   * @param values how many values it picks; 0 if it is no equality
+   */
+  public record Test(String column, int values) {}
+
   /** {@code wholeTables} are the tables that must be fetched whole. */
   public record Explanation(
       List<String> server,
       List<String> driver,
       List<String> hints,
       List<String> wholeTables,
+      List<Read> reads,
       boolean sumsOnServer) {}
 }

@@ -234,10 +234,12 @@ class StatementCommandsTest {
       statement.execute("SELECT who FROM pays WHERE amount > 7310 /* Okonkwo */");
       statement.execute("SELECT who FROM pays WHERE amount > 5");
     }
-    assertEquals("SELECT who FROM pays WHERE amount > ?;\n", Files.readString(recording));
+    assertEquals(
+        "INSERT INTO staff (mail, name) VALUES (?, ?);\nSELECT who FROM pays WHERE amount > ?;\n",
+        Files.readString(recording));
     String scope = folder.resolve("policy.yaml").toString();
     assertEquals(
-        "tables:\n  staff:\n    name: []\n    pay: [order]  # order: recorded.sql:1\n",
+        "tables:\n  staff:\n    name: []\n    pay: [order]  # order: recorded.sql:2\n",
         run("train", "--policy", scope, recording.toString()).out());
   }
 

@@ -74,6 +74,10 @@ public final class Twins implements AutoCloseable {
     return DriverManager.getConnection(plainDatabase.url());
   }
 
+  public String plainUrl() {
+    return plainDatabase.url();
+  }
+
   public Connection plain() {
     return plain;
   }

@@ -109,7 +109,7 @@ class H2Test {
   void theServerAdds(String sql) throws SQLException {
     givesThePlainAnswer(sql);
     Session session = Connections.session(encrypted);
-    assertThat(session.describe(session.prepare(sql), List.of()).server().toString())
+    assertThat(session.describe(session.prepare(sql), List.of()).plan().server().toString())
         .containsPattern("CIPOLLA_(SUM|ADD)");
   }
 

@@ -3,8 +3,8 @@ package dev.cipolla.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cipolla.differential.Twins;
-import dev.cipolla.exec.Runner;
 import dev.cipolla.jdbc.Connections;
+import dev.cipolla.plan.Plan;
 import dev.cipolla.testkit.OnMariaDb;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -150,6 +150,18 @@ class PushdownTest {
   }
 
   @Test
+  void aGroupingKeyMayRepeatItsPlaceholders() {
+    String sql = "SELECT kind % ?, COUNT(*) FROM big GROUP BY kind % ? ORDER BY big.kind % ?";
+    twins.same(sql, 2, 2, 2);
+    twins.same(sql, 3, 3, 3);
+    twins.sameError(sql, 2, 3, 3);
+    twins.same("SELECT DISTINCT LEFT(word, ?) FROM big ORDER BY LEFT(word, ?)", 2, 2);
+    twins.same(
+        "SELECT LEFT(word, ?), MAX(id) + ? FROM big GROUP BY LEFT(word, ?) ORDER BY 2", 2, 5, 2);
+    twins.same("SELECT id DIV ? AS k, COUNT(*) FROM big GROUP BY k ORDER BY id DIV ?", 1000, 1000);
+  }
+
+  @Test
   void longListsWork() {
     twins.run(
         IntStream.range(0, 10_000)
@@ -161,8 +173,8 @@ class PushdownTest {
                     ")")));
   }
 
-  private static Runner.Description describe(String sql) throws SQLException {
+  private static Plan.Explanation describe(String sql) throws SQLException {
     Session session = Connections.session(twins.encrypted());
-    return session.describe(session.prepare(sql), List.of());
+    return session.describe(session.prepare(sql), List.of()).plan();
   }
 }

@@ -177,9 +177,18 @@ final class DemandFinder {
     if (test.is(Op.EQ) && variable.size() == 2) {
       addJoin(variable.get(0), variable.get(1));
     }
-    ColumnName column = variable.size() == 1 ? column(variable.get(0)) : null;
+    Set<Symbol> symbols =
+        variable.size() == 1 ? Set.copyOf(Terms.symbols(variable.get(0))) : Set.of();
+    ColumnName column = symbols.size() == 1 ? columns.get(symbols.iterator().next()) : null;
     if (form == null || column == null) {
       return Optional.empty();
+    } else if (column(variable.get(0)) == null) {
+      // A function of the column. If the planner cannot see through it, the onion is taken back.
+      if (!tables.facts(column).text()) {
+        form = Form.OPE;
+      } else if (form == Form.OPE) {
+        return Optional.empty();
+      }
     }
     // Without values, a range or a pattern is taken to be selective.
     double share = form == Form.DET ? tables.share(column) * (test.operands().size() - 1) : 0;

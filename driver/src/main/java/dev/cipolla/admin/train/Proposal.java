@@ -21,6 +21,9 @@ import java.util.Set;
 final class Proposal {
   private static final int NAMED_STATEMENTS = 8;
 
+  /** An onion for one statement's filter. */
+  record Use(String statement, Need need) {}
+
   private final Tables tables;
   private final Set<ColumnName> protectedColumns;
   private final double maxShare;
@@ -33,6 +36,7 @@ final class Proposal {
 
   private final Map<List<ColumnName>, Set<String>> joins = new LinkedHashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
+  private final Set<Use> filterUses = new LinkedHashSet<>();
 
   Proposal(Tables tables, Set<ColumnName> protectedColumns, double maxShare) {
     this.tables = tables;
@@ -84,13 +88,24 @@ final class Proposal {
    * Starts from every onion that a selective filter could use, and takes away the most revealing
    * ones for as long as each query keeps such a filter. So no onion that remains can be spared.
    */
-  void keepFilters(List<Demands.Narrowing> narrowings) {
+  void keepFilters(List<Demands.Narrowing> narrowings, Set<Use> useless) {
     List<Demands.Narrowing> selective = new ArrayList<>();
     Map<Need, Integer> uses = new LinkedHashMap<>();
     for (Demands.Narrowing query : narrowings) {
       List<Demands.Filter> usable =
           query.filters().stream()
               .filter(f -> f.share() <= maxShare && f.needs().stream().allMatch(this::isPossible))
+              .filter(
+                  f ->
+                      f.needs().stream()
+                          .noneMatch(
+                              need ->
+                                  useless.contains(new Use(query.statement(), need))
+                                      || (need.form() == Form.DET
+                                          && useless.contains(
+                                              new Use(
+                                                  query.statement(),
+                                                  new Need(need.column(), Form.OPE))))))
               .toList();
       usable.forEach(filter -> filter.needs().forEach(need -> uses.merge(need, 1, Integer::sum)));
       if (!usable.isEmpty()) {
@@ -116,9 +131,17 @@ final class Proposal {
     }
     for (Demands.Narrowing query : selective) {
       for (Need need : firstAllowed(kept, query).orElseThrow().needs()) {
-        grant(kept.contains(need) ? need : new Need(need.column(), Form.OPE), query.statement());
+        Need granted = kept.contains(need) ? need : new Need(need.column(), Form.OPE);
+        grant(granted, query.statement());
+        if (protectedColumns.contains(need.column())) {
+          filterUses.add(new Use(query.statement(), granted));
+        }
       }
     }
+  }
+
+  Set<Use> filterUses() {
+    return filterUses;
   }
 
   private Optional<Demands.Filter> firstAllowed(Set<Need> onions, Demands.Narrowing query) {

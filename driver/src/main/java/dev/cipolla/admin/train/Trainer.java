@@ -2,9 +2,14 @@ package dev.cipolla.admin.train;
 
 import static dev.cipolla.schema.Names.CATALOG;
 
+import dev.cipolla.admin.PlainDatabase;
+import dev.cipolla.admin.check.Checker;
+import dev.cipolla.admin.check.Finding;
+import dev.cipolla.ddl.Inventory;
 import dev.cipolla.engine.Session;
 import dev.cipolla.error.Errors;
 import dev.cipolla.jdbc.Connections;
+import dev.cipolla.onion.Cell;
 import dev.cipolla.plan.Inputs;
 import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.bind.Bound;
@@ -15,6 +20,7 @@ import dev.cipolla.policy.Policy;
 import dev.cipolla.routine.CallStatement;
 import dev.cipolla.routine.Procedures;
 import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.Storage;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.From;
 import dev.cipolla.sql.Query;
@@ -27,10 +33,13 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,15 +51,25 @@ public final class Trainer {
       Set.of("SELECT", "UPDATE", "DELETE", "INSERT", "REPLACE");
   private static final Set<String> WITHOUT_FILTERS =
       Set.of(
-          ("ALTER ANALYZE BEGIN CHECK COMMENT COMMIT CREATE DESC DESCRIBE DO DROP EXPLAIN FLUSH GRANT LOCK"
-                  + " OPTIMIZE RELEASE RENAME REVOKE ROLLBACK SAVEPOINT SET SHOW START TRUNCATE UNLOCK USE")
+          ("ALTER ANALYZE BEGIN CHECK CHECKSUM COMMENT COMMIT CREATE DEALLOCATE DESC DESCRIBE DO DROP EXECUTE EXPLAIN"
+                  + " FLUSH GET GRANT KILL LOAD LOCK OPTIMIZE PREPARE RELEASE RENAME REPAIR REVOKE ROLLBACK SAVEPOINT"
+                  + " SET SHOW START TRUNCATE UNLOCK USE XA")
               .split(" "));
+
+  /** The driver's planner on this database under a policy. */
+  private interface Planning {
+    Checker under(Policy policy) throws SQLException;
+  }
 
   private final Tables tables;
   private final TrainingSchemas schemas;
   private final Demands demands = new Demands();
+  private final Map<String, List<String>> texts = new HashMap<>();
+  private final Planning planning;
 
-  private Trainer(Connection logical, Connection raw, Schema stored) throws SQLException {
+  private Trainer(Connection logical, Connection raw, Schema stored, Planning planning)
+      throws SQLException {
+    this.planning = planning;
     this.tables = new Tables(logical);
     this.schemas = new TrainingSchemas(raw, stored);
   }
@@ -59,14 +78,31 @@ public final class Trainer {
     return Tables.names(raw).stream().anyMatch(CATALOG::equalsIgnoreCase);
   }
 
-  public static Trainer ofPlain(Connection connection) throws SQLException {
-    return new Trainer(connection, connection, Schema.EMPTY);
+  /** Takes the same database twice. */
+  public static Trainer ofPlain(Connection connection, PlainDatabase plain) throws SQLException {
+    return new Trainer(
+        connection,
+        connection,
+        Schema.EMPTY,
+        policy -> new Checker(plain.session(), policy, plain.objects(policy, notice -> {})));
   }
 
   /** Takes a connection through the encrypting driver. */
   public static Trainer ofEncrypted(Connection connection) throws SQLException {
     Session session = Connections.session(connection);
-    return new Trainer(connection, session.raw(), session.store().current().schema());
+    return new Trainer(
+        connection,
+        session.raw(),
+        session.store().current().schema(),
+        policy ->
+            new Checker(
+                session,
+                policy,
+                Inventory.of(session.raw(), session.dialect(), session.catalog())));
+  }
+
+  public String database() throws SQLException {
+    return schemas.database();
   }
 
   public Syntax syntax() {
@@ -75,6 +111,7 @@ public final class Trainer {
 
   /** Takes note of a statement. Those that read no rows, such as DDL and COMMIT, need nothing. */
   public void add(Workload.Entry entry) throws SQLException {
+    texts.computeIfAbsent(entry.name(), name -> new ArrayList<>()).add(entry.sql());
     for (Shape shape : Shape.split(entry.sql(), syntax())) {
       if (shape.verb().equals("CALL")) {
         for (Procedures.BodyStatement part :
@@ -135,12 +172,59 @@ public final class Trainer {
    * @param sums whether summed columns get {@code sum}
    */
   public String propose(@Nullable Policy scope, double maxShare, boolean sums) throws SQLException {
-    Proposal proposal = new Proposal(tables, protectedColumns(scope), maxShare);
-    proposal.keepKeys();
-    proposal.keepJoins(demands.joins);
-    proposal.keepFilters(demands.narrowings);
-    proposal.keepSums(sums ? demands.sums : List.of());
-    return proposal.text();
+    Set<ColumnName> columns = protectedColumns(scope);
+    Set<Proposal.Use> useless = new HashSet<>();
+    while (true) {
+      Proposal proposal = new Proposal(tables, columns, maxShare);
+      proposal.keepKeys();
+      proposal.keepJoins(demands.joins);
+      proposal.keepFilters(demands.narrowings, useless);
+      proposal.keepSums(sums ? demands.sums : List.of());
+      if (proposal.filterUses().isEmpty() || !useless.addAll(unused(proposal))) {
+        return proposal.text();
+      }
+    }
+  }
+
+  /** The onions that were granted to statements whose real plans do without them. */
+  private List<Proposal.Use> unused(Proposal proposal) throws SQLException {
+    Checker checker = planning.under(Policy.parse(proposal.text(), "the proposal"));
+    List<Proposal.Use> unused = new ArrayList<>();
+    for (Proposal.Use use : proposal.filterUses()) {
+      Tables.Facts facts = tables.facts(use.need().column());
+      Optional<Cell> cell =
+          checker
+              .catalog()
+              .table(facts.table())
+              .flatMap(table -> table.column(facts.name()))
+              .flatMap(
+                  column ->
+                      column.storage() instanceof Storage.Encrypted storage
+                          ? storage.open(use.need().form())
+                          : Optional.empty());
+      List<Finding> findings =
+          texts.getOrDefault(use.statement(), List.of()).stream().map(checker::judge).toList();
+      List<String> sent =
+          findings.stream()
+              .flatMap(finding -> finding.plans().stream())
+              .flatMap(plan -> plan.server().stream())
+              .toList();
+      if (cell.isPresent()
+          && !sent.isEmpty()
+          && sent.stream().noneMatch(sql -> picksRowsBy(sql, cell.get()))) {
+        unused.add(use);
+      }
+    }
+    return unused;
+  }
+
+  /** A write names every cell that it stores, and a query the cells that it reads. */
+  private boolean picksRowsBy(String sql, Cell cell) {
+    return Pattern.compile(
+            "(?s)\\b(WHERE|ON|ORDER BY|MIN|MAX)\\b.*"
+                + Pattern.quote(schemas.dialect().quote(cell.name())))
+        .matcher(sql)
+        .find();
   }
 
   private Set<ColumnName> protectedColumns(@Nullable Policy scope) throws SQLException {

@@ -60,7 +60,12 @@ final class YamlWorkload {
           throw error(part.getStartMark(), query.getKey() + " has no statement", "Give it 'sql'.");
         }
         String withPlaceholders = NAMED_PARAMETER.matcher(scalar.getValue()).replaceAll("?");
-        statements.add(new Workload.Entry(query.getKey(), withPlaceholders));
+        statements.add(
+            new Workload.Entry(
+                query.getKey(),
+                withPlaceholders,
+                part.getStartMark().map(mark -> mark.getLine() + 1).orElse(1),
+                1));
       }
     }
   }

@@ -35,6 +35,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +59,7 @@ public final class Binding {
   private final List<Set<Symbol>> optionalSides = new ArrayList<>();
   private final VariableAssignments assignments;
   private final RoutineCalls calls = new RoutineCalls(this);
+  private final Map<Integer, Integer> twins = new HashMap<>();
   private int parameters;
   private int work;
 
@@ -97,6 +99,27 @@ public final class Binding {
   /** The parameters whose values, and not only types, went into the plan. */
   public Map<Integer, Value> pinned() {
     return pinned;
+  }
+
+  /** From here on the plan is for their present values alone. */
+  boolean haveOneValue(Expr.Parameter one, Expr.Parameter other) {
+    Stream.of(one.index(), other.index())
+        .forEach(index -> pinned.put(index, inputs.values().get(index)));
+    return inputs.values().get(one.index()).equals(inputs.values().get(other.index()));
+  }
+
+  /** Binds a parameter as if it were another. */
+  void identify(Expr.Parameter twin, Expr.Parameter original) {
+    int one = firstTwin(twin.index());
+    int other = firstTwin(original.index());
+    if (one != other) {
+      twins.put(one, other);
+    }
+  }
+
+  private int firstTwin(int index) {
+    Integer twin = twins.get(index);
+    return twin == null ? index : firstTwin(twin);
   }
 
   /** Every table that has been bound so far. */
@@ -173,7 +196,8 @@ public final class Binding {
   }
 
   public Term parameter(int index) {
-    return new Term.Parameter(index, semantics.constantType(inputs.values().get(index).type()));
+    return new Term.Parameter(
+        firstTwin(index), semantics.constantType(inputs.values().get(index).type()));
   }
 
   /** Whether it is a value of the statement's own, and neither a variable nor a slot. */

@@ -37,6 +37,7 @@ final class SelectBinder {
   }
 
   Bound bind(List<Query.Ordering> orderBy, @Nullable String lock) throws SQLException {
+    RepeatedKeys.identify(binding, select, orderBy);
     Bound from =
         select.from() == null
             ? new Bound(new Relation.Single(), List.of())

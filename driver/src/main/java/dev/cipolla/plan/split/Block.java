@@ -3,6 +3,7 @@ package dev.cipolla.plan.split;
 import dev.cipolla.eval.Scalar;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.Form;
+import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
@@ -29,6 +30,7 @@ final class Block {
   final List<String> tables = new ArrayList<>();
   final List<String> fences = new ArrayList<>();
   final List<String> where = new ArrayList<>();
+  final List<Plan.Test> tests = new ArrayList<>();
   final List<String> groupBy = new ArrayList<>();
   final List<String> orderBy = new ArrayList<>();
 
@@ -154,6 +156,8 @@ final class Block {
     where.addAll(left.where);
     narrowed = left.narrowed;
     selective = left.selective;
+    tests.clear();
+    tests.addAll(left.tests);
   }
 
   private String joinable() {
@@ -216,6 +220,7 @@ final class Block {
     correlated |= part.correlated;
     narrowed |= part.narrowed;
     selective |= part.selective;
+    tests.addAll(part.tests);
     repeatable &= part.repeatable;
     limited.addAll(part.limited);
   }

@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -314,7 +315,8 @@ final class Comparisons {
     // with.
     if (!type.kind().isText()
         || !pattern.type().kind().isText()
-        || pattern.type().coercibility() <= type.coercibility()) {
+        || (pattern.type().coercibility() <= type.coercibility()
+            && !Objects.equals(pattern.type().collation(), type.collation()))) {
       return null;
     }
     if (!column.has(Form.SEARCH)) {

@@ -22,6 +22,7 @@ public final class Notes {
   private final List<String> steps = new ArrayList<>();
   private final Set<String> hints = new LinkedHashSet<>();
   private final Set<String> wholeTables = new LinkedHashSet<>();
+  private final List<Plan.Read> reads = new ArrayList<>();
   private boolean sumsOnServer;
 
   public ServerSql sends(ServerSql statement) {
@@ -54,21 +55,31 @@ public final class Notes {
     wholeTables.addAll(tables);
   }
 
+  void reads(Block block) {
+    reads.add(
+        new Plan.Read(
+            List.copyOf(block.tables),
+            List.copyOf(block.tests),
+            block.limit != null,
+            block.grouped && block.groupBy.isEmpty()));
+  }
+
   void sumsOnServer() {
     sumsOnServer = true;
   }
 
   /** How much has been noted so far. */
-  record Mark(int statements, int steps) {}
+  record Mark(int statements, int steps, int reads) {}
 
   Mark mark() {
-    return new Mark(statements.size(), steps.size());
+    return new Mark(statements.size(), steps.size(), reads.size());
   }
 
   /** Forgets an attempt that is being replaced. */
   void undo(Mark mark) {
     statements.subList(mark.statements(), statements.size()).clear();
     steps.subList(mark.steps(), steps.size()).clear();
+    reads.subList(mark.reads(), reads.size()).clear();
   }
 
   /** Plans something that is left out of the explanation; null if it is refused. */
@@ -93,6 +104,7 @@ public final class Notes {
         inOrder,
         List.copyOf(hints),
         List.copyOf(wholeTables),
+        List.copyOf(reads),
         sumsOnServer);
   }
 }

@@ -102,29 +102,12 @@ final class ServerStage extends Stage {
     if (sql != null) {
       block.where.add(sql);
       block.narrowed |= SqlParts.hasValue(sql) || sql.contains(" IS NULL");
-      block.selective |= SqlParts.hasValue(sql) && picksFew(condition);
+      if (SqlParts.hasValue(sql)) {
+        block.selective |= Selectivity.picksFew(condition);
+        block.tests.add(Selectivity.test(condition));
+      }
     }
     return true;
-  }
-
-  /**
-   * Whether it tests a key, an indexed column or an onion, and not only flags or for inequality.
-   */
-  private boolean picksFew(Term condition) {
-    if (condition instanceof Term.Call call && (call.is(Op.OR) || call.is(Op.AND))) {
-      return call.is(Op.OR)
-          ? call.operands().stream().allMatch(this::picksFew)
-          : call.operands().stream().anyMatch(this::picksFew);
-    }
-    return !condition.is(Op.NE)
-        && !condition.is(Op.NOT)
-        && (Terms.hasSubquery(condition)
-            || Terms.symbols(condition).stream()
-                .anyMatch(
-                    symbol ->
-                        (symbol.isIndexed() || symbol.isSecret() || !symbol.isColumn())
-                            && !Set.of(Kind.BOOLEAN, Kind.TINYINT, Kind.BIT)
-                                .contains(symbol.type().kind())));
   }
 
   /** Puts a grouped block into a derived table, so that further clauses apply to its groups. */
@@ -187,6 +170,7 @@ final class ServerStage extends Stage {
       block.where.add(sql);
       block.narrowed = true;
       block.selective = true;
+      block.tests.add(Selectivity.test(condition));
     }
     return sql != null;
   }
@@ -267,6 +251,7 @@ final class ServerStage extends Stage {
     if (!block.selective && (!residual.isEmpty() || compiler.reads().reducesLocally())) {
       block.workspace.notes().fetchesWhole(block.tables);
     }
+    block.workspace.notes().reads(block);
     Step read = compiler.reads().add(block, fetched);
     read = cut == null ? read : new Step.Cut(read, cut);
     return checks.isEmpty() ? read : new Step.Filter(read, checks);

@@ -1,0 +1,116 @@
+package dev.cipolla.admin;
+
+import dev.cipolla.catalog.Catalog;
+import dev.cipolla.error.Errors;
+import dev.cipolla.onion.Cell;
+import dev.cipolla.onion.ColumnCipher;
+import dev.cipolla.onion.Form;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the values in a plain database that could not be encrypted, by trying each of them. */
+public final class StoredValues {
+  /** {@code reason} is that of the first such row, and holds no value. */
+  public record Unfit(String table, String column, long rows, String reason) {
+    @Override
+    public String toString() {
+      return rows
+          + (rows == 1 ? " value" : " values")
+          + " of "
+          + table
+          + "."
+          + column
+          + " cannot be carried over. "
+          + reason;
+    }
+  }
+
+  private final Endpoint source;
+  private final Table table;
+  private final Map<String, Unfit> found = new ConcurrentSkipListMap<>();
+
+  private StoredValues(Endpoint source, Table table) {
+    this.source = source;
+    this.table = table;
+  }
+
+  static void requireFit(Endpoint source, Catalog future, PrintWriter log) throws SQLException {
+    List<Unfit> unfit = find(source, future);
+    unfit.forEach(log::println);
+    if (!unfit.isEmpty()) {
+      throw Errors.refusal(
+          "to copy the values listed above",
+          "Correct them, or leave their columns plain. Nothing was written.");
+    }
+  }
+
+  static List<Unfit> find(Endpoint source, Catalog future) throws SQLException {
+    List<Unfit> all = new ArrayList<>();
+    try (Workers workers = new Workers(Runtime.getRuntime().availableProcessors())) {
+      for (Table table : future.tables()) {
+        StoredValues values = new StoredValues(source, table);
+        values.scan(future, workers);
+        all.addAll(values.found.values());
+      }
+    }
+    return all;
+  }
+
+  private void scan(Catalog future, Workers workers) throws SQLException {
+    Table plain = source.table(table.name());
+    Scan scan = new Scan(source, plain);
+    List<Column> columns = new ArrayList<>();
+    List<ColumnCipher> ciphers = new ArrayList<>();
+    for (Column column : table.columns()) {
+      Optional<Column> stored = plain.column(column.name());
+      if (column.storage() instanceof Storage.Encrypted storage && stored.isPresent()) {
+        scan.add(column.name(), stored.get().type());
+        columns.add(column);
+        ciphers.add(future.cipher(table.name(), column.name(), storage));
+      }
+    }
+    if (!columns.isEmpty()) {
+      scan.run(
+          (number, rows) ->
+              workers.submit(
+                  () -> {
+                    for (@Nullable Object[] row : rows) {
+                      for (int i = 0; i < row.length; i++) {
+                        attempt(columns.get(i), ciphers.get(i), row[i]);
+                      }
+                    }
+                  }));
+      workers.await();
+    }
+  }
+
+  private void attempt(Column column, ColumnCipher cipher, @Nullable Object stored) {
+    if (stored == null) {
+      return;
+    }
+    try {
+      Object value = TableReader.typed(source.io(), table, column, stored);
+      for (Cell cell : ((Storage.Encrypted) column.storage()).cells()) {
+        // Paillier takes every number of its column, and is far too slow to try.
+        if (cell.form() != Form.HOM) {
+          cipher.encrypt(cell, value);
+        }
+      }
+    } catch (SQLException e) {
+      found.merge(
+          column.name(),
+          new Unfit(table.name(), column.name(), 1, String.valueOf(e.getMessage())),
+          (first, next) ->
+              new Unfit(first.table(), first.column(), first.rows() + 1, first.reason()));
+    }
+  }
+}

@@ -1,0 +1,269 @@
+package dev.cipolla.admin.check;
+
+import dev.cipolla.catalog.Catalog;
+import dev.cipolla.ddl.Rehearsal;
+import dev.cipolla.engine.Prepared;
+import dev.cipolla.engine.Session;
+import dev.cipolla.plan.Plan;
+import dev.cipolla.policy.Policy;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Schema;
+import dev.cipolla.schema.SchemaObject;
+import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.SessionStatement;
+import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.StatementKind;
+import dev.cipolla.sql.Token;
+import dev.cipolla.sql.Tokens;
+import dev.cipolla.value.Value;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges objects and statements with the driver's own DDL rules, router and planner, against a
+ * catalog that is stored nowhere. Nothing is run. Not thread-safe.
+ */
+public final class Checker {
+  private static final Finding UNTOUCHED =
+      Finding.of(Verdict.SERVER, "It uses nothing that is protected.");
+
+  private final Session real;
+  private final Rehearsal rehearsal;
+  private final Set<String> onServer = new HashSet<>();
+  private final Set<String> temporary = new HashSet<>();
+  private final Map<SchemaObject, Finding> objects = new LinkedHashMap<>();
+  private final List<Plan.Explanation> seen = new ArrayList<>();
+  private @Nullable Schema planned;
+  private Session session;
+
+  /** Takes a session on the database that holds these objects, or their encrypted forms. */
+  public Checker(Session real, Policy policy, List<SchemaObject> all) throws SQLException {
+    this.real = real;
+    this.session = real;
+    this.rehearsal = new Rehearsal(real, policy);
+    real.watchPlans(seen::add);
+    for (SchemaObject object : all) {
+      seen.clear();
+      Optional<SQLException> refusal = rehearsal.refusal(object);
+      objects.put(
+          object,
+          refusal.isPresent()
+              ? Finding.of(Verdict.REFUSED, String.valueOf(refusal.get().getMessage()))
+              : accepted(object));
+      if (object.kind() == SchemaObject.Kind.TABLE
+          && real.catalog().table(object.name()).isEmpty()) {
+        onServer.add(real.dialect().foldTableName(object.name()));
+      }
+    }
+  }
+
+  public Map<SchemaObject, Finding> objects() {
+    return objects;
+  }
+
+  private Finding accepted(SchemaObject object) {
+    Schema schema = rehearsal.schema();
+    String name = real.dialect().foldTableName(object.name());
+    boolean inCatalog =
+        switch (object.kind()) {
+          case VIEW -> schema.view(name).isPresent();
+          case PROCEDURE -> schema.procedure(name).isPresent();
+          case FUNCTION -> schema.programs().function(name).isPresent();
+          case TRIGGER ->
+              schema.programs().triggers().stream()
+                  .anyMatch(trigger -> trigger.name().equalsIgnoreCase(name));
+          default -> false;
+        };
+    if (inCatalog) {
+      return withPlansSeen(
+          Finding.of(
+              Verdict.DRIVER,
+              "It moves into the catalog, and runs only for clients with the driver."));
+    }
+    Table table = object.kind() == SchemaObject.Kind.TABLE ? schema.table(name).orElse(null) : null;
+    if (table == null || table.columns().stream().noneMatch(Column::isProtected)) {
+      return Finding.of(Verdict.SERVER, "It stays on the server.");
+    }
+    return table.constraints().stream().anyMatch(Table.Check::local)
+            || table.columns().stream().anyMatch(Column::isComputed)
+        ? Finding.of(
+            Verdict.DRIVER,
+            "It is encrypted, and the driver keeps its CHECKs, computed keys or generated columns.")
+        : Finding.of(Verdict.SERVER, "It is encrypted.");
+  }
+
+  private Finding withPlansSeen(Finding finding) {
+    return seen.stream().map(Finding::of).reduce(finding, Finding::and);
+  }
+
+  /** The catalog that the database would have. */
+  public Catalog catalog() throws SQLException {
+    return session().catalog();
+  }
+
+  private Session session() throws SQLException {
+    Schema schema = rehearsal.schema();
+    if (!schema.equals(planned)) {
+      planned = schema;
+      // The real catalog has no plain tables either.
+      List<Table> own =
+          schema.tables().stream()
+              .filter(
+                  table ->
+                      table.columns().stream().anyMatch(Column::isProtected)
+                          || !onServer.contains(table.name()))
+              .toList();
+      session = real.withCatalog(real.store().imagine(real.raw(), schema.withTables(own)));
+    }
+    return session;
+  }
+
+  /** A definition also takes effect for the statements that are judged after it. */
+  public Finding judge(String sql) {
+    try {
+      Finding worst = null;
+      for (Shape shape : Shape.split(sql, real.environment().syntax())) {
+        Finding finding = withWhatItRuns(shape, judge(shape));
+        worst = worst == null ? finding : worst.and(finding);
+      }
+      return worst == null ? UNTOUCHED : worst;
+    } catch (SQLException e) {
+      return Finding.of(e);
+    }
+  }
+
+  /** For a query or write whose values are known. */
+  public Finding judge(String sql, List<Value> parameters) {
+    try {
+      Prepared prepared = session().prepare(sql);
+      return prepared.isPlain() ? UNTOUCHED : Placeholders.judge(session(), prepared, parameters);
+    } catch (SQLException e) {
+      return Finding.of(e);
+    }
+  }
+
+  private Finding judge(Shape shape) {
+    try {
+      Prepared prepared = session().prepare(shape.text());
+      if (shape.kind() == StatementKind.DEFINITION) {
+        return definition(shape, prepared);
+      } else if (prepared.isPlain()) {
+        return UNTOUCHED;
+      } else if (!shape.kind().readsOrWritesRows()) {
+        return sessionStatement(shape);
+      }
+      Finding finding = Placeholders.judge(session(), prepared);
+      return finding.fails() && !Collections.disjoint(shape.words(), temporary)
+          ? Finding.of(
+              Verdict.DRIVER, "It uses a temporary table, so it is planned only when it runs.")
+          : finding;
+    } catch (SQLException e) {
+      return Finding.of(e);
+    }
+  }
+
+  private Finding definition(Shape shape, Prepared prepared) throws SQLException {
+    Tokens tokens = shape.tokens();
+    if (tokens.accept("CREATE", "TEMPORARY", "TABLE")) {
+      tokens.accept("IF", "NOT", "EXISTS");
+      tokens.qualifiedName().forEach(part -> temporary.add(part.toLowerCase(Locale.ROOT)));
+    }
+    seen.clear();
+    try {
+      rehearsal.follow(shape);
+    } catch (SQLException e) {
+      return prepared.isPlain() ? UNTOUCHED : Finding.of(e);
+    }
+    return prepared.isPlain()
+        ? UNTOUCHED
+        : withPlansSeen(Finding.of(Verdict.DRIVER, "The driver carries it out."));
+  }
+
+  /** What it computes or prepares is judged as a statement of its own. */
+  private Finding sessionStatement(Shape shape) throws SQLException {
+    Finding finding = Finding.of(Verdict.DRIVER, "The driver carries it out.");
+    SessionStatement tree = shape.parseSessionStatement();
+    Tokens tokens = shape.tokens();
+    List<String> inner = new ArrayList<>();
+    if (tree instanceof SessionStatement.Assignments set) {
+      for (SessionStatement.Assignment one : set.ofUserVariables()) {
+        List<Token> value = one.tokens();
+        inner.add(
+            "SELECT "
+                + tokens.sql().substring(value.get(0).start(), value.get(value.size() - 1).end()));
+      }
+    } else if (tree instanceof SessionStatement.Do) {
+      inner.add("SELECT " + tokens.sql().substring(tokens.get(0).end(), tokens.get(-1).end()));
+    } else if (tree instanceof SessionStatement.Prepare prepare) {
+      if (!(prepare.text() instanceof Expr.Literal literal
+          && literal.value().content() instanceof String text)) {
+        return Finding.of(Verdict.DRIVER, "Its text is known only when it runs.");
+      }
+      inner.add(text);
+    }
+    return inner.stream().map(this::judge).reduce(finding, Finding::and);
+  }
+
+  /**
+   * Adds the routines and triggers that it reaches, and refuses it if it needs a refused object.
+   */
+  private Finding withWhatItRuns(Shape shape, Finding own) {
+    Finding finding = own;
+    Set<String> words = shape.words();
+    for (Map.Entry<SchemaObject, Finding> entry : objects.entrySet()) {
+      SchemaObject object = entry.getKey();
+      Verdict verdict = entry.getValue().verdict();
+      if (verdict == Verdict.SERVER || !words.contains(object.table().toLowerCase(Locale.ROOT))) {
+        continue;
+      }
+      boolean reached =
+          switch (object.kind()) {
+            case TABLE, VIEW -> verdict == Verdict.REFUSED;
+            case PROCEDURE -> shape.verb().equals("CALL");
+            case FUNCTION ->
+                shape.kind() != StatementKind.DEFINITION && isCalled(object.name(), shape);
+            case TRIGGER -> fires(object, shape);
+            default -> false;
+          };
+      if (reached) {
+        Finding through = entry.getValue().within(object.toString());
+        finding = verdict == Verdict.REFUSED ? through.and(finding) : finding.and(through);
+      }
+    }
+    return finding;
+  }
+
+  private static boolean isCalled(String function, Shape shape) {
+    for (Tokens in = shape.tokens(); !in.atEnd(); in.next()) {
+      if (in.peek().isName() && in.peek().text().equalsIgnoreCase(function) && in.peek(1).is("(")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean fires(SchemaObject trigger, Shape shape) {
+    try {
+      Tokens definition = Tokens.of(trigger.sql(), real.dialect().syntax());
+      definition.until("INSERT", "UPDATE", "DELETE");
+      String event = definition.peek().key();
+      return shape.verb().equals(event)
+          || (shape.verb().equals("REPLACE") && !event.equals("UPDATE"))
+          || (event.equals("UPDATE")
+              && shape.verb().equals("INSERT")
+              && shape.words().contains("duplicate"));
+    } catch (SQLException unreadable) {
+      return shape.kind() == StatementKind.WRITE;
+    }
+  }
+}

@@ -31,9 +31,12 @@ class ManualIT {
       connection
           .createStatement()
           .execute("INSERT INTO employees VALUES ('Rich', 9500, '1', ''), ('Poor', 95, '2', '')");
+      Files.writeString(
+          folder.resolve("recorded.sql"), "SELECT salary FROM employees WHERE notes = ?;");
 
       assertThat(
               run("README.md", "PLAIN_URL='" + plain.url() + "' EMPTY_URL='" + empty.url() + "'"))
+          .contains("whole-table: recorded.sql:1")
           .containsPattern("Rich\\W+9500")
           .doesNotContain("Poor");
     }
@@ -76,7 +79,7 @@ class ManualIT {
     Files.writeString(
         folder.resolve("examples.sh"),
         find(page, "(?s)```sh\n(.*?)```").stream()
-            .filter(block -> !block.contains("cipolla bench"))
+            .filter(block -> !block.contains("cipolla bench") && !block.startsWith("mvn "))
             .collect(Collectors.joining("", variables + "\n", "")));
     return Cipolla.start(folder, List.of("sh"), "-eu examples.sh").exitsWith(0);
   }

@@ -14,6 +14,7 @@ import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.NumberTypes;
 import dev.cipolla.value.SqlType;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -115,18 +116,26 @@ final class ContentsReader {
   }
 
   private Column column() throws IOException {
-    return new Column(
-        text(),
-        flag(),
-        optional(this::text),
-        flag(),
-        flag(),
-        flag(),
-        flag(),
-        storage(),
-        optional(this::storage),
-        text(),
-        text());
+    Column column =
+        new Column(
+            text(),
+            flag(),
+            optional(this::text),
+            flag(),
+            flag(),
+            flag(),
+            flag(),
+            storage(),
+            optional(this::storage),
+            text(),
+            text());
+    if (column.storage() instanceof Storage.Plain plain && plain.type().kind() == Kind.OPAQUE) {
+      SqlType filled = NumberTypes.zeroFilledIn(column.definition());
+      if (filled != null) {
+        return column.withStorage(new Storage.Plain(filled, plain.name()), column.shadow());
+      }
+    }
+    return column;
   }
 
   private Storage storage() throws IOException {

@@ -167,7 +167,9 @@ final class ContentsWriter {
     }
   }
 
-  private void type(SqlType type) throws IOException {
+  /** The format has no place for ZEROFILL, which is read from the column's definition. */
+  private void type(SqlType given) throws IOException {
+    SqlType type = given.zeroFilled() ? SqlType.OPAQUE : given;
     text(type.kind().name());
     out.writeLong(type.length());
     out.writeInt(type.scale());

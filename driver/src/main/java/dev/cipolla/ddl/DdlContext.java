@@ -107,7 +107,7 @@ public final class DdlContext {
   /** The column that holds a query's result. */
   static Column columnFor(ResultColumn result) {
     SqlType type = result.type();
-    boolean hasWidth = type.kind().isInteger() && type.kind() != Kind.TINYINT;
+    boolean hasWidth = type.kind().isInteger() && type.kind() != Kind.TINYINT && !type.zeroFilled();
     SqlType declared =
         hasWidth
             ? SqlType.of(type.kind()).withUnsigned(type.unsigned())

@@ -82,7 +82,9 @@ final class Storages {
     String what =
         column.autoIncrement()
             ? "the AUTO_INCREMENT column "
-            : column.type().kind() == Kind.OPAQUE ? "the type of " : null;
+            : column.type().kind() == Kind.OPAQUE || column.type().zeroFilled()
+                ? "the type of "
+                : null;
     if (what != null) {
       throw Errors.refusal(
           "to encrypt " + what + table + "." + column.name(),

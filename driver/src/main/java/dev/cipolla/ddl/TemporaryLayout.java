@@ -57,6 +57,7 @@ final class TemporaryLayout {
       if (!column.generated()
           && !column.autoIncrement()
           && column.type().kind() != Kind.OPAQUE
+          && !column.type().zeroFilled()
           && (!looksLikeKey || protectedNames.contains(name))) {
         chosen.add(column.name());
       }

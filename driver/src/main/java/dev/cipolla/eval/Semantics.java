@@ -88,6 +88,11 @@ public interface Semantics {
     return false;
   }
 
+  /** The type of an expression that sets a user variable to a value of this type. */
+  default SqlType ofAssignment(SqlType value) {
+    return value;
+  }
+
   /** The type of a subquery that is used as a value. */
   default SqlType ofSubquery(SqlType output) {
     return output;

@@ -27,6 +27,11 @@ public interface Client {
     return false;
   }
 
+  /** Whether it counts out a key for each row from the one that the server reports. */
+  default boolean countsOutKeys() throws SQLException {
+    return true;
+  }
+
   /** The most bytes that one statement may have. */
   default long maxPacket() throws SQLException {
     return Long.MAX_VALUE;

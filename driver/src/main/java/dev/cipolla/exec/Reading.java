@@ -19,10 +19,7 @@ record Reading(int fetchSize, long maxRows, boolean drained, boolean prompt) {
 
   /** The wrapped driver holds a few rows at a time. */
   static Reading streamed(Execution execution, RowSource source, long maxRows) {
-    if (execution.plan().footprint().callsFunctions()) {
-      // A stored function needs the connection between the rows.
-      return whole(maxRows);
-    }
+
     Fetch fetch = source.fetch();
     return new Reading(
         execution.host().server().dialect().streamingFetchSize(),

@@ -53,6 +53,11 @@ final class RowInserter {
       }
     }
     Result.Count count = new Result.Count(inserter.count, inserter.keys.reported(inserter.count));
+    if (more.isEmpty()
+        && count.generatedKeys().size() > 1
+        && !first.host().server().client().countsOutKeys()) {
+      count = count.withFirstKeyOnly();
+    }
     RowPlan.Conflicts conflicts = inserter.insert.conflicts();
     boolean upsert = conflicts != null && conflicts.change() != null && !conflicts.replaces();
     first.control().generated((upsert ? count.withFirstKeyOnly() : count).generatedKeys());

@@ -31,6 +31,9 @@ final class ServerResult implements AutoCloseable {
   /** The kept rows that are too many for memory. Each comes after the number of its read. */
   private @Nullable Spool overflow;
 
+  /** The streamed read's cells, as they are stored, where the connection is needed between rows. */
+  private @Nullable Spool parked;
+
   private final BitSet overflowed = new BitSet();
   private boolean onStreamedRow;
   private boolean ended;
@@ -75,6 +78,41 @@ final class ServerResult implements AutoCloseable {
 
   /** Reads the rows of all reads but the streamed one, which come first. */
   void keep() throws SQLException {
+    keepOtherReads();
+    if (reading.drained() && execution.plan().footprint().callsFunctions() && !ended) {
+      park(fetch.reads().get(fetch.streamed()));
+    }
+  }
+
+  /** A stored function sends statements of its own, so the result must be read to its end first. */
+  private void park(List<Fetched> columns) throws SQLException {
+    parked = new Spool(new Limits(0, execution.host().limits().bytes() / 2));
+    while (nextStreamed()) {
+      parked.add(Rows.copy(index -> stored(columns.get(index)), columns.size()));
+      execution.tick();
+    }
+  }
+
+  private boolean nextStreamed() throws SQLException {
+    if (onStreamedRow) {
+      onStreamedRow = false;
+      return true;
+    }
+    if (ended || !rows.next()) {
+      end();
+      return false;
+    }
+    streamedRows++;
+    execution.control().fetchedRow();
+    if (kept.size() > 1 && rows.getInt(1) != fetch.streamed()) {
+      throw new SQLException(
+          "The server sent the parts of a UNION ALL out of order, which the driver relies on.",
+          "HY000");
+    }
+    return true;
+  }
+
+  private void keepOtherReads() throws SQLException {
     for (List<Fetched> read : fetch.reads()) {
       kept.add(new ArrayList<>());
       for (Fetched column : read) {
@@ -136,9 +174,17 @@ final class ServerResult implements AutoCloseable {
   }
 
   private @Nullable Object value(Fetched column) throws SQLException {
+    return decoded(column, stored(column));
+  }
+
+  private @Nullable Object decoded(Fetched column, @Nullable Object cell) throws SQLException {
     Conversion decoder = column.decoder();
-    if (decoder != null) {
-      return decoder.apply(rows.getBytes(column.position()), execution);
+    return decoder == null ? cell : decoder.apply(cell, execution);
+  }
+
+  private @Nullable Object stored(Fetched column) throws SQLException {
+    if (column.decoder() != null) {
+      return rows.getBytes(column.position());
     }
     return dialect.read(
         rows,
@@ -148,7 +194,8 @@ final class ServerResult implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    try (Spool unused = overflow) {
+    try (Spool unused = overflow;
+        Spool alsoUnused = parked) {
       end();
     }
   }
@@ -170,6 +217,8 @@ final class ServerResult implements AutoCloseable {
   private final class Streamed extends LazyRow implements Cursor {
     private final List<Fetched> columns;
 
+    private final @Nullable Cursor aside = parked == null ? null : parked.reread();
+
     Streamed(List<Fetched> columns) {
       super(columns.size());
       this.columns = columns;
@@ -178,27 +227,13 @@ final class ServerResult implements AutoCloseable {
     @Override
     public boolean next() throws SQLException {
       forget();
-      if (onStreamedRow) {
-        onStreamedRow = false;
-        return true;
-      }
-      if (ended || !rows.next()) {
-        end();
-        return false;
-      }
-      streamedRows++;
-      execution.control().fetchedRow();
-      if (kept.size() > 1 && rows.getInt(1) != fetch.streamed()) {
-        throw new SQLException(
-            "The server sent the parts of a UNION ALL out of order, which the driver relies on.",
-            "HY000");
-      }
-      return true;
+      return aside == null ? nextStreamed() : aside.next();
     }
 
     @Override
     @Nullable Object compute(int index) throws SQLException {
-      return value(columns.get(index));
+      Fetched column = columns.get(index);
+      return aside == null ? value(column) : decoded(column, aside.get(index));
     }
 
     @Override

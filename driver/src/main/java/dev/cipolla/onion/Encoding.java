@@ -59,7 +59,7 @@ public record Encoding(SqlType type) {
 
   /** The encoding of a column on its own, or a refusal if its type cannot be encrypted. */
   public static Encoding of(SqlType type) throws SQLException {
-    if (type.kind() == Kind.OPAQUE || type.kind() == Kind.NULL) {
+    if (type.kind() == Kind.OPAQUE || type.zeroFilled() || type.kind() == Kind.NULL) {
       throw Errors.refusal("to encrypt a column of this type", "Make it plain in the policy.");
     }
     if (type.kind() == Kind.DECIMAL && type.scale() >= 0 && type.length() > MAX_DIGITS) {

@@ -27,6 +27,16 @@ public final class ProtectedValue extends SQLFeatureNotSupportedException {
     this.column = column;
   }
 
+  /** The same refusal, for a value that is made from a routine's secret variable. */
+  public ProtectedValue ofVariable(String name) {
+    return new ProtectedValue(
+        "the variable "
+            + name
+            + " (the routine reads it from, stores it in or combines it with what the policy protects)",
+        table,
+        column);
+  }
+
   public String table() {
     return table;
   }

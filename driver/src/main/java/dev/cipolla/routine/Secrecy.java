@@ -3,6 +3,7 @@ package dev.cipolla.routine;
 import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.plan.ProtectedValue;
 import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Statement;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -215,6 +217,8 @@ public final class Secrecy {
     try {
       Sql.addCounters(values);
       description = runner.describe(use.sql().statement(), values, secrets);
+    } catch (ProtectedValue stored) {
+      throw naming(stored, runner, use.sql(), values, secrets);
     } catch (SQLException e) {
       String state = String.valueOf(e.getSQLState());
       if ((state.equals(Errors.REFUSED) && !callsMissingFunction(runner, use.sql()))
@@ -242,6 +246,24 @@ public final class Secrecy {
         receive(use.columns().get(i));
       }
     }
+  }
+
+  /** A plan knows variables only as parameters, so this tries which of them causes the refusal. */
+  private static SQLException naming(
+      ProtectedValue refusal,
+      Runner runner,
+      Sql sql,
+      Map<String, Value> values,
+      Set<String> secrets)
+      throws SQLException {
+    for (String name : new TreeSet<>(secrets)) {
+      try {
+        runner.describe(sql.statement(), values, Set.of(name));
+      } catch (ProtectedValue alone) {
+        return alone.ofVariable(name);
+      }
+    }
+    return refusal;
   }
 
   /** A dump creates a routine before the functions that it calls. */

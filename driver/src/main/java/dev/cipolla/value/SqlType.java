@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param coercibility MySQL's rank for choosing between collations: 2 for a column, 4 for a
  *     constant
  * @param members the values of an ENUM or SET
+ * @param zeroFilled whether a number, as text, has leading zeros up to its column's width
  */
 public record SqlType(
     Kind kind,
@@ -21,13 +22,25 @@ public record SqlType(
     boolean unsigned,
     @Nullable String collation,
     int coercibility,
-    List<String> members) {
+    List<String> members,
+    boolean zeroFilled) {
   public static final SqlType NULL = of(Kind.NULL);
   public static final SqlType BIGINT = of(Kind.BIGINT);
   public static final SqlType OPAQUE = of(Kind.OPAQUE);
   public static final SqlType BYTES = of(Kind.VARBINARY);
 
   private static final int TRUTH_RANK = 3;
+
+  public SqlType(
+      Kind kind,
+      long length,
+      int scale,
+      boolean unsigned,
+      @Nullable String collation,
+      int coercibility,
+      List<String> members) {
+    this(kind, length, scale, unsigned, collation, coercibility, members, false);
+  }
 
   public static SqlType of(Kind kind) {
     return of(kind, 0, kind == Kind.FLOAT || kind == Kind.DOUBLE ? -1 : 0);
@@ -49,6 +62,12 @@ public record SqlType(
 
   public boolean isTruth() {
     return kind.isInteger() && coercibility == TRUTH_RANK;
+  }
+
+  public SqlType withZeroFill(boolean filled) {
+    return filled == zeroFilled
+        ? this
+        : new SqlType(kind, length, scale, unsigned, collation, coercibility, members, filled);
   }
 
   public SqlType withUnsigned(boolean isUnsigned) {

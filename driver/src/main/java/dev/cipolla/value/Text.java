@@ -18,6 +18,12 @@ public final class Text {
 
   /** A decimal keeps its own scale, as the result of CASE does; bytes are read as UTF-8. */
   public static String of(Object value, SqlType type) {
+    return type.zeroFilled()
+        ? padded(unpadded(value, type), NumberTypes.width(type))
+        : unpadded(value, type);
+  }
+
+  private static String unpadded(Object value, SqlType type) {
     if (value instanceof String text) {
       return text;
     } else if (value instanceof BigDecimal decimal) {
@@ -68,8 +74,11 @@ public final class Text {
 
   /** A number that is not negative, with leading zeros up to the width. */
   public static String padded(long number, int width) {
-    String digits = Long.toString(number);
-    return digits.length() >= width ? digits : "0".repeat(width - digits.length()) + digits;
+    return padded(Long.toString(number), width);
+  }
+
+  public static String padded(String digits, long width) {
+    return digits.length() >= width ? digits : "0".repeat((int) width - digits.length()) + digits;
   }
 
   /** The decimal with the fewest digits that reads back as this double. */

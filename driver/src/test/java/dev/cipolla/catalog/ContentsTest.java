@@ -23,6 +23,7 @@ import java.sql.SQLException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import java.util.zip.InflaterInputStream;
 import org.junit.jupiter.api.Test;
 
@@ -136,7 +137,8 @@ class ContentsTest {
     assertThat(body[0]).as("the first release still reads it").isOne();
     Body.Stored today = Body.decode(body);
     assertEquals(sample().contents().schema(), today.contents().schema());
-    assertThat(Body.decode(Body.encode(today), later).contents().schema().procedure("LOUD"))
+    List<SchemaField> all = Stream.concat(SchemaField.ALL.stream(), later.stream()).toList();
+    assertThat(Body.decode(Body.encode(today), all).contents().schema().procedure("LOUD"))
         .isPresent();
   }
 

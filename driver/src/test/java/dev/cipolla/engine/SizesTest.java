@@ -85,6 +85,19 @@ class SizesTest {
   }
 
   @Test
+  void rowsForAStoredFunctionWaitInAFile() throws SQLException {
+    try (Twins twins = open()) {
+      twins.run(
+          "CREATE FUNCTION head(t TEXT) RETURNS INT READS SQL DATA RETURN LENGTH(t) + (SELECT MAX(n) FROM doc WHERE id = 3)",
+          "SELECT id, head(body), body FROM doc",
+          "SELECT id FROM doc WHERE head(body) < 2005 LIMIT 3",
+          "SELECT SUM(head(body)) FROM doc WHERE n + 1 IN (SELECT n + 2 FROM doc WHERE id < 50)",
+          "INSERT INTO copy (n, body) SELECT head(body), body FROM doc",
+          "SELECT n, body FROM copy");
+    }
+  }
+
+  @Test
   void aComputedUpdateKeepsItsOrderInFewStatements() throws SQLException {
     try (Twins twins = open()) {
       twins.sameError("UPDATE doc SET n = n + 1 ORDER BY id");

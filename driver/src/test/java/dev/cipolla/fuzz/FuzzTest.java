@@ -5,15 +5,18 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.code_intelligence.jazzer.Jazzer;
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
+import dev.cipolla.sql.Language;
 import dev.cipolla.sql.Shape;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -39,6 +42,16 @@ class FuzzTest {
         "hSELECT $$a$$, U&\"\\0061\", X'0a' FROM t FULL JOIN u USING (a) // b\n FETCH FIRST 1 ROW ONLY",
         "oSELECT q'[a]', :b, 1.5d FROM t MINUS SELECT SYSDATE FROM dual FOR UPDATE OF a WAIT 1",
         "m{call p(?, 1 + ?)}",
+        "mSET @a := (SELECT 1), SESSION sql_mode = DEFAULT, @@global.b = ON; SET NAMES utf8mb4 COLLATE x",
+        "mPREPARE s FROM 'SELECT ?'; EXECUTE s USING @a, @b; DEALLOCATE PREPARE s; EXPLAIN FORMAT=JSON TABLE t",
+        "mLOAD DATA LOCAL INFILE 'f' REPLACE INTO TABLE t CHARACTER SET latin1 FIELDS TERMINATED BY ','"
+            + " OPTIONALLY ENCLOSED BY '\"' LINES STARTING BY 'x' IGNORE 1 LINES (a, @b) SET c = @b",
+        "mLOCK TABLES t AS u READ LOCAL, v WRITE; SHOW FULL COLUMNS FROM t LIKE 'a'; SHOW WARNINGS LIMIT 1;"
+            + " GET DIAGNOSTICS CONDITION 1 @a = MESSAGE_TEXT; SELECT SQL_CALC_FOUND_ROWS a INTO @a FROM t",
+        "mSELECT a->>'$.b', MATCH (a) AGAINST ('x' IN BOOLEAN MODE) FROM t, JSON_TABLE(a, '$[*]' COLUMNS"
+            + " (n FOR ORDINALITY, b INT PATH '$' DEFAULT '1' ON EMPTY, NESTED PATH '$.c' COLUMNS (d JSON PATH '$'))) j",
+        "mCREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW FOLLOWS h SET NEW.a = OLD.b",
+        "mCREATE TABLE t (a INT(5) ZEROFILL AS (b + 1) STORED, KEY ((a + 1)), FOREIGN KEY (a) REFERENCES u (b))",
         "mDELIMITER //\nSELECT 1//\n",
         "mCREATE PROCEDURE p(OUT a DECIMAL(5,2), b ENUM('x')) l: BEGIN DECLARE c CURSOR FOR SELECT 1;"
             + " DECLARE EXIT HANDLER FOR 1062, NOT FOUND RESIGNAL; WHILE a DO FETCH c INTO a;"
@@ -76,6 +89,12 @@ class FuzzTest {
       path.add(
           Path.of(member.getProtectionDomain().getCodeSource().getLocation().toURI()).toString());
     }
+    // The service files need not lie beside the classes.
+    String service = "META-INF/services/" + Language.class.getName();
+    URI file = Objects.requireNonNull(Language.class.getResource("/" + service)).toURI();
+    if (file.getScheme().equals("file")) {
+      path.add(Path.of(file.resolve("../..")).toString());
+    }
     return path.toString();
   }
 
@@ -95,6 +114,7 @@ class FuzzTest {
     Process jazzer =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx512m",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-cp",

@@ -1,5 +1,7 @@
 package dev.cipolla.routine;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.cipolla.testkit.OnMariaDb;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AfterAll;
@@ -75,6 +77,14 @@ class ProcedureStatementsTest {
         CALL renamed(2, 'Firth')
         error: CREATE FUNCTION f() RETURNS INT DETERMINISTIC BEGIN PREPARE s FROM @sql; RETURN 1; END
         """);
+  }
+
+  @Test
+  void aRefusalNamesTheSecretVariable() {
+    String sql =
+        "CREATE PROCEDURE told(a INT, least DECIMAL(8,2)) BEGIN DELETE FROM staff WHERE pay < least OR pay = a; UPDATE teams SET size = least + 1; END";
+    assertThatThrownBy(() -> dev.cipolla.dialect.Sql.execute(payroll.twins.encrypted(), sql))
+        .hasMessageContainingAll("the variable least", "policy", "teams.size");
   }
 
   @Test

@@ -361,6 +361,7 @@ class TriggersTest {
     }
   }
 
+  @Tag(OnMariaDb.OWN_DRIVER)
   @ParameterizedTest
   @ValueSource(
       strings = {"", "&useServerPrepStmts=true&rewriteBatchedStatements=true&useAffectedRows=true"})
@@ -379,6 +380,7 @@ class TriggersTest {
     for (String sql :
         List.of(
             "INSERT INTO staff (mail, name) VALUES (?, 'Firth')",
+            "INSERT INTO staff (name) VALUES (?), ('Firth')",
             "UPDATE staff SET pay = 10 WHERE mail = ?",
             "INSERT INTO staff (mail, name) VALUES (?, 'X') ON DUPLICATE KEY UPDATE team = 2",
             "DELETE FROM staff WHERE mail = ?")) {

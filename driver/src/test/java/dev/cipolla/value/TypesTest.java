@@ -53,7 +53,7 @@ class TypesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"int(5) unsigned zerofill", "geometry", ""})
+  @ValueSource(strings = {"geometry", ""})
   void leavesOtherMySqlTypesOpaque(String text) {
     assertEquals(SqlType.OPAQUE, MySqlTypes.parse(text, null));
   }

@@ -80,6 +80,10 @@ public class MySqlGetters extends Getters {
       return options.yearIsDate ? Text.date(TimeGetters.newYear(year)) : year.toString();
     } else if (value instanceof Number number) {
       Number shown = numbers.received(type, number);
+      if (type.zeroFilled()) {
+        // It pads to the type's precision, whatever width the column has.
+        return Text.padded(shown.toString(), describe(type).precision());
+      }
       return type.kind() == Kind.BIT ? Long.toString(shown.longValue()) : shown.toString();
     } else if (value instanceof LocalDateTime moment) {
       return Text.dateTime(moment, moment.getNano() == 0 ? 0 : type.scale());

@@ -46,6 +46,11 @@ final class MariaDbClient implements Client {
   }
 
   @Override
+  public boolean countsOutKeys() throws SQLException {
+    return raw.getMetaData().getURL().contains("returnMultiValuesGeneratedIds=true");
+  }
+
+  @Override
   public long maxPacket() throws SQLException {
     if (maxPacket == 0) {
       maxPacket = Long.parseLong(Sql.column(raw, "SELECT @@max_allowed_packet LIMIT 1").get(0));

@@ -85,6 +85,8 @@ final class MariaDbGetters extends MySqlGetters {
       return Text.time(time, time.getNano() != 0 ? MICROS : type.scale());
     } else if (binary && value instanceof Double number) {
       return type.kind() == Kind.FLOAT ? Float.toString(number.floatValue()) : number.toString();
+    } else if (binary && type.kind().isInteger()) {
+      return value.toString();
     }
     return Text.of(value, type);
   }

@@ -228,8 +228,8 @@ class MySqlSchemas implements SchemaDialect {
   public SqlType type(String text, @Nullable String collation) {
     SqlType type = MySqlTypes.parse(text, collation);
     boolean flag = type.kind() == Kind.TINYINT && type.length() == 1 && !type.unsigned();
-    // The server forgets every display width but that of a boolean.
-    return type.kind().isInteger() && !flag
+    // The server forgets every display width but those of a boolean and of ZEROFILL.
+    return type.kind().isInteger() && !flag && !type.zeroFilled()
         ? SqlType.of(type.kind()).withUnsigned(type.unsigned())
         : type;
   }

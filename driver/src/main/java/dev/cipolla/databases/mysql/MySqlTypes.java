@@ -2,6 +2,7 @@ package dev.cipolla.databases.mysql;
 
 import dev.cipolla.value.CharacterSet;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.NumberTypes;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.TypeName;
 import java.util.Locale;
@@ -15,22 +16,20 @@ public final class MySqlTypes {
   private static final long NORMAL = 0xFFFFL;
   private static final long MEDIUM = 0xFFFFFFL;
   public static final long LONG = 0xFFFFFFFFL;
-  private static final int FLOAT_BITS = 24;
 
   private MySqlTypes() {}
 
   /**
    * Reads a type as information_schema's COLUMN_TYPE or a CREATE TABLE has it, without its
-   * character set. ZEROFILL and unknown types are OPAQUE.
+   * character set. Unknown types are OPAQUE.
    *
    * @param collation used if the type is text
    */
   public static SqlType parse(String text, @Nullable String collation) {
     TypeName name = TypeName.of(text);
-    String word = name.words().replaceAll(" (un)?signed$", "");
-    SqlType number = number(word, name);
+    SqlType number = NumberTypes.of(name);
     if (number != null) {
-      return number.withUnsigned(number.unsigned() || name.words().endsWith(" unsigned"));
+      return number;
     }
     String rules =
         collation == null
@@ -38,7 +37,7 @@ public final class MySqlTypes {
             : collation.toLowerCase(Locale.ROOT).replaceFirst("^utf8_", "utf8mb3_");
     CharacterSet characters = CharacterSet.of(rules);
     long unit = characters == null ? 1 : characters.maxBytes();
-    return switch (word) {
+    return switch (name.words()) {
       case "date" -> SqlType.of(Kind.DATE);
       case "time" -> SqlType.of(Kind.TIME, 0, name.scale(0, 0));
       case "datetime" -> SqlType.of(Kind.DATETIME, 0, name.scale(0, 0));
@@ -55,28 +54,6 @@ public final class MySqlTypes {
       case "set" -> members(Kind.SET, name, rules);
       case "json" -> SqlType.of(Kind.JSON, LONG, 0);
       default -> SqlType.OPAQUE;
-    };
-  }
-
-  private static @Nullable SqlType number(String word, TypeName name) {
-    return switch (word) {
-      case "bool", "boolean" -> SqlType.of(Kind.TINYINT, 1, 0);
-      case "tinyint", "int1" -> SqlType.of(Kind.TINYINT, name.number(0, 0), 0);
-      case "smallint", "int2" -> SqlType.of(Kind.SMALLINT, name.number(0, 0), 0);
-      case "mediumint", "int3", "middleint" -> SqlType.of(Kind.MEDIUMINT, name.number(0, 0), 0);
-      case "int", "integer", "int4" -> SqlType.of(Kind.INT, name.number(0, 0), 0);
-      case "bigint", "int8" -> SqlType.of(Kind.BIGINT, name.number(0, 0), 0);
-      case "decimal", "numeric", "dec", "fixed" ->
-          SqlType.of(Kind.DECIMAL, name.number(0, 10), name.scale(1, 0));
-      case "float", "float4" ->
-          name.arguments().size() == 2
-              ? SqlType.of(Kind.FLOAT, name.number(0, 0), name.scale(1, -1))
-              : SqlType.of(name.number(0, 0) > FLOAT_BITS ? Kind.DOUBLE : Kind.FLOAT);
-      case "double", "double precision", "real", "float8" ->
-          SqlType.of(Kind.DOUBLE, name.number(0, 0), name.scale(1, -1));
-      case "bit" -> SqlType.of(Kind.BIT, name.number(0, 1), 0).withUnsigned(true);
-      case "year" -> SqlType.of(Kind.YEAR);
-      default -> null;
     };
   }
 
@@ -113,7 +90,7 @@ public final class MySqlTypes {
   /** The type as COLUMN_TYPE has it, without the collation. OPAQUE has no such text. */
   public static String write(SqlType type) {
     String word = type.kind().name().toLowerCase(Locale.ROOT);
-    String sign = type.unsigned() ? " unsigned" : "";
+    String sign = type.zeroFilled() ? " unsigned zerofill" : type.unsigned() ? " unsigned" : "";
     String size = "(" + type.length() + ")";
     String digits = "(" + type.length() + "," + type.scale() + ")";
     return switch (type.kind()) {

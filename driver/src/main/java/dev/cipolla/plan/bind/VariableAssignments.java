@@ -158,8 +158,7 @@ public final class VariableAssignments {
   private Term writing(String name, Term value, boolean secret) throws SQLException {
     SessionDialect sessions = binding.schemas().dialect().sessions();
     String collation = binding.schemas().environment().collation();
-    SqlType type = value.type();
-
+    SqlType type = binding.semantics().ofAssignment(value.type());
     Scalar.Compiler compiler =
         operands ->
             (row, context) -> {

@@ -50,6 +50,10 @@ final class Refusals {
     if (part instanceof Term.Call call && call.is(Term.Call.VERBATIM)) {
       return refusal(Terms.describe(whole), "the type of " + call.option(), List.of(whole));
     }
+    if (part instanceof Term.Parameter) {
+      return refusal(
+          Terms.describe(whole), "the type of one of its variables or parameters", List.of(whole));
+    }
     String described = Terms.describe(part);
     String name =
         part instanceof Term.Call call ? call.name() : described.replaceFirst("\\(.*", "");

@@ -15,7 +15,6 @@ import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Generation;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.RowExpressions;
-import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.Trigger;
@@ -23,11 +22,14 @@ import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.Syntax;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -99,11 +101,16 @@ final class RowImages {
       throws SQLException {
     Syntax syntax = workspace.dialect().syntax();
     Set<Column> all = new HashSet<>(columns);
-    all.addAll(
-        RowExpressions.sources(
-            columns.stream().map(column -> SqlText.name(column.name(), syntax.standard())).toList(),
-            table,
-            syntax));
+    for (Deque<Column> waiting = new ArrayDeque<>(all); !waiting.isEmpty(); ) {
+      Optional<Generation> generation = Generation.of(waiting.pop(), syntax);
+      if (generation.isPresent()) {
+        for (Column source : RowExpressions.columns(generation.get().sql(), table, syntax)) {
+          if (all.add(source)) {
+            waiting.push(source);
+          }
+        }
+      }
+    }
     return all;
   }
 

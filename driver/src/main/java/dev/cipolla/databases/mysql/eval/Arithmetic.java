@@ -29,6 +29,7 @@ final class Arithmetic {
         (call, rules) ->
             ring(
                 call,
+                rules,
                 unsigned(call),
                 sumDigits(call),
                 Types.largestScale(call.types()),
@@ -42,6 +43,7 @@ final class Arithmetic {
         (call, rules) ->
             ring(
                 call,
+                rules,
                 unsigned(call) && !rules.mode("NO_UNSIGNED_SUBTRACTION"),
                 sumDigits(call),
                 Types.largestScale(call.types()),
@@ -55,6 +57,7 @@ final class Arithmetic {
         (call, rules) ->
             ring(
                 call,
+                rules,
                 unsigned(call),
                 Types.wholeDigits(call.type(0)) + Types.wholeDigits(call.type(1)),
                 call.type(0).scale() + call.type(1).scale(),
@@ -64,7 +67,7 @@ final class Arithmetic {
     library.add("/", 2, 2, Arithmetic::divide);
     library.add("DIV", 2, 2, Arithmetic::divideWhole);
     library.add("%,MOD", 2, 2, Arithmetic::remainder);
-    library.add(Op.NEGATE, 1, 1, (call, rules) -> negate(call));
+    library.add(Op.NEGATE, 1, 1, Arithmetic::negate);
   }
 
   @FunctionalInterface
@@ -86,6 +89,7 @@ final class Arithmetic {
 
   private static Scalar ring(
       Call call,
+      MySqlRules rules,
       boolean unsigned,
       long digits,
       int scale,
@@ -113,7 +117,7 @@ final class Arithmetic {
               });
       case DECIMAL ->
           call.binary(
-              Types.decimal(digits, scale),
+              Types.decimal(digits, scale, rules),
               Read.EXACT,
               (a, b, context) -> exact.apply((BigDecimal) a, (BigDecimal) b));
       default ->
@@ -137,7 +141,8 @@ final class Arithmetic {
     SqlType type =
         Types.decimal(
             Types.wholeDigits(call.type(0)) + call.type(1).scale(),
-            call.type(0).scale() + increment);
+            call.type(0).scale() + increment,
+            rules);
     return call.binary(
         type,
         Read.EXACT,
@@ -182,7 +187,7 @@ final class Arithmetic {
               });
       case DECIMAL ->
           call.binary(
-              Types.decimal(digits, scale),
+              Types.decimal(digits, scale, rules),
               Read.EXACT,
               (a, b, context) -> {
                 BigDecimal x = (BigDecimal) a;
@@ -200,7 +205,7 @@ final class Arithmetic {
     };
   }
 
-  private static Scalar negate(Call call) throws SQLException {
+  private static Scalar negate(Call call, MySqlRules rules) throws SQLException {
     SqlType type = call.type(0);
     Family family = Family.of(type);
     if (family == Family.INTEGER && !isLargeConstant(call)) {
@@ -212,7 +217,7 @@ final class Arithmetic {
                   : checked(Numbers.big(value).negate(), false));
     } else if (family.isExact()) {
       return call.unary(
-          Types.decimal(Types.wholeDigits(type), type.scale()),
+          Types.decimal(Types.wholeDigits(type), type.scale(), rules),
           (value, context) -> Numbers.decimal(value).negate());
     }
     return call.strict(Types.real(Types.scale(type)), arguments -> -arguments.real(0), Read.REAL);

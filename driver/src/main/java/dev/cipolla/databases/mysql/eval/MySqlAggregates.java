@@ -50,7 +50,7 @@ final class MySqlAggregates {
 
   private static Aggregator ofOne(String name, SqlType type, MySqlRules rules) throws SQLException {
     return switch (name) {
-      case "SUM" -> sum(type, sumType(type), (sum, count, context) -> sum);
+      case "SUM" -> sum(type, sumType(type, rules), (sum, count, context) -> sum);
       case "AVG" ->
           sum(type, averageType(type, rules), (sum, count, context) -> mean(sum, count, rules));
       case "MIN", "MAX" -> extreme(type, name.equals("MAX") ? 1 : -1, rules);
@@ -70,24 +70,24 @@ final class MySqlAggregates {
 
   /** AVG as a function of a SUM and a COUNT. */
   static Scalar average(SqlType argument, MySqlRules rules) throws SQLException {
-    Call call = new Call("AVG", null, Comparison.columns(sumType(argument), SqlType.BIGINT));
+    Call call = new Call("AVG", null, Comparison.columns(sumType(argument, rules), SqlType.BIGINT));
     return call.strict(
         averageType(argument, rules),
         parts -> parts.integer(1) == 0 ? null : mean(parts.get(0), parts.integer(1), rules),
         type -> Cast.SAME);
   }
 
-  private static SqlType sumType(SqlType type) {
+  private static SqlType sumType(SqlType type, MySqlRules rules) {
     return Family.numeric(type) == Family.REAL
         ? Types.real(Types.scale(type))
-        : Types.decimal(Types.wholeDigits(type) + SUM_DIGITS, type.scale());
+        : Types.decimal(Types.wholeDigits(type) + SUM_DIGITS, type.scale(), rules);
   }
 
   private static SqlType averageType(SqlType type, MySqlRules rules) {
     int scale = Types.scale(type) < 0 ? -1 : type.scale() + rules.environment().divisionScale();
     return Family.numeric(type) == Family.REAL
         ? Types.real(scale)
-        : Types.decimal(Types.wholeDigits(type), scale);
+        : Types.decimal(Types.wholeDigits(type), scale, rules);
   }
 
   private static Aggregator sum(SqlType argument, SqlType result, Aggregates.Finish finish)

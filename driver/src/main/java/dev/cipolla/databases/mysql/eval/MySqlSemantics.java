@@ -123,7 +123,14 @@ public final class MySqlSemantics implements Semantics {
       throws SQLException {
     Call call = new Call(name, option, arguments);
     Optional<Scalar> computed = new Resolver(FUNCTIONS, rules).resolve(call);
-    return computed.isPresent() ? computed : ServerTypes.of(call, rules);
+    return (computed.isPresent() ? computed : ServerTypes.of(call, rules))
+        .map(MySqlSemantics::withoutZeroFill);
+  }
+
+  /** Only a column has leading zeros, and nothing that is computed from it. */
+  private static Scalar withoutZeroFill(Scalar scalar) {
+    return new Scalar(
+        scalar.type().withZeroFill(false), scalar.compiler(), scalar.stable(), scalar.measures());
   }
 
   @Override
@@ -195,12 +202,19 @@ public final class MySqlSemantics implements Semantics {
   }
 
   @Override
+  public SqlType ofAssignment(SqlType value) {
+    return value.kind().isInteger()
+        ? Types.integer(Types.wholeDigits(value), value.unsigned())
+        : value.withZeroFill(false);
+  }
+
+  @Override
   public SqlType ofSubquery(SqlType output) {
     if (output.isTruth() && rules.isMariaDb()) {
       return output;
     }
     return output.members().isEmpty()
-        ? Types.detached(output)
+        ? Types.detached(output).withZeroFill(false)
         : Derivation.sized(output, output.length());
   }
 
@@ -229,7 +243,11 @@ public final class MySqlSemantics implements Semantics {
     if (rules.isMariaDb() && !MariaDb.agrees(name, arguments)) {
       return Optional.empty();
     }
-    return Library.unlessRefused(() -> MySqlAggregates.of(name, arguments, separator, rules));
+    List<SqlType> types =
+        name.equals("GROUP_CONCAT")
+            ? arguments
+            : arguments.stream().map(type -> type.withZeroFill(false)).toList();
+    return Library.unlessRefused(() -> MySqlAggregates.of(name, types, separator, rules));
   }
 
   @Override

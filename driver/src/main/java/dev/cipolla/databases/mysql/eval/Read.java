@@ -184,7 +184,7 @@ final class Read {
       case NULL, TEXT -> Cast.SAME;
       case OTHER -> type.collation() == null ? JsonValues.PRINT : Cast.SAME;
       case BYTES -> (value, context) -> new String((byte[]) value, StandardCharsets.ISO_8859_1);
-      case DECIMAL -> (value, context) -> BranchDecimal.shown(value, type).toPlainString();
+      case DECIMAL -> (value, context) -> Text.of(BranchDecimal.shown(value, type), type);
       default -> (value, context) -> Text.of(value, type);
     };
   }

@@ -11,6 +11,7 @@ import java.util.List;
 final class Types {
   static final int MAX_DIGITS = 65;
   static final int MAX_SCALE = 30;
+  private static final int MARIADB_MAX_SCALE = 38;
   static final int MICROS = 6;
   static final SqlType TRUTH = integer(1, false).asTruth();
   static final SqlType UNSIGNED = SqlType.BIGINT.withUnsigned(true);
@@ -51,7 +52,16 @@ final class Types {
   }
 
   static SqlType decimal(long wholeDigits, int scale) {
-    int kept = Math.min(scale, MAX_SCALE);
+    return withDecimals(wholeDigits, Math.min(scale, MAX_SCALE));
+  }
+
+  /** For a result that may have as many decimals as this server allows. */
+  static SqlType decimal(long wholeDigits, int scale, MySqlRules rules) {
+    return withDecimals(
+        wholeDigits, Math.min(scale, rules.isMariaDb() ? MARIADB_MAX_SCALE : MAX_SCALE));
+  }
+
+  private static SqlType withDecimals(long wholeDigits, int kept) {
     return SqlType.of(Kind.DECIMAL, Math.max(1, Math.min(wholeDigits + kept, MAX_DIGITS)), kept);
   }
 

@@ -39,7 +39,8 @@ final class Unification {
         || (has(types, Kind.YEAR) && has(types, Kind.TINYINT))) {
       throw Unknown.operands();
     } else if (types.stream().allMatch(type -> Family.of(type).isNumber())) {
-      SqlType number = rules.isMariaDb() ? mariaDbNumber(all, number(types)) : number(types);
+      SqlType number =
+          rules.isMariaDb() ? mariaDbNumber(all, number(types, rules)) : number(types, rules);
       return rules.isMariaDb() && types.stream().allMatch(SqlType::isTruth)
           ? number.asTruth()
           : number;
@@ -55,14 +56,14 @@ final class Unification {
         Derivation.of(types, rules), types.stream().mapToLong(Types::width).max().orElse(0));
   }
 
-  private static SqlType number(List<SqlType> types) {
+  private static SqlType number(List<SqlType> types, MySqlRules rules) {
     int scale = Types.largestScale(types);
     long digits = types.stream().mapToLong(Types::wholeDigits).max().orElse(0);
     if (Family.any(types, Family.REAL)) {
       boolean wide = has(types, Kind.DOUBLE) || has(types, Kind.DECIMAL) || has(types, Kind.INT);
       return wide ? Types.real(scale) : Types.facade(SqlType.of(Kind.FLOAT, 0, scale));
     } else if (has(types, Kind.DECIMAL)) {
-      return Types.decimal(digits, scale);
+      return Types.decimal(digits, scale, rules);
     }
     Kind widest =
         types.stream()

@@ -6,6 +6,7 @@ import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.PartialDate;
 import dev.cipolla.value.SqlType;
+import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,7 +58,7 @@ final class TemporalAssignment {
     Cast source =
         Family.of(from) == Family.MOMENT
             ? Temporals.AT_MIDNIGHT
-            : Temporals.momentText(from)
+            : momentText(from, rules)
                 .then(
                     (value, context) -> {
                       MomentText text = (MomentText) value;
@@ -84,6 +85,24 @@ final class TemporalAssignment {
           }
           return type.kind() == Kind.DATE ? moment.toLocalDate() : moment;
         });
+  }
+
+  /** A number below 1 is the zero date with a fraction of a second. */
+  private static Cast momentText(SqlType from, MySqlRules rules) throws SQLException {
+    if (!Family.of(from).isNumber()
+        || from.kind() == Kind.YEAR
+        || ZeroDates.isAllowed(PartialDate.ZERO, rules)) {
+      return Temporals.momentText(from);
+    }
+    return Read.EXACT
+        .from(from)
+        .then(
+            (value, context) -> {
+              BigDecimal number = (BigDecimal) value;
+              return number.compareTo(BigDecimal.ONE) < 0
+                  ? MomentText.INVALID
+                  : MomentText.of(number);
+            });
   }
 
   private static PartialDate partial(

@@ -1,6 +1,7 @@
 package dev.cipolla.exec;
 
 import dev.cipolla.eval.Evaluator;
+import dev.cipolla.plan.Step;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,14 +11,16 @@ final class Head implements Cursor {
   private final Cursor input;
   private final List<Evaluator> keys;
   private final Execution execution;
+  private final boolean groups;
   private long missing;
   private @Nullable List<@Nullable Object> last;
   private boolean ended;
 
-  Head(Cursor input, long rows, List<Evaluator> keys, Execution execution) {
+  Head(Cursor input, long rows, Step.Head step, Execution execution) {
     this.input = input;
     this.missing = rows;
-    this.keys = keys;
+    this.keys = step.keys();
+    this.groups = step.groups();
     this.execution = execution;
     this.ended = rows == 0;
   }
@@ -25,7 +28,11 @@ final class Head implements Cursor {
   @Override
   public boolean next() throws SQLException {
     ended = ended || !input.next();
-    if (!ended && --missing <= 0) {
+    if (!ended && groups) {
+      List<@Nullable Object> key = Rows.identity(Rows.key(keys, input, execution));
+      ended = !key.equals(last) && --missing < 0;
+      last = key;
+    } else if (!ended && --missing <= 0) {
       List<@Nullable Object> key = Rows.identity(Rows.key(keys, input, execution));
       ended = last != null && !last.equals(key);
       last = key;

@@ -113,7 +113,7 @@ final class Operators {
     } else if (step instanceof Step.Head head) {
       long rows =
           execution.count(head.slice().offset(), 0) + execution.count(head.slice().count(), 0);
-      return new Head(open(head.input()), rows, head.keys(), execution);
+      return new Head(open(head.input()), rows, head, execution);
     } else if (step instanceof Step.Sort sort) {
       return sort(sort);
     } else if (step instanceof Step.Join join) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * round, which is one statement, so it is of one snapshot at any isolation level.
  */
 final class Rounds {
-  private static final List<Long> FACTORS = List.of(1L, 16L, 256L);
+  private static final List<Long> FACTORS = List.of(1L, 4L, 16L, 64L, 256L);
 
   /** Ends a round in which a read that was cut short has run out. */
   private static final class TooFewRows extends SQLException {

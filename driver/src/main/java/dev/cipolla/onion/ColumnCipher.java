@@ -43,6 +43,9 @@ public interface ColumnCipher {
    */
   byte @Nullable [] token(Form form, Position position) throws SQLException;
 
+  /** The first or the last OPE cell that a text can have whose sort key starts with these bytes. */
+  byte[] startToken(byte[] start, boolean last);
+
   /** False where OPE covers only a prefix of the value, so that the driver must settle ties. */
   boolean orderIsExact();
 

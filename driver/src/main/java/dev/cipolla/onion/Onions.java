@@ -220,6 +220,17 @@ final class Onions implements ColumnCipher {
   }
 
   @Override
+  public byte[] startToken(byte[] start, boolean last) {
+    byte[] orderKey = Arrays.copyOf(start, codec.orderBits() / Byte.SIZE);
+    Arrays.fill(
+        orderKey,
+        Math.min(start.length, orderKey.length),
+        orderKey.length,
+        (byte) (last ? 0xFF : 0));
+    return ope.get().encrypt(orderKey);
+  }
+
+  @Override
   public boolean orderIsExact() {
     return codec.width() >= 0;
   }

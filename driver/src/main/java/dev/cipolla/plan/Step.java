@@ -30,8 +30,9 @@ public sealed interface Step {
 
   /**
    * Rows that come in the order of {@code keys}: up to the slice's end, and all that tie with it.
+   * With {@code groups}, rows that tie count as one.
    */
-  record Head(Step input, Slice slice, List<Evaluator> keys) implements Step {}
+  record Head(Step input, Slice slice, List<Evaluator> keys, boolean groups) implements Step {}
 
   /** With a {@code slice}, only the rows up to its end need to be kept. */
   record Sort(Step input, List<Evaluator> columns, List<Order> order, @Nullable Slice slice)

@@ -31,4 +31,12 @@ public interface Collation {
 
   /** What {@link Collations#restore} needs besides the name. Empty for a built-in collation. */
   byte[] pinned();
+
+  /**
+   * True if no character's weight depends on its neighbours. The {@link #equalityKey} of a text's
+   * start is then the start of the text's {@link #sortPrefix}.
+   */
+  default boolean weighsEachCharacter() {
+    return false;
+  }
 }

@@ -97,4 +97,9 @@ abstract class WeightedCollation implements Collation {
       return "key";
     }
   }
+
+  @Override
+  public final boolean weighsEachCharacter() {
+    return true;
+  }
 }

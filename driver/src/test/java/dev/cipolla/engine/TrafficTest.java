@@ -2,6 +2,7 @@ package dev.cipolla.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.differential.Outcome;
 import dev.cipolla.differential.Probe;
@@ -24,9 +25,10 @@ class TrafficTest {
   private static final String POLICY =
       """
       tables:
-        customer: {surname: [eq, order, search], mail: [eq], born: [order], seen: [order], note: [], code: [eq]}
+        customer: {surname: [eq, order, search], mail: [eq], born: [order], seen: [order], note: [], code: [eq], town: [order]}
         setting: {text_value: [eq, search], code: [eq]}
         invoice: {total: [order], items: [order]}
+        rates: {rate: [order], stock: [order]}
       joins: [[customer.code, setting.code]]
       """;
 
@@ -53,7 +55,12 @@ class TrafficTest {
         "INSERT INTO customer (id, surname, mail) VALUES (9001, 'Yıldız', 'mınıx@corp.test'), (9002, 'Yildiz', 'MINIY@CORP.TEST'),"
             + " (9003, 'Straße', 'fı@corp.test')",
         "INSERT INTO setting SELECT i, i, CONCAT('w', i), CONCAT('C', i) FROM n",
-        "INSERT INTO invoice SELECT i, (i + 1) DIV 2, i, i - 1000 FROM n");
+        "INSERT INTO invoice SELECT i, (i + 1) DIV 2, i, i - 1000 FROM n",
+        "ALTER TABLE customer ADD town VARCHAR(30)",
+        "UPDATE customer SET town = CONCAT(LEFT(MD5(-id), 6), IF(id % 3 = 0, '_', '%'), id) WHERE id <= 2000",
+        "UPDATE customer SET town = ELT(id - 9000, 'Ärmel', 'armel\\t', 'ßarm'), seen = ELT(id - 9000, '2020-01-29 23:00', '2020-01-31 01:00', NULL) WHERE id > 9000",
+        "CREATE TABLE rates (id INT PRIMARY KEY, rate DOUBLE, stock INT UNSIGNED)",
+        "INSERT INTO rates SELECT i, (i - 1000) / 4, i FROM n");
   }
 
   @AfterAll
@@ -98,7 +105,29 @@ class TrafficTest {
         "DATEDIFF('1900-06-01', born) >= 30",
         "TIMESTAMPDIFF(YEAR, born, '2030-01-01') = 65",
         "CAST(seen AS DATE) = '2020-03-01'",
-        "DATE(seen) > '2021-02-18'"
+        "DATE(seen) > '2021-02-18'",
+        "YEAR(born) = YEAR(CURDATE()) - 100",
+        "YEAR(CURDATE()) - YEAR(born) > YEAR(CURDATE()) - 1901",
+        "DATE(seen) BETWEEN CURDATE() - INTERVAL 100 YEAR AND '2020-01-03'",
+        "YEAR(born) NOT BETWEEN 1901 AND 2008",
+        "(YEAR(born) = 1950) IS TRUE",
+        "seen + INTERVAL 1 MONTH BETWEEN '2020-02-29 00:30' AND '2020-02-29 02:00'",
+        "TIMESTAMPADD(DAY, 30, born) < '1900-06-01'",
+        "FLOOR(DATEDIFF('2030-01-01', born) / 365.25) = 65",
+        "YEARWEEK(seen) = 202010",
+        "LEFT(born, 7) = '1950-03'",
+        "DATE_FORMAT(born, '%Y') = 1950",
+        "COALESCE(born, '1800-01-01') < '1900-06-01'",
+        "'1900-02-01' BETWEEN born AND born + INTERVAL 30 DAY",
+        "LOWER(COALESCE(surname, '')) LIKE '%14e45f%'",
+        "IFNULL(code, 'none') = 'NONE'",
+        "mail = COALESCE('mini7@corp.test', mail)",
+        "CASE WHEN 'a' IS NULL THEN TRUE ELSE UPPER(mail) = 'MINI7@CORP.TEST' END",
+        "mail = BINARY 'mini7@corp.test'",
+        "mail LIKE 'Míni7@corp.test'",
+        "town LIKE 'arm%'",
+        "town LIKE '6bb61e!%1' ESCAPE '!'",
+        "LOWER(town) LIKE '61_2%' OR town LIKE 'ß%'"
       })
   void onionsServeThroughFunctions(String condition) throws SQLException {
     fetchesLittle("SELECT * FROM customer WHERE " + condition);
@@ -112,10 +141,24 @@ class TrafficTest {
         "total * -2 > -9",
         "ROUND(total / 7) = 100",
         "CAST(total AS SIGNED) BETWEEN 10 AND 20",
-        "items + 1 > 990"
+        "items + 1 > 990",
+        "items + 1 = 77",
+        "items * 2 BETWEEN 10 AND 30.5",
+        "COALESCE(total, 0) + 5 > 1990",
+        "GREATEST(total, 5) < 7"
       })
   void rangesServeThroughArithmetic(String condition) throws SQLException {
     fetchesLittle("SELECT * FROM invoice WHERE " + condition);
+  }
+
+  @Test
+  void rangesServeUpToWhereArithmeticFails() throws SQLException {
+    fetchesLittle("SELECT * FROM rates WHERE rate * -2 BETWEEN -3 AND 3");
+    fetchesLittle("SELECT * FROM rates WHERE ROUND(rate + 0.1) = 17");
+    fetchesLittle("SELECT * FROM rates WHERE stock - 1 = 700");
+    twins.run(
+        "error: SELECT id FROM rates WHERE stock - 2 = 700",
+        "error: SELECT id FROM rates WHERE rate * 1e307 = 0");
   }
 
   @ParameterizedTest
@@ -138,6 +181,17 @@ class TrafficTest {
         "SELECT id, (SELECT GROUP_CONCAT(text_value) FROM setting s WHERE s.code = c.code) FROM customer c WHERE branch = 3",
         "SELECT p.id, u.v FROM (SELECT id FROM customer ORDER BY id LIMIT 3) p JOIN"
             + " (SELECT customer_id k, text_value v FROM setting UNION ALL SELECT customer_id, CONCAT(total) FROM invoice) u ON u.k = p.id",
+        "SELECT * FROM invoice WHERE customer_id IN (SELECT id FROM customer WHERE UPPER(mail) = 'MINI7@CORP.TEST')",
+        "SELECT * FROM invoice WHERE customer_id = (SELECT id FROM customer WHERE UPPER(mail) = 'MINI7@CORP.TEST')",
+        "SELECT * FROM invoice i WHERE id = 1 OR EXISTS (SELECT 1 FROM customer c WHERE c.id = i.customer_id AND YEAR(born) = 1901)",
+        "UPDATE invoice SET items = items * 1 WHERE customer_id IN (SELECT id FROM customer WHERE surname LIKE '%14e45f%')",
+        "SELECT id FROM customer WHERE branch = 7 AND id NOT IN (SELECT customer_id FROM setting WHERE REVERSE(text_value) = '7w')",
+        "SELECT c.id, s FROM (SELECT customer_id, SUM(total) s FROM invoice GROUP BY customer_id) t LEFT JOIN customer c ON c.id = t.customer_id WHERE branch = 7",
+        "SELECT c.id, s FROM (SELECT customer_id, SUM(total) s FROM invoice WHERE id > 0 GROUP BY customer_id) t JOIN customer c ON c.id = t.customer_id WHERE branch = 7",
+        "SELECT id, (SELECT SUM(total) FROM invoice WHERE customer_id = c.id) FROM customer c WHERE note LIKE 's%' ORDER BY id LIMIT 10",
+        "SELECT * FROM (SELECT code, MAX(text_value) FROM setting GROUP BY code) t WHERE code = 'c7'",
+        "SELECT YEAR(born) y, COUNT(*) FROM customer GROUP BY y HAVING y = 1950",
+        "SELECT * FROM (SELECT id, surname FROM customer UNION SELECT id, text_value FROM setting) u WHERE id < 8",
         "UPDATE customer c SET note = (SELECT CONCAT('some text ', SUM(total)) FROM invoice i WHERE i.customer_id = c.id) WHERE branch = 7"
       })
   void keysAreCarriedIntoOtherReads(String sql) throws SQLException {
@@ -157,15 +211,43 @@ class TrafficTest {
         "SELECT c.id, note, COUNT(*) FROM customer c JOIN invoice i ON i.customer_id = c.id GROUP BY c.id, note ORDER BY c.id LIMIT 20",
         "SELECT * FROM (SELECT id, surname, ROW_NUMBER() OVER (ORDER BY born DESC, id) rn FROM customer) t WHERE rn <= 20",
         "SELECT id, surname, COUNT(*) OVER (), SUM(branch) OVER () FROM customer ORDER BY id LIMIT 20",
-        "SELECT * FROM (SELECT id, RANK() OVER (PARTITION BY customer_id ORDER BY total DESC) r FROM invoice) t WHERE r = 1 AND id < 20"
+        "SELECT * FROM (SELECT id, RANK() OVER (PARTITION BY customer_id ORDER BY total DESC) r FROM invoice) t WHERE r = 1 AND id < 20",
+        "SELECT c.id, SUM(total) FROM customer c LEFT JOIN invoice i ON i.customer_id = c.id GROUP BY c.id ORDER BY c.id LIMIT 3, 10",
+        "SELECT c.id, surname, SUM(total) FROM customer c JOIN invoice i ON i.customer_id = c.id GROUP BY c.id, surname ORDER BY surname DESC LIMIT 10",
+        "SELECT DISTINCT id, note FROM customer WHERE note LIKE 'some%' ORDER BY id LIMIT 20",
+        "SELECT DISTINCT town FROM customer ORDER BY town LIMIT 20",
+        "SELECT id, surname v FROM customer UNION ALL SELECT id, text_value FROM setting ORDER BY id, v LIMIT 11",
+        "SELECT * FROM (SELECT id, ROW_NUMBER() OVER (ORDER BY surname DESC, id) rn FROM customer) t WHERE rn BETWEEN 21 AND 40",
+        "SELECT MIN(town) FROM customer",
+        "SELECT COUNT(*) FROM (SELECT id, surname FROM customer ORDER BY surname) t"
       })
   void limitsEndTheRead(String sql) throws SQLException {
     fetchesLittle(sql);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "LAG(total) OVER (ORDER BY id), LEAD(customer_id, 2) OVER (ORDER BY total)",
+        "FIRST_VALUE(total) OVER (PARTITION BY customer_id ORDER BY items DESC)",
+        "NTILE(400) OVER (ORDER BY total), CUME_DIST() OVER (ORDER BY total)",
+        "AVG(customer_id) OVER (ORDER BY total ROWS BETWEEN 2 PRECEDING AND 1 FOLLOWING)"
+      })
+  void furtherWindowsRunWhereTheServerGetsThemRight(String windows) throws SQLException {
+    String sql = "SELECT id, total, " + windows + " FROM invoice ORDER BY id LIMIT 20";
+    if (Dialect.of(twins.plain()).queries().runsWindows(false)) {
+      fetchesLittle(sql);
+    } else {
+      twins.same(sql);
+    }
+  }
+
   @Test
   void aReadThatWasCutTooShortIsRepeated() {
     twins.run(
+        "SELECT customer_id DIV 300 k, SUM(total) FROM invoice GROUP BY k ORDER BY k DESC LIMIT 2",
+        "SELECT customer_id, SUM(total) s FROM invoice GROUP BY customer_id HAVING s > 3000 ORDER BY customer_id LIMIT 2",
+        "SELECT * FROM (SELECT id, RANK() OVER (ORDER BY town) r FROM customer) t WHERE r <= -1",
         "SELECT id FROM customer WHERE note LIKE '% 1999' ORDER BY id LIMIT 1",
         "SELECT id FROM customer WHERE note LIKE 'nothing' LIMIT 3",
         "SELECT id, surname FROM customer WHERE surname >= '0' ORDER BY surname, id LIMIT 3",
@@ -223,6 +305,12 @@ class TrafficTest {
     twins.run(
         "SELECT id FROM customer WHERE UPPER(mail) = 'ﬁ@corp.test'",
         "SELECT id FROM customer WHERE UPPER(mail) = REPEAT('i', 20)",
+        "SELECT id FROM customer WHERE town LIKE '%rm%' OR mail LIKE 'mini_@%' OR town LIKE NULL OR mail LIKE ''",
+        "SELECT id FROM customer WHERE id < 4 AND mail = COALESCE(NULL, mail)",
+        "SELECT id, id IN (SELECT NULLIF(customer_id, 9) FROM setting WHERE REVERSE(text_value) LIKE '9%') FROM customer WHERE id < 4",
+        "SELECT id, branch IN (SELECT customer_id FROM setting WHERE REVERSE(text_value) LIKE '9%') FROM customer WHERE id > 9000",
+        "SELECT i, i IN (SELECT branch FROM customer WHERE REVERSE(mail) LIKE '%') FROM n WHERE i BETWEEN 498 AND 502",
+        "error: SELECT id FROM rates WHERE id = (SELECT id FROM customer WHERE UPPER(surname) IN ('YILDIZ', 'STRAßE', 'STRASSE'))",
         "SELECT id FROM customer WHERE UPPER(mail) = NULL OR UPPER(surname) = 'STRASSE'",
         "SELECT id FROM customer WHERE UPPER(surname) LIKE '%YILDIZ'",
         "SELECT id FROM customer WHERE DATE_FORMAT(born, '%m-%d') = '01-21'",

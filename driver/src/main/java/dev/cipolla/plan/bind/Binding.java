@@ -181,6 +181,16 @@ public final class Binding {
     optionalSides.add(side);
   }
 
+  /** Whether it is a table's NOT NULL column, which no outer join fills with NULLs. */
+  public boolean isNeverNull(Symbol column) {
+    return optionalSides.stream().noneMatch(side -> side.contains(column))
+        && scans.stream()
+            .anyMatch(
+                scan ->
+                    scan.columns().contains(column)
+                        && !scan.table().columns().get(scan.columns().indexOf(column)).nullable());
+  }
+
   /** Whether some of the columns, but not all, are on the optional side of an outer join. */
   boolean spanOuterJoin(Set<Symbol> columns) {
     return optionalSides.stream()

@@ -11,11 +11,12 @@ import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** GROUP BY, aggregates or DISTINCT in the driver. */
 final class AggregateStage extends Stage {
-  private final Stage input;
+  private Stage input;
   private final Relation.Aggregate aggregate;
   private final List<Symbol> results = new ArrayList<>();
   private final Carried columns;
@@ -37,15 +38,12 @@ final class AggregateStage extends Stage {
 
   @Override
   boolean absorb(Term condition, Splitter splitter) throws SQLException {
-    // Text keys are left out: a condition may tell apart the spellings that fall into one group.
     boolean onKeys =
         !aggregate.keys().isEmpty()
             && aggregate.rollup().isEmpty()
             && !Terms.isUnstable(condition)
-            && Terms.symbols(condition).stream()
-                .allMatch(
-                    symbol ->
-                        aggregate.keys().contains(symbol.ref()) && !symbol.type().kind().isText());
+            && readsKeys(condition)
+            && ignoresSpelling(condition);
     return onKeys && input.absorb(condition, splitter);
   }
 
@@ -121,5 +119,49 @@ final class AggregateStage extends Stage {
     if (aggregate.rollup().isEmpty() && aggregate.keys().contains(term)) {
       input.narrow(term, keys);
     }
+  }
+
+  private boolean readsKeys(Term term) {
+    Kind kind = term.type().kind();
+    if (aggregate.keys().contains(term)
+        && (term instanceof Term.Ref
+            || kind.isInteger()
+            || kind == Kind.YEAR
+            || kind == Kind.DATE)) {
+      return true;
+    }
+    return term instanceof Term.Call
+        ? term.operands().stream().allMatch(this::readsKeys)
+        : Terms.symbols(term).stream().allMatch(symbol -> aggregate.keys().contains(symbol.ref()));
+  }
+
+  @Override
+  void keepHead(List<Relation.SortKey> keys, Relation.Limit limit, Workspace workspace)
+      throws SQLException {
+    if (aggregate.keys().isEmpty()
+        || !aggregate.rollup().isEmpty()
+        || aggregate.calls().stream().anyMatch(AggregateStage::dependsOnOrder)) {
+      return;
+    }
+    Set<Symbol> decided = ServerAggregation.decidedBy(aggregate.keys(), workspace);
+    List<Relation.SortKey> ofGroups =
+        leading(
+            keys,
+            term ->
+                aggregate.keys().contains(term)
+                        || (term instanceof Term.Ref ref && decided.contains(ref.symbol()))
+                    ? term
+                    : null);
+    input = EarlyStop.groups(input, ofGroups, limit, workspace);
+  }
+
+  /** Sorting the rows would change a list's order, or the rounding of a sum. */
+  private static boolean dependsOnOrder(Relation.AggregateCall call) {
+    Kind kind = call.result().type().kind();
+    return !(kind.isInteger()
+        || kind == Kind.DECIMAL
+        || call.name().equals("MIN")
+        || call.name().equals("MAX")
+        || !call.orderBy().isEmpty());
   }
 }

@@ -54,6 +54,9 @@ final class Block {
   /** Whether it is narrowed by more than flags and columns that no index finds. */
   boolean selective;
 
+  /** How many conditions have been written that narrow it only for some of their values. */
+  int guesses;
+
   /** Whether running it twice in one statement gives the same rows, its limits aside. */
   boolean repeatable = true;
 

@@ -49,7 +49,49 @@ record CarriedKeys(Workspace workspace, ServerStage source, Term.Ref key) {
   /** Whether the column of the stages comes from less than a whole table. */
   static boolean areFew(Term column, List<Stage> stages) {
     CarriedKeys keys = of(column, stages);
-    return keys != null && keys.source.block().narrowed;
+    return keys != null && (keys.source.block().narrowed || keys.source.block().limit != null);
+  }
+
+  /**
+   * Whether the column of the stages comes from a read that is limited, or picks rows by equality.
+   */
+  static boolean arePicked(Term column, List<Stage> stages) {
+    CarriedKeys keys = of(column, stages);
+    return keys != null
+        && (keys.source.block().limit != null
+            || (keys.source.block().selective
+                && keys.source.block().tests.stream().anyMatch(test -> test.values() > 0)));
+  }
+
+  /**
+   * Narrows the rows of an IN whose outcome may be NULL. They keep their NULLs, and the tested
+   * column must have none, since that would ask whether there is any row at all.
+   */
+  static void carryBesideNulls(Term from, Stage stage, Term to, Stage target) throws SQLException {
+    if (!(stage instanceof ServerStage source
+            && target instanceof ServerStage rows
+            && from instanceof Term.Ref key)
+        || !source.covers(key)
+        || source.block().grouped
+        || source.block().derived
+        || !rows.block().isOpen()
+        || !rows.covers(to)) {
+      return;
+    }
+    Workspace workspace = source.block().workspace;
+    Term own = rows.renderer().expand(to);
+    Remote remote = own instanceof Term.Ref ? rows.renderer().remote(own) : null;
+    String among =
+        remote != null
+                && workspace.binding().isNeverNull(key.symbol())
+                && compareAlike(own.type(), key.type())
+            ? new CarriedKeys(workspace, source, key).subquery((Term.Ref) own, rows)
+            : null;
+    if (remote != null && among != null) {
+      rows.block().where.add("(" + among + " OR " + remote.value().get() + " IS NULL)");
+      rows.block().narrowed = true;
+      rows.block().selective |= source.block().selective;
+    }
   }
 
   /** Adds to the target's block what must hold where its term equals one of the keys. */
@@ -78,7 +120,7 @@ record CarriedKeys(Workspace workspace, ServerStage source, Term.Ref key) {
   }
 
   /** Whether the server's equality is sure to hold wherever the driver's does. */
-  private static boolean compareAlike(SqlType one, SqlType other) {
+  static boolean compareAlike(SqlType one, SqlType other) {
     Kind kind = one.kind();
     if (kind.isInteger() && other.kind().isInteger()) {
       return true;
@@ -117,12 +159,12 @@ record CarriedKeys(Workspace workspace, ServerStage source, Term.Ref key) {
                 && !lock.endsWith("SKIP LOCKED")
                 && !workspace.binding().schemas().locksMatchesOnly();
     if (!sameRows
-        || !rows.narrowed
+        || (!rows.narrowed && rows.limit == null)
         || !workspace.queries().has(QueryTrait.NARROWS_BY_SUBQUERY)
         || !workspace.binding().schemas().readsTablesTwice()) {
       return null;
     }
-    Comparisons.Pair pair = pair(own, target.renderer());
+    Comparisons.Pair pair = pair(own, target.renderer(), key, source.renderer());
     if (pair == null || !rows.makeRepeatable()) {
       return null;
     }
@@ -133,10 +175,14 @@ record CarriedKeys(Workspace workspace, ServerStage source, Term.Ref key) {
     return keys.length() > LONGEST_REPEATED ? null : "(" + pair.left() + " IN (" + keys + "))";
   }
 
-  private Comparisons.@Nullable Pair pair(Term own, Renderer renderer) throws SQLException {
+  /**
+   * Two columns of different blocks, in a form in which the server can tell that they are equal.
+   */
+  static Comparisons.@Nullable Pair pair(Term own, Renderer renderer, Term key, Renderer source)
+      throws SQLException {
     Comparisons comparisons = renderer.comparisons();
     Comparisons.Side left = comparisons.side(own);
-    Comparisons.Side right = source.renderer().comparisons().side(key);
+    Comparisons.Side right = source.comparisons().side(key);
     if (left.remote() instanceof Remote.Clear one && right.remote() instanceof Remote.Clear other) {
       return new Comparisons.Pair(one.value().get(), other.value().get());
     }

@@ -82,12 +82,12 @@ final class Comparisons {
   private @Nullable String ofFunction(Term.Call call, boolean negated) throws SQLException {
     boolean isComparison = Terms.isComparison(call.name());
     if (negated
-        ? !Terms.isOrdering(call.name())
+        ? !(Terms.isOrdering(call.name()) || call.is(Op.BETWEEN))
         : !(isComparison || call.is(Op.BETWEEN) || call.is(Op.IN))) {
       return null;
     }
     List<Term> operands = new ArrayList<>(call.operands().stream().map(renderer::expand).toList());
-    String name = negated ? Terms.negated(call.name()) : call.name();
+    String name = negated && isComparison ? Terms.negated(call.name()) : call.name();
     if (isComparison && Terms.isConstant(operands.get(0))) {
       Collections.reverse(operands);
       name = Terms.mirrored(name);
@@ -101,13 +101,16 @@ final class Comparisons {
     // The items of a list are compared in one type, which each of them alone may not have.
     if (monotone == null
         || operands.size() > MOST_RANGES
-        || operands.stream().map(item -> item.type().kind()).distinct().count() > 1) {
+        || (operands.stream().map(item -> item.type().kind()).distinct().count() > 1
+            && !ImpliedTests.comparesAsOneType(tested, operands))) {
       return null;
     }
-    StringJoiner ranges = new StringJoiner(call.is(Op.IN) ? " OR " : " AND ", "(", ")");
+    StringJoiner ranges = new StringJoiner(call.is(Op.IN) || negated ? " OR " : " AND ", "(", ")");
     for (int i = 0; i < operands.size(); i++) {
       String comparison = isComparison ? name : call.is(Op.IN) ? Op.EQ : i == 0 ? Op.GE : Op.LE;
-      String range = monotone.range(comparison, operands.get(i));
+      String range =
+          monotone.range(
+              negated && !isComparison ? Terms.negated(comparison) : comparison, operands.get(i));
       if (range == null) {
         return null;
       }
@@ -321,7 +324,6 @@ final class Comparisons {
     }
     if (!column.has(Form.SEARCH)) {
       workspace.notes().wants(column.source(), "search");
-      return null;
     }
     Syntax syntax = workspace.binding().schemas().environment().syntax();
     boolean backslash = syntax.backslashEscapes() || syntax.has(Feature.LIKE_ESCAPES_BY_BACKSLASH);
@@ -332,20 +334,7 @@ final class Comparisons {
       return null;
     }
     int escape = option != null ? option.codePointAt(0) : backslash ? '\\' : -1;
-    ColumnCipher cipher = column.source().cipher(workspace);
-    Evaluator text = TermCompiler.constant(pattern, workspace);
-    String mask =
-        workspace
-            .parts()
-            .hidden(
-                pattern,
-                (row, context) ->
-                    text.evaluate(row, context) instanceof String value
-                        ? cipher.searchMask(
-                            caseBlind == null ? value : caseBlind.variants().before(value, escape),
-                            escape)
-                        : null);
-    return workspace.queries().hasBits(column.cell(Form.SEARCH), mask);
+    return new PatternTests(workspace, column, pattern, escape, caseBlind).candidates(renderer);
   }
 
   /** SQL that is equal for equal values, for GROUP BY and DISTINCT. */

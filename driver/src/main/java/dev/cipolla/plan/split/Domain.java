@@ -19,7 +19,7 @@ record Domain(
   private static final LocalDate FIRST_DAY = LocalDate.of(1000, 1, 1);
   private static final LocalDate LAST_DAY = LocalDate.of(9000, 1, 1);
 
-  /** Null for a type that is not of exact numbers, dates or times. */
+  /** Null for a type that is not of numbers, dates or times. */
   static @Nullable Domain of(SqlType type) {
     return switch (type.kind()) {
       case TINYINT -> integers(8, type);
@@ -36,6 +36,15 @@ record Domain(
                 most,
                 units -> new BigDecimal(units, type.scale()),
                 true);
+      }
+      case DOUBLE -> {
+        // The bits of a positive double rise with its value.
+        BigInteger most = BigInteger.valueOf(Double.doubleToLongBits(Double.MAX_VALUE));
+        yield new Domain(
+            most.negate(),
+            most,
+            bits -> bits.signum() * Double.longBitsToDouble(bits.abs().longValue()),
+            true);
       }
       case DATE -> dates(ChronoUnit.DAYS, LocalDateTime::toLocalDate);
       case DATETIME, TIMESTAMP -> dates(ChronoUnit.SECONDS, time -> time);

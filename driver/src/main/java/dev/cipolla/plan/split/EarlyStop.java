@@ -9,10 +9,12 @@ import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Secrets;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,50 @@ final class EarlyStop {
   /** The stage for the driver to sort: the input, or else the start of it that holds the answer. */
   static Stage head(
       Stage input, List<Relation.SortKey> keys, Relation.Limit limit, Workspace workspace)
+      throws SQLException {
+    return start(input, keys, limit, false, workspace);
+  }
+
+  /** As {@link #head}, for the rows of so many groups. Each key has one value in a group. */
+  static Stage groups(
+      Stage input, List<Relation.SortKey> keys, Relation.Limit limit, Workspace workspace)
+      throws SQLException {
+    return start(input, keys, limit, true, workspace);
+  }
+
+  /** For a lone MIN or MAX of text, the rows at that end of its order. */
+  static Stage extreme(Stage input, Relation.Aggregate aggregate, Workspace workspace)
+      throws SQLException {
+    Relation.AggregateCall call =
+        aggregate.keys().isEmpty() && aggregate.calls().size() == 1
+            ? aggregate.calls().get(0)
+            : null;
+    if (call == null
+        || !(call.name().equals("MIN") || call.name().equals("MAX"))
+        || !(input instanceof ServerStage read)) {
+      return input;
+    }
+    Term value = call.arguments().get(0);
+    Relation.Limit one =
+        new Relation.Limit(aggregate.input(), workspace.binding().constant(Value.of(1)), null);
+    if (!value.type().kind().isText()
+        || !value.type().members().isEmpty()
+        || readToCut(input, one, workspace) == null
+        || !(read.renderer().remote(value) instanceof Remote.Encrypted column
+            && column.has(Form.OPE))) {
+      return input;
+    }
+    read.block().where.add(column.cell(Form.OPE) + " IS NOT NULL");
+    boolean greatest = call.name().equals("MAX");
+    return groups(input, List.of(new Relation.SortKey(value, greatest, !greatest)), one, workspace);
+  }
+
+  private static Stage start(
+      Stage input,
+      List<Relation.SortKey> keys,
+      Relation.Limit limit,
+      boolean groups,
+      Workspace workspace)
       throws SQLException {
     ServerStage read = readToCut(input, limit, workspace);
     if (read == null) {
@@ -74,10 +120,18 @@ final class EarlyStop {
     if (order.isEmpty()) {
       return input;
     }
+    Supplier<List<String>> identity = read.block().identity;
+    if (groups
+        && !read.block().joined
+        && identity != null
+        && served.stream().anyMatch(key -> key.term().type().kind().isText())) {
+      // A group shows the spelling of its first row.
+      order.addAll(identity.get());
+    }
     read.block().orderBy.clear();
     read.block().orderBy.addAll(order);
     read.cutAfter(rows(limit, workspace));
-    return new HeadStage(input, served, byPrefix, limit);
+    return new HeadStage(input, served, byPrefix, limit, groups);
   }
 
   private static @Nullable Term inRead(Term term, ServerStage read) {

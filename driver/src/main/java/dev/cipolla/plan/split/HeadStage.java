@@ -18,18 +18,21 @@ final class HeadStage extends Stage {
   private final List<Relation.SortKey> keys;
   private final @Nullable Protected byPrefix;
   private final Relation.Limit limit;
+  private final boolean groups;
 
   /** {@code byPrefix} is the last key's column, if the server knows only the order of its start. */
   HeadStage(
       Stage input,
       List<Relation.SortKey> keys,
       @Nullable Protected byPrefix,
-      Relation.Limit limit) {
+      Relation.Limit limit,
+      boolean groups) {
     super(List.of(input));
     this.input = input;
     this.keys = keys;
     this.byPrefix = byPrefix;
     this.limit = limit;
+    this.groups = groups;
   }
 
   @Override
@@ -56,6 +59,6 @@ final class HeadStage extends Stage {
             });
       }
     }
-    return new Step.Head(input.build(compiler), LimitStage.slice(limit, workspace), ties);
+    return new Step.Head(input.build(compiler), LimitStage.slice(limit, workspace), ties, groups);
   }
 }

@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A join in the driver. */
 final class JoinStage extends Stage {
+  private static final Set<String> NULL_FOR_NULL =
+      Set.of(Term.Call.CHECKED, "UPPER", "LOWER", "DATE", "YEAR");
+
   private final List<Term> conditions;
-  private final boolean outer;
+  private boolean outer;
   private final Set<Symbol> lateral;
   private final Carried leftColumns = new Carried(0, 2);
   private final Carried rightColumns = new Carried(1, 2);
@@ -61,14 +64,35 @@ final class JoinStage extends Stage {
     boolean stable = !Terms.isUnstable(condition);
     if (stable && left.covers(condition)) {
       left = splitter.filter(left, List.of(condition));
-    } else if (outer) {
+    } else if (outer && !(stable && right.covers(condition) && dropsNulls(condition))) {
       return false;
     } else if (stable && right.covers(condition)) {
+      outer = false;
       right = splitter.filter(right, List.of(condition));
     } else {
       conditions.add(condition);
     }
     return true;
+  }
+
+  /** Whether the condition fails for the rows that an outer join makes up. */
+  private static boolean dropsNulls(Term condition) {
+    if (!(condition instanceof Term.Call call)) {
+      return false;
+    }
+    if (call.is(Op.IN) || call.is(Op.BETWEEN) || call.is(Op.LIKE)) {
+      return keepsNull(call.operands().get(0));
+    }
+    return Terms.isComparison(call.name())
+        && !call.is(Op.SAME)
+        && call.operands().stream().anyMatch(JoinStage::keepsNull);
+  }
+
+  private static boolean keepsNull(Term term) {
+    return term instanceof Term.Ref
+        || (term instanceof Term.Call call
+            && NULL_FOR_NULL.contains(call.name())
+            && keepsNull(call.operands().get(0)));
   }
 
   @Override
@@ -156,18 +180,26 @@ final class JoinStage extends Stage {
   @Override
   void carryKeys(List<Stage> enclosing) throws SQLException {
     List<Stage> beside = Stream.concat(Stream.of(left), enclosing.stream()).toList();
-    left.carryKeys(enclosing);
+    List<List<Term>> rightwards = new ArrayList<>();
     for (Term condition : conditions) {
       int at = condition.is(Op.EQ) ? rightOperand(condition, right) : -1;
       if (at >= 0) {
         Term own = condition.operands().get(at);
         Term other = condition.operands().get(1 - at);
-        if (outer || right.varies || CarriedKeys.areFew(other, beside)) {
-          CarriedKeys.carry(other, beside, own, right);
-        } else {
+        boolean leftwards = !outer && !right.varies && CarriedKeys.areFew(own, List.of(right));
+        boolean few = CarriedKeys.areFew(other, beside);
+        if (few || !leftwards) {
+          rightwards.add(List.of(other, own));
+        }
+        if (leftwards && !(few && CarriedKeys.arePicked(other, beside))) {
           CarriedKeys.carry(own, List.of(right), other, left);
         }
       }
+    }
+    // The joins on the left pass on what they were given, and may narrow what they give.
+    left.carryKeys(enclosing);
+    for (List<Term> keys : rightwards) {
+      CarriedKeys.carry(keys.get(0), beside, keys.get(1), right);
     }
     right.carryKeys(beside);
   }

@@ -20,6 +20,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,16 +34,33 @@ import org.jspecify.annotations.Nullable;
 record MonotoneTests(
     Workspace workspace, Term function, Term.Ref source, Remote.Encrypted column, int direction) {
   private static final Set<String> OF_A_DATE =
-      Set.of("DATE", "YEAR", "TO_DAYS", "LAST_DAY", "DATE_FORMAT");
+      Set.of("DATE", "YEAR", "TO_DAYS", "LAST_DAY", "DATE_FORMAT", "YEARWEEK", "LEFT");
+  private static final Set<String> DEFAULTS = Set.of("COALESCE", "IFNULL");
   private static final Set<String> ROUNDINGS =
       Set.of("FLOOR", "CEIL", "CEILING", "ROUND", "TRUNCATE");
   private static final Set<String> FIXED_UNITS = Set.of("SECOND", "MINUTE", "HOUR", "DAY", "WEEK");
   private static final Set<String> CALENDAR_UNITS = Set.of("MONTH", "QUARTER", "YEAR");
   private static final Set<String> RISING_FORMATS =
-      Set.of("%Y", "%Y-%m", "%Y-%m-%d", "%Y%m", "%Y%m%d", "%Y/%m", "%Y/%m/%d");
+      Set.of(
+          "%Y",
+          "%Y-%m",
+          "%Y-%m-%d",
+          "%Y%m",
+          "%Y%m%d",
+          "%Y/%m",
+          "%Y/%m/%d",
+          "%Y-%m-%d %H",
+          "%Y-%m-%d %H:%i",
+          "%Y-%m-%d %H:%i:%s",
+          "%Y-%m-%d %T",
+          "%Y%m%d%H",
+          "%Y%m%d%H%i%s");
 
   /** Local times go back by no more than this when a zone's offset changes. */
   private static final Duration OFFSET_CHANGE = Duration.ofHours(3);
+
+  /** Days that a shorter month lacks fall on its last, where their times of day get mixed. */
+  private static final Duration MONTH_ENDS = Duration.ofDays(4);
 
   /** Null unless the term is such a function. */
   static @Nullable MonotoneTests of(Term term, Renderer renderer, Workspace workspace)
@@ -60,7 +79,7 @@ record MonotoneTests(
       inner = varying.get(0);
     }
     if (inner == term
-        || !Terms.isComputable(term)
+        || !Terms.isComputableBeforehand(term)
         || !(inner instanceof Term.Ref ref
             && renderer.remote(ref) instanceof Remote.Encrypted column)
         || Domain.of(ref.type()) == null) {
@@ -82,9 +101,13 @@ record MonotoneTests(
       return switch (call.name()) {
         case "DATEDIFF" -> at == 0 ? 1 : -1;
         case "TIMESTAMPDIFF" -> at == 0 ? -1 : 1;
-        default -> at == 0 && risesWithDate(call.name(), option, type) ? 1 : null;
+        case "TIMESTAMPADD" -> at == 1 && isUnit(option) ? 1 : null;
+        case "TIMESTAMP" -> call.operands().size() == 1 ? 1 : null;
+        case "COALESCE", "IFNULL" ->
+            at == 0 && (call.type().kind().hasDate() || call.type().kind().isText()) ? 1 : null;
+        default -> at == 0 && risesWithDate(call.name(), option) ? 1 : null;
       };
-    } else if (!type.kind().isInteger() && type.kind() != Kind.DECIMAL) {
+    } else if (!isNumber(type) && type.kind() != Kind.YEAR) {
       return null;
     }
     return switch (call.name()) {
@@ -93,22 +116,55 @@ record MonotoneTests(
       case Op.NEGATE -> -1;
       case "*" -> 0;
       case "/", "DIV" -> at == 0 ? 0 : null;
+      case "COALESCE", "IFNULL" -> at == 0 && isNumber(call.type()) ? 1 : null;
+      case "GREATEST", "LEAST" ->
+          call.operands().stream().map(Term::type).allMatch(MonotoneTests::isNumber) ? 1 : null;
       case "CAST" ->
-          option.startsWith("DECIMAL") || (option.equals("SIGNED") && !type.unsigned()) ? 1 : null;
+          option.startsWith("DECIMAL")
+                  || option.equals("DOUBLE")
+                  || (option.equals("SIGNED") && !type.unsigned())
+              ? 1
+              : null;
       default -> at == 0 && ROUNDINGS.contains(call.name()) ? 1 : null;
     };
   }
 
-  private static boolean risesWithDate(String name, String option, SqlType type) {
+  private static boolean isNumber(SqlType type) {
+    return type.kind().isInteger() || type.kind() == Kind.DECIMAL || type.kind() == Kind.DOUBLE;
+  }
+
+  private static boolean isUnit(String option) {
+    return FIXED_UNITS.contains(option) || CALENDAR_UNITS.contains(option);
+  }
+
+  private static boolean risesWithDate(String name, String option) {
     return switch (name) {
-      case "CAST" -> option.startsWith("DATE");
+      case "CAST" -> option.startsWith("DATE") || option.equals("CHAR");
       case "EXTRACT" -> option.equals("YEAR") || option.equals("YEAR_MONTH");
-      // Days that the shorter month lacks fall on its last, where their times of day get mixed.
-      case "DATE_ADD", "DATE_SUB" ->
-          FIXED_UNITS.contains(option)
-              || (CALENDAR_UNITS.contains(option) && type.kind() == Kind.DATE);
+      case "DATE_ADD", "DATE_SUB" -> isUnit(option);
       default -> OF_A_DATE.contains(name);
     };
+  }
+
+  /** The calls on the way from the function to its column. */
+  private Stream<Term.Call> calls(Term term) {
+    return term instanceof Term.Call call && !Terms.isConstant(call)
+        ? Stream.concat(Stream.of(call), call.operands().stream().flatMap(this::calls))
+        : Stream.empty();
+  }
+
+  /** How far apart two times must be for the function to be sure to keep their order. */
+  private Duration slack() {
+    long months =
+        calls(function)
+            .filter(
+                call ->
+                    call.type().kind().hasDate()
+                        && CALENDAR_UNITS.contains(String.valueOf(call.option())))
+            .count();
+    return MONTH_ENDS
+        .multipliedBy(months)
+        .plus(source.type().kind() == Kind.TIMESTAMP ? OFFSET_CHANGE : Duration.ZERO);
   }
 
   /** A condition that holds wherever the function's value stands so to the constant. */
@@ -116,16 +172,26 @@ record MonotoneTests(
     Binding binding = workspace.binding();
     if (!Terms.isConstant(constant)
         || !(comparison.equals(Op.EQ) || Terms.isOrdering(comparison))
-        || (function.is("DATE_FORMAT") && !constant.type().kind().isText())) {
+        || (function.type().kind().isText()
+            && !constant.type().kind().isText()
+            && !(function.is("DATE_FORMAT")
+                ? isNumber(constant.type())
+                : DEFAULTS.stream().anyMatch(function::is) && constant.type().kind().hasDate()))) {
       return null;
     }
     Term below = binding.call(Op.LT, function, constant);
     Term above = binding.call(Op.GT, function, constant);
-    if (!Terms.isComputable(below) || !Terms.isComputable(above)) {
+    if (!Terms.isComputableBeforehand(below) || !Terms.isComputableBeforehand(above)) {
       return null;
     }
     List<Symbol> row = new ArrayList<>(List.of(source.symbol()));
     List<Evaluator> constants = new ArrayList<>();
+    Kind kind = source.type().kind();
+    boolean mayOverflow =
+        kind == Kind.BIGINT
+            || kind == Kind.DOUBLE
+            || (kind.isInteger() && source.type().unsigned())
+            || calls(function).anyMatch(call -> call.is("-") && call.type().unsigned());
     Bisection search =
         new Bisection(
             compile(below, row, constants),
@@ -133,17 +199,34 @@ record MonotoneTests(
             constants,
             comparison,
             Objects.requireNonNull(Domain.of(source.type())),
-            direction);
+            direction,
+            mayOverflow);
     String cell = column.cell(Form.OPE);
-    return "("
-        + cell
-        + " > "
-        + token(search, constant, true)
-        + " AND "
-        + cell
-        + " < "
-        + token(search, constant, false)
-        + ")";
+    StringJoiner ranges = new StringJoiner(" OR ", "(", ")");
+    ranges.add(
+        "("
+            + cell
+            + " > "
+            + token(search, constant, true)
+            + " AND "
+            + cell
+            + " < "
+            + token(search, constant, false)
+            + ")");
+    if (mayOverflow) {
+      // Rows for which the function fails must reach the driver, which raises their error.
+      ColumnCipher cipher = column.source().cipher(workspace);
+      for (boolean low : List.of(true, false)) {
+        Evaluator end =
+            (none, context) ->
+                cipher.token(Form.OPE, new Position.At(search.lastSound(low, none, context)));
+        ranges.add(cell + (low ? " < " : " > ") + workspace.parts().hidden(constant, end));
+      }
+    }
+    if (calls(function).anyMatch(call -> DEFAULTS.contains(call.name()))) {
+      ranges.add(cell + " IS NULL");
+    }
+    return ranges.toString();
   }
 
   /** Compiles the test for a row of the column's value and then those of its constants. */
@@ -179,11 +262,10 @@ record MonotoneTests(
     ColumnCipher cipher = stored.cipher(workspace);
     byte[] aboveAll = new byte[cipher.orderWidth() + 1];
     Arrays.fill(aboveAll, (byte) 0xFF);
-    boolean zoned = source.type().kind() == Kind.TIMESTAMP;
+    Duration slack = slack();
+    Term formatted = calls(function).filter(call -> call.is("DATE_FORMAT")).findAny().orElse(null);
     Evaluator format =
-        function.is("DATE_FORMAT")
-            ? TermCompiler.constant(function.operands().get(1), workspace)
-            : null;
+        formatted == null ? null : TermCompiler.constant(formatted.operands().get(1), workspace);
     return workspace
         .parts()
         .hidden(
@@ -193,8 +275,8 @@ record MonotoneTests(
                   format == null
                       || RISING_FORMATS.contains(String.valueOf(format.evaluate(row, context)));
               Object bound = rises ? search.lastOutside(low, row, context) : null;
-              if (zoned && bound instanceof LocalDateTime time) {
-                bound = low ? time.minus(OFFSET_CHANGE) : time.plus(OFFSET_CHANGE);
+              if (bound instanceof LocalDateTime time) {
+                bound = low ? time.minus(slack) : time.plus(slack);
               }
               return bound != null
                   ? cipher.token(Form.OPE, stored.atCipher(new Position.At(bound), context))

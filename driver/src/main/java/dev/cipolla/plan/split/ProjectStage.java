@@ -2,6 +2,7 @@ package dev.cipolla.plan.split;
 
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.plan.Step;
+import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
@@ -72,5 +73,11 @@ final class ProjectStage extends Stage {
     if (inlined != null) {
       input.narrow(Terms.unconverted(inlined), keys);
     }
+  }
+
+  @Override
+  void keepHead(List<Relation.SortKey> keys, Relation.Limit limit, Workspace workspace)
+      throws SQLException {
+    input.keepHead(leading(keys, this::below), limit, workspace);
   }
 }

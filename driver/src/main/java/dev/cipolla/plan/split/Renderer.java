@@ -89,7 +89,18 @@ public final class Renderer {
       if (exact != null) {
         return negated ? "(NOT " + exact + ")" : exact;
       }
-      return term instanceof Term.Call call ? comparisons.candidates(call, negated) : null;
+      if (!negated && Terms.hasSubquery(term)) {
+        String joined = new SemiJoins(workspace, this).candidates(term);
+        if (joined != null) {
+          return joined;
+        }
+      }
+      if (!(term instanceof Term.Call call)) {
+        return null;
+      }
+      String own = comparisons.candidates(call, negated);
+      Term implied = own != null || negated ? null : new ImpliedTests(workspace.binding()).of(call);
+      return implied == null ? own : superset(implied, false);
     }
     boolean all = term.is(Op.AND) != negated;
     List<String> parts = new ArrayList<>();
@@ -277,5 +288,10 @@ public final class Renderer {
     String modulus = workspace.parts().bound((row, context) -> cipher.sumModulus());
     return new Remote.Sum(
         column.source(), () -> workspace.queries().add(column.cell(Form.HOM), encrypted, modulus));
+  }
+
+  /** Notes a condition that narrows the rows only for some of its values. */
+  void noteGuess() {
+    block.guesses++;
   }
 }

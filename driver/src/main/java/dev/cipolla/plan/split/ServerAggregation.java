@@ -74,7 +74,10 @@ final class ServerAggregation {
     List<String> keys = new ArrayList<>();
     oneGroup = aggregate.keys().isEmpty();
     boolean possible = true;
-    Set<Symbol> decided = decidedBy(aggregate.keys());
+    Set<Symbol> decided =
+        decidedBy(
+            aggregate.keys().stream().map(key -> Terms.unconverted(renderer.expand(key))).toList(),
+            workspace);
     for (Term key : aggregate.keys()) {
       if (!block.isConstant(key)) {
         String identity = Terms.isUnstable(key) ? null : renderer.comparisons().identity(key);
@@ -115,9 +118,7 @@ final class ServerAggregation {
   }
 
   /** The columns of each table of which a whole unique key is among the grouping keys. */
-  private Set<Symbol> decidedBy(List<Term> keys) {
-    Set<Term> grouped = new HashSet<>();
-    keys.forEach(key -> grouped.add(Terms.unconverted(renderer.expand(key))));
+  static Set<Symbol> decidedBy(List<Term> grouped, Workspace workspace) {
     Set<Symbol> decided = new HashSet<>();
     for (Relation.Scan scan : workspace.binding().scans()) {
       if (TableKeys.strict(scan.table()).stream()

@@ -91,6 +91,7 @@ final class ServerStage extends Stage {
         && WriteErrors.needDriver(condition, residual, block.workspace.binding())) {
       return residual.add(condition);
     }
+    int guesses = block.guesses;
     String sql = block.isOpen() ? renderer.condition(condition) : null;
     if (sql == null) {
       residual.add(condition);
@@ -102,7 +103,7 @@ final class ServerStage extends Stage {
     if (sql != null) {
       block.where.add(sql);
       block.narrowed |= SqlParts.hasValue(sql) || sql.contains(" IS NULL");
-      if (SqlParts.hasValue(sql)) {
+      if (SqlParts.hasValue(sql) && block.guesses == guesses) {
         block.selective |= Selectivity.picksFew(condition);
         block.tests.add(Selectivity.test(condition));
       }
@@ -230,6 +231,9 @@ final class ServerStage extends Stage {
    * it may cut short what REPLACE gives.
    */
   private boolean staysLocal(Term term) {
+    if (block.workspace.isAskedBeforehand(term)) {
+      return true;
+    }
     boolean plain = !block.workspace.binding().secrets().isProtected(term);
     return Terms.isComputable(term)
         && (block.workspace.writes()

@@ -4,6 +4,7 @@ import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,9 +14,15 @@ import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Tries to leave window functions to the server: ranks, counts, and totals of plain numbers. */
+/**
+ * Tries to leave window functions to the server: ranks, counts, totals of plain numbers, and the
+ * values of other rows.
+ */
 final class ServerWindows {
   private static final Set<String> RANKS = Set.of("ROW_NUMBER", "RANK", "DENSE_RANK");
+  private static final Set<String> SHARES = Set.of("PERCENT_RANK", "CUME_DIST");
+  private static final Set<String> SHIFTS = Set.of("LAG", "LEAD");
+  private static final Set<String> PICKS = Set.of("FIRST_VALUE", "LAST_VALUE", "NTH_VALUE");
   private static final Set<String> TOTALS = Set.of("SUM", "MIN", "MAX");
 
   private ServerWindows() {}
@@ -31,16 +38,22 @@ final class ServerWindows {
     Block block = stage.block();
     Map<Term, Remote> results = new HashMap<>();
     Set<String> windows = new HashSet<>();
+    boolean basic = true;
     for (Relation.WindowCall call : calls) {
       String function = function(call, stage.renderer());
-      String window = function == null ? null : window(call, stage);
-      if (window == null) {
+      basic &=
+          function != null
+              && call.frame().start().offset() == null
+              && call.frame().end().offset() == null;
+      Remote value = function != null ? Remote.Clear.of(function) : further(call, stage.renderer());
+      String window = value == null ? null : window(call, stage);
+      if (value == null || window == null) {
         return null;
       }
       windows.add(window);
-      results.put(call.result().ref(), Remote.Clear.of(function + " OVER (" + window + ")"));
+      results.put(call.result().ref(), value.through(sql -> sql + " OVER (" + window + ")"));
     }
-    boolean simple = windows.size() == 1 && !block.joined && !block.derived;
+    boolean simple = basic && windows.size() == 1 && !block.joined && !block.derived;
     if (block.correlated || !block.workspace.queries().runsWindows(simple)) {
       return null;
     }
@@ -80,24 +93,75 @@ final class ServerWindows {
     }
     List<String> order = ServerStage.orderBy(call.orderBy(), stage.block(), stage.renderer());
     Relation.Frame frame = call.frame();
-    if (order == null || frame.start().offset() != null || frame.end().offset() != null) {
+    String start = end(frame.start(), frame, stage.renderer());
+    String end = end(frame.end(), frame, stage.renderer());
+    if (order == null || start == null || end == null) {
       return null;
     }
     String rows = partition + (order.isEmpty() ? "" : "ORDER BY " + String.join(", ", order));
     boolean whole = order.isEmpty() && !frame.rows();
-    return RANKS.contains(call.name()) || whole
+    boolean framed = call.aggregator() != null || PICKS.contains(call.name());
+    return !framed || whole
         ? rows
-        : rows
-            + (frame.rows() ? " ROWS" : " RANGE")
-            + " BETWEEN "
-            + end(frame.start())
-            + " AND "
-            + end(frame.end());
+        : rows + (frame.rows() ? " ROWS" : " RANGE") + " BETWEEN " + start + " AND " + end;
   }
 
-  private static String end(Relation.Bound bound) {
-    return bound.direction() == 0
-        ? "CURRENT ROW"
-        : bound.direction() < 0 ? "UNBOUNDED PRECEDING" : "UNBOUNDED FOLLOWING";
+  private static @Nullable String end(Relation.Bound bound, Relation.Frame frame, Renderer renderer)
+      throws SQLException {
+    if (bound.direction() == 0) {
+      return "CURRENT ROW";
+    }
+    Term offset = bound.offset();
+    String distance = offset == null ? "UNBOUNDED" : frame.rows() ? count(offset, renderer) : null;
+    return distance == null
+        ? null
+        : distance + (bound.direction() < 0 ? " PRECEDING" : " FOLLOWING");
+  }
+
+  private static @Nullable String count(Term count, Renderer renderer) throws SQLException {
+    return (count instanceof Term.Constant || count instanceof Term.Parameter)
+            && count.type().kind().isInteger()
+        ? renderer.clear(count)
+        : null;
+  }
+
+  /** The functions that not every server with windows gets right. */
+  private static @Nullable Remote further(Relation.WindowCall call, Renderer renderer)
+      throws SQLException {
+    String name = call.name();
+    List<Term> arguments = call.arguments();
+    if (arguments.isEmpty()) {
+      return SHARES.contains(name) ? Remote.Clear.of(name + "()") : null;
+    } else if (name.equals("NTILE")) {
+      String tiles = count(arguments.get(0), renderer);
+      return tiles == null ? null : Remote.Clear.of("NTILE(" + tiles + ")");
+    }
+    SqlType type = arguments.get(0).type();
+    Remote value =
+        arguments.get(0) instanceof Term.Ref ref && ref.symbol().isColumn()
+            ? renderer.remote(ref)
+            : null;
+    boolean isNumber = type.kind().isInteger() || type.kind() == Kind.DECIMAL;
+    if (name.equals("AVG")) {
+      return isNumber && value instanceof Remote.Clear
+          ? value.through(sql -> "AVG(" + sql + ")")
+          : null;
+    }
+    String distance = arguments.size() == 2 ? count(arguments.get(1), renderer) : null;
+    if (value == null
+        || !(SHIFTS.contains(name) || PICKS.contains(name))
+        || (arguments.size() > 1 && distance == null)
+        || !(isNumber
+            || type.kind() == Kind.VARCHAR
+            || type.kind() == Kind.DATE
+            || type.kind() == Kind.DATETIME)) {
+      return null;
+    }
+    // Among rows that tie, a second cell might be taken from another row than the first.
+    Remote alone =
+        value instanceof Remote.Encrypted column
+            ? new Remote.Encrypted(column.source(), column.value(), Set.of(), column.cells())
+            : value;
+    return alone.through(sql -> name + "(" + sql + (distance == null ? "" : ", " + distance) + ")");
   }
 }

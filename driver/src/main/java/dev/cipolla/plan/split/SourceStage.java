@@ -119,6 +119,45 @@ abstract class SourceStage extends Stage {
       }
     }
 
+    private static boolean keepsItsType(Symbol column) {
+      SqlType type = column.type();
+      return column.sources().stream()
+          .map(Term::type)
+          .allMatch(
+              source ->
+                  source.kind() == type.kind()
+                      && source.scale() == type.scale()
+                      && Objects.equals(source.collation(), type.collation()));
+    }
+
+    @Override
+    void keepHead(List<Relation.SortKey> keys, Relation.Limit limit, Workspace workspace)
+        throws SQLException {
+      if (!(relation instanceof Relation.SetOperation operation)
+          || operation.kind() != Query.SetKind.UNION) {
+        return;
+      }
+      for (int i = 0; i < inputs.size(); i++) {
+        List<Term> outputs = branches.get(i).outputs();
+        List<Relation.SortKey> own =
+            leading(
+                keys,
+                term ->
+                    term instanceof Term.Ref ref
+                            && columns.contains(ref.symbol())
+                            && keepsItsType(ref.symbol())
+                            && outputs.get(columns.indexOf(ref.symbol())) instanceof Term.Ref output
+                            && output.symbol().isColumn()
+                        ? output
+                        : null);
+        inputs.set(
+            i,
+            operation.all()
+                ? EarlyStop.head(inputs.get(i), own, limit, workspace)
+                : EarlyStop.groups(inputs.get(i), own, limit, workspace));
+      }
+    }
+
     @Override
     void narrow(Term term, CarriedKeys keys) throws SQLException {
       int position = term instanceof Term.Ref ref ? columns.indexOf(ref.symbol()) : -1;
@@ -138,23 +177,16 @@ abstract class SourceStage extends Stage {
      */
     @Override
     boolean absorb(Term condition, Splitter splitter) throws SQLException {
-      boolean sameTypes =
-          Terms.symbols(condition).stream()
-              .allMatch(
-                  symbol ->
-                      symbol.sources().stream()
-                          .allMatch(
-                              source ->
-                                  source.type().kind() == symbol.type().kind()
-                                      && source.type().scale() == symbol.type().scale()
-                                      && Objects.equals(
-                                          source.type().collation(), symbol.type().collation())));
+      boolean sameTypes = Terms.symbols(condition).stream().allMatch(Combined::keepsItsType);
       if (!(relation instanceof Relation.SetOperation operation)
           || operation.kind() != Query.SetKind.UNION
           || !sameTypes
           || Terms.hasSubquery(condition)
           || Terms.isUnstable(condition)
-          || !(operation.all() || condition.is(Op.EQ))) {
+          || !(operation.all()
+              || condition.is(Op.EQ)
+              || Terms.symbols(condition).stream()
+                  .allMatch(symbol -> symbol.type().kind().isInteger()))) {
         return false;
       }
       for (int i = 0; i < inputs.size(); i++) {

@@ -18,6 +18,7 @@ final class Splitter {
   private final boolean readsKeepOrder;
   private boolean picksForServerWrite;
   private boolean sortsOnServer;
+  private boolean leavesConditions;
 
   /** Ends an attempt to leave a whole subquery to the server. */
   private static final class NeedsDriver extends RuntimeException {
@@ -43,6 +44,18 @@ final class Splitter {
       throws SQLException {
     try {
       return (ServerStage) new Splitter(workspace, outer, true).split(relation);
+    } catch (NeedsDriver e) {
+      return null;
+    }
+  }
+
+  /** A block with at least the relation's rows, or null if there is none. */
+  static @Nullable ServerStage candidates(Relation relation, Workspace workspace, Renderer outer)
+      throws SQLException {
+    Splitter splitter = new Splitter(workspace, outer, true);
+    splitter.leavesConditions = true;
+    try {
+      return (ServerStage) splitter.split(relation);
     } catch (NeedsDriver e) {
       return null;
     }
@@ -82,7 +95,8 @@ final class Splitter {
   }
 
   private Stage checked(Stage stage) {
-    if (outer != null && !(stage instanceof ServerStage server && server.isExact())) {
+    if (outer != null
+        && !(stage instanceof ServerStage server && (leavesConditions || server.isExact()))) {
       throw new NeedsDriver();
     }
     return stage;
@@ -96,7 +110,10 @@ final class Splitter {
     } else if (relation instanceof Relation.Project project) {
       return project(project.definitions(), split(project.input()));
     } else if (relation instanceof Relation.Aggregate aggregate) {
-      return aggregate(aggregate, split(aggregate.input()));
+      boolean counts =
+          aggregate.keys().isEmpty()
+              && aggregate.calls().stream().allMatch(call -> call.name().equals("COUNT"));
+      return aggregate(aggregate, split(counts ? unsorted(aggregate.input()) : aggregate.input()));
     } else if (relation instanceof Relation.Window window) {
       Stage input = split(window.input());
       ServerStage server =
@@ -144,6 +161,13 @@ final class Splitter {
     return new ProjectStage(input, definitions);
   }
 
+  private static Relation unsorted(Relation relation) {
+    if (relation instanceof Relation.Project project) {
+      return new Relation.Project(unsorted(project.input()), project.definitions());
+    }
+    return relation instanceof Relation.Sort sort ? sort.input() : relation;
+  }
+
   private Stage aggregate(Relation.Aggregate aggregate, Stage input) throws SQLException {
     ServerStage server =
         input instanceof ServerStage stage && stage.isExact() ? stage.opened() : null;
@@ -154,7 +178,8 @@ final class Splitter {
       server.adopt();
       return server;
     }
-    return new AggregateStage(input, aggregate);
+    return new AggregateStage(
+        outer == null ? EarlyStop.extreme(input, aggregate, workspace) : input, aggregate);
   }
 
   private @Nullable ServerStage sortOnServer(Stage input, List<Relation.SortKey> keys)
@@ -196,6 +221,7 @@ final class Splitter {
       EarlyStop.cut(sorted, limit, workspace);
       return new LimitStage(sorted, limit);
     }
+    input.keepHead(sort.keys(), limit, workspace);
     Stage head = EarlyStop.head(input, sort.keys(), limit, workspace);
     return new LimitStage(new SortStage(head, sort.keys(), limit), limit);
   }

@@ -2,14 +2,18 @@ package dev.cipolla.plan.split;
 
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.plan.Step;
+import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.sql.Op;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +73,40 @@ abstract class Stage {
   /** The read whose rows this stage goes through one by one, and gives in their order. */
   @Nullable ServerStage drivingRead() {
     return null;
+  }
+
+  /** May leave out the rows of a grouping or union that come after the limit in this order. */
+  void keepHead(List<Relation.SortKey> keys, Relation.Limit limit, Workspace workspace)
+      throws SQLException {}
+
+  /** The first keys, for as long as the function gives a term for each. */
+  static List<Relation.SortKey> leading(
+      List<Relation.SortKey> keys, Function<Term, @Nullable Term> below) {
+    List<Relation.SortKey> found = new ArrayList<>();
+    for (Relation.SortKey key : keys) {
+      Term term = below.apply(key.term());
+      if (term == null) {
+        break;
+      }
+      found.add(new Relation.SortKey(term, key.descending(), key.nullsFirst()));
+    }
+    return found;
+  }
+
+  /** Whether a condition cannot tell apart the spellings of a text that count as one value. */
+  static boolean ignoresSpelling(Term condition) {
+    if (Terms.symbols(condition).stream().noneMatch(symbol -> symbol.type().kind().isText())) {
+      return true;
+    }
+    return (condition.is(Op.EQ) || condition.is(Op.IN))
+        && condition.operands().get(0) instanceof Term.Ref column
+        && condition.operands().stream()
+            .skip(1)
+            .allMatch(
+                item ->
+                    Terms.isConstant(item)
+                        && item.type().kind().isText()
+                        && item.type().coercibility() > column.type().coercibility());
   }
 
   /** May leave out the rows in which the term equals none of the keys. */

@@ -295,6 +295,11 @@ public final class TermCompiler {
         CarriedKeys.carry(
             subquery.operands().get(i), List.copyOf(enclosing), subquery.outputs().get(i), inner);
       }
+    } else if (subquery.use() == Term.Use.ANY
+        && subquery.comparison().equals(Op.EQ)
+        && subquery.operands().size() == 1) {
+      CarriedKeys.carryBesideNulls(
+          subquery.operands().get(0), stage, subquery.outputs().get(0), inner);
     }
     inner.carryKeys(List.copyOf(enclosing));
     List<Evaluator> operands = new ArrayList<>();

@@ -1,19 +1,24 @@
 package dev.cipolla.plan.split;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.plan.Step;
+import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
+import dev.cipolla.sql.Op;
+import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Window functions in the driver. */
 final class WindowStage extends Stage {
-  private final Stage input;
+  private Stage input;
   private final List<Relation.WindowCall> calls;
   private final List<Symbol> results;
   private final Carried columns;
@@ -104,12 +109,37 @@ final class WindowStage extends Stage {
     return calls.stream().allMatch(call -> call.partitionBy().contains(term));
   }
 
-  /** Text is left out: a condition may tell apart the spellings that fall into one partition. */
   @Override
   boolean absorb(Term condition, Splitter splitter) throws SQLException {
+    keepFirstRanks(condition, splitter.workspace());
     return !Terms.isUnstable(condition)
-        && Terms.symbols(condition).stream()
-            .allMatch(symbol -> partitionsBy(symbol.ref()) && !symbol.type().kind().isText())
+        && Terms.symbols(condition).stream().allMatch(symbol -> partitionsBy(symbol.ref()))
+        && ignoresSpelling(condition)
         && input.absorb(condition, splitter);
+  }
+
+  /** A page by row number needs no rows after its last. */
+  private void keepFirstRanks(Term condition, Workspace workspace) throws SQLException {
+    Relation.WindowCall call = calls.get(0);
+    if (calls.size() > 1
+        || !call.partitionBy().isEmpty()
+        || !(call.name().equals("ROW_NUMBER") || call.name().equals("RANK"))
+        || !workspace.queries().has(QueryTrait.CUTS_READS_SHORT)
+        || Stream.of(Op.LE, Op.LT, Op.EQ, Op.BETWEEN).noneMatch(condition::is)
+        || !Terms.unconverted(condition.operands().get(0)).equals(call.result().ref())) {
+      return;
+    }
+    Term last = condition.operands().get(condition.operands().size() - 1);
+    if (Terms.isConstant(last) && Terms.isComputable(last) && last.type().kind().isInteger()) {
+      Binding binding = workspace.binding();
+      Term zero = binding.constant(Value.of(0));
+      Term count = binding.call("GREATEST", binding.call("COALESCE", last, zero), zero);
+      input =
+          EarlyStop.head(
+              input,
+              call.orderBy(),
+              new Relation.Limit(new Relation.Single(), count, null),
+              workspace);
+    }
   }
 }

@@ -12,6 +12,7 @@ import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
+import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
@@ -190,6 +191,16 @@ public final class Workspace {
     }
     int index = Objects.requireNonNull(serverValueIndexes.get(term));
     return (row, context) -> Run.of(context).serverValue(index);
+  }
+
+  /**
+   * Whether it is a constant that is made of a {@link #serverValue}, which must not be read anew.
+   */
+  boolean isAskedBeforehand(Term term) {
+    return !serverValueIndexes.isEmpty()
+        && Terms.isConstant(term)
+        && Terms.isComputableBeforehand(term)
+        && Terms.contains(term, serverValueIndexes::containsKey);
   }
 
   /** The type in which the server has a value of this type. */

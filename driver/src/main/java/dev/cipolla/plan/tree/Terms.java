@@ -113,6 +113,19 @@ public final class Terms {
                 || (part instanceof Term.Call call && !call.isComputable()));
   }
 
+  /** As {@link #isComputable}, once the server has told values such as today's date. */
+  public static boolean isComputableBeforehand(Term term) {
+    return !contains(
+        term,
+        part ->
+            part instanceof Term.Subquery
+                || (part instanceof Term.Call call
+                    && !call.isComputable()
+                    && (call.scalar() == null
+                        || !call.scalar().stable()
+                        || !call.operands().isEmpty())));
+  }
+
   /** The columns that a term reads, those that its subqueries take from outside included. */
   public static Set<Symbol> symbols(Term term) {
     Set<Symbol> found = new LinkedHashSet<>();

@@ -322,7 +322,7 @@ public final class SystemQuery {
         ResultColumn column = columns.get(position);
         String label =
             !(single.expr() instanceof Expr.Name name)
-                ? single.label()
+                ? labelAsWritten(single, position)
                 : isSystemColumn(select.from(), name.parts())
                     ? listings.systemLabel(name.parts().get(name.parts().size() - 1))
                     : column.label();
@@ -334,6 +334,15 @@ public final class SystemQuery {
       position++;
     }
     return columns;
+  }
+
+  /** The tree has a placeholder for a number. */
+  private String labelAsWritten(Query.Single item, int position) {
+    return shape.selectConstants().stream()
+        .filter(constant -> constant.position() == position)
+        .flatMap(constant -> Stream.ofNullable(constant.label()))
+        .findFirst()
+        .orElse(item.label());
   }
 
   private Query.@Nullable Select firstSelect() throws SQLException {

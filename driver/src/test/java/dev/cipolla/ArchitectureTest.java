@@ -116,7 +116,7 @@ class ArchitectureTest {
         Pattern.compile(
             "\"[0-9A-Z]{5}\",\\s*[1-9]\\d{3}|getErrorCode\\(\\)\\s*[=!]=\\s*[1-9A-Z]"
                 + ("|(?<![\\w.-])(" + known + ")\\b"));
-    assertThat(sharedFilesWith(code)).containsExactlyInAnyOrder("Fault.java", "Main.java");
+    assertThat(sharedFilesWith(code)).containsExactly("Fault.java");
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.cipolla.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cipolla.Cipolla;
+import dev.cipolla.error.Fault;
 import dev.cipolla.error.Log;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -57,8 +58,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
   /** A command prints its own messages. The field keeps the logger, and so its level, alive. */
   private static final Logger LOG = Logger.getLogger(Log.NAME);
-
-  private static final int UNKNOWN_DATABASE = 1049;
 
   @Option(
       names = {"-h", "--help"},
@@ -127,7 +126,7 @@ public final class Main {
 
   /** The database's own driver says what went wrong, but not what to do. */
   private static String remedy(Exception error) {
-    if (error instanceof SQLException e && e.getErrorCode() == UNKNOWN_DATABASE) {
+    if (error instanceof SQLException e && Fault.UNKNOWN_DATABASE.hasCode(e.getErrorCode())) {
       return ". Check its name, or create it first.";
     }
     return error instanceof SQLException e && "08S01".equals(e.getSQLState())

@@ -461,8 +461,11 @@ final class EngineSession implements Session {
   }
 
   @Override
-  public Compiled compile(Statement statement, Map<String, Value> variables, Set<String> secrets) {
-    return new CompiledStatement(statement, Inputs.named(variables, secrets));
+  public Compiled compile(
+      Statement statement, Map<String, Value> variables, Set<String> secrets, boolean keepsDigits) {
+    Inputs named = Inputs.named(variables, secrets);
+    return new CompiledStatement(
+        statement, new Inputs(named.values(), named.variables(), named.secrets(), keepsDigits));
   }
 
   @Override

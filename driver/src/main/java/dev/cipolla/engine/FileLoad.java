@@ -76,6 +76,9 @@ final class FileLoad {
   /** For each placeholder of the INSERT, the field that it takes. */
   private final List<Integer> sources = new ArrayList<>();
 
+  /** The placeholders that stand for a column which is not text, inside an expression. */
+  private final Map<Integer, Column> converted = new HashMap<>();
+
   private final Map<String, Integer> fieldsByName = new HashMap<>();
   private Charset charset = StandardCharsets.UTF_8;
 
@@ -195,8 +198,7 @@ final class FileLoad {
       if (field != null) {
         boolean alone = in.get(1).kind() == Token.Kind.END;
         if (column.isPresent() && !column.get().type().kind().isText() && !alone) {
-          // The expression would see the value as the column has stored it.
-          throw refusal("whose SET computes with the column " + column.get().name());
+          converted.put(sources.size(), column.get());
         }
         sources.add(field);
         text.replace(token, "?");
@@ -223,7 +225,7 @@ final class FileLoad {
           }
           bytes += fields.stream().mapToLong(field -> field == null ? 0 : field.length).sum();
           last = values(fields, number, control);
-          rows.add(sources.stream().map(last::get).toList());
+          rows.add(parameters(last));
         }
         Result.Count done = rows.isEmpty() ? Result.Count.NONE : insert(insert, rows, control);
         count += done.count();
@@ -243,6 +245,33 @@ final class FileLoad {
       }
     }
     return new Result.Count(count, keys);
+  }
+
+  private List<Value> parameters(List<Value> fields) throws SQLException {
+    List<Value> parameters = new ArrayList<>();
+    for (int field : sources) {
+      Column column = converted.get(parameters.size());
+      parameters.add(column == null ? fields.get(field) : asStored(fields.get(field), column));
+    }
+    return parameters;
+  }
+
+  /** An expression sees a field as its column has stored it. */
+  private Value asStored(Value field, Column column) throws SQLException {
+    Object content;
+    try {
+      content =
+          session
+              .semantics()
+              .assignConstant(field.type(), column.type(), column.name())
+              .apply(field.content(), session.context());
+    } catch (SQLException e) {
+      throw refusal("whose SET computes with a value that " + column.name() + " cannot hold");
+    }
+    if (content == null && !column.nullable()) {
+      throw refusal("whose SET computes with a NULL that " + column.name() + " cannot hold");
+    }
+    return new Value(column.type(), content);
   }
 
   private Result.Count insert(Routed insert, List<List<Value>> rows, Control control)

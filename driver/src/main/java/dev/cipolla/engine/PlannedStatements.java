@@ -90,8 +90,9 @@ final class PlannedStatements {
     boundAt = System.nanoTime();
     HeldVariables variables = state.variables();
     Inputs inputs = variables.addTo(given, parsed.mentions());
-    if (given.keepsDigits()) {
-      // The server would compute what mixes its variables with constants, and so see those.
+    if (given.keepsDigits() && given.variables().isEmpty()) {
+      // In a SET outside a routine, the server would compute what mixes its variables with
+      // constants, and so see those.
       inputs = variables.addAllTo(inputs, parsed.mentions());
     }
     while (true) {

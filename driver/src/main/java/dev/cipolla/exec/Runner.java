@@ -70,8 +70,11 @@ public interface Runner {
   /**
    * A query or write that keeps its plans. It takes the values of the variables in this map's
    * order; the rest is as for {@link #run(Statement, Map, Set, Control)}.
+   *
+   * @param keepsDigits whether a query's numbers keep the digits that their types do not show
    */
-  Compiled compile(Statement statement, Map<String, Value> variables, Set<String> secrets);
+  Compiled compile(
+      Statement statement, Map<String, Value> variables, Set<String> secrets, boolean keepsDigits);
 
   /** Plans without running; errors and refusals are those of {@link #run}. */
   Description describe(Statement statement, Map<String, Value> variables, Set<String> secrets)

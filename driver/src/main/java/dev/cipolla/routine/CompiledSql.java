@@ -31,7 +31,11 @@ record CompiledSql(Compiled statement, Map<String, Value> inputs, boolean asksFo
    * data.
    */
   static CompiledSql of(
-      Runner runner, Sql sql, Set<String> secretVariables, List<Integer> storedProtected)
+      Runner runner,
+      Sql sql,
+      Set<String> secretVariables,
+      List<Integer> storedProtected,
+      boolean keepsDigits)
       throws SQLException {
     Map<String, Value> inputs = new LinkedHashMap<>();
     sql.variables().keySet().forEach(name -> inputs.put(name, Value.NULL));
@@ -42,7 +46,9 @@ record CompiledSql(Compiled statement, Map<String, Value> inputs, boolean asksFo
       statement = Outputs.rewrite(statement, column, leaf -> conceal(leaf, inputs, secrets));
     }
     return new CompiledSql(
-        runner.compile(statement, inputs, secrets), inputs, reads(sql, OF_TRANSACTION));
+        runner.compile(statement, inputs, secrets, keepsDigits),
+        inputs,
+        reads(sql, OF_TRANSACTION));
   }
 
   /** The server has the warnings of rewritten statements, and not the procedure's. */

@@ -9,14 +9,12 @@ import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Lexer;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Token;
-import dev.cipolla.value.Text;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,6 +39,7 @@ public final class Interpreter {
 
   private final Program program;
   private final Machine machine;
+  private final RowReads reads;
   private final Control control;
   private @Nullable ServerProcedures onServer;
   private final Map<String, String> savepoints = new HashMap<>(0);
@@ -50,6 +49,7 @@ public final class Interpreter {
   public Interpreter(Program program, Machine machine, Control control) {
     this.program = program;
     this.machine = machine;
+    this.reads = new RowReads(machine);
     this.control = control;
   }
 
@@ -375,7 +375,7 @@ public final class Interpreter {
     } else if (step instanceof Step.Verbatim verbatim) {
       machine.run(verbatim, program.steps());
     } else if (step instanceof Step.SelectInto select) {
-      selectInto(select);
+      reads.selectInto(select);
     } else if (step instanceof Step.Call call) {
       call(call);
     } else if (step instanceof Step.Transaction transaction) {
@@ -387,15 +387,15 @@ public final class Interpreter {
       machine.run(
           machine.isWithinStatement() ? withOwnSavepoint(transaction.sql()) : transaction.sql());
     } else if (step instanceof Step.Signal signal) {
-      throw signalled(signal);
+      throw Signals.errorOf(signal, machine, diagnostics);
     } else if (step instanceof Step.Open open) {
-      open(open.cursor());
+      reads.open(open.cursor());
     } else if (step instanceof Step.Fetch fetch) {
-      fetch(fetch);
+      reads.fetch(fetch);
     } else if (step instanceof Step.Close close
         && machine.frame().cursors.remove(close.cursor().identity()) == null
         && !close.silent()) {
-      throw notOpen();
+      throw RowReads.notOpen();
     }
   }
 
@@ -408,116 +408,5 @@ public final class Interpreter {
         savepoints.computeIfAbsent(
             Scope.fold(name.text()), unused -> "cipolla_own_" + Names.random(8));
     return sql.substring(0, name.start()) + own;
-  }
-
-  private void selectInto(Step.SelectInto select) throws SQLException {
-    Rows rows = machine.query(select.query(), select.targets().stream().map(List::of).toList());
-    if (rows.columns().size() != select.targets().size()) {
-      throw Fault.SET_COLUMN_COUNT.error(
-          "The used SELECT statements have a different number of columns");
-    }
-    machine.counted(rows.values().size());
-    if (rows.values().isEmpty()) {
-      throw Fault.NO_DATA.warning("No data - zero rows fetched, selected, or processed");
-    }
-    store(select.targets(), rows.values().get(0));
-    if (rows.values().size() > 1) {
-      throw Fault.TOO_MANY_ROWS.error("Result consisted of more than one row");
-    }
-  }
-
-  private void open(Step.DeclaredCursor cursor) throws SQLException {
-    if (machine.frame().cursors.containsKey(cursor.identity())) {
-      throw Fault.CURSOR_IS_OPEN.error("Cursor is already open");
-    }
-    List<List<Target>> columns = new ArrayList<>();
-    for (Step step : Objects.requireNonNull(machine.frame().routine).steps()) {
-      if (step instanceof Step.Fetch fetch && fetch.cursor().identity() == cursor.identity()) {
-        for (int i = 0; i < fetch.targets().size(); i++) {
-          if (i == columns.size()) {
-            columns.add(new ArrayList<>());
-          }
-          columns.get(i).add(fetch.targets().get(i));
-        }
-      }
-    }
-    machine
-        .frame()
-        .cursors
-        .put(cursor.identity(), machine.query(cursor.query(), columns).values().iterator());
-  }
-
-  private void fetch(Step.Fetch fetch) throws SQLException {
-    Iterator<List<Value>> rows = machine.frame().cursors.get(fetch.cursor().identity());
-    if (rows == null) {
-      throw notOpen();
-    } else if (!rows.hasNext()) {
-      throw Fault.NO_DATA.error("No data - zero rows fetched, selected, or processed");
-    }
-    List<Value> row = rows.next();
-    if (row.size() != fetch.targets().size()) {
-      throw Fault.FETCH_COUNT.error("Incorrect number of FETCH variables");
-    }
-    store(fetch.targets(), row);
-  }
-
-  private static SQLException notOpen() {
-    return Fault.CURSOR_IS_CLOSED.error("Cursor is not open");
-  }
-
-  private void store(List<Target> targets, List<Value> row) throws SQLException {
-    for (int i = 0; i < targets.size(); i++) {
-      machine.set(targets.get(i), row.get(i));
-    }
-  }
-
-  private SQLException signalled(Step.Signal signal) throws SQLException {
-    SQLException cause = signal.again() ? diagnostics.beingHandled() : null;
-    if (signal.again() && cause == null) {
-      return Fault.RESIGNAL_WITHOUT_HANDLER.error("RESIGNAL when handler not active");
-    }
-    String state = signal.state();
-    int code = state == null ? 0 : signalledBy(state).code();
-    String message = "Unhandled user-defined exception condition";
-    Target spoken = new Target.Local("MESSAGE_TEXT", null);
-    if (cause != null) {
-      message = String.valueOf(cause.getMessage());
-      code = state == null ? cause.getErrorCode() : code;
-      state = state == null ? cause.getSQLState() : state;
-    }
-    if (signal.message() != null) {
-      Value text = machine.evaluate(signal.message(), List.of(spoken));
-      message = Text.of(required(text, "MESSAGE_TEXT"), text.type());
-    }
-    if (signal.code() != null) {
-      Object number = required(machine.evaluate(signal.code(), List.of()), "MYSQL_ERRNO");
-      code = number instanceof Number given ? given.intValue() : code;
-    }
-    state = String.valueOf(state);
-    SQLException error =
-        state.startsWith("01")
-            ? new SQLWarning(message, state, code)
-            : Fault.error(state, code, message);
-    boolean secret =
-        signal.message() != null
-            ? machine.isSecret(spoken)
-            : cause != null && DiagnosticsArea.hasSecretMessage(cause);
-    return secret ? DiagnosticsArea.withSecretMessage(error) : error;
-  }
-
-  private static Fault signalledBy(String state) {
-    return switch (state.substring(0, 2)) {
-      case "01" -> Fault.SIGNALLED_WARNING;
-      case "02" -> Fault.SIGNALLED_NOT_FOUND;
-      default -> Fault.SIGNALLED_ERROR;
-    };
-  }
-
-  private static Object required(Value value, String item) throws SQLException {
-    if (value.content() == null) {
-      throw Fault.BAD_SETTING_VALUE.error(
-          "Variable '" + item + "' can't be set to the value of 'NULL'");
-    }
-    return value.content();
   }
 }

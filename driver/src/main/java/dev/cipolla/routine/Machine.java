@@ -191,7 +191,7 @@ public final class Machine {
   public Value evaluate(Sql sql, List<Target> targets) throws SQLException {
     Target.Local variable = sql.variable(sql.expression());
     if (variable == null && !(sql.expression() instanceof Expr.Literal)) {
-      Rows rows = read(sql, List.of(targets));
+      Rows rows = read(sql, List.of(targets), true);
       note(rows, targets, 0);
       return rows.values().get(0).get(0);
     }
@@ -214,7 +214,12 @@ public final class Machine {
 
   /** Runs a query, whose columns go to these targets. */
   public Rows query(Sql sql, List<List<Target>> columns) throws SQLException {
-    Rows rows = read(sql, columns);
+    return query(sql, columns, false);
+  }
+
+  /** With {@code assigns} the values go straight to the targets, and not through a cursor. */
+  Rows query(Sql sql, List<List<Target>> columns, boolean assigns) throws SQLException {
+    Rows rows = read(sql, columns, assigns);
     for (int i = 0; i < columns.size(); i++) {
       note(rows, columns.get(i), i);
     }
@@ -222,13 +227,22 @@ public final class Machine {
     return rows;
   }
 
-  private Rows read(Sql sql, List<List<Target>> columns) throws SQLException {
-    return Rows.read((Result.Rows) execute(sql, columns));
+  private Rows read(Sql sql, List<List<Target>> columns, boolean assigns) throws SQLException {
+    boolean keepsDigits =
+        assigns && columns.stream().flatMap(List::stream).anyMatch(Machine::takesAllDigits);
+    return Rows.read((Result.Rows) execute(sql, columns, keepsDigits));
+  }
+
+  /**
+   * A quotient has more decimals than its type shows, and a declared or a user variable gets them.
+   */
+  private static boolean takesAllDigits(Target target) {
+    return !(target instanceof Target.Local local) || local.type() != null;
   }
 
   /** Runs a write, or a query for the caller. */
   void run(Sql sql) throws SQLException {
-    keep(execute(sql, List.of()));
+    keep(execute(sql, List.of(), false));
   }
 
   /** Runs SQL as the application would. */
@@ -273,7 +287,7 @@ public final class Machine {
   }
 
   public Result.Count write(Sql sql) throws SQLException {
-    return (Result.Count) execute(sql, List.of());
+    return (Result.Count) execute(sql, List.of(), false);
   }
 
   public Connection raw() {
@@ -288,7 +302,7 @@ public final class Machine {
   /** Makes FOUND_ROWS() the number of a query's rows. */
   void countRows(Sql query) throws SQLException {
     long count = 0;
-    try (Cursor rows = ((Result.Rows) execute(query, List.of())).cursor()) {
+    try (Cursor rows = ((Result.Rows) execute(query, List.of(), false)).cursor()) {
       while (rows.next()) {
         count++;
       }
@@ -330,17 +344,18 @@ public final class Machine {
     }
   }
 
-  private Result execute(Sql sql, List<List<Target>> columns) throws SQLException {
+  private Result execute(Sql sql, List<List<Target>> columns, boolean keepsDigits)
+      throws SQLException {
     Set<String> secrets = sql.namesOf(this::isSecret);
     List<Integer> storedProtected =
         IntStream.range(0, columns.size())
             .filter(i -> columns.get(i).stream().anyMatch(secrecy::flowsIntoProtectedColumn))
             .boxed()
             .toList();
-    List<Object> key = List.of(secrets, storedProtected);
+    List<Object> key = List.of(secrets, storedProtected, keepsDigits);
     CompiledSql compiled = sql.compiled().get(key);
     if (compiled == null) {
-      compiled = CompiledSql.of(runner, sql, secrets, storedProtected);
+      compiled = CompiledSql.of(runner, sql, secrets, storedProtected, keepsDigits);
       sql.compiled().put(key, compiled);
     }
     List<Value> values = new ArrayList<>();

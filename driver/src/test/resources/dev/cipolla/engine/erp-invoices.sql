@@ -91,6 +91,8 @@ DELETE s FROM staging s JOIN item i USING (sku) WHERE i.cost = s.cost
 SELECT * FROM staging
 LOAD DATA LOCAL INFILE '$CUSTOMERS' INTO TABLE customer FIELDS TERMINATED BY ',' (code, last_name, @since, @tier) SET since = STR_TO_DATE(NULLIF(@since, ''), '%d.%m.%Y'), prefs = JSON_OBJECT('tier', @tier)
 ALTER TABLE customer AUTO_INCREMENT = 100
+LOAD DATA LOCAL INFILE '$ITEMS' REPLACE INTO TABLE staging FIELDS TERMINATED BY ';' OPTIONALLY ENCLOSED BY '"' IGNORE 1 LINES (sku, title, @cost, stock) SET cost = REPLACE(@cost, ',', '.') / stock, parent = stock * 2
+SELECT * FROM staging
 CREATE PROCEDURE allocate(IN who VARCHAR(12), IN payment DECIMAL(12,2), OUT rest DECIMAL(12,2)) BEGIN DECLARE done BOOL DEFAULT FALSE; DECLARE one INT; DECLARE owed, part DECIMAL(12,2);
   DECLARE open_ones CURSOR FOR SELECT id, gross - paid FROM invoice WHERE customer = who AND gross > paid ORDER BY due, id FOR UPDATE;
   DECLARE CONTINUE HANDLER FOR NOT FOUND SET done = TRUE; DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;

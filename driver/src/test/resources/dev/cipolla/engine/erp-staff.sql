@@ -78,6 +78,16 @@ START TRANSACTION
 SELECT id, JSON_UNQUOTE(JSON_EXTRACT(payload, '$.login')) INTO @message, @login FROM outbox WHERE state = 'new' AND topic = 'hired' ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED
 UPDATE outbox SET state = 'sent', payload = JSON_INSERT(payload, '$.to', CONCAT(@login, '@erp.test')) WHERE id = @message
 COMMIT
+CREATE TRIGGER payslip_sum AFTER INSERT ON payslip FOR EACH ROW SET @sum = @sum + NEW.net
+SET @sum = 0
+INSERT INTO payslip (employee_id, month, gross) VALUES (1, '2024-05', 1937.5), (3, '2024-05', 14.98)
+SELECT @sum
+SELECT @sum := @sum + pay running FROM employee ORDER BY id
+CREATE FUNCTION share_of(who INT) RETURNS DECIMAL(14,9) READS SQL DATA RETURN (SELECT pay FROM employee WHERE id = who) / 7
+CREATE PROCEDURE digits(given DECIMAL(14,9)) BEGIN DECLARE v DECIMAL(10,2); DECLARE fine, chosen, fetched DECIMAL(14,9); DECLARE d DOUBLE; DECLARE t, u VARCHAR(30);
+  DECLARE c CURSOR FOR SELECT pay / 7 FROM employee WHERE id = 1; SELECT pay, pay / 7, pay / 7 INTO v, chosen, u FROM employee WHERE id = 1;
+  SET fine = v / 7, d = v / 7, t = v / 7, @third = v / 7; OPEN c; FETCH c INTO fetched; CLOSE c; SELECT given, fine, chosen, fetched, d, t, u, @third, share_of(1); END
+CALL digits((SELECT pay FROM employee WHERE id = 1) / 7)
 SET @per_head = NULL
 RENAME TABLE shift TO attendance
 error: INSERT INTO attendance (employee_id, began) VALUES (2, '2024-03-09')

@@ -1,4 +1,8 @@
-/** What Oracle's JDBC driver does its own way. */
+/**
+ * What Oracle's JDBC driver does its own way.
+ *
+ * <p>It must never put a value into a message. It runs on the thread that uses the connection.
+ */
 @NullMarked
 package dev.cipolla.clients.ojdbc;
 

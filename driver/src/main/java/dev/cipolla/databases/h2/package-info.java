@@ -1,6 +1,8 @@
 /**
  * H2 in its default mode: its SQL, types, dialect and copying. The layers below find it as
  * services, and never name it.
+ *
+ * <p>It works on the caller's thread and connection, and never sends a protected value.
  */
 @NullMarked
 package dev.cipolla.databases.h2;

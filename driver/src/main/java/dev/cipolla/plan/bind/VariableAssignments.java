@@ -158,14 +158,18 @@ public final class VariableAssignments {
   private Term writing(String name, Term value, boolean secret) throws SQLException {
     SessionDialect sessions = binding.schemas().dialect().sessions();
     String collation = binding.schemas().environment().collation();
-    SqlType type = binding.semantics().ofAssignment(value.type());
+    SqlType given = binding.semantics().ofAssignment(value.type());
+    SqlType kept = sessions.asVariable(new Value(given, null), collation).type();
+    // What is computed from a decimal variable is shown as the variable then holds it.
+    boolean showsHeld = given.kind() == Kind.DECIMAL && given.scale() == kept.scale();
+    SqlType type = showsHeld ? kept : given;
     Scalar.Compiler compiler =
         operands ->
             (row, context) -> {
               Object content = operands.get(0).evaluate(row, context);
               Value held = sessions.asVariable(new Value(type, content), collation);
               Run.of(context).variables().set(name, held, secret || allAreSecret);
-              return content;
+              return showsHeld ? held.content() : content;
             };
     return new Term.Call(
         Term.Call.STORED, WRITE, List.of(value), new Scalar(type, compiler, false));

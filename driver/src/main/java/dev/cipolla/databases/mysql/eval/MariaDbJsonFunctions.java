@@ -96,6 +96,11 @@ final class MariaDbJsonFunctions {
         "JSON_TYPE",
         (call, rules) -> rules.text(12).withCollation("utf8mb3_general_ci", Derivation.COERCIBLE),
         json -> json.type().name());
+    library.add(
+        "JSON_SEARCH",
+        3,
+        Library.MANY,
+        (call, rules) -> MariaDbJsonSearch.of(call, text(call, rules), rules));
     addTexts(library);
     addBuilders(library);
     return library;

@@ -100,7 +100,7 @@ public record JsonPath(List<Leg> legs) {
     return new Cell(index, text.startsWith("last"));
   }
 
-  static boolean isIdentifier(String key) {
+  public static boolean isIdentifier(String key) {
     return IDENTIFIER.matcher(key).matches();
   }
 

@@ -2,6 +2,7 @@ package dev.cipolla.admin;
 
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.schema.SchemaObject;
+import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Services;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
@@ -103,6 +104,22 @@ public interface BulkIo {
 
   void bind(PreparedStatement insert, int index, @Nullable Object value, SqlType type)
       throws SQLException;
+
+  /** The most bytes that a statement may have on this connection. */
+  default long maxStatement(Connection raw) throws SQLException {
+    return Long.MAX_VALUE;
+  }
+
+  /**
+   * Conditions that find the rows of a plain table which a copy would fail on or alter, each with
+   * the reason.
+   *
+   * @param future the table as the target is going to have it
+   */
+  default Map<String, String> unfitRows(Table plain, Table future, Connection target)
+      throws SQLException {
+    return Map.of();
+  }
 
   /** The text between an INSERT's columns and its rows. */
   String valuesClause();

@@ -83,7 +83,10 @@ record CopyPlan(
       }
       if (options.dryRun()) {
         StoredValues.requireFit(
-            source, session.store().imagine(session.raw(), rehearsal.schema()), options.log());
+            source,
+            target,
+            session.store().imagine(session.raw(), rehearsal.schema()),
+            options.log());
       }
     }
     objects.removeAll(skipped.keySet());

@@ -52,7 +52,7 @@ public final class PlainDatabase implements AutoCloseable {
   }
 
   public List<StoredValues.Unfit> unfitValues(Catalog future) throws SQLException {
-    return StoredValues.find(endpoint, future);
+    return StoredValues.find(endpoint, endpoint, future);
   }
 
   public long rows(String table) throws SQLException {

@@ -1,6 +1,7 @@
 package dev.cipolla.admin;
 
 import dev.cipolla.catalog.Catalog;
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.ColumnCipher;
@@ -11,24 +12,29 @@ import dev.cipolla.schema.Table;
 import java.io.PrintWriter;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the values in a plain database that could not be encrypted, by trying each of them. */
 public final class StoredValues {
-  /** {@code reason} is that of the first such row, and holds no value. */
+  /**
+   * {@code reason} is that of the first such row, and holds no value. Whole rows have no column.
+   */
   public record Unfit(String table, String column, long rows, String reason) {
     @Override
     public String toString() {
       return rows
-          + (rows == 1 ? " value" : " values")
+          + (column.isEmpty() ? " row" : " value")
+          + (rows == 1 ? "" : "s")
           + " of "
           + table
-          + "."
-          + column
+          + (column.isEmpty() ? "" : "." + column)
           + " cannot be carried over. "
           + reason;
     }
@@ -43,8 +49,9 @@ public final class StoredValues {
     this.table = table;
   }
 
-  static void requireFit(Endpoint source, Catalog future, PrintWriter log) throws SQLException {
-    List<Unfit> unfit = find(source, future);
+  static void requireFit(Endpoint source, Endpoint target, Catalog future, PrintWriter log)
+      throws SQLException {
+    List<Unfit> unfit = find(source, target, future);
     unfit.forEach(log::println);
     if (!unfit.isEmpty()) {
       throw Errors.refusal(
@@ -53,8 +60,12 @@ public final class StoredValues {
     }
   }
 
-  static List<Unfit> find(Endpoint source, Catalog future) throws SQLException {
+  static List<Unfit> find(Endpoint source, Endpoint target, Catalog future) throws SQLException {
     List<Unfit> all = new ArrayList<>();
+    for (String name : source.schemas().names(source.raw(), false)) {
+      Table plain = source.table(name);
+      all.addAll(unfitRows(source, target, plain, future.table(name).orElse(plain)));
+    }
     try (Workers workers = new Workers(Runtime.getRuntime().availableProcessors())) {
       for (Table table : future.tables()) {
         StoredValues values = new StoredValues(source, table);
@@ -63,6 +74,40 @@ public final class StoredValues {
       }
     }
     return all;
+  }
+
+  /** The rows that the target's server would not take, or not as they are. */
+  private static List<Unfit> unfitRows(Endpoint source, Endpoint target, Table plain, Table future)
+      throws SQLException {
+    Map<String, String> conditions =
+        new LinkedHashMap<>(source.io().unfitRows(plain, future, target.raw()));
+    for (Table.Check check : plain.constraints()) {
+      if (check.enforced()
+          && future.checks().stream()
+              .noneMatch(
+                  local -> local.sql().equals(check.sql()) || local.name().equals(check.name()))) {
+        conditions.put(
+            "NOT (" + check.sql() + ")",
+            "The server would reject that for the CHECK " + check.name() + ".");
+      }
+    }
+    if (conditions.isEmpty()) {
+      return List.of();
+    }
+    String counts =
+        conditions.keySet().stream()
+            .map(condition -> "COUNT(CASE WHEN " + condition + " THEN 1 END)")
+            .collect(Collectors.joining(", "));
+    Iterator<String> rows =
+        Sql.rows(source.raw(), "SELECT " + counts + " FROM " + source.quote(plain.name()))
+            .get(0)
+            .iterator();
+    List<Unfit> all = new ArrayList<>();
+    conditions
+        .values()
+        .forEach(
+            reason -> all.add(new Unfit(plain.name(), "", Long.parseLong(rows.next()), reason)));
+    return all.stream().filter(unfit -> unfit.rows() > 0).toList();
   }
 
   private void scan(Catalog future, Workers workers) throws SQLException {

@@ -24,6 +24,9 @@ final class TableWriter {
   /** A Paillier cell is large and slow to make, so a chunk holds few. */
   private static final int MAX_SUMS = 250;
 
+  /** What a number takes in a statement, or encryption adds to a text, as a rule. */
+  private static final int SHORT_CELL = 128;
+
   private interface Encoder {
     Object encode(Object value) throws SQLException;
   }
@@ -35,10 +38,12 @@ final class TableWriter {
   private final List<Field> fields = new ArrayList<>();
   private final String insert;
   private final String tuple;
+  private final long maxBytes;
   private int sums;
 
   TableWriter(Endpoint endpoint, Table table, List<Column> columns) throws SQLException {
     io = endpoint.io();
+    maxBytes = io.maxStatement(endpoint.raw());
     List<String> names = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
       Column column = columns.get(i);
@@ -92,6 +97,15 @@ final class TableWriter {
   /** Any thread may call this with a connection of its own. */
   void write(Connection raw, List<@Nullable Object[]> rows, List<byte[]> hiddenKeys)
       throws SQLException {
+    int half = rows.size() / 2;
+    if (half > 0 && size(rows) > maxBytes) {
+      write(raw, rows.subList(0, half), hiddenKey ? hiddenKeys.subList(0, half) : hiddenKeys);
+      write(
+          raw,
+          rows.subList(half, rows.size()),
+          hiddenKey ? hiddenKeys.subList(half, rows.size()) : hiddenKeys);
+      return;
+    }
     boolean joined = io.joinsRows();
     String tuples = String.join(",", Collections.nCopies(joined ? rows.size() : 1, tuple));
     try (PreparedStatement statement = Sql.prepare(raw, insert + tuples)) {
@@ -116,5 +130,24 @@ final class TableWriter {
         statement.executeBatch();
       }
     }
+  }
+
+  /**
+   * The most bytes that the rows take in a statement, where each may go as two hexadecimal digits.
+   */
+  private long size(List<@Nullable Object[]> rows) {
+    long size = insert.length();
+    for (@Nullable Object[] row : rows) {
+      for (Field field : fields) {
+        Object value = row[field.from()];
+        size +=
+            SHORT_CELL
+                + 2
+                    * (value instanceof byte[] bytes
+                        ? bytes.length
+                        : value instanceof String text ? 3L * text.length() : 0);
+      }
+    }
+    return size;
   }
 }

@@ -9,6 +9,7 @@ import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.TableOptions;
+import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -41,6 +42,15 @@ final class Constraints {
     }
     if (table.options().toUpperCase(Locale.ROOT).contains("PARTITION")) {
       requirePlain(table.options(), table, "partitions that are chosen");
+      Tokens options = Tokens.of(table.options(), ddl.dialect.syntax());
+      options.until("PARTITION");
+      if (!options.atEnd() && DdlContext.hasProtected(table) && table.primaryKey().isEmpty()) {
+        throw Errors.refusal(
+            "partitions of "
+                + table.name()
+                + ", which the policy protects and which has no primary key",
+            "Give it a primary key with the columns that choose the partition.");
+      }
     }
     if (DdlContext.hasProtected(table) && TableOptions.lackTransactions(table.options())) {
       throw Errors.refusal(

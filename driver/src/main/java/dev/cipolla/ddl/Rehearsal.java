@@ -2,6 +2,7 @@ package dev.cipolla.ddl;
 
 import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.routine.CatalogLogic;
@@ -48,6 +49,15 @@ public final class Rehearsal {
   private final List<Procedure> plainFunctions = new ArrayList<>();
   private final List<Trigger> plainTriggers = new ArrayList<>();
 
+  private final Set<String> temporary = new HashSet<>();
+
+  /**
+   * A log has each shape only once, so a dropped table stays known until another takes its name.
+   */
+  private final Set<String> dropped = new HashSet<>();
+
+  private boolean hasUnreadView;
+
   /** The runner's own catalog plays no part. */
   public Rehearsal(Runner runner, Policy policy) {
     schema = Schema.EMPTY.withPolicy(policy);
@@ -75,7 +85,7 @@ public final class Rehearsal {
     return schema;
   }
 
-  /** Rehearses an application's own CREATE or ALTER. Other statements change nothing here. */
+  /** Rehearses an application's own definition. */
   public void follow(Shape shape) throws SQLException {
     Tokens tokens = shape.tokens();
     String verb = tokens.next().key();
@@ -84,11 +94,28 @@ public final class Rehearsal {
     boolean ifAbsent = tokens.accept("IF", "NOT", "EXISTS");
     // A query in the statement reads the tables as they are going to be.
     ddl = new DdlContext(ddl.planning(planned()), () -> schema, true);
-    if (verb.equals("ALTER") && object.equals("TABLE")) {
+    if (verb.equals("CREATE") && object.equals("TABLE") && modifiers.contains("TEMPORARY")) {
+      addTemporary(ddl.tableName(tokens), tokens);
+      return;
+    } else if (object.equals("TABLE") && (verb.equals("DROP") || verb.equals("RENAME"))) {
+      tokens.accept("IF", "EXISTS");
+      do {
+        String name = ddl.tableName(tokens);
+        if (tokens.accept("TO")) {
+          rename(name, ddl.tableName(tokens));
+        } else {
+          dropped.add(name);
+        }
+      } while (tokens.accept(","));
+      return;
+    } else if (verb.equals("ALTER") && object.equals("TABLE")) {
       tokens.accept("IF", "EXISTS");
       String name = ddl.tableName(tokens);
       if (AlterTable.changesDefinition(tokens)) {
         put(new TableChange(ddl, name, AlterTable.clauses(tokens)).after);
+      } else if (tokens.accept("RENAME")) {
+        tokens.acceptAny("TO", "AS");
+        rename(name, ddl.tableName(tokens));
       }
       return;
     }
@@ -96,8 +123,12 @@ public final class Rehearsal {
         Stream.of(SchemaObject.Kind.values())
             .filter(each -> each.name().equals(object))
             .findFirst();
-    if (verb.equals("CREATE") && kind.isPresent() && !modifiers.contains("TEMPORARY")) {
+    if (kind.isPresent()
+        && (verb.equals("CREATE") || (verb.equals("ALTER") && object.equals("VIEW")))) {
       String name = ddl.tableName(tokens);
+      if (object.equals("TABLE") && dropped.remove(name)) {
+        schema = schema.without(name);
+      }
       tokens.until("ON");
       String table =
           kind.get() == SchemaObject.Kind.TRIGGER && tokens.accept("ON")
@@ -110,6 +141,50 @@ public final class Rehearsal {
       // A migration that has run already shows a table as it once was.
       schema = before.table(name).isPresent() ? before : schema;
     }
+  }
+
+  private void rename(String from, String to) throws SQLException {
+    // A migration that has run already finds its work done.
+    if (schema.table(from).isPresent() && (dropped.remove(to) || schema.table(to).isEmpty())) {
+      Renames.requireNothingExposed(ddl, schema, from, from, to);
+      schema =
+          Renames.rename(
+              schema.without(to).withPrograms(schema.programs().withTableRenamed(from, to)),
+              from,
+              to);
+    }
+  }
+
+  private void addTemporary(String name, Tokens tokens) throws SQLException {
+    if (!temporary.contains(name)) {
+      TemporaryTables.requireNothingHidden(
+          name,
+          schema.withTables(schema.tables().stream().filter(DdlContext::hasProtected).toList()));
+    }
+    CreateTable statement = new CreateTable(ddl, TableDefinition.read(tokens), name, true);
+    Draft draft = statement.draft();
+    Set<String> encrypted = new HashSet<>(TemporaryLayout.demanded(draft));
+    encrypted.addAll(statement.fromProtected());
+    schema = schema.with(TemporaryLayout.of(draft, encrypted));
+    temporary.add(name);
+  }
+
+  public boolean isTemporary(String table) {
+    return temporary.contains(table);
+  }
+
+  /**
+   * Lets a column take protected values, as the driver does. False if its table is not temporary.
+   */
+  public boolean protect(String name, String column) throws SQLException {
+    Table table = temporary.contains(name) ? schema.table(name).orElse(null) : null;
+    Set<String> encrypted = table == null ? new HashSet<>() : TemporaryLayout.encryptedIn(table);
+    if (table == null || !encrypted.add(column)) {
+      return false;
+    }
+    schema =
+        schema.with(TemporaryTables.layOut(ddl, TemporaryTables.asPlain(table), name, encrypted));
+    return true;
   }
 
   private void add(SchemaObject object) throws SQLException {
@@ -174,9 +249,29 @@ public final class Rehearsal {
   }
 
   private void put(Table table) throws SQLException {
-
-    schema =
-        JoinGroups.unify(schema.with(ddl.imagine(table, schema.policy())), Schema.EMPTY, false);
+    Table stored = ddl.imagine(table, schema.policy());
+    boolean grows =
+        schema
+            .table(table.name())
+            .filter(
+                old ->
+                    old.columns().equals(table.columns())
+                        && old.indexes().size() >= table.indexes().size())
+            .isEmpty();
+    Optional<SQLException> error =
+        grows && DdlContext.hasProtected(table)
+            ? ddl.schemas.pastLimits(ddl.raw, stored, ddl.layouts::create)
+            : Optional.empty();
+    if (error.isPresent()) {
+      throw Errors.refusal(
+          "the table "
+              + table.name()
+              + ", whose encrypted form the server would not take ("
+              + error.get().getMessage()
+              + ")",
+          "Give its columns fewer onions in the policy, or change the table.");
+    }
+    schema = JoinGroups.unify(schema.with(stored), Schema.EMPTY, false);
   }
 
   private void addView(String name, Tokens tokens, boolean isProtected) throws SQLException {
@@ -189,9 +284,14 @@ public final class Rehearsal {
       }
     } catch (SQLException e) {
       // The server takes a view on plain tables whether or not the driver understands it.
-      if (isProtected) {
+      boolean isBroken =
+          !hasUnreadView
+              && ddl.schemas.listings().isPresent()
+              && (Fault.UNKNOWN_TABLE.is(e) || Fault.UNKNOWN_COLUMN.is(e));
+      if (isProtected || isBroken) {
         throw e;
       }
+      hasUnreadView = true;
     }
   }
 

@@ -83,7 +83,7 @@ public final class Renames {
         });
   }
 
-  private static void requireNothingExposed(
+  static void requireNothingExposed(
       DdlContext ddl, Schema schema, String from, String origin, String to) throws SQLException {
     Optional<Table> table = schema.table(from).isPresent() ? schema.table(from) : ddl.find(origin);
     for (Column column : table.map(Table::columns).orElse(List.of())) {
@@ -110,7 +110,7 @@ public final class Renames {
     }
   }
 
-  private static Schema rename(Schema schema, String from, String to) {
+  static Schema rename(Schema schema, String from, String to) {
     Schema next = schema.withReferences(from, key -> key.withParent(to, key.parentColumns()));
     Table table = next.table(from).orElse(null);
     if (table == null) {

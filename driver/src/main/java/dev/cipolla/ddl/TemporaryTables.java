@@ -182,12 +182,8 @@ public final class TemporaryTables {
     String name = ddl.tableName(in);
     DdlContext.requireUnreserved(name);
     Schema permanent = store.shared().current().schema();
-    if (permanent.table(name).isPresent()
-        || permanent.view(name).isPresent()
-        || !permanent.programs().triggersOf(name).isEmpty()) {
-      throw Errors.refusal(
-          "a temporary table that hides the protected " + name, "Choose another name.");
-    } else if (exists(ddl, name)) {
+    requireNothingHidden(name, permanent);
+    if (exists(ddl, name)) {
       if (ifAbsent) {
         return request.note(DdlContext.taken(name));
       } else if (!replaces) {
@@ -243,6 +239,15 @@ public final class TemporaryTables {
       unused.add(name.toLowerCase(Locale.ROOT));
     }
     return statement.hasQuery() ? statement.fill(request) : Result.Count.NONE;
+  }
+
+  static void requireNothingHidden(String name, Schema permanent) throws SQLException {
+    if (permanent.table(name).isPresent()
+        || permanent.view(name).isPresent()
+        || !permanent.programs().triggersOf(name).isEmpty()) {
+      throw Errors.refusal(
+          "a temporary table that hides the protected " + name, "Choose another name.");
+    }
   }
 
   private static Result forward(Request request) throws SQLException {
@@ -439,7 +444,7 @@ public final class TemporaryTables {
   }
 
   /** The table under the same name with other encrypted columns, and without rows. */
-  private static Table layOut(DdlContext ddl, Table logical, String name, Set<String> encrypted)
+  static Table layOut(DdlContext ddl, Table logical, String name, Set<String> encrypted)
       throws SQLException {
     Draft draft =
         new CreateTable(ddl, new TableDefinition.Copy(logical.name()), name, true).like(logical);

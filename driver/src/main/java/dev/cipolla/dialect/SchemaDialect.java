@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How a database describes and defines tables. A null database is the connection's own. */
@@ -53,6 +54,17 @@ public interface SchemaDialect {
 
   /** Raises the database's error if it would not accept this table, which it never gets to see. */
   default void validate(Connection raw, Table table, List<Table> others) throws SQLException {}
+
+  /**
+   * The server's error if the stored form of this table is past one of its limits, such as the
+   * length of a row or a key. Nothing if it cannot tell without leaving a trace.
+   *
+   * @param create gives the statement that creates a table's stored form
+   */
+  default Optional<SQLException> pastLimits(
+      Connection raw, Table table, Function<Table, String> create) throws SQLException {
+    return Optional.empty();
+  }
 
   /** Whether the database lets a foreign key join columns of these types. */
   boolean canReference(SqlType child, SqlType parent);

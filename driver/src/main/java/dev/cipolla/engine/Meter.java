@@ -5,6 +5,7 @@ import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Cursor;
 import dev.cipolla.exec.Result;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,8 @@ final class Meter {
 
   <T extends Result> List<T> run(
       Routed routed, int times, Control control, Context.Loader<List<T>> work) throws SQLException {
-    if (running) {
+    // Each of several statements in a string comes here by itself.
+    if (running || routed.parts().size() > 1) {
       return work.load();
     }
     Routed.Part part = routed.parts().get(0);
@@ -47,68 +49,100 @@ final class Meter {
   @SuppressWarnings("unchecked")
   private static <T extends Result> List<T> counted(
       List<T> results, Statistics.Tally tally, Control control, long fetched) {
-    if (results.size() == 1
-        && results.get(0) instanceof Result.Rows rows
-        && rows.cursor().total() < 0) {
-      return List.of(
-          (T)
-              new Result.Rows(
-                  rows.columns(), new CountedRows(rows.cursor(), tally, control, fetched)));
+    Moved moved = new Moved(tally, control, fetched);
+    List<T> counted = new ArrayList<>(results.size());
+    for (T result : results) {
+      if (result instanceof Result.Rows rows && rows.cursor().total() < 0) {
+        moved.unfinished++;
+        counted.add((T) new Result.Rows(rows.columns(), new CountedRows(rows.cursor(), moved)));
+      } else {
+        moved.returned +=
+            Math.max(
+                0,
+                result instanceof Result.Count count
+                    ? count.count()
+                    : ((Result.Rows) result).cursor().total());
+        counted.add(result);
+      }
     }
-    long returned = 0;
-    for (Result result : results) {
-      returned +=
-          Math.max(
-              0,
-              result instanceof Result.Count count
-                  ? count.count()
-                  : ((Result.Rows) result).cursor().total());
-    }
-    tally.moved(control.rowsFetched() - fetched, returned);
-    return results;
+    moved.finishOne();
+    return counted;
   }
 
-  /** Rows that the server sends as the application reads them. */
-  private static final class CountedRows implements Cursor {
-    private final Cursor rows;
+  /** The rows of one execution, which are reported when the last of its results has ended. */
+  private static final class Moved {
     private final Statistics.Tally tally;
     private final Control control;
     private final long fetchedBefore;
-    private long count;
-    private boolean reported;
+    private long returned;
+    private int unfinished = 1;
+    private boolean failed;
 
-    CountedRows(Cursor rows, Statistics.Tally tally, Control control, long fetchedBefore) {
-      this.rows = rows;
+    Moved(Statistics.Tally tally, Control control, long fetchedBefore) {
       this.tally = tally;
       this.control = control;
       this.fetchedBefore = fetchedBefore;
     }
 
+    void finishOne() {
+      if (--unfinished == 0) {
+        tally.moved(control.rowsFetched() - fetchedBefore, returned);
+      }
+    }
+
+    SQLException failed(SQLException error) {
+      if (!failed) {
+        failed = true;
+        tally.failed(error);
+      }
+      return error;
+    }
+  }
+
+  /** Rows whose number is known only once the application has read them. */
+  private static final class CountedRows implements Cursor {
+    private final Cursor rows;
+    private final Moved moved;
+    private boolean finished;
+
+    CountedRows(Cursor rows, Moved moved) {
+      this.rows = rows;
+      this.moved = moved;
+    }
+
     @Override
     public boolean next() throws SQLException {
-      if (rows.next()) {
-        count++;
-        return true;
+      try {
+        if (rows.next()) {
+          moved.returned++;
+          return true;
+        }
+      } catch (SQLException e) {
+        throw moved.failed(e);
       }
-      report();
+      finish();
       return false;
     }
 
     @Override
     public @Nullable Object get(int index) throws SQLException {
-      return rows.get(index);
+      try {
+        return rows.get(index);
+      } catch (SQLException e) {
+        throw moved.failed(e);
+      }
     }
 
     @Override
     public void close() throws SQLException {
-      report();
+      finish();
       rows.close();
     }
 
-    private void report() {
-      if (!reported) {
-        reported = true;
-        tally.moved(control.rowsFetched() - fetchedBefore, count);
+    private void finish() {
+      if (!finished) {
+        finished = true;
+        moved.finishOne();
       }
     }
   }

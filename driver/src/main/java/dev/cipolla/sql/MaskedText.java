@@ -47,6 +47,14 @@ final class MaskedText {
       Token before = in.peek(-1);
       int start = in.position();
       Token token = in.peek();
+      if (start > 0
+          && before.kind() == Kind.STRING
+          && before.end() == token.start()
+          && token.kind() == Kind.WORD
+          && !token.isKeyword()) {
+        // After a stray quote, as in 'O'Brien, the words may be parts of values.
+        break;
+      }
       sql.append(start > 0 && before.end() < token.start() ? " " : "");
       if (skipValue()) {
         sql.append(standIn(before, start));

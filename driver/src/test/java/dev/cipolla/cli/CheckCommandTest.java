@@ -230,6 +230,100 @@ class CheckCommandTest {
   }
 
   @Test
+  void whatTheServerWouldNotTakeIsFound() throws Exception {
+    execute(
+        "CREATE TABLE crowded (id INT PRIMARY KEY"
+            + IntStream.range(0, 40)
+                .mapToObj(i -> ", c" + i + " INT UNIQUE")
+                .collect(Collectors.joining())
+            + ")",
+        "CREATE TABLE parted (id INT, pay INT) PARTITION BY HASH (id) PARTITIONS 2",
+        "CREATE TABLE gone (id INT)",
+        "CREATE VIEW broken AS SELECT id FROM gone",
+        "DROP TABLE gone",
+        "SET time_zone = '+05:00', sql_mode = ''",
+        "CREATE TABLE late (at TIMESTAMP NULL, CONSTRAINT by_day CHECK (HOUR(at) > 3))",
+        "INSERT INTO late VALUES ('2020-01-01 06:00')",
+        "CREATE TABLE garbled (word VARCHAR(9) CHARSET cp1250)",
+        "INSERT INTO garbled VALUES (x'81'), ('a')");
+
+    Map<String, JsonObject> objects =
+        run(
+                "check",
+                "--json",
+                "--db",
+                database.url(),
+                "--policy",
+                file(
+                    "p.yaml",
+                    "tables: {crowded: {'*': [eq, order], id: plain}, parted: {pay: []}}"))
+            .items("objects", "name");
+
+    Map.of(
+            "crowded",
+            "Too many keys",
+            "parted",
+            "no primary key",
+            "broken",
+            "gone",
+            "late",
+            "CHECK by_day",
+            "garbled",
+            "1 row of garbled")
+        .forEach(
+            (name, reason) -> {
+              assertThat(objects.get(name).get("verdict").getAsString())
+                  .as(name)
+                  .isEqualTo("refused");
+              assertThat(objects.get(name).get("reason").getAsString()).contains(reason);
+            });
+  }
+
+  @Test
+  void aScriptsTemporaryTablesVariablesAndRenamesAreFollowed() throws Exception {
+    List<String> steps =
+        List.of(
+            "server: CREATE TEMPORARY TABLE few (id INT PRIMARY KEY, m VARCHAR(40))",
+            "whole-table: INSERT INTO few SELECT id, mail FROM staff WHERE notes = 'n'",
+            "refused: INSERT INTO team SELECT id, m FROM few",
+            "refused: CREATE TEMPORARY TABLE staff (id INT)",
+            "server: SELECT mail INTO @m FROM staff WHERE id = 1",
+            "refused: INSERT INTO team VALUES (2, @m)",
+            "driver: SET @m = 'SELECT id FROM staff WHERE notes = ''secret'' '",
+            "whole-table: PREPARE p FROM @m",
+            "whole-table: EXECUTE p",
+            "driver: RENAME TABLE history TO past",
+            "whole-table: SELECT id FROM past WHERE pay = 1",
+            "driver: DROP TABLE past",
+            "driver: CREATE TABLE past (other INT, pay INT)",
+            "whole-table: SELECT other FROM past WHERE pay = 1");
+
+    Run run =
+        check(
+            "--json",
+            file(
+                "a.sql",
+                steps.stream()
+                    .map(step -> step.split(": ")[1] + ";\n")
+                    .collect(Collectors.joining())));
+
+    Map<String, String> verdicts = run.verdicts("statements", "line");
+    assertThat(
+            IntStream.range(0, steps.size())
+                .mapToObj(i -> verdicts.get("" + (i + 1)) + ": " + steps.get(i).split(": ")[1]))
+        .containsExactlyElementsOf(steps);
+    assertThat(run.out()).doesNotContain("secret");
+  }
+
+  @Test
+  void wordsThatAStrayQuoteCutsOutAreNotShown() throws Exception {
+    assertThat(
+            check(file("a.sql", "SELECT id FROM staff WHERE notes = 'O'Brien or D'Arcy';")).out())
+        .contains("notes = ?")
+        .doesNotContain("Brien", "Arcy");
+  }
+
+  @Test
   void logsAreGroupedByShape() throws Exception {
     String name = database.url().replaceFirst(".*/(\\w+)\\?.*", "$1");
     String general =
@@ -247,6 +341,9 @@ class CheckCommandTest {
         \t\t    11 Close stmt\t
         \t\t    11 Query\tINSERT INTO history VALUES (1, 2), (3, NULL)
         \t\t    11 Query\tINSERT INTO history VALUES (4, 5)
+        \t\t    11 Query\tPREPARE p FROM ...
+        \t\t    11 Query\tSELECT id FROM staff WHERE notes = '
+        # Time: a value'
         \t\t    11 Quit\t
         """
             .formatted(name);
@@ -280,7 +377,7 @@ class CheckCommandTest {
                             + " "
                             + item.getValue().get("count")))
         .containsExactlyInAnyOrder(
-            "general.log:6 whole-table 2", "general.log:12 server 2", "slow.log:7 server 1");
+            "general.log:6 whole-table 3", "general.log:12 server 2", "slow.log:7 server 1");
   }
 
   @Test
@@ -322,7 +419,7 @@ class CheckCommandTest {
         SELECT id FROM staff WHERE YEAR(born) = ?;
         SELECT id FROM staff WHERE MOD(pay, 7) = ?;
         SELECT id FROM staff WHERE LOWER(notes) LIKE ?;
-        SELECT DISTINCT notes FROM staff ORDER BY notes LIMIT 5;
+        SELECT notes FROM staff GROUP BY notes HAVING COUNT(*) > 1 ORDER BY notes LIMIT 5;
         """;
 
     Run run =

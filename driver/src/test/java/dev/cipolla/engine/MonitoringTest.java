@@ -8,6 +8,7 @@ import dev.cipolla.error.Log;
 import dev.cipolla.plan.Planner;
 import java.lang.management.ManagementFactory;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -97,6 +98,56 @@ class MonitoringTest {
         .asString()
         .startsWith("WARNING Fetched 1500 rows for 1.");
     assertThat(LOGGED.toString()).doesNotContain("secret7").doesNotContain("WHERE mail = ?");
+  }
+
+  @Test
+  void countsBatchesCallsStreamsAndEachStatementOfAString() throws Exception {
+    twins.run("CREATE PROCEDURE noted(n VARCHAR(30)) SELECT id FROM watched WHERE note = n");
+    try (Connection own = twins.anotherEncrypted("&allowMultiQueries=true");
+        Statement statement = own.createStatement();
+        PreparedStatement batch =
+            own.prepareStatement("UPDATE watched SET pay = pay * 1 WHERE id = ?")) {
+      for (int id = 0; id < 3; id++) {
+        batch.setInt(1, id);
+        batch.addBatch();
+      }
+      batch.executeBatch();
+      statement.execute("CALL noted('secret7')");
+      assertThat(statement.getResultSet().next()).isTrue();
+      statement.execute(
+          "SELECT mail FROM watched WHERE id = 1; SELECT mail FROM watched WHERE id < 2");
+      statement.setFetchSize(Integer.MIN_VALUE);
+      try (ResultSet rows =
+          statement.executeQuery("SELECT team FROM watched WHERE note = 'secret7'")) {
+        assertThat(rows.next()).isTrue();
+        assertThat(rows.next()).isFalse();
+      }
+    }
+    String[] items = {"executions", "rowsFetched", "rowsReturned"};
+    assertThat(counts("UPDATE watched SET pay = pay * ? WHERE id = ?").getAll(items))
+        .containsExactly(3L, 3L, 3L);
+    assertThat(counts("CALL noted").getAll(items)).containsExactly(1L, 1500L, 1L);
+    assertThat(counts("SELECT mail FROM watched WHERE id < ?").getAll(items))
+        .containsExactly(1L, 2L, 2L);
+    assertThat(counts("SELECT team FROM watched WHERE note = ?").getAll(items))
+        .containsExactly(1L, 1500L, 1L);
+  }
+
+  @Test
+  void theSettingHoldsForBatchesAndCalls() throws Exception {
+    twins.run("CREATE PROCEDURE sought(n VARCHAR(30)) SELECT id FROM watched WHERE note = n");
+    String update = "UPDATE watched SET team = team WHERE note = ?";
+    try (Connection strict = twins.anotherEncrypted("&cipolla.wholeTables=refuse");
+        PreparedStatement batch = strict.prepareStatement(update);
+        PreparedStatement call = strict.prepareCall("{call sought(?)}")) {
+      batch.setString(1, "secret7");
+      batch.addBatch();
+      call.setString(1, "secret7");
+      assertThatThrownBy(batch::executeBatch).hasFieldOrPropertyWithValue("SQLState", "0A000");
+      assertThatThrownBy(call::execute).hasFieldOrPropertyWithValue("SQLState", "0A000");
+    }
+    assertThat(counts(update).get("refusals")).isEqualTo(1L);
+    assertThat(counts("CALL sought").get("refusals")).isEqualTo(1L);
   }
 
   @Test

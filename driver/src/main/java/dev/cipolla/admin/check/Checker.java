@@ -4,7 +4,10 @@ import dev.cipolla.catalog.Catalog;
 import dev.cipolla.ddl.Rehearsal;
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.engine.Session;
+import dev.cipolla.exec.Runner;
 import dev.cipolla.plan.Plan;
+import dev.cipolla.plan.ProtectedValue;
+import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Schema;
@@ -16,10 +19,11 @@ import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.StatementKind;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
+import dev.cipolla.sql.VariableName;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,11 +44,18 @@ public final class Checker {
   private final Session real;
   private final Rehearsal rehearsal;
   private final Set<String> onServer = new HashSet<>();
-  private final Set<String> temporary = new HashSet<>();
+
+  /** The constant texts in user variables, and the verdicts of what PREPARE has named. */
+  private final Map<String, String> texts = new HashMap<>();
+
+  private final Map<String, Finding> named = new HashMap<>();
   private final Map<SchemaObject, Finding> objects = new LinkedHashMap<>();
   private final List<Plan.Explanation> seen = new ArrayList<>();
   private @Nullable Schema planned;
   private Session session;
+
+  /** What the query that was planned last gives. */
+  private List<ResultColumn> columns = List.of();
 
   /** Takes a session on the database that holds these objects, or their encrypted forms. */
   public Checker(Session real, Policy policy, List<SchemaObject> all) throws SQLException {
@@ -121,7 +132,8 @@ public final class Checker {
               .filter(
                   table ->
                       table.columns().stream().anyMatch(Column::isProtected)
-                          || !onServer.contains(table.name()))
+                          || !onServer.contains(table.name())
+                          || rehearsal.isTemporary(table.name()))
               .toList();
       session = real.withCatalog(real.store().imagine(real.raw(), schema.withTables(own)));
     }
@@ -145,10 +157,23 @@ public final class Checker {
   /** For a query or write whose values are known. */
   public Finding judge(String sql, List<Value> parameters) {
     try {
-      Prepared prepared = session().prepare(sql);
-      return prepared.isPlain() ? UNTOUCHED : Placeholders.judge(session(), prepared, parameters);
+      return session().prepare(sql).passesThrough() ? UNTOUCHED : plan(sql, parameters);
     } catch (SQLException e) {
       return Finding.of(e);
+    }
+  }
+
+  private Finding plan(String sql, List<Value> parameters) throws SQLException {
+    while (true) {
+      try {
+        Runner.Description description = session().describe(session().prepare(sql), parameters);
+        columns = description.columns();
+        return Finding.of(description.plan());
+      } catch (ProtectedValue refusal) {
+        if (!rehearsal.protect(refusal.table(), refusal.column())) {
+          throw refusal;
+        }
+      }
     }
   }
 
@@ -157,27 +182,37 @@ public final class Checker {
       Prepared prepared = session().prepare(shape.text());
       if (shape.kind() == StatementKind.DEFINITION) {
         return definition(shape, prepared);
-      } else if (prepared.isPlain()) {
-        return UNTOUCHED;
       } else if (!shape.kind().readsOrWritesRows()) {
-        return sessionStatement(shape);
+        return prepared.isPlain() ? UNTOUCHED : sessionStatement(shape);
+      } else if (prepared.passesThrough()) {
+        return UNTOUCHED;
       }
-      Finding finding = Placeholders.judge(session(), prepared);
-      return finding.fails() && !Collections.disjoint(shape.words(), temporary)
-          ? Finding.of(
-              Verdict.DRIVER, "It uses a temporary table, so it is planned only when it runs.")
-          : finding;
+      columns = List.of();
+      Finding finding =
+          Placeholders.judge(prepared.placeholders(), values -> judge(shape.text(), values));
+      if (!columns.isEmpty()) {
+        hold(shape.parseTopLevel().into());
+      }
+      return finding;
     } catch (SQLException e) {
       return Finding.of(e);
     }
   }
 
-  private Finding definition(Shape shape, Prepared prepared) throws SQLException {
-    Tokens tokens = shape.tokens();
-    if (tokens.accept("CREATE", "TEMPORARY", "TABLE")) {
-      tokens.accept("IF", "NOT", "EXISTS");
-      tokens.qualifiedName().forEach(part -> temporary.add(part.toLowerCase(Locale.ROOT)));
+  /** Gives user variables the types of the last query's columns, for the statements after it. */
+  private void hold(List<String> variables) {
+    for (int i = 0; i < variables.size(); i++) {
+      ResultColumn column = i < columns.size() ? columns.get(i) : null;
+      texts.remove(variables.get(i));
+      real.variables()
+          .hold(
+              variables.get(i),
+              column == null ? Value.NULL : new Value(column.type(), null),
+              column != null && column.secret());
     }
+  }
+
+  private Finding definition(Shape shape, Prepared prepared) {
     seen.clear();
     try {
       rehearsal.follow(shape);
@@ -194,24 +229,50 @@ public final class Checker {
     Finding finding = Finding.of(Verdict.DRIVER, "The driver carries it out.");
     SessionStatement tree = shape.parseSessionStatement();
     Tokens tokens = shape.tokens();
-    List<String> inner = new ArrayList<>();
     if (tree instanceof SessionStatement.Assignments set) {
       for (SessionStatement.Assignment one : set.ofUserVariables()) {
-        List<Token> value = one.tokens();
-        inner.add(
-            "SELECT "
-                + tokens.sql().substring(value.get(0).start(), value.get(value.size() - 1).end()));
+        finding = finding.and(assignment(one, tokens.sql()));
       }
     } else if (tree instanceof SessionStatement.Do) {
-      inner.add("SELECT " + tokens.sql().substring(tokens.get(0).end(), tokens.get(-1).end()));
+      return finding.and(
+          judge("SELECT " + tokens.sql().substring(tokens.get(0).end(), tokens.get(-1).end())));
+    } else if (tree instanceof SessionStatement.Explain explain && explain.analyzes()) {
+      return finding.and(judge(explain.sql()));
+    } else if (tree instanceof SessionStatement.Execute execute) {
+      return finding.and(named.getOrDefault(execute.name(), finding));
     } else if (tree instanceof SessionStatement.Prepare prepare) {
-      if (!(prepare.text() instanceof Expr.Literal literal
-          && literal.value().content() instanceof String text)) {
-        return Finding.of(Verdict.DRIVER, "Its text is known only when it runs.");
-      }
-      inner.add(text);
+      // A text is used up, since it may itself be a PREPARE from that variable.
+      String text =
+          prepare.text() instanceof Expr.Variable variable
+              ? texts.remove(VariableName.of(variable.text()))
+              : text(prepare.text());
+      finding =
+          text == null
+              ? Finding.of(Verdict.DRIVER, "Its text is known only when it runs.")
+              : finding.and(judge(text));
+      named.put(prepare.name(), finding);
     }
-    return inner.stream().map(this::judge).reduce(finding, Finding::and);
+    return finding;
+  }
+
+  private Finding assignment(SessionStatement.Assignment one, String sql) throws SQLException {
+    List<Token> value = one.tokens();
+    String variable = String.valueOf(one.variable());
+    columns = List.of();
+    Finding finding =
+        judge("SELECT " + sql.substring(value.get(0).start(), value.get(value.size() - 1).end()));
+    hold(List.of(variable));
+    if (one.value() instanceof Expr.Literal literal) {
+      real.variables().set(variable, literal.value(), false);
+    }
+    Optional.ofNullable(text(one.value())).ifPresent(text -> texts.put(variable, text));
+    return finding;
+  }
+
+  private static @Nullable String text(@Nullable Expr value) {
+    return value instanceof Expr.Literal literal && literal.value().content() instanceof String text
+        ? text
+        : null;
   }
 
   /**

@@ -1,13 +1,11 @@
 package dev.cipolla.admin.check;
 
-import dev.cipolla.engine.Prepared;
-import dev.cipolla.engine.Session;
 import dev.cipolla.value.Value;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Plans a statement whose values are not known. A plan depends on their types, so each placeholder
@@ -32,14 +30,14 @@ final class Placeholders {
 
   private Placeholders() {}
 
-  static Finding judge(Session session, Prepared prepared) {
-    List<Value> values = new ArrayList<>(Collections.nCopies(prepared.placeholders(), Value.NULL));
-    Finding best = judge(session, prepared, values);
+  static Finding judge(int placeholders, Function<List<Value>, Finding> planner) {
+    List<Value> values = new ArrayList<>(Collections.nCopies(placeholders, Value.NULL));
+    Finding best = planner.apply(values);
     // Some placeholders fit only together, such as the bounds of BETWEEN.
     for (Value sample :
         values.isEmpty() || best.verdict() == Verdict.SERVER ? List.<Value>of() : SAMPLES) {
       List<Value> alike = new ArrayList<>(Collections.nCopies(values.size(), sample));
-      Finding finding = judge(session, prepared, alike);
+      Finding finding = planner.apply(alike);
       if (BEST_FIRST.compare(finding, best) < 0) {
         best = finding;
         values = alike;
@@ -50,7 +48,7 @@ final class Placeholders {
         i++) {
       for (Value sample : SAMPLES) {
         Value before = values.set(i, sample);
-        Finding finding = judge(session, prepared, values);
+        Finding finding = planner.apply(values);
         if (BEST_FIRST.compare(finding, best) < 0) {
           best = finding;
         } else {
@@ -59,13 +57,5 @@ final class Placeholders {
       }
     }
     return best;
-  }
-
-  static Finding judge(Session session, Prepared prepared, List<Value> values) {
-    try {
-      return Finding.of(session.describe(prepared, values).plan());
-    } catch (SQLException e) {
-      return Finding.of(e);
-    }
   }
 }

@@ -43,6 +43,9 @@ final class ServerLog {
   private static final Pattern USE = Pattern.compile("(?i)use\\s+`?([^`;]+)`?;?\\s*");
   private static final Pattern CONNECT = Pattern.compile(".*? on (\\S*)( using .*)?");
 
+  /** The log leaves out the text here, and has it where the statement runs. */
+  private static final Pattern ABRIDGED = Pattern.compile("PREPARE \\S+ FROM \\.\\.\\.;?");
+
   /** {@code database} is empty where the log does not say. */
   private record Kind(String database, String shape) {}
 
@@ -55,6 +58,7 @@ final class ServerLog {
   private int line;
   private int firstLine;
   private boolean slow;
+  private boolean isGeneral;
 
   /** Whether the lines since the last entry's start are a statement's. */
   private boolean collects;
@@ -111,12 +115,14 @@ final class ServerLog {
     boolean betweenStatements = slow && collects && statement.isEmpty();
     if (HEADER.matcher(text).matches()) {
       finishStatement();
-    } else if (SLOW.matcher(text).matches()) {
+      isGeneral = false;
+    } else if (!isGeneral && SLOW.matcher(text).matches()) {
       finishStatement();
       slow = true;
       collects = true;
     } else if (!slow && general.matches()) {
       finishStatement();
+      isGeneral = true;
       connection = general.group(1);
       command(general.group(2), Objects.requireNonNullElse(general.group(3), ""));
     } else if (betweenStatements && use.matches()) {
@@ -168,7 +174,7 @@ final class ServerLog {
     String sql = statement.toString().strip();
     statement.setLength(0);
     collects = false;
-    if (!sql.isEmpty()) {
+    if (!sql.isEmpty() && !ABRIDGED.matcher(sql).matches()) {
       Kind kind = new Kind(databases.getOrDefault(connection, ""), shape(sql));
       found.merge(
           kind,

@@ -5,7 +5,9 @@ import dev.cipolla.admin.Journal;
 import dev.cipolla.databases.mysql.json.JsonWriter;
 import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.Sql;
+import dev.cipolla.schema.Column;
 import dev.cipolla.schema.SchemaObject;
+import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Kind;
@@ -15,6 +17,7 @@ import dev.cipolla.value.Text;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -30,6 +33,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +46,9 @@ public final class MySqlBulkIo implements BulkIo {
   /** Unlike the default mode, this accepts a zero date as a column's default. */
   private static final String DEFINING =
       "SET time_zone = '+00:00', foreign_key_checks = 0, sql_mode = 'STRICT_TRANS_TABLES,NO_ENGINE_SUBSTITUTION'";
+
+  /** The bytes that are left in a statement for the rest of a row with large values. */
+  private static final int SHORT_COLUMNS = 8192;
 
   private static final Set<String> WITHOUT_TRANSACTIONS =
       Set.of("MYISAM", "ARIA", "MEMORY", "HEAP", "CSV", "ARCHIVE");
@@ -222,6 +229,59 @@ public final class MySqlBulkIo implements BulkIo {
     } else {
       insert.setString(index, Text.of(value, type));
     }
+  }
+
+  @Override
+  public long maxStatement(Connection raw) throws SQLException {
+    return Long.parseLong(Sql.column(raw, "SELECT @@max_allowed_packet").get(0));
+  }
+
+  @Override
+  public Map<String, String> unfitRows(Table plain, Table future, Connection target)
+      throws SQLException {
+    Map<String, String> conditions = new LinkedHashMap<>();
+    StringJoiner size = new StringJoiner(" + ");
+    DatabaseMetaData driver = target.getMetaData();
+    boolean sendsHex =
+        !driver.getDriverName().contains("MariaDB")
+            && !driver.getURL().contains("useServerPrepStmts=true");
+    for (Column column : plain.columns()) {
+      String name = MySqlSchemas.quote(column.name());
+      Kind kind = column.type().kind();
+      boolean encrypted = future.column(column.name()).filter(Column::isProtected).isPresent();
+      if (column.generated() && !encrypted) {
+        continue;
+      }
+      if (kind == Kind.TEXT || kind == Kind.BLOB || kind == Kind.JSON) {
+        size.add(
+            "IFNULL(OCTET_LENGTH("
+                + name
+                + "), 0) * "
+                + (sendsHex && (encrypted || kind == Kind.BLOB) ? 2 : 1));
+      }
+      String collation = column.type().collation();
+      if (kind.isText() && collation != null && column.type().members().isEmpty()) {
+        String charset = MySqlSchemas.charset(collation);
+        conditions.put(
+            "CAST("
+                + name
+                + " AS BINARY) <> CAST(CONVERT(CONVERT("
+                + name
+                + " USING utf16) USING "
+                + charset
+                + ") AS BINARY)",
+            "The text in " + column.name() + " is not valid " + charset + ".");
+      }
+    }
+    if (size.length() > 0) {
+      long most = maxStatement(target);
+      conditions.put(
+          size + " > " + (most - SHORT_COLUMNS),
+          "As a statement, such a row is larger than the server's max_allowed_packet of "
+              + most
+              + " bytes. Raise that on the target.");
+    }
+    return conditions;
   }
 
   @Override

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How MySQL describes and defines tables. */
@@ -244,6 +245,12 @@ class MySqlSchemas implements SchemaDialect {
     MySqlLimits.checkPrefixes(table);
     MySqlLimits.checkKeyLengths(table);
     MySqlLimits.checkNamesOfChecks(raw, table, others);
+  }
+
+  @Override
+  public Optional<SQLException> pastLimits(
+      Connection raw, Table table, Function<Table, String> create) throws SQLException {
+    return MySqlTrialTable.pastLimits(raw, table, create);
   }
 
   @Override

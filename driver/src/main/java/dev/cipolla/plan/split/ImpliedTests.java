@@ -123,6 +123,7 @@ record ImpliedTests(Binding binding) {
       boolean changesCase = operand instanceof Term.Call call && CASE_CHANGES.contains(call.name());
       Term inner = changesCase ? operand.operands().get(0) : operand;
       if ((inner.is("COALESCE") || inner.is("IFNULL"))
+          && !(test.is(Op.LIKE) && isExact(inner.type()))
           && keepsValue(inner, test.operands().get(i == 0 ? 1 : 0))) {
         Term first = inner.operands().get(0);
         List<Term> operands = new ArrayList<>(test.operands());

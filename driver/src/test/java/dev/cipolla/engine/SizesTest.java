@@ -74,7 +74,7 @@ class SizesTest {
               "SELECT a.id FROM doc a JOIN doc b ON a.body = b.body",
               "SELECT body FROM doc UNION SELECT body FROM copy",
               "SELECT id FROM doc WHERE body IN (SELECT body FROM doc)",
-              "SELECT body, LAG(n) OVER () FROM doc",
+              "SELECT body, LAG(n) OVER (ORDER BY n) FROM doc",
               "CALL everything()",
               "CALL by_cursor()")) {
         assertThat((Throwable) Outcome.of(twins.encrypted(), Probe.of(sql)).error())

@@ -171,7 +171,7 @@ final class SessionState implements Host {
     Set<Routed.Effect> effects = part.effects();
     programsMayHaveRun = true;
     transactions.noteBegun(part.beginsWithoutSnapshot());
-    if (!part.readsOrWritesRows()) {
+    if (!part.readsOrWritesRows() && !part.shape().verb().equals("SHOW")) {
       transactions.mayHaveChanged();
     }
     forgetIsolationIf(isolation.after(part));

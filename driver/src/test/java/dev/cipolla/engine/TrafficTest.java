@@ -281,6 +281,15 @@ class TrafficTest {
   }
 
   @Test
+  void aShowDoesNotMakeTheNextWriteAskForATransaction() throws SQLException {
+    String write = "UPDATE invoice SET total = total * 1 WHERE id < 3";
+    twins.same(write);
+    long probes = status("Com_savepoint");
+    twins.same(write);
+    assertThat(status("Com_savepoint")).isEqualTo(probes);
+  }
+
+  @Test
   void aTableThatMayBeNamedOnlyOnceIsNotRepeated() throws SQLException {
     try (Twins own = new Twins("tables: {invoice: {total: []}}", "", List.of())) {
       String totals =

@@ -88,14 +88,21 @@ record PatternTests(
 
   private Start start(String text) {
     StringBuilder start = new StringBuilder();
+    boolean isAll = true;
     int[] characters = text.codePoints().toArray();
     for (int i = 0; i < characters.length; i++) {
       boolean escaped = characters[i] == escape;
-      if (characters[i] == '%' || characters[i] == '_' || (escaped && i + 1 == characters.length)) {
-        return new Start(start.toString(), false);
+      int character = !escaped ? characters[i] : ++i < characters.length ? characters[i] : 0;
+      boolean wildcard = character == '%' || character == '_';
+      if (escaped && ((!wildcard && character != escape) || escape == '%' || escape == '_')) {
+        // A database may raise an error for this, which takes a row to be tested.
+        return new Start("", false);
       }
-      start.appendCodePoint(characters[escaped ? ++i : i]);
+      isAll &= escaped || !wildcard;
+      if (isAll) {
+        start.appendCodePoint(character);
+      }
     }
-    return new Start(start.toString(), true);
+    return new Start(start.toString(), isAll);
   }
 }

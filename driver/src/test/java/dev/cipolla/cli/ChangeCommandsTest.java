@@ -162,7 +162,7 @@ class ChangeCommandsTest {
     Sql.execute(raw, "INSERT INTO n VALUES (1, 'trip', 'to the Straße'), (2, 'map', 'an old one')");
     List<List<String>> definition = Sql.rows(raw, "SHOW CREATE TABLE n");
     String search =
-        "SELECT id FROM n WHERE MATCH (title, body) AGAINST ('+trip +strasse' IN BOOLEAN MODE)";
+        "SELECT id FROM n WHERE MATCH (title, body) AGAINST ('+trip +Straße' IN BOOLEAN MODE)";
     migrate(0, "tables: {n: {body: [search]}}", "--yes");
     assertEquals(
         List.of("0"),

@@ -134,7 +134,7 @@ class CopyCommandsTest extends CommandTestBase {
         "--to",
         back);
     String all =
-        "SELECT doc->'$.p' + 0, doc->'$.r', CONCAT(d), MATCH (note) AGAINST ('words') > 0 FROM t ORDER BY id";
+        "SELECT JSON_EXTRACT(doc, '$.p') + 0, JSON_EXTRACT(doc, '$.r'), CONCAT(d), MATCH (note) AGAINST ('words') > 0 FROM t ORDER BY id";
     assertThat(rows(back, all)).hasSize(2).isEqualTo(rows(plain, all));
   }
 

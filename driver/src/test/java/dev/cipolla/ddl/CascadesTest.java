@@ -16,6 +16,7 @@ class CascadesTest {
         "tables: {teams: {code: [eq], cap: [eq, order]}, seats: {team: [eq, order, search], cap: [eq, order, sum]}, keys_: {team: [eq]}}",
         "Quillon, polar",
         ("""
+                        SET timestamp = 1700000000;
             CREATE TABLE regions (id INT PRIMARY KEY);
             CREATE TABLE teams (id INT PRIMARY KEY, code VARCHAR(12) UNIQUE, cap INT UNIQUE, region INT,
               FOREIGN KEY (region) REFERENCES regions (id) ON DELETE CASCADE);

@@ -154,7 +154,9 @@ class PushdownTest {
     String sql = "SELECT kind % ?, COUNT(*) FROM big GROUP BY kind % ? ORDER BY big.kind % ?";
     twins.same(sql, 2, 2, 2);
     twins.same(sql, 3, 3, 3);
+    twins.run("SET sql_mode = 'ONLY_FULL_GROUP_BY'");
     twins.sameError(sql, 2, 3, 3);
+    twins.run("SET sql_mode = DEFAULT");
     twins.same("SELECT DISTINCT LEFT(word, ?) FROM big ORDER BY LEFT(word, ?)", 2, 2);
     twins.same(
         "SELECT LEFT(word, ?), MAX(id) + ? FROM big GROUP BY LEFT(word, ?) ORDER BY 2", 2, 5, 2);

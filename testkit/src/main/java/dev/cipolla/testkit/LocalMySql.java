@@ -103,6 +103,8 @@ public final class LocalMySql implements AutoCloseable {
     List<String> command = new ArrayList<>(List.of(program, "--no-defaults"));
     command.add("--user=" + System.getProperty("user.name"));
     command.add("--datadir=" + home.resolve("data"));
+    // A starting MariaDB deletes the temporary tables that it finds, also those of other servers.
+    command.add("--tmpdir=" + home);
     command.addAll(List.of(options));
     return new ProcessBuilder(command)
         .redirectErrorStream(true)

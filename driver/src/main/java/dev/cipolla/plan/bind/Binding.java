@@ -393,7 +393,8 @@ public final class Binding {
     }
     if (!call.is("CAST")
         || !schemas.dialect().queries().has(QueryTrait.CAST_TYPE_IGNORES_OPERAND)
-        || call.operands().get(0).type().kind() != Kind.OPAQUE) {
+        || (call.operands().get(0).type().kind() != Kind.OPAQUE
+            && !"BINARY".equals(call.option()))) {
       return null;
     }
     SqlType anyText = SqlType.text(Kind.TEXT, Integer.MAX_VALUE, schemas.environment().collation());

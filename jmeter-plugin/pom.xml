@@ -104,6 +104,11 @@
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+      <version>4.9</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -135,6 +140,7 @@
                     <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>module-info.class</exclude>
+                    <exclude>rr/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -166,6 +172,10 @@
                 <relocation>
                   <pattern>de.siegmar.fastcsv</pattern>
                   <shadedPattern>dev.cipolla.jmeter.shaded.fastcsv</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>net.sf.jsqlparser</pattern>
+                  <shadedPattern>dev.cipolla.jmeter.shaded.jsqlparser</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

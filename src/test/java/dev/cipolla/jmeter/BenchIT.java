@@ -38,7 +38,7 @@ class BenchIT {
   @Test
   void helpListsEveryCommandAndAMistakeExitsWith2() throws Exception {
     assertThat(Cipolla.start(folder, "--help").exitsWith(0))
-        .contains("keygen", "encrypt", "bench", "predict", "report", "jmeter");
+        .contains("keygen", "encrypt", "bench", "workload", "predict", "report", "jmeter");
     assertThat(Cipolla.start(folder, "bench --queries Q99").exitsWith(2))
         .contains("has no query Q99")
         .doesNotContain("Exception");
@@ -100,7 +100,7 @@ class BenchIT {
                   + BRIEF
                   + " --db",
               bystander.url())) {
-        bench.await("Open load: comparing");
+        bench.await("Open load: connecting");
         created = ask(server.url(), ours);
         created.removeAll(before);
       }
@@ -158,5 +158,65 @@ class BenchIT {
           .contains("find gives a different answer on next than on old");
       assertThat(Cipolla.results(folder.resolve("cipolla-results")).get("phases")).isEmpty();
     }
+  }
+
+  @Test
+  void aLogBecomesAWorkloadThatIsMeasuredOnCopiesUnderTwoPolicies() throws Exception {
+    Files.writeString(folder.resolve("bare.yaml"), "tables: {items: {price: []}}");
+    Files.writeString(folder.resolve("equal.yaml"), "tables: {items: {price: [eq]}}");
+    Files.writeString(
+        folder.resolve("traffic.sql"),
+        """
+        SELECT id FROM items WHERE price = 777;
+        BEGIN;
+        SELECT price FROM items WHERE id = 778 FOR UPDATE;
+        UPDATE items SET price = price + 779 WHERE id = 778;
+        COMMIT;
+        """);
+    try (TestDatabase shop = MySqlServer.shared().createDatabase()) {
+      shop.server()
+          .execute(
+              "CREATE TABLE "
+                  + shop.name()
+                  + ".items (id INT PRIMARY KEY, price INT, KEY (price))"
+                  + " WITH RECURSIVE n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 900) SELECT id, id AS price FROM n");
+      String printed =
+          Cipolla.start(folder, "workload --from-log traffic.sql --db", shop.url()).exitsWith(0);
+      Files.writeString(
+          folder.resolve("shop.yaml"),
+          printed.replaceAll("(?m)^5 statements gave 2 queries.*", ""));
+      String ours = "SHOW DATABASES LIKE 'cipolla\\_%'";
+      List<String> before = ask(shop.server().url(), ours);
+
+      Cipolla.start(
+              folder,
+              "bench --workload shop.yaml --policy bare.yaml --policy equal.yaml --pairs none"
+                  + BRIEF
+                  + " --db",
+              shop.url())
+          .exitsWith(0);
+
+      JsonNode targets = Cipolla.results(folder.resolve("cipolla-results")).get("targets");
+      assertThat(targets.fieldNames()).toIterable().containsExactly("plain", "bare", "equal");
+      assertThat(targets.at("/bare/explanations/select-items/0/rowsFetched").asInt())
+          .isEqualTo(900);
+      assertThat(targets.at("/equal/explanations/select-items/0/rowsFetched").asInt()).isEqualTo(1);
+      assertThat(targets.at("/equal/database/policy").asText()).contains("[eq]");
+      assertThat(targets.at("/equal/database/rows/items").asInt()).isEqualTo(900);
+      assertThat(targets.at("/equal/mixes/0/queries/tx-update-items/samples").asInt()).isPositive();
+      assertThat(ask(shop.url(), "SELECT id FROM items WHERE price <> id")).isEmpty();
+      assertThat(ask(shop.server().url(), ours)).isSubsetOf(before);
+    }
+  }
+
+  @Test
+  void theOrdersSuiteStaysConsistentWhenEncrypted() throws Exception {
+    Cipolla.start(folder, "bench --suite orders --shrink 100 --out out" + BRIEF).exitsWith(0);
+    JsonNode encrypted = Cipolla.results(folder.resolve("out")).at("/targets/encrypted");
+    assertThat(encrypted.get("queries").fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrder(
+            "new-order", "payment", "order-status", "delivery", "stock-level");
+    assertThat(encrypted.get("invariants")).hasSize(9).allMatch(broken -> broken.asInt(-1) == 0);
   }
 }

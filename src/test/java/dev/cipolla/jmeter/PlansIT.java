@@ -209,4 +209,30 @@ class PlansIT {
       return socket.getLocalPort();
     }
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-Jcipolla.minshare=3, Did you mean cipolla.minShare?",
+    "-Jcipolla.encryptd.url=jdbc:h2:mem:x, Did you mean cipolla.encrypted.url?",
+    "-Jcipolla.keystorePassword=logged, CIPOLLA_KEYSTORE_PASSWORD"
+  })
+  void aMisspeltOrLoggedPropertyFailsTheRun(String option, String message) throws Exception {
+    assertThat(headless(Cipolla.plan("pairs.jmx"), option).exitsWith(1)).contains(message);
+  }
+
+  @Test
+  void theLauncherKeepsAPasswordOutOfTheLog() throws Exception {
+    Files.writeString(folder.resolve("w.yaml"), "queries: {one: [SELECT 1, SELECT 2]}");
+    Cipolla.start(
+            folder,
+            "jmeter -n -Jjmeterengine.nongui.port=0 -Jcipolla.workload=w.yaml "
+                + options("-J", BRIEF),
+            "-Jcipolla.plain.url=jdbc:h2:mem:x;PASSWORD=hunter2",
+            "-t",
+            Cipolla.plan("workload.jmx"))
+        .exitsWith(0);
+    for (String file : List.of("jmeter.log", "cipolla-results/results.json")) {
+      assertThat(folder.resolve(file)).content().doesNotContain("hunter2");
+    }
+  }
 }

@@ -3,6 +3,7 @@ package dev.cipolla.benchmarks;
 import dev.cipolla.jmeter.workload.Feed;
 import dev.cipolla.jmeter.workload.NamedSql;
 import dev.cipolla.jmeter.workload.Query;
+import dev.cipolla.jmeter.workload.Script;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.util.ArrayList;
@@ -63,17 +64,7 @@ final class Peer {
         (name, sql) ->
             feeds.add(
                 new Feed(
-                    new Query(
-                        name,
-                        "",
-                        "",
-                        0,
-                        false,
-                        NamedSql.parse(sql),
-                        null,
-                        null,
-                        null,
-                        join.query().sources()),
+                    Query.of(name, Script.of(NamedSql.parse(sql)), false, join.query().sources()),
                     join.sources())));
     try (Race race =
         new Race(

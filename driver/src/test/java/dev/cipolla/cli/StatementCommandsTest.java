@@ -163,7 +163,10 @@ class StatementCommandsTest {
         """
         queries:
           top: {sql: "SELECT name FROM staff ORDER BY pay DESC LIMIT :n"}
-          mean: {sql: "SELECT AVG(pay) FROM staff WHERE name = :e.name AND hired > :day"}
+          mean:
+            steps:
+              - {let: {day: 1}}
+              - {chance: 0.5, rollback: true, else: "SELECT AVG(pay) FROM staff WHERE name = :e.name AND hired > :day"}
           lost: {sql: "SELECT * FROM nowhere"}
         """;
     String scope = file("scope.yaml", "tables: {staff: {pay: [eq], hired: [order]}}");

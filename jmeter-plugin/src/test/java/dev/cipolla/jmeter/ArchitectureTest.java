@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final List<String> TOP_DOWN =
-      List.of("cli", "bench", "gui", "element", "report", "results", "workload", "method");
+      List.of(
+          "cli", "bench", "traffic", "gui", "element", "report", "results", "workload", "method");
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())

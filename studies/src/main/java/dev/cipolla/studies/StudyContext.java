@@ -15,6 +15,7 @@ import dev.cipolla.jmeter.workload.AnswerCheck;
 import dev.cipolla.jmeter.workload.Feed;
 import dev.cipolla.jmeter.workload.NamedSql;
 import dev.cipolla.jmeter.workload.Query;
+import dev.cipolla.jmeter.workload.Script;
 import dev.cipolla.jmeter.workload.Session;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -176,17 +177,8 @@ public final class StudyContext implements AutoCloseable {
         progress("Comparing the answers");
         String sql = timed.sql();
         Query query =
-            new Query(
-                timed.step(),
-                "",
-                "",
-                1,
-                sql.contains("ORDER BY"),
-                NamedSql.parse(sql),
-                null,
-                null,
-                null,
-                Map.of());
+            Query.of(
+                timed.step(), Script.of(NamedSql.parse(sql)), sql.contains("ORDER BY"), Map.of());
         AnswerCheck.verify(new Feed(query, Map.of()), sessions);
       }
     } finally {

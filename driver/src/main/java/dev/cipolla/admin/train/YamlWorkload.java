@@ -27,12 +27,64 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
  * because each jar is installed without the other.
  */
 final class YamlWorkload {
-  private static final List<String> TOP_KEYS = List.of("title", "parameters", "queries");
+  private static final List<String> TOP_KEYS =
+      List.of("title", "parameters", "queries", "invariants");
   private static final List<String> QUERY_KEYS =
       List.of(
-          "about", "sql", "weight", "group", "ordered", "parameters", "before", "after", "check");
+          "about",
+          "sql",
+          "weight",
+          "group",
+          "ordered",
+          "parameters",
+          "before",
+          "after",
+          "check",
+          "steps",
+          "alone",
+          "compare",
+          "ignore",
+          "think",
+          "minShare",
+          "maxP99",
+          "maxErrors",
+          "transaction",
+          "isolation",
+          "rollback",
+          "retries");
+  private static final List<String> STEP_KEYS =
+      List.of(
+          "sql",
+          "steps",
+          "let",
+          "rollback",
+          "as",
+          "row",
+          "out",
+          "batch",
+          "if",
+          "chance",
+          "else",
+          "repeat",
+          "each",
+          "counter",
+          "parameters");
   private static final List<String> PARAMETER_KEYS =
-      List.of("values", "range", "column", "sample", "csv", "sequence", "text", "rows");
+      List.of(
+          "values",
+          "range",
+          "column",
+          "sample",
+          "csv",
+          "sequence",
+          "text",
+          "rows",
+          "types",
+          "zipf",
+          "hot",
+          "nurand",
+          "span",
+          "list");
   private static final List<String> ANY_NAME = List.of();
 
   /** A parameter by name, as in {@code :customer.id}. Changing one inside a string does no harm. */
@@ -49,23 +101,37 @@ final class YamlWorkload {
     Map<String, Node> top = entries(compose(text), TOP_KEYS);
     checkParameters(top.get("parameters"));
     for (Map.Entry<String, Node> query : entries(top.get("queries"), ANY_NAME).entrySet()) {
-      Node sql = query.getValue();
-      if (sql instanceof MappingNode) {
-        Map<String, Node> fields = entries(sql, QUERY_KEYS);
-        checkParameters(fields.get("parameters"));
-        sql = fields.getOrDefault("sql", sql);
+      addSteps(query.getKey(), query.getValue(), QUERY_KEYS, statements);
+    }
+  }
+
+  /** Takes a statement, a list of steps, or a query or step with the given keys. */
+  private void addSteps(String query, Node node, List<String> keys, List<Workload.Entry> statements)
+      throws SQLException {
+    if (node instanceof SequenceNode list) {
+      for (Node step : list.getValue()) {
+        addSteps(query, step, STEP_KEYS, statements);
       }
-      for (Node part : sql instanceof SequenceNode list ? list.getValue() : List.of(sql)) {
-        if (!(part instanceof ScalarNode scalar) || scalar.getValue().isBlank()) {
-          throw error(part.getStartMark(), query.getKey() + " has no statement", "Give it 'sql'.");
+    } else if (node instanceof ScalarNode scalar && !scalar.getValue().isBlank()) {
+      String withPlaceholders = NAMED_PARAMETER.matcher(scalar.getValue()).replaceAll("?");
+      statements.add(
+          new Workload.Entry(
+              query,
+              withPlaceholders,
+              node.getStartMark().map(mark -> mark.getLine() + 1).orElse(1),
+              1));
+    } else {
+      Map<String, Node> fields = node instanceof MappingNode ? entries(node, keys) : Map.of();
+      checkParameters(fields.get("parameters"));
+      boolean needsNone =
+          keys.equals(STEP_KEYS) && (fields.containsKey("let") || fields.containsKey("rollback"));
+      if (!needsNone && !fields.containsKey("sql") && !fields.containsKey("steps")) {
+        throw error(node.getStartMark(), query + " has no statement", "Give it 'sql' or 'steps'.");
+      }
+      for (Map.Entry<String, Node> field : fields.entrySet()) {
+        if (List.of("sql", "steps", "else").contains(field.getKey())) {
+          addSteps(query, field.getValue(), STEP_KEYS, statements);
         }
-        String withPlaceholders = NAMED_PARAMETER.matcher(scalar.getValue()).replaceAll("?");
-        statements.add(
-            new Workload.Entry(
-                query.getKey(),
-                withPlaceholders,
-                part.getStartMark().map(mark -> mark.getLine() + 1).orElse(1),
-                1));
       }
     }
   }

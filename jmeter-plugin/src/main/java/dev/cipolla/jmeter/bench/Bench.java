@@ -1,22 +1,25 @@
 package dev.cipolla.jmeter.bench;
 
 import dev.cipolla.jmeter.method.RunFailure;
+import dev.cipolla.jmeter.report.Format;
+import dev.cipolla.jmeter.results.Results;
 import dev.cipolla.jmeter.results.Run;
+import dev.cipolla.jmeter.workload.AnswerCheck;
+import dev.cipolla.jmeter.workload.Feed;
 import dev.cipolla.jmeter.workload.Feeds;
 import dev.cipolla.jmeter.workload.Query;
+import dev.cipolla.jmeter.workload.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.SplittableRandom;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Runs the selected plans on targets that are ready, one after another on the command's thread. */
 public final class Bench {
-  private static final Pattern ADDS = Pattern.compile("(?i)\\+|\\b(sum|avg)\\s*\\(");
 
   private final ScratchResources scratch;
   private final PlanRunner runner;
@@ -24,6 +27,8 @@ public final class Bench {
   private final BenchSelection selection;
   private final Run run;
   private final Properties properties;
+  private final Feeds feeds = new Feeds();
+  private final Map<String, Feed> fed = new LinkedHashMap<>();
 
   /**
    * Prepares a bench.
@@ -43,97 +48,160 @@ public final class Bench {
     this.run = run;
     this.properties = scratch.planProperties(targets);
     properties.putAll(selection.properties());
-    if (selection.workload() != null) {
-      properties.setProperty("cipolla.workload", selection.workload().toAbsolutePath().toString());
+    if (selection.file() != null) {
+      properties.setProperty("cipolla.workload", selection.file().toAbsolutePath().toString());
     }
   }
 
-  /** Stops at the first plan that fails. */
+  /** Stops at a different answer, and at the first plan that fails. */
   public void run() throws SQLException {
-    explainSums();
-    for (Plan plan : selection.workload() == null ? hrPlans() : workloadPlans()) {
-      if (!runner.run(plan, properties, run)) {
-        return;
+    List<Pace.Part> parts = selection.file() == null ? hrPlans() : workloadPlans();
+    Pace pace = selection.pace();
+    run.findings()
+        .progress(
+            "Measuring will take about "
+                + Format.duration(pace.expected(parts, 0))
+                + (pace.budget() == null
+                    ? ", or more if the speed is slow to settle; --budget sets a total"
+                    : ""));
+    compareAnswers();
+    long start = System.nanoTime();
+    for (int i = 0; i < parts.size() && run.findings().failures().isEmpty(); i++) {
+      List<Pace.Part> left = parts.subList(i, parts.size());
+      double spent = (System.nanoTime() - start) / 1e9;
+      run.findings()
+          .progress(
+              "Part "
+                  + (i + 1)
+                  + " of "
+                  + parts.size()
+                  + "; about "
+                  + Format.duration(pace.expected(left, spent))
+                  + " left");
+      Properties tuned = (Properties) properties.clone();
+      tuned.putAll(pace.forFirstOf(left, spent));
+      runner.run(parts.get(i).plan(), tuned, run);
+    }
+    if (run.findings().failures().isEmpty()) {
+      new Diagnosis(scratch.driver(), targets, fed, run).explain();
+      if (selection.startUp()) {
+        new ColdStarts(scratch, targets, run).measure(properties);
       }
     }
-    if (selection.startUp()) {
-      new ColdStarts(scratch, targets, run).measure(properties);
+  }
+
+  /** All at once and before any load, because each target then runs writes of its own. */
+  private void compareAnswers() throws SQLException {
+    run.findings().addTargets(targets.keySet());
+    run.noteUrls(targets);
+    run.findings()
+        .progress(
+            "Sampling parameters, and comparing the answers of "
+                + String.join(", ", targets.keySet()));
+    List<Feeds.Origin> origins =
+        targets.values().stream().<Feeds.Origin>map(url -> () -> scratch.connect(url)).toList();
+    Map<String, Session> sessions = new LinkedHashMap<>();
+    try {
+      targets.forEach((name, url) -> sessions.put(name, connect(name, url)));
+      for (Query query : selection.queries()) {
+        scratch.interruption().check();
+        fed.put(query.name(), feeds.openOnAll(query, origins));
+        run.noteQueries(Map.of(query.name(), Results.QueryText.of(query)));
+      }
+      new AnswerCheck(sessions, selection.workload().queries().values())
+          .compareAll(fed.values())
+          .forEach(run::noteVerdict);
+    } finally {
+      for (Session session : sessions.values()) {
+        session.close();
+      }
+    }
+  }
+
+  private Session connect(String name, String url) {
+    try {
+      return new Session(scratch.connect(url));
+    } catch (SQLException e) {
+      throw new RunFailure("Cannot connect to " + name, e);
     }
   }
 
   /** The pairs plan measures its queries alone too, in the same rounds, so it comes first. */
-  private List<Plan> hrPlans() {
-    List<Plan> plans = new ArrayList<>();
-    List<String> left = new ArrayList<>(selection.names());
-    Plan pairs = load("pairs.jmx").only(left);
-    if (selection.pairs() && pairs.queries().size() > 1) {
-      plans.add(pairs);
-      left.removeAll(pairs.queries());
+  private List<Pace.Part> hrPlans() {
+    List<Pace.Part> parts = new ArrayList<>();
+    Pace pace = selection.pace();
+    Plan pairs = load("pairs.jmx").only(selection.names());
+    boolean paired = selection.pairTargets() > 0 && pairs.queries().size() > 1;
+    if (paired) {
+      parts.add(pace.alone(pairs, pairs.queries().size(), targets.size(), selection.pairTargets()));
     }
-    plans.add(load("single-queries.jmx").only(left));
+    groups(query -> !paired || !pairs.queries().contains(query.name()))
+        .values()
+        .forEach(
+            names ->
+                parts.add(
+                    pace.alone(
+                        load("single-queries.jmx").only(names), names.size(), targets.size(), 0)));
     Plan mix = load("erp-mix.jmx").only(selection.names());
     if (selection.mix() && mix.queries().size() > 1) {
-      plans.add(mix);
+      parts.add(pace.mixed(mix, targets.size()));
     }
     if (selection.openLoad()) {
       Plan open = load("open-load.jmx").only(selection.names());
-      plans.add(
+      parts.add(
           open.queries().isEmpty()
-              ? load("open-load.jmx").instead("Open load", selection.names())
-              : open);
+              ? openLoad()
+              : pace.open(open, open.queries().size() * targets.size()));
     }
-    return plans;
+    return parts;
   }
 
-  private List<Plan> workloadPlans() {
-    List<Plan> plans = new ArrayList<>();
-    selection.queries().stream()
+  private List<Pace.Part> workloadPlans() {
+    List<Pace.Part> parts = new ArrayList<>();
+    Pace pace = selection.pace();
+    List<String> weighted =
+        selection.queries().stream().filter(query -> query.weight() > 0).map(Query::name).toList();
+    boolean mixed = selection.mix() && weighted.size() > 1;
+    groups(query -> query.alone() || !mixed)
+        .forEach(
+            (group, names) ->
+                parts.add(
+                    pace.alone(
+                        load("pairs.jmx").instead(group, names),
+                        names.size(),
+                        targets.size(),
+                        selection.pairTargets())));
+    if (mixed) {
+      parts.add(pace.mixed(load("erp-mix.jmx").instead("Mix", weighted), targets.size()));
+    }
+    if (selection.openLoad()) {
+      parts.add(openLoad());
+    }
+    return parts;
+  }
+
+  private Pace.Part openLoad() {
+    return selection
+        .pace()
+        .open(
+            load("open-load.jmx").instead("Open load", selection.names()),
+            selection.names().size() * targets.size());
+  }
+
+  private Map<String, List<String>> groups(Predicate<Query> wanted) {
+    return selection.queries().stream()
+        .filter(wanted)
         .collect(
             Collectors.groupingBy(
                 Query::group,
                 LinkedHashMap::new,
-                Collectors.mapping(Query::name, Collectors.toList())))
-        .forEach((group, names) -> plans.add(load("pairs.jmx").instead(group, names)));
-    List<String> weighted =
-        selection.queries().stream().filter(query -> query.weight() > 0).map(Query::name).toList();
-    if (selection.mix() && weighted.size() > 1) {
-      plans.add(load("erp-mix.jmx").instead("Mix", weighted));
-    }
-    if (selection.openLoad()) {
-      plans.add(load("open-load.jmx").instead("Open load", selection.names()));
-    }
-    return plans;
+                Collectors.mapping(Query::name, Collectors.toList())));
   }
 
   private Plan load(String name) {
-    return runner.load(scratch.installation().testPlans(name)).onTargets(targets.keySet());
-  }
-
-  /** The driver plans by the types of the parameters, so it is asked with constants of those. */
-  private void explainSums() {
-    Feeds feeds = new Feeds();
-    Feeds.Origin baseline = () -> scratch.connect(targets.values().iterator().next());
-    for (Query query : selection.queries()) {
-      targets.forEach(
-          (name, url) -> {
-            if (url.startsWith("jdbc:cipolla:") && ADDS.matcher(query.sql().jdbc()).find()) {
-              run.findings().progress("Asking where the sums of " + query.name() + " run");
-              String sql =
-                  query.sql().example(feeds.open(query, baseline).draw(new SplittableRandom(1)));
-              try {
-                run.notePlacement(name, query.name(), scratch.driver().explain(url, sql));
-              } catch (RunFailure e) {
-                run.findings()
-                    .warn(
-                        "It is not known where the sums of "
-                            + query.name()
-                            + " run on "
-                            + name
-                            + ": "
-                            + e.getMessage());
-              }
-            }
-          });
-    }
+    return runner
+        .load(scratch.installation().testPlans(name))
+        .onTargets(targets.keySet())
+        .drawingFrom(feeds);
   }
 }

@@ -1,6 +1,7 @@
 package dev.cipolla.jmeter.bench;
 
 import dev.cipolla.jmeter.workload.Query;
+import dev.cipolla.jmeter.workload.Workload;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Properties;
@@ -9,17 +10,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which parts of the method to run.
  *
- * @param workload a user's own workload file, or null for the HR plans as they are
- * @param pairs whether to measure the pairs of queries
+ * @param file the workload's file, or null for the HR plans as they are
+ * @param pairTargets on how many targets the pairs of queries are measured
  * @param properties the JMeter properties that tune the plans
  */
 public record BenchSelection(
-    @Nullable Path workload,
+    @Nullable Path file,
+    Workload workload,
     List<Query> queries,
-    boolean pairs,
+    int pairTargets,
     boolean mix,
     boolean openLoad,
     boolean startUp,
+    Pace pace,
     Properties properties) {
   List<String> names() {
     return queries.stream().map(Query::name).toList();

@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.results.Json;
 import dev.cipolla.jmeter.results.TargetResults;
+import dev.cipolla.jmeter.workload.Login;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
 
 /** The driver's own commands, each run as a process, as a user would. */
 public final class DriverTool {
@@ -52,25 +55,57 @@ public final class DriverTool {
   }
 
   /** Copies a plain database into an empty one, and returns how many seconds that took. */
-  public double encrypt(String from, String to, Path policy) {
+  public double encrypt(String from, String to, Path policy, List<String> options) {
     long start = System.nanoTime();
-    run(
-        List.of("-XX:+UseParallelGC"),
-        "encrypt",
-        "--from",
-        from,
-        "--to",
-        to,
-        "--policy",
-        policy.toString());
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                "encrypt",
+                "--from",
+                withLogin(from),
+                "--to",
+                withLogin(to),
+                "--policy",
+                policy.toString()));
+    arguments.addAll(options);
+    run(List.of("-XX:+UseParallelGC"), arguments.toArray(String[]::new));
     return (System.nanoTime() - start) / 1e9;
   }
 
   /** Asks where a statement runs. The URL may be the ordinary or the encrypting one. */
   public TargetResults.Placement explain(String url, String sql) {
     return Json.parse(
-        run(BRIEF, "explain", "--db", url.replaceFirst("^jdbc:cipolla:", "jdbc:"), "--json", sql),
+        run(BRIEF, "explain", "--db", withLogin(url), "--json", sql),
         TargetResults.Placement.class);
+  }
+
+  /** The protected columns of a database with their words, a line each. */
+  String policy(String url) {
+    return Json.parse(run(BRIEF, "audit", "--db", withLogin(url), "--json"), Audit.class)
+        .columns()
+        .stream()
+        .filter(column -> !column.plain())
+        .map(column -> column.name() + ": " + column.policy())
+        .collect(Collectors.joining("\n"));
+  }
+
+  private record Audit(List<Column> columns) {}
+
+  private record Column(String name, boolean plain, List<String> policy) {}
+
+  /** The ordinary URL. The driver's commands take a database's password nowhere else. */
+  private static String withLogin(String url) {
+    String plain = url.replaceFirst("^jdbc:cipolla:", "jdbc:");
+    String password = Login.of(url).getProperty("password");
+    if (password == null) {
+      return plain;
+    }
+    return plain.startsWith("jdbc:h2:")
+        ? plain + ";PASSWORD=" + password
+        : plain
+            + (plain.contains("?") ? "&" : "?")
+            + "password="
+            + java.net.URLEncoder.encode(password, UTF_8);
   }
 
   private String run(List<String> options, String... arguments) {

@@ -32,7 +32,10 @@ final class H2Databases implements Databases {
       process =
           installation
               .java(
-                  List.of("-Dh2.bindAddress=127.0.0.1", "-Xms512m", "-XX:+UseParallelGC"),
+                  List.of(
+                      "-Dh2.bindAddress=127.0.0.1",
+                      "-XX:InitialRAMPercentage=8",
+                      "-XX:+UseParallelGC"),
                   H2Process.class.getName(),
                   folder.toString())
               .redirectError(ProcessBuilder.Redirect.INHERIT)

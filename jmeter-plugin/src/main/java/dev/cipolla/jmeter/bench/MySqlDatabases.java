@@ -3,6 +3,8 @@ package dev.cipolla.jmeter.bench;
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.method.UsageException;
 import dev.cipolla.jmeter.report.Format;
+import dev.cipolla.jmeter.workload.Login;
+import dev.cipolla.jmeter.workload.Tables;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -45,16 +47,15 @@ final class MySqlDatabases implements Databases {
 
   @Override
   public long analyse(String url) throws SQLException {
-    String tables =
-        " FROM information_schema.tables WHERE table_schema = DATABASE() AND table_type = 'BASE TABLE'";
-    try (Connection connection = DriverManager.getConnection(url);
+    try (Connection connection = DriverManager.getConnection(url, Login.of(url));
         Statement statement = connection.createStatement()) {
-      statement.execute(
-          "ANALYZE TABLE "
-              + ScratchResources.ask(
-                  connection, "SELECT GROUP_CONCAT('`', table_name, '`')" + tables));
+      for (String table : Tables.named(connection, "TABLE")) {
+        statement.execute("ANALYZE TABLE `" + table.replace("`", "``") + "`");
+      }
       return Long.parseLong(
-          ScratchResources.ask(connection, "SELECT SUM(data_length + index_length)" + tables));
+          ScratchResources.ask(
+              connection,
+              "SELECT COALESCE(SUM(data_length + index_length), 0) FROM information_schema.tables WHERE table_schema = DATABASE() AND table_type = 'BASE TABLE'"));
     }
   }
 
@@ -99,6 +100,6 @@ final class MySqlDatabases implements Databases {
   }
 
   private Connection connect() throws SQLException {
-    return DriverManager.getConnection(address + "/" + options);
+    return DriverManager.getConnection(address + "/" + options, Login.of(address + options));
   }
 }

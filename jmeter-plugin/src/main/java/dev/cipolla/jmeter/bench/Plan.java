@@ -5,6 +5,9 @@ import dev.cipolla.jmeter.element.CoordinatedGroup;
 import dev.cipolla.jmeter.element.MixController;
 import dev.cipolla.jmeter.element.QuerySampler;
 import dev.cipolla.jmeter.element.Trees;
+import dev.cipolla.jmeter.element.WorkloadConfig;
+import dev.cipolla.jmeter.method.Timing;
+import dev.cipolla.jmeter.workload.Feeds;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -41,11 +44,13 @@ public record Plan(Path file, HashTree tree) {
         tree,
         element -> element instanceof QuerySampler sampler && !queries.contains(sampler.getName()));
     for (MixController mix : Trees.find(tree, MixController.class)) {
-      Map<String, Integer> weights = mix.weights();
+      Map<String, Double> weights = mix.weights();
       weights.keySet().retainAll(queries);
       mix.setProperty(
           MixController.WEIGHTS.key(),
-          weights.entrySet().stream().map(Object::toString).collect(Collectors.joining(",")));
+          weights.entrySet().stream()
+              .map(weight -> weight.getKey() + "=" + Timing.plain(weight.getValue()))
+              .collect(Collectors.joining(",")));
     }
     HashTree top = tree.getTree(tree.getArray()[0]);
     for (AbstractThreadGroup group : Trees.find(tree, AbstractThreadGroup.class)) {
@@ -65,6 +70,12 @@ public record Plan(Path file, HashTree tree) {
       group.setName(phase);
       group.setProperty(CoordinatedGroup.WORKLOAD_QUERIES.key(), String.join(",", queries));
     }
+    return this;
+  }
+
+  /** Lets this plan go on with the samples and sequences of earlier ones. */
+  Plan drawingFrom(Feeds feeds) {
+    Trees.find(tree, WorkloadConfig.class).forEach(workload -> workload.drawFrom(feeds));
     return this;
   }
 

@@ -16,6 +16,13 @@ import org.apache.jmeter.util.JMeterUtils;
 
 /** Runs plans one after another in this JVM, so that they share its warm state. */
 public final class PlanRunner {
+  /** Held, because a logger that nobody holds forgets its level. */
+  private static final java.util.logging.Logger PREFERENCES =
+      java.util.logging.Logger.getLogger("java.util.prefs");
+
+  private static final java.util.logging.Logger DRIVER =
+      java.util.logging.Logger.getLogger("dev.cipolla");
+
   private final Interruption interruption;
 
   /**
@@ -24,15 +31,28 @@ public final class PlanRunner {
    * @param log where JMeter writes its log
    */
   public PlanRunner(Installation installation, Interruption interruption, Path log) {
+    quietPreferences();
     this.interruption = interruption;
     Path home = installation.jmeterHome();
-    System.setProperty("jmeter.logfile", log.toString());
-    System.setProperty("log4j.configurationFile", "classpath:dev/cipolla/jmeter/bench/log4j2.xml");
+    logTo(log);
     System.setProperty("java.awt.headless", "true");
     System.setProperty("JMeter.NonGui", "true");
     JMeterUtils.setJMeterHome(home.toString());
     JMeterUtils.loadJMeterProperties(home.resolve("bin/jmeter.properties").toString());
     JMeterUtils.initLocale();
+  }
+
+  /** Must come before anything logs, and reading a workload with formulas does. */
+  public static void logTo(Path log) {
+    // The report says which statements fetch too much.
+    DRIVER.setLevel(java.util.logging.Level.SEVERE);
+    System.setProperty("jmeter.logfile", log.toString());
+    System.setProperty("log4j.configurationFile", "classpath:dev/cipolla/jmeter/bench/log4j2.xml");
+  }
+
+  /** JMeter opens Java's preferences, which announce that they have made their folder. */
+  public static void quietPreferences() {
+    PREFERENCES.setLevel(java.util.logging.Level.SEVERE);
   }
 
   public Plan load(Path file) {

@@ -1,6 +1,7 @@
 package dev.cipolla.jmeter.bench;
 
 import dev.cipolla.jmeter.method.RunFailure;
+import dev.cipolla.jmeter.workload.Login;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -79,8 +80,11 @@ public final class ScratchResources implements AutoCloseable {
 
   /** Connects to a plain or an encrypted database of this run. */
   public Connection connect(String url) throws SQLException {
-    return DriverManager.getConnection(
-        url, url.startsWith("jdbc:cipolla:") ? driver.keys() : new Properties());
+    Properties properties = Login.of(url);
+    if (url.startsWith("jdbc:cipolla:")) {
+      properties.putAll(driver.keys());
+    }
+    return DriverManager.getConnection(url, properties);
   }
 
   /** The JMeter properties that point the shipped plans at these targets, by name. */

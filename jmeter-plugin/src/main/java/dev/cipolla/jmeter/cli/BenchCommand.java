@@ -2,25 +2,23 @@ package dev.cipolla.jmeter.cli;
 
 import dev.cipolla.jmeter.bench.Bench;
 import dev.cipolla.jmeter.bench.BenchSelection;
-import dev.cipolla.jmeter.bench.HrTargets;
 import dev.cipolla.jmeter.bench.Installation;
 import dev.cipolla.jmeter.bench.Interruption;
+import dev.cipolla.jmeter.bench.Pinning;
 import dev.cipolla.jmeter.bench.PlanRunner;
 import dev.cipolla.jmeter.bench.ScratchResources;
 import dev.cipolla.jmeter.method.RunFailure;
-import dev.cipolla.jmeter.method.UsageException;
 import dev.cipolla.jmeter.report.Progress;
 import dev.cipolla.jmeter.report.ResultFolder;
 import dev.cipolla.jmeter.results.Gate;
 import dev.cipolla.jmeter.results.Run;
-import dev.cipolla.jmeter.workload.HrData;
 import dev.cipolla.jmeter.workload.Workload;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +34,7 @@ import picocli.CommandLine.Option;
     abbreviateSynopsis = true,
     description = {
       "Measure what encryption costs, and write report.html and results.json.",
-      "Generates HR data, encrypts it, compares the answers, and runs the JMeter plans in test-plans/.",
+      "Generates or copies data, encrypts it, compares the answers, and runs the JMeter plans in test-plans/.",
       ""
     },
     footer = {
@@ -44,55 +42,30 @@ import picocli.CommandLine.Option;
       "Examples:",
       "  cipolla bench",
       "  cipolla bench --db 'jdbc:mysql://localhost/?user=root' --find-knee --min-share 0.8",
+      "  cipolla bench --suite orders --db 'jdbc:mysql://localhost/?user=root'",
+      "  cipolla bench --db 'jdbc:mysql://db/shop?user=me' --policy policy.yaml --workload shop.yaml",
       "  cipolla bench --workload shop.yaml --target plain=jdbc:mysql://db/shop?user=me \\",
       "      --target encrypted=jdbc:cipolla:mysql://db/shop_enc?user=me",
       "",
       "Exit code: 0 if the run passed, 1 if it failed or missed a threshold, 2 for a mistake in the command."
     })
 final class BenchCommand implements Callable<Integer> {
-  @Option(
-      names = "--db",
-      paramLabel = "URL",
-      description =
-          "A MySQL or Oracle server, on which bench creates and removes its own databases. Default: a temporary H2.")
-  @Nullable String server;
+  @Mixin DataOptions data = new DataOptions();
 
   @Option(names = "--out", paramLabel = "DIR", description = "Default: cipolla-results.")
   Path out = Path.of("cipolla-results");
 
   @Option(
-      names = "--employees",
-      paramLabel = "N",
-      description = "Default: 10000 on H2, 100000 with --db.")
-  @Nullable Integer employees;
-
-  @Option(names = "--seed", paramLabel = "N", description = "For the generated data. Default: 1.")
-  long seed = 1;
-
-  @Option(
-      names = "--targets",
-      split = ",",
-      paramLabel = "NAME",
-      description = "Some of plain, encrypted and homomorphic. Plain is always measured.")
-  List<String> hrTargets = new ArrayList<>();
-
-  @Option(
       names = "--serve",
       description =
-          "Only set up the HR databases, and keep them until Ctrl-C, for running plans in JMeter.")
+          "Only set up the databases, and keep them until Ctrl-C, for running plans in JMeter.")
   boolean serve;
 
   @Option(
-      names = "--workload",
-      paramLabel = "FILE",
-      description = "Your own queries, to run on your own databases.")
-  @Nullable Path workloadFile;
-
-  @Option(
-      names = "--target",
-      paramLabel = "NAME=URL",
-      description = "A database for --workload; repeat it. The first is the baseline.")
-  List<String> ownTargets = new ArrayList<>();
+      names = "--pin",
+      description =
+          "Give the temporary H2 and the load separate processors. Needs Linux's taskset.")
+  boolean pin;
 
   @Mixin MethodOptions method = new MethodOptions();
 
@@ -100,25 +73,39 @@ final class BenchCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Map<String, String> own = ownTargets();
-    List<String> names = own.isEmpty() ? hrTargets() : List.copyOf(own.keySet());
+    List<String> names = data.check();
+    DataOptions.require(
+        !serve || data.ownTargets.isEmpty(),
+        "--serve sets databases up, so it cannot go with --target");
+    DataOptions.require(
+        !pin || (data.scratchServer() == null && data.ownTargets.isEmpty()),
+        "--pin moves only the server that bench starts. Start your own server and bench under taskset");
+    DataOptions.require(
+        data.policyFiles.size() < 2 || !(serve || method.startUp),
+        "--serve and --start-up take one --policy at most");
+    Pinning pinning = pin ? new Pinning() : null;
     Installation installation = Installation.find();
+    PlanRunner.logTo(out.resolve("jmeter.log"));
+    Path file = data.workload(installation);
     Workload workload =
-        Workload.read(
-            workloadFile == null ? installation.testPlans("workloads/hr.yaml") : workloadFile);
-    BenchSelection selection = method.selection(workload, workloadFile, names);
+        Workload.read(file == null ? installation.testPlans("workloads/hr.yaml") : file);
+    BenchSelection selection = method.selection(workload, file, data.isOrders(), names);
     Gate gate = thresholds.gate();
     ResultFolder folder = new ResultFolder(out);
     folder.create();
     Run run = new Run(workload.title(), gate, Progress.to(System.err), folder::save);
+    Optional.ofNullable(thresholds.earlier()).ifPresent(run::compareWith);
     try (Interruption interruption = new Interruption()) {
-      // JMeter's logging must be set up before anything else touches it.
+
       PlanRunner runner = new PlanRunner(installation, interruption, out.resolve("jmeter.log"));
-      try (ScratchResources scratch = new ScratchResources(installation, interruption, server)) {
-        Map<String, String> targets =
-            own.isEmpty() ? HrTargets.create(scratch, names, size(), seed, run) : own;
+      try (ScratchResources scratch =
+          new ScratchResources(installation, interruption, data.scratchServer())) {
+        Map<String, String> targets = data.targets(scratch, workload, run);
+        if (pinning != null) {
+          pinning.apply(scratch.databases().pid().orElseThrow(), run);
+        }
         if (serve) {
-          return serve(scratch, targets);
+          return serve(scratch, targets, file);
         }
         new Bench(scratch, runner, targets, selection, run).run();
       } catch (SQLException e) {
@@ -132,50 +119,25 @@ final class BenchCommand implements Callable<Integer> {
     }
   }
 
-  private static int serve(ScratchResources scratch, Map<String, String> targets) {
-    Path properties = scratch.store(scratch.planProperties(targets));
+  private int serve(
+      ScratchResources scratch, Map<String, String> targets, @Nullable Path workload) {
+    Properties settings = scratch.planProperties(targets);
+    if (workload != null) {
+      settings.setProperty("cipolla.workload", workload.toAbsolutePath().toString());
+    }
+    Path properties = scratch.store(settings);
     System.out.println("The databases are ready, until Ctrl-C. Open a plan with:");
     System.out.println(
         "  cipolla jmeter -q "
             + properties
             + " -t "
-            + scratch.installation().testPlans("pairs.jmx"));
+            + scratch
+                .installation()
+                .testPlans(
+                    workload == null
+                        ? "pairs.jmx"
+                        : data.isOrders() ? "orders.jmx" : "workload.jmx"));
     scratch.interruption().await();
     return CommandLine.ExitCode.OK;
-  }
-
-  private int size() {
-    return employees != null ? employees : server == null ? 10_000 : 100_000;
-  }
-
-  private List<String> hrTargets() {
-    if (!HrTargets.ALL.containsAll(hrTargets)) {
-      throw new UsageException("--targets takes some of " + String.join(",", HrTargets.ALL));
-    }
-    HrData.checkSize(size());
-    return HrTargets.ALL.stream()
-        .filter(
-            name -> hrTargets.isEmpty() || name.equals(HrTargets.PLAIN) || hrTargets.contains(name))
-        .toList();
-  }
-
-  private Map<String, String> ownTargets() {
-    if ((workloadFile == null) != ownTargets.isEmpty()) {
-      throw new UsageException("--workload and --target NAME=URL go together");
-    }
-    if (workloadFile != null
-        && (server != null || employees != null || serve || !hrTargets.isEmpty())) {
-      throw new UsageException(
-          "--db, --employees, --targets and --serve are for the HR data, so they cannot go with --workload");
-    }
-    Map<String, String> urls = new LinkedHashMap<>();
-    for (String target : ownTargets) {
-      String[] parts = target.split("=", 2);
-      if (!target.matches("[\\w-]+=jdbc:.*") || urls.put(parts[0], parts[1]) != null) {
-        throw new UsageException(
-            "Each --target is NAME=jdbc:..., with its own name of letters, digits, _ and -");
-      }
-    }
-    return urls;
   }
 }

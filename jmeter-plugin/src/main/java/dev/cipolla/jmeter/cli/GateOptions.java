@@ -2,6 +2,7 @@ package dev.cipolla.jmeter.cli;
 
 import dev.cipolla.jmeter.results.Gate;
 import dev.cipolla.jmeter.results.Json;
+import dev.cipolla.jmeter.results.Results;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -38,6 +39,18 @@ final class GateOptions {
       paramLabel = "SHARE",
       description = "The fall that counts as a regression. Default: 0.1.")
   double maxRegression = Gate.DEFAULT.maxRegression();
+
+  @Option(
+      names = "--compare",
+      paramLabel = "FILE",
+      description = "Show this earlier results.json beside the run, without judging by it.")
+  @Nullable Path compare;
+
+  /** The run to show beside this one. */
+  @Nullable Results earlier() {
+    Path file = compare == null ? baseline : compare;
+    return file == null ? null : Json.readResults(file);
+  }
 
   boolean isGiven() {
     return minShare != null || maxP99 != null || maxErrors != null || baseline != null;

@@ -1,9 +1,10 @@
 package dev.cipolla.jmeter.cli;
 
 import dev.cipolla.jmeter.bench.Installation;
+import dev.cipolla.jmeter.bench.PlanRunner;
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.method.UsageException;
-import java.util.Arrays;
+import java.util.List;
 import org.apache.jmeter.NewDriver;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -12,7 +13,12 @@ import picocli.CommandLine.Option;
 /** Exit codes: 0 for success, 1 for a run that failed or missed a threshold, 2 for a mistake. */
 @Command(
     name = "cipolla",
-    subcommands = {BenchCommand.class, PredictCommand.class, ReportCommand.class})
+    subcommands = {
+      BenchCommand.class,
+      PredictCommand.class,
+      ReportCommand.class,
+      WorkloadCommand.class
+    })
 public final class Main {
   static final int FAILED = 1;
 
@@ -27,7 +33,15 @@ public final class Main {
     if (arguments.length > 0 && arguments[0].equals("jmeter")) {
       // JMeter reads its own arguments, and keeps running after its main method returns.
       System.setProperty("jmeter.home", Installation.find().jmeterHome().toString());
-      NewDriver.main(Arrays.copyOfRange(arguments, 1, arguments.length));
+      PlanRunner.quietPreferences();
+      try {
+        NewDriver.main(
+            JMeterArguments.withoutSecrets(
+                List.of(arguments).subList(1, arguments.length), System.getProperties()));
+      } catch (UsageException e) {
+        System.err.println("cipolla: " + e.getMessage());
+        System.exit(CommandLine.ExitCode.USAGE);
+      }
     } else {
       System.exit(commandLine().execute(arguments));
     }

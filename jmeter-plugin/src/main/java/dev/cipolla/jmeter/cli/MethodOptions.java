@@ -1,6 +1,8 @@
 package dev.cipolla.jmeter.cli;
 
 import dev.cipolla.jmeter.bench.BenchSelection;
+import dev.cipolla.jmeter.bench.Pace;
+import dev.cipolla.jmeter.method.Pairing;
 import dev.cipolla.jmeter.method.Timing;
 import dev.cipolla.jmeter.method.UsageException;
 import dev.cipolla.jmeter.workload.Query;
@@ -9,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +22,7 @@ import picocli.CommandLine.Option;
 
 /** What bench measures, and for how long. Defaults that are not given here are the plans' own. */
 final class MethodOptions {
+  private static final double PRECISE_LIMIT = 1800;
   private static final String HR_QUERIES = "Q7-Q18";
   private static final Pattern RANGE = Pattern.compile("(\\D+)(\\d{1,3})-\\1(\\d{1,3})");
 
@@ -32,8 +36,22 @@ final class MethodOptions {
   @Option(
       names = "--pairs",
       paramLabel = "TARGETS",
-      description = "Where to measure pairs of queries: names, last, all or none. Default: last.")
-  String pairs = "last";
+      description =
+          "Where to measure pairs of queries: names, last, all or none. Default: last, or none for orders.")
+  @Nullable String pairs;
+
+  @Option(
+      names = "--max-pairs",
+      paramLabel = "N",
+      description = "Of a group with more pairs, draw this many by weight. Default: 36.")
+  int mostPairs = Pairing.DEFAULT_MOST;
+
+  @Option(
+      names = "--pair-precision",
+      paramLabel = "SHARE",
+      description =
+          "Go on until each pair's deviation is known this closely, such as 0.03, for up to 30 minutes.")
+  @Nullable Double precision;
 
   @Option(names = "--no-mix", description = "Leave out the weighted mix.")
   boolean noMix;
@@ -51,6 +69,11 @@ final class MethodOptions {
       paramLabel = "PER_SECOND",
       description = "Measure latency at this arrival rate.")
   @Nullable Double rate;
+
+  @Option(
+      names = "--poisson",
+      description = "Let an open load's requests arrive at random moments, not evenly.")
+  boolean poisson;
 
   @Option(
       names = "--start-up",
@@ -78,8 +101,9 @@ final class MethodOptions {
   @Option(
       names = "--seconds",
       paramLabel = "S",
-      description = "The least steady time for each query on each target. Default: 0.6.")
-  double seconds = 0.6;
+      description =
+          "The least steady time for each query on each target. Default: 0.6, or 2 for orders and --pair-precision, and four times that for the mix.")
+  @Nullable Double seconds;
 
   @Option(
       names = "--warm-up",
@@ -91,8 +115,14 @@ final class MethodOptions {
       names = "--time-limit",
       paramLabel = "S",
       description =
-          "When a phase stops waiting for a steady state. Default: 100 for the reads, 20 for the others.")
+          "The most that a phase may take. Default: it stops waiting for a steady state after 100.")
   @Nullable Double limit;
+
+  @Option(
+      names = "--budget",
+      paramLabel = "S",
+      description = "The most that all phases may take. Each figure is then measured more briefly.")
+  @Nullable Double budget;
 
   @Option(
       names = "--hold",
@@ -101,40 +131,70 @@ final class MethodOptions {
   double hold = 0.5;
 
   /** Checks every option now, before any data is generated. */
-  BenchSelection selection(Workload workload, @Nullable Path ownFile, List<String> targets) {
+  BenchSelection selection(
+      Workload workload, @Nullable Path ownFile, boolean orders, List<String> targets) {
+    String paired = Objects.requireNonNullElse(pairs, orders ? "none" : "last");
     if (startUp && ownFile != null) {
       throw new UsageException(
-          "--start-up runs Q10 and Q10R of the HR workload, so it cannot go with --workload");
+          "--start-up runs Q10 and Q10R of the HR workload, so it cannot go with another");
     }
     if (rate != null && openLoad) {
       throw new UsageException(
           "Give --rate for a fixed rate or --open-load for a search, not both");
     }
-    if (!pairs.matches("last|all|none") && !targets.containsAll(List.of(pairs.split(",", -1)))) {
+    if (poisson && rate == null && !openLoad) {
+      throw new UsageException("--poisson goes with --rate or --open-load");
+    }
+    if (precision != null && precision >= 1) {
+      throw new UsageException("--pair-precision is a fraction, such as 0.03 for 3%");
+    }
+    if (!paired.matches("last|all|none") && !targets.containsAll(List.of(paired.split(",", -1)))) {
       throw new UsageException(
           "--pairs takes last, all, none or some of " + String.join(",", targets));
     }
     Properties properties = new Properties();
-    properties.setProperty("cipolla.pairTargets", pairs);
+    properties.setProperty("cipolla.pairTargets", paired);
+    properties.setProperty("cipolla.arrivals", poisson ? "poisson" : "even");
+    positive(properties, "maxPairs", "--max-pairs", mostPairs);
+    positive(properties, "pairPrecision", "--pair-precision", precision);
+    positive(properties, "budget", "--budget", budget);
     properties.setProperty("cipolla.findKnee", Boolean.toString(findKnee));
     positive(properties, "threads", "--threads", threads);
     positive(properties, "maxThreads", "--max-threads", maxThreads);
     positive(properties, "workers", "--workers", workers);
     positive(properties, "seconds", "--seconds", seconds);
-    positive(properties, "limit", "--time-limit", limit);
+    positive(
+        properties,
+        "limit",
+        "--time-limit",
+        limit != null || precision == null ? limit : (Double) PRECISE_LIMIT);
     positive(properties, "hold", "--hold", hold);
     positive(properties, "rate", "--rate", rate);
     if (!(warmUp >= 0 && Double.isFinite(warmUp))) {
       throw new UsageException("--warm-up must be 0 or more");
     }
     properties.setProperty("cipolla.warmUp", Timing.plain(warmUp));
+    double steady = seconds != null ? seconds : orders || precision != null ? 2 : 0.6;
     return new BenchSelection(
         ownFile,
+        workload,
         select(workload, ownFile == null),
-        !pairs.equals("none"),
+        paired.equals("none")
+            ? 0
+            : paired.equals("all") ? targets.size() : paired.split(",").length,
         !noMix,
         openLoad || rate != null,
         startUp,
+        new Pace(
+            steady,
+            seconds == null ? 4 * steady : steady,
+            warmUp,
+            hold,
+            mostPairs,
+            findKnee,
+            rate != null,
+            limit,
+            budget),
         properties);
   }
 

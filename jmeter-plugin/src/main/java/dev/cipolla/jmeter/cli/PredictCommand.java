@@ -5,6 +5,7 @@ import dev.cipolla.jmeter.method.UsageException;
 import dev.cipolla.jmeter.report.Format;
 import dev.cipolla.jmeter.report.Table;
 import dev.cipolla.jmeter.results.Json;
+import dev.cipolla.jmeter.results.Results;
 import dev.cipolla.jmeter.results.TargetResults;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -137,7 +138,8 @@ final class PredictCommand implements Callable<Integer> {
       throw new UsageException("--target goes with --results");
     }
     if (results != null) {
-      Map<String, TargetResults> targets = Json.readResults(results).targets();
+      Results run = Json.readResults(results);
+      Map<String, TargetResults> targets = run.targets();
       TargetResults chosen =
           targets.get(
               target != null
@@ -147,6 +149,13 @@ final class PredictCommand implements Callable<Integer> {
         throw new UsageException("The results have no such target; they have " + targets.keySet());
       }
       chosen.queries().forEach((query, figures) -> alone.put(query, figures.throughput()));
+      run.queries()
+          .forEach(
+              (query, text) -> {
+                if (text.onlyInMix()) {
+                  alone.remove(query);
+                }
+              });
     }
     return alone;
   }

@@ -45,7 +45,7 @@ final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Results saved = Json.readResults(source);
+    Results saved = Json.readResults(source).beside(thresholds.earlier());
     ResultFolder folder =
         new ResultFolder(
             out != null ? out : Files.isDirectory(source) ? source : source.resolveSibling(""));

@@ -2,7 +2,9 @@ package dev.cipolla.jmeter.element;
 
 import dev.cipolla.jmeter.method.ClosedExperiment;
 import dev.cipolla.jmeter.method.Experiment;
+import dev.cipolla.jmeter.method.Pairing;
 import java.util.List;
+import java.util.Objects;
 
 /** A closed loop over each query, each pair and the mix, at a fixed thread count or at the knee. */
 public final class AdaptiveGroup extends CoordinatedGroup {
@@ -30,6 +32,19 @@ public final class AdaptiveGroup extends CoordinatedGroup {
           "",
           "Target names, or last, or all. Blank or none for no pairs.");
 
+  static final Setting MOST_PAIRS =
+      Setting.line(
+          "maxPairs",
+          "Most pairs",
+          Integer.toString(Pairing.DEFAULT_MOST),
+          "Of more pairs, this many are drawn by their queries' weights.");
+  static final Setting PRECISION =
+      Setting.line(
+          "pairPrecision",
+          "Pair precision",
+          "",
+          "0.03 goes on until every deviation is known to ±3%, or the time limit.");
+
   @Override
   public List<Setting> settings() {
     return List.of(
@@ -37,9 +52,12 @@ public final class AdaptiveGroup extends CoordinatedGroup {
         THREADS,
         MOST_THREADS,
         PAIRS,
+        MOST_PAIRS,
+        PRECISION,
         SECONDS,
         WARM_UP,
         LIMIT,
+        BUDGET,
         TARGETS,
         WORKLOAD_QUERIES,
         COMPARE);
@@ -63,7 +81,11 @@ public final class AdaptiveGroup extends CoordinatedGroup {
         getName(),
         targets,
         groupQueries.names(),
-        pairTargets,
+        new Pairing(
+            pairTargets,
+            groupQueries.weights(),
+            MOST_PAIRS.whole(this, 1),
+            Objects.requireNonNullElse(PRECISION.optionalNumber(this), 0.0)),
         groupQueries.mix(),
         threads,
         findKnee,

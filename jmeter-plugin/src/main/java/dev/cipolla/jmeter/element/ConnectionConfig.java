@@ -1,5 +1,7 @@
 package dev.cipolla.jmeter.element;
 
+import dev.cipolla.jmeter.method.UsageException;
+import dev.cipolla.jmeter.workload.Login;
 import java.util.List;
 import java.util.Properties;
 import org.apache.jmeter.testelement.ThreadListener;
@@ -27,9 +29,9 @@ public final class ConnectionConfig extends ContextElement implements ThreadList
           "password",
           "Password",
           "",
-          "Saved in the plan as typed, so prefer ${__P(name)}.");
+          "Saved in the plan as typed. Blank uses the URL's, or CIPOLLA_DB_PASSWORD.");
   static final Setting KEYSTORE =
-      Setting.line("keystore", "Keystore", "", "Blank uses CIPOLLA_KEYSTORE.");
+      Setting.of(Setting.Kind.FILE, "keystore", "Keystore", "", "Blank uses CIPOLLA_KEYSTORE.");
   static final Setting KEYSTORE_PASSWORD =
       Setting.of(
           Setting.Kind.SECRET,
@@ -53,20 +55,39 @@ public final class ConnectionConfig extends ContextElement implements ThreadList
 
   @Override
   void setUp(TestContext context) {
-    String url = URL.text(this);
-    if (url.isEmpty()) {
-      return;
+    if (!URL.text(this).isEmpty()) {
+      context.add(target());
     }
+  }
+
+  /** Connects once, and says to what. The fields' functions must have been evaluated. */
+  public String test() {
+    if (URL.text(this).isEmpty()) {
+      throw new UsageException("The URL is blank, so this target is left out");
+    }
+    Target target = target();
+    try {
+      return target.probe().product();
+    } finally {
+      target.close();
+    }
+  }
+
+  private Target target() {
+    String url = URL.text(this);
     Properties properties = new Properties();
     properties.setProperty("user", USER.text(this));
     properties.setProperty("password", PASSWORD.raw(this));
+    if (PASSWORD.raw(this).isEmpty()) {
+      properties.putAll(Login.of(url));
+    }
     if (url.startsWith("jdbc:cipolla:")) {
       properties.setProperty("cipolla.keystore", KEYSTORE.text(this));
       properties.setProperty("cipolla.keystorePassword", KEYSTORE_PASSWORD.raw(this));
     }
     properties.values().removeIf(""::equals);
     int pid = SERVER_PID.text(this).isEmpty() ? 0 : SERVER_PID.whole(this, 1);
-    context.add(new Target(TARGET.text(this), url, properties, SET_UP.text(this), pid));
+    return new Target(TARGET.text(this), url, properties, SET_UP.text(this), pid);
   }
 
   @Override

@@ -74,6 +74,13 @@ public abstract class CoordinatedGroup extends AbstractThreadGroup implements Co
           "120",
           "When to stop waiting for a steady state, and say so.");
 
+  static final Setting BUDGET =
+      Setting.line(
+          "budget",
+          "Budget seconds",
+          "",
+          "For this whole group. To keep to it, each figure is measured more briefly.");
+
   private final transient LoopController loop = new RequestLoop();
   private transient volatile @Nullable WorkerPool pool;
   private transient volatile @Nullable Thread coordinator;
@@ -95,7 +102,11 @@ public abstract class CoordinatedGroup extends AbstractThreadGroup implements Co
   abstract Experiment experiment(List<String> targets, GroupQueries groupQueries);
 
   Timing timing() {
-    return new Timing(SECONDS.number(this), WARM_UP.number(this), LIMIT.number(this));
+    return new Timing(
+        SECONDS.number(this),
+        WARM_UP.number(this),
+        LIMIT.number(this),
+        Objects.requireNonNullElse(BUDGET.optionalNumber(this), 0.0));
   }
 
   @Override
@@ -113,6 +124,9 @@ public abstract class CoordinatedGroup extends AbstractThreadGroup implements Co
       TestContext context = TestContext.current();
       List<String> targets =
           TARGETS.list(this).isEmpty() ? context.targetNames() : TARGETS.list(this);
+      if (listeners.stream().anyMatch(RemoteListenerWrapper.class::isInstance)) {
+        PlanProperties.checkOnEngine(targets);
+      }
       List<String> added = WORKLOAD_QUERIES.list(this);
       GroupQueries groupQueries =
           GroupQueries.of(
@@ -188,7 +202,7 @@ public abstract class CoordinatedGroup extends AbstractThreadGroup implements Co
     return (LoadMachine)
         UnicastRemoteObject.exportObject(
             threads,
-            JMeterUtils.getPropDefault("cipolla.rmi.port", 0),
+            JMeterUtils.getPropDefault(PlanProperties.RMI_PORT, 0),
             RmiUtils.createClientSocketFactory(),
             RmiUtils.createServerSocketFactory());
   }

@@ -3,8 +3,10 @@ package dev.cipolla.jmeter.element;
 import dev.cipolla.jmeter.method.Experiment;
 import dev.cipolla.jmeter.method.Findings;
 import dev.cipolla.jmeter.method.RunFailure;
+import dev.cipolla.jmeter.method.StartUpExperiment;
 import dev.cipolla.jmeter.method.UsageException;
 import dev.cipolla.jmeter.results.Run;
+import dev.cipolla.jmeter.workload.AnswerCheck;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -134,18 +136,25 @@ final class Coordinator {
       run.noteMachine("Load machines", Integer.toString(machines));
     }
     run.noteSetting(experiment.name(), experiment.describe());
-    if (compareAnswers) {
+    run.noteUrls(description.urls());
+    // Whatever ran before the first requests would warm them up.
+    if (!(experiment instanceof StartUpExperiment)) {
+      generator.countRows().forEach(run::noteRows);
+    }
+    if (compareAnswers && !run.compared().containsAll(description.queries().keySet())) {
       findings.progress(
           experiment.name()
               + ": comparing the answers of "
               + String.join(", ", experiment.targets()));
-      generator
-          .verify()
-          .forEach(
-              query ->
-                  findings.warn(
-                      query + " read and changed no rows when its answers were compared."));
+      Map<String, AnswerCheck.Verdict> verdicts = generator.verify(run.compared());
+      verdicts.forEach(run::noteVerdict);
+      for (AnswerCheck.Verdict verdict : verdicts.values()) {
+        if (verdict.difference() != null) {
+          throw new RunFailure(verdict.difference());
+        }
+      }
     }
-    experiment.run(generator, findings);
+    experiment.without(run.refused()).ifPresent(rest -> rest.run(generator, findings));
+    generator.checkInvariants().forEach(run::noteInvariants);
   }
 }

@@ -4,8 +4,11 @@ import dev.cipolla.jmeter.method.Load;
 import dev.cipolla.jmeter.method.LoadGenerator;
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.method.Slice;
+import dev.cipolla.jmeter.workload.AnswerCheck;
 import java.rmi.RemoteException;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -48,8 +51,16 @@ final class DistributedLoadGenerator implements LoadGenerator, AutoCloseable {
   }
 
   /** One machine compares the answers, because two would disturb each other's writes. */
-  List<String> verify() {
-    return call((machine, index) -> machine.verify(), 0);
+  Map<String, AnswerCheck.Verdict> verify(Set<String> skipped) {
+    return call((machine, index) -> machine.verify(skipped), 0);
+  }
+
+  Map<String, Map<String, Long>> countRows() {
+    return call((machine, index) -> machine.countRows(), 0);
+  }
+
+  Map<String, Map<String, Long>> checkInvariants() {
+    return call((machine, index) -> machine.checkInvariants(), 0);
   }
 
   @Override

@@ -36,8 +36,9 @@ public final class EvaluationListener extends AbstractTestElement
   private static final Logger LOG = LoggerFactory.getLogger(EvaluationListener.class);
   private static final String LOCAL = "local";
 
-  static final Setting OUT =
-      Setting.line(
+  public static final Setting OUT =
+      Setting.of(
+          Setting.Kind.FOLDER,
           "out",
           "Output folder",
           "cipolla-results",
@@ -48,7 +49,12 @@ public final class EvaluationListener extends AbstractTestElement
   static final Setting MAX_ERRORS =
       Setting.line("maxErrors", "Most errors", "0", "For each query and target.");
   static final Setting SAVED =
-      Setting.line("baseline", "Earlier results.json", "", "To check for a regression.");
+      Setting.of(
+          Setting.Kind.FILE,
+          "baseline",
+          "Earlier results.json",
+          "",
+          "To check for a regression, and to show beside this run.");
   static final Setting MAX_REGRESSION =
       Setting.line(
           "maxRegression", "Largest regression", "0.1", "0.1 fails on a fall of more than 10%.");
@@ -138,6 +144,7 @@ public final class EvaluationListener extends AbstractTestElement
     boolean exitCode = !EXIT.text(this).equalsIgnoreCase("false");
     Consumer<Run> onEnd = run -> end(run.finish(), folder, progress, exitCode);
     try {
+      PlanProperties.check();
       EXIT.flag(this);
       Results saved =
           SAVED.text(this).isEmpty() ? null : Json.readResults(Path.of(SAVED.text(this)));

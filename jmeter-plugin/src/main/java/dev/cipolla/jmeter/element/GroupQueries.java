@@ -4,7 +4,9 @@ import dev.cipolla.jmeter.method.Mix;
 import dev.cipolla.jmeter.method.UsageException;
 import dev.cipolla.jmeter.workload.Query;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.jmeter.control.Controller;
 import org.apache.jmeter.samplers.Sampler;
 import org.apache.jmeter.testelement.TestElement;
@@ -53,8 +55,16 @@ record GroupQueries(List<Query> queries, @Nullable Mix mix) {
         queries, controller.mix(mixed, name -> queries.get(names.indexOf(name)).weight()));
   }
 
+  /** The queries that are measured alone. An only one is, whatever it says. */
   List<String> names() {
-    return queries.stream().map(Query::name).toList();
+    return queries.stream()
+        .filter(query -> query.alone() || queries.size() == 1)
+        .map(Query::name)
+        .toList();
+  }
+
+  Map<String, Double> weights() {
+    return queries.stream().collect(Collectors.toMap(Query::name, Query::weight));
   }
 
   /** The group decides what runs when, so anything else that would is refused, not ignored. */

@@ -3,10 +3,10 @@ package dev.cipolla.jmeter.element;
 import dev.cipolla.jmeter.method.Load;
 import dev.cipolla.jmeter.method.Slice;
 import dev.cipolla.jmeter.results.Results;
+import dev.cipolla.jmeter.workload.AnswerCheck;
 import java.io.Serializable;
 import java.rmi.Remote;
 import java.rmi.RemoteException;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -16,14 +16,21 @@ public interface LoadMachine extends Remote {
   record Description(
       Map<String, Results.QueryText> queries,
       Map<String, String> products,
-      Set<String> sharingProcessors)
+      Set<String> sharingProcessors,
+      Map<String, String> urls)
       implements Serializable {}
 
   /** Connects and samples parameters, as one of {@code count} machines. */
   Description open(int index, int count) throws RemoteException;
 
-  /** Compares the targets' answers, and returns the queries that never touched a row. */
-  List<String> verify() throws RemoteException;
+  /** Compares the targets' answers to its queries, but for the given ones. */
+  Map<String, AnswerCheck.Verdict> verify(Set<String> skipped) throws RemoteException;
+
+  /** By target, the rows of the tables that its queries name. */
+  Map<String, Map<String, Long>> countRows() throws RemoteException;
+
+  /** By target, how many rows break each invariant of the workload. */
+  Map<String, Map<String, Long>> checkInvariants() throws RemoteException;
 
   /** Starts threads and does the untimed work, so that all machines can then begin together. */
   void prepare(Load load) throws RemoteException;

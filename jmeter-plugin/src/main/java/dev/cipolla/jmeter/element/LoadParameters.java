@@ -1,11 +1,12 @@
 package dev.cipolla.jmeter.element;
 
+import dev.cipolla.jmeter.method.Load;
 import dev.cipolla.jmeter.method.Mix;
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.workload.Draw;
 import dev.cipolla.jmeter.workload.Feed;
-import dev.cipolla.jmeter.workload.NamedSql;
 import dev.cipolla.jmeter.workload.Query;
+import dev.cipolla.jmeter.workload.Script;
 import dev.cipolla.jmeter.workload.Session;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -77,6 +78,13 @@ final class LoadParameters {
         });
   }
 
+  /** Only the threads of a timed closed loop think. */
+  long meanThinkNanos(Load load) {
+    return load.cell().isOpen() || !load.script().isEmpty()
+        ? 0
+        : Math.round(1e9 * load.cell().mix().mean(name -> query(name).think().meanSeconds()));
+  }
+
   Query query(String name) {
     return feed(name).query();
   }
@@ -85,9 +93,9 @@ final class LoadParameters {
     return Objects.requireNonNull(feeds.get(name), name);
   }
 
-  private void execute(@Nullable NamedSql sql, Collection<Draw> draws, String what) {
+  private void execute(@Nullable Script script, Collection<Draw> draws, String what) {
     try (Session session = target.open()) {
-      session.executeAll(sql, draws);
+      session.executeAll(script, draws);
     } catch (SQLException e) {
       throw new RunFailure(what + " failed on " + target.name(), e);
     }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.jmeter.control.Controller;
@@ -41,31 +42,31 @@ public final class MixController extends GenericController implements Configured
   }
 
   /** The weights as written, by name. */
-  public Map<String, Integer> weights() {
-    Map<String, Integer> weights = new LinkedHashMap<>();
+  public Map<String, Double> weights() {
+    Map<String, Double> weights = new LinkedHashMap<>();
     for (String entry : WEIGHTS.text(this).split("[,\\n]", -1)) {
-      Matcher parts = Pattern.compile("\\s*(.*\\S)\\s*=\\s*(\\d{1,6})\\s*").matcher(entry);
+      Matcher parts =
+          Pattern.compile("\\s*(.*\\S)\\s*=\\s*(\\d{0,6}\\.?\\d{1,6})\\s*").matcher(entry);
       if (parts.matches()) {
-        weights.put(parts.group(1), Integer.valueOf(parts.group(2)));
+        weights.put(parts.group(1), Double.valueOf(parts.group(2)));
       } else if (!entry.isBlank()) {
-        throw WEIGHTS.wrong(this, "a list such as Q7=3, Q8=1");
+        throw WEIGHTS.wrong(this, "a list such as Q7=3, Q8=0.5");
       }
     }
     return weights;
   }
 
   /** The mix of the given children, leaving out those of weight 0. */
-  Mix mix(List<String> children, java.util.function.ToIntFunction<String> unlisted) {
-    Map<String, Integer> written = weights();
+  Mix mix(List<String> children, ToDoubleFunction<String> unlisted) {
+    Map<String, Double> written = weights();
     if (!children.containsAll(written.keySet()) || Set.copyOf(children).size() < children.size()) {
       throw WEIGHTS.wrong(
           this, "by the names of its enabled children, which must differ: " + children);
     }
-    Map<String, Integer> weights = new LinkedHashMap<>();
+    Map<String, Double> weights = new LinkedHashMap<>();
     children.forEach(
-        name -> weights.put(name, written.getOrDefault(name, unlisted.applyAsInt(name))));
-    weights.values().removeIf(weight -> weight == 0);
-    return new Mix(weights);
+        name -> weights.put(name, written.getOrDefault(name, unlisted.applyAsDouble(name))));
+    return Mix.weighted(weights);
   }
 
   @Override

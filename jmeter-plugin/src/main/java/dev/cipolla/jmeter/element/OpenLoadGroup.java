@@ -34,10 +34,27 @@ public final class OpenLoadGroup extends CoordinatedGroup {
           "2",
           "A request that would start later than this is dropped and counted.");
 
+  static final Setting ARRIVALS =
+      Setting.line(
+          "arrivals",
+          "Arrivals",
+          "even",
+          "even, or poisson for random moments as from many independent users.");
+
   @Override
   public List<Setting> settings() {
     return List.of(
-        RATE, WORKERS, HOLD, DROP, SECONDS, WARM_UP, LIMIT, TARGETS, WORKLOAD_QUERIES, COMPARE);
+        RATE,
+        ARRIVALS,
+        WORKERS,
+        HOLD,
+        DROP,
+        SECONDS,
+        WARM_UP,
+        LIMIT,
+        TARGETS,
+        WORKLOAD_QUERIES,
+        COMPARE);
   }
 
   @Override
@@ -49,6 +66,9 @@ public final class OpenLoadGroup extends CoordinatedGroup {
     if (rate != null && rate == 0) {
       throw RATE.wrong(this, "more than 0, or blank");
     }
+    if (!ARRIVALS.text(this).matches("(?i)even|poisson")) {
+      throw ARRIVALS.wrong(this, "even or poisson");
+    }
     return new OpenExperiment(
         getName(),
         targets,
@@ -57,6 +77,7 @@ public final class OpenLoadGroup extends CoordinatedGroup {
         WORKERS.whole(this, 1),
         HOLD.number(this),
         DROP.number(this),
+        ARRIVALS.text(this).equalsIgnoreCase("poisson"),
         timing());
   }
 }

@@ -1,6 +1,7 @@
 package dev.cipolla.jmeter.element;
 
 import dev.cipolla.jmeter.method.RunFailure;
+import dev.cipolla.jmeter.workload.Session;
 import java.sql.SQLException;
 import java.util.Objects;
 import org.apache.jmeter.samplers.SampleResult;
@@ -14,6 +15,8 @@ public final class QueryResult extends SampleResult {
   private final boolean coordinated;
   private long nanos;
   private boolean connectionLost;
+  private int retries;
+  private boolean rolledBack;
 
   /**
    * Starts an empty result.
@@ -34,17 +37,37 @@ public final class QueryResult extends SampleResult {
     setLatency(millis);
   }
 
+  void succeed(Session.Outcome outcome) {
+    retries = outcome.retries();
+    rolledBack = outcome.rolledBack();
+    setSuccessful(true);
+    setResponseCodeOK();
+    setResponseMessage(outcome.rows() + (rolledBack ? " rows, rolled back" : " rows"));
+  }
+
+  int retries() {
+    return retries;
+  }
+
+  boolean rolledBack() {
+    return rolledBack;
+  }
+
   void fail(Exception problem) {
     String state =
         problem instanceof SQLException sql ? String.valueOf(sql.getSQLState()) : "error";
     connectionLost =
         problem instanceof RunFailure
-            || state.startsWith("08")
-            || problem instanceof java.sql.SQLNonTransientConnectionException
-            || problem instanceof java.sql.SQLRecoverableException;
+            || (problem instanceof SQLException sql && losesConnection(sql));
     setSuccessful(false);
     setResponseCode(state);
     setResponseMessage(RunFailure.describe(problem));
+  }
+
+  static boolean losesConnection(SQLException problem) {
+    return String.valueOf(problem.getSQLState()).startsWith("08")
+        || problem instanceof java.sql.SQLNonTransientConnectionException
+        || problem instanceof java.sql.SQLRecoverableException;
   }
 
   /** Why any sample failed: its first failed assertion, or else its response message. */

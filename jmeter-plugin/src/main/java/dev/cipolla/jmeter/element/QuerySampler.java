@@ -6,11 +6,13 @@ import dev.cipolla.jmeter.workload.Draw;
 import dev.cipolla.jmeter.workload.Feed;
 import dev.cipolla.jmeter.workload.NamedSql;
 import dev.cipolla.jmeter.workload.Query;
+import dev.cipolla.jmeter.workload.Script;
 import dev.cipolla.jmeter.workload.Session;
 import dev.cipolla.jmeter.workload.Workload;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
 import org.apache.jmeter.config.ConfigTestElement;
 import org.apache.jmeter.engine.util.ConfigMergabilityIndicator;
 import org.apache.jmeter.samplers.AbstractSampler;
@@ -19,7 +21,9 @@ import org.apache.jmeter.samplers.Interruptible;
 import org.apache.jmeter.samplers.SampleResult;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one prepared statement on the thread's own connection, and reads every cell. */
+/**
+ * Runs a prepared statement or a transaction on the thread's own connection, and reads every cell.
+ */
 public final class QuerySampler extends AbstractSampler
     implements Configured, ConfigMergabilityIndicator, Interruptible {
   private static final long serialVersionUID = 1;
@@ -37,13 +41,20 @@ public final class QuerySampler extends AbstractSampler
           "SQL",
           "",
           "Instead of a workload query. Write parameters as :name.");
+  public static final Setting STEPS =
+      Setting.of(
+          Setting.Kind.TEXT,
+          "steps",
+          "Transaction",
+          "",
+          "Instead of SQL: a YAML list of steps, or steps: with isolation:, rollback: and the like, as in a workload file.");
   public static final Setting PARAMETERS =
       Setting.of(
           Setting.Kind.TEXT,
           "parameters",
           "Parameters",
           "",
-          "For that SQL, as in a workload file:  id: {range: [1, 1000]}");
+          "For that SQL or transaction, as in a workload file:  id: {range: [1, 1000]}");
   static final Setting TARGET =
       Setting.line(
           "target",
@@ -53,16 +64,25 @@ public final class QuerySampler extends AbstractSampler
 
   private final transient SplittableRandom random = new SplittableRandom();
   private transient @Nullable Feed feed;
-  private transient @Nullable NamedSql ownSql;
+  private transient String fedSteps = "";
+  private transient String ownSql = "";
+  private transient @Nullable Script ownScript;
   private transient volatile @Nullable Session inUse;
 
   @Override
   public List<Setting> settings() {
-    return List.of(QUERY, SQL, PARAMETERS, TARGET);
+    return List.of(QUERY, SQL, STEPS, PARAMETERS, TARGET);
   }
 
   /** This sampler's query, under the sampler's name. */
   Query query(TestContext context) {
+    if (!STEPS.text(this).isEmpty()) {
+      if (!SQL.text(this).isEmpty()) {
+        throw new UsageException(getName() + " has both SQL and a transaction; clear one");
+      }
+      return Workload.inlineSteps(
+          getName(), STEPS.raw(this), PARAMETERS.raw(this), TestContext.planFolder());
+    }
     if (!SQL.text(this).isEmpty()) {
       return Workload.inline(
           getName(), SQL.text(this), PARAMETERS.raw(this), TestContext.planFolder());
@@ -90,7 +110,9 @@ public final class QuerySampler extends AbstractSampler
     try {
       TestContext context = TestContext.current();
       Target target = context.target(TARGET.text(this));
-      if (feed == null) {
+      // JMeter variables in the steps may change between samples.
+      if (feed == null || !STEPS.raw(this).equals(fedSteps)) {
+        fedSteps = STEPS.raw(this);
         feed = context.feed(query(context));
       }
       Query query = feed.query();
@@ -101,6 +123,7 @@ public final class QuerySampler extends AbstractSampler
         target.release();
       }
       target.session().executeAll(query.after(), List.of(draw));
+      think(query);
       return result;
     } catch (SQLException | UsageException | RunFailure e) {
       QueryResult result =
@@ -120,16 +143,14 @@ public final class QuerySampler extends AbstractSampler
     long startMillis = System.currentTimeMillis();
     long start = System.nanoTime();
     try {
-      NamedSql sql = sqlOf(query);
-      result.setSamplerData(sql.text());
+      Script script = scriptOf(query);
+      result.setSamplerData(script.text());
       Session session = target.session();
       inUse = session;
       start = System.nanoTime();
-      long rows = session.execute(sql, draw);
+      Session.Outcome outcome = session.run(script, draw, Session.Cells.NONE);
       result.finish(startMillis, System.nanoTime() - start);
-      result.setSuccessful(true);
-      result.setResponseCodeOK();
-      result.setResponseMessage(rows + " rows");
+      result.succeed(outcome);
     } catch (SQLException | RuntimeException e) {
       result.finish(startMillis, System.nanoTime() - start);
       result.fail(e);
@@ -140,15 +161,24 @@ public final class QuerySampler extends AbstractSampler
   }
 
   /** SQL typed into the sampler may hold JMeter variables, and so change between samples. */
-  private NamedSql sqlOf(Query query) {
+  private Script scriptOf(Query query) {
     String text = SQL.text(this);
     if (text.isEmpty()) {
-      return query.sql();
+      return query.script();
     }
-    if (ownSql == null || !ownSql.text().equals(text)) {
-      ownSql = NamedSql.parse(text);
+    if (ownScript == null || !ownSql.equals(text)) {
+      ownScript = Script.of(NamedSql.parse(text));
+      ownSql = text;
     }
-    return ownSql;
+    return ownScript;
+  }
+
+  private void think(Query query) {
+    try {
+      TimeUnit.NANOSECONDS.sleep(query.think().nanos(random));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   @Override

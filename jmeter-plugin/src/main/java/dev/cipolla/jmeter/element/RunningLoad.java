@@ -4,6 +4,7 @@ import dev.cipolla.jmeter.method.Load;
 import dev.cipolla.jmeter.method.Schedule;
 import dev.cipolla.jmeter.method.Slice;
 import dev.cipolla.jmeter.workload.Draw;
+import dev.cipolla.jmeter.workload.Query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -20,16 +21,34 @@ final class RunningLoad {
   private final Target target;
   private final LoadParameters parameters;
   private final CountDownLatch working;
+  private final long meanThink;
+  private final long end;
   private final List<Slice> slices = new ArrayList<>();
   private long lastFinish;
   private volatile boolean cancelled;
 
-  RunningLoad(Load load, long position, Target target, LoadParameters parameters) {
+  RunningLoad(
+      Load load, List<String> sequence, long position, Target target, LoadParameters parameters) {
     this.target = target;
     this.parameters = parameters;
+    this.meanThink = parameters.meanThinkNanos(load);
     this.working = new CountDownLatch(load.cell().threads());
     this.lastFinish = System.nanoTime();
-    this.schedule = new Schedule(load, position, lastFinish);
+    this.schedule = new Schedule(load, sequence, position, lastFinish);
+    this.end = lastFinish + load.nanos();
+  }
+
+  /**
+   * When a thread that is free now has thought about its last request. One that has had none starts
+   * at a random point of a thought, so that the threads do not all begin together.
+   */
+  long thinksUntil(@Nullable Query last, long now, SplittableRandom random) {
+    if (meanThink == 0) {
+      return now;
+    }
+    return now
+        + Math.min(
+            end - now, last == null ? random.nextLong(meanThink) : last.think().nanos(random));
   }
 
   Schedule schedule() {

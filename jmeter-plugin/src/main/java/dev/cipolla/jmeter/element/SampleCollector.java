@@ -5,25 +5,34 @@ import dev.cipolla.jmeter.method.Findings;
 import dev.cipolla.jmeter.method.Mix;
 import dev.cipolla.jmeter.method.Phase;
 import dev.cipolla.jmeter.method.Slice;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.jmeter.control.TransactionController;
 import org.apache.jmeter.samplers.SampleResult;
 
 /**
  * Collects the samples of JMeter's ordinary thread groups, whose load the listener does not
  * control, and turns them into phases. Every sampler thread calls it, so its methods are
- * synchronized. It keeps a bounded number of time bins, and never the samples.
+ * synchronized. It keeps a bounded number of time bins, and of the samples only each thread's
+ * latest.
  */
 final class SampleCollector {
   private static final long FIRST_BIN_MILLIS = 10;
   private static final int MOST_BINS = 400;
   private static final int FEWEST_BINS = 12;
   private static final int WANTED_PER_BIN = 10;
+  private static final int MOST_PARTS = 100;
+  private static final int CLOCK_SLACK_MILLIS = 2;
   private static final String OTHER_SAMPLERS = "default";
 
+  private final Map<String, Deque<QueryResult>> latestByThread = new HashMap<>();
   private final Map<List<String>, Timeline> timelines = new LinkedHashMap<>();
 
   /** One thread group's samples on one target, in bins that widen as the test goes on. */
@@ -75,17 +84,62 @@ final class SampleCollector {
   synchronized void add(String threadGroup, SampleResult result) {
     QueryResult ours = result instanceof QueryResult query ? query : null;
     String query = ours == null ? result.getSampleLabel() : ours.query();
+    boolean transaction = ours == null && TransactionController.isFromTransactionController(result);
+    List<QueryResult> parts =
+        transaction ? partsOf(result) : ours == null ? List.of() : List.of(ours);
+    List<String> targets = parts.stream().map(QueryResult::target).distinct().toList();
+    if (ours != null) {
+      Deque<QueryResult> latest =
+          latestByThread.computeIfAbsent(result.getThreadName(), thread -> new ArrayDeque<>());
+      latest.addFirst(ours);
+      if (latest.size() > MOST_PARTS) {
+        latest.removeLast();
+      }
+    }
+    // Transactions are kept apart from their own samples, or a mix would count the work twice.
     Timeline timeline =
         timelines.computeIfAbsent(
-            List.of(threadGroup, ours == null ? OTHER_SAMPLERS : ours.target()),
+            List.of(
+                transaction ? threadGroup + " (transactions)" : threadGroup,
+                targets.size() == 1 ? targets.get(0) : OTHER_SAMPLERS),
             key -> new Timeline(result.getEndTime()));
     timeline.threads = Math.max(timeline.threads, result.getGroupThreads());
     Slice bin = timeline.binAt(result.getEndTime());
     if (result.isSuccessful()) {
-      bin.record(query, ours == null ? result.getTime() * 1_000_000 : ours.nanos());
+      long exact = parts.stream().mapToLong(QueryResult::nanos).sum();
+      // JMeter adds up whole milliseconds. If that is not all, the time holds timers or other
+      // samplers.
+      boolean onlyOurs =
+          ours != null
+              || (!parts.isEmpty() && Math.abs(result.getTime() - exact / 1e6) <= parts.size());
+      bin.record(query, onlyOurs ? exact : result.getTime() * 1_000_000);
+      if (ours != null) {
+        bin.recordSetbacks(query, ours.retries(), ours.rolledBack());
+      }
     } else {
       bin.recordError(query, QueryResult.problem(result), false);
     }
+  }
+
+  /**
+   * The queries of a Transaction Controller's sample: within it, or its thread's since it began.
+   */
+  private List<QueryResult> partsOf(SampleResult transaction) {
+    if (transaction.getSubResults().length > 0) {
+      return Stream.of(transaction.getSubResults())
+          .flatMap(
+              part ->
+                  part instanceof QueryResult query
+                      ? Stream.of(query)
+                      : part.getSubResults().length > 0 ? partsOf(part).stream() : Stream.empty())
+          .toList();
+    }
+    long samples =
+        Long.parseLong(transaction.getResponseMessage().replaceFirst("(?s)\\D*(\\d+).*", "$1"));
+    return latestByThread.getOrDefault(transaction.getThreadName(), new ArrayDeque<>()).stream()
+        .limit(samples)
+        .takeWhile(part -> part.getEndTime() >= transaction.getStartTime() - CLOCK_SLACK_MILLIS)
+        .toList();
   }
 
   synchronized boolean isEmpty() {

@@ -16,6 +16,8 @@ public record Setting(String key, String label, Kind kind, String initial, Strin
   public enum Kind {
     LINE,
     SECRET,
+    FILE,
+    FOLDER,
     TEXT,
     FLAG
   }
@@ -34,7 +36,7 @@ public record Setting(String key, String label, Kind kind, String initial, Strin
   }
 
   /** The value, or the initial one if it is blank. */
-  String text(TestElement element) {
+  public String text(TestElement element) {
     String text = raw(element).strip();
     return text.isEmpty() ? initial : text;
   }

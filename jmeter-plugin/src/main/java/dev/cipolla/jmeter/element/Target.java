@@ -2,6 +2,7 @@ package dev.cipolla.jmeter.element;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.SQLExceptionOverride;
 import com.zaxxer.hikari.pool.HikariPool;
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.method.UsageException;
@@ -44,11 +45,26 @@ final class Target {
     config.setMaxLifetime(0);
     config.setKeepaliveTime(0);
     config.setConnectionTimeout(CONNECT_MILLIS);
+    // The pool would also close a connection after a refusal or a timeout, under the thread that
+    // keeps it.
+    config.setExceptionOverride(
+        new SQLExceptionOverride() {
+          @java.lang.Override
+          public Override adjudicate(SQLException problem) {
+            return QueryResult.losesConnection(problem)
+                ? Override.CONTINUE_EVICT
+                : Override.DO_NOT_EVICT;
+          }
+        });
     config.setConnectionInitSql(setUpSql.isEmpty() ? null : setUpSql);
   }
 
   String name() {
     return name;
+  }
+
+  String url() {
+    return config.getJdbcUrl();
   }
 
   /** This thread's connection, which is opened at first use and after a reset. */

@@ -23,7 +23,7 @@ final class TestContext {
   private static final String VARIABLE = "cipolla.context";
 
   private final Map<String, Target> targets = new LinkedHashMap<>();
-  private final Feeds feeds = new Feeds();
+  private Feeds feeds = new Feeds();
   private @Nullable Workload workload;
   private @Nullable UsageException problem;
 
@@ -104,7 +104,16 @@ final class TestContext {
 
   /** Parameters are sampled from the first target, and used on all. */
   Feed feed(Query query) {
-    return feeds.open(query, target("")::connect);
+    return feeds.openOnAll(
+        query, targetNames().stream().<Feeds.Origin>map(name -> target(name)::connect).toList());
+  }
+
+  void setFeeds(Feeds shared) {
+    feeds = shared;
+  }
+
+  Optional<Workload> findWorkload() {
+    return Optional.ofNullable(workload);
   }
 
   Feeds feeds() {

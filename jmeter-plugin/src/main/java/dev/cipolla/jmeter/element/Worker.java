@@ -87,11 +87,15 @@ final class Worker extends Thread {
       }
       count(current);
       long now = System.nanoTime();
+      awaitTurn(
+          current.thinksUntil(request == null ? null : request.query(), now, random), now, current);
+      now = started;
       request = current.next(now, slice, random);
       if (request != null && awaitTurn(request.ticket().intended(), now, current)) {
         return samplers.get(request.query().name());
       }
       running = null;
+      request = null;
       current.finish(slice, now);
     }
   }
@@ -134,6 +138,7 @@ final class Worker extends Thread {
     result = null;
     if (last != null && last.isSuccessful()) {
       current.schedule().record(request().ticket(), started, last.nanos(), slice);
+      slice.recordSetbacks(last.query(), last.retries(), last.rolledBack());
     } else if (last != null) {
       slice.recordError(last.query(), QueryResult.problem(last), last.connectionLost());
       if (last.connectionLost()) {

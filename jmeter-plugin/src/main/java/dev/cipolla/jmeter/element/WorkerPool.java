@@ -3,25 +3,36 @@ package dev.cipolla.jmeter.element;
 import com.sun.management.OperatingSystemMXBean;
 import dev.cipolla.jmeter.method.Cell;
 import dev.cipolla.jmeter.method.Load;
+import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.method.Slice;
 import dev.cipolla.jmeter.method.Subject;
 import dev.cipolla.jmeter.results.Results;
 import dev.cipolla.jmeter.workload.AnswerCheck;
+import dev.cipolla.jmeter.workload.Draw;
 import dev.cipolla.jmeter.workload.Feed;
 import dev.cipolla.jmeter.workload.Query;
 import dev.cipolla.jmeter.workload.Session;
+import dev.cipolla.jmeter.workload.Tables;
+import dev.cipolla.jmeter.workload.Workload;
 import java.lang.management.ManagementFactory;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import org.apache.jmeter.threads.JMeterThread;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The worker threads of one Cipolla thread group on this machine, started as loads need them.
@@ -37,6 +48,11 @@ final class WorkerPool implements LoadMachine {
   /** How many requests to prepare for a closed loop whose speed is not known yet. */
   private static final int FIRST_GUESS = 20;
 
+  /** A slice lasts this many mean think times at least. */
+  private static final int THOUGHTS_PER_SLICE = 5;
+
+  private static final Logger LOG = LoggerFactory.getLogger(WorkerPool.class);
+
   private final TestContext context;
   private final List<Target> targets;
   private final List<Query> queries;
@@ -50,7 +66,7 @@ final class WorkerPool implements LoadMachine {
   private volatile @Nullable RunningLoad running;
   private volatile boolean stopped;
 
-  private record Prepared(Load load, LoadParameters parameters) {}
+  private record Prepared(Load load, List<String> sequence, LoadParameters parameters) {}
 
   WorkerPool(
       TestContext context,
@@ -67,10 +83,12 @@ final class WorkerPool implements LoadMachine {
   public Description open(int index, int count) {
     context.feeds().setMachine(index, count);
     Description description =
-        new Description(new LinkedHashMap<>(), new LinkedHashMap<>(), new HashSet<>());
+        new Description(
+            new LinkedHashMap<>(), new LinkedHashMap<>(), new HashSet<>(), new LinkedHashMap<>());
     for (Target target : targets) {
       ServerProbe probe = target.probe();
       probes.put(target.name(), probe);
+      description.urls().put(target.name(), RunFailure.redact(target.url()));
       description.products().put(target.name(), probe.product());
       if (probe.sharesProcessors()) {
         description.sharingProcessors().add(target.name());
@@ -78,33 +96,73 @@ final class WorkerPool implements LoadMachine {
     }
     for (Query query : queries) {
       feeds.put(query.name(), context.feed(query));
-      description
-          .queries()
-          .put(query.name(), new Results.QueryText(query.about(), query.sql().text()));
+      description.queries().put(query.name(), Results.QueryText.of(query));
     }
     return description;
   }
 
   @Override
-  public List<String> verify() {
+  public Map<String, AnswerCheck.Verdict> verify(Set<String> skipped) {
     Map<String, Session> sessions = new LinkedHashMap<>();
     try {
       targets.forEach(target -> sessions.put(target.name(), target.session()));
-      return feeds.values().stream()
-          .filter(feed -> !AnswerCheck.verify(feed, sessions))
-          .map(feed -> feed.query().name())
-          .toList();
+      List<Query> all = new ArrayList<>(queries);
+      context.findWorkload().ifPresent(workload -> all.addAll(workload.queries().values()));
+      return new AnswerCheck(sessions, all)
+          .compareAll(
+              feeds.values().stream()
+                  .filter(feed -> !skipped.contains(feed.query().name()))
+                  .toList());
     } finally {
       targets.forEach(Target::release);
     }
   }
 
   @Override
-  public void prepare(Load load) {
-    Cell cell = load.cell();
+  public Map<String, Map<String, Long>> countRows() {
+    Set<String> words =
+        queries.stream().flatMap(query -> query.words().stream()).collect(Collectors.toSet());
+    Map<String, Map<String, Long>> rows = new LinkedHashMap<>();
+    for (Target target : targets) {
+      try (Connection connection = target.connect()) {
+        rows.put(target.name(), Tables.rows(connection, words::contains));
+      } catch (SQLException e) {
+        // The counts only describe the run, and the login may lack the right to take them.
+        LOG.warn("Cannot count the rows of {}: {}", target.name(), RunFailure.describe(e));
+      }
+    }
+    return rows;
+  }
+
+  @Override
+  public Map<String, Map<String, Long>> checkInvariants() {
+    Map<String, Map<String, Long>> broken = new LinkedHashMap<>();
+    context
+        .findWorkload()
+        .map(Workload::invariants)
+        .orElse(Map.of())
+        .forEach(
+            (name, sql) -> {
+              for (Target target : targets) {
+                try (Session session = target.open()) {
+                  broken
+                      .computeIfAbsent(target.name(), key -> new LinkedHashMap<>())
+                      .put(name, session.execute(sql, new Draw(Map.of())));
+                } catch (SQLException e) {
+                  throw new RunFailure("The invariant " + name + " fails on " + target.name(), e);
+                }
+              }
+            });
+    return broken;
+  }
+
+  @Override
+  public void prepare(Load asked) {
+    Cell cell = asked.cell();
     startWorkers(cell.threads());
     LoadParameters parameters = new LoadParameters(feeds, context.target(cell.target()));
-    prepared = new Prepared(load, parameters);
+    Load load = asked.atLeast(THOUGHTS_PER_SLICE * parameters.meanThinkNanos(asked));
+    prepared = new Prepared(load, load.sequence(), parameters);
     double perNano =
         cell.isOpen() ? cell.rate() / 1e9 : 1.2 * speeds.getOrDefault(cell.subject(), 0.0);
     parameters.prepare(
@@ -123,6 +181,7 @@ final class WorkerPool implements LoadMachine {
     RunningLoad current =
         new RunningLoad(
             next.load(),
+            next.sequence(),
             positions.getOrDefault(cell.subject(), 0L),
             context.target(cell.target()),
             next.parameters());

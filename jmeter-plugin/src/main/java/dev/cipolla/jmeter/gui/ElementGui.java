@@ -4,6 +4,7 @@ import dev.cipolla.jmeter.element.Configured;
 import java.util.Map;
 import java.util.Objects;
 import javax.swing.JPopupMenu;
+import javax.swing.JTextArea;
 import org.apache.jmeter.config.gui.AbstractConfigGui;
 import org.apache.jmeter.control.gui.AbstractControllerGui;
 import org.apache.jmeter.gui.AbstractJMeterGuiComponent;
@@ -11,6 +12,7 @@ import org.apache.jmeter.gui.GUIFactory;
 import org.apache.jmeter.gui.util.MenuFactory;
 import org.apache.jmeter.samplers.gui.AbstractSamplerGui;
 import org.apache.jmeter.testelement.TestElement;
+import org.apache.jmeter.testelement.property.JMeterProperty;
 import org.apache.jmeter.threads.gui.AbstractThreadGroupGui;
 import org.apache.jmeter.visualizers.gui.AbstractVisualizer;
 
@@ -52,6 +54,17 @@ abstract class ElementGui extends AbstractJMeterGuiComponent {
   @Override
   public abstract Configured makeTestElement();
 
+  /** A label whose lines wrap. */
+  static JTextArea note() {
+    JTextArea note = new JTextArea();
+    note.setEditable(false);
+    note.setOpaque(false);
+    note.setBorder(javax.swing.BorderFactory.createEmptyBorder());
+    note.setLineWrap(true);
+    note.setWrapStyleWord(true);
+    return note;
+  }
+
   SettingsForm form() {
     return form;
   }
@@ -87,7 +100,12 @@ abstract class ElementGui extends AbstractJMeterGuiComponent {
 
   @Override
   public void modifyTestElement(TestElement element) {
+    // JMeter's tree sets this property and its panels remove it, which would count as an edit.
+    JMeterProperty enabled = element.getPropertyOrNull(TestElement.ENABLED);
     super.modifyTestElement(element);
+    if (enabled != null && enabled.getBooleanValue() && element.isEnabled()) {
+      element.setEnabled(true);
+    }
     form.store(element);
   }
 

@@ -8,10 +8,16 @@ import dev.cipolla.jmeter.report.TextReport;
 import dev.cipolla.jmeter.results.Results;
 import java.awt.BorderLayout;
 import java.awt.Dimension;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import javax.swing.JButton;
 import javax.swing.JLabel;
+import javax.swing.JOptionPane;
+import javax.swing.JPanel;
 import javax.swing.JScrollPane;
 import javax.swing.JTabbedPane;
 import org.apache.jmeter.gui.util.MenuFactory;
@@ -32,14 +38,22 @@ public final class EvaluationGui extends ElementGui implements Clearable {
   public EvaluationGui() {
     JTabbedPane tabs = new JTabbedPane();
     JScrollPane scrolling = makeScrollPane(tables);
+    // Small, so that the tabs take what the window has, and the footer stays in view.
+    tabs.setPreferredSize(new Dimension(200, 200));
     scrolling.getVerticalScrollBar().setUnitIncrement(16);
     tabs.addTab("Tables", scrolling);
     tabs.addTab("Latency against throughput", curve);
-    tabs.addTab("Output and thresholds", form());
-    status.setBorder(javax.swing.BorderFactory.createEmptyBorder(6, 0, 0, 0));
+    tabs.addTab("Output and thresholds", makeScrollPane(form()));
+
     status.setPreferredSize(new Dimension(100, 28));
     add(tabs, BorderLayout.CENTER);
-    add(status, BorderLayout.SOUTH);
+    JButton open = new JButton("Open report");
+    open.addActionListener(event -> openReport());
+    JPanel footer = new JPanel(new BorderLayout(8, 0));
+    footer.setBorder(javax.swing.BorderFactory.createEmptyBorder(6, 0, 0, 0));
+    footer.add(status, BorderLayout.CENTER);
+    footer.add(open, BorderLayout.EAST);
+    add(footer, BorderLayout.SOUTH);
     refresh();
   }
 
@@ -76,6 +90,24 @@ public final class EvaluationGui extends ElementGui implements Clearable {
   public void removeNotify() {
     timer.stop();
     super.removeNotify();
+  }
+
+  private void openReport() {
+    Path report =
+        Path.of(
+                EvaluationListener.OUT.text(form().evaluatedInto(new EvaluationListener())),
+                "report.html")
+            .toAbsolutePath();
+    if (!Files.exists(report)) {
+      JOptionPane.showMessageDialog(
+          this, "There is no " + report + " yet. It is written when the test ends.");
+      return;
+    }
+    try {
+      java.awt.Desktop.getDesktop().browse(report.toUri());
+    } catch (IOException | UnsupportedOperationException e) {
+      JOptionPane.showMessageDialog(this, "No browser could be started. The report is " + report);
+    }
   }
 
   private void refresh() {

@@ -4,15 +4,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Adaptive load: each thread sends its next request when the last one has finished.
  *
  * @param queries each is measured alone, unless an earlier experiment has done so
- * @param pairTargets where every pair of the queries is measured too
+ * @param pairing which pairs of them are measured too
  * @param mix if given, measured on every target
  * @param threads the thread count, or with {@code findKnee} the most that are tried
  */
@@ -20,7 +23,7 @@ public record ClosedExperiment(
     String name,
     List<String> targets,
     List<String> queries,
-    List<String> pairTargets,
+    Pairing pairing,
     @Nullable Mix mix,
     int threads,
     boolean findKnee,
@@ -35,6 +38,16 @@ public record ClosedExperiment(
         + threads
         + " threads; "
         + timing.describe();
+  }
+
+  @Override
+  public Optional<Experiment> without(Set<String> left) {
+    List<String> kept = queries.stream().filter(query -> !left.contains(query)).toList();
+    Mix rest = mix == null ? null : mix.without(left).orElse(null);
+    return kept.isEmpty() && rest == null
+        ? Optional.empty()
+        : Optional.of(
+            new ClosedExperiment(name, targets, kept, pairing, rest, threads, findKnee, timing));
   }
 
   @Override
@@ -57,17 +70,33 @@ public record ClosedExperiment(
     List<Cell> cells = new ArrayList<>();
     subjects.forEach(
         s -> cells.add(Cell.closed(s.target(), s.mix(), threadsFor(s.mix(), findings))));
-    for (String target : pairTargets) {
-      for (int i = 0; i < queries.size(); i++) {
-        for (String b : queries.subList(i + 1, queries.size())) {
-          String a = queries.get(i);
-          int most = Math.max(threadsFor(Mix.of(a), findings), threadsFor(Mix.of(b), findings));
-          cells.add(Cell.closed(target, Mix.of(a, b), most));
-        }
+    List<Mix> pairs = pairing.targets().isEmpty() ? List.of() : pairing.pairs(queries);
+    int possible = queries.size() * (queries.size() - 1) / 2;
+    if (!pairs.isEmpty() && pairs.size() < possible) {
+      findings.progress(
+          name + ": measuring " + pairs.size() + " of the " + possible + " pairs, drawn by weight");
+    }
+    for (String target : pairing.targets()) {
+      for (Mix pair : pairs) {
+        int most =
+            pair.queries().stream()
+                .mapToInt(query -> threadsFor(Mix.of(query), findings))
+                .max()
+                .orElseThrow();
+        cells.add(Cell.closed(target, pair, most));
       }
     }
     if (!cells.isEmpty()) {
-      interleaver.measure(name, cells);
+      Phase phase = interleaver.measure(name, cells, pairing::isPrecise);
+      if (!pairing.isPrecise(phase)) {
+        findings.warn(
+            String.format(
+                Locale.ROOT,
+                "%s ran out of time with pair deviations known to ±%.1f%%, and ±%.1f%% was asked for.",
+                name,
+                100 * pairing.widestMargin(phase),
+                100 * pairing.precision()));
+      }
     }
   }
 

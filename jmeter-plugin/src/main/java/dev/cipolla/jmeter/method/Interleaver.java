@@ -9,6 +9,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Measures several cells in rounds of short slices, so that a change in the machine's speed reaches
@@ -23,11 +25,20 @@ public final class Interleaver {
    */
   private static final int LATENCIES_PER_SLICE = 5;
 
+  /** The part of the remaining budget that a search's warm-up, or one of its steps, may take. */
+  private static final double SEARCH_PART = 0.25;
+
+  /** Fewer steady rounds give no interval worth the name, so even a budget allows these. */
+  private static final int FEWEST_ROUNDS = 5;
+
+  /** A mix goes on past its time for this many requests, if one of its queries has not run yet. */
+  private static final int PATIENCE = 200;
+
   private final LoadGenerator generator;
   private final Findings findings;
   private final Timing timing;
-  private final long sliceNanos;
-  private final long dropAfterNanos;
+  private final @Nullable Arrivals arrivals;
+  private final long created;
   private final Map<Cell, Double> latencyMillis = new HashMap<>();
 
   /** The system under test failed during a slice. */
@@ -39,27 +50,42 @@ public final class Interleaver {
     }
   }
 
+  /** How an open load's requests come. */
+  record Arrivals(long holdNanos, long dropAfterNanos, boolean poisson) {}
+
   /** For closed loops. */
   public Interleaver(LoadGenerator generator, Findings findings, Timing timing) {
-    this(generator, findings, timing, timing.sliceNanos(), 0);
+    this(generator, findings, timing, null);
   }
 
   Interleaver(
-      LoadGenerator generator,
-      Findings findings,
-      Timing timing,
-      long sliceNanos,
-      long dropAfterNanos) {
+      LoadGenerator generator, Findings findings, Timing timing, @Nullable Arrivals arrivals) {
     this.generator = generator;
     this.findings = findings;
     this.timing = timing;
-    this.sliceNanos = sliceNanos;
-    this.dropAfterNanos = dropAfterNanos;
+    this.arrivals = arrivals;
+    this.created = generator.nanoTime();
   }
 
   /** Runs the cells until the steady part is as long as the start-up, and records them. */
   public Phase measure(String name, List<Cell> cells) {
-    return recovering(name, restarts -> settle(name, cells, restarts, findings::record));
+    return measure(name, cells, phase -> true);
+  }
+
+  /** The same, going on until the figures are precise enough or the time is up. */
+  Phase measure(String name, List<Cell> cells, Predicate<Phase> precise) {
+    double seconds = timing.within(secondsLeft(), cells.size()).seconds();
+    if (seconds < timing.seconds()) {
+      findings.warn(
+          String.format(
+              Locale.ROOT,
+              "To keep to its time, %s measured each figure for about %.2f s instead of %s s.",
+              name,
+              seconds,
+              Timing.plain(timing.seconds())));
+    }
+    return recovering(
+        name, restarts -> settle(name, cells, restarts, secondsLeft(), precise, findings::record));
   }
 
   /** Runs a search. The cells are warmed up first unless they are warm, and after any failure. */
@@ -68,7 +94,14 @@ public final class Interleaver {
         name,
         restarts -> {
           if (!warm || restarts > 0) {
-            findings.recordWarmUp(settle(name + " (warm-up)", cells, restarts, phase -> {}));
+            findings.recordWarmUp(
+                settle(
+                    name + " (warm-up)",
+                    cells,
+                    restarts,
+                    SEARCH_PART * secondsLeft(),
+                    phase -> true,
+                    phase -> {}));
           }
           search.run();
           return restarts;
@@ -78,9 +111,12 @@ public final class Interleaver {
   /** Runs a fixed number of rounds on a system that is already warm. */
   Map<Cell, List<Slice>> rounds(String step, List<Cell> cells, int count) {
     Map<Cell, List<Slice>> slices = emptyRounds(cells);
+    long nanos =
+        sliceNanos(
+            timing.within(SEARCH_PART * secondsLeft() * Series.SECTIONS / count, cells.size()));
     for (int round = 0; round < count; round++) {
       findings.progress(step + ", round " + (round + 1) + " of " + count);
-      round(slices, round);
+      round(slices, round, nanos);
     }
     return slices;
   }
@@ -99,63 +135,112 @@ public final class Interleaver {
     }
   }
 
-  private Phase settle(String name, List<Cell> cells, int restarts, Consumer<Phase> sink) {
+  private Phase settle(
+      String name,
+      List<Cell> cells,
+      int restarts,
+      double allowed,
+      Predicate<Phase> precise,
+      Consumer<Phase> sink) {
     Map<Cell, List<Slice>> slices = emptyRounds(cells);
-    int wanted = timing.steadyRounds(sliceNanos);
+    Timing times = timing.within(allowed, cells.size());
+    long nanos = sliceNanos(times);
+    int wanted = times.steadyRounds(nanos);
     // The first round prepares statements and opens connections, so it is never steady.
     int leastStartUp = 1;
+    int nextLook = 0;
     long begun = generator.nanoTime();
     double seconds = 0;
     for (int done = 1; ; done++) {
-      if (seconds < timing.warmUp()) {
+      if (seconds < times.warmUp()) {
         leastStartUp = done;
       }
-      round(slices, done - 1);
+      round(slices, done - 1, nanos);
       seconds = (generator.nanoTime() - begun) / 1e9;
+      double perRound = seconds / done;
       SteadyState steady = Phase.steadyState(slices);
       int start = Math.max(leastStartUp, steady.start());
-      boolean held = steady.settled() && done - start >= start;
-      boolean outOfTime = seconds >= timing.limit() && done - leastStartUp >= wanted;
-      Phase.State state = Phase.State.UNFINISHED;
-      if (held && (done - start >= wanted || outOfTime)) {
-        state = Phase.State.SETTLED;
-      } else if (outOfTime) {
-        state = Phase.State.NEVER_SETTLED;
-      }
       Map<Cell, List<Slice>> copy = new LinkedHashMap<>();
       slices.forEach((cell, all) -> copy.put(cell, List.copyOf(all)));
-      Phase phase = new Phase(name, copy, start, state, restarts);
+      Phase phase = new Phase(name, copy, start, Phase.State.UNFINISHED, restarts);
+      boolean held = steady.settled() && done - start >= start;
+      boolean late =
+          (seconds >= times.limit() && done - leastStartUp >= wanted)
+              || (seconds + perRound > allowed && done - leastStartUp >= FEWEST_ROUNDS);
+      boolean outOfTime = late && phase.everyQueryRanOr(PATIENCE);
+      boolean enough =
+          held
+              && done - start >= wanted
+              && done >= nextLook
+              && phase.everyQueryRanOr(Long.MAX_VALUE);
+      if (enough && !precise.test(phase)) {
+        // Working the intervals out takes all slices, and a few more rounds hardly change them.
+        nextLook = done + done / 4;
+        enough = false;
+      }
+      if (outOfTime || enough) {
+        phase =
+            new Phase(
+                name,
+                copy,
+                start,
+                held ? Phase.State.SETTLED : Phase.State.NEVER_SETTLED,
+                restarts);
+        sink.accept(phase);
+        return phase;
+      }
       sink.accept(phase);
+      int steadyRounds = steady.settled() ? done - start : 0;
+      int needed = Math.max(wanted, start);
+      double most =
+          Math.max(
+              Math.max(1, FEWEST_ROUNDS + leastStartUp - done) * perRound,
+              Math.min(
+                  allowed - seconds,
+                  Math.max(times.limit() - seconds, (wanted + leastStartUp - done) * perRound)));
       findings.progress(
           String.format(
               Locale.ROOT,
-              "%s: round %d, %d steady of %d needed",
+              "%s: round %d, %d steady of %d needed; about %.0f s left, at most %.0f",
               name,
               done,
-              steady.settled() ? done - start : 0,
-              Math.max(wanted, start)));
-      if (state != Phase.State.UNFINISHED) {
-        return phase;
-      }
+              steadyRounds,
+              needed,
+              Math.min(most, Math.max(1, needed - steadyRounds) * perRound),
+              most));
     }
   }
 
+  private double secondsLeft() {
+    return timing.budget() == 0
+        ? Double.POSITIVE_INFINITY
+        : Math.max(0, timing.budget() - (generator.nanoTime() - created) / 1e9);
+  }
+
+  private long sliceNanos(Timing times) {
+    return arrivals == null ? times.sliceNanos() : arrivals.holdNanos();
+  }
+
   /** Every other round runs backwards, so that no cell always follows the same neighbour. */
-  private void round(Map<Cell, List<Slice>> slices, int number) {
+  private void round(Map<Cell, List<Slice>> slices, int number, long nanos) {
     List<Map.Entry<Cell, List<Slice>>> order = new ArrayList<>(slices.entrySet());
     if (number % 2 == 1) {
       Collections.reverse(order);
     }
-    order.forEach(entry -> entry.getValue().add(slice(entry.getKey())));
+    order.forEach(entry -> entry.getValue().add(slice(entry.getKey(), nanos)));
   }
 
-  private Slice slice(Cell cell) {
+  private Slice slice(Cell cell, long shortest) {
     double least =
         cell.isOpen()
             ? LATENCIES_PER_SLICE * 1e9 / cell.rate()
             : LATENCIES_PER_SLICE * 1e6 * latencyMillis.getOrDefault(cell, 0.0);
+    long nanos = Math.max(shortest, Math.round(least));
     Slice slice =
-        generator.run(Load.timed(cell, Math.max(sliceNanos, Math.round(least)), dropAfterNanos));
+        generator.run(
+            arrivals == null
+                ? Load.timed(cell, nanos, 0)
+                : new Load(cell, nanos, arrivals.dropAfterNanos(), arrivals.poisson(), List.of()));
     findings.countErrors(cell.target(), slice);
     if (slice.broken()) {
       throw new Breakdown(cell.subject() + ": " + slice.all().firstError());

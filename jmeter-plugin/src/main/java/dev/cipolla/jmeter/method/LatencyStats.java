@@ -11,6 +11,8 @@ public final class LatencyStats implements Serializable {
   private final Histogram histogram = new Histogram(2);
   private long totalNanos;
   private long errors;
+  private long retries;
+  private long rollbacks;
   private @Nullable String firstError;
 
   void record(long nanos) {
@@ -27,12 +29,29 @@ public final class LatencyStats implements Serializable {
     histogram.add(other.histogram);
     totalNanos += other.totalNanos;
     errors += other.errors;
+    retries += other.retries;
+    rollbacks += other.rollbacks;
     firstError = firstError == null ? other.firstError : firstError;
   }
 
   /** The number of requests that succeeded. */
   public long count() {
     return histogram.getTotalCount();
+  }
+
+  void recordSetbacks(int retried, boolean rolledBack) {
+    retries += retried;
+    rollbacks += rolledBack ? 1 : 0;
+  }
+
+  /** How often a transaction started again after a deadlock. */
+  public long retries() {
+    return retries;
+  }
+
+  /** The transactions that were rolled back on purpose. */
+  public long rollbacks() {
+    return rollbacks;
   }
 
   public long errors() {

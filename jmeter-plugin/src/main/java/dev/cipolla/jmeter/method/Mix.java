@@ -2,25 +2,59 @@ package dev.cipolla.jmeter.method;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 
 /** Queries with whole-number weights. A single query is a mix of one. */
 public record Mix(Map<String, Integer> weights) implements Serializable {
   private static final int LONGEST_SEQUENCE = 1_000_000;
+  private static final int FINEST_SEQUENCE = 10_000;
 
   public Mix {
     if (weights.isEmpty() || weights.values().stream().anyMatch(weight -> weight < 1)) {
-      throw new UsageException("A mix needs at least one query with a weight of 1 or more");
+      throw new UsageException("A mix needs at least one query with a weight above 0");
     }
     if (weights.values().stream().mapToLong(weight -> weight).sum() > LONGEST_SEQUENCE) {
       throw new UsageException(
           "The weights of a mix may add up to " + LONGEST_SEQUENCE + " at most");
     }
     weights = Collections.unmodifiableMap(new LinkedHashMap<>(weights));
+  }
+
+  /** Whole weights in the proportions of any that are above 0. A rare query keeps a weight of 1. */
+  public static Mix weighted(Map<String, Double> given) {
+    double total = given.values().stream().mapToDouble(weight -> weight).sum();
+    double scale = 1;
+    while (total * scale <= FINEST_SEQUENCE && !areWhole(given.values(), scale)) {
+      scale *= 10;
+    }
+    double factor = total * scale <= FINEST_SEQUENCE ? scale : FINEST_SEQUENCE / total;
+    Map<String, Integer> weights = new LinkedHashMap<>();
+    given.forEach(
+        (query, weight) -> {
+          if (weight > 0) {
+            weights.put(query, (int) Math.max(1, Math.round(weight * factor)));
+          }
+        });
+    return new Mix(weights);
+  }
+
+  private static boolean areWhole(Collection<Double> weights, double scale) {
+    return weights.stream()
+        .allMatch(w -> Math.abs(w * scale - Math.rint(w * scale)) <= 1e-9 * w * scale);
+  }
+
+  /** The mix of the other queries, if there are any. */
+  Optional<Mix> without(Set<String> queries) {
+    Map<String, Integer> kept = new LinkedHashMap<>(weights);
+    kept.keySet().removeAll(queries);
+    return kept.isEmpty() ? Optional.empty() : Optional.of(new Mix(kept));
   }
 
   /** The given queries in equal parts. */
@@ -58,6 +92,19 @@ public record Mix(Map<String, Integer> weights) implements Serializable {
   /** Throughput if all queries compete for one resource: (n+m) / (n/Ta + m/Tb), for any number. */
   public double expected(ToDoubleFunction<String> throughputAlone) {
     return 1 / mean(query -> 1 / throughputAlone.applyAsDouble(query));
+  }
+
+  /** The same from what each query did alone, in the order of {@link #queries}. */
+  public double expectedFrom(List<Slice> alone) {
+    return expected(query -> alone.get(queries().indexOf(query)).throughput());
+  }
+
+  /** How far this mix's throughput is from the expected one: 0.05 for +5%. */
+  public Estimate deviation(List<Series> alone, Series together) {
+    List<Series> inputs = new ArrayList<>(alone);
+    inputs.add(together);
+    return Series.joint(inputs, parts -> parts.get(alone.size()).throughput() / expectedFrom(parts))
+        .minusOne();
   }
 
   /**

@@ -5,6 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Non-adaptive load: requests arrive at a fixed rate, whether or not the server keeps up.
@@ -14,6 +16,7 @@ import java.util.Objects;
  * @param workers the most requests in progress at once
  * @param holdSeconds how long a rate is held without a break
  * @param dropAfterSeconds how late a request may be before it is dropped
+ * @param poisson whether requests arrive at random moments, and not evenly
  */
 public record OpenExperiment(
     String name,
@@ -23,6 +26,7 @@ public record OpenExperiment(
     int workers,
     double holdSeconds,
     double dropAfterSeconds,
+    boolean poisson,
     Timing timing)
     implements Experiment {
   private static final int ROUNDS_PER_TRIAL = 3;
@@ -37,13 +41,31 @@ public record OpenExperiment(
   @Override
   public String describe() {
     return (rate > 0 ? Timing.plain(rate) + " requests/s" : "search for the highest stable rate")
-        + ", "
+        + (poisson ? ", Poisson arrivals, " : ", ")
         + workers
         + " workers, held for "
         + Timing.plain(holdSeconds)
         + " s at a time; dropped after "
         + Timing.plain(dropAfterSeconds)
         + " s";
+  }
+
+  @Override
+  public Optional<Experiment> without(Set<String> queries) {
+    List<Mix> kept = mixes.stream().flatMap(mix -> mix.without(queries).stream()).toList();
+    return kept.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new OpenExperiment(
+                name,
+                targets,
+                kept,
+                rate,
+                workers,
+                holdSeconds,
+                dropAfterSeconds,
+                poisson,
+                timing));
   }
 
   @Override
@@ -54,8 +76,8 @@ public record OpenExperiment(
             generator,
             findings,
             timing,
-            Math.round(holdSeconds * 1e9),
-            Math.round(dropAfterSeconds * 1e9));
+            new Interleaver.Arrivals(
+                Math.round(holdSeconds * 1e9), Math.round(dropAfterSeconds * 1e9), poisson));
     if (rate > 0) {
       open.measure(name, subjects.stream().map(subject -> cell(subject, rate)).toList());
       return;

@@ -1,9 +1,13 @@
 package dev.cipolla.jmeter.method;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Cells that were measured together: in each round, every cell ran for one slice.
@@ -58,6 +62,53 @@ public record Phase(
 
   public int rounds() {
     return slices.values().stream().mapToInt(List::size).min().orElse(0);
+  }
+
+  /** Whether in the steady rounds each mix has sent all its queries, or else this many requests. */
+  boolean everyQueryRanOr(long requests) {
+    return slices.entrySet().stream()
+        .allMatch(
+            cell -> {
+              List<Slice> steady = cell.getValue().subList(startUpRounds, cell.getValue().size());
+              Set<String> missing = new HashSet<>(cell.getKey().mix().queries());
+              steady.forEach(slice -> missing.removeAll(slice.statsByQuery().keySet()));
+              return missing.isEmpty()
+                  || steady.stream().mapToLong(slice -> slice.count() + slice.dropped()).sum()
+                      >= requests;
+            });
+  }
+
+  /** For each target and round, the requests per second of all its cells together. */
+  public Map<String, List<Double>> throughputs() {
+    Map<String, List<List<Slice>>> byTarget = new LinkedHashMap<>();
+    slices.forEach(
+        (cell, all) ->
+            byTarget.computeIfAbsent(cell.target(), target -> new ArrayList<>()).add(all));
+    Map<String, List<Double>> throughputs = new LinkedHashMap<>();
+    byTarget.forEach(
+        (target, cells) ->
+            throughputs.put(
+                target,
+                IntStream.range(0, rounds())
+                    .mapToObj(
+                        round ->
+                            1e9
+                                * cells.stream().mapToLong(all -> all.get(round).count()).sum()
+                                / Math.max(
+                                    1,
+                                    cells.stream().mapToLong(all -> all.get(round).nanos()).sum()))
+                    .toList()));
+    return throughputs;
+  }
+
+  /** For each round, the seconds of load up to its end. */
+  public List<Double> times() {
+    double[] ends = new double[rounds()];
+    Arrays.setAll(
+        ends,
+        round -> slices.values().stream().mapToLong(all -> all.get(round).nanos()).sum() / 1e9);
+    Arrays.parallelPrefix(ends, Double::sum);
+    return Arrays.stream(ends).boxed().toList();
   }
 
   /** The seconds of load in the first rounds. */

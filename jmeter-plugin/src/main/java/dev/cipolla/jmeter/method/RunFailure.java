@@ -21,7 +21,7 @@ public final class RunFailure extends RuntimeException {
 
   /** Hides the passwords that a JDBC URL can hold. */
   public static String redact(String text) {
-    return text.replaceAll("(?i)(password\\d?=)[^&;\\s]*", "$1***")
+    return text.replaceAll("(?i)((?:password\\d?|pwd|secret|token)=)[^&;\\s]*", "$1***")
         .replaceAll("(//[^/:@\\s]+:)[^@\\s]+@", "$1***@")
         .replaceAll("(:(?:thin|oci):[^/@\\s]+/)[^@\\s]+@", "$1***@");
   }

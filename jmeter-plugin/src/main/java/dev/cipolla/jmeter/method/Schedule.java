@@ -1,6 +1,7 @@
 package dev.cipolla.jmeter.method;
 
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,9 @@ public final class Schedule {
   private final long start;
   private final AtomicLong issued = new AtomicLong();
   private volatile boolean closed;
+  private final SplittableRandom random;
+  private long arrivals;
+  private double lastArrival;
 
   /** One request: its query, and when it is meant to start. */
   public record Ticket(String query, long intended) {}
@@ -22,13 +26,15 @@ public final class Schedule {
   /**
    * Starts a load.
    *
+   * @param sequence the load's, which is worked out before its time runs
    * @param position where in the mix's sequence to begin, so that proportions hold across loads
    */
-  public Schedule(Load load, long position, long start) {
+  public Schedule(Load load, List<String> sequence, long position, long start) {
     this.load = load;
-    this.sequence = load.script().isEmpty() ? load.cell().mix().sequence() : load.script();
+    this.sequence = sequence;
     this.position = load.script().isEmpty() ? position : 0;
     this.start = start;
+    this.random = new SplittableRandom(start);
   }
 
   /** The next request for a thread that is free at this time, or null when the load is over. */
@@ -45,7 +51,7 @@ public final class Schedule {
         return over ? null : ticket(issued.getAndIncrement(), now);
       }
       long number = issued.getAndIncrement();
-      long offset = Math.round(number * 1e9 / cell.rate());
+      long offset = load.poisson() ? randomArrival() : Math.round(number * 1e9 / cell.rate());
       if (offset >= load.nanos()) {
         return null;
       }
@@ -84,6 +90,19 @@ public final class Schedule {
 
   public long nextPosition() {
     return position + issued.get();
+  }
+
+  /**
+   * The next arrival of a Poisson process, given that the load has as many requests as an even one:
+   * the earliest of the remaining ones, each of which is as likely at any moment that is left.
+   */
+  private synchronized long randomArrival() {
+    double left = Math.ceil(load.nanos() * load.cell().rate() / 1e9) - arrivals++;
+    if (left <= 0) {
+      return load.nanos();
+    }
+    lastArrival += (load.nanos() - 1 - lastArrival) * (1 - Math.pow(random.nextDouble(), 1 / left));
+    return (long) lastArrival;
   }
 
   private Ticket ticket(long number, long intended) {

@@ -43,6 +43,17 @@ public final class Series {
         parts -> figure.applyAsDouble(parts.get(0)) / figure.applyAsDouble(parts.get(1)));
   }
 
+  /** How much larger this series' figure is than another's; it may be smaller. */
+  public Estimate minus(Series base, ToDoubleFunction<Slice> figure) {
+    Estimate difference =
+        joint(
+            List.of(this, base),
+            parts -> figure.applyAsDouble(parts.get(0)) - figure.applyAsDouble(parts.get(1)));
+    double margin = Math.abs(difference.margin());
+    return new Estimate(
+        difference.value(), difference.value() - margin, difference.value() + margin);
+  }
+
   public Slice total() {
     return cut(1).get(0);
   }

@@ -51,6 +51,13 @@ public final class Slice implements Serializable {
     connectionLost |= lostConnection;
   }
 
+  /** Adds what a successful transaction went through. */
+  public void recordSetbacks(String query, int retries, boolean rolledBack) {
+    if (retries > 0 || rolledBack) {
+      tallyFor(query).recordSetbacks(retries, rolledBack);
+    }
+  }
+
   public void setNanos(long nanos) {
     this.nanos = nanos;
   }

@@ -1,6 +1,8 @@
 package dev.cipolla.jmeter.method;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -40,6 +42,13 @@ public record StartUpExperiment(
         + random
         + "; "
         + String.join(" and ", orders);
+  }
+
+  @Override
+  public Optional<Experiment> without(Set<String> queries) {
+    return queries.contains(fixed) || queries.contains(random)
+        ? Optional.empty()
+        : Optional.of(this);
   }
 
   @Override

@@ -10,15 +10,40 @@ import java.util.Locale;
  * @param seconds the least steady time for each cell
  * @param warmUp the least time that a phase treats as start-up, whatever the data say
  * @param limit the time after which a phase stops waiting for a steady state
+ * @param budget the seconds that the whole experiment may take, at the cost of the others; 0 for
+ *     any
  */
-public record Timing(double seconds, double warmUp, double limit) implements Serializable {
+public record Timing(double seconds, double warmUp, double limit, double budget)
+    implements Serializable {
   private static final double LONGEST_SLICE = 0.25;
+
+  /** Below this, waking the threads takes a noticeable part of a slice. */
+  private static final double SHORTEST_SLICE = 0.01;
+
+  private static final double START_UP_ALLOWANCE = 1.5;
 
   public Timing {
     if (!(seconds > 0 && warmUp >= 0 && limit > 0)) {
       throw new UsageException(
           "The measuring time and the time limit must be more than 0 seconds, and the warm-up 0 or more");
     }
+  }
+
+  public Timing(double seconds, double warmUp, double limit) {
+    this(seconds, warmUp, limit, 0);
+  }
+
+  /** The times with which this many cells can be measured in the given seconds. */
+  Timing within(double allowed, int cells) {
+    double factor = allowed / (warmUp + START_UP_ALLOWANCE * cells * seconds);
+    if (factor >= 1) {
+      return this;
+    }
+    return new Timing(
+        Math.max(seconds * factor, Math.min(seconds, SHORTEST_SLICE * Series.SECTIONS)),
+        warmUp * factor,
+        limit,
+        budget);
   }
 
   String describe() {

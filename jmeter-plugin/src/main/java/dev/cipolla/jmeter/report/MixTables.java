@@ -119,7 +119,16 @@ final class MixTables {
 
   static Table withinMixes(Results results) {
     Table table =
-        Table.of("Each query within its mix", "Target", "Query", "Requests/s", "Mean ms", "p99 ms");
+        Table.of(
+            "Each query within its mix",
+            "Target",
+            "Query",
+            "Requests/s",
+            "Mean ms",
+            "p99 ms",
+            "Added ms",
+            "Retries",
+            "Rollbacks");
     results
         .targets()
         .forEach(
@@ -131,20 +140,29 @@ final class MixTables {
                             mix.queries()
                                 .forEach(
                                     (query, figures) ->
-                                        table.row(
-                                            name,
-                                            Entry.words(query),
-                                            Entry.of(figures.throughputEstimate(), Format::number),
-                                            Entry.of(figures.latency().mean(), Format::number),
-                                            Entry.of(figures.latency().p99(), Format::number)))));
+                                        table.row(withinMix(name, query, figures)))));
     return table;
+  }
+
+  private static Object[] withinMix(String target, String query, Figures figures) {
+    boolean ran = figures.samples() > 0;
+    return new Object[] {
+      target,
+      Entry.words(query),
+      ran ? Entry.of(figures.throughputEstimate(), Format::number) : "never ran",
+      Entry.of(ran ? figures.latency().mean() : null, Format::number),
+      ResultTables.percentile(figures, 99, figures.latency().p99(), Format::number),
+      Entry.of(ran ? figures.addedLatency() : null, Format::number),
+      Format.count(figures.retries()),
+      Format.count(figures.rollbacks())
+    };
   }
 
   private static String weights(TargetResults.MixResult mix) {
     return mix.weights().entrySet().stream().map(Object::toString).collect(Collectors.joining(" "));
   }
 
-  private static Entry deviation(@Nullable Estimate deviation) {
+  static Entry deviation(@Nullable Estimate deviation) {
     if (deviation == null) {
       return Entry.of(Format.NONE);
     }

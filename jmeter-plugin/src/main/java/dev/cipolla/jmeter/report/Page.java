@@ -26,6 +26,13 @@ public final class Page {
   private String badge = "";
   private boolean inSection;
 
+  /** The colour of a verdict. */
+  public enum Mood {
+    GOOD,
+    WARN,
+    BAD
+  }
+
   /** A headline figure. */
   public record Card(String label, String figure, String note) {}
 
@@ -35,9 +42,13 @@ public final class Page {
   }
 
   /** Shows a verdict beside the title. */
-  public Page badge(String text, boolean good) {
+  public Page badge(String text, Mood mood) {
     badge =
-        "<span class=\"badge " + (good ? "good" : "bad") + "\">" + Format.escape(text) + "</span>";
+        "<span class=\"badge "
+            + mood.name().toLowerCase(Locale.ROOT)
+            + "\">"
+            + Format.escape(text)
+            + "</span>";
     return this;
   }
 

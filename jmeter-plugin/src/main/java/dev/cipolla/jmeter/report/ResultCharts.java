@@ -135,6 +135,31 @@ final class ResultCharts {
     return charts;
   }
 
+  /** Each phase's throughput by round, over all that a target ran in it. */
+  List<LineChart> overTime() {
+    List<LineChart> charts = new ArrayList<>();
+    for (Results.PhaseSummary phase : results.phases()) {
+      List<Double> times = phase.times();
+      if (times != null && phase.throughput() != null) {
+        LineChart chart =
+            new LineChart("Throughput over time: " + phase.name(), "seconds of load", THROUGHPUT)
+                .shade(phase.startUpSeconds());
+        phase
+            .throughput()
+            .forEach(
+                (name, rates) ->
+                    chart.line(
+                        name,
+                        colour(name),
+                        IntStream.range(0, rates.size())
+                            .mapToObj(i -> LineChart.Point.of(times.get(i), rates.get(i)))
+                            .toList()));
+        charts.add(chart);
+      }
+    }
+    return charts;
+  }
+
   List<LineChart> phases() {
     List<LineChart> charts = new ArrayList<>();
     for (Results.PhaseSummary phase : results.phases()) {

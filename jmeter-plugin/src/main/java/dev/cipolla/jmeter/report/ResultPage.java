@@ -1,14 +1,9 @@
 package dev.cipolla.jmeter.report;
 
-import dev.cipolla.jmeter.method.Estimate;
-import dev.cipolla.jmeter.results.Figures;
 import dev.cipolla.jmeter.results.Results;
-import dev.cipolla.jmeter.results.TargetResults;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,6 +31,8 @@ public final class ResultPage {
     ResultPage layout = new ResultPage(results);
     layout.headline();
     layout.throughput();
+    layout.causes();
+    layout.earlier();
     layout.knees();
     layout.openLoad();
     layout.combinations();
@@ -46,75 +43,54 @@ public final class ResultPage {
   }
 
   private void headline() {
-    page.badge(
-        results.passed() ? "passed" : results.problems().isEmpty() ? "unfinished" : "failed",
-        results.passed());
-    List<Page.Card> cards = new ArrayList<>();
-    results.compared().forEach((name, target) -> shareCard(name, target).ifPresent(cards::add));
-    results
-        .targets()
-        .forEach(
-            (name, target) -> {
-              TargetResults.PredictorErrors errors = target.predictors();
-              if (errors != null) {
-                cards.add(
-                    new Page.Card(
-                        name + ": pairs",
-                        Format.finePercent(errors.mean()),
-                        "mean prediction error over "
-                            + target.pairs().size()
-                            + (target.pairs().size() == 1 ? " pair" : " pairs")
-                            + "; worst "
-                            + Format.percent(errors.worst())));
-              }
-            });
+    if (results.passed()) {
+      page.badge(
+          !results.settled()
+              ? "passed, but not settled"
+              : results.warnings().isEmpty() ? "passed" : "passed with warnings",
+          results.warnings().isEmpty() ? Page.Mood.GOOD : Page.Mood.WARN);
+    } else {
+      page.badge(results.problems().isEmpty() ? "unfinished" : "failed", Page.Mood.BAD);
+    }
+    page.notices(results.problems(), true);
     results
         .compared()
-        .forEach(
-            (name, target) -> {
-              TargetResults.SetUp setUp = target.setUp();
-              if (setUp != null && setUp.encryptSeconds() != null) {
-                cards.add(
-                    new Page.Card(
-                        name + ": storage",
-                        SetUpTables.storageFactor(results, setUp),
-                        "the space of "
-                            + results.baseline()
-                            + "; "
-                            + Format.bytes(setUp.storageBytes())
-                            + ", encrypted in "
-                            + Format.duration(setUp.encryptSeconds())));
-              }
-            });
-    page.notices(results.problems(), true).cards(cards).notices(results.warnings(), false);
+        .forEach((name, target) -> page.cards(new Headline(results).cards(name, target)));
+    page.notices(results.warnings(), false);
   }
 
-  private Optional<Page.Card> shareCard(String name, TargetResults target) {
-    double[] shares =
-        target.queries().values().stream()
-            .map(Figures::share)
-            .filter(Objects::nonNull)
-            .mapToDouble(Estimate::value)
-            .sorted()
-            .toArray();
-    if (shares.length == 0) {
-      return Optional.empty();
+  private void causes() {
+    if (results.compared().entrySet().stream()
+        .anyMatch(
+            target -> !CauseTables.slowQueries(target.getKey(), target.getValue()).isEmpty())) {
+      page.section(
+          "Why slow",
+          "The queries below 80% of "
+              + results.baseline()
+              + "'s throughput. Rows are for one execution, counted while the answers were compared. Each policy word that helps also tells the server more.");
+      results
+          .compared()
+          .forEach(
+              (name, target) ->
+                  page.table(CauseTables.slowQueries(name, target))
+                      .folded(CauseTables.serverSql(name, target)));
     }
-    double typical = Math.exp(Arrays.stream(shares).map(Math::log).average().orElseThrow());
-    String spread =
-        shares.length == 1
-            ? ""
-            : "; geometric mean of "
-                + shares.length
-                + " queries, "
-                + Format.percent(shares[0])
-                + " to "
-                + Format.percent(shares[shares.length - 1]);
-    return Optional.of(
-        new Page.Card(
-            name + ": speed",
-            Format.percent(typical),
-            "of " + results.baseline() + "'s throughput" + spread));
+  }
+
+  private void earlier() {
+    Results.Earlier earlier = results.earlier();
+    if (earlier != null) {
+      Table table = CauseTables.beside(results, earlier);
+      page.section(
+              "Earlier run",
+              earlier.title()
+                  + ", started "
+                  + earlier.started()
+                  + (table.isEmpty()
+                      ? ", has no query and target in common with this run."
+                      : ". The change is that of the share, or of throughput where there is none."))
+          .table(table);
+    }
   }
 
   private void throughput() {
@@ -128,9 +104,19 @@ public final class ResultPage {
       page.charts(List.of(shares), 1);
     }
     page.table(ResultTables.describedThroughput(results));
+    List<String> onlyInMix =
+        results.queries().entrySet().stream()
+            .filter(query -> query.getValue().onlyInMix())
+            .map(Map.Entry::getKey)
+            .toList();
+    page.paragraph(
+        onlyInMix.isEmpty()
+            ? ""
+            : "Measured within the mix, and not alone: " + String.join(", ", onlyInMix) + ".");
+    page.charts(charts.overTime(), 2);
     page.section(
         "Latency",
-        "From binding the parameters to reading the last cell. With every processor busy, it includes waiting for one.");
+        "From binding the parameters to reading the last cell. With every processor busy, it includes waiting for one. A percentile is left out unless five samples lie beyond it.");
     page.table(ResultTables.latency(results));
   }
 
@@ -228,6 +214,7 @@ public final class ResultPage {
         storage.isEmpty()
             ? ""
             : "Encryption time is the whole encrypt command, with its verification. Storage is as loaded, without a rebuild.");
+    page.table(CauseTables.databases(results)).folded(CauseTables.policies(results));
     page.table(storage).facts("Machine", results.machine()).facts("Settings", results.settings());
     page.folded(SetUpTables.queries(results)).folded(SetUpTables.checks(results));
   }

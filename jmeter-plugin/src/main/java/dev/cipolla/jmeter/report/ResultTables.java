@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of throughput, latency and load. */
@@ -281,16 +281,24 @@ public final class ResultTables {
   static @Nullable Estimate figure(
       TargetResults target, String query, Function<Figures, @Nullable Estimate> which) {
     Figures figures = target.closedLoops().get(query);
-    return figures == null ? null : which.apply(figures);
+    return figures == null || figures.samples() == 0 ? null : which.apply(figures);
   }
 
   private static void addLatency(List<Entry> row, Figures figures) {
     Figures.Latency latency = figures.latency();
-    Stream.of(latency.mean(), latency.p50(), latency.p95(), latency.p99(), latency.p999())
-        .forEach(each -> row.add(Entry.of(each, Format::number)));
+    row.add(Entry.of(figures.samples() == 0 ? null : latency.mean(), Format::number));
+    row.add(percentile(figures, 50, latency.p50(), Format::number));
+    row.add(percentile(figures, 95, latency.p95(), Format::number));
+    row.add(percentile(figures, 99, latency.p99(), Format::number));
+    row.add(percentile(figures, 99.9, latency.p999(), Format::number));
     Figures.Latency relative = figures.relativeLatency();
-    row.add(Entry.of(relative == null ? null : relative.p50(), Format::times));
-    row.add(Entry.of(relative == null ? null : relative.p99(), Format::times));
+    row.add(percentile(figures, 50, relative == null ? null : relative.p50(), Format::times));
+    row.add(percentile(figures, 99, relative == null ? null : relative.p99(), Format::times));
+  }
+
+  static Entry percentile(
+      Figures figures, double which, @Nullable Estimate value, DoubleFunction<String> format) {
+    return Entry.of(Figures.supports(figures.samples(), which) ? value : null, format);
   }
 
   private static void eachFigures(

@@ -8,7 +8,7 @@ public final class TextReport {
   private TextReport() {}
 
   public static String summary(Results results) {
-    StringBuilder text = new StringBuilder("\n");
+    StringBuilder text = new StringBuilder("\n").append(new Headline(results).text());
     Stream.of(
             ResultTables.throughput(results),
             ResultTables.stableRates(results),
@@ -29,7 +29,9 @@ public final class TextReport {
           + results.checks().size()
           + " checks in "
           + Format.duration(results.seconds())
-          + ".";
+          + (results.settled()
+              ? "."
+              : ", but not every phase settled, so the figures are uncertain.");
     }
     if (!results.problems().isEmpty()) {
       return "Failed: " + results.problems().get(0);

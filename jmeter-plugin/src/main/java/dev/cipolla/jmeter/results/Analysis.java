@@ -19,10 +19,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Works out one target's figures from the slices that were measured. */
@@ -54,8 +54,8 @@ final class Analysis {
                     new TargetResults.Errors(stats.errors(), String.valueOf(stats.firstError()))));
   }
 
-  TargetResults results(
-      TargetResults.@Nullable SetUp setUp, Map<String, TargetResults.Placement> placements) {
+  /** The queries in {@code onlyInMix} get the figures that they have there. */
+  TargetResults results(TargetNotes notes, Set<String> onlyInMix) {
     Map<String, Figures> queries = new LinkedHashMap<>();
     List<TargetResults.Pair> pairs = new ArrayList<>();
     List<TargetResults.MixResult> mixes = new ArrayList<>();
@@ -81,9 +81,18 @@ final class Analysis {
         }
       }
     }
+    mixes.forEach(
+        mix ->
+            mix.queries()
+                .forEach(
+                    (query, figures) -> {
+                      if (onlyInMix.contains(query)) {
+                        queries.putIfAbsent(query, figures);
+                      }
+                    }));
     return new TargetResults(
-        setUp,
-        placements,
+        notes.setUp,
+        new LinkedHashMap<>(notes.placements),
         queries,
         pairs,
         mixes,
@@ -93,7 +102,11 @@ final class Analysis {
         ownOf(findings.curves()),
         findings.startUps(target),
         randomPenalty(),
-        errors);
+        errors,
+        notes.database(),
+        new LinkedHashMap<>(notes.refused),
+        new LinkedHashMap<>(notes.invariants),
+        notes.explanations());
   }
 
   /** The figures of all requests, or of one query within a mix. */
@@ -104,12 +117,13 @@ final class Analysis {
     Function<Slice, LatencyStats> stats = slice -> query == null ? slice.all() : slice.stats(query);
     ToDoubleFunction<Slice> rate = slice -> stats.apply(slice).count() * 1e9 / slice.nanos();
     Estimate throughput = steady.estimate(rate);
+    LatencyStats total = stats.apply(steady.total());
     List<String> counted = query == null ? cell.mix().queries() : List.of(query);
     return new Figures(
         throughput.value(),
         throughput.low(),
         throughput.high(),
-        stats.apply(steady.total()).count(),
+        total.count(),
         counted.stream()
             .map(errors::get)
             .filter(Objects::nonNull)
@@ -118,15 +132,25 @@ final class Analysis {
         cell.threads(),
         cell.isOpen() ? null : findings.curve(cell.subject()).map(Curve::kneeThreads).orElse(null),
         base == null ? null : steady.relativeTo(base, rate),
-        latency(stats, steady::estimate),
-        base == null ? null : latency(stats, figure -> steady.relativeTo(base, figure)),
+        latency(stats, total.count(), steady::estimate),
+        base == null
+            ? null
+            : latency(
+                stats,
+                Math.min(total.count(), stats.apply(base.total()).count()),
+                figure -> steady.relativeTo(base, figure)),
         query == null ? cpu(steady, Slice::clientMicros) : null,
         query == null ? cpu(steady, Slice::serverMicros) : null,
-        startUp(measured.startUp().total(), stats, rate));
+        startUp(measured.startUp().total(), stats, rate),
+        base == null ? null : steady.minus(base, slice -> stats.apply(slice).meanMillis()),
+        total.retries(),
+        total.rollbacks());
   }
 
   private static Figures.Latency latency(
-      Function<Slice, LatencyStats> stats, Function<ToDoubleFunction<Slice>, Estimate> estimate) {
+      Function<Slice, LatencyStats> stats,
+      long samples,
+      Function<ToDoubleFunction<Slice>, Estimate> estimate) {
     DoubleFunction<Estimate> percentile =
         p -> estimate.apply(slice -> stats.apply(slice).percentileMillis(p));
     return new Figures.Latency(
@@ -134,7 +158,7 @@ final class Analysis {
         percentile.apply(50),
         percentile.apply(95),
         percentile.apply(99),
-        percentile.apply(99.9));
+        Figures.supports(samples, 99.9) ? percentile.apply(99.9) : null);
   }
 
   private static @Nullable Estimate cpu(Series series, ToDoubleFunction<Slice> micros) {
@@ -192,24 +216,16 @@ final class Analysis {
   }
 
   private Estimate expected(Mix mix) {
-    return Series.joint(inputs(mix), parts -> expected(mix, parts));
+    return Series.joint(inputs(mix), mix::expectedFrom);
   }
 
   private Estimate deviation(Measured measured) {
     Mix mix = measured.cell().mix();
-    List<Series> inputs = inputs(mix);
-    inputs.add(measured.steady());
-    return Series.joint(
-            inputs, parts -> parts.get(parts.size() - 1).throughput() / expected(mix, parts))
-        .minusOne();
-  }
-
-  private static double expected(Mix mix, List<Slice> parts) {
-    return mix.expected(query -> parts.get(mix.queries().indexOf(query)).throughput());
+    return mix.deviation(inputs(mix), measured.steady());
   }
 
   private List<Series> inputs(Mix mix) {
-    return mix.queries().stream().map(alone::get).collect(Collectors.toCollection(ArrayList::new));
+    return mix.queries().stream().map(alone::get).toList();
   }
 
   private @Nullable Double bottleneck(Mix mix) {

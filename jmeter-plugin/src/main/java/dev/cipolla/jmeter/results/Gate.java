@@ -3,10 +3,12 @@ package dev.cipolla.jmeter.results;
 import dev.cipolla.jmeter.method.Estimate;
 import dev.cipolla.jmeter.method.Timing;
 import dev.cipolla.jmeter.method.UsageException;
+import dev.cipolla.jmeter.workload.Query;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -43,10 +45,12 @@ public record Gate(
 
   public List<Results.Check> check(Results results) {
     List<Results.Check> checks = new ArrayList<>();
-    results.targets().forEach((name, target) -> checkTarget(name, target, checks));
+    results.targets().forEach((name, target) -> checkTarget(results, name, target, checks));
     // A threshold that met no figure must not look like a pass.
     if (results.complete()
-        && minShare != null
+        && (minShare != null
+            || results.queries().keySet().stream()
+                .anyMatch(query -> of(query, results).minShare != null))
         && checks.stream().noneMatch(c -> c.name().endsWith(" share"))) {
       checks.add(
           new Results.Check(
@@ -68,21 +72,49 @@ public record Gate(
     return checks;
   }
 
-  private void checkTarget(String name, TargetResults target, List<Results.Check> checks) {
+  /** These thresholds, with a query's own in their place where it has any. */
+  private Gate of(String query, Results results) {
+    Results.QueryText text = results.queries().get(query);
+    Query.Thresholds own = text == null ? null : text.thresholds();
+    if (own == null) {
+      return this;
+    }
+    return new Gate(
+        own.minShare() == null ? minShare : own.minShare(),
+        own.maxP99() == null ? maxP99 : own.maxP99(),
+        Objects.requireNonNullElse(own.maxErrors(), maxErrors),
+        saved,
+        maxRegression);
+  }
+
+  private void checkTarget(
+      Results results, String name, TargetResults target, List<Results.Check> checks) {
+    target
+        .refused()
+        .forEach(
+            (query, error) -> checks.add(new Results.Check(name, query + " fails", false, error)));
+    target
+        .invariants()
+        .forEach(
+            (invariant, rows) ->
+                checks.add(
+                    new Results.Check(
+                        name, "invariant " + invariant, rows == 0, rows + " rows break it")));
     Set<String> queries = new LinkedHashSet<>(target.queries().keySet());
     queries.addAll(target.errors().keySet());
     for (String query : queries) {
       TargetResults.Errors errors = target.errors().get(query);
+      long allowed = of(query, results).maxErrors;
       checks.add(
           errors == null
               ? new Results.Check(name, query + " errors", true, "none")
               : new Results.Check(
                   name,
                   query + " errors",
-                  errors.count() <= maxErrors,
+                  errors.count() <= allowed,
                   errors.count()
                       + " failed, "
-                      + maxErrors
+                      + allowed
                       + " allowed; the first: "
                       + errors.first()));
     }
@@ -91,26 +123,41 @@ public record Gate(
         .closedLoops()
         .forEach(
             (query, figures) -> {
-              checkLatency(name, query, figures, checks);
+              Gate own = of(query, results);
+              own.checkLatency(name, query, figures, checks);
               Estimate share = figures.share();
-              if (minShare != null && share != null) {
+              if (own.minShare != null && share != null) {
                 checks.add(
                     new Results.Check(
                         name,
                         query + " share",
-                        share.value() >= minShare,
+                        share.value() >= own.minShare,
                         text(
                             "%.3f of the baseline's throughput (%.3f to %.3f), at least %.3f wanted",
-                            share.value(), share.low(), share.high(), minShare)));
+                            share.value(), share.low(), share.high(), own.minShare)));
               }
               Figures before = earlier == null ? null : earlier.closedLoops().get(query);
               if (before != null && (share != null || isOnlyTarget())) {
                 checks.add(regression(name, query, figures, before));
               }
             });
+    for (TargetResults.MixResult mix : target.mixes()) {
+      mix.queries()
+          .forEach(
+              (query, figures) -> {
+                if (figures.samples() == 0) {
+                  checks.add(
+                      new Results.Check(
+                          name,
+                          query + " in the mix",
+                          false,
+                          "it never ran in the steady state; measure for longer, or give it a larger weight or 0"));
+                }
+              });
+    }
     for (TargetResults.OpenLoad open : target.openLoads()) {
       String label = text("%s at %s/s", open.query(), Timing.plain(open.rate()));
-      checkLatency(name, label, open.figures(), checks);
+      of(open.query(), results).checkLatency(name, label, open.figures(), checks);
       checks.add(
           new Results.Check(
               name,
@@ -140,7 +187,13 @@ public record Gate(
               target,
               label + " p99",
               p99 <= maxP99,
-              text("%.3f ms, at most %.3f ms wanted", p99, maxP99)));
+              text(
+                  "%.3f ms%s, at most %.3f ms wanted",
+                  p99,
+                  Figures.supports(figures.samples(), 99)
+                      ? ""
+                      : " from only " + figures.samples() + " samples",
+                  maxP99)));
     }
   }
 

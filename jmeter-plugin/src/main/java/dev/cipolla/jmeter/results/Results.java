@@ -1,11 +1,13 @@
 package dev.cipolla.jmeter.results;
 
 import dev.cipolla.jmeter.method.Phase;
+import dev.cipolla.jmeter.workload.Query;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The content of results.json. Throughput is in requests per second, latency in milliseconds, CPU
@@ -14,6 +16,7 @@ import java.util.stream.Stream;
  *
  * @param complete false if the run was interrupted, failed or is still going
  * @param targets the first is the baseline that shares are relative to
+ * @param earlier another run, to be shown beside this one
  */
 public record Results(
     int version,
@@ -28,16 +31,33 @@ public record Results(
     Map<String, QueryText> queries,
     List<PhaseSummary> phases,
     Map<String, TargetResults> targets,
-    List<Check> checks) {
+    List<Check> checks,
+    @Nullable Earlier earlier) {
   public static final int VERSION = 1;
 
-  /** A query as its workload describes it. */
-  public record QueryText(String about, String sql) implements Serializable {}
+  /**
+   * A query as its workload describes it.
+   *
+   * @param onlyInMix whether its figures are those within the mix
+   */
+  public record QueryText(
+      String about, String sql, Query.@Nullable Thresholds thresholds, boolean onlyInMix)
+      implements Serializable {
+    public static QueryText of(Query query) {
+      return new QueryText(
+          query.about(), query.script().text(), query.thresholds(), !query.alone());
+    }
+  }
+
+  /** The closed-loop figures of another run, by target and query. */
+  public record Earlier(String title, String started, Map<String, Map<String, Figures>> targets) {}
 
   /**
    * How a phase went.
    *
    * @param speed by target, each round's speed as a multiple of the steady one
+   * @param throughput by target, each round's requests per second
+   * @param times the seconds of load at the end of each round
    */
   public record PhaseSummary(
       String name,
@@ -47,7 +67,9 @@ public record Results(
       double seconds,
       double startUpSeconds,
       int restarts,
-      Map<String, List<Double>> speed) {}
+      Map<String, List<Double>> speed,
+      @Nullable Map<String, List<Double>> throughput,
+      @Nullable List<Double> times) {}
 
   /** One threshold applied to one figure. */
   public record Check(String target, String name, boolean passed, String detail) {}
@@ -88,12 +110,41 @@ public record Results(
   public Results withoutFailures() {
     return new Results(
         version, title, started, seconds, complete, List.of(), List.of(), machine, settings,
-        queries, phases, targets, List.of());
+        queries, phases, targets, List.of(), earlier);
   }
 
   public Results withChecks(List<Check> applied) {
     return new Results(
         version, title, started, seconds, complete, failures, warnings, machine, settings, queries,
-        phases, targets, applied);
+        phases, targets, applied, earlier);
+  }
+
+  /** These results with another run beside them, or as they are if there is none. */
+  public Results beside(@Nullable Results other) {
+    if (other == null) {
+      return this;
+    }
+    Map<String, Map<String, Figures>> figures = new LinkedHashMap<>();
+    other.targets.forEach((name, target) -> figures.put(name, target.closedLoops()));
+    return new Results(
+        version,
+        title,
+        started,
+        seconds,
+        complete,
+        failures,
+        warnings,
+        machine,
+        settings,
+        queries,
+        phases,
+        targets,
+        checks,
+        new Earlier(other.title, other.started, figures));
+  }
+
+  /** Whether every phase reached a steady state. */
+  public boolean settled() {
+    return phases.stream().allMatch(phase -> phase.state() == Phase.State.SETTLED);
   }
 }

@@ -2,6 +2,8 @@ package dev.cipolla.jmeter.results;
 
 import dev.cipolla.jmeter.method.Findings;
 import dev.cipolla.jmeter.method.Phase;
+import dev.cipolla.jmeter.method.RunFailure;
+import dev.cipolla.jmeter.workload.AnswerCheck;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -12,7 +14,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +29,11 @@ public final class Run {
   private final Map<String, String> machine = Environment.describe();
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final Map<String, Results.QueryText> queries = new LinkedHashMap<>();
-  private final Map<String, TargetResults.SetUp> setUps = new HashMap<>();
-  private final Map<String, Map<String, TargetResults.Placement>> placements = new HashMap<>();
-  private final Set<String> sharingProcessors = new HashSet<>();
+  private final Map<String, TargetNotes> notes = new HashMap<>();
+  private final Set<String> compared = new HashSet<>();
   private final String title;
   private @Nullable Instant ended;
+  private @Nullable Results earlier;
 
   /**
    * Starts a run.
@@ -39,6 +43,7 @@ public final class Run {
   public Run(String title, Gate gate, Consumer<String> progress, Consumer<Results> save) {
     this.title = title;
     this.gate = gate;
+    this.earlier = gate.saved();
     this.findings =
         new Findings(
             new Findings.Observer() {
@@ -71,17 +76,99 @@ public final class Run {
   }
 
   public synchronized void noteSetUp(String target, TargetResults.SetUp setUp) {
-    setUps.put(target, setUp);
+    notes(target).setUp = setUp;
   }
 
   public synchronized void notePlacement(
       String target, String query, TargetResults.Placement placement) {
-    placements.computeIfAbsent(target, name -> new LinkedHashMap<>()).put(query, placement);
+    notes(target).placements.put(query, placement);
   }
 
   /** Notes that a target's server competes with the load generator for processors. */
   public synchronized void noteSharedProcessors(String target) {
-    sharingProcessors.add(target);
+    notes(target).sharesProcessors = true;
+  }
+
+  /** Has the report show another run beside this one. */
+  public synchronized void compareWith(Results other) {
+    earlier = other;
+  }
+
+  /** Notes the targets' URLs, and remarks on what may be a slip. */
+  public synchronized void noteUrls(Map<String, String> urls) {
+    Map<String, String> byDatabase = new HashMap<>();
+    urls.forEach(
+        (target, url) -> {
+          notes(target).url = RunFailure.redact(url);
+          String other =
+              byDatabase.putIfAbsent(
+                  url.replaceFirst("[?;].*", "").replace("//localhost", "//127.0.0.1"), target);
+          if (other != null && !url.contains("databaseName=")) {
+            findings.warn(
+                other
+                    + " and "
+                    + target
+                    + " name the same database, so their shares show only noise and what their options do.");
+          } else if (target.matches("encrypted|homomorphic") && !url.contains(":cipolla:")) {
+            findings.warn(
+                "The URL of "
+                    + target
+                    + " does not start with jdbc:cipolla:, so Cipolla encrypts nothing there.");
+          }
+        });
+  }
+
+  public synchronized void notePolicy(String target, String policy) {
+    notes(target).policy = policy;
+  }
+
+  /** The first count of a table is kept, since later ones include what the load wrote. */
+  public synchronized void noteRows(String target, Map<String, Long> rows) {
+    rows.forEach(notes(target).rows::putIfAbsent);
+  }
+
+  public synchronized void notePlan(String target, String statement, TargetResults.Placement plan) {
+    notes(target).plans.put(statement, plan);
+  }
+
+  /** Notes how many rows break each invariant. One that was ever broken stays so. */
+  public synchronized void noteInvariants(String target, Map<String, Long> broken) {
+    broken.forEach((name, rows) -> notes(target).invariants.merge(name, rows, Math::max));
+  }
+
+  /** Notes how the targets' answers compared. A different answer fails the run. */
+  public synchronized void noteVerdict(String query, AnswerCheck.Verdict verdict) {
+    compared.add(query);
+    verdict.remarks().forEach(findings::warn);
+    verdict.traffic().forEach((target, moved) -> notes(target).traffic.put(query, moved));
+    verdict
+        .errors()
+        .forEach(
+            (target, error) -> {
+              notes(target).refused.put(query, error);
+              findings.progress(query + " fails on " + target + ", and is left out: " + error);
+            });
+    if (verdict.difference() != null) {
+      findings.fail(verdict.difference());
+    } else if (verdict.errors().isEmpty() && !verdict.touched()) {
+      findings.warn(query + " read and changed no rows when its answers were compared.");
+    }
+  }
+
+  /** The queries whose answers were compared. After any load, the targets' data may differ. */
+  public synchronized Set<String> compared() {
+    return Set.copyOf(compared);
+  }
+
+  /** The queries that fail on some target, and so are measured on none. */
+  public synchronized Set<String> refused() {
+    return notes.values().stream()
+        .flatMap(target -> target.refused.keySet().stream())
+        .collect(Collectors.toSet());
+  }
+
+  private TargetNotes notes(String target) {
+    return notes.computeIfAbsent(target, name -> new TargetNotes());
   }
 
   /** Ends the run and returns its results. A run that measured nothing has failed. */
@@ -99,12 +186,11 @@ public final class Run {
   /** The results so far. */
   public synchronized Results results() {
     Map<String, TargetResults> targets = new LinkedHashMap<>();
+    Set<String> onlyInMix = new HashSet<>(queries.keySet());
+    onlyInMix.removeIf(query -> !Objects.requireNonNull(queries.get(query)).onlyInMix());
     for (String target : findings.targets()) {
-      Analysis analysis = new Analysis(findings, target, sharingProcessors.contains(target));
-      targets.put(
-          target,
-          analysis.results(
-              setUps.get(target), new LinkedHashMap<>(placements.getOrDefault(target, Map.of()))));
+      Analysis analysis = new Analysis(findings, target, notes(target).sharesProcessors);
+      targets.put(target, analysis.results(notes(target), onlyInMix));
     }
     List<Phase> phases = findings.phases();
     Results results =
@@ -121,12 +207,19 @@ public final class Run {
             new LinkedHashMap<>(queries),
             phases.stream().map(Run::summary).toList(),
             targets,
-            List.of());
-    return results.withChecks(gate.check(results));
+            List.of(),
+            null);
+    return results.withChecks(gate.check(results)).beside(earlier);
   }
 
   private List<String> warnings(List<Phase> phases) {
     List<String> warnings = new ArrayList<>(findings.warnings());
+    if (!refused().isEmpty()) {
+      warnings.add(
+          "Left out of every figure, and of the mix: "
+              + String.join(", ", new TreeSet<>(refused()))
+              + ".");
+    }
     String unsettled = names(phases, Phase.State.NEVER_SETTLED);
     if (!unsettled.isEmpty()) {
       warnings.add(
@@ -180,6 +273,8 @@ public final class Run {
         phase.seconds(phase.rounds()),
         phase.seconds(phase.startUpRounds()),
         phase.restarts(),
-        speed);
+        speed,
+        phase.throughputs(),
+        phase.times());
   }
 }

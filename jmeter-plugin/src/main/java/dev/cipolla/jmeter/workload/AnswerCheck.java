@@ -1,104 +1,262 @@
 package dev.cipolla.jmeter.workload;
 
 import dev.cipolla.jmeter.method.RunFailure;
-import java.math.BigDecimal;
-import java.sql.Blob;
-import java.sql.Clob;
+import dev.cipolla.jmeter.method.UsageException;
+import java.io.Serializable;
+import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HexFormat;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Compares a query's answers on all targets with those on the first. Messages hold no values. */
+/**
+ * Runs queries with the same few sets of parameters on every target, and compares the answers with
+ * those of the first. Its own messages hold no values.
+ */
 public final class AnswerCheck {
   private static final int DRAWS = 5;
 
-  private record Answer(long count, List<List<@Nullable Object>> rows) {}
-
-  private AnswerCheck() {}
+  private final Map<String, Session> targets;
+  private final String baseline;
+  private final Set<String> changedWords = new HashSet<>();
+  private final Set<String> divergedTables = new HashSet<>();
 
   /**
-   * Runs the query with the same few sets of parameters on each target.
+   * What a comparison found.
+   *
+   * @param touched whether the query ever read or changed a row
+   * @param errors the message of each target on which it failed
+   * @param difference set if a target gave another answer from the same data
+   * @param remarks what could not be compared, and why
+   * @param traffic by target and statement, where the encrypting driver counted any
+   */
+  public record Verdict(
+      boolean touched,
+      Map<String, String> errors,
+      @Nullable String difference,
+      Set<String> remarks,
+      Map<String, Map<String, RowTraffic>> traffic)
+      implements Serializable {}
+
+  /**
+   * Prepares a comparison.
+   *
+   * @param workload all queries that run on these targets, also in an earlier run
+   */
+  public AnswerCheck(Map<String, Session> targets, Collection<Query> workload) {
+    this.targets = targets;
+    this.baseline = targets.keySet().iterator().next();
+    workload.stream()
+        .filter(Query::leavesChanges)
+        .flatMap(query -> query.script().statements().stream())
+        .filter(sql -> !sql.onlyReads())
+        .forEach(sql -> changedWords.addAll(sql.words()));
+  }
+
+  /**
+   * Compares one query that must give the same answer everywhere.
    *
    * @return whether it ever read or changed a row
    * @throws RunFailure on an error or a different answer
    */
   public static boolean verify(Feed feed, Map<String, Session> targets) {
-    Query query = feed.query();
-    String baseline = targets.keySet().iterator().next();
-    SplittableRandom random = new SplittableRandom(query.name().hashCode());
-    boolean anyRows = false;
-    for (int i = 0; i < DRAWS; i++) {
-      Draw draw = feed.draw(random);
-      Answer expected = null;
-      for (Map.Entry<String, Session> target : targets.entrySet()) {
-        Answer answer;
+    Verdict verdict = new AnswerCheck(targets, List.of()).compare(feed);
+    verdict
+        .errors()
+        .forEach(
+            (target, message) -> {
+              throw new RunFailure(feed.query().name() + " fails on " + target + ": " + message);
+            });
+    if (verdict.difference() != null) {
+      throw new RunFailure(verdict.difference());
+    }
+    return verdict.touched();
+  }
+
+  /** Compares the reads first, since a write that fails on one target leaves it with other data. */
+  public Map<String, Verdict> compareAll(Collection<Feed> feeds) {
+    Map<String, Verdict> verdicts = new LinkedHashMap<>();
+    feeds.stream()
+        .sorted(Comparator.comparing(feed -> !feed.query().script().onlyReads()))
+        .forEach(feed -> verdicts.put(feed.query().name(), compare(feed)));
+    return verdicts;
+  }
+
+  private Verdict compare(Feed feed) {
+    Trial trial = new Trial(feed.query());
+    SplittableRandom random = new SplittableRandom(feed.query().name().hashCode());
+    for (int i = 0; i < DRAWS && trial.errors.isEmpty() && trial.difference == null; i++) {
+      trial.send(feed.draw(random));
+    }
+    return new Verdict(trial.touched, trial.errors, trial.difference, trial.remarks, trial.traffic);
+  }
+
+  /** The findings about one query, as its requests are sent. */
+  private final class Trial {
+    private final Query query;
+    private final Map<String, String> errors = new LinkedHashMap<>();
+    private final Set<String> remarks = new LinkedHashSet<>();
+    private final Map<String, Map<String, RowTraffic>> traffic = new LinkedHashMap<>();
+    private final Set<String> ignored;
+    private RowTraffic counted = RowTraffic.soFar();
+    private boolean comparing;
+    private boolean timed;
+    private boolean touched;
+    private @Nullable String difference;
+
+    Trial(Query query) {
+      this.query = query;
+      this.ignored = new HashSet<>(query.comparison().ignored());
+      this.comparing = query.comparison().enabled();
+    }
+
+    void send(Draw draw) {
+      Answer expected = answer(baseline, draw);
+      for (String target : targets.keySet()) {
+        Answer answer = target.equals(baseline) ? null : answer(target, draw);
+        if (comparing
+            && difference == null
+            && expected != null
+            && answer != null
+            && differs(answer, expected).isPresent()) {
+          explain(target, answer, expected, draw);
+        }
+      }
+    }
+
+    private Optional<String> differs(Answer answer, Answer expected) {
+      return answer.difference(expected, query.comparison().ordered(), ignored);
+    }
+
+    /** A difference is no fault if the baseline disagrees with itself, or the data differs. */
+    private void explain(String target, Answer answer, Answer expected, Draw draw) {
+      Answer again = query.script().onlyReads() ? answer(baseline, draw) : null;
+      if (again != null && differs(again, expected).isPresent()) {
+        Set<String> moving = again.differingColumns(expected);
+        moving.removeAll(ignored);
+        ignored.addAll(moving);
+        comparing = !moving.isEmpty();
+        remarks.add(
+            query.name()
+                + " answers differently each time, so "
+                + (comparing ? "its column " + String.join(", ", moving) : "it")
+                + " was not compared.");
+      }
+      Optional<String> found = comparing ? differs(answer, expected) : Optional.empty();
+      Optional<String> table = found.isEmpty() ? Optional.empty() : divergedTable(query, target);
+      if (table.isPresent()) {
+        comparing = false;
+        remarks.add(
+            query.name()
+                + " was not compared: the workload writes to "
+                + table.get()
+                + ", which holds other rows on "
+                + target
+                + " than on "
+                + baseline
+                + ". Start from fresh copies to compare it.");
+      } else if (found.isPresent()) {
+        difference =
+            query.name()
+                + " gives a different answer on "
+                + target
+                + " than on "
+                + baseline
+                + ": "
+                + found.get()
+                + ". If it may, give the query ignore: [COLUMN] or compare: false";
+      }
+    }
+
+    private @Nullable Answer answer(String target, Draw draw) {
+      Session session = Objects.requireNonNull(targets.get(target));
+      Answer answer = new Answer(sql -> count(target, sql));
+      try {
+        session.executeAll(query.before(), List.of(draw));
         try {
-          answer = answer(query, draw, target.getValue());
-        } catch (SQLException e) {
-          throw new RunFailure(query.name() + " fails on " + target.getKey(), e);
-        }
-        expected = expected == null ? answer : expected;
-        anyRows |= answer.count() > 0;
-        if (!answer.equals(expected)) {
-          throw new RunFailure(
-              query.name()
-                  + " gives a different answer on "
-                  + target.getKey()
-                  + " than on "
-                  + baseline
-                  + ": "
-                  + (answer.count() == expected.count()
-                      ? "as many rows, but other values"
-                          + (query.ordered() ? " or another order" : "")
-                      : answer.count() + " rows instead of " + expected.count()));
-        }
-      }
-    }
-    return anyRows;
-  }
-
-  private static Answer answer(Query query, Draw draw, Session session) throws SQLException {
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    Session.Cells collector =
-        (column, value) -> {
-          if (column == 1) {
-            rows.add(new ArrayList<>());
+          counted = RowTraffic.soFar();
+          timed = true;
+          touched |= session.run(query.script(), draw, answer).rows() > 0;
+          timed = false;
+          if (query.check() != null) {
+            session.run(query.check(), draw, answer);
           }
-          rows.get(rows.size() - 1).add(comparable(value));
-        };
-    session.executeAll(query.before(), List.of(draw));
-    try {
-      long count = session.execute(query.sql(), draw, collector);
-      if (query.check() != null) {
-        session.execute(query.check(), draw, collector);
+        } finally {
+          session.executeAll(query.after(), List.of(draw));
+        }
+        return answer;
+      } catch (SQLException | UsageException e) {
+        if (e instanceof SQLException failure
+            && String.valueOf(failure.getSQLState()).startsWith("08")) {
+          throw new RunFailure(query.name() + " fails on " + target, e);
+        }
+        errors.put(target, RunFailure.describe(e));
+        return null;
       }
-      if (!query.ordered()) {
-        rows.sort(Comparator.comparing(Object::toString));
+    }
+
+    private void count(String target, NamedSql sql) {
+      RowTraffic now = RowTraffic.soFar();
+      if (timed && now.executions() > counted.executions()) {
+        traffic
+            .computeIfAbsent(target, name -> new LinkedHashMap<>())
+            .merge(sql.text(), now.since(counted), RowTraffic::plus);
       }
-      return new Answer(count, rows);
-    } finally {
-      session.executeAll(query.after(), List.of(draw));
+      counted = now;
     }
   }
 
-  private static @Nullable Object comparable(@Nullable Object value) throws SQLException {
-    if (value instanceof Blob blob) {
-      return comparable(blob.getBytes(1, (int) blob.length()));
+  /** A table that the workload changes for good, that the query may read, and that differs. */
+  private Optional<String> divergedTable(Query query, String target) {
+    if (changedWords.isEmpty()) {
+      return Optional.empty();
     }
-    if (value instanceof Clob clob) {
-      return clob.getSubString(1, (int) clob.length());
+    try {
+      Connection first = Objects.requireNonNull(targets.get(baseline)).connection();
+      Connection other = Objects.requireNonNull(targets.get(target)).connection();
+      Set<String> words = new HashSet<>(query.words());
+      if (query.check() != null) {
+        query.check().statements().forEach(sql -> words.addAll(sql.words()));
+      }
+      Set<String> indirect =
+          Tables.named(first, "VIEW").stream()
+              .map(view -> view.toLowerCase(Locale.ROOT))
+              .collect(Collectors.toCollection(HashSet::new));
+      indirect.add("call");
+      for (String table : Tables.named(first, "TABLE")) {
+        Predicate<Set<String>> reaches =
+            names ->
+                names.contains(table.toLowerCase(Locale.ROOT))
+                    || !Collections.disjoint(names, indirect);
+        if (reaches.test(words)
+            && reaches.test(changedWords)
+            && (divergedTables.contains(target + "." + table)
+                || Tables.digest(first, table) != Tables.digest(other, table))) {
+          divergedTables.add(target + "." + table);
+          return Optional.of(table);
+        }
+      }
+      return Optional.empty();
+    } catch (SQLException e) {
+      throw new RunFailure(
+          query.name()
+              + " gives a different answer on "
+              + target
+              + ", and its tables cannot be compared",
+          e);
     }
-    if (value instanceof byte[] bytes) {
-      return HexFormat.of().formatHex(bytes);
-    }
-    if (value instanceof BigDecimal decimal) {
-      return decimal.stripTrailingZeros().toPlainString();
-    }
-    return value == null ? null : value.toString();
   }
 }

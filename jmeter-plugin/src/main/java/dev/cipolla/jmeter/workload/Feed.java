@@ -13,6 +13,6 @@ public record Feed(Query query, Map<String, Function<SplittableRandom, Object>> 
   public Draw draw(SplittableRandom random) {
     Map<String, Object> values = new HashMap<>();
     sources.forEach((name, source) -> values.put(name, source.apply(random)));
-    return new Draw(values);
+    return new Draw(values, sources, random.split(), new HashMap<>());
   }
 }

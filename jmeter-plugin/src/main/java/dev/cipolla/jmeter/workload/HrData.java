@@ -1,11 +1,6 @@
 package dev.cipolla.jmeter.workload;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.cipolla.jmeter.method.UsageException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -17,7 +12,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
@@ -62,7 +56,7 @@ public final class HrData {
     checkSize(employees);
     HrData data = new HrData(connection, employees, seed);
     try (Statement statement = connection.createStatement()) {
-      for (String sql : schema()) {
+      for (String sql : TextFiles.script("hr-schema.sql")) {
         statement.execute(sql);
       }
       data.organisation();
@@ -76,15 +70,6 @@ public final class HrData {
     if (employees < FEWEST_EMPLOYEES || employees > MOST_EMPLOYEES) {
       throw new UsageException(
           "The number of employees must be from " + FEWEST_EMPLOYEES + " to " + MOST_EMPLOYEES);
-    }
-  }
-
-  private static List<String> schema() {
-    try (InputStream in =
-        Objects.requireNonNull(HrData.class.getResourceAsStream("hr-schema.sql"))) {
-      return List.of(new String(in.readAllBytes(), UTF_8).strip().split(";\\s*"));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

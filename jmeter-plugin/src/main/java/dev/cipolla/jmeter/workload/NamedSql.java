@@ -3,17 +3,27 @@ package dev.cipolla.jmeter.workload;
 import dev.cipolla.jmeter.method.UsageException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A statement whose {@code :name} and {@code :name.column} parameters have become question marks.
  *
  * @param text as it was written
+ * @param pieces the text around the parameters
  */
-public record NamedSql(String text, String jdbc, List<Reference> references) {
+public record NamedSql(String text, String jdbc, List<String> pieces, List<Reference> references) {
+  private static final String GAP = "\0";
+  private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\d_$]*");
+  private static final Set<String> READING =
+      Set.of("select", "with", "show", "values", "table", "explain");
+
   private static final Pattern TOKEN =
       Pattern.compile(
           "'(?:[^'\\\\]++|\\\\.)*+'|'[^']*+'|\"[^\"]*+\"|`[^`]*+`|--\\s[^\\n]*+|/\\*.*?\\*/|::|(\\?)"
@@ -27,9 +37,46 @@ public record NamedSql(String text, String jdbc, List<Reference> references) {
             text,
             reference -> {
               references.add(reference);
-              return "?";
+              return GAP;
             });
-    return new NamedSql(text.strip(), jdbc, List.copyOf(references));
+    return new NamedSql(
+        text.strip(),
+        jdbc.replace(GAP, "?"),
+        List.of(jdbc.split(GAP, -1)),
+        List.copyOf(references));
+  }
+
+  /** The keywords and names, in lower case and in order. */
+  public List<String> words() {
+    String bare =
+        TOKEN
+            .matcher(text)
+            .replaceAll(
+                token ->
+                    token.group().matches("(?s)[`\"].*")
+                        ? Matcher.quoteReplacement(token.group())
+                        : " ");
+    return WORD.matcher(bare).results().map(word -> word.group().toLowerCase(Locale.ROOT)).toList();
+  }
+
+  /** False for any statement that may change data. */
+  boolean onlyReads() {
+    List<String> words = words();
+    if (words.isEmpty() || !READING.contains(words.get(0))) {
+      return false;
+    }
+    return !words.get(0).equals("with")
+        || Collections.disjoint(words, List.of("insert", "update", "delete"));
+  }
+
+  /** The statement with a question mark for each item of the values that are lists. */
+  String jdbcFor(List<@Nullable Object> values) {
+    StringBuilder sql = new StringBuilder(pieces.get(0));
+    for (int i = 0; i < values.size(); i++) {
+      int marks = values.get(i) instanceof List<?> items ? items.size() : 1;
+      sql.append("?").append(", ?".repeat(marks - 1)).append(pieces.get(i + 1));
+    }
+    return sql.toString();
   }
 
   /** The statement with made-up constants of a draw's types, so that it shows no real value. */
@@ -37,7 +84,12 @@ public record NamedSql(String text, String jdbc, List<Reference> references) {
     return replace(
         text,
         reference -> {
-          Object value = draw.get(reference);
+          if (!draw.isDrawn(reference.source())) {
+            // What an earlier step gives is not known here.
+            return "?";
+          }
+          Object drawn = draw.get(reference);
+          Object value = drawn instanceof List<?> items ? items.get(0) : drawn;
           if (value instanceof BigDecimal decimal) {
             return BigDecimal.ONE.setScale(Math.max(0, decimal.scale())).toPlainString();
           }

@@ -2,6 +2,7 @@ package dev.cipolla.jmeter.workload;
 
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +23,27 @@ public sealed interface Source {
   /** A day between two bounds, both included. */
   record Days(LocalDate first, LocalDate last) implements Source {}
 
+  /** A whole second between two bounds, both included. */
+  record Times(LocalDateTime first, LocalDateTime last) implements Source {}
+
   /** A number that no other request gets, on any thread or load machine. */
   record Sequence(long start) implements Source {}
+
+  /** A sequence that starts above the highest value that a column has on any target. */
+  record Beyond(String table, String column) implements Source {}
+
+  /** Some values of a source more often than others. */
+  record Skewed(Source base, Skew skew) implements Source {}
+
+  /**
+   * A value as the column {@code from}, and a later one as {@code to}.
+   *
+   * @param width a number to add, or for days and times the seconds
+   */
+  record Span(Source base, BigDecimal width) implements Source {}
+
+  /** Several values at once, as for IN. */
+  record Listed(Source base, int least, int most) implements Source {}
 
   /** Text in which {@code {name}} stands for another parameter of the same request. */
   record Text(String template) implements Source {
@@ -38,6 +58,10 @@ public sealed interface Source {
   record Row(Map<String, @Nullable Object> cells) {
     static Row of(@Nullable Object value) {
       return new Row(Collections.singletonMap("value", value));
+    }
+
+    @Nullable Object first() {
+      return cells.values().iterator().next();
     }
   }
 }

@@ -1,14 +1,20 @@
 package dev.cipolla.jmeter.workload;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.method.UsageException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
@@ -37,6 +43,15 @@ public final class TextFiles {
       throw notText(file, bytes, reader.getEncoding());
     }
     return text.toString().replace("\r\n", "\n").replace('\r', '\n').replaceFirst("^\uFEFF+", "");
+  }
+
+  /** The statements of a script among this package's resources. */
+  static List<String> script(String name) {
+    try (InputStream in = Objects.requireNonNull(TextFiles.class.getResourceAsStream(name))) {
+      return List.of(new String(in.readAllBytes(), UTF_8).strip().split(";\\s*"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static UsageException notText(Path file, byte[] bytes, Charset charset) {

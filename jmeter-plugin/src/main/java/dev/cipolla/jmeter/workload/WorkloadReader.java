@@ -1,213 +1,163 @@
 package dev.cipolla.jmeter.workload;
 
 import dev.cipolla.jmeter.method.UsageException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.time.LocalDate;
-import java.time.format.DateTimeParseException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the YAML of a workload into queries. */
 final class WorkloadReader {
-  private static final String DEFAULT_GROUP = "queries";
-  private static final int DEFAULT_SAMPLE = 1000;
-  private static final String KINDS = "values, range, column, sample, csv, sequence or text";
+  private static final String[] QUERY_KEYS =
+      Stream.concat(
+              Stream.of(
+                  "about",
+                  "sql",
+                  "steps",
+                  "weight",
+                  "group",
+                  "alone",
+                  "parameters",
+                  "before",
+                  "after",
+                  "check",
+                  "ordered",
+                  "compare",
+                  "ignore",
+                  "think",
+                  "minShare",
+                  "maxP99",
+                  "maxErrors"),
+              StepReader.CONDUCT_KEYS.stream())
+          .toArray(String[]::new);
 
   private final String file;
-  private final Path folder;
+  private final SourceReader sourceReader;
 
   WorkloadReader(String file, Path folder) {
     this.file = file;
-    this.folder = folder;
+    this.sourceReader = new SourceReader(folder);
   }
 
   Workload workload(String text) {
     Yaml root =
         Yaml.parse(file, text).orElseThrow(() -> new UsageException(file + ": the file is empty"));
-    Map<String, Yaml> top = root.map("title", "parameters", "queries");
-    Map<String, Source> shared = sources(top.get("parameters"));
+    Map<String, Yaml> top = root.map("title", "parameters", "queries", "invariants");
+    Map<String, Source> shared = sourceReader.sources(top.get("parameters"));
     Yaml listed = top.get("queries");
     if (listed == null || listed.map().isEmpty()) {
       throw root.mistake("a workload needs queries");
     }
     Map<String, Query> queries = new LinkedHashMap<>();
     listed.map().forEach((name, node) -> queries.put(name, query(name, node, shared)));
+    Map<String, NamedSql> invariants = new LinkedHashMap<>();
+    Yaml.optional(top, "invariants", Yaml::map, Map.<String, Yaml>of())
+        .forEach((name, node) -> invariants.put(name, invariant(node)));
     return new Workload(
-        optional(top, "title", Yaml::text, "Workload"), Collections.unmodifiableMap(queries));
+        Yaml.optional(top, "title", Yaml::text, "Workload"),
+        Collections.unmodifiableMap(queries),
+        Collections.unmodifiableMap(invariants));
   }
 
   Query inline(String name, String sql, String parameters) {
-    Map<String, Source> sources = sources(Yaml.parse(file, parameters).orElse(null));
-    try {
-      return checked(
-          new Query(
-              name, "", DEFAULT_GROUP, 1, false, NamedSql.parse(sql), null, null, null, sources));
-    } catch (UsageException e) {
-      throw new UsageException(name + ": " + e.getMessage());
-    }
+    Map<String, Source> sources = sourceReader.sources(Yaml.parse(file, parameters).orElse(null));
+    Yaml statement = Yaml.of(name, sql);
+    return Query.of(name, new StepReader(sourceReader, sources).untimed(statement), false, sources);
+  }
+
+  /** From a list of steps, or from all that a workload may say of a query. */
+  Query inlineSteps(String name, String steps, String parameters) {
+    String where = "The steps of " + name;
+    return query(
+        name,
+        Yaml.parse(where, steps).orElseThrow(() -> new UsageException(where + " are empty")),
+        sourceReader.sources(Yaml.parse(file, parameters).orElse(null)));
   }
 
   private Query query(String name, Yaml node, Map<String, Source> shared) {
     Map<String, Yaml> keys =
         node.isScalar()
             ? Map.of("sql", node)
-            : node.map(
-                "about",
-                "sql",
-                "weight",
-                "group",
-                "ordered",
-                "parameters",
-                "before",
-                "after",
-                "check");
-    NamedSql sql = statement(keys.get("sql"));
-    if (sql == null || name.contains(",")) {
-      throw node.mistake(name + (sql == null ? " needs sql" : ": a name cannot hold a comma"));
+            : node.isList() ? Map.of("steps", node) : node.map(QUERY_KEYS);
+    if (name.contains(",")) {
+      throw node.mistake(name + ": a name cannot hold a comma");
     }
     Map<String, Source> sources = new LinkedHashMap<>(shared);
-    sources.putAll(sources(keys.get("parameters")));
-    Query query =
-        new Query(
-            name,
-            optional(keys, "about", Yaml::text, ""),
-            optional(keys, "group", Yaml::text, DEFAULT_GROUP),
-            optional(keys, "weight", weight -> (int) weight.whole(0, 10_000), 1),
-            optional(keys, "ordered", Yaml::flag, false),
-            sql,
-            statement(keys.get("before")),
-            statement(keys.get("after")),
-            statement(keys.get("check")),
-            sources);
-    return at(node, () -> checked(query));
-  }
-
-  private static Query checked(Query query) {
-    for (Reference reference : query.references()) {
-      Source source = query.sources().get(reference.source());
-      if (source == null) {
-        throw new UsageException(reference + " is not among the parameters");
-      }
-      if (source instanceof Source.Text text
-          && text.references().stream()
-              .anyMatch(r -> query.sources().get(r.source()) instanceof Source.Text)) {
-        throw new UsageException(reference + " is text that names other text");
-      }
+    sources.putAll(sourceReader.sources(keys.get("parameters")));
+    double weight = Yaml.optional(keys, "weight", value -> value.number(0, 1e12), 1.0);
+    boolean alone = Yaml.optional(keys, "alone", Yaml::flag, true);
+    if (!alone && weight == 0) {
+      throw node.mistake(name + " is neither measured alone nor in the mix");
     }
-    return query;
+    return new Query(
+        name,
+        Yaml.optional(keys, "about", Yaml::text, ""),
+        Yaml.optional(keys, "group", Yaml::text, Query.DEFAULT_GROUP),
+        weight,
+        alone,
+        new StepReader(sourceReader, sources).timed(node, keys),
+        untimed(keys.get("before"), sources),
+        untimed(keys.get("after"), sources),
+        untimed(keys.get("check"), sources),
+        new Query.Comparison(
+            Yaml.optional(keys, "compare", Yaml::flag, true),
+            Yaml.optional(keys, "ordered", Yaml::flag, false),
+            Yaml.optional(keys, "ignore", WorkloadReader::columns, Set.of())),
+        Yaml.optional(keys, "think", WorkloadReader::think, Query.Think.NONE),
+        thresholds(keys),
+        sources);
   }
 
-  private static @Nullable NamedSql statement(@Nullable Yaml node) {
-    if (node == null) {
+  private @Nullable Script untimed(@Nullable Yaml node, Map<String, Source> sources) {
+    return node == null ? null : new StepReader(sourceReader, sources).untimed(node);
+  }
+
+  private static NamedSql invariant(Yaml node) {
+    NamedSql sql = node.as(NamedSql::parse);
+    if (!sql.onlyReads() || !sql.references().isEmpty()) {
+      throw node.mistake(
+          "an invariant is a SELECT without parameters, which finds the rows that break it");
+    }
+    return sql;
+  }
+
+  private static Set<String> columns(Yaml node) {
+    return (node.isList() ? node.list() : List.of(node))
+        .stream().map(name -> name.text().toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
+  }
+
+  private static Query.Think think(Yaml node) {
+    if (!node.isScalar() && !node.isList()) {
+      Yaml mean = node.map("mean").get("mean");
+      if (mean == null) {
+        throw node.mistake("write think as 2s, [1s, 3s] or {mean: 2s}");
+      }
+      return new Query.Think(mean.seconds().doubleValue(), mean.seconds().doubleValue(), true);
+    }
+    double least = node.bounds().get(0).seconds().doubleValue();
+    double most = node.bounds().get(1).seconds().doubleValue();
+    if (least > most) {
+      throw node.mistake("write the shorter time first");
+    }
+    return new Query.Think(least, most, false);
+  }
+
+  private static Query.@Nullable Thresholds thresholds(Map<String, Yaml> keys) {
+    Yaml share = keys.get("minShare");
+    Yaml p99 = keys.get("maxP99");
+    Yaml errors = keys.get("maxErrors");
+    if (share == null && p99 == null && errors == null) {
       return null;
     }
-    String text = node.text();
-    return at(node, () -> NamedSql.parse(text));
-  }
-
-  private Map<String, Source> sources(@Nullable Yaml node) {
-    Map<String, Source> sources = new LinkedHashMap<>();
-    if (node != null) {
-      node.map().forEach((name, value) -> sources.put(name, source(value)));
-    }
-    return sources;
-  }
-
-  private Source source(Yaml node) {
-    Map<String, Yaml> keys =
-        node.map("values", "range", "column", "sample", "csv", "sequence", "text", "rows");
-    int rows = optional(keys, "rows", size -> (int) size.whole(1, 10_000_000), DEFAULT_SAMPLE);
-    if (keys.containsKey("column") || keys.containsKey("sample")) {
-      keys.remove("rows");
-    }
-    if (keys.size() != 1 || keys.containsKey("rows")) {
-      throw node.mistake(
-          "a parameter has exactly one of " + KINDS + "; rows goes with column or sample");
-    }
-    Map.Entry<String, Yaml> only = keys.entrySet().iterator().next();
-    Yaml value = only.getValue();
-    return switch (only.getKey()) {
-      case "values" ->
-          new Source.Rows(value.list().stream().map(v -> Source.Row.of(literal(v))).toList());
-      case "range" -> range(value);
-      case "column" -> column(value, rows);
-      case "sample" -> new Source.Sample(value.text(), rows);
-      case "csv" -> CsvRows.read(folder.resolve(value.text()));
-      case "sequence" -> new Source.Sequence(value.whole(0, Long.MAX_VALUE / 2));
-      default -> new Source.Text(value.text());
-    };
-  }
-
-  private static Source column(Yaml value, int rows) {
-    String name = value.text();
-    int dot = name.lastIndexOf('.');
-    if (dot < 1) {
-      throw value.mistake("write the column as table.column");
-    }
-    String column = name.substring(dot + 1);
-    return new Source.Sample(
-        "SELECT "
-            + column
-            + " FROM "
-            + name.substring(0, dot)
-            + " WHERE "
-            + column
-            + " IS NOT NULL",
-        rows);
-  }
-
-  private static Source range(Yaml value) {
-    List<Yaml> bounds = value.list();
-    UsageException wrong =
-        value.mistake("a range is [low, high], of two numbers or two dates like 2024-01-31");
-    if (bounds.size() != 2) {
-      throw wrong;
-    }
-    String low = bounds.get(0).text();
-    String high = bounds.get(1).text();
-    try {
-      if ((low + " " + high).matches("(-?\\d{1,12}(\\.\\d{1,6})? ?){2}")) {
-        if (new BigDecimal(low).compareTo(new BigDecimal(high)) <= 0) {
-          return new Source.Range(new BigDecimal(low), new BigDecimal(high));
-        }
-      } else if (!LocalDate.parse(low).isAfter(LocalDate.parse(high))) {
-        return new Source.Days(LocalDate.parse(low), LocalDate.parse(high));
-      }
-    } catch (DateTimeParseException | NumberFormatException e) {
-      throw wrong;
-    }
-    throw wrong;
-  }
-
-  private static @Nullable Object literal(Yaml value) {
-    String text = value.text();
-    if (value.isQuoted()) {
-      return text;
-    }
-    return switch (text) {
-      case "null", "~" -> null;
-      case "true", "True", "TRUE", "false", "False", "FALSE" -> Boolean.valueOf(text);
-      default -> CsvRows.isNumber(text) ? CsvRows.number(text) : text;
-    };
-  }
-
-  private static <T> T optional(
-      Map<String, Yaml> keys, String key, Function<Yaml, T> read, T otherwise) {
-    Yaml node = keys.get(key);
-    return node == null ? otherwise : read.apply(node);
-  }
-
-  private static <T> T at(Yaml node, Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (UsageException e) {
-      throw node.mistake(String.valueOf(e.getMessage()));
-    }
+    return new Query.Thresholds(
+        share == null ? null : share.number(0, 10),
+        p99 == null ? null : p99.number(0.000001, 1e9),
+        errors == null ? null : errors.whole(0, Long.MAX_VALUE / 10));
   }
 }

@@ -2,6 +2,9 @@ package dev.cipolla.jmeter.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cipolla.jmeter.element.QuerySampler;
+import dev.cipolla.jmeter.element.Trees;
+import dev.cipolla.jmeter.results.Figures;
 import dev.cipolla.jmeter.results.Gate;
 import dev.cipolla.jmeter.results.Results;
 import dev.cipolla.jmeter.results.Run;
@@ -47,6 +50,7 @@ class PlanRunnerTest {
             """
             parameters: {id: {sequence: 10}}
             queries:
+              refused: SELECT SIGNAL('0A000', 'not here')
               read: SELECT * FROM t WHERE id = 1
               remove:
                 before: INSERT INTO t VALUES (:id)
@@ -93,7 +97,7 @@ class PlanRunnerTest {
         runner
             .load(PROJECT.testPlans(file))
             .onTargets(List.of("a"))
-            .instead("phase", List.of(query));
+            .instead("phase", List.of(query.split(",")));
     Arrays.stream(added).forEach(plan.tree().getTree(plan.tree().getArray()[0])::add);
     Run run = new Run("test", Gate.DEFAULT, message -> onProgress.accept(message), results -> {});
     runner.run(plan, properties, run);
@@ -174,5 +178,27 @@ class PlanRunnerTest {
         .asString()
         .contains("No JDBC driver")
         .doesNotContain("hunter2");
+  }
+
+  @Test
+  void aRefusalCostsOnlyItsOwnQuery() {
+    Results results = run("pairs.jmx", "refused,read");
+    assertThat(results.problems()).singleElement().asString().startsWith("refused fails on a");
+    assertThat(results.measuredQueries()).containsExactly("read");
+  }
+
+  @Test
+  void aSamplerCanHoldItsOwnTransaction() throws SQLException {
+    Plan plan =
+        runner.load(PROJECT.testPlans("pairs.jmx")).onTargets(List.of("a")).only(List.of("Q7"));
+    QuerySampler sampler = Trees.find(plan.tree(), QuerySampler.class).get(0);
+    sampler.setProperty(QuerySampler.PARAMETERS.key(), "id: {sequence: 10}");
+    sampler.setProperty(
+        QuerySampler.STEPS.key(), "rollback: 1\nsteps:\n  - INSERT INTO t VALUES (:id)");
+    Run run = new Run("test", Gate.DEFAULT, message -> {}, results -> {});
+    runner.run(plan, properties, run);
+    Figures figures = run.finish().targets().get("a").queries().get("Q7");
+    assertThat(figures.rollbacks()).isPositive().isEqualTo(figures.samples());
+    assertThat(ScratchResources.ask(database, "SELECT COUNT(*) FROM t")).isEqualTo("1");
   }
 }

@@ -1,6 +1,7 @@
 package dev.cipolla.jmeter.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.google.gson.JsonElement;
@@ -9,6 +10,7 @@ import com.google.gson.JsonParser;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -76,6 +78,10 @@ class CommandsTest {
           bench --employees many              | --employees
           bench --targets secret              | --targets takes
           bench --workload w.yaml             | go together
+          bench --workload w --db jdbc:h2:x   | go together
+          bench --suite tpch                  | hr or orders
+          bench --warehouses 2                | with --suite orders
+          bench --pin --db jdbc:mysql://h/    | under taskset
           bench --workload w --target a=b     | NAME=jdbc:
           bench --bd jdbc:x://h/?password=pw1 | password=***
           """)
@@ -88,9 +94,31 @@ class CommandsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"bench", "predict", "report"})
+  @ValueSource(strings = {"bench", "predict", "report", "workload"})
   void helpHasAnExample(String command) {
     assertThat(run(command + " --help")).isZero();
     assertThat(out.toString()).contains("Example", "  cipolla " + command);
+  }
+
+  @Test
+  void passwordsAreTakenOffJMetersCommandLine() {
+    Properties system = new Properties();
+    assertThat(
+            JMeterArguments.withoutSecrets(
+                List.of(
+                    "-n",
+                    "-Jcipolla.keystorePassword=a b",
+                    "-J",
+                    "cipolla.plain.url=jdbc:x://h/?password=c",
+                    "-Jcipolla.seconds=1"),
+                system))
+        .containsExactly("-n", "-Jcipolla.seconds=1");
+    assertThat(system)
+        .containsEntry("cipolla.keystorePassword", "a b")
+        .containsEntry("cipolla.plain.url", "jdbc:x://h/?password=c");
+    assertThatThrownBy(
+            () -> JMeterArguments.withoutSecrets(List.of("-Gcipolla.password=pw1"), system))
+        .hasMessageContaining("CIPOLLA_DB_PASSWORD")
+        .hasMessageNotContaining("pw1");
   }
 }

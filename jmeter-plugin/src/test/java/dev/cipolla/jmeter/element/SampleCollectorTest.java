@@ -8,6 +8,7 @@ import dev.cipolla.jmeter.results.Gate;
 import dev.cipolla.jmeter.results.Run;
 import dev.cipolla.jmeter.results.TargetResults;
 import java.util.Map;
+import org.apache.jmeter.samplers.SampleResult;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -60,5 +61,35 @@ class SampleCollectorTest {
         .singleElement()
         .asString()
         .contains("short on plain had too few");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aTransactionControllerIsCountedUnderItsTarget(boolean asParent) {
+    for (long now = START; now < START + 10_000; now += 2) {
+      SampleResult transaction = SampleResult.createTestSample(now, now + 2);
+      transaction.setSampleLabel("pay");
+      transaction.setSuccessful(true);
+      transaction.setResponseMessage(
+          "Number of samples in transaction : 2, number of failing samples : 0");
+      for (int i = 0; i < 2; i++) {
+        QueryResult part = new QueryResult("step", "encrypted", false);
+        part.finish(now + i, 700_000);
+        part.setSuccessful(true);
+        if (asParent) {
+          transaction.addRawSubResult(part);
+        } else {
+          collector.add("shop", part);
+        }
+      }
+      collector.add("shop", transaction);
+    }
+    collector.report(run.findings(), 0);
+    Map<String, TargetResults> targets = run.finish().targets();
+    assertThat(targets).containsOnlyKeys("encrypted");
+    assertThat(targets.get("encrypted").queries().get("pay").throughput())
+        .isCloseTo(500, withinPercentage(1));
+    assertThat(targets.get("encrypted").queries().get("pay").latency().mean().value())
+        .isCloseTo(1.4, within(0.001));
   }
 }

@@ -17,6 +17,7 @@ import org.apache.jmeter.testelement.TestElement;
 import org.apache.jmeter.util.JMeterUtils;
 import org.apache.jorphan.collections.HashTree;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -91,5 +92,16 @@ class PlanRoundTripTest {
     assertThat(copy.settings())
         .allSatisfy(setting -> assertThat(setting.raw(copy)).isEqualTo(setting.raw(element)));
     assertThat(copy.getName()).startsWith("Cipolla ");
+  }
+
+  @Test
+  void lookingAtAnElementOfTheTreeLeavesItEqualToWhatWasLoaded() {
+    ConnectionGui panel = new ConnectionGui();
+    TestElement element = panel.createTestElement();
+    element.setEnabled(true);
+    Object loaded = element.clone();
+    panel.configure(element);
+    panel.modifyTestElement(element);
+    assertThat(element).isEqualTo(loaded);
   }
 }

@@ -18,7 +18,8 @@ class ClosedLoopTest {
   private static Findings measure(
       SimulatedServer server, List<String> targets, int threads, boolean findKnee) {
     Findings findings = SimulatedServer.findings();
-    new ClosedExperiment("test", targets, List.of("Q"), List.of(), null, threads, findKnee, TIMING)
+    new ClosedExperiment(
+            "test", targets, List.of("Q"), Pairing.NONE, null, threads, findKnee, TIMING)
         .run(server, findings);
     return findings;
   }
@@ -176,7 +177,7 @@ class ClosedLoopTest {
             "mix",
             List.of("plain"),
             List.of("Q", "R"),
-            List.of(),
+            Pairing.NONE,
             Mix.of("Q", "R"),
             2,
             false,

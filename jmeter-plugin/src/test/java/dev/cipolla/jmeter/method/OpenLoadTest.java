@@ -21,6 +21,7 @@ class OpenLoadTest {
             workers,
             1,
             2,
+            false,
             new Timing(2, 0, 60))
         .run(server, findings);
     return findings;

@@ -56,7 +56,8 @@ public final class SimulatedServer implements LoadGenerator {
     loads.add(load);
     Cell cell = load.cell();
     Slice slice = new Slice();
-    Schedule schedule = new Schedule(load, positions.getOrDefault(cell.subject(), 0L), now);
+    Schedule schedule =
+        new Schedule(load, load.sequence(), positions.getOrDefault(cell.subject(), 0L), now);
     PriorityQueue<Long> threads = new PriorityQueue<>(Collections.nCopies(cell.threads(), now));
     PriorityQueue<Long> free = new PriorityQueue<>(Collections.nCopies(units, now));
     long last = now;

@@ -11,6 +11,7 @@ import com.google.gson.JsonParser;
 import dev.cipolla.jmeter.method.ClosedExperiment;
 import dev.cipolla.jmeter.method.Mix;
 import dev.cipolla.jmeter.method.OpenExperiment;
+import dev.cipolla.jmeter.method.Pairing;
 import dev.cipolla.jmeter.method.SimulatedServer;
 import dev.cipolla.jmeter.method.StartUpExperiment;
 import dev.cipolla.jmeter.method.Timing;
@@ -51,7 +52,7 @@ class ResultsTest {
         "<reads>",
         TARGETS,
         List.of("A", "B"),
-        List.of("encrypted"),
+        Pairing.on(List.of("encrypted")),
         new Mix(Map.of("A", 3, "B", 1)),
         knee ? 8 : 2,
         knee,
@@ -125,7 +126,8 @@ class ResultsTest {
         .contains("Nothing was measured");
 
     Run run = start(new Gate(0.5, null, 0, null, 0.1));
-    new ClosedExperiment("one", List.of("plain"), List.of("A"), List.of(), null, 2, false, TIMING)
+    new ClosedExperiment(
+            "one", List.of("plain"), List.of("A"), Pairing.NONE, null, 2, false, TIMING)
         .run(server(1), run.findings());
     assertThat(run.finish().problems())
         .singleElement()
@@ -171,9 +173,9 @@ class ResultsTest {
     Run run = start(new Gate(0.9, null, 0, null, 0.1));
     SimulatedServer server = server(1.5);
     reads(true).run(server, run.findings());
-    new OpenExperiment("search", TARGETS, List.of(Mix.of("A")), 0, 4, 0.2, 2, TIMING)
+    new OpenExperiment("search", TARGETS, List.of(Mix.of("A")), 0, 4, 0.2, 2, false, TIMING)
         .run(server, run.findings());
-    new OpenExperiment("fixed", TARGETS, List.of(Mix.of("A")), 100, 4, 0.2, 2, TIMING)
+    new OpenExperiment("fixed", TARGETS, List.of(Mix.of("A")), 100, 4, 0.2, 2, false, TIMING)
         .run(server, run.findings());
     new StartUpExperiment("first", TARGETS, "A", "B", List.of("interleaved"), 30, 130)
         .run(server, run.findings());
@@ -224,5 +226,52 @@ class ResultsTest {
     assertThatThrownBy(() -> Json.readResults(file))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining("other.json");
+  }
+
+  @Test
+  void theReportOpensWithTheMixAndShowsAnEarlierRun() {
+    Run run = start(Gate.DEFAULT);
+    SimulatedServer server = new SimulatedServer(2, 1);
+    server.serviceMillis =
+        (target, query) -> query.equals("B") && target.equals("encrypted") ? 2.0 : 1.0;
+    run.compareWith(measure(1, Gate.DEFAULT));
+    reads(false).run(server, run.findings());
+    assertThat(ResultPage.of(run.finish()).markdown())
+        .contains(
+            "encrypted: speed: **80% ±",
+            "for the weighted mix",
+            "added latency: **+0.250 ±",
+            "## Earlier run",
+            "Throughput over time");
+  }
+
+  @Test
+  void aQueryThatNeverRanFailsAndThinFiguresAreLeftOut() {
+    Run run = start(Gate.DEFAULT);
+    SimulatedServer server = new SimulatedServer(1, 1);
+    server.serviceMillis = (target, query) -> 20.0;
+    new ClosedExperiment(
+            "mix",
+            TARGETS,
+            List.of(),
+            Pairing.NONE,
+            new Mix(Map.of("A", 9999, "B", 1)),
+            1,
+            false,
+            new Timing(1, 0, 1))
+        .run(server, run.findings());
+    Results results = run.finish();
+    assertThat(results.problems()).hasSize(2).allMatch(p -> p.startsWith("B in the mix"));
+    assertThat(results.targets().get("plain").mixes().get(0).actual().latency().p999()).isNull();
+    assertThat(ResultPage.of(results).markdown()).contains("| B | never ran | – | – |");
+  }
+
+  @Test
+  void aRunThatNeverSettledIsNotGreen() {
+    Run run = start(Gate.DEFAULT);
+    SimulatedServer server = new SimulatedServer(2, 1);
+    server.serviceMillis = (target, query) -> Math.exp(server.nanoTime() / 2e10);
+    reads(false).run(server, run.findings());
+    assertThat(ResultPage.of(run.finish()).html()).contains("badge warn\">passed, but not settled");
   }
 }

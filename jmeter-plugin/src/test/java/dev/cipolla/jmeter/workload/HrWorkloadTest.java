@@ -74,7 +74,8 @@ class HrWorkloadTest {
 
       other.execute(NamedSql.parse("UPDATE employees SET hire_date = hire_date + 1"), none);
       assertThatThrownBy(() -> AnswerCheck.verify(feed.apply("Q7"), targets))
-          .hasMessage("Q7 gives a different answer on b than on a: as many rows, but other values");
+          .hasMessageStartingWith(
+              "Q7 gives a different answer on b than on a: other values in the column hire_date.");
       assertThatThrownBy(() -> AnswerCheck.verify(feed.apply("Q17"), targets))
           .hasMessageContaining("Q17 gives a different answer");
 

@@ -109,7 +109,7 @@ class WorkloadTest {
       textBlock =
           """
           weight: 3         | wieght: 3          | w.yaml:10: unknown key wieght
-          weight: 3         | weight: lots       | w.yaml:10: expected a whole number
+          weight: 3         | weight: lots       | w.yaml:10: expected a number
           SELECT 1          | SELECT ?           | w.yaml:8: write parameters as :name
           SELECT 1          | SELECT :nobody     | w.yaml:8: :nobody is not among the parameters
           short:            | long:              | w.yaml:9: long is given twice

@@ -1,5 +1,6 @@
 package dev.cipolla.admin;
 
+import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.catalog.Editor;
 import dev.cipolla.ddl.Inventory;
@@ -81,13 +82,14 @@ record CopyPlan(
             .refusal(object)
             .ifPresent(refusal -> skipped.put(object, String.valueOf(refusal.getMessage())));
       }
-      if (options.dryRun()) {
-        StoredValues.requireFit(
-            source,
-            target,
-            session.store().imagine(session.raw(), rehearsal.schema()),
-            options.log());
-      }
+      Catalog future = session.store().imagine(session.raw(), rehearsal.schema());
+      // The copy itself stops at a value that cannot be encrypted, but may not notice an altered
+      // one.
+      StoredValues.requireNone(
+          options.dryRun()
+              ? StoredValues.find(source, target, future)
+              : StoredValues.unfitRows(source, target, future),
+          options.log());
     }
     objects.removeAll(skipped.keySet());
     return new CopyPlan(objects, skipped, keys, new Policies(policy, joined));

@@ -49,9 +49,7 @@ public final class StoredValues {
     this.table = table;
   }
 
-  static void requireFit(Endpoint source, Endpoint target, Catalog future, PrintWriter log)
-      throws SQLException {
-    List<Unfit> unfit = find(source, target, future);
+  static void requireNone(List<Unfit> unfit, PrintWriter log) throws SQLException {
     unfit.forEach(log::println);
     if (!unfit.isEmpty()) {
       throw Errors.refusal(
@@ -61,11 +59,7 @@ public final class StoredValues {
   }
 
   static List<Unfit> find(Endpoint source, Endpoint target, Catalog future) throws SQLException {
-    List<Unfit> all = new ArrayList<>();
-    for (String name : source.schemas().names(source.raw(), false)) {
-      Table plain = source.table(name);
-      all.addAll(unfitRows(source, target, plain, future.table(name).orElse(plain)));
-    }
+    List<Unfit> all = unfitRows(source, target, future);
     try (Workers workers = new Workers(Runtime.getRuntime().availableProcessors())) {
       for (Table table : future.tables()) {
         StoredValues values = new StoredValues(source, table);
@@ -76,7 +70,20 @@ public final class StoredValues {
     return all;
   }
 
-  /** The rows that the target's server would not take, or not as they are. */
+  /**
+   * The rows that the target's server would not take, or not as they are. The source's server finds
+   * them.
+   */
+  static List<Unfit> unfitRows(Endpoint source, Endpoint target, Catalog future)
+      throws SQLException {
+    List<Unfit> all = new ArrayList<>();
+    for (String name : source.schemas().names(source.raw(), false)) {
+      Table plain = source.table(name);
+      all.addAll(unfitRows(source, target, plain, future.table(name).orElse(plain)));
+    }
+    return all;
+  }
+
   private static List<Unfit> unfitRows(Endpoint source, Endpoint target, Table plain, Table future)
       throws SQLException {
     Map<String, String> conditions =

@@ -139,6 +139,29 @@ class CopyCommandsTest extends CommandTestBase {
   }
 
   @Test
+  void textThatACopyWouldAlterStopsIt() throws Exception {
+    String plain =
+        terminal.database(
+            "mysql",
+            "SET sql_mode = ''",
+            "CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(9) CHARACTER SET cp1250)",
+            "INSERT INTO t VALUES (1, _cp1250 x'4181')");
+    String target = terminal.database("mysql");
+
+    assertThat(
+            terminal.fail(
+                "encrypt",
+                "--from",
+                plain,
+                "--to",
+                target,
+                "--policy",
+                terminal.policy("tables: {t: {name: []}}")))
+        .contains("1 row of t", "not valid cp1250");
+    assertThat(rows(target, "SHOW TABLES")).isEmpty();
+  }
+
+  @Test
   void h2TypesIdentitiesAndSequencesComeBackUnchanged() throws Exception {
     String plain =
         terminal.database(

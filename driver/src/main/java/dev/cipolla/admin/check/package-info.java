@@ -1,4 +1,7 @@
-/** Says beforehand what the driver would do with a plain database's objects and statements. */
+/**
+ * Says beforehand what the driver would do with a plain database's objects and statements. It never
+ * runs one of them, and never shows a value. One thread uses it.
+ */
 @NullMarked
 package dev.cipolla.admin.check;
 

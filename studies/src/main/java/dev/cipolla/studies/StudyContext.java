@@ -121,6 +121,8 @@ public final class StudyContext implements AutoCloseable {
     System.setProperty(
         "cipolla.policy", new ResultFolder(bench.folder()).write("policy.yaml", policy).toString());
     System.setProperty("cipolla.maxLocalRows", Integer.toString(Integer.MAX_VALUE));
+    // The papers measure Paillier, whether or not it pays.
+    System.setProperty("cipolla.serverSums", "always");
     addTarget(CIPOLLA, DriverTool.encrypting(bench.databases().create(CIPOLLA)));
   }
 

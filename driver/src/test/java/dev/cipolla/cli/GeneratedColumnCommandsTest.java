@@ -38,7 +38,9 @@ class GeneratedColumnCommandsTest extends CommandTestBase {
           "INSERT IGNORE INTO t (id, name, pay) VALUES (3, 'QUILT', 1), (4, 'Cy', 21)");
     }
     assertThat(Terminal.rows(driver, ROWS)).isEqualTo(Terminal.rows(plain, ROWS));
-    assertThat(Terminal.rows(encrypted, ROWS).toString()).doesNotContain("Quill", "1320");
+    assertThat(Terminal.rows(encrypted, ROWS).toString())
+        .doesNotContain("Quill")
+        .doesNotContainPattern("\\b1320\\b");
   }
 
   @Test

@@ -131,6 +131,9 @@ class FuzzTest {
                 "-seed=" + Integer.getInteger("seed", 1),
                 "-runs=" + Integer.getInteger("runs", 5000),
                 "-max_len=400",
+                // It would count the peak size of this JVM, which a child inherits. -Xmx is the
+                // bound.
+                "-rss_limit_mb=0",
                 corpus.toString())
             .directory(folder.toFile())
             .redirectErrorStream(true)

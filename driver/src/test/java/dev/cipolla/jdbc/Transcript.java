@@ -33,7 +33,8 @@ final class Transcript {
   /** MariaDB converts between numbers, loose text and times in ways of its own. */
   private static final Pattern REFUSED_ON_MARIADB =
       Pattern.compile(
-          "refuses to (store a (\\w+ value in the TIME|(DATE|TIME|DATETIME) value in|zero or invalid date)|compute with a date or time that is not written)");
+          "refuses to (store a (\\w+ value in the TIME|(DATE|TIME|DATETIME) value in)"
+              + "|compute \\? with a number between 0 and 1 as a date|compute \\? with a date or time that is not written)");
 
   private final Map<String, String> outcomes = new LinkedHashMap<>();
 

@@ -329,7 +329,7 @@ public final class Mover {
   /** Takes the tables that protect nothing out of the catalog. */
   public void releasePlainTables() throws SQLException {
     for (Table table : bench.schema().tables()) {
-      if (table.columns().stream().noneMatch(Column::isProtected)) {
+      if (!table.hasProtectedColumns()) {
         bench.alter(table, Edits.NONE);
       }
     }

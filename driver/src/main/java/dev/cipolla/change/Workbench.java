@@ -11,7 +11,6 @@ import dev.cipolla.dialect.Script;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Fault;
 import dev.cipolla.onion.Form;
-import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Job;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Schema;
@@ -103,9 +102,7 @@ public final class Workbench implements AutoCloseable {
     Table before = table(name);
     Table logical = next.table(name).orElseThrow();
     Job job = next.job();
-    boolean stays =
-        logical.columns().stream().anyMatch(Column::isProtected)
-            || (job != null && !job.moves(name).isEmpty());
+    boolean stays = logical.hasProtectedColumns() || (job != null && !job.moves(name).isEmpty());
     String oldMarker = Objects.requireNonNull(before.marker());
     String marker = stays ? Names.marker() : oldMarker;
     Table after =
@@ -115,7 +112,7 @@ public final class Workbench implements AutoCloseable {
     Map<String, String> renames = new HashMap<>(edits.renames());
     renames.put(oldMarker, marker);
     Set<String> redefined = new HashSet<>(edits.redefined());
-    if (before.columns().stream().noneMatch(Column::isProtected)) {
+    if (!before.hasProtectedColumns()) {
       redefined.add(marker);
     }
     provideFunctions(after);
@@ -199,8 +196,7 @@ public final class Workbench implements AutoCloseable {
   }
 
   private static @Nullable String hiddenKey(Table table) {
-    boolean needed =
-        table.hiddenKey() != null || table.columns().stream().anyMatch(Column::isProtected);
+    boolean needed = table.hiddenKey() != null || table.hasProtectedColumns();
     return needed && table.primaryKey().isEmpty() ? Names.HIDDEN_KEY : null;
   }
 
@@ -225,8 +221,7 @@ public final class Workbench implements AutoCloseable {
         mark(dialect.schemas().describe(raw, null, name).orElseThrow());
       }
     }
-    if (names.stream()
-        .anyMatch(name -> table(name).columns().stream().noneMatch(Column::isProtected))) {
+    if (names.stream().anyMatch(name -> !table(name).hasProtectedColumns())) {
       observer.phase("waiting until every client has seen the catalog");
       pause(CatalogStore.LEASE.multipliedBy(3).dividedBy(2));
     }

@@ -159,7 +159,7 @@ final class AlterTable {
               || request.shape.words().contains("exchange");
       if (!concerned) {
         return request.forward();
-      } else if (!DdlContext.hasProtected(new TableChange(ddl, name, edit).after)) {
+      } else if (!new TableChange(ddl, name, edit).after.hasProtectedColumns()) {
         return request.forward();
       }
     }

@@ -44,7 +44,7 @@ final class Constraints {
       requirePlain(table.options(), table, "partitions that are chosen");
       Tokens options = Tokens.of(table.options(), ddl.dialect.syntax());
       options.until("PARTITION");
-      if (!options.atEnd() && DdlContext.hasProtected(table) && table.primaryKey().isEmpty()) {
+      if (!options.atEnd() && table.hasProtectedColumns() && table.primaryKey().isEmpty()) {
         throw Errors.refusal(
             "partitions of "
                 + table.name()
@@ -52,7 +52,7 @@ final class Constraints {
             "Give it a primary key with the columns that choose the partition.");
       }
     }
-    if (DdlContext.hasProtected(table) && TableOptions.lackTransactions(table.options())) {
+    if (table.hasProtectedColumns() && TableOptions.lackTransactions(table.options())) {
       throw Errors.refusal(
           "to protect " + table.name() + " in an engine without transactions", "Use InnoDB.");
     }

@@ -79,7 +79,7 @@ final class CreateTable {
     CreateTable first = new CreateTable(ddl, definition, name, temporary);
     Table table = first.design();
     Result result;
-    if (DdlContext.hasProtected(table)) {
+    if (table.hasProtectedColumns()) {
       result =
           request.change(
               bench -> {
@@ -119,7 +119,7 @@ final class CreateTable {
             "Protect that column in the policy.");
       }
     }
-    if (DdlContext.hasProtected(table) && (temporary || name.contains("."))) {
+    if (table.hasProtectedColumns() && (temporary || name.contains("."))) {
       throw Errors.refusal(
           "protected columns in " + name + ", which is temporary or in another database",
           "Create an ordinary table in this one.");

@@ -68,12 +68,8 @@ public final class DdlContext {
 
   /** True if the table has protected columns, or if the policy would give it some. */
   boolean guards(String name) {
-    return schema().table(name).filter(DdlContext::hasProtected).isPresent()
+    return schema().table(name).filter(Table::hasProtectedColumns).isPresent()
         || schema().policy().protects(name);
-  }
-
-  static boolean hasProtected(Table table) {
-    return table.columns().stream().anyMatch(Column::isProtected);
   }
 
   /** Reads a table's name. One in another database comes as {@code database.table}. */

@@ -159,7 +159,7 @@ public final class Rehearsal {
     if (!temporary.contains(name)) {
       TemporaryTables.requireNothingHidden(
           name,
-          schema.withTables(schema.tables().stream().filter(DdlContext::hasProtected).toList()));
+          schema.withTables(schema.tables().stream().filter(Table::hasProtectedColumns).toList()));
     }
     CreateTable statement = new CreateTable(ddl, TableDefinition.read(tokens), name, true);
     Draft draft = statement.draft();
@@ -259,7 +259,7 @@ public final class Rehearsal {
                         && old.indexes().size() >= table.indexes().size())
             .isEmpty();
     Optional<SQLException> error =
-        grows && DdlContext.hasProtected(table)
+        grows && table.hasProtectedColumns()
             ? ddl.schemas.pastLimits(ddl.raw, stored, ddl.layouts::create)
             : Optional.empty();
     if (error.isPresent()) {

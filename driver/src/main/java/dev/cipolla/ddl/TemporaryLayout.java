@@ -122,7 +122,7 @@ final class TemporaryLayout {
     Policy policy = new Policy(Map.of(name, rules), List.of());
     draft.policy = policy;
     Table table = draft.build();
-    if (!DdlContext.hasProtected(table)) {
+    if (!table.hasProtectedColumns()) {
       return table;
     } else if (!table.foreignKeys().isEmpty()) {
       throw Errors.refusal("a foreign key on the temporary table " + name, "Leave it out.");

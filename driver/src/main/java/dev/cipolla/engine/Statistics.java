@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.MBeanServer;
@@ -32,6 +33,7 @@ public final class Statistics implements StatementsMXBean {
   private static final long MANY_ROWS = 1000;
 
   private static final long WASTE = 100;
+  private static final Pattern POWER_OF_TEN = Pattern.compile("10*");
   private static final Map<String, Tally> TALLIES = new ConcurrentHashMap<>();
   private static final AtomicBoolean PUBLISHED = new AtomicBoolean();
 
@@ -77,7 +79,7 @@ public final class Statistics implements StatementsMXBean {
     /** Logs the first time, the tenth, the hundredth and so on. */
     private void log(AtomicLong count, String what) {
       long times = count.incrementAndGet();
-      if (Long.toString(times).matches("10*")) {
+      if (POWER_OF_TEN.matcher(Long.toString(times)).matches()) {
         Log.warn(what + (times > 1 ? " (" + times + " times)" : "") + " Statement: " + statement);
       }
     }

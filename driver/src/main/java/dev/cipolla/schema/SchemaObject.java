@@ -26,6 +26,11 @@ public record SchemaObject(Kind kind, String name, String table, String sql) {
     TRIGGER,
     EVENT;
 
+    /** As in "foreign key". */
+    public String words() {
+      return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+
     public boolean isPartOfTable() {
       return this == TABLE || this == INDEX || this == FOREIGN_KEY;
     }
@@ -59,6 +64,6 @@ public record SchemaObject(Kind kind, String name, String table, String sql) {
   /** As in "foreign key fk_dept". The SQL may hold protected constants, and is left out. */
   @Override
   public String toString() {
-    return kind.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " " + name;
+    return kind.words() + " " + name;
   }
 }

@@ -206,6 +206,10 @@ public record Table(
     return marker != null;
   }
 
+  public boolean hasProtectedColumns() {
+    return columns.stream().anyMatch(Column::isProtected);
+  }
+
   public Optional<Column> column(String name) {
     return columns.stream().filter(column -> column.isNamed(name)).findFirst();
   }

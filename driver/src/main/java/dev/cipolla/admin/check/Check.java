@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Checks a plain database and its workloads against a policy. */
@@ -87,7 +86,7 @@ public final class Check {
               boolean isKey =
                   object.kind().isPartOfTable() && object.kind() != SchemaObject.Kind.TABLE;
               if (!isKey || finding.verdict() == Verdict.REFUSED) {
-                String kind = object.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+                String kind = object.kind().words();
                 items.add(
                     new Report.Item(object.name(), kind, 0, 1, finding, estimates.of(finding)));
               }

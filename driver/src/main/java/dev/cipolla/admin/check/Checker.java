@@ -102,7 +102,7 @@ public final class Checker {
               "It moves into the catalog, and runs only for clients with the driver."));
     }
     Table table = object.kind() == SchemaObject.Kind.TABLE ? schema.table(name).orElse(null) : null;
-    if (table == null || table.columns().stream().noneMatch(Column::isProtected)) {
+    if (table == null || !table.hasProtectedColumns()) {
       return Finding.of(Verdict.SERVER, "It stays on the server.");
     }
     return table.constraints().stream().anyMatch(Table.Check::local)
@@ -131,7 +131,7 @@ public final class Checker {
           schema.tables().stream()
               .filter(
                   table ->
-                      table.columns().stream().anyMatch(Column::isProtected)
+                      table.hasProtectedColumns()
                           || !onServer.contains(table.name())
                           || rehearsal.isTemporary(table.name()))
               .toList();

@@ -148,21 +148,39 @@
                     <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/services/java.security.Provider</exclude>
                     <exclude>module-info.class</exclude>
-                    <!-- BouncyCastle's provider, which its service file would keep alive. -->
-                    <exclude>org/bouncycastle/jcajce/**</exclude>
-                    <exclude>org/bouncycastle/jce/**</exclude>
-                    <exclude>org/bouncycastle/pqc/**</exclude>
                   </excludes>
                 </filter>
                 <filter>
-                  <!-- The minimiser cannot read this jar, so its large unused parts are named here. -->
+                  <!-- The minimiser cannot read this jar. These are the parts that Ed25519 and Argon2
+                       can reach; ShippedJarIT names any class that is missing. -->
                   <artifact>org.bouncycastle:*</artifact>
-                  <excludes>
-                    <exclude>org/bouncycastle/jcajce/**</exclude>
-                    <exclude>org/bouncycastle/jce/**</exclude>
-                    <exclude>org/bouncycastle/pqc/**</exclude>
-                    <exclude>org/bouncycastle/x509/**</exclude>
-                  </excludes>
+                  <includes>
+                    <include>org/bouncycastle/asn1/*.class</include>
+                    <include>org/bouncycastle/asn1/x9/X9*.class</include>
+                    <include>org/bouncycastle/crypto/*.class</include>
+                    <include>org/bouncycastle/crypto/constraints/*</include>
+                    <include>org/bouncycastle/crypto/digests/Blake2bDigest*</include>
+                    <include>org/bouncycastle/crypto/digests/EncodableDigest*</include>
+                    <include>org/bouncycastle/crypto/digests/GeneralDigest*</include>
+                    <include>org/bouncycastle/crypto/digests/KeccakDigest*</include>
+                    <include>org/bouncycastle/crypto/digests/LongDigest*</include>
+                    <include>org/bouncycastle/crypto/digests/SHA256Digest*</include>
+                    <include>org/bouncycastle/crypto/digests/SHA512Digest*</include>
+                    <include>org/bouncycastle/crypto/digests/SHAKEDigest*</include>
+                    <include>org/bouncycastle/crypto/digests/Utils*</include>
+                    <include>org/bouncycastle/crypto/generators/Argon2*</include>
+                    <include>org/bouncycastle/crypto/params/*</include>
+                    <include>org/bouncycastle/math/Primes*</include>
+                    <include>org/bouncycastle/math/ec/*.class</include>
+                    <include>org/bouncycastle/math/ec/endo/*</include>
+                    <include>org/bouncycastle/math/ec/rfc7748/*</include>
+                    <include>org/bouncycastle/math/ec/rfc8032/*</include>
+                    <include>org/bouncycastle/math/field/*</include>
+                    <include>org/bouncycastle/math/raw/*</include>
+                    <include>org/bouncycastle/util/*.class</include>
+                    <include>org/bouncycastle/util/encoders/*</include>
+                    <include>org/bouncycastle/util/io/Stream*</include>
+                  </includes>
                 </filter>
               </filters>
               <relocations>

@@ -2,15 +2,17 @@ package dev.cipolla.keys;
 
 import dev.cipolla.crypto.Secret;
 import java.security.GeneralSecurityException;
+import java.security.InvalidKeyException;
 import java.security.MessageDigest;
-import org.bouncycastle.crypto.InvalidCipherTextException;
-import org.bouncycastle.crypto.Wrapper;
-import org.bouncycastle.crypto.engines.AESWrapEngine;
-import org.bouncycastle.crypto.params.KeyParameter;
+import javax.crypto.Cipher;
+import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** AES key wrap (RFC 3394). */
 final class KeyWrap implements MasterKey {
+  static final int WRAPPED = Secret.LENGTH + 8;
+  static final String ANOTHER = "it is not the one that locked the catalog";
+
   private final Secret key;
 
   KeyWrap(Secret key) {
@@ -18,23 +20,27 @@ final class KeyWrap implements MasterKey {
   }
 
   @Override
-  public byte[] wrap(byte[] plain) {
-    return engine(true).wrap(plain, 0, plain.length);
+  public byte[] wrap(byte[] plain) throws GeneralSecurityException {
+    return cipher(Cipher.WRAP_MODE).wrap(new SecretKeySpec(plain, "AES"));
   }
 
   @Override
   public byte[] unwrap(byte[] wrapped) throws GeneralSecurityException {
+    Cipher cipher = cipher(Cipher.UNWRAP_MODE);
+    if (wrapped.length != WRAPPED) {
+      throw new GeneralSecurityException(ANOTHER);
+    }
     try {
-      return engine(false).unwrap(wrapped, 0, wrapped.length);
-    } catch (InvalidCipherTextException e) {
-      throw new GeneralSecurityException("it is not the one that locked the catalog", e);
+      return cipher.unwrap(wrapped, "AES", Cipher.SECRET_KEY).getEncoded();
+    } catch (InvalidKeyException e) {
+      throw new GeneralSecurityException(ANOTHER, e);
     }
   }
 
-  private Wrapper engine(boolean wrapping) {
-    Wrapper engine = new AESWrapEngine();
-    engine.init(wrapping, new KeyParameter(key.reveal()));
-    return engine;
+  private Cipher cipher(int mode) throws GeneralSecurityException {
+    Cipher cipher = Cipher.getInstance("AESWrap");
+    cipher.init(mode, new SecretKeySpec(key.reveal(), "AES"));
+    return cipher;
   }
 
   @Override

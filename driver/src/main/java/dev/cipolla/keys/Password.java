@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Password implements MasterKey {
   private static final int SALT = 16;
-  private static final int WRAPPED = SALT + Secret.LENGTH + 8;
+  private static final int WRAPPED = SALT + KeyWrap.WRAPPED;
 
   // The second option that RFC 9106 recommends.
   private static final int MEMORY_KIB = 64 * 1024;
@@ -36,7 +36,7 @@ final class Password implements MasterKey {
   }
 
   @Override
-  public byte[] wrap(byte[] key) {
+  public byte[] wrap(byte[] key) throws GeneralSecurityException {
     byte[] salt = Randomness.bytes(SALT);
     return ByteBuffer.allocate(WRAPPED).put(salt).put(stretch(salt).wrap(key)).array();
   }

@@ -1,12 +1,18 @@
 package dev.cipolla.applications;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -79,6 +85,33 @@ class ShippedJarIT {
               "META-INF/services/java.sql.Driver",
               "META-INF/services/liquibase.database.Database",
               "META-INF/services/org.flywaydb.core.extensibility.Plugin");
+    }
+  }
+
+  /** The build takes a list of BouncyCastle's classes, which a new use or version can outgrow. */
+  @Test
+  void holdsEveryClassOfBouncyCastleThatItsCodeCanReach() throws Exception {
+    Pattern reference = Pattern.compile("dev/cipolla/shaded/bouncycastle/[\\w/$]+");
+    try (JarFile jar = new JarFile(Deployment.JAR.toFile())) {
+      Deque<String> waiting = new ArrayDeque<>();
+      jar.stream()
+          .map(JarEntry::getName)
+          .filter(name -> name.matches("dev/cipolla/(?!shaded/).*\\.class"))
+          .forEach(waiting::add);
+      Set<String> reached = new TreeSet<>();
+      while (!waiting.isEmpty()) {
+        JarEntry entry = jar.getJarEntry(waiting.remove());
+        if (entry != null) {
+          reference
+              .matcher(new String(jar.getInputStream(entry).readAllBytes(), ISO_8859_1))
+              .results()
+              .map(found -> found.group() + ".class")
+              .filter(reached::add)
+              .forEach(waiting::add);
+        }
+      }
+      assertThat(reached).anyMatch(name -> name.endsWith("/Argon2BytesGenerator.class"));
+      assertThat(reached).filteredOn(name -> jar.getJarEntry(name) == null).isEmpty();
     }
   }
 

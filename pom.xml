@@ -17,6 +17,7 @@
 
   <modules>
     <module>driver</module>
+    <module>key-services</module>
     <module>jmeter-plugin</module>
     <module>studies</module>
   </modules>

@@ -30,6 +30,12 @@
     </dependency>
     <dependency>
       <groupId>dev.cipolla</groupId>
+      <artifactId>cipolla-key-services</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.cipolla</groupId>
       <artifactId>cipolla-studies</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

@@ -23,6 +23,14 @@
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
+      <source>../key-services/target/cipolla-key-services.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
+      <source>../key-services/target/THIRD-PARTY.txt</source>
+      <destName>licences/key-services.txt</destName>
+    </file>
+    <file>
       <source>src/THIRD-PARTY.md</source>
     </file>
     <file>

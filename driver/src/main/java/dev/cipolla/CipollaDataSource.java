@@ -35,6 +35,10 @@ public final class CipollaDataSource implements DataSource {
     set(properties, "password", password);
   }
 
+  public void setMasterKey(@Nullable String uri) {
+    set(properties, Setting.MASTER_KEY.key(), uri);
+  }
+
   public void setKeystore(@Nullable String file) {
     set(properties, Setting.KEYSTORE.key(), file);
   }

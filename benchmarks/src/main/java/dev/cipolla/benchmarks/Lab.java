@@ -26,12 +26,12 @@ final class Lab implements AutoCloseable {
   private final String server;
   private final Path folder = Files.createTempDirectory("cipolla-benchmark");
   private final Path keystore = folder.resolve("keys.p12");
-  private final String password = UUID.randomUUID().toString();
+  private final String password;
   private final List<String> databases = new ArrayList<>();
 
   Lab(String server) throws IOException, SQLException {
     this.server = server;
-    Keystore.create(keystore, password.toCharArray());
+    password = Keystore.generate(keystore);
     System.setProperty("cipolla.keystore", keystore.toString());
     System.setProperty("cipolla.keystorePassword", password);
   }

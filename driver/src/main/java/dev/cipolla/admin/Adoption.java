@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -65,6 +66,21 @@ final class Adoption {
       }
       take(drift.actual(), present);
     }
+    if (!runner.store().keyring().masters().earlierIds().isEmpty()) {
+      // After a leak, any key that is no longer in use may be one of the leaked ones.
+      Set<String> restored = keyIds(schema);
+      restored.removeAll(keyIds(present));
+      replacedKeys.addAll(restored);
+    }
+  }
+
+  static Set<String> keyIds(Schema schema) {
+    return schema.tables().stream()
+        .flatMap(table -> table.columns().stream())
+        .map(Column::storage)
+        .filter(Storage.Encrypted.class::isInstance)
+        .map(storage -> ((Storage.Encrypted) storage).keyId())
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   /** The table's name as the server has it. */

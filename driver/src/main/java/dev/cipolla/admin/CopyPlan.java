@@ -9,7 +9,6 @@ import dev.cipolla.dialect.Sql;
 import dev.cipolla.engine.Session;
 import dev.cipolla.error.Errors;
 import dev.cipolla.jdbc.Connections;
-import dev.cipolla.jdbc.Settings;
 import dev.cipolla.keys.KeySource;
 import dev.cipolla.policy.ColumnName;
 import dev.cipolla.policy.Policy;
@@ -29,7 +28,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -254,8 +252,7 @@ record CopyPlan(
 
   private static Connection openDefiner(Endpoint target, KeySource keys, Policy policy)
       throws SQLException {
-    return Connections.openUnfinished(
-        Settings.of(target.database().url(), new Properties()), keys, policy);
+    return Connections.openUnfinished(target.database().settings(), keys, policy);
   }
 
   /** Leaves the given policy in the target's catalog, also where it protects no table. */

@@ -1,9 +1,11 @@
 package dev.cipolla.admin;
 
 import dev.cipolla.error.Errors;
+import dev.cipolla.jdbc.Settings;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,12 +14,16 @@ public record Database(String url) {
   /** The host, port and database of a URL that has no login before them. */
   private static final Pattern PLACE = Pattern.compile("(?!.*@)jdbc:\\w+://([\\w.:-]+/\\w*)");
 
+  /** Among the options, before the host, or after the user's name in a URL without slashes. */
+  private static final Pattern PASSWORD =
+      Pattern.compile("(?i)[?&;(,](password\\d?|pwd)=|//[^/:@?]*:[^/@?]*@|:\\w+:[^/@:]+/[^@]+@");
+
   public Database {
     url = url.replaceFirst("^jdbc:cipolla:", "jdbc:");
   }
 
   public Connection connect() throws SQLException {
-    if (url.contains("cipolla.keystore") || url.contains("cipolla.principal")) {
+    if (url.matches("(?is).*cipolla\\.(keystore|principal|masterKey|catalogId|minRevision).*")) {
       throw Errors.setup(
           "A command takes no cipolla.* settings in a URL", "Give them in the environment.");
     }
@@ -29,7 +35,7 @@ public record Database(String url) {
           "Write it as in jdbc:mysql://host/database?user=name, or add one with --driver-jar.");
     }
     try {
-      return DriverManager.getConnection(url);
+      return DriverManager.getConnection(url, login());
     } catch (SQLException e) {
       Matcher place = PLACE.matcher(url);
       if (!place.lookingAt()) {
@@ -41,6 +47,21 @@ public record Database(String url) {
           e.getErrorCode(),
           e);
     }
+  }
+
+  /** For a connection through the encrypting driver. */
+  public Settings settings() throws SQLException {
+    return Settings.of(url, login());
+  }
+
+  /** The password from the environment, unless the URL has its own. Arguments are not private. */
+  private Properties login() {
+    Properties login = new Properties();
+    String password = System.getenv("CIPOLLA_DB_PASSWORD");
+    if (password != null && !password.isEmpty() && !PASSWORD.matcher(url).find()) {
+      login.setProperty("password", password);
+    }
+    return login;
   }
 
   /** Leaves out the URL, which may hold a password. */

@@ -47,8 +47,13 @@ public final class Grants implements AutoCloseable {
     }
   }
 
+  /** False also for a principal who is suspended, and so needs new credentials. */
   public boolean knows(String principal) throws SQLException {
-    return store.keyring().grants().containsKey(fold(principal));
+    return store.keyring().admits(fold(principal));
+  }
+
+  public long revision() {
+    return store.revision();
   }
 
   /**

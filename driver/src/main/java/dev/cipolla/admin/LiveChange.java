@@ -148,30 +148,45 @@ public final class LiveChange {
         PATIENCE);
   }
 
-  /** Wraps the data keys under another master key. No row changes. */
-  public void rotateMaster(KeySource next) throws SQLException {
-    Dialect dialect = Dialect.of(raw);
-    CatalogStore store;
-    try {
-      store = CatalogStore.open(raw, dialect, keys, null);
-    } catch (SQLException oldKeyFails) {
-      try {
-        CatalogStore.open(raw, dialect, next, null);
-      } catch (SQLException newKeyFails) {
-        throw oldKeyFails;
+  public MasterKeys masterKeys() {
+    return new MasterKeys(raw, keys, out, dryRun);
+  }
+
+  /** Replaces every key of the database, and leaves it with these master keys alone. */
+  public void rekey(List<KeySource> masters, Consent consent) throws SQLException {
+    KeySource opening = masterKeys().firstThatOpens(masters);
+    Rekeying rekeying = new Rekeying(new MasterKeys(raw, opening, out, dryRun), masters);
+    try (Session session = Session.open(raw, opening, null, Session.Options.DEFAULT)) {
+      CatalogStore store = session.store();
+      Visibility.of(raw, session.dialect()).requireAll("");
+      Endpoint.requireAsInCatalog(raw, store);
+      if (dryRun) {
+        if (!resumes(store.current().schema(), Rekeying.COMMAND)) {
+          describe(Rekeying.ofColumns(session, store.current().schema()));
+        }
+        rekeying.describe(store.keyring());
+        out.println("Nothing was changed.");
+        return;
       }
-      out.println("The database is under the new master key already.");
-      return;
+      try (Workbench bench = workbench(session)) {
+        Repair.run(bench);
+        boolean resumes = resumes(bench.schema(), Rekeying.COMMAND);
+        if (resumes) {
+          Migration.finish(session, bench);
+        }
+        if (!resumes || !rekeying.isInForce(store.keyring())) {
+          Migration migration = Rekeying.ofColumns(session, bench.schema());
+          describe(migration);
+          rekeying.describe(store.keyring());
+          consent.require();
+          bench.editor().changeKeys(rekeying::change);
+          out.println("The catalog has the new id " + store.keyring().catalogId() + ".");
+          migration.run(bench);
+        }
+      }
+      rekeying.advise(store);
+      out.println("Done.");
     }
-    if (dryRun) {
-      store.keyring().withMaster(next);
-      out.println("Would wrap the data keys under the new master key. Nothing was changed.");
-      return;
-    }
-    store.changeKeys(raw, keyring -> keyring.withMaster(next));
-    out.println(
-        "The data keys are under the new master key, which applications need when they next start.");
-    out.println("Keep the old keystore for as long as you keep backups from before today.");
   }
 
   private void run(String command, @Nullable Policy given, Consent consent, Designer designer)

@@ -4,7 +4,6 @@ import dev.cipolla.catalog.Catalog;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.engine.Session;
 import dev.cipolla.jdbc.Connections;
-import dev.cipolla.jdbc.Settings;
 import dev.cipolla.keys.KeySource;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.SchemaObject;
@@ -12,7 +11,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
-import java.util.Properties;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,10 +41,7 @@ public final class PlainDatabase implements AutoCloseable {
   public Session session() throws SQLException {
     if (planning == null) {
       planning =
-          Connections.open(
-              Settings.of(endpoint.database().url(), new Properties()),
-              KeySource.throwaway(),
-              Policy.EMPTY);
+          Connections.open(endpoint.database().settings(), KeySource.throwaway(), Policy.EMPTY);
     }
     return Connections.session(planning);
   }

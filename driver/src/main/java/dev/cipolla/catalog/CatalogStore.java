@@ -83,6 +83,9 @@ public interface CatalogStore {
   /** The definitions that tables have had before, oldest first. */
   List<Table> retired();
 
+  /** The number of the newest revision that any connection has seen; 0 if there is none. */
+  long revision();
+
   /** False until the first change has stored the catalog. */
   boolean exists();
 

@@ -128,6 +128,11 @@ public final class SessionStore implements CatalogStore {
   }
 
   @Override
+  public long revision() {
+    return shared.revision();
+  }
+
+  @Override
   public boolean exists() {
     return shared.exists();
   }

@@ -101,6 +101,7 @@ final class Source {
 
   private State refresh(Connection raw, boolean always) throws SQLException {
     long started = System.nanoTime();
+    State before = state();
     Optional<CatalogTable.Stamp> stamp;
     try {
       stamp = table.stamp(raw, database);
@@ -120,6 +121,9 @@ final class Source {
       }
       stamp = again;
       loaded = load(raw, stamp, false);
+    }
+    if (keys.pin().isSet()) {
+      PinCheck.require(keys.pin(), before, loaded);
     }
     State known = state();
     if (known != State.NONE && loaded.contents().revision() != known.contents().revision()) {

@@ -150,6 +150,11 @@ final class Store implements CatalogStore {
   }
 
   @Override
+  public long revision() {
+    return source.state().contents().revision();
+  }
+
+  @Override
   public boolean exists() {
     return source.state().id() != null;
   }

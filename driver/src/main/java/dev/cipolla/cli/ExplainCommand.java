@@ -1,5 +1,6 @@
 package dev.cipolla.cli;
 
+import dev.cipolla.admin.Database;
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.engine.Session;
 import dev.cipolla.jdbc.Connections;
@@ -10,7 +11,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
-import java.util.Properties;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,7 +37,7 @@ final class ExplainCommand extends Printing implements Callable<Integer> {
 
   @Override
   public Integer call() throws SQLException {
-    Settings settings = Settings.of(database.url, new Properties());
+    Settings settings = new Database(database.url).settings();
     try (Connection connection = Connections.open(settings, keys.source(), settings.policy())) {
       Session session = Connections.session(connection);
       Prepared prepared = session.prepare(sql);

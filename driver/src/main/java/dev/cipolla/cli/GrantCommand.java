@@ -2,7 +2,6 @@ package dev.cipolla.cli;
 
 import dev.cipolla.admin.Grants;
 import dev.cipolla.keys.KeySource;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +21,8 @@ final class GrantCommand extends PrincipalCommand {
       names = "--principal-keystore",
       paramLabel = "FILE",
       description =
-          "The principal unlocks with this keystore of their own. CIPOLLA_GRANT_PASSWORD is"
-              + " then its password.")
-  @Nullable Path ownKeystore;
+          "The principal unlocks with this keystore of their own, whose password is then in CIPOLLA_GRANT_PASSWORD, or with the key that a URI names.")
+  @Nullable String ownKeystore;
 
   @Option(names = "--new-password", description = "Change an existing principal's password.")
   boolean newPassword;
@@ -33,11 +31,12 @@ final class GrantCommand extends PrincipalCommand {
   void run(Grants grants) throws SQLException {
     KeySource credentials = null;
     if (ownKeystore != null) {
-      credentials =
-          KeySource.of(principal, KeyOptions.keystore(ownKeystore, "grantPassword").key());
+      credentials = KeySource.of(principal, KeyOptions.other(ownKeystore, "grantPassword").key());
     } else if (newPassword || !grants.knows(principal)) {
       credentials =
-          KeySource.principal(principal, KeyOptions.password("grantPassword", principal, true));
+          KeySource.principal(
+              principal,
+              KeyOptions.secret("grantPassword", "password for " + principal, true).toCharArray());
     }
     List<List<String>> groups = grants.grant(principal, credentials, columns);
     print(

@@ -1,14 +1,16 @@
 package dev.cipolla.cli;
 
 import dev.cipolla.error.Errors;
+import dev.cipolla.keys.KeySettings;
 import dev.cipolla.keys.KeySource;
 import java.io.Console;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -25,65 +27,73 @@ final class KeyOptions {
               + " CIPOLLA_KEYSTORE_PASSWORD, or is asked for.")
   @Nullable Path keystore;
 
+  @Option(
+      names = "--master-key",
+      paramLabel = "URI",
+      description = "The master key, in a keystore or a key service (default: CIPOLLA_MASTER_KEY).")
+  @Nullable String masterKey;
+
   KeySource source() throws SQLException {
-    return KeySource.fromSettings(settings()::get);
+    if (keystore != null && masterKey != null) {
+      throw Errors.setup("--keystore and --master-key both name a key", "Give one.");
+    }
+    Map<String, String> overrides = new HashMap<>();
+    if (keystore != null || masterKey != null) {
+      overrides.putAll(Map.of("keyProvider", "", "principalPassword", ""));
+      overrides.put("masterKey", Objects.requireNonNullElse(masterKey, ""));
+      overrides.put("keystore", Objects.toString(keystore, ""));
+    }
+    return KeySource.fromSettings(new Asking(overrides, "keystorePassword"));
   }
 
-  /** By their names after "cipolla.". */
-  private Map<String, String> settings() throws SQLException {
-    Map<String, String> settings = new HashMap<>();
-    for (String name :
-        "keystore keystorePassword keyProvider principal principalPassword".split(" ")) {
-      String value = setting(name);
-      if (value != null) {
-        settings.put(name, value);
-      }
-    }
-    if (keystore != null) {
-      settings.put("keystore", keystore.toString());
-      settings.remove("keyProvider");
-      settings.remove("principalPassword");
-    }
-    if (!settings.containsKey("keyProvider") && !settings.containsKey("principalPassword")) {
-      if (settings.containsKey("keystore")) {
-        char[] password = password("keystorePassword", "the keystore", false);
-        settings.put("keystorePassword", new String(password));
-      } else if (settings.containsKey("principal")) {
-        char[] password = password("principalPassword", "the principal", false);
-        settings.put("principalPassword", new String(password));
-      }
-    }
-    return settings;
+  /** Opens a second key. If that is a keystore, {@code passwordSetting} has its password. */
+  static KeySource other(String uri, String passwordSetting) throws SQLException {
+    return KeySource.at(uri, new Asking(Map.of(), passwordSetting));
   }
 
-  /** Opens a second keystore, whose password is in a setting or is asked for. */
-  static KeySource keystore(Path file, String setting) throws SQLException {
-    return KeySource.keystore(file, password(setting, file.toString(), false));
+  /** The process's settings, with the terminal for a secret that they lack. */
+  private record Asking(Map<String, String> overrides, String passwordSetting)
+      implements KeySettings {
+    @Override
+    public @Nullable String get(String name) {
+      String override = overrides.get(name);
+      return override == null ? setting(name) : override.isEmpty() ? null : override;
+    }
+
+    @Override
+    public String secret(String name, String what) throws SQLException {
+      return KeyOptions.secret(
+          name.equals("keystorePassword") ? passwordSetting : name, what, false);
+    }
   }
 
-  /** A password from a setting, or else from the terminal, where a new one is typed twice. */
-  static char[] password(String setting, String owner, boolean isNew) throws SQLException {
+  /** A secret from a setting, or else from the terminal, where a new one is typed twice. */
+  static String secret(String setting, String what, boolean isNew) throws SQLException {
+    return given(setting, what, isNew)
+        .orElseThrow(
+            () ->
+                Errors.setup(
+                    "The " + what + " is not set", "Set " + KeySettings.variable(setting) + "."));
+  }
+
+  /** Nothing if there is no terminal, or nothing is typed. */
+  static Optional<String> given(String setting, String what, boolean isNew) throws SQLException {
     String given = setting(setting);
-    if (given != null) {
-      return given.toCharArray();
-    }
     Console console = System.console();
-    char[] typed = console == null ? null : console.readPassword("Password for %s: ", owner);
-    if (console == null || typed == null || typed.length == 0) {
-      throw Errors.setup("There is no password for " + owner, "Set " + variable(setting) + ".");
+    if (given != null || console == null) {
+      return Optional.ofNullable(given);
     }
-    if (isNew && !Arrays.equals(typed, console.readPassword("The same again: "))) {
+    char[] typed = console.readPassword("Type the %s: ", what);
+    if (typed == null || typed.length == 0) {
+      return Optional.empty();
+    } else if (isNew && !Arrays.equals(typed, console.readPassword("The same again: "))) {
       throw Errors.setup("The two passwords differ", "Try again.");
     }
-    return typed;
+    return Optional.of(new String(typed));
   }
 
   private static @Nullable String setting(String name) {
-    String value = System.getProperty("cipolla." + name, System.getenv(variable(name)));
+    String value = System.getProperty("cipolla." + name, System.getenv(KeySettings.variable(name)));
     return value == null || value.isEmpty() ? null : value;
-  }
-
-  private static String variable(String setting) {
-    return "CIPOLLA_" + setting.replaceAll("[A-Z]", "_$0").toUpperCase(Locale.ROOT);
   }
 }

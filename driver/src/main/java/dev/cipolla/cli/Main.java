@@ -33,15 +33,18 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  study     Rerun a published experiment on this machine.",
       "  jmeter    Start Apache JMeter with the plugin and the drivers installed.",
       "",
+      "A database's password is in its URL, or better in CIPOLLA_DB_PASSWORD.",
       "Every command takes --help. To add a JDBC driver, give the Unix launcher",
       "--driver-jar FILE, or put the jar into the distribution's lib folder."
     },
     subcommands = {
       KeygenCommand.class,
+      KeysCommand.class,
       MigrateCommand.class,
       LayerCommand.Peel.class,
       LayerCommand.Seal.class,
       RotateCommand.class,
+      RekeyCommand.class,
       AdoptCommand.class,
       ForgetCommand.class,
       EncryptCommand.class,
@@ -139,6 +142,9 @@ public final class Main {
   private static String withoutUrls(Exception error) {
     return String.valueOf(error.getMessage())
         .replaceAll(
-            "(jdbc:\\w+:)(?!//host/database(\\?user=name,|\\.$))[^\\s']*[=@/][^\\s']*", "$1...");
+            "(jdbc:\\w+:)(?!//host/database(\\?user=name,|\\.$))[^\\s']*[=@/][^\\s']*", "$1...")
+        .replaceAll(
+            "(?i)\\b((?:pkcs11|vault|vault-http|aws-kms|file):)[^\\s']*(pin-value=|[?&]token=|password=|@)[^\\s']*",
+            "$1...");
   }
 }

@@ -1,11 +1,11 @@
 package dev.cipolla.cli;
 
+import dev.cipolla.admin.Database;
 import dev.cipolla.ddl.Privileges;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.jdbc.Settings;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Properties;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,7 +28,7 @@ final class PrivilegesCommand extends Printing implements Callable<Integer> {
 
   @Override
   public Integer call() throws SQLException {
-    Settings settings = Settings.of(database.url, new Properties());
+    Settings settings = new Database(database.url).settings();
     try (Connection connection = Connections.open(settings, keys.source(), settings.policy())) {
       for (String statement : Privileges.physical(Connections.session(connection), grant)) {
         out().println(statement + (statement.startsWith("--") ? "" : ";"));

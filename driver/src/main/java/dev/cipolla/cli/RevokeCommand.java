@@ -17,6 +17,13 @@ final class RevokeCommand extends PrincipalCommand {
   @Override
   void run(Grants grants) throws SQLException {
     grants.revoke(principal, columns, this::announce);
+    if (!dryRun) {
+      out()
+          .println(
+              "So that no older catalog can undo this, give applications cipolla.minRevision="
+                  + grants.revision()
+                  + ".");
+    }
   }
 
   private void announce(List<List<String>> groups) {

@@ -2,7 +2,6 @@ package dev.cipolla.cli;
 
 import dev.cipolla.admin.LiveChange;
 import dev.cipolla.policy.ColumnName;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +15,7 @@ import picocli.CommandLine.Option;
     footer = {
       "",
       ChangeCommand.RESUMES,
+      "If a master key has leaked, run 'cipolla rekey' instead.",
       "Example: cipolla rotate --db jdbc:mysql://host/hr --column employees.email"
     })
 final class RotateCommand extends ChangeCommand {
@@ -30,10 +30,9 @@ final class RotateCommand extends ChangeCommand {
 
     @Option(
         names = "--master",
-        paramLabel = "FILE",
-        description =
-            "Wrap the data keys under the master key in this keystore. Its password is in CIPOLLA_NEW_KEYSTORE_PASSWORD, or is asked for.")
-    @Nullable Path master;
+        paramLabel = "URI",
+        description = "Put this master key in place of the one in use. " + KeysCommand.NEW_KEY)
+    @Nullable String master;
   }
 
   @ArgGroup(multiplicity = "1")
@@ -42,7 +41,7 @@ final class RotateCommand extends ChangeCommand {
   @Override
   void run(LiveChange change) throws SQLException {
     if (key.master != null) {
-      change.rotateMaster(KeyOptions.keystore(key.master, "newKeystorePassword"));
+      change.masterKeys().replace(KeysCommand.newKey(key.master));
     } else {
       change.rotate(Objects.requireNonNull(key.column));
     }

@@ -1,6 +1,7 @@
 package dev.cipolla.cli;
 
 import dev.cipolla.admin.BulkIo;
+import dev.cipolla.admin.Database;
 import dev.cipolla.admin.RawBytes;
 import dev.cipolla.admin.SqlScript;
 import dev.cipolla.engine.Session;
@@ -26,7 +27,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +84,7 @@ final class SqlCommand extends Printing implements Callable<Integer> {
       }
       scripts.add(Map.entry(file.toString(), read(file)));
     }
-    Settings settings = Settings.of(database.url, new Properties());
+    Settings settings = new Database(database.url).settings();
     Policy rules = policy == null ? settings.policy() : Policy.read(policy);
     try (Connection connection = Connections.open(settings, keys.source(), rules)) {
       for (Map.Entry<String, String> script : scripts) {

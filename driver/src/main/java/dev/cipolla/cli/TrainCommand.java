@@ -5,7 +5,6 @@ import dev.cipolla.admin.PlainDatabase;
 import dev.cipolla.admin.train.Trainer;
 import dev.cipolla.admin.train.Workload;
 import dev.cipolla.jdbc.Connections;
-import dev.cipolla.jdbc.Settings;
 import dev.cipolla.policy.Policy;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -13,7 +12,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Properties;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -76,7 +74,7 @@ final class TrainCommand extends Printing implements Callable<Integer> {
       }
     }
     try (Connection encrypted =
-        Connections.open(Settings.of(url, new Properties()), keys.source(), null)) {
+        Connections.open(new Database(url).settings(), keys.source(), null)) {
       return train(Trainer.ofEncrypted(encrypted));
     }
   }

@@ -3,6 +3,7 @@ package dev.cipolla.crypto;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -49,5 +50,10 @@ public final class Secret {
   @Override
   public String toString() {
     return "Secret";
+  }
+
+  /** Compares in constant time. */
+  public boolean matches(Secret other) {
+    return MessageDigest.isEqual(bytes, other.bytes);
   }
 }

@@ -41,6 +41,11 @@ public final class Errors {
         "XX001");
   }
 
+  /** Something stored is authentic, but is not what the application has pinned. */
+  public static SQLException unexpected(String cause, String remedy) {
+    return new SQLDataException(cause + ". " + remedy, "XX001");
+  }
+
   /** The stored layout changed under a transaction, which will succeed when it is run again. */
   public static SQLException retry(String cause) {
     return new SQLTransactionRollbackException(cause + ". Run the transaction again.", "40001");

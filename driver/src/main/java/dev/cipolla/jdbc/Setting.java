@@ -5,8 +5,13 @@ import java.util.Optional;
 
 /** Every setting of the driver. */
 public enum Setting {
+  MASTER_KEY("masterKey", "The URI of the master key, in a keystore or a key service."),
   KEYSTORE("keystore", "The PKCS#12 file that holds the master key."),
   KEYSTORE_PASSWORD("keystorePassword", "The keystore's password."),
+  PKCS11_PIN("pkcs11Pin", "The PIN of the PKCS #11 token."),
+  VAULT_TOKEN("vaultToken", "The token for Vault or OpenBao."),
+  CATALOG_ID("catalogId", "The id that the catalog must have."),
+  MIN_REVISION("minRevision", "The least revision that the catalog may have."),
   POLICY("policy", "The policy file. A database that has its catalog needs none."),
   PRINCIPAL("principal", "The principal to connect as, instead of the owner."),
   PRINCIPAL_PASSWORD("principalPassword", "The principal's password."),

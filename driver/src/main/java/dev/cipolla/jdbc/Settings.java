@@ -72,20 +72,31 @@ public final class Settings {
 
   /** An empty value counts as none, and so switches off a value from a later source. */
   public @Nullable String get(Setting setting) {
-    String value = given.get(setting);
-    if (value == null) {
-      value = System.getProperty(setting.key());
-    }
-    if (value == null) {
-      value = System.getenv(setting.variable());
-    }
-    return value == null || value.isEmpty() ? null : value;
+    String value = sources(setting).filter(Objects::nonNull).findFirst().orElse("");
+    return value.isEmpty() ? null : value;
+  }
+
+  private Stream<@Nullable String> sources(Setting setting) {
+    return Stream.of(
+        given.get(setting), System.getProperty(setting.key()), System.getenv(setting.variable()));
+  }
+
+  /** A key that this connection names counts for more than the whole process's master key. */
+  private @Nullable String ofKey(String name) {
+    Setting setting = Setting.named(Setting.PREFIX + name).orElseThrow();
+    boolean overruled =
+        setting == Setting.MASTER_KEY
+            && Stream.of(Setting.KEYSTORE, Setting.KEY_PROVIDER)
+                .anyMatch(other -> get(other) != null && distance(other) < distance(setting));
+    return overruled ? null : get(setting);
+  }
+
+  private long distance(Setting setting) {
+    return sources(setting).takeWhile(Objects::isNull).count();
   }
 
   public KeySource keys() throws SQLException {
-    return onlyRecords()
-        ? KeySource.none()
-        : KeySource.fromSettings(name -> get(Setting.named(Setting.PREFIX + name).orElseThrow()));
+    return onlyRecords() ? KeySource.none() : KeySource.fromSettings(this::ofKey);
   }
 
   public @Nullable Policy policy() throws SQLException {
@@ -101,7 +112,12 @@ public final class Settings {
   /** A plain database can be recorded before there is a key or a policy. */
   private boolean onlyRecords() {
     return get(Setting.RECORD) != null
-        && Stream.of(Setting.POLICY, Setting.KEYSTORE, Setting.KEY_PROVIDER, Setting.PRINCIPAL)
+        && Stream.of(
+                Setting.POLICY,
+                Setting.MASTER_KEY,
+                Setting.KEYSTORE,
+                Setting.KEY_PROVIDER,
+                Setting.PRINCIPAL)
             .allMatch(setting -> get(setting) == null);
   }
 
@@ -177,6 +193,7 @@ public final class Settings {
     int queryStart = -1;
     while (match.find()) {
       match.appendReplacement(rest, "");
+      requireNoSecret(match.group(match.group(1) == null ? 4 : 2));
       if (match.group(1) == null) {
         take(match.group(4), match.group(5));
       } else {
@@ -194,6 +211,17 @@ public final class Settings {
           "Put it among the options at the end, after '?', '&' or ';'.");
     }
     return rest.toString();
+  }
+
+  private static void requireNoSecret(String name) throws SQLException {
+    Setting setting = Setting.named(name).orElse(null);
+    if (setting == Setting.PKCS11_PIN || setting == Setting.VAULT_TOKEN) {
+      throw Errors.setup(
+          setting.key() + " is not taken from a URL, which pools and frameworks log",
+          "Change that secret, and give it in "
+              + setting.variable()
+              + " or in the connection's properties.");
+    }
   }
 
   private static String decode(String value) throws SQLException {

@@ -21,26 +21,36 @@ import org.jspecify.annotations.Nullable;
 /** The stored form of a catalog with its keys, as docs/format.md lays it out. */
 final class Envelope {
   private static final int MAGIC = 0x43504c41;
-  private static final int FORMAT = 1;
+  private static final int ONE_MASTER = 1;
+
+  /** A driver that knew only one master key would drop the others with its next change. */
+  private static final int SEVERAL_MASTERS = 2;
 
   private Envelope() {}
 
   /** Each version gets a catalog key of its own, which a revoked principal never sees. */
   static byte[] seal(
-      Slot owner, Collection<Slot> principals, Map<String, DataKey> keys, byte[] body) {
+      Slot owner,
+      Masters masters,
+      Collection<Slot> principals,
+      Map<String, DataKey> keys,
+      byte[] body) {
     Secret catalogKey = Secret.random();
     byte[] verifier = Signatures.publicKey(owner.signingKey());
-    Fields.Writer out = new Fields.Writer().count(MAGIC).count(FORMAT).count(1 + principals.size());
+    Fields.Writer out = new Fields.Writer().count(MAGIC);
+    out.count(masters.all().size() == 1 ? ONE_MASTER : SEVERAL_MASTERS)
+        .count(1 + principals.size());
     List<Slot> slots = new ArrayList<>(List.of(owner));
     slots.addAll(principals);
     for (Slot slot : slots) {
       Fields.Writer share = new Fields.Writer().bytes(verifier).secret(catalogKey);
       writeKeys(share, keys, slot.isOwner() ? keys.keySet() : slot.keyIds());
       writePrincipals(share, slot.isOwner() ? principals : List.of());
-      out.text(slot.name()).bytes(slot.wrapped());
+      out.text(slot.name()).bytes(slot.isOwner() ? masters.all().get(0).wrapped() : slot.wrapped());
       out.bytes(slot.cipher().encryptRandomised(share.toBytes()));
     }
     out.bytes(bodyCipher(catalogKey).encryptRandomised(body));
+    writeMasters(out, masters);
     return Signatures.sign(owner.signingKey(), out.toBytes());
   }
 
@@ -50,56 +60,112 @@ final class Envelope {
     try {
       Fields.Reader in = new Fields.Reader(stored);
       checkFormat(in);
-      byte[] wrapped = null;
-      byte[] share = null;
+      Map<String, StoredSlot> slots = new HashMap<>();
       for (int i = in.count(); i > 0; i--) {
-        boolean mine = in.text().equals(Slot.nameOf(source));
-        byte[] slotKey = in.bytes();
-        byte[] slotShare = in.bytes();
-        if (mine) {
-          wrapped = slotKey;
-          share = slotShare;
-        }
+        slots.put(in.text(), new StoredSlot(in.bytes(), in.bytes()));
       }
-      if (wrapped == null || share == null) {
-        throw source.principal() == null
-            ? tampered()
-            : Errors.denied(
-                "This database grants nothing to " + source,
-                "Ask its owner to run 'cipolla grant'.");
-      }
-      Slot slot = slot(source, wrapped, share, earlier);
-      Fields.Reader secrets = new Fields.Reader(authentic(slot.cipher().decryptRandomised(share)));
-      if (!Signatures.verify(secrets.bytes(), stored)) {
+      byte[] sealedBody = in.bytes();
+      Masters masters = readMasters(in, slotOf(slots, "").wrapped());
+      StoredSlot own = slotOf(slots, Slot.nameOf(source));
+      Slot slot = unlock(source, own, masters, earlier);
+      Fields.Reader secrets =
+          new Fields.Reader(authentic(slot.cipher().decryptRandomised(own.share())));
+      byte[] verifier = secrets.bytes();
+      if (!Signatures.verify(verifier, stored)) {
         throw tampered();
       }
-      byte[] body = authentic(bodyCipher(secrets.secret()).decryptRandomised(in.bytes()));
+      byte[] body = authentic(bodyCipher(secrets.secret()).decryptRandomised(sealedBody));
       Map<String, DataKey> keys = readKeys(secrets, earlier == null ? Map.of() : earlier.keys());
-      return new Keyring.Opened(new Keyring(source, slot, keys, readPrincipals(secrets)), body);
+      masters = new Masters(masters.all(), Masters.idOf(verifier), masters.earlierIds());
+      return new Keyring.Opened(
+          new Keyring(source, slot, masters, keys, readPrincipals(secrets)), body);
     } catch (BufferUnderflowException e) {
       throw tampered();
     }
   }
 
+  private record StoredSlot(byte[] wrapped, byte[] share) {}
+
+  private static StoredSlot slotOf(Map<String, StoredSlot> slots, String name) throws SQLException {
+    StoredSlot slot = slots.get(name);
+    if (slot == null) {
+      throw name.isEmpty()
+          ? tampered()
+          : Errors.denied(
+              "This database grants nothing to the principal " + name,
+              "Ask its owner to run 'cipolla grant'.");
+    } else if (slot.wrapped().length == 0 && !name.isEmpty()) {
+      throw Errors.denied(
+          "The principal " + name + " is suspended, since the database's keys were replaced",
+          "Ask its owner to run 'cipolla grant --principal " + name + "'.");
+    }
+    return slot;
+  }
+
   /** A slot key that still fits is kept, so a running process outlives its master key. */
-  private static Slot slot(
-      KeySource source, byte[] wrapped, byte[] share, @Nullable Keyring earlier)
+  private static Slot unlock(
+      KeySource source, StoredSlot own, Masters masters, @Nullable Keyring earlier)
       throws SQLException {
-    boolean fits = earlier != null && earlier.slot().cipher().decryptRandomised(share) != null;
-    Secret key = earlier != null && fits ? earlier.slot().key() : source.unwrap(wrapped);
-    return new Slot(Slot.nameOf(source), key, wrapped, Set.of());
+    if (earlier != null && earlier.slot().cipher().decryptRandomised(own.share()) != null) {
+      return earlier.slot();
+    }
+    String name = Slot.nameOf(source);
+    List<Masters.Entry> entries =
+        name.isEmpty() ? masters.all() : List.of(new Masters.Entry(name, "", own.wrapped()));
+    // With one entry, a share that does not fit its key has been changed, which the caller reports.
+    Secret key =
+        source
+            .unwrap(
+                entries,
+                tried ->
+                    entries.size() == 1
+                        || Slot.ofOwner(tried).cipher().decryptRandomised(own.share()) != null)
+            .key();
+    return name.isEmpty() ? Slot.ofOwner(key) : new Slot(name, key, own.wrapped(), Set.of());
   }
 
   private static void checkFormat(Fields.Reader in) throws SQLException {
     int format = in.count() == MAGIC ? in.count() : 0;
-    if (format > FORMAT) {
+    if (format > SEVERAL_MASTERS) {
       throw Errors.setup(
-          "The catalog is in stored format " + format + ", and this driver reads format " + FORMAT,
+          "The catalog's envelope has format " + format + ", which this driver does not know",
           "Use a newer Cipolla.");
-    }
-    if (format != FORMAT) {
+    } else if (format < ONE_MASTER) {
       throw tampered();
     }
+  }
+
+  /** The first one's wrapped key stands in the owner's slot. */
+  private static void writeMasters(Fields.Writer out, Masters masters) {
+    List<Masters.Entry> all = masters.all();
+    out.count(all.size());
+    for (int i = 0; i < all.size(); i++) {
+      out.text(all.get(i).name()).text(all.get(i).location());
+      out.bytes(i == 0 ? new byte[0] : all.get(i).wrapped());
+    }
+    out.count(masters.earlierIds().size());
+    masters.earlierIds().forEach(out::text);
+  }
+
+  /** The id is left empty, since it follows from the key that has signed them. */
+  private static Masters readMasters(Fields.Reader in, byte[] first) throws SQLException {
+    if (in.remaining() == Signatures.LENGTH) {
+      return new Masters(List.of(new Masters.Entry(Masters.FIRST_NAME, "", first)), "", List.of());
+    }
+    int count = in.count();
+    if (count < 1 || count > Masters.MOST) {
+      throw tampered();
+    }
+    List<Masters.Entry> all = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      Masters.Entry entry = new Masters.Entry(in.text(), in.text(), in.bytes());
+      all.add(i > 0 ? entry : new Masters.Entry(entry.name(), entry.location(), first));
+    }
+    List<String> earlierIds = new ArrayList<>();
+    for (int i = in.count(); i > 0; i--) {
+      earlierIds.add(in.text());
+    }
+    return new Masters(all, "", earlierIds);
   }
 
   private static void writeKeys(Fields.Writer out, Map<String, DataKey> keys, Set<String> ids) {

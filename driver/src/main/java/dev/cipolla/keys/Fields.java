@@ -61,6 +61,10 @@ final class Fields {
       return bytes;
     }
 
+    int remaining() {
+      return in.remaining();
+    }
+
     String text() {
       return new String(bytes(), UTF_8);
     }

@@ -3,7 +3,6 @@ package dev.cipolla.keys;
 import dev.cipolla.crypto.Secret;
 import java.security.GeneralSecurityException;
 import java.security.InvalidKeyException;
-import java.security.MessageDigest;
 import javax.crypto.Cipher;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +44,7 @@ final class KeyWrap implements MasterKey {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof KeyWrap that && MessageDigest.isEqual(key.reveal(), that.key.reveal());
+    return other instanceof KeyWrap that && key.matches(that.key);
   }
 
   /** A constant, so that nothing derived from the key is ever printed. */

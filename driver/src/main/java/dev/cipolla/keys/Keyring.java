@@ -2,6 +2,7 @@ package dev.cipolla.keys;
 
 import dev.cipolla.crypto.DataKey;
 import dev.cipolla.crypto.Randomness;
+import dev.cipolla.crypto.Secret;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.onion.ColumnCipher;
@@ -9,11 +10,13 @@ import dev.cipolla.onion.Encoding;
 import dev.cipolla.value.Collation;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -29,24 +32,34 @@ import org.jspecify.annotations.Nullable;
 public final class Keyring {
   private final KeySource source;
   private final Slot slot;
+  private final Masters masters;
   private final Map<String, DataKey> keys;
   private final Map<String, Slot> principals;
 
   /** A catalog's authenticated content, and the keys that came with it. */
   public record Opened(Keyring keyring, byte[] body) {}
 
-  Keyring(KeySource source, Slot slot, Map<String, DataKey> keys, Map<String, Slot> principals) {
+  Keyring(
+      KeySource source,
+      Slot slot,
+      Masters masters,
+      Map<String, DataKey> keys,
+      Map<String, Slot> principals) {
     this.source = source;
     this.slot = slot;
+    this.masters = masters;
     this.keys = Collections.unmodifiableMap(keys);
     this.principals = Map.copyOf(principals);
   }
 
   /** For a new database. */
   public static Keyring create(KeySource owner) throws SQLException {
-    Keyring keyring = new Keyring(owner, Slot.create(owner), Map.of(), Map.of());
-    keyring.requireOwner("create a catalog");
-    return keyring;
+    requireOwner(owner, "create a catalog");
+    Slot slot = Slot.ofOwner(Secret.random());
+    Masters.Entry first =
+        new Masters.Entry(Masters.FIRST_NAME, owner.location(), owner.wrap(slot.key()));
+    Masters masters = new Masters(List.of(first), Masters.idOf(slot), List.of());
+    return new Keyring(owner, slot, masters, Map.of(), Map.of());
   }
 
   public static Opened open(KeySource source, byte[] sealed) throws SQLException {
@@ -61,7 +74,7 @@ public final class Keyring {
   /** Encrypts and signs a catalog, together with each reader's keys. */
   public byte[] seal(byte[] body) throws SQLException {
     requireOwner("change the catalog");
-    return Envelope.seal(slot, principals.values(), keys, body);
+    return Envelope.seal(slot, masters, principals.values(), keys, body);
   }
 
   public boolean isOwner() {
@@ -70,7 +83,11 @@ public final class Keyring {
 
   /** Fails for a principal. {@code action} completes "may not", as in "alter the table t". */
   public void requireOwner(String action) throws SQLException {
-    if (!isOwner()) {
+    requireOwner(source, action);
+  }
+
+  private static void requireOwner(KeySource source, String action) throws SQLException {
+    if (source.principal() != null) {
       throw Fault.ACTION_DENIED.error(
           "Permission denied: " + source + " may not " + action + ". Connect with the master key.");
     }
@@ -155,7 +172,7 @@ public final class Keyring {
   public Keyring withKeysOf(Keyring added) {
     Map<String, DataKey> all = new HashMap<>(keys);
     all.putAll(added.keys);
-    return new Keyring(source, slot, all, principals);
+    return new Keyring(source, slot, masters, all, principals);
   }
 
   private Keyring withGrants(Map<String, DataKey> newKeys, Consumer<Set<String>> change) {
@@ -165,20 +182,77 @@ public final class Keyring {
       change.accept(held);
       changed.put(principal.name(), principal.holding(held));
     }
-    return new Keyring(source, slot, newKeys, changed);
+    return new Keyring(source, slot, masters, newKeys, changed);
   }
 
   /**
-   * Wraps the owner's slot key under another master key, which running processes do not notice.
-   * Given the present one, it replaces the slot key instead, and so locks out earlier master keys.
+   * A fingerprint of the key that signs the catalog, so nobody without that key can give another
+   * catalog this id. It changes only when the owner's slot key is replaced.
    */
-  public Keyring withMaster(KeySource owner) throws SQLException {
-    requireOwner("rotate the master key");
-    Slot changed =
-        owner.equals(source)
-            ? Slot.create(source)
-            : new Slot(slot.name(), slot.key(), owner.wrap(slot.key()), Set.of());
-    return new Keyring(source, changed, keys, principals);
+  public String catalogId() {
+    return masters.id();
+  }
+
+  public Masters masters() {
+    return masters;
+  }
+
+  /** The entry that this master key opens, if the database has one. */
+  public Optional<Masters.Entry> entryOf(KeySource master) throws SQLException {
+    requireOwner("manage the master keys");
+    return master.among(masters.all(), slot.key());
+  }
+
+  /** Adds a master key, or puts it in place of the one with this name. Nobody running notices. */
+  public Keyring withMaster(String name, KeySource master) throws SQLException {
+    requireOwner("change the master keys");
+    List<Masters.Entry> all = new ArrayList<>(masters.all());
+    Masters.Entry entry = Masters.Entry.of(name, master, slot.key());
+    masters
+        .named(name)
+        .ifPresentOrElse(old -> all.set(all.indexOf(old), entry), () -> all.add(entry));
+    return new Keyring(source, slot, masters.with(all), keys, principals);
+  }
+
+  public Keyring withoutMaster(Masters.Entry entry) throws SQLException {
+    requireOwner("change the master keys");
+    List<Masters.Entry> rest =
+        masters.all().stream().filter(other -> !other.equals(entry)).toList();
+    if (rest.isEmpty()) {
+      throw Errors.refusal(
+          "to remove the last master key, without which the data is lost",
+          "Add another with 'cipolla keys add' first.");
+    }
+    return new Keyring(source, slot, masters.with(rest), keys, principals);
+  }
+
+  /**
+   * Replaces the owner's slot key, and with it the signing key and the catalog's id. An earlier
+   * catalog then helps nobody to open a later one.
+   *
+   * @param named the master keys from now on, by their names
+   */
+  public Keyring withNewSlotKey(Map<String, KeySource> named) throws SQLException {
+    requireOwner("change the master keys");
+    Slot renewed = Slot.ofOwner(Secret.random());
+    List<Masters.Entry> all = new ArrayList<>();
+    for (Map.Entry<String, KeySource> master : named.entrySet()) {
+      all.add(Masters.Entry.of(master.getKey(), master.getValue(), renewed.key()));
+    }
+    return new Keyring(source, renewed, masters.succeededBy(renewed, all), keys, principals);
+  }
+
+  /** The owner has had each principal's slot key, and cannot wrap a new one without a password. */
+  public Keyring withPrincipalsSuspended() {
+    Map<String, Slot> changed = new HashMap<>(principals);
+    changed.replaceAll((name, principal) -> principal.suspended());
+    return new Keyring(source, slot, masters, keys, changed);
+  }
+
+  /** Whether there is such a principal, with a password or key that works. */
+  public boolean admits(String name) {
+    Slot principal = principals.get(name);
+    return principal != null && !principal.isSuspended();
   }
 
   /** The ids of the keys that each principal holds. Only the owner sees any. */
@@ -209,13 +283,13 @@ public final class Keyring {
   public Keyring withoutPrincipal(String name) {
     Map<String, Slot> changed = new HashMap<>(principals);
     changed.remove(name);
-    return new Keyring(source, slot, keys, changed);
+    return new Keyring(source, slot, masters, keys, changed);
   }
 
   private Keyring with(Slot principal) {
     Map<String, Slot> changed = new HashMap<>(principals);
     changed.put(principal.name(), principal);
-    return new Keyring(source, slot, keys, changed);
+    return new Keyring(source, slot, masters, keys, changed);
   }
 
   Slot slot() {

@@ -1,6 +1,7 @@
 package dev.cipolla.keys;
 
 import dev.cipolla.cache.BoundedMap;
+import dev.cipolla.crypto.Randomness;
 import dev.cipolla.crypto.Secret;
 import dev.cipolla.error.Errors;
 import dev.cipolla.policy.TextFile;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +26,10 @@ import java.security.KeyStore;
 import java.security.UnrecoverableKeyException;
 import java.sql.SQLException;
 import java.util.EnumSet;
+import java.util.HexFormat;
 import java.util.List;
 import javax.crypto.SecretKey;
+import javax.crypto.spec.PBEParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /** A PKCS #12 file with one AES-256 master key. */
@@ -33,6 +37,20 @@ public final class Keystore {
   private static final String ALIAS = "cipolla-master";
   private static final int MAX_BYTES = 1 << 20;
   private static final int MAX_CACHED = 64;
+  private static final int SHORTEST_PASSWORD = 12;
+  private static final int FEWEST_CHARACTERS = 5;
+  private static final int GENERATED_BYTES = 20;
+  private static final int SALT = 20;
+
+  /** Of PBKDF2 with HMAC-SHA-256, as OWASP recommends. */
+  private static final int ROUNDS = 600_000;
+
+  /**
+   * An empty keystore without a MAC, which stays so when it is stored again. The JDK would key a
+   * MAC with the password at a cost of its own choosing, and guesses could be checked against that.
+   * A changed master key is noticed anyway, as it unwraps nothing.
+   */
+  private static final String EMPTY = "3016020103301106092a864886f70d010701a00404023000";
 
   /** Opening is slow by design, and every connection asks. */
   private static final BoundedMap<Opening, MasterKey> OPENED = new BoundedMap<>(MAX_CACHED);
@@ -41,20 +59,65 @@ public final class Keystore {
 
   private Keystore() {}
 
-  /** Writes a new master key to a file that only its owner can read. Never overwrites. */
+  /** Makes a keystore under a password that a person chose, and so is slow to open. */
   public static void create(Path file, char[] password) throws SQLException {
-    if (password.length == 0
-        || CharBuffer.wrap(password).chars().anyMatch(c -> c < ' ' || c > '~')) {
+    String generate = "'cipolla keygen --generate-password' makes a strong one.";
+    if (CharBuffer.wrap(password).chars().anyMatch(c -> c < ' ' || c > '~')) {
+      throw Errors.setup("A keystore's password must be printable ASCII", generate);
+    } else if (password.length < SHORTEST_PASSWORD
+        || CharBuffer.wrap(password).chars().distinct().count() < FEWEST_CHARACTERS) {
       throw Errors.setup(
-          "A keystore's password must be printable ASCII, and not empty", "Choose another.");
+          "The password is too short or simple: a new keystore needs at least "
+              + SHORTEST_PASSWORD
+              + " characters, of which "
+              + FEWEST_CHARACTERS
+              + " differ",
+          generate);
     }
+    write(file, password, ROUNDS);
+  }
+
+  /** Makes a keystore, and gives its password. Nobody guesses 160 bits, so it opens at once. */
+  public static String generate(Path file) throws SQLException {
+    String password = randomPassword();
+    write(file, password.toCharArray(), 1);
+    return password;
+  }
+
+  /** As {@link #generate(Path)}, with the password in a second new file. */
+  public static void generate(Path file, Path passwordFile) throws SQLException {
+    String password = randomPassword();
+    try {
+      writePrivately(passwordFile, StandardCharsets.US_ASCII.encode(password + "\n"));
+      try {
+        write(file, password.toCharArray(), 1);
+      } catch (SQLException e) {
+        Files.delete(passwordFile);
+        throw e;
+      }
+    } catch (IOException e) {
+      throw Errors.setup(
+          "Cannot write the password to " + passwordFile,
+          "Name a new file, in a folder that can be written to.");
+    }
+  }
+
+  private static String randomPassword() {
+    return HexFormat.of().formatHex(Randomness.bytes(GENERATED_BYTES));
+  }
+
+  /** Writes a new master key to a file that only its owner can read. Never overwrites. */
+  static void write(Path file, char[] password, int rounds) throws SQLException {
     try {
       KeyStore store = KeyStore.getInstance("PKCS12");
-      store.load(null, null);
+      store.load(new ByteArrayInputStream(HexFormat.of().parseHex(EMPTY)), null);
       store.setEntry(
           ALIAS,
           new KeyStore.SecretKeyEntry(new SecretKeySpec(Secret.random().reveal(), "AES")),
-          new KeyStore.PasswordProtection(password, "PBEWithHmacSHA256AndAES_256", null));
+          new KeyStore.PasswordProtection(
+              password,
+              "PBEWithHmacSHA256AndAES_256",
+              new PBEParameterSpec(Randomness.bytes(SALT), rounds)));
       ByteArrayOutputStream content = new ByteArrayOutputStream();
       store.store(content, password);
       writePrivately(file, ByteBuffer.wrap(content.toByteArray()));
@@ -96,11 +159,18 @@ public final class Keystore {
     byte[] content = TextFile.bytes(file, "keystore", MAX_BYTES);
     Opening opening = new Opening(ByteBuffer.wrap(content), new Password(password));
     MasterKey key = OPENED.get(opening);
-    if (key == null) {
-      key = load(file, content, password);
-      OPENED.put(opening, key);
+    if (key != null) {
+      return key;
     }
-    return key;
+    // A pool's first connections come at once, and would each do the work.
+    synchronized (OPENED) {
+      key = OPENED.get(opening);
+      if (key == null) {
+        key = load(file, content, password);
+        OPENED.put(opening, key);
+      }
+      return key;
+    }
   }
 
   private static MasterKey load(Path file, byte[] content, char[] password) throws SQLException {

@@ -12,7 +12,8 @@ import java.util.Set;
  *
  * @param name empty for the owner
  * @param key encrypts the reader's share of the keys
- * @param wrapped that key under the reader's password or master key
+ * @param wrapped that key under a principal's password or key; empty if the principal is suspended,
+ *     and for the owner, whose {@link Masters} have it
  * @param keyIds the data keys of a principal; the owner has them all
  */
 record Slot(String name, Secret key, byte[] wrapped, Set<String> keyIds) {
@@ -20,9 +21,22 @@ record Slot(String name, Secret key, byte[] wrapped, Set<String> keyIds) {
     keyIds = Set.copyOf(keyIds);
   }
 
-  static Slot create(KeySource source) throws SQLException {
+  static Slot ofOwner(Secret key) {
+    return new Slot("", key, new byte[0], Set.of());
+  }
+
+  static Slot create(KeySource principal) throws SQLException {
     Secret key = Secret.random();
-    return new Slot(nameOf(source), key, source.wrap(key), Set.of());
+    return new Slot(nameOf(principal), key, principal.wrap(key), Set.of());
+  }
+
+  /** With the same grants under a key that nobody has, until it gets a password again. */
+  Slot suspended() {
+    return new Slot(name, Secret.random(), new byte[0], keyIds);
+  }
+
+  boolean isSuspended() {
+    return wrapped.length == 0;
   }
 
   static String nameOf(KeySource source) {

@@ -1,7 +1,7 @@
 package dev.cipolla.catalog;
 
 import dev.cipolla.keys.KeySource;
-import dev.cipolla.keys.Keystore;
+import dev.cipolla.keys.QuickKeystore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -24,7 +24,7 @@ public final class TestKeys {
       }
       file.getParent().toFile().deleteOnExit();
       file.toFile().deleteOnExit();
-      Keystore.create(file, PASSWORD.toCharArray());
+      QuickKeystore.create(file, PASSWORD.toCharArray());
     }
     return file;
   }

@@ -14,7 +14,7 @@ import dev.cipolla.engine.Session;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.jdbc.Settings;
 import dev.cipolla.keys.KeySource;
-import dev.cipolla.keys.Keystore;
+import dev.cipolla.keys.QuickKeystore;
 import dev.cipolla.testkit.MySqlServer;
 import dev.cipolla.testkit.OnMariaDb;
 import dev.cipolla.testkit.TestDatabase;
@@ -201,7 +201,7 @@ class ChangeCommandsTest {
       assertNull(other.schema().job());
     }
     Path next = folder.resolve("next.p12");
-    Keystore.create(next, "the next password".toCharArray());
+    QuickKeystore.create(next, "the next password".toCharArray());
     System.setProperty("cipolla.newKeystorePassword", "the next password");
     try (Connection open = application(TestKeys.owner())) {
       run(0, "rotate", "--master", next.toString());

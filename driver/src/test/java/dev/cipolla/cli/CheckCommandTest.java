@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import dev.cipolla.keys.Keystore;
+import dev.cipolla.keys.QuickKeystore;
 import dev.cipolla.testkit.MySqlServer;
 import dev.cipolla.testkit.OnMariaDb;
 import dev.cipolla.testkit.TestDatabase;
@@ -209,7 +209,7 @@ class CheckCommandTest {
     assertThat(check("--skip-values").code()).isZero();
     System.setProperty("cipolla.keystorePassword", "a test password");
     try (TestDatabase target = MySqlServer.shared().createDatabase()) {
-      Keystore.create(folder.resolve("keys.p12"), "a test password".toCharArray());
+      QuickKeystore.create(folder.resolve("keys.p12"), "a test password".toCharArray());
       Run dry =
           run(
               "encrypt",

@@ -236,7 +236,7 @@ class CopyCommandsTest extends CommandTestBase {
     Terminal.Outcome typo = terminal.run("audit", "--db", target, "jdbc:h2:mem:x;PASSWORD=hunter2");
     assertThat(typo.code()).isEqualTo(2);
     assertThat(typo.err()).doesNotContain("hunter2");
-    terminal.succeed("keygen", "--keystore", terminal.file("other.p12"));
+    terminal.keystore("other.p12");
     assertThat(terminal.fail("audit", "--db", target, "--keystore", terminal.file("other.p12")))
         .contains("does not unlock this database");
   }

@@ -121,8 +121,8 @@ class DatabaseCrashTest extends CommandTestBase {
 
   @Test
   void rotateMaster() throws Exception {
-    String next = terminal.file("next.p12");
-    terminal.succeed("keygen", "--keystore", next);
+    String next = terminal.keystore("next.p12");
+
     Check opens = url -> terminal.succeed("audit", "--verify", "--db", url, "--keystore", next);
     crash(new Case(this::encrypted, "rotate --master " + next + " --db", this::isWhole, opens));
   }

@@ -54,8 +54,8 @@ class PrincipalCommandsTest extends CommandTestBase {
 
   @Test
   void aPrincipalWithAKeystoreCannotChangeTheCatalog() throws SQLException {
-    String own = terminal.file("ann.p12");
-    terminal.succeed("keygen", "--keystore", own);
+    String own = terminal.keystore("ann.p12");
+
     System.setProperty("cipolla.grantPassword", Terminal.PASSWORD);
     command("grant --column emp.* --principal-keystore " + own);
     ann.setProperty("cipolla.keystore", own);
@@ -73,10 +73,9 @@ class PrincipalCommandsTest extends CommandTestBase {
 
   @Test
   void aGrantOutlivesRotationOfItsColumnAndOfTheMasterKey() throws SQLException {
-    String own = terminal.file("ann.p12");
-    String next = terminal.file("next.p12");
-    terminal.succeed("keygen", "--keystore", own);
-    terminal.succeed("keygen", "--keystore", next);
+    String own = terminal.keystore("ann.p12");
+    String next = terminal.keystore("next.p12");
+
     System.setProperty("cipolla.grantPassword", Terminal.PASSWORD);
     System.setProperty("cipolla.newKeystorePassword", Terminal.PASSWORD);
     command("grant --column emp.pay --principal-keystore " + own);

@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.cipolla.keys.Keystore;
+import dev.cipolla.keys.QuickKeystore;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.testkit.MySqlServer;
 import dev.cipolla.testkit.TestDatabase;
@@ -46,7 +46,7 @@ class StatementCommandsTest {
 
   @BeforeAll
   static void makeKeys() throws SQLException {
-    Keystore.create(folder.resolve("keys.p12"), "a test password".toCharArray());
+    QuickKeystore.create(folder.resolve("keys.p12"), "a test password".toCharArray());
     System.setProperty("cipolla.keystorePassword", "a test password");
   }
 

@@ -2,6 +2,7 @@ package dev.cipolla.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cipolla.keys.QuickKeystore;
 import dev.cipolla.testkit.MySqlServer;
 import dev.cipolla.testkit.TestDatabase;
 import java.io.IOException;
@@ -33,7 +34,17 @@ final class Terminal implements AutoCloseable {
     this.folder = folder;
     System.setProperty("cipolla.keystore", file("keys.p12"));
     System.setProperty("cipolla.keystorePassword", PASSWORD);
-    succeed("keygen", "--keystore", file("keys.p12"));
+    keystore("keys.p12");
+  }
+
+  /** Makes one under {@link #PASSWORD}, and gives its path. */
+  String keystore(String name) {
+    try {
+      QuickKeystore.create(folder.resolve(name), PASSWORD.toCharArray());
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+    return file(name);
   }
 
   String file(String name) {
@@ -128,7 +139,14 @@ final class Terminal implements AutoCloseable {
   @Override
   public void close() throws Exception {
     for (String name :
-        List.of("keystore", "keystorePassword", "grantPassword", "newKeystorePassword")) {
+        List.of(
+            "keystore",
+            "keystorePassword",
+            "grantPassword",
+            "newKeystorePassword",
+            "masterKey",
+            "catalogId",
+            "minRevision")) {
       System.clearProperty("cipolla." + name);
     }
     for (AutoCloseable database : databases) {

@@ -7,7 +7,7 @@ import dev.cipolla.dialect.Dialect;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.jdbc.Settings;
 import dev.cipolla.keys.KeySource;
-import dev.cipolla.keys.Keystore;
+import dev.cipolla.keys.QuickKeystore;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.testkit.MySqlServer;
 import dev.cipolla.testkit.TestDatabase;
@@ -53,7 +53,7 @@ public final class Twins implements AutoCloseable {
         Path file = Files.createTempDirectory("twins").resolve("keys.p12");
         file.getParent().toFile().deleteOnExit();
         file.toFile().deleteOnExit();
-        Keystore.create(file, "twins password".toCharArray());
+        QuickKeystore.create(file, "twins password".toCharArray());
         keys = KeySource.keystore(file, "twins password".toCharArray());
       } catch (IOException e) {
         throw new UncheckedIOException(e);

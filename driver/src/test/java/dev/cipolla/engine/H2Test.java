@@ -7,7 +7,7 @@ import dev.cipolla.differential.Probe;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.jdbc.Settings;
 import dev.cipolla.keys.KeySource;
-import dev.cipolla.keys.Keystore;
+import dev.cipolla.keys.QuickKeystore;
 import dev.cipolla.policy.Policy;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ class H2Test {
   @BeforeAll
   static void load(@TempDir Path folder) throws Exception {
     Path keystore = folder.resolve("keys.p12");
-    Keystore.create(keystore, "a long password".toCharArray());
+    QuickKeystore.create(keystore, "a long password".toCharArray());
     Policy policy =
         Policy.parse(
             """

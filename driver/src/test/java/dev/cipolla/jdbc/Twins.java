@@ -1,6 +1,6 @@
 package dev.cipolla.jdbc;
 
-import dev.cipolla.keys.Keystore;
+import dev.cipolla.keys.QuickKeystore;
 import dev.cipolla.testkit.MySqlServer;
 import dev.cipolla.testkit.TestDatabase;
 import java.io.IOException;
@@ -57,7 +57,7 @@ final class Twins implements AutoCloseable {
       folder.toFile().deleteOnExit();
       keystore = folder.resolve("keys.p12");
       keystore.toFile().deleteOnExit();
-      Keystore.create(keystore, PASSWORD.toCharArray());
+      QuickKeystore.create(keystore, PASSWORD.toCharArray());
     }
     return keystore;
   }

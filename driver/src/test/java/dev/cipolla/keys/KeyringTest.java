@@ -54,8 +54,8 @@ class KeyringTest {
   @Test
   void aCatalogThatAPrincipalSignedOpensForNobodyElse() throws SQLException {
     Keyring hers = Keyring.open(ann, keyring.seal(BODY)).keyring();
-    Slot asOwner = new Slot("", hers.slot().key(), keyring.slot().wrapped(), Set.of());
-    byte[] forged = Envelope.seal(asOwner, List.of(), hers.keys(), BODY);
+    Slot asOwner = Slot.ofOwner(hers.slot().key());
+    byte[] forged = Envelope.seal(asOwner, keyring.masters(), List.of(), hers.keys(), BODY);
     assertThatThrownBy(() -> Keyring.open(owner, forged)).hasMessageContaining("authentication");
   }
 
@@ -70,7 +70,7 @@ class KeyringTest {
         assertThatThrownBy(() -> Keyring.open(ann, changed)).isInstanceOf(SQLException.class);
       }
     }
-    sealed[7] = 2;
+    sealed[7] = 3;
     assertThatThrownBy(() -> Keyring.open(owner, sealed)).hasMessageContaining("newer Cipolla");
   }
 
@@ -89,7 +89,7 @@ class KeyringTest {
   @Test
   void rotatingTheMasterKeepsDataKeysAndPrincipals() throws SQLException {
     KeySource next = source(null);
-    byte[] sealed = keyring.withMaster(next).seal(BODY);
+    byte[] sealed = keyring.withMaster("main", next).seal(BODY);
     assertThat(cell(Keyring.open(next, sealed).keyring(), "b")).isEqualTo(cell(keyring, "b"));
     assertThat(Keyring.open(ann, sealed).body()).isEqualTo(BODY);
     assertThatThrownBy(() -> Keyring.open(owner, sealed)).hasMessageContaining("does not unlock");
@@ -98,10 +98,10 @@ class KeyringTest {
   @Test
   void aRunningProcessOutlivesItsMasterKeyUntilTheNewOneIsRotatedToItself() throws SQLException {
     KeySource next = source(null);
-    Keyring running = keyring.reopen(keyring.withMaster(next).seal(BODY)).keyring();
+    Keyring running = keyring.reopen(keyring.withMaster("main", next).seal(BODY)).keyring();
     Keyring restarted = Keyring.open(next, running.seal(BODY)).keyring();
 
-    byte[] renewed = restarted.withMaster(next).seal(BODY);
+    byte[] renewed = restarted.withNewSlotKey(Map.of("main", next)).seal(BODY);
     assertThat(cell(restarted.reopen(renewed).keyring(), "b")).isEqualTo(cell(keyring, "b"));
     assertThat(Keyring.open(ann, renewed).body()).isEqualTo(BODY);
     assertThatThrownBy(() -> running.reopen(renewed)).hasMessageContaining("does not unlock");
@@ -121,7 +121,7 @@ class KeyringTest {
   @Test
   void aKeystoreIsPrivateAndNeverOverwritten(@TempDir Path folder) throws Exception {
     Path file = folder.resolve("keys.p12");
-    char[] password = "open sesame".toCharArray();
+    char[] password = "open sesame, please".toCharArray();
     Keystore.create(file, password);
     byte[] sealed = Keyring.create(KeySource.keystore(file, password)).seal(BODY);
     assertThat(Files.getPosixFilePermissions(file))

@@ -3,7 +3,7 @@ package dev.cipolla.oracle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.cipolla.keys.Keystore;
+import dev.cipolla.keys.QuickKeystore;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -42,7 +42,7 @@ abstract class OracleSuite {
     plainUrl = newSchema();
     Path keystore = directory.resolve("keys.p12");
     if (!Files.exists(keystore)) {
-      Keystore.create(keystore, PASSWORD.toCharArray());
+      QuickKeystore.create(keystore, PASSWORD.toCharArray());
     }
     twins =
         new OracleTwins(

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the database servers that tests start, and installs MySQL where it is missing. */
+/** Finds the servers that tests start, and installs from conda-forge those that are missing. */
 public final class ServerPrograms {
   private static final String VERSION = "8.4.2";
   private static final List<String> INSTALLERS = List.of("micromamba", "mamba", "conda");
@@ -20,14 +20,12 @@ public final class ServerPrograms {
       "Put MySQL 8.4's mysqld on PATH, or micromamba, mamba or conda, which then installs it";
 
   private static @Nullable Optional<Path> mySql;
-  private static String whyNoMySql = "No MySQL server program. " + GET_MYSQL;
 
   private ServerPrograms() {}
 
   /** MySQL's server. The test is skipped if there is none to be had. */
   public static Path mySql() {
-    Optional<Path> program = findMySql();
-    return MissingServer.require(program, whyNoMySql);
+    return MissingServer.require(findMySql(), "No MySQL server program. " + GET_MYSQL);
   }
 
   /** MariaDB's server, also where Debian puts it. The test is skipped if there is none. */
@@ -40,6 +38,32 @@ public final class ServerPrograms {
         "No MariaDB. Install mariadb-server, or set CIPOLLA_TEST_MARIADB_URL");
   }
 
+  /** Vault, from PATH or else from conda-forge. The test is skipped if there is none to be had. */
+  static Path vault() {
+    return onPathOrCached("vault", "vault", "2.0.1");
+  }
+
+  static Path moto() {
+    return onPathOrCached("moto_server", "moto", "5.1.22");
+  }
+
+  /** SoftHSM's PKCS #11 library, where Debian puts it. The test is skipped if there is none. */
+  public static Path softHsm() {
+    return MissingServer.require(
+        Optional.of(Path.of("/usr/lib/softhsm/libsofthsm2.so")).filter(Files::exists),
+        "No SoftHSM. Install softhsm2");
+  }
+
+  private static synchronized Path onPathOrCached(String program, String name, String version) {
+    return MissingServer.require(
+        onPath(program)
+            .findFirst()
+            .or(() -> cached(name + "-" + version, name + "=" + version, program)),
+        "No "
+            + program
+            + ". Put it on PATH, or micromamba, mamba or conda, which then installs it");
+  }
+
   /** The one on PATH, or else conda-forge's in the user's cache. */
   public static synchronized Optional<Path> findMySql() {
     if (mySql == null) {
@@ -47,7 +71,7 @@ public final class ServerPrograms {
           onPath("mysqld")
               .filter(program -> !isMariaDb(program))
               .findFirst()
-              .or(ServerPrograms::cached);
+              .or(() -> cached("mysql-" + VERSION, "mysql-server=" + VERSION, "mysqld"));
     }
     return mySql;
   }
@@ -67,13 +91,13 @@ public final class ServerPrograms {
         .filter(Files::isExecutable);
   }
 
-  private static Optional<Path> cached() {
+  private static Optional<Path> cached(String folder, String condaPackage, String program) {
     Path cache =
         Path.of(
             System.getenv()
                 .getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache"),
             "cipolla");
-    Path home = cache.resolve("mysql-" + VERSION);
+    Path home = cache.resolve(folder);
     // It is written last, so that an installation which was cut off is made again.
     Path complete = home.resolve("complete");
     try {
@@ -84,25 +108,25 @@ public final class ServerPrograms {
         // Several test JVMs may get here at once.
         lock.lock();
         if (Files.notExists(complete)) {
-          if (!install(home, cache.resolve("install.log"))) {
+          if (!install(condaPackage, home, cache.resolve("install.log"))) {
             return Optional.empty();
           }
           Files.createFile(complete);
         }
       }
-      return Optional.of(home.resolve("bin/mysqld")).filter(Files::isExecutable);
+      return Optional.of(home.resolve("bin").resolve(program)).filter(Files::isExecutable);
     } catch (IOException e) {
-      whyNoMySql = "MySQL could not be put into " + cache + " (" + e + "). " + GET_MYSQL;
+      System.err.println(condaPackage + " could not be put into " + cache + ": " + e);
       return Optional.empty();
     }
   }
 
-  private static boolean install(Path home, Path log) throws IOException {
+  private static boolean install(String condaPackage, Path home, Path log) throws IOException {
     Optional<Path> installer = INSTALLERS.stream().flatMap(ServerPrograms::onPath).findFirst();
     if (installer.isEmpty()) {
       return false;
     }
-    System.err.println("Installing MySQL " + VERSION + " from conda-forge into " + home);
+    System.err.println("Installing " + condaPackage + " from conda-forge into " + home);
     LocalMySql.deleteTree(home);
     Process process =
         new ProcessBuilder(
@@ -114,12 +138,12 @@ public final class ServerPrograms {
                 "--override-channels",
                 "--channel",
                 "conda-forge",
-                "mysql-server=" + VERSION)
+                condaPackage)
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();
     if (process.onExit().join().exitValue() != 0) {
-      whyNoMySql = "Installing MySQL failed. Read " + log + ", or put MySQL 8.4's mysqld on PATH";
+      System.err.println("Installing " + condaPackage + " failed. Read " + log);
       return false;
     }
     return true;

@@ -12,13 +12,21 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The driver's own commands, each run as a process, as a user would. */
 public final class DriverTool {
   private static final String MAIN = "dev.cipolla.cli.Main";
+
+  private static final Pattern PASSWORD =
+      Pattern.compile("(?i)(?<=[?&;])password=([^&;%+\\\\]+)(?=[&;]|$)");
 
   /** Short commands start faster without the optimising compiler. */
   private static final List<String> BRIEF = List.of("-XX:TieredStopAtLevel=1");
@@ -43,10 +51,22 @@ public final class DriverTool {
   /** Makes a keystore for this run alone. Until then the user's own is used. */
   public void createKeystore() {
     String file = folder.resolve("keys.p12").toString();
-    String password = ScratchResources.randomHex(16);
+    Path passwordFile = folder.resolve("keys.password");
+    run(BRIEF, "keygen", "--keystore", file, "--generate-password", passwordFile.toString());
+    String password;
+    try {
+      password = Files.readString(passwordFile).strip();
+      Files.delete(passwordFile);
+    } catch (IOException e) {
+      throw new RunFailure("Cannot read the password of the run's keystore", e);
+    }
     environment.putAll(Map.of("CIPOLLA_KEYSTORE", file, "CIPOLLA_KEYSTORE_PASSWORD", password));
     keys.putAll(Map.of("cipolla.keystore", file, "cipolla.keystorePassword", password));
-    run(BRIEF, "keygen", "--keystore", file);
+    // An empty value switches off what the user has set for a real database.
+    for (String name : List.of("masterKey", "keyProvider", "catalogId", "minRevision")) {
+      environment.put("CIPOLLA_" + name.replaceAll("[A-Z]", "_$0").toUpperCase(Locale.ROOT), "");
+      keys.put("cipolla." + name, "");
+    }
   }
 
   /** The driver settings that open this run's keystore; empty if it has none. */
@@ -62,9 +82,9 @@ public final class DriverTool {
             List.of(
                 "encrypt",
                 "--from",
-                withLogin(from),
+                plain(from),
                 "--to",
-                withLogin(to),
+                plain(to),
                 "--policy",
                 policy.toString()));
     arguments.addAll(options);
@@ -75,13 +95,12 @@ public final class DriverTool {
   /** Asks where a statement runs. The URL may be the ordinary or the encrypting one. */
   public TargetResults.Placement explain(String url, String sql) {
     return Json.parse(
-        run(BRIEF, "explain", "--db", withLogin(url), "--json", sql),
-        TargetResults.Placement.class);
+        run(BRIEF, "explain", "--db", plain(url), "--json", sql), TargetResults.Placement.class);
   }
 
   /** The protected columns of a database with their words, a line each. */
   String policy(String url) {
-    return Json.parse(run(BRIEF, "audit", "--db", withLogin(url), "--json"), Audit.class)
+    return Json.parse(run(BRIEF, "audit", "--db", plain(url), "--json"), Audit.class)
         .columns()
         .stream()
         .filter(column -> !column.plain())
@@ -93,23 +112,34 @@ public final class DriverTool {
 
   private record Column(String name, boolean plain, List<String> policy) {}
 
-  /** The ordinary URL. The driver's commands take a database's password nowhere else. */
-  private static String withLogin(String url) {
-    String plain = url.replaceFirst("^jdbc:cipolla:", "jdbc:");
-    String password = Login.of(url).getProperty("password");
-    if (password == null) {
-      return plain;
+  private static String plain(String url) {
+    return url.replaceFirst("^jdbc:cipolla:", "jdbc:");
+  }
+
+  /**
+   * Takes a password out of the URLs, if all have the same, since every user of the machine can
+   * read a process's arguments. One that is escaped stays, as JDBC drivers differ in how they read
+   * it.
+   */
+  private static Optional<String> takePassword(String[] arguments) {
+    Set<Optional<String>> found =
+        Stream.of(arguments)
+            .filter(argument -> argument.startsWith("jdbc:"))
+            .map(url -> PASSWORD.matcher(url).results().findFirst().map(match -> match.group(1)))
+            .collect(Collectors.toSet());
+    Optional<String> shared = found.size() == 1 ? found.iterator().next() : Optional.empty();
+    for (int i = 0; shared.isPresent() && i < arguments.length; i++) {
+      if (arguments[i].startsWith("jdbc:")) {
+        arguments[i] =
+            PASSWORD.matcher(arguments[i]).replaceFirst("").replaceAll("(?<=[?&;])[&;]|[?&;]$", "");
+      }
     }
-    return plain.startsWith("jdbc:h2:")
-        ? plain + ";PASSWORD=" + password
-        : plain
-            + (plain.contains("?") ? "&" : "?")
-            + "password="
-            + java.net.URLEncoder.encode(password, UTF_8);
+    return shared;
   }
 
   private String run(List<String> options, String... arguments) {
     Path output = folder.resolve("command.out");
+    Optional<String> password = takePassword(arguments);
     ProcessBuilder builder =
         installation
             .java(options, MAIN, arguments)
@@ -119,6 +149,7 @@ public final class DriverTool {
       builder.environment().remove("CIPOLLA_POLICY");
       builder.environment().putAll(environment);
     }
+    password.ifPresent(value -> builder.environment().put(Login.VARIABLE, value));
     int code = interruption.run(builder);
     try {
       String printed = new String(Files.readAllBytes(output), UTF_8);

@@ -5,6 +5,7 @@ import dev.cipolla.keys.KeySource;
 import dev.cipolla.keys.Keyring;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.Form;
+import dev.cipolla.onion.Granularity;
 import dev.cipolla.policy.Rule;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Rules;
@@ -137,12 +138,19 @@ public final class Audit {
     if (string) {
       facts.add("length to within 16 bytes");
     }
-    if (storage.open(Form.DET).isPresent() || storage.open(Form.OPE).isPresent() && !string) {
+    Granularity width = storage.granularity();
+    if (storage.open(Form.DET).isPresent()
+        || storage.open(Form.OPE).isPresent() && !string && width == null) {
       facts.add("which values are equal");
+    }
+    if (storage.rangeCell().isPresent() && width != null) {
+      facts.add("which values lie in the same interval of " + width);
     }
     if (storage.open(Form.OPE).isPresent()) {
       facts.add(
-          (string ? "the order of the first characters" : "order")
+          (string
+                  ? "the order of the first characters"
+                  : width != null ? "the order of those intervals" : "order")
               + ", and the first bit in which two values differ");
     }
     if (storage.open(Form.SEARCH).isPresent()) {

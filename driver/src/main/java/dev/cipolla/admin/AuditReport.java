@@ -45,10 +45,29 @@ public record AuditReport(
    * @param frequency the expected share of rows that knowing each value's exact count gives away
    * @param sorting the share of possible values, from least to greatest, that occur. At 1 the order
    *     alone gives every value. Null without an open order on numbers, dates or ENUMs.
+   * @param bits null without an open order
    */
-  public record Exposure(long values, long distinct, double frequency, @Nullable Double sorting) {
+  public record Exposure(
+      long values, long distinct, double frequency, @Nullable Double sorting, @Nullable Bits bits) {
     public boolean isHigh() {
-      return frequency >= HIGH || sorting != null && sorting >= HIGH;
+      return frequency >= HIGH
+          || sorting != null && sorting >= HIGH
+          || bits != null && bits.isHigh();
+    }
+  }
+
+  /**
+   * What order cells give away to anyone who reads them, with no background knowledge.
+   *
+   * @param revealed how many of its bits a value shows, on average
+   * @param varying the bits from the first in which any two values differ
+   */
+  public record Bits(double revealed, int varying) {
+    /** So many leading bits place a value to within a hundredth of the column's range. */
+    private static final int TELLING = 7;
+
+    public boolean isHigh() {
+      return varying > 0 && revealed >= Math.min(TELLING, HIGH * varying);
     }
   }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Measures how well the frequency and sorting attacks of Naveed, Kamara and Wright (2015) would do
- * on one column's data.
+ * on one column's data, and how many bits its order reveals.
  */
 final class ExposureMeter {
   private static final LocalDateTime ORIGIN = LocalDate.EPOCH.atStartOfDay();
@@ -48,7 +48,7 @@ final class ExposureMeter {
 
   AuditReport.@Nullable Exposure measure() throws SQLException {
     Optional<Cell> countable =
-        storage.open(Form.DET).or(() -> storage.open(Form.SEARCH)).or(() -> storage.open(Form.OPE));
+        storage.open(Form.DET).or(() -> storage.open(Form.SEARCH)).or(storage::rangeCell);
     if (countable.isEmpty()) {
       return null;
     }
@@ -74,7 +74,18 @@ final class ExposureMeter {
       recovered += count;
     }
     double frequency = values == 0 ? 0 : (double) recovered / values;
-    return new AuditReport.Exposure(values, distinct, frequency, density(distinct));
+    return new AuditReport.Exposure(
+        values,
+        distinct,
+        frequency,
+        density(distinct),
+        storage.open(Form.OPE).isEmpty()
+            ? null
+            : OrderBits.measure(
+                endpoint,
+                table,
+                storage,
+                endpoint.catalog().cipher(table.name(), column.name(), storage).orderWidth()));
   }
 
   /** The possible values are those on the coarsest even grid that the data lies on. */

@@ -12,6 +12,7 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.keys.KeySource;
 import dev.cipolla.onion.Form;
+import dev.cipolla.onion.Format;
 import dev.cipolla.policy.ColumnName;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.policy.Rule;
@@ -27,6 +28,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -83,6 +85,55 @@ public final class LiveChange {
         null,
         () -> {},
         (runner, schema, command) -> Migration.ofKey(runner, schema, command, column));
+  }
+
+  /**
+   * Brings the database to the latest stored format. Every step is checked before the first is
+   * taken.
+   */
+  public void upgrade() throws SQLException {
+    String command = "upgrade";
+    try (Session session = Session.open(raw, keys, null, Session.Options.DEFAULT)) {
+      if (!session.store().exists()) {
+        throw Errors.setup(
+            "This database has no catalog, and so nothing to upgrade", "Check the URL.");
+      }
+      Visibility.of(raw, session.dialect()).requireAll("");
+      Endpoint.requireAsInCatalog(raw, session.store());
+      if (dryRun) {
+        Schema schema = session.store().current().schema();
+        if (!resumes(schema, command)) {
+          describeUpgrade(session, schema, command);
+        }
+        out.println("Nothing was changed.");
+        return;
+      }
+      try (Workbench bench = workbench(session)) {
+        Repair.run(bench);
+        if (resumes(bench.schema(), command)) {
+          Migration.finish(session, bench);
+        }
+        describeUpgrade(session, bench.schema(), command);
+        if (bench.schema().format() != Format.LATEST) {
+          bench.editor().write(bench.schema().withFormat(Format.LATEST));
+        }
+        for (Optional<Migration> next = Migration.ofFormat(session, bench.schema(), command);
+            next.isPresent();
+            next = Migration.ofFormat(session, bench.schema(), command)) {
+          next.get().run(bench);
+        }
+        Migration.finish(session, bench);
+      }
+      out.println("Done. The database has stored format " + Format.LATEST.number() + ".");
+    }
+  }
+
+  private void describeUpgrade(Runner runner, Schema schema, String command) throws SQLException {
+    for (Optional<Migration> next = Migration.ofFormat(runner, schema, command);
+        next.isPresent();
+        next = Migration.ofFormat(runner, next.get().outcome(), command)) {
+      out.println("To convert under new keys: " + String.join(", ", next.get().job().tables()));
+    }
   }
 
   /** Takes tables into the catalog as the server has them, and brings them to its policy. */

@@ -50,25 +50,47 @@ final class Scan {
     BulkIo io = endpoint.io();
     try (Statement statement = io.streaming(endpoint.raw());
         ResultSet rows = statement.executeQuery(sql())) {
-      List<@Nullable Object[]> chunk = new ArrayList<>();
-      int number = 0;
-      long bytes = 0;
+      Chunks chunks = new Chunks(maxRows, sink);
       while (rows.next()) {
         @Nullable Object[] row = new Object[types.size()];
         for (int i = 0; i < row.length; i++) {
           row[i] = io.read(rows, i + 1, types.get(i));
-          bytes += size(row[i]);
         }
-        chunk.add(row);
-        if (chunk.size() >= Math.min(maxRows, MAX_ROWS) || bytes >= MAX_BYTES) {
-          sink.accept(number++, chunk);
-          chunk = new ArrayList<>();
-          bytes = 0;
-        }
+        chunks.add(row);
       }
+      chunks.finish();
+    }
+  }
+
+  /** Gathers rows into chunks of a bounded size. */
+  static final class Chunks {
+    private final int maxRows;
+    private final Sink sink;
+    private List<@Nullable Object[]> chunk = new ArrayList<>();
+    private int number;
+    private long bytes;
+
+    Chunks(int maxRows, Sink sink) {
+      this.maxRows = Math.min(maxRows, MAX_ROWS);
+      this.sink = sink;
+    }
+
+    void add(@Nullable Object[] row) throws SQLException {
+      chunk.add(row);
+      for (Object value : row) {
+        bytes += size(value);
+      }
+      if (chunk.size() >= maxRows || bytes >= MAX_BYTES) {
+        finish();
+      }
+    }
+
+    void finish() throws SQLException {
       if (!chunk.isEmpty()) {
-        sink.accept(number, chunk);
+        sink.accept(number++, chunk);
       }
+      chunk = new ArrayList<>();
+      bytes = 0;
     }
   }
 
@@ -105,6 +127,7 @@ final class Scan {
 
   /** Adds one of a protected column's cells. */
   void add(Column column, Cell cell) {
-    addExpression(table.cellSql(column, cell, endpoint::quote), SqlType.BYTES);
+    addExpression(
+        endpoint.dialect().queries().readable(table, column, cell, endpoint::quote), SqlType.BYTES);
   }
 }

@@ -6,6 +6,7 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.ColumnCipher;
 import dev.cipolla.onion.Form;
+import dev.cipolla.onion.RowKey;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
@@ -154,7 +155,7 @@ public final class StoredValues {
       for (Cell cell : ((Storage.Encrypted) column.storage()).cells()) {
         // Paillier takes every number of its column, and is far too slow to try.
         if (cell.form() != Form.HOM) {
-          cipher.encrypt(cell, value);
+          cipher.encrypt(cell, value, RowKey.of(List.of()));
         }
       }
     } catch (SQLException e) {

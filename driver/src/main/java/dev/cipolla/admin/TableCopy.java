@@ -1,6 +1,7 @@
 package dev.cipolla.admin;
 
 import dev.cipolla.dialect.Sql;
+import dev.cipolla.exec.ExternalSort;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Storage;
@@ -55,7 +56,9 @@ final class TableCopy {
     for (Column column : read) {
       Column twin = to.column(column.name()).orElseThrow(() -> mismatch("has other columns"));
       written.add(twin);
-      if (column.isProtected() || twin.isProtected()) {
+      if (column.isProtected()
+          || twin.isProtected()
+          || (to.isBound() && to.keyColumns().contains(twin))) {
         enciphered.add(column.name());
       }
     }
@@ -124,30 +127,82 @@ final class TableCopy {
   }
 
   private void copyAndVerify(BitSet done, Progress progress) throws SQLException {
-    Workers workers = plant.workers();
     Checksum expected = new Checksum();
-    original
-        .scan()
-        .run(
-            writer.maxRows(),
-            (chunk, rows) -> {
-              List<byte[]> keys = writer.hiddenKeys(rows.size());
-              workers.submit(
-                  () -> {
-                    expected.add(original.comparable(original.decode(rows)));
-                    if (!done.get(chunk)) {
-                      write(chunk, rows, keys);
-                    }
-                    progress.add(rows.size());
-                  });
-            });
-    workers.await();
+    if (writer.hasProtectedKey()) {
+      copySorted(done, expected, progress);
+    } else {
+      original
+          .scan()
+          .run(
+              writer.maxRows(),
+              (chunk, rows) ->
+                  submit(
+                      chunk,
+                      rows,
+                      done,
+                      progress,
+                      () -> expected.add(original.comparable(original.decode(rows)))));
+    }
+    plant.workers().await();
     stored = null;
     Checksum found = stored();
     if (!found.matches(expected)) {
       throw mismatch(
           "has " + found.rows() + " rows that differ from the source's " + expected.rows());
     }
+  }
+
+  /**
+   * Sends the rows in the order of their encrypted key, which says nothing of the values' order.
+   * The server then also fills its pages one after another.
+   */
+  private void copySorted(BitSet done, Checksum expected, Progress progress) throws SQLException {
+    try (ExternalSort sort = new ExternalSort()) {
+      original
+          .scan()
+          .run(
+              (chunk, rows) ->
+                  plant
+                      .workers()
+                      .submit(
+                          () -> {
+                            expected.add(original.comparable(original.decode(rows)));
+                            for (int i = 0; i < rows.size(); i++) {
+                              // Rows whose unique key has a NULL keep their order, so that a second
+                              // run makes the same chunks.
+                              sort.add(
+                                  writer.sortKey(rows.get(i)),
+                                  (long) chunk * Scan.MAX_ROWS + i,
+                                  rows.get(i));
+                            }
+                          }));
+      plant.workers().await();
+      Scan.Chunks chunks =
+          new Scan.Chunks(
+              writer.maxRows(), (chunk, rows) -> submit(chunk, rows, done, progress, () -> {}));
+      sort.forEach(chunks::add);
+      chunks.finish();
+    }
+  }
+
+  private void submit(
+      int chunk,
+      List<@Nullable Object[]> rows,
+      BitSet done,
+      Progress progress,
+      Workers.Task decoding)
+      throws SQLException {
+    List<byte[]> keys = writer.hiddenKeys(rows.size());
+    plant
+        .workers()
+        .submit(
+            () -> {
+              decoding.run();
+              if (!done.get(chunk)) {
+                write(chunk, rows, keys);
+              }
+              progress.add(rows.size());
+            });
   }
 
   private void write(int chunk, List<@Nullable Object[]> rows, List<byte[]> keys)

@@ -11,7 +11,9 @@ import dev.cipolla.schema.Table;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,9 @@ final class TableReader {
   private final BulkIo io;
   private final List<SqlType> types;
   private final List<Decoder> decoders = new ArrayList<>();
+
+  /** By position, the names of the protected columns that are NOT NULL. */
+  private final Map<Integer, String> required = new HashMap<>();
 
   /**
    * Selects these columns.
@@ -44,6 +49,9 @@ final class TableReader {
         ColumnCipher cipher = endpoint.catalog().cipher(table.name(), column.name(), storage);
         Cell cell = storage.readable();
         scan.add(column, cell);
+        if (!column.nullable()) {
+          required.put(decoders.size(), table.name() + "." + column.name());
+        }
         decoders.add(stored -> cipher.decrypt(cell.form(), (byte[]) stored));
       } else {
         if (Names.isKeyPart(column.name())) {
@@ -95,6 +103,9 @@ final class TableReader {
     for (@Nullable Object[] row : chunk) {
       for (int i = 0; i < decoders.size(); i++) {
         Object stored = row[i];
+        if (stored == null && required.containsKey(i)) {
+          throw Errors.tampered("A value of " + required.get(i));
+        }
         row[i] = stored == null ? null : decoders.get(i).decode(stored);
       }
     }

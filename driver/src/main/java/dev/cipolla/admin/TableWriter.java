@@ -1,14 +1,19 @@
 package dev.cipolla.admin;
 
+import dev.cipolla.crypto.Words;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.ColumnCipher;
 import dev.cipolla.onion.Form;
+import dev.cipolla.onion.RowKey;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.HiddenKeys;
+import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.value.SqlType;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -28,7 +33,7 @@ final class TableWriter {
   private static final int SHORT_CELL = 128;
 
   private interface Encoder {
-    Object encode(Object value) throws SQLException;
+    Object encode(Object value, @Nullable RowKey row) throws SQLException;
   }
 
   private record Field(int from, SqlType type, Encoder encoder) {}
@@ -39,6 +44,12 @@ final class TableWriter {
   private final String insert;
   private final String tuple;
   private final long maxBytes;
+  private final boolean bound;
+
+  /** The fields of the primary key, or without one those of the first unique key. */
+  private final List<Field> key = new ArrayList<>();
+
+  private final boolean keyIsProtected;
   private int sums;
 
   TableWriter(Endpoint endpoint, Table table, List<Column> columns) throws SQLException {
@@ -51,14 +62,25 @@ final class TableWriter {
         ColumnCipher cipher = endpoint.catalog().cipher(table.name(), column.name(), storage);
         for (Cell cell : storage.cells()) {
           names.add(cell.name());
-          fields.add(new Field(i, SqlType.BYTES, value -> cipher.encrypt(cell, value)));
+          fields.add(new Field(i, SqlType.BYTES, (value, row) -> cipher.encrypt(cell, value, row)));
           sums += cell.form() == Form.HOM ? 1 : 0;
         }
       } else {
         names.add(column.name());
-        fields.add(new Field(i, column.type(), value -> value));
+        fields.add(new Field(i, column.type(), (value, row) -> value));
       }
     }
+    bound = table.isBound();
+    List<String> keyCells =
+        table
+            .primaryKey()
+            .or(() -> table.indexes().stream().filter(Table.Index::isKey).findFirst())
+            .map(Table.Index::cells)
+            .orElse(List.of());
+    keyCells.stream()
+        .filter(names::contains)
+        .forEach(cell -> key.add(fields.get(names.indexOf(cell))));
+    keyIsProtected = keyCells.stream().anyMatch(Names::isCell);
     hiddenKey = table.hiddenKey() != null;
     if (table.hiddenKey() != null) {
       names.add(table.hiddenKey());
@@ -83,6 +105,38 @@ final class TableWriter {
   int maxRows() {
     int fit = MAX_PARAMETERS / (fields.size() + 1);
     return sums == 0 ? fit : Math.min(fit, Math.max(1, MAX_SUMS / sums));
+  }
+
+  /** Whether rows that came in the order of their values would give the order of a key away. */
+  boolean hasProtectedKey() {
+    return keyIsProtected;
+  }
+
+  private List<@Nullable Object> storedKey(@Nullable Object[] row) throws SQLException {
+    List<@Nullable Object> parts = new ArrayList<>();
+    for (Field field : key) {
+      Object value = row[field.from()];
+      parts.add(value == null ? null : field.encoder().encode(value, null));
+    }
+    return parts;
+  }
+
+  /**
+   * Bytes that sort about as the server keeps the rows, and that follow from the stored key alone.
+   */
+  byte[] sortKey(@Nullable Object[] row) throws SQLException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    for (Object part : storedKey(row)) {
+      if (part instanceof Long number) {
+        bytes.writeBytes(Words.toBytes(number ^ Long.MIN_VALUE, Long.BYTES));
+      } else {
+        bytes.writeBytes(
+            part instanceof byte[] cell
+                ? cell
+                : String.valueOf(part).getBytes(StandardCharsets.UTF_8));
+      }
+    }
+    return bytes.toByteArray();
   }
 
   /** Keys for a table that declares none. Draw them in the rows' order, which they preserve. */
@@ -111,9 +165,10 @@ final class TableWriter {
     try (PreparedStatement statement = Sql.prepare(raw, insert + tuples)) {
       int index = 0;
       for (int row = 0; row < rows.size(); row++) {
+        RowKey rowKey = bound ? RowKey.of(storedKey(rows.get(row))) : null;
         for (Field field : fields) {
           Object value = rows.get(row)[field.from()];
-          Object stored = value == null ? null : field.encoder().encode(value);
+          Object stored = value == null ? null : field.encoder().encode(value, rowKey);
           io.bind(statement, ++index, stored, field.type());
         }
         if (hiddenKey) {

@@ -24,7 +24,8 @@ final class Verification {
   private static final int CHUNK = 250;
 
   /** A column whose cells lie side by side in a scanned row, from {@code first} on. */
-  private record Subject(String name, Storage.Encrypted storage, ColumnCipher cipher, int first) {}
+  private record Subject(
+      String name, boolean nullable, Storage.Encrypted storage, ColumnCipher cipher, int first) {}
 
   private final Endpoint endpoint;
   private final Keyring keyring;
@@ -55,7 +56,9 @@ final class Verification {
     for (Column column : table.columns()) {
       if (column.storage() instanceof Storage.Encrypted storage && keyring.holds(storage.keyId())) {
         ColumnCipher cipher = endpoint.catalog().cipher(table.name(), column.name(), storage);
-        subjects.add(new Subject(table.name() + "." + column.name(), storage, cipher, next));
+        subjects.add(
+            new Subject(
+                table.name() + "." + column.name(), column.nullable(), storage, cipher, next));
         storage.cells().forEach(cell -> scan.add(column, cell));
         next += storage.cells().size();
       }
@@ -88,6 +91,9 @@ final class Verification {
         report(subject, readable, "fails authentication", row, key);
         return;
       }
+    } else if (!subject.nullable()) {
+      report(subject, readable, "is NULL in a NOT NULL column", row, key);
+      return;
     }
     for (int i = 0; i < forms.size(); i++) {
       Cell cell = forms.get(i);

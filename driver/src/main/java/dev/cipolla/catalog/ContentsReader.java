@@ -1,8 +1,7 @@
 package dev.cipolla.catalog;
 
-import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.Encoding;
-import dev.cipolla.onion.Form;
+import dev.cipolla.onion.Format;
 import dev.cipolla.policy.ColumnName;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.policy.Rule;
@@ -24,7 +23,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link ContentsWriter} wrote, once it has been authenticated. */
@@ -80,12 +78,8 @@ final class ContentsReader {
 
   private Policy policy() throws IOException {
     Map<String, Map<String, Rule>> tables =
-        map(() -> map(() -> new Rule(flag(), forms(), forms())));
+        map(() -> map(() -> FormText.rule(flag(), texts(), texts())));
     return new Policy(tables, list(() -> list(() -> new ColumnName(text(), text()))));
-  }
-
-  private Set<Form> forms() throws IOException {
-    return Set.copyOf(list(() -> Form.valueOf(text())));
   }
 
   private <T> Map<String, T> map(Item<T> values) throws IOException {
@@ -140,12 +134,13 @@ final class ContentsReader {
 
   private Storage storage() throws IOException {
     SqlType type = type();
-    return flag()
+    int format = in.readUnsignedByte();
+    return format > 0
         ? new Storage.Encrypted(
             type,
             text(),
-            new Encoding(type()),
-            list(() -> new Cell(text(), Form.valueOf(text()), flag())))
+            new Encoding(type(), Format.values()[format - 1]),
+            list(() -> FormText.cell(text(), text(), flag())))
         : new Storage.Plain(type, text());
   }
 

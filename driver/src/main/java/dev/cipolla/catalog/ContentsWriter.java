@@ -119,8 +119,8 @@ final class ContentsWriter {
   private void rule(Map.Entry<String, Rule> column) throws IOException {
     text(column.getKey());
     flags(column.getValue().isPlain());
-    list(column.getValue().open(), form -> text(form.name()));
-    list(column.getValue().sealed(), form -> text(form.name()));
+    list(FormText.of(column.getValue(), false), this::text);
+    list(FormText.of(column.getValue(), true), this::text);
   }
 
   private void table(Table table) throws IOException {
@@ -152,17 +152,18 @@ final class ContentsWriter {
 
   private void storage(Storage storage) throws IOException {
     type(storage.type());
-    flags(storage instanceof Storage.Encrypted);
     if (storage instanceof Storage.Encrypted encrypted) {
+      out.writeByte(encrypted.encoding().format().number());
       text(encrypted.keyId());
       type(encrypted.encoding().type());
       list(
           encrypted.cells(),
           cell -> {
-            text(cell.name(), cell.form().name());
+            text(cell.name(), FormText.of(cell));
             flags(cell.sealed());
           });
     } else {
+      out.writeByte(0);
       text(storage.names().get(0));
     }
   }

@@ -174,6 +174,9 @@ public final class Editor implements AutoCloseable {
   private void write(Schema now, @Nullable Pending pending, List<Table> retired, boolean purgeAll)
       throws SQLException {
     List<Schema> schemas = pending == null ? List.of(now) : List.of(now, pending.next());
+    for (Schema each : schemas) {
+      each.requireRulesFitFormat();
+    }
     State provided = state.providing(schemas, source.keys, raw);
     Set<String> used = new HashSet<>(promised);
     schemas.forEach(each -> State.storages(each).forEach(storage -> used.add(storage.keyId())));

@@ -82,7 +82,8 @@ record Increment(long base, String previous, List<String> schema, List<String> n
                 before.programs().functions(),
                 after.programs().functions(),
                 each -> FUNCTION + each.name(),
-                notes)));
+                notes)),
+        after.format());
   }
 
   private static Schema apply(Schema before, Schema changes, List<String> notes) {
@@ -102,7 +103,8 @@ record Increment(long base, String previous, List<String> schema, List<String> n
                 before.programs().functions(),
                 changes.programs().functions(),
                 each -> FUNCTION + each.name(),
-                notes)));
+                notes)),
+        changes.format());
   }
 
   /** The new and changed items. The notes get the keys of those that are gone. */

@@ -1,5 +1,6 @@
 package dev.cipolla.catalog;
 
+import dev.cipolla.onion.Format;
 import dev.cipolla.schema.Attributes;
 import dev.cipolla.schema.Programs;
 import dev.cipolla.schema.Schema;
@@ -21,6 +22,11 @@ record SchemaField(
     BiFunction<Schema, List<String>, Schema> reader) {
   static final List<SchemaField> ALL =
       List.of(
+          new SchemaField(
+              "stored format 2",
+              true,
+              schema -> schema.format() == Format.ONE ? List.of() : List.of(List.of("2")),
+              (schema, row) -> schema.withFormat(Format.TWO)),
           new SchemaField(
               "procedure settings", false, Attributes::ofProcedures, Attributes::readProcedure),
           new SchemaField("triggers", true, Programs::triggerRows, Programs::readTrigger),

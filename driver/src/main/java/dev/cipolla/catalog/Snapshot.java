@@ -183,7 +183,8 @@ final class Snapshot implements Catalog {
       Collation collation = name == null ? null : state.collations().get(name);
       cipher =
           Objects.requireNonNull(state.keyring())
-              .cipher(storage.keyId(), use.column(), storage.encoding(), storage.type(), collation);
+              .cipher(storage.keyId(), use.column(), storage.encoding(), storage.type(), collation)
+              .forCells(storage.cells());
       ciphers.put(use, cipher);
     }
     return cipher;

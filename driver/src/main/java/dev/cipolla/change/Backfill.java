@@ -6,6 +6,7 @@ import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
+import dev.cipolla.onion.RowKey;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Storage;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -220,8 +222,9 @@ final class Backfill {
     try (PreparedStatement update = Sql.prepare(raw, update(assignments, where))) {
       for (List<@Nullable Object> row : rows) {
         List<@Nullable Object> parameters = new ArrayList<>();
+        RowKey key = table.isBound() ? comingKey(row) : null;
         for (int i = 0; i < copies.size(); i++) {
-          parameters.addAll(copies.get(i).cells(row.get(keys.size() + i)));
+          parameters.addAll(copies.get(i).cells(row.get(keys.size() + i), key));
         }
         parameters.addAll(row.subList(0, keys.size()));
         bind(update, parameters);
@@ -233,6 +236,21 @@ final class Backfill {
             "Give the table a key of an exact type.");
       }
     }
+  }
+
+  /** The row's key as it is going to be stored when the shadows take over. */
+  private RowKey comingKey(List<@Nullable Object> row) throws SQLException {
+    List<Column> copied =
+        table.columns().stream().filter(column -> column.shadow() != null).toList();
+    List<@Nullable Object> parts = new ArrayList<>();
+    for (Column column : table.keyColumns()) {
+      int copy = column.newestKeyStorage().equals(column.storage()) ? -1 : copied.indexOf(column);
+      parts.add(
+          copy < 0
+              ? row.get(parts.size())
+              : copies.get(copy).keyPart(Objects.requireNonNull(row.get(keys.size() + copy))));
+    }
+    return RowKey.of(parts);
   }
 
   private void peel(List<List<@Nullable Object>> rows) throws SQLException {

@@ -5,6 +5,8 @@ import dev.cipolla.dialect.Dialect;
 import dev.cipolla.error.Errors;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.ColumnCipher;
+import dev.cipolla.onion.Form;
+import dev.cipolla.onion.RowKey;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
@@ -38,7 +40,7 @@ final class ColumnCopy {
     this.converter = converter;
     this.source =
         from instanceof Storage.Encrypted stored
-            ? table.cellSql(column, stored.readable(), dialect::quote)
+            ? dialect.queries().readable(table, column, stored.readable(), dialect::quote)
             : dialect.schemas().changes().exact(dialect.quote(from.names().get(0)), from.type());
     this.reader =
         from instanceof Storage.Encrypted stored
@@ -85,17 +87,27 @@ final class ColumnCopy {
   }
 
   /** What goes into each of the {@link #targets}. */
-  List<@Nullable Object> cells(@Nullable Object value) throws SQLException {
+  List<@Nullable Object> cells(@Nullable Object value, @Nullable RowKey row) throws SQLException {
     Object converted = value == null ? null : converter.convert(value);
     List<@Nullable Object> cells = new ArrayList<>();
     if (writer != null && to instanceof Storage.Encrypted stored) {
       for (Cell cell : stored.cells()) {
-        cells.add(converted == null ? null : writer.encrypt(cell, converted));
+        cells.add(converted == null ? null : writer.encrypt(cell, converted, row));
       }
     } else {
       cells.add(converted);
     }
     return cells;
+  }
+
+  /**
+   * What stands for the value in a {@link RowKey}, if the shadow is going to be part of the key.
+   */
+  Object keyPart(Object value) throws SQLException {
+    Object converted = Objects.requireNonNull(converter.convert(value));
+    return writer != null && to instanceof Storage.Encrypted stored
+        ? writer.encrypt(stored.open(Form.DET).orElseThrow(), converted)
+        : converted;
   }
 
   /** True if each new cell is an old one without its sealing layer, which the server can strip. */
@@ -119,7 +131,13 @@ final class ColumnCopy {
 
   private Optional<Cell> sealed(Cell open) {
     return ((Storage.Encrypted) from)
-        .cells().stream().filter(cell -> cell.form() == open.form() && cell.sealed()).findFirst();
+        .cells().stream()
+            .filter(
+                cell ->
+                    cell.form() == open.form()
+                        && cell.sealed()
+                        && Objects.equals(cell.granularity(), open.granularity()))
+            .findFirst();
   }
 
   private Optional<String> unseal(Cell sealed) {

@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /**
  * Chooses the cells of an index. Keys and joins need DET. Elsewhere OPE serves both equality and
- * ranges, unless it covers only the start of a string.
+ * ranges, unless it covers only the start of a string or an interval. Buckets take its place.
  */
 final class IndexCells {
   private IndexCells() {}
@@ -45,9 +45,12 @@ final class IndexCells {
         parts.add(part);
       } else if (column.storage() instanceof Storage.Encrypted stored) {
         String equality = stored.open(Form.DET).map(Cell::name).orElse(null);
-        String order = stored.open(Form.OPE).map(Cell::name).orElse(null);
+        String order = stored.rangeCell().map(Cell::name).orElse(null);
         boolean needsEquality =
-            parts.size() < keyed || isJoined(policy, table, column) || isString(stored);
+            parts.size() < keyed
+                || isJoined(policy, table, column)
+                || isString(stored)
+                || stored.granularity() != null;
         boolean takesEquality = equality != null && (order == null || needsEquality);
         parts.add(
             part.on(

@@ -163,7 +163,7 @@ public final class Layouts {
       }
       if (cell != null) {
         parts.add(part(part, cell, column.storage()));
-        Storage storage = newest(column);
+        Storage storage = column.newestKeyStorage();
         newest.add(part(part, keyCell(storage).orElse(cell), storage));
       }
     }
@@ -203,8 +203,8 @@ public final class Layouts {
             .withParent(key.parent(), cells(parent, key.parentColumns(), Column::storage));
     Table.ForeignKey newest =
         key.withName(Names.helper("f", "", key.name()))
-            .withColumns(cells(table, key.columns(), Layouts::newest))
-            .withParent(key.parent(), cells(parent, key.parentColumns(), Layouts::newest));
+            .withColumns(cells(table, key.columns(), Column::newestKeyStorage))
+            .withParent(key.parent(), cells(parent, key.parentColumns(), Column::newestKeyStorage));
     return switch (key.link()) {
       case STORED -> List.of(stored);
       case NEWEST -> List.of(newest);
@@ -229,11 +229,6 @@ public final class Layouts {
                     .flatMap(Layouts::keyCell)
                     .orElse(name))
         .toList();
-  }
-
-  private static Storage newest(Column column) {
-    Storage shadow = column.shadow();
-    return shadow != null && keyCell(shadow).isPresent() ? shadow : column.storage();
   }
 
   /** The physical column that a key is held on. */

@@ -114,7 +114,7 @@ public final class Mover {
       bench.adopt(job.tables());
       fill(conversions);
       if (!coming.columns().isEmpty()) {
-        bench.observer.phase("computing the generated columns of " + name);
+        bench.observer.phase("computing the new columns of " + name);
         Table table = bench.table(name);
         bench.alter(
             table.withColumns(

@@ -23,6 +23,7 @@ final class AuditJson {
         .with("name", column.name())
         .with("plain", column.rule().isPlain())
         .with("policy", column.rule().words())
+        .with("bound", column.rule().bound())
         .with("layers", column.layers())
         .with("reveals", column.reveals())
         .with("sharesKeyWith", column.sharesKeyWith())
@@ -31,11 +32,14 @@ final class AuditJson {
   }
 
   private static Json exposure(AuditReport.Exposure exposure) {
+    AuditReport.Bits bits = exposure.bits();
     return new Json()
         .with("values", exposure.values())
         .with("distinct", exposure.distinct())
         .with("frequency", exposure.frequency())
         .with("sorting", exposure.sorting())
+        .with("revealedBits", bits == null ? null : bits.revealed())
+        .with("varyingBits", bits == null ? null : bits.varying())
         .with("high", exposure.isHigh());
   }
 

@@ -49,6 +49,12 @@ final class AuditText {
       if (exposure.sorting() != null) {
         share("sorting", exposure.sorting(), "of the possible values in its range occur");
       }
+      AuditReport.Bits bits = exposure.bits();
+      if (bits != null) {
+        out.format(
+            "  %-11s %.1f of a value's %d varying bits can be read from the order cells%s%n",
+            "bits", bits.revealed(), bits.varying(), bits.isHigh() ? ": HIGH" : "");
+      }
     }
   }
 

@@ -41,6 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       KeygenCommand.class,
       KeysCommand.class,
       MigrateCommand.class,
+      UpgradeCommand.class,
       LayerCommand.Peel.class,
       LayerCommand.Seal.class,
       RotateCommand.class,

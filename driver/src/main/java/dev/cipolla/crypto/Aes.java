@@ -11,9 +11,18 @@ final class Aes {
   private final Cipher cipher;
 
   Aes(byte[] key, int offset, int length) {
+    this(Cipher.ENCRYPT_MODE, key, offset, length);
+  }
+
+  /** The inverse permutation, which {@link #encrypt} then applies. */
+  static Aes inverse(byte[] key) {
+    return new Aes(Cipher.DECRYPT_MODE, key, 0, key.length);
+  }
+
+  private Aes(int mode, byte[] key, int offset, int length) {
     try {
       cipher = Cipher.getInstance("AES/ECB/NoPadding");
-      cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, offset, length, "AES"));
+      cipher.init(mode, new SecretKeySpec(key, offset, length, "AES"));
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("This Java runtime has no AES", e);
     }

@@ -10,25 +10,45 @@ public final class Ope {
   public static final int MAX_BITS = 256;
   private static final int PART = 128;
 
+  /** How a bit is stored. */
+  public enum Digit {
+    /** From 1 to 255, so that a lone zero byte sorts before every cell. */
+    ONE_BYTE(1),
+    TWO_BYTES(2);
+
+    private final int bytes;
+
+    Digit(int bytes) {
+      this.bytes = bytes;
+    }
+
+    /** The length of a ciphertext. */
+    public int width(int bits) {
+      return bytes * bits;
+    }
+  }
+
   private final int bits;
+  private final Digit digit;
   private final ThreadLocal<Engine> engines;
 
   public Ope(Secret key, int bits) {
+    this(key, bits, Digit.ONE_BYTE);
+  }
+
+  public Ope(Secret key, int bits, Digit digit) {
     if (bits < 1 || bits > MAX_BITS) {
       throw new IllegalArgumentException("Order covers 1 to " + MAX_BITS + " bits");
     }
     this.bits = bits;
-    engines = ThreadLocal.withInitial(() -> new Engine(key.reveal(), bits));
-  }
-
-  public static int width(int bits) {
-    return 2 * bits;
+    this.digit = digit;
+    engines = ThreadLocal.withInitial(() -> new Engine(key.reveal(), bits, digit));
   }
 
   /** Encrypts an unsigned big-endian number, in as few bytes as hold this cipher's bits. */
   public byte[] encrypt(byte[] number) {
     Engine engine = engines.get();
-    byte[] cell = new byte[width(bits)];
+    byte[] cell = new byte[digit.width(bits)];
     int skipped = 8 * number.length - bits;
     long high = word(number, skipped);
     long low = word(number, skipped + 64);
@@ -46,7 +66,7 @@ public final class Ope {
           word(number, skipped + PART + 64),
           bits - PART,
           cell,
-          width(PART));
+          digit.width(PART));
     }
     return cell;
   }
@@ -71,7 +91,10 @@ public final class Ope {
     private final byte[] in;
     private final byte[] out;
 
-    Engine(byte[] key, int bits) {
+    private final Digit digit;
+
+    Engine(byte[] key, int bits, Digit digit) {
+      this.digit = digit;
       ciphers = new Aes[bits > PART ? 3 : 1];
       for (int i = 0; i < ciphers.length; i++) {
         ciphers[i] = new Aes(key, 32 * i, 32);
@@ -91,9 +114,14 @@ public final class Ope {
       aes.encrypt(in, count * Aes.BLOCK, out);
       for (int i = 0; i < count; i++) {
         long bit = (i < 64 ? high : low) << i >>> 63;
-        long digit = (Words.get(out, i * Aes.BLOCK) >>> 1) % 65535 + bit;
-        cell[at + 2 * i] = (byte) (digit >>> 8);
-        cell[at + 2 * i + 1] = (byte) digit;
+        long random = Words.get(out, i * Aes.BLOCK) >>> 1;
+        if (digit == Digit.ONE_BYTE) {
+          cell[at + i] = (byte) (1 + random % 254 + bit);
+        } else {
+          long wide = random % 65535 + bit;
+          cell[at + 2 * i] = (byte) (wide >>> 8);
+          cell[at + 2 * i + 1] = (byte) wide;
+        }
       }
     }
   }

@@ -9,11 +9,18 @@ import org.jspecify.annotations.Nullable;
 public final class Siv {
   public static final int KEY = 64;
   public static final int TAG = 16;
-  public static final int NONCE = 12;
 
   private final ThreadLocal<Engine> engines;
 
+  private final int nonce;
+
+  /** With nonces of 12 bytes. */
   public Siv(Secret key) {
+    this(key, 12);
+  }
+
+  public Siv(Secret key, int nonceBytes) {
+    nonce = nonceBytes;
     engines = ThreadLocal.withInitial(() -> new Engine(key.reveal()));
   }
 
@@ -31,25 +38,25 @@ public final class Siv {
     return engine.decrypt(stored, 0);
   }
 
-  /** Gives a fresh nonce, the tag and then the ciphertext. */
-  public byte[] encryptRandomised(byte[] message) {
-    byte[] stored = new byte[NONCE + TAG + message.length];
-    Randomness.nonce(stored, NONCE);
+  /** Gives a fresh nonce, the tag and then the ciphertext. The nonce is the last header. */
+  public byte[] encryptRandomised(byte[] message, byte[]... associated) {
+    byte[] stored = new byte[nonce + TAG + message.length];
+    Randomness.nonce(stored, nonce);
     Engine engine = engines.get();
-    engine.mac.start();
-    engine.mac.associate(stored, NONCE);
-    return engine.encrypt(message, stored, NONCE);
+    engine.start(associated);
+    engine.mac.associate(stored, nonce);
+    return engine.encrypt(message, stored, nonce);
   }
 
   /** Null if authentication fails. */
-  public byte @Nullable [] decryptRandomised(byte[] stored) {
-    if (stored.length < NONCE) {
+  public byte @Nullable [] decryptRandomised(byte[] stored, byte[]... associated) {
+    if (stored.length < nonce) {
       return null;
     }
     Engine engine = engines.get();
-    engine.mac.start();
-    engine.mac.associate(stored, NONCE);
-    return engine.decrypt(stored, NONCE);
+    engine.start(associated);
+    engine.mac.associate(stored, nonce);
+    return engine.decrypt(stored, nonce);
   }
 
   /** The tag alone: a pseudorandom function of the message. */

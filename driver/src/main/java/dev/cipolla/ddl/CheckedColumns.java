@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The plain columns that a CHECK or a generated column of the driver's reads. The server does not
- * know those, so no logic on the server may change them.
+ * The plain columns that a CHECK or a generated column of the driver's reads, or that cells are
+ * bound to. The server does not know those, so no logic on the server may change them.
  */
 final class CheckedColumns {
   private CheckedColumns() {}
@@ -31,6 +31,9 @@ final class CheckedColumns {
     }
     for (Column source : RowExpressions.sourcesOfComputed(table, ddl.dialect.syntax())) {
       words.add(source.name().toLowerCase(Locale.ROOT));
+    }
+    for (Column key : table.isBound() ? table.keyColumns() : List.<Column>of()) {
+      words.add(key.name().toLowerCase(Locale.ROOT));
     }
     Set<String> columns = new HashSet<>();
     for (int i = table.columns().size() - 1; i >= 0 && !words.isEmpty(); i--) {
@@ -51,6 +54,14 @@ final class CheckedColumns {
   static Optional<String> obstacle(DdlContext ddl, String sql) throws SQLException {
     List<Token> tokens = Lexer.tokenize(sql, ddl.dialect.syntax());
     Set<String> words = SqlText.names(sql, ddl.dialect.syntax());
+    for (Table table : ddl.schema().tables()) {
+      if (table.boundCounter().isPresent() && isUpdateTrigger(tokens, table)) {
+        return Optional.of(
+            "would fire when the driver binds a new row of "
+                + table.name()
+                + " to its generated key");
+      }
+    }
     Set<String> assigned = assigned(tokens);
     if (assigned.isEmpty()) {
       return Optional.empty();
@@ -72,10 +83,20 @@ final class CheckedColumns {
         return Optional.of(
             "changes a column of "
                 + table.name()
-                + " that a CHECK or a generated column ties to protected columns");
+                + " that a CHECK, a generated column or 'bound' ties to protected columns");
       }
     }
     return Optional.empty();
+  }
+
+  private static boolean isUpdateTrigger(List<Token> tokens, Table table) {
+    for (int i = 1; i + 2 < tokens.size(); i++) {
+      if (tokens.get(i).is("UPDATE") && tokens.get(i + 1).is("ON")) {
+        int name = i + 4 < tokens.size() && tokens.get(i + 3).is(".") ? i + 4 : i + 2;
+        return tokens.get(name).text().equalsIgnoreCase(table.name());
+      }
+    }
+    return false;
   }
 
   /** The columns that an UPDATE sets, and those of a trigger's new row that it may set. */

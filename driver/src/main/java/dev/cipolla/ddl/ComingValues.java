@@ -16,6 +16,8 @@ import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
+import dev.cipolla.value.Kind;
+import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,9 +28,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Fills the generated columns that an ALTER TABLE adds or changes, before the table switches to its
- * new definition. Each is first a hidden column over the old ones, so that every writer keeps it
- * right while one UPDATE computes it in the rows that exist.
+ * Fills the generated columns and defaults that an ALTER TABLE adds or changes, before the table
+ * switches to its new definition. Each is first a hidden column over the old ones, so that every
+ * writer keeps it right while one UPDATE computes it in the rows that exist.
  */
 final class ComingValues implements Mover.Coming {
   private final Draft draft;
@@ -61,6 +63,27 @@ final class ComingValues implements Mover.Coming {
     }
   }
 
+  /**
+   * Has a new column's first value encrypted for each row, where one ciphertext in all would show
+   * that they are equal.
+   *
+   * @param value as the cipher takes it
+   */
+  void addDefault(Column column, Storage.Encrypted stored, Object value) throws SQLException {
+    // A TIMESTAMP is in UTC already, and must not be taken for a time in each writer's zone.
+    SqlType type =
+        column.type().kind() == Kind.TIMESTAMP
+            ? SqlType.of(Kind.DATETIME, 0, column.type().scale())
+            : column.type();
+    Column hidden =
+        Column.hidden(
+            Names.coming(columns.size()), type, true, ddl.schemas.writer().literal(value, type));
+    columns.add(
+        hidden.withStorage(
+            new Storage.Encrypted(type, stored.keyId(), stored.encoding(), stored.cells()), null));
+    strict = true;
+  }
+
   private void provide(Draft.Slot slot) throws SQLException {
     String key = slot.now.name().toLowerCase(Locale.ROOT);
     if (names.containsKey(key)) {
@@ -76,7 +99,7 @@ final class ComingValues implements Mover.Coming {
     Storage storage =
         slot.now.isComputed()
             ? after.column(slot.now.name()).orElseThrow().storage()
-            : Storages.create(unreadable, after.name(), hidden);
+            : Storages.create(unreadable, after.name(), hidden, ddl.schema().format());
     columns.add(hidden.withStorage(storage, null));
     names.put(key, hidden.name());
   }

@@ -56,6 +56,7 @@ final class Constraints {
       throw Errors.refusal(
           "to protect " + table.name() + " in an engine without transactions", "Use InnoDB.");
     }
+    BoundTables.check(ddl, table);
     for (Table.Index index : table.indexes()) {
       check(table, index);
     }

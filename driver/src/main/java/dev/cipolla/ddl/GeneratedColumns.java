@@ -120,14 +120,20 @@ final class GeneratedColumns {
     slot.now = slot.now.withDefinition(Objects.requireNonNull(now).clause());
     Rule rule = stored == null ? inherited(false) : Rules.of(stored);
     if (!named && isKey(keyed, slot.now)) {
-      rule = new Rule(false, union(rule.open(), Form.DET), rule.sealed());
+      rule = rule.withOnions(union(rule.open(), Form.DET), rule.sealed());
     }
     slot.regenerated |= stored == null || slot.getsNewValues() || !rule.equals(Rules.of(stored));
     if (slot.regenerated) {
       // Under a wildcard, onions that a new type cannot have are dropped rather than refused.
       Policy own =
           named && stored == null ? policy : Policy.EMPTY.with(name, Policy.WILDCARD, rule);
-      protection.store(slot, Storages.create(own, name, slot.now));
+      protection.store(
+          slot,
+          Storages.create(
+              policy.binds(name) ? own.binding(name) : own,
+              name,
+              slot.now,
+              draft.ddl.schema().format()));
     } else {
       Storage.Encrypted kept = Objects.requireNonNull(stored);
       protection.store(

@@ -93,7 +93,7 @@ final class JoinGroups {
    * @param separate whether groups that share a key give that up
    */
   static Schema unify(Schema schema, Schema present, boolean separate) throws SQLException {
-    return new JoinGroups(schema).assign(present, separate);
+    return BoundTables.followKeys(new JoinGroups(schema).assign(present, separate), present);
   }
 
   private @Nullable Group find(String table, String column) {

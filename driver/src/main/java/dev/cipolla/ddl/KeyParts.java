@@ -127,7 +127,10 @@ final class KeyParts {
         old != null
             ? old.storage()
             : Storages.create(
-                Policy.EMPTY.with(table.name(), hidden.name(), rule), table.name(), hidden);
+                Policy.EMPTY.with(table.name(), hidden.name(), rule),
+                table.name(),
+                hidden,
+                ddl.schema().format());
     Draft.Slot slot = new Draft.Slot(old, hidden.withStorage(storage, null));
     slot.regenerated = old == null;
     draft.slots.add(slot);

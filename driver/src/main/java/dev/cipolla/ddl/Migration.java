@@ -8,6 +8,7 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.keys.Keyring;
 import dev.cipolla.onion.Form;
+import dev.cipolla.onion.Format;
 import dev.cipolla.policy.ColumnName;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.policy.PolicyChange;
@@ -66,7 +67,10 @@ public final class Migration {
         constraints.check(ddl.find(child).orElseThrow());
       }
     }
-    Schema target = regroups ? JoinGroups.unify(wanted, present, true) : wanted;
+    Schema target =
+        regroups
+            ? JoinGroups.unify(wanted, present, true)
+            : BoundTables.followKeys(wanted, present);
     job = new Job(command, true, JoinGroups.moves(present.tables(), target), target.policy());
     // While the rows are rewritten, their triggers wait in the catalog.
     dependents =
@@ -120,7 +124,7 @@ public final class Migration {
     for (Table table : present.tables()) {
       List<Column> columns = new ArrayList<>();
       for (Column column : table.columns()) {
-        Storage storage = storage(policy, table, column);
+        Storage storage = storage(policy, table, column, schema.format());
         columns.add(column.withStorage(storage, null));
         if (storage instanceof Storage.Encrypted
             && !column.generated()
@@ -207,7 +211,7 @@ public final class Migration {
       Table table = present.table(name).orElseThrow();
       List<Column> columns = new ArrayList<>();
       for (Column column : table.columns()) {
-        Storage storage = storage(schema.policy(), table, column);
+        Storage storage = storage(schema.policy(), table, column, schema.format());
         if (storage instanceof Storage.Encrypted stored) {
           String keyId = newKeys.get(stored.keyId());
           storage =
@@ -224,7 +228,8 @@ public final class Migration {
     return migration;
   }
 
-  private static Storage storage(Policy policy, Table table, Column column) throws SQLException {
+  private static Storage storage(Policy policy, Table table, Column column, Format format)
+      throws SQLException {
     if (Names.isReserved(column.name())) {
       return column.storage();
     } else if (column.generated()
@@ -239,7 +244,7 @@ public final class Migration {
     }
     return column.storage() instanceof Storage.Encrypted stored
         ? Storages.adapt(policy, table.name(), column, stored)
-        : Storages.create(policy, table.name(), column);
+        : Storages.create(policy, table.name(), column, format);
   }
 
   /** Opens or seals those of a column's onions that are among the {@code forms}. */
@@ -262,11 +267,13 @@ public final class Migration {
       }
     }
     Policy policy =
-        schema.policy().with(table.name(), column.name(), new Rule(false, open, sealed));
+        schema.policy().with(table.name(), column.name(), rule.withOnions(open, sealed));
     Schema wanted =
         schema
             .withPolicy(policy)
-            .with(table.withColumn(column.withStorage(storage(policy, table, column), null)));
+            .with(
+                table.withColumn(
+                    column.withStorage(storage(policy, table, column, schema.format()), null)));
     return new Migration(runner, command, schema, wanted, false, List.of());
   }
 
@@ -290,6 +297,32 @@ public final class Migration {
       wanted = wanted.with(table.withColumns(columns));
     }
     return new Migration(runner, command, schema, wanted, false, List.of());
+  }
+
+  /**
+   * Brings every column to the latest format, under new keys. Tables that share a key go together.
+   *
+   * @return the next such change, or nothing once all is done
+   */
+  public static Optional<Migration> ofFormat(Runner runner, Schema schema, String command)
+      throws SQLException {
+    Schema wanted = FormatUpgrade.next(schema);
+    return wanted.equals(schema)
+        ? Optional.empty()
+        : Optional.of(new Migration(runner, command, schema, wanted, false, List.of()));
+  }
+
+  /** The schema once this change is done, but for its markers and indexes. */
+  public Schema outcome() {
+    Schema schema = present;
+    for (Job.Move move : job.moves()) {
+      Table table = schema.table(move.table()).orElseThrow();
+      schema =
+          schema.with(
+              table.withColumn(
+                  table.column(move.column()).orElseThrow().withStorage(move.to(), null)));
+    }
+    return schema;
   }
 
   private static Table table(Schema schema, ColumnName name) throws SQLException {

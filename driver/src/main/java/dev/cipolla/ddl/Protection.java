@@ -36,7 +36,7 @@ final class Protection {
       storage = keep(old, stored, column);
     } else if ((old == null || !old.isNamed(column.name()))
         && !Rules.of(draft.policy, table, column).isPlain()) {
-      storage = Storages.create(draft.policy, table, column);
+      storage = Storages.create(draft.policy, table, column, ddl.schema().format());
     } else {
       return;
     }
@@ -79,7 +79,8 @@ final class Protection {
     return Storages.create(
         draft.policy.names(table, column.name()) ? own : draft.policy.with(table, "*", rule),
         table,
-        column);
+        column,
+        ddl.schema().format());
   }
 
   /** True if every stored cell stays as it is under the new type. */

@@ -5,10 +5,12 @@ import dev.cipolla.keys.Keyring;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.Encoding;
 import dev.cipolla.onion.Form;
+import dev.cipolla.onion.Format;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.policy.Rule;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.value.Collations;
 import dev.cipolla.value.Kind;
@@ -21,9 +23,16 @@ final class Storages {
   private Storages() {}
 
   /** With a key and cells of its own. */
-  static Storage.Encrypted create(Policy policy, String table, Column column) throws SQLException {
+  static Storage.Encrypted create(Policy policy, String table, Column column, Format format)
+      throws SQLException {
     requireEncryptable(table, column);
-    return with(policy, table, column, Keyring.newKeyId(), Encoding.of(column.type()), List.of());
+    return with(
+        policy,
+        table,
+        column,
+        Keyring.newKeyId(),
+        Encoding.of(column.type()).in(format),
+        List.of());
   }
 
   /** Under the present key, and with those of the present cells that the policy still wants. */
@@ -40,6 +49,9 @@ final class Storages {
       Encoding encoding,
       List<Cell> present)
       throws SQLException {
+    if (encoding.format() == Format.ONE && policy.rule(table, column.name()).needsFormatTwo()) {
+      throw Schema.needsUpgrade(table);
+    }
     List<Cell> cells = new ArrayList<>();
     for (Cell cell :
         policy.cells(
@@ -57,11 +69,7 @@ final class Storages {
                 + collation,
             "Use utf8mb4_0900_ai_ci, utf8mb4_general_ci, utf8mb4_unicode_ci or a _bin collation.");
       }
-      cells.add(
-          present.stream()
-              .filter(old -> old.form() == cell.form() && old.sealed() == cell.sealed())
-              .findFirst()
-              .orElse(cell));
+      cells.add(present.stream().filter(cell::isLike).findFirst().orElse(cell));
     }
     return new Storage.Encrypted(column.type(), keyId, encoding, List.copyOf(cells));
   }
@@ -71,9 +79,7 @@ final class Storages {
       String column, Storage.Encrypted stored, String keyId, Encoding encoding) {
     List<Cell> cells =
         stored.cells().stream()
-            .map(
-                cell ->
-                    new Cell(Names.cell(column, cell.form().name()), cell.form(), cell.sealed()))
+            .map(cell -> cell.withName(Names.cell(column, cell.form().name())))
             .toList();
     return new Storage.Encrypted(stored.type(), keyId, encoding, cells);
   }

@@ -52,6 +52,7 @@ final class TableChange {
     edit.apply(draft);
     after = Constraints.awaitParents(ddl, draft.build());
     future = with(ddl.schema(), after);
+    BoundTables.requireSameKey(draft, after);
     requireKeysUntouched();
     Constraints constraints = new Constraints(ddl, future);
     constraints.check(
@@ -183,11 +184,12 @@ final class TableChange {
       }
     }
     ComingValues coming = new ComingValues(draft, table);
+    Map<String, byte[]> fills = fills(bench, target, table, coming);
     Edits edits =
         new Edits(
             renames,
             redefined,
-            fills(bench, target, table),
+            fills,
             draft.clauses,
             !rewritten.isEmpty() || !coming.columns().isEmpty(),
             false);
@@ -207,7 +209,18 @@ final class TableChange {
     }
     JoinGroups.run(bench, regrouped);
     clearUnderNulls(table, false);
-    commit(bench, table, rewritten, conversions, coming, edits);
+    // While the rows are filled, their triggers wait in the catalog.
+    boolean parksTriggers =
+        !coming.columns().isEmpty()
+            && draft.base.isProtected()
+            && !ddl.schemas.changes().updateTriggers(ddl.raw, name).isEmpty();
+    try (ChangeSupport.Scope released =
+        parksTriggers ? () -> Dependents.release(ddl.runner, bench) : () -> {}) {
+      if (parksTriggers) {
+        Dependents.of(ddl.runner, bench.schema(), Set.of(name)).adopt(bench);
+      }
+      commit(bench, table, rewritten, conversions, coming, edits);
+    }
     clearUnderNulls(table, true);
     recheck(bench, newChecks);
     return Result.Count.NONE;
@@ -338,9 +351,12 @@ final class TableChange {
     }
   }
 
-  /** The cells that added columns have in existing rows. */
-  private Map<String, byte[]> fills(Workbench bench, Schema target, Table table)
-      throws SQLException {
+  /**
+   * The cells that added columns have in all existing rows. Those that differ for each go to {@code
+   * coming}.
+   */
+  private Map<String, byte[]> fills(
+      Workbench bench, Schema target, Table table, ComingValues coming) throws SQLException {
     Map<String, byte[]> fills = new HashMap<>();
     for (Draft.Slot slot : draft.slots) {
       Column column = table.column(slot.now.name()).orElseThrow();
@@ -348,6 +364,12 @@ final class TableChange {
           && !column.generated()
           && column.storage() instanceof Storage.Encrypted stored) {
         Object value = initial(column);
+        if (value != null
+            && stored.cells().stream().anyMatch(Cell::isRandomised)
+            && (stored.isBound() || hasRows(""))) {
+          coming.addDefault(column, stored, value);
+          continue;
+        }
         for (Cell cell : value == null ? List.<Cell>of() : stored.cells()) {
           fills.put(
               cell.name(),

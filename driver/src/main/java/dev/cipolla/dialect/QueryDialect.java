@@ -1,10 +1,18 @@
 package dev.cipolla.dialect;
 
 import dev.cipolla.eval.Environment;
+import dev.cipolla.onion.Cell;
+import dev.cipolla.onion.Form;
+import dev.cipolla.onion.RowKey;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Storage;
+import dev.cipolla.schema.Table;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -122,6 +130,35 @@ public interface QueryDialect {
 
   default boolean has(QueryTrait trait) {
     return false;
+  }
+
+  /** A part of a {@link RowKey} as text, from a cell or from a plain column of this kind. */
+  default String keyText(String sql, Kind kind) {
+    throw new IllegalStateException("This database binds no rows");
+  }
+
+  /** The bytes of the texts in ASCII, and then those of the cell. */
+  default String textsBefore(List<String> texts, String cell) {
+    throw new IllegalStateException("This database binds no rows");
+  }
+
+  /** What to select for one of a column's cells. A bound cell comes after its row's key. */
+  default String readable(Table table, Column column, Cell cell, UnaryOperator<String> qualify) {
+    String sql = table.cellSql(column, cell, qualify);
+    // A table that is only planned against may lack its keys.
+    if (!cell.bound() || table.primaryKey().isEmpty()) {
+      return sql;
+    }
+    List<String> texts = new ArrayList<>();
+    for (Column key : table.keyColumns()) {
+      texts.add(
+          key.storage() instanceof Storage.Encrypted stored
+              ? keyText(qualify.apply(stored.open(Form.DET).orElseThrow().name()), Kind.VARBINARY)
+              : keyText(qualify.apply(key.storage().names().get(0)), key.type().kind()));
+      texts.add("','");
+    }
+    texts.set(texts.size() - 1, "'" + RowKey.END + "'");
+    return textsBefore(texts, sql);
   }
 
   /** The aggregate that multiplies Paillier ciphertexts. */

@@ -2,6 +2,9 @@ package dev.cipolla.dialect;
 
 /** How one database runs queries and writes, where another does not. */
 public enum QueryTrait {
+  /** It has {@link QueryDialect#keyText}, and so can send a cell with its row's key. */
+  BINDS_ROWS,
+
   /** An assignment in UPDATE sees those before it. */
   ASSIGNS_IN_ORDER,
 

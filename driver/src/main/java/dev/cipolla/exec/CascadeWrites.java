@@ -3,16 +3,18 @@ package dev.cipolla.exec;
 import dev.cipolla.dialect.ChangeSupport;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
+import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** Runs {@link Write.Cascade}s, right after the statement that has changed their parents. */
 final class CascadeWrites {
-  /** A cascade's statement with its values. */
-  record Pending(String table, Command command) {}
+  /** A cascade with its values. */
+  record Pending(String table, Work work) {}
 
   private CascadeWrites() {}
 
@@ -40,16 +42,24 @@ final class CascadeWrites {
       }
       execution.control().rewind(start);
       if (fits) {
-        pending.add(
-            new Pending(
-                cascade.table(),
-                new Command(cascade.sql().text(), execution.bind(cascade.sql()), false)));
+        pending.add(new Pending(cascade.table(), prepare(cascade, execution)));
       } else if (!execution.readAll(cascade.children(), 0).isEmpty()) {
         throw Fault.HAS_CHILD_ROWS.error(
             "Cannot update a parent row: the new key does not fit " + cascade.table());
       }
     }
     return pending;
+  }
+
+  private static Work prepare(Write.Cascade cascade, Execution execution) throws SQLException {
+    Write.Computed byRow = cascade.byRow();
+    if (byRow != null) {
+      Execution own = execution.fork();
+      return () -> new Changer(byRow, own).run();
+    }
+    ServerSql sql = Objects.requireNonNull(cascade.sql());
+    Command command = new Command(sql.text(), execution.bind(sql), false);
+    return () -> command.run(execution.host().server(), execution.control());
   }
 
   static void run(List<Pending> pending, Execution execution) throws SQLException {
@@ -63,7 +73,7 @@ final class CascadeWrites {
           server.dialect().schemas().changes().withoutTriggers(server.raw(), table)) {
         for (Pending write : pending) {
           if (write.table().equals(table)) {
-            write.command().run(server, execution.control());
+            write.work().run();
           }
         }
       }

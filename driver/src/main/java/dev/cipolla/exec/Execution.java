@@ -298,6 +298,25 @@ final class Execution implements Run {
     }
   }
 
+  @Override
+  public List<byte[]> cells(String query, boolean keepsSnapshot) throws SQLException {
+    List<byte[]> cells = new ArrayList<>();
+    Server server = host.server();
+    if (!host.readsTablesTwice()
+        || (keepsSnapshot
+            && server.client().mayBeInTransaction()
+            && !host.transactions().isOwn())) {
+      return cells;
+    }
+    try (Server.Lease lease = server.lease(query, List.of(), false, control);
+        ResultSet rows = control.waitFor(lease.bind(List.of())::executeQuery)) {
+      while (rows.next()) {
+        cells.add(rows.getBytes(1));
+      }
+    }
+    return cells;
+  }
+
   /** A number of rows, as in LIMIT. */
   long count(@Nullable Evaluator count, long absent) throws SQLException {
     if (count == null) {

@@ -30,6 +30,7 @@ final class RowInserter {
   private long number;
   private long count;
   private boolean holds;
+  private boolean lacksTriggers;
 
   private RowInserter(Execution first, int statements) {
     this.first = first;
@@ -273,6 +274,26 @@ final class RowInserter {
     }
   }
 
+  private void rebind(BigInteger key) throws SQLException {
+    RowPlan.Rebinding rebinding = insert.rebinding();
+    if (rebinding == null) {
+      return;
+    }
+    Server server = execution.host().server();
+    ChangeSupport changes = server.dialect().schemas().changes();
+    String table = insert.row().table().name();
+    if (!lacksTriggers) {
+      changes.requireNoTriggers(server.raw(), table);
+      lacksTriggers = true;
+    }
+    execution.set(rebinding.keySlot(), Value.of(key).content());
+    Command command = new Command(rebinding.sql().text(), execution.bind(rebinding.sql()), false);
+    try (ChangeSupport.Scope quiet =
+        rebinding.passesTriggers() ? changes.withoutTriggers(server.raw(), table) : () -> {}) {
+      command.run(server, execution.control());
+    }
+  }
+
   /** False if IGNORE has left the row out. */
   private boolean send(CommandBuilder.Part row, String tail, boolean wantsKey) throws SQLException {
     Command command =
@@ -301,6 +322,7 @@ final class RowInserter {
       BigInteger key = sent[0].generatedKeys().get(0);
       keys.generated(key);
       execution.set(insert.keySlot(), Value.of(key).content());
+      rebind(key);
     } else {
       keys.given(sent[0].generatedKeys().get(0));
     }

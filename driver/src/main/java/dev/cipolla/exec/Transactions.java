@@ -83,6 +83,11 @@ public final class Transactions {
     }
   }
 
+  /** Whether the open transaction is the driver's, and ends with the statement. */
+  boolean isOwn() {
+    return levels.contains(Undoing.TRANSACTION);
+  }
+
   /** Whether a write of several statements is running. */
   boolean isInWrite() {
     return !levels.isEmpty();

@@ -3,6 +3,7 @@ package dev.cipolla.onion;
 import dev.cipolla.value.Collation;
 import dev.cipolla.value.Position;
 import dev.cipolla.value.SqlType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the values of one column into the bytes that the schemes encrypt. */
@@ -36,6 +37,11 @@ interface Codec {
   /** A number of {@link #orderBits} that rises with the value. */
   default byte @Nullable [] orderKey(Object value) {
     return encode(value);
+  }
+
+  /** The least and the greatest number or time, or nothing where their point floats. */
+  default List<Object> ends() {
+    return List.of();
   }
 
   /** Where a constant that has no order key falls: after some value, or before all. */

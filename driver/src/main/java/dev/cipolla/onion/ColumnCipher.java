@@ -22,10 +22,19 @@ public interface ColumnCipher {
    */
   static ColumnCipher of(
       DataKey key, String column, Encoding encoding, SqlType type, @Nullable Collation collation) {
-    return new Onions(key, column, encoding, type, collation);
+    return new Onions(key, column, encoding, type, collation, List.of());
   }
 
-  byte[] encrypt(Cell cell, Object value) throws SQLException;
+  /** The cipher for a column with these cells, which may be bound or have a granularity. */
+  ColumnCipher forCells(List<Cell> cells);
+
+  /** For a cell that is not bound. */
+  default byte[] encrypt(Cell cell, Object value) throws SQLException {
+    return encrypt(cell, value, null);
+  }
+
+  /** Only a bound cell needs its {@code row}. */
+  byte[] encrypt(Cell cell, Object value, @Nullable RowKey row) throws SQLException;
 
   /** Whether a stored cell of any form is one that {@link #encrypt} could give for the value. */
   boolean holds(Cell cell, byte[] stored, Object value) throws SQLException;
@@ -33,20 +42,27 @@ public interface ColumnCipher {
   /** The AES-256-CBC key of a sealed cell's outer layer. It depends on the cell's name. */
   byte[] sealKey(Cell cell);
 
-  /** Reads the value from the RND cell, or from the DET cell of a column without one. */
+  /**
+   * Reads the value from the RND cell, or from the DET cell of a column without one. A bound cell
+   * comes after its {@link RowKey}.
+   */
   Object decrypt(Form form, byte[] stored) throws SQLException;
 
   /**
    * What to compare an open DET or OPE cell with, bytewise, to get the outcome of comparing the
    * value with the constant. A position between values gives a token that equals no cell, and for
-   * OPE sorts between theirs. Never empty; null for {@link Position.Unknown}.
+   * OPE sorts between theirs. Never empty; null for {@link Position.Unknown}. Under a granularity
+   * it is the cell of the interval that the position lies in.
    */
   byte @Nullable [] token(Form form, Position position) throws SQLException;
 
   /** The first or the last OPE cell that a text can have whose sort key starts with these bytes. */
   byte[] startToken(byte[] start, boolean last);
 
-  /** False where OPE covers only a prefix of the value, so that the driver must settle ties. */
+  /** For a column with a BUCKET cell. */
+  Buckets buckets();
+
+  /** False where OPE covers only a prefix or an interval, so that the driver must settle ties. */
   boolean orderIsExact();
 
   /** The bytes in an open OPE cell. */

@@ -1,7 +1,7 @@
 package dev.cipolla.onion;
 
 import dev.cipolla.crypto.Bloom;
-import dev.cipolla.crypto.Ope;
+import dev.cipolla.crypto.Feistel;
 import dev.cipolla.crypto.Paillier;
 import dev.cipolla.crypto.Seal;
 import dev.cipolla.crypto.Siv;
@@ -10,6 +10,7 @@ import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 
 /**
  * How values become bytes, and which forms that leads to. The columns of a join group share one.
@@ -17,7 +18,7 @@ import java.util.List;
  * @param type wide enough for every column of the group, and without whatever makes no difference
  *     to the bytes, such as the length of a text
  */
-public record Encoding(SqlType type) {
+public record Encoding(SqlType type, Format format) {
   /** The longest value that any supported database stores. */
   static final long MAX_WIDTH = 0xffff_ffffL;
 
@@ -57,6 +58,15 @@ public record Encoding(SqlType type) {
         };
   }
 
+  /** In the latest format. */
+  public Encoding(SqlType type) {
+    this(type, Format.LATEST);
+  }
+
+  public Encoding in(Format other) {
+    return new Encoding(type, other);
+  }
+
   /** The encoding of a column on its own, or a refusal if its type cannot be encrypted. */
   public static Encoding of(SqlType type) throws SQLException {
     if (type.kind() == Kind.OPAQUE || type.zeroFilled() || type.kind() == Kind.NULL) {
@@ -74,8 +84,12 @@ public record Encoding(SqlType type) {
 
   /** One encoding for two columns, or a refusal if their values cannot be compared as stored. */
   public Encoding widen(Encoding other) throws SQLException {
+    return widenType(other).in(format.compareTo(other.format) > 0 ? format : other.format);
+  }
+
+  private Encoding widenType(Encoding other) throws SQLException {
     SqlType theirs = other.type;
-    if (equals(other)) {
+    if (type.equals(theirs)) {
       return this;
     }
     if (type.kind() == theirs.kind() && (hasRoom() || other.hasRoom())) {
@@ -118,6 +132,11 @@ public record Encoding(SqlType type) {
       case DET -> kind != Kind.JSON;
       case OPE -> kind != Kind.JSON && kind != Kind.SET;
       case HOM -> isExactNumber();
+      case BUCKET ->
+          kind.isInteger()
+              || kind.hasDate()
+              || isFloat()
+              || Set.of(Kind.DECIMAL, Kind.YEAR, Kind.TIME).contains(kind);
       case SEARCH -> kind.isText() && type.collation() != null;
     };
   }
@@ -128,9 +147,13 @@ public record Encoding(SqlType type) {
     long value = codec.width() < 0 ? StringCodec.maxWidth(columnType) : codec.width();
     long open =
         switch (cell.form()) {
-          case RND -> Siv.NONCE + Siv.TAG + value;
-          case DET -> Siv.TAG + (detHoldsValue() ? value : 0);
-          case OPE -> Ope.width(codec.orderBits()) + (hasRoom() ? 1 : 0);
+          case RND -> format.nonceBytes + Siv.TAG + value;
+          case DET -> EqualityCells.width(this, codec, value);
+          case OPE ->
+              cell.granularity() != null
+                  ? format.digit.width(new Intervals(cell.granularity(), codec).orderBits())
+                  : format.digit.width(codec.orderBits()) + (hasRoom() ? 1 : 0);
+          case BUCKET -> Feistel.BLOCK;
           case HOM -> Paillier.WIDTH;
           case SEARCH -> Bloom.WIDTH;
         };
@@ -142,7 +165,7 @@ public record Encoding(SqlType type) {
     boolean holdsValue = cell.form() == Form.RND || cell.form() == Form.DET && detHoldsValue();
     return holdsValue
         ? Codec.of(type, type, null).width() >= 0
-        : !(cell.form() == Form.OPE && hasRoom());
+        : !(cell.form() == Form.OPE && cell.granularity() == null && hasRoom());
   }
 
   private boolean hasRoom() {

@@ -11,5 +11,7 @@ public enum Form {
   /** Paillier: the server can add. */
   HOM,
   /** A Bloom filter of trigrams, which narrows down a LIKE. */
-  SEARCH
+  SEARCH,
+  /** A keyed tag of the interval that the value lies in, which narrows down a range. */
+  BUCKET
 }

@@ -9,6 +9,7 @@ import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Integers and decimals with a fixed point, as a count of their smallest unit. */
@@ -91,6 +92,11 @@ final class NumberCodec implements Codec {
     }
     BigInteger whole = number.toBigInteger();
     return whole.bitLength() < Long.SIZE ? (Object) whole.longValue() : whole;
+  }
+
+  @Override
+  public List<Object> ends() {
+    return List.of(new BigDecimal(range.min(), scale), new BigDecimal(range.max(), scale));
   }
 
   @Override

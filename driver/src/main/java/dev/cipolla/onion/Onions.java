@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cipolla.crypto.Bloom;
 import dev.cipolla.crypto.DataKey;
+import dev.cipolla.crypto.Feistel;
 import dev.cipolla.crypto.Lazy;
 import dev.cipolla.crypto.Ope;
 import dev.cipolla.crypto.Paillier;
 import dev.cipolla.crypto.Seal;
 import dev.cipolla.crypto.Secret;
-import dev.cipolla.crypto.Siv;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.value.Collation;
@@ -29,37 +29,58 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins a column's codec to the schemes under its data key. */
 final class Onions implements ColumnCipher {
-  private static final byte[][] NO_HEADERS = {};
 
   private final DataKey key;
   private final String column;
+  private final Encoding encoding;
+  private final SqlType type;
+  private final @Nullable Collation collation;
   private final Codec codec;
-  private final boolean detHoldsValue;
   private final int sumScale;
-  private final Lazy<Siv> rnd;
-  private final Lazy<Siv> det;
-  private final Lazy<Siv> partialRnd;
-  private final Lazy<Siv> partialDet;
+  private final RandomCells rnd;
+  private final Lazy<EqualityCells> det;
+  private final @Nullable Intervals intervals;
+  private final Lazy<Buckets> buckets;
   private final @Nullable PartialDates partials;
   private final Lazy<Ope> ope;
   private final Lazy<Trigrams> search;
   private final Map<String, Seal> seals = new ConcurrentHashMap<>();
 
   Onions(
-      DataKey key, String column, Encoding encoding, SqlType type, @Nullable Collation collation) {
+      DataKey key,
+      String column,
+      Encoding encoding,
+      SqlType type,
+      @Nullable Collation collation,
+      List<Cell> cells) {
     this.key = key;
+    this.encoding = encoding;
+    this.type = type;
+    this.collation = collation;
     this.column = column;
     codec = Codec.of(encoding.type(), type, collation);
-    detHoldsValue = encoding.detHoldsValue();
+
     sumScale = type.kind() == Kind.DECIMAL ? type.scale() : 0;
     Secret secret = key.secret();
-    rnd = new Lazy<>(() -> new Siv(secret.derive("rnd", Siv.KEY)));
-    det = new Lazy<>(() -> new Siv(secret.derive("det", Siv.KEY)));
-    partialRnd = new Lazy<>(() -> new Siv(secret.derive("rnd/partial", Siv.KEY)));
-    partialDet = new Lazy<>(() -> new Siv(secret.derive("det/partial", Siv.KEY)));
+    Format format = encoding.format();
+    rnd =
+        new RandomCells(secret, format, cells.stream().filter(Cell::bound).findAny().orElse(null));
+    det = new Lazy<>(() -> new EqualityCells(secret, encoding, codec));
+    Granularity granularity = Cell.granularityOf(cells);
+    intervals = granularity == null ? null : new Intervals(granularity, codec);
+    String width = granularity == null ? "" : "/" + granularity;
+    buckets =
+        new Lazy<>(
+            () ->
+                new Buckets(
+                    requireNonNull(intervals),
+                    new Feistel(format.derive(secret, "bucket" + width, Feistel.KEY))));
     partials =
         encoding.type().kind().hasDate() ? new PartialDates(encoding.type(), codec.width()) : null;
-    ope = new Lazy<>(() -> new Ope(secret.derive("ope", Ope.KEY), codec.orderBits()));
+    ope =
+        new Lazy<>(
+            () ->
+                new Ope(format.derive(secret, "ope" + width, Ope.KEY), orderBits(), format.digit));
     search =
         new Lazy<>(
             () ->
@@ -68,31 +89,48 @@ final class Onions implements ColumnCipher {
   }
 
   @Override
-  public byte[] encrypt(Cell cell, Object value) throws SQLException {
-    byte[] open = encryptOpen(cell, value);
+  public ColumnCipher forCells(List<Cell> cells) {
+    return new Onions(key, column, encoding, type, collation, cells);
+  }
+
+  private int orderBits() {
+    return intervals == null ? codec.orderBits() : intervals.orderBits();
+  }
+
+  @Override
+  public Buckets buckets() {
+    return buckets.get();
+  }
+
+  @Override
+  public byte[] encrypt(Cell cell, Object value, @Nullable RowKey row) throws SQLException {
+    byte[] open = encryptOpen(cell, value, row);
     return cell.sealed() ? seal(cell).encrypt(open) : open;
   }
 
-  private byte[] encryptOpen(Cell cell, Object value) throws SQLException {
+  private byte[] encryptOpen(Cell cell, Object value, @Nullable RowKey row) throws SQLException {
     Form form = cell.form();
-    if (value instanceof PartialDate date) {
-      return encryptPartial(form, date);
+    if (value instanceof PartialDate date && cell.granularity() == null) {
+      return encryptPartial(form, date, row);
     }
     return switch (form) {
-      case RND -> rnd.get().encryptRandomised(storable(codec.encode(value)));
-      case DET -> deterministic(storable(codec.equalityKey(value)));
-      case OPE -> ope.get().encrypt(storable(codec.orderKey(value)));
+      case RND -> rnd.encrypt(storable(codec.encode(value)), false, row);
+      case DET -> det.get().encrypt(storable(codec.equalityKey(value)), false);
+      case OPE ->
+          ope.get()
+              .encrypt(
+                  intervals != null ? intervals.orderKey(value) : storable(codec.orderKey(value)));
+      case BUCKET -> buckets().cell(value);
       case HOM -> encryptAddend(NumberCodec.decimal(value));
       case SEARCH -> search.get().ofText((String) value, cell.findsWords());
     };
   }
 
-  private byte[] encryptPartial(Form form, PartialDate date) throws SQLException {
+  private byte[] encryptPartial(Form form, PartialDate date, @Nullable RowKey row)
+      throws SQLException {
     byte[] encoded = storable(requireNonNull(partials).encode(date));
     if (form != Form.OPE) {
-      return form == Form.RND
-          ? partialRnd.get().encryptRandomised(encoded)
-          : partialDet.get().encrypt(encoded, NO_HEADERS);
+      return form == Form.RND ? rnd.encrypt(encoded, true, row) : det.get().encrypt(encoded, true);
     } else if (!partials.isOrderable(date)) {
       throw Errors.refusal(
           "to store a date with a zero month or day in "
@@ -120,15 +158,8 @@ final class Onions implements ColumnCipher {
     if (partials == null) {
       return null;
     }
-    byte[] bytes =
-        form == Form.RND
-            ? partialRnd.get().decryptRandomised(stored)
-            : partialDet.get().decrypt(stored, NO_HEADERS);
-    return bytes == null || bytes.length == 0 ? null : partials.decode(bytes);
-  }
-
-  private byte[] deterministic(byte[] equalityKey) {
-    return detHoldsValue ? det.get().encrypt(equalityKey, NO_HEADERS) : det.get().tag(equalityKey);
+    byte[] bytes = authentic(form, stored, true);
+    return bytes == null ? null : partials.decode(bytes);
   }
 
   private byte[] storable(byte @Nullable [] encoded) throws SQLException {
@@ -140,7 +171,7 @@ final class Onions implements ColumnCipher {
 
   @Override
   public Object decrypt(Form form, byte[] stored) throws SQLException {
-    byte[] bytes = authentic(form, stored);
+    byte[] bytes = authentic(form, stored, false);
     Object value = bytes != null ? codec.decode(bytes) : decryptPartial(form, stored);
     if (value == null) {
       throw Errors.tampered("A value of " + column);
@@ -148,11 +179,11 @@ final class Onions implements ColumnCipher {
     return value;
   }
 
-  private byte @Nullable [] authentic(Form form, byte[] stored) {
+  private byte @Nullable [] authentic(Form form, byte[] stored, boolean isPartialDate) {
     byte[] bytes =
         form == Form.RND
-            ? rnd.get().decryptRandomised(stored)
-            : det.get().decrypt(stored, NO_HEADERS);
+            ? rnd.decrypt(stored, isPartialDate)
+            : det.get().decrypt(stored, isPartialDate);
     // A bare tag of the empty text authenticates too, but no encoded value is empty.
     return bytes == null || bytes.length == 0 ? null : bytes;
   }
@@ -167,9 +198,9 @@ final class Onions implements ColumnCipher {
       case RND ->
           value instanceof PartialDate
               ? value.equals(decryptPartial(Form.RND, open))
-              : Arrays.equals(authentic(Form.RND, open), storable(codec.encode(value)));
+              : Arrays.equals(authentic(Form.RND, open, false), storable(codec.encode(value)));
       case HOM -> units(NumberCodec.decimal(value)).equals(paillier().decrypt(open));
-      case DET, OPE, SEARCH -> Arrays.equals(open, encryptOpen(cell, value));
+      case DET, OPE, SEARCH, BUCKET -> Arrays.equals(open, encryptOpen(cell, value, null));
     };
   }
 
@@ -178,18 +209,27 @@ final class Onions implements ColumnCipher {
     if (position instanceof Position.Unknown) {
       return null;
     }
+    if (form != Form.DET && intervals != null) {
+      Object value = Buckets.valueAt(position);
+      if (value == null) {
+        return belowAll();
+      }
+      return form == Form.BUCKET
+          ? buckets().cell(value)
+          : ope.get().encrypt(intervals.orderKey(value));
+    }
     if (position instanceof Position.At at && at.value() instanceof PartialDate date) {
       byte[] encoded = requireNonNull(partials).encode(date);
       return form == Form.OPE
           ? partialOrder(date)
-          : encoded == null ? belowAll() : partialDet.get().encrypt(encoded, NO_HEADERS);
+          : encoded == null ? belowAll() : det.get().encrypt(encoded, true);
     }
     if (position instanceof Position.At at) {
       if (form == Form.OPE) {
         return orderToken(at.value(), false);
       }
       byte[] equalityKey = codec.equalityKey(at.value());
-      return equalityKey == null ? belowAll() : deterministic(equalityKey);
+      return equalityKey == null ? belowAll() : det.get().encrypt(equalityKey, false);
     }
     return form == Form.OPE && position instanceof Position.After after
         ? orderToken(after.value(), true)
@@ -232,12 +272,12 @@ final class Onions implements ColumnCipher {
 
   @Override
   public boolean orderIsExact() {
-    return codec.width() >= 0;
+    return codec.width() >= 0 && intervals == null;
   }
 
   @Override
   public int orderWidth() {
-    return Ope.width(codec.orderBits());
+    return encoding.format().digit.width(orderBits());
   }
 
   @Override

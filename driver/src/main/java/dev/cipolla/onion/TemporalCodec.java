@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Dates as days, and times as ticks of their last digit, counted from the start of 1970. */
@@ -69,6 +70,13 @@ final class TemporalCodec implements Codec {
     }
     long ticks = range.decodeSmall(bytes);
     return value(Math.floorDiv(ticks, ticksPerSecond), Math.floorMod(ticks, ticksPerSecond));
+  }
+
+  @Override
+  public List<Object> ends() {
+    return kind == Kind.DATE
+        ? List.of(LocalDate.ofEpochDay(FIRST_DAY), LocalDate.ofEpochDay(LAST_DAY))
+        : List.of(value(range.min()), value(range.max()));
   }
 
   @Override

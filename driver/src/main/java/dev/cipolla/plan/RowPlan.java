@@ -45,6 +45,14 @@ public final class RowPlan {
       List<Stamp> stamps,
       boolean keepsKeys) {}
 
+  /**
+   * Writes a new row's bound cells again, once its generated key is in {@code keySlot}.
+   *
+   * @param passesTriggers whether the table has UPDATE triggers in the catalog, which it must not
+   *     fire
+   */
+  public record Rebinding(int keySlot, ServerSql sql, boolean passesTriggers) {}
+
   /** A column with ON UPDATE CURRENT_TIMESTAMP, by position, and the slot that has the time. */
   public record Stamp(int column, int nowSlot) {}
 

@@ -26,6 +26,14 @@ public interface Run extends Context {
 
   UserVariables variables();
 
+  /**
+   * The cells that a query of one column gives, or none where it would disturb the session.
+   *
+   * @param keepsSnapshot whether the statement must not start the snapshot of the application's
+   *     transaction
+   */
+  List<byte[]> cells(String query, boolean keepsSnapshot) throws SQLException;
+
   /** A value that an enclosing query handed over. */
   @Nullable Object outer(int slot);
 

@@ -146,6 +146,7 @@ public sealed interface Write extends Plan.Action {
       boolean generatesForZero,
       RowPlan.@Nullable Conflicts conflicts,
       @Nullable ExistingCells existingCells,
+      RowPlan.@Nullable Rebinding rebinding,
       boolean fromQuery,
       boolean readsTarget,
       boolean ignoresErrors,
@@ -193,9 +194,15 @@ public sealed interface Write extends Plan.Action {
    *
    * @param converted gives the new value as that column holds it
    * @param sql writes all its cells in the rows that now have the new key
+   * @param byRow does so in place of {@code sql} where each row needs cells of its own
    * @param children gives a row if any has the old key
    */
-  record Cascade(String table, Feed converted, ServerSql sql, RowSource children) {}
+  record Cascade(
+      String table,
+      Feed converted,
+      @Nullable ServerSql sql,
+      @Nullable Computed byRow,
+      RowSource children) {}
 
   /** A physical column and its new value. One that is {@code encrypted} may be chosen by a CASE. */
   record Assignment(String column, ServerSql value, boolean encrypted) {}

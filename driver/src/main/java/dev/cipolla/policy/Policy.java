@@ -4,6 +4,7 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.Encoding;
 import dev.cipolla.onion.Form;
+import dev.cipolla.onion.Granularity;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.text.Normalizer;
@@ -32,7 +33,9 @@ public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName
     tables.forEach(
         (table, rules) -> {
           Map<String, Rule> folded = new LinkedHashMap<>();
-          rules.forEach((column, rule) -> folded.put(fold(column), rule));
+          // A table is bound as a whole.
+          boolean bound = rules.values().stream().anyMatch(Rule::bound);
+          rules.forEach((column, rule) -> folded.put(fold(column), bound ? rule.binding() : rule));
           copy.put(fold(table), Collections.unmodifiableMap(folded));
         });
     tables = Collections.unmodifiableMap(copy);
@@ -70,6 +73,17 @@ public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName
   /** True if some rule for the table encrypts. */
   public boolean protects(String table) {
     return rules(table).values().stream().anyMatch(rule -> !rule.isPlain());
+  }
+
+  /** True if the table's protected cells are bound to its primary key. */
+  public boolean binds(String table) {
+    return rules(table).values().stream().anyMatch(Rule::bound);
+  }
+
+  public Policy binding(String table) {
+    Map<String, Rule> rules = new LinkedHashMap<>(rules(table));
+    rules.replaceAll((column, rule) -> rule.binding());
+    return withTables(Map.of(fold(table), rules));
   }
 
   public Policy with(String table, String column, Rule rule) {
@@ -117,27 +131,31 @@ public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName
       throws SQLException {
     Rule rule = rule(table, column);
     List<Cell> cells = new ArrayList<>();
-    if (!rule.open().contains(Form.DET) || !encoding.detHoldsValue()) {
-      cells.add(new Cell(physicalName.apply(Form.RND), Form.RND, false));
+    if (rule.bound() || !rule.open().contains(Form.DET) || !encoding.detHoldsValue()) {
+      cells.add(new Cell(physicalName.apply(Form.RND), Form.RND, false, null, rule.bound()));
     }
     for (Form form : Rule.ONIONS) {
       boolean sealed = rule.sealed().contains(form);
       if (!sealed && !rule.open().contains(form)) {
         continue;
       }
-      if (encoding.supports(form)) {
-        cells.add(new Cell(physicalName.apply(form), form, sealed));
+      Granularity width = rule.granularity(form);
+      boolean measurable = width != null && encoding.supports(Form.BUCKET);
+      if (encoding.supports(form) && (width == null || width.suits(encoding.type().kind()))) {
+        cells.add(new Cell(physicalName.apply(form), form, sealed, width, false));
       } else if (names(table, column)) {
         throw Errors.refusal(
             "'"
-                + Rule.word(form, sealed)
+                + rule.spelling(form)
                 + "' on the "
                 + encoding.type().kind()
                 + " column "
                 + table
                 + "."
                 + column,
-            "Take that word out of the policy.");
+            measurable
+                ? "Give a number a width without a unit, and a time one such as '1 hour' or '1 month'."
+                : "Take that word out of the policy.");
       }
     }
     return List.copyOf(cells);

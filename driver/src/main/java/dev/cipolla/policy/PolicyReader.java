@@ -2,14 +2,19 @@ package dev.cipolla.policy;
 
 import dev.cipolla.error.Errors;
 import dev.cipolla.onion.Form;
+import dev.cipolla.onion.Granularity;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -30,9 +35,13 @@ final class PolicyReader {
   static final int MAX_SIZE = 16 << 20;
   private static final int MAX_DEPTH = 8;
   private static final int MAX_NAME = 300;
-  private static final List<String> SECTIONS = List.of("tables", "joins");
+  private static final List<String> SECTIONS = List.of("tables", "joins", "bound");
   private static final List<String> WORDS =
-      List.of("eq", "order", "sum", "search", "sealed-eq", "sealed-order");
+      List.of("eq", "order", "buckets", "sum", "search", "sealed-eq", "sealed-order");
+  private static final Pattern WITH_WIDTH =
+      Pattern.compile("([a-z-]+)\\s*(?:\\((.*)\\)|[=:\\s](.+))");
+  private static final String WIDTH_HINT =
+      "Write buckets(500), buckets(0.5) or buckets(1 month): a number above 0, without separators.";
   private static final String RULE_HINT = "Write plain, [] or a list such as [eq, order].";
 
   private final String source;
@@ -54,6 +63,10 @@ final class PolicyReader {
       throw error(root, "'tables' is missing", "List the tables to protect under it.");
     }
     Policy policy = new Policy(tables(tables.getValueNode()), List.of());
+    NodeTuple bound = sections.get("bound");
+    if (bound != null) {
+      policy = bind(bound.getValueNode(), policy);
+    }
     NodeTuple joins = sections.get("joins");
     return joins == null ? policy : policy.withJoins(joins(joins.getValueNode(), policy));
   }
@@ -117,8 +130,17 @@ final class PolicyReader {
     }
     Set<Form> open = EnumSet.noneOf(Form.class);
     Set<Form> sealed = EnumSet.noneOf(Form.class);
+    Granularity granularity = null;
     for (Node item : list.getValue()) {
-      String word = name(item);
+      String word = word(item);
+      Matcher parts = WITH_WIDTH.matcher(word);
+      String width =
+          parts.matches() ? Objects.requireNonNullElse(parts.group(2), parts.group(3)) : null;
+      if (width != null) {
+        word = parts.group(1);
+      } else if (word.contains("(")) {
+        throw error(item, "'" + word + "' lacks its closing bracket", WIDTH_HINT);
+      }
       if (word.equals("plain")) {
         throw error(item, "plain is no onion", "Write it without brackets.");
       }
@@ -130,8 +152,62 @@ final class PolicyReader {
         throw error(item, "'" + Rule.word(form, false) + "' is given twice", "Keep one.");
       }
       (word.startsWith("sealed-") ? sealed : open).add(form);
+      if (width != null || form == Form.BUCKET) {
+        granularity = granularity(item, form, width);
+      }
     }
-    return new Rule(false, open, sealed);
+    if (open.contains(Form.BUCKET) && (open.contains(Form.OPE) || sealed.contains(Form.OPE))) {
+      throw error(
+          node,
+          "a column has 'buckets' or 'order', not both",
+          "Keep 'buckets' unless the server must sort.");
+    }
+    return new Rule(false, open, sealed, granularity, false);
+  }
+
+  /** YAML reads {@code buckets: 500} as a mapping. */
+  private String word(Node item) throws SQLException {
+    return item instanceof MappingNode pair && pair.getValue().size() == 1
+        ? name(pair.getValue().get(0).getKeyNode())
+            + " "
+            + name(pair.getValue().get(0).getValueNode())
+        : name(item);
+  }
+
+  private Granularity granularity(Node item, Form form, @Nullable String width)
+      throws SQLException {
+    if (form != Form.OPE && form != Form.BUCKET) {
+      throw error(
+          item, "'" + Rule.word(form, false) + "' takes no width", "Put commas between the words.");
+    }
+    return Granularity.parse(width == null ? "" : width)
+        .orElseThrow(
+            () ->
+                error(
+                    item,
+                    width == null ? "'buckets' needs a width" : "'" + width + "' is no width",
+                    WIDTH_HINT));
+  }
+
+  private Policy bind(Node node, Policy unbound) throws SQLException {
+    List<Node> names =
+        node instanceof SequenceNode list
+            ? list.getValue()
+            : node instanceof ScalarNode scalar && scalar.getValue().isEmpty()
+                ? List.of()
+                : List.of(node);
+    Policy policy = unbound;
+    for (Node item : names) {
+      String table = name(item);
+      if (!policy.protects(table)) {
+        throw error(
+            item,
+            "'" + table + "' under 'bound' is no table with a protected column",
+            "Write 'bound: [a, b]', with names from 'tables'.");
+      }
+      policy = policy.binding(table);
+    }
+    return policy;
   }
 
   private List<List<ColumnName>> joins(Node node, Policy policy) throws SQLException {

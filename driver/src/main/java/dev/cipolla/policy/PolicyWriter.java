@@ -20,7 +20,7 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 /** Writes a policy as people would: a line for each table, column and join. */
 final class PolicyWriter {
   /** Other names get double quotes, inside which spaces and line breaks of any kind survive. */
-  private static final Pattern BARE = Pattern.compile("[a-z_][a-z0-9_.-]*");
+  private static final Pattern BARE = Pattern.compile("[a-z_][a-z0-9_.-]*(\\([a-z0-9. ]+\\))?");
 
   private static final DumpSettings SETTINGS =
       DumpSettings.builder()
@@ -39,6 +39,10 @@ final class PolicyWriter {
       List<Node> joins = policy.joins().stream().map(PolicyWriter::inlineList).toList();
       sections.add(
           new NodeTuple(scalar("joins"), new SequenceNode(Tag.SEQ, joins, FlowStyle.BLOCK)));
+    }
+    List<String> bound = policy.tableNames().stream().filter(policy::binds).toList();
+    if (!bound.isEmpty()) {
+      sections.add(new NodeTuple(scalar("bound"), inlineList(bound)));
     }
     Node root = new MappingNode(Tag.MAP, sections, FlowStyle.BLOCK);
     return new Present(SETTINGS)

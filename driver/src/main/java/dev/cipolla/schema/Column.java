@@ -1,6 +1,8 @@
 package dev.cipolla.schema;
 
+import dev.cipolla.onion.Form;
 import dev.cipolla.value.SqlType;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +80,18 @@ public record Column(
   /** True if only the driver can write it. */
   public boolean isProtected() {
     return storage instanceof Storage.Encrypted || shadow != null;
+  }
+
+  public boolean isBound() {
+    return storage.isBound() || (shadow != null && shadow.isBound());
+  }
+
+  /** What it is going to be found by once its live change is over, if it is part of a key. */
+  public Storage newestKeyStorage() {
+    return shadow instanceof Storage.Plain
+            || (shadow instanceof Storage.Encrypted cells && cells.open(Form.DET).isPresent())
+        ? Objects.requireNonNull(shadow)
+        : storage;
   }
 
   /** Whether the driver, and not the server, generates its values. */

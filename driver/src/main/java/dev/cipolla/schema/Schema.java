@@ -1,9 +1,14 @@
 package dev.cipolla.schema;
 
+import dev.cipolla.error.Errors;
+import dev.cipolla.onion.Format;
 import dev.cipolla.policy.Policy;
+import dev.cipolla.policy.Rule;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tables the protected ones
  * @param job the change of stored forms that is under way
+ * @param format that of the columns to come
  */
 public record Schema(
     Policy policy,
@@ -20,22 +26,23 @@ public record Schema(
     List<View> views,
     List<Procedure> procedures,
     @Nullable Job job,
-    Programs programs) {
+    Programs programs,
+    Format format) {
   public static final Schema EMPTY =
-      new Schema(Policy.EMPTY, List.of(), List.of(), List.of(), null);
+      new Schema(Policy.EMPTY, List.of(), List.of(), List.of(), null, Programs.NONE, Format.LATEST);
 
   public Schema {
     tables = TableList.of(tables);
   }
 
-  /** Without triggers and functions, as the fixed parts of a catalog give it. */
+  /** In format 1 and without triggers and functions, as the fixed parts of a catalog give it. */
   public Schema(
       Policy policy,
       List<Table> tables,
       List<View> views,
       List<Procedure> procedures,
       @Nullable Job job) {
-    this(policy, tables, views, procedures, job, Programs.NONE);
+    this(policy, tables, views, procedures, job, Programs.NONE, Format.ONE);
   }
 
   public Optional<Table> table(String name) {
@@ -57,6 +64,25 @@ public record Schema(
     return !tables.isEmpty() || policy.tableNames().stream().anyMatch(policy::protects);
   }
 
+  /**
+   * Refuses a policy that the first release could not read, while that may still open the database.
+   */
+  public void requireRulesFitFormat() throws SQLException {
+    for (String table : format == Format.ONE ? policy.tableNames() : Set.<String>of()) {
+      if (policy.rules(table).values().stream().anyMatch(Rule::needsFormatTwo)) {
+        throw needsUpgrade(table);
+      }
+    }
+  }
+
+  public static SQLException needsUpgrade(String table) {
+    return Errors.refusal(
+        "'buckets', a precision or 'bound' for "
+            + table
+            + ", which stored format 1 has no place for",
+        "Run 'cipolla upgrade' first.");
+  }
+
   /** Adds a table, or replaces the one of its name. */
   public Schema with(Table table) {
     return withTables(TableList.of(tables).with(table));
@@ -67,7 +93,7 @@ public record Schema(
   }
 
   public Schema withTables(List<Table> list) {
-    return new Schema(policy, list, views, procedures, job, programs);
+    return new Schema(policy, list, views, procedures, job, programs, format);
   }
 
   /** Changes every table's foreign keys to one parent. */
@@ -89,7 +115,7 @@ public record Schema(
         Stream.concat(
                 views.stream().filter(old -> !old.name().equals(name)), Stream.ofNullable(view))
             .toList();
-    return new Schema(policy, tables, all, procedures, job, programs);
+    return new Schema(policy, tables, all, procedures, job, programs, format);
   }
 
   /** Replaces the procedure of this name; null removes it. */
@@ -99,26 +125,30 @@ public record Schema(
                 procedures.stream().filter(old -> !old.name().equalsIgnoreCase(name)),
                 Stream.ofNullable(procedure))
             .toList();
-    return new Schema(policy, tables, views, all, job, programs);
+    return new Schema(policy, tables, views, all, job, programs, format);
   }
 
   public Schema withPolicy(Policy newPolicy) {
-    return new Schema(newPolicy, tables, views, procedures, job, programs);
+    return new Schema(newPolicy, tables, views, procedures, job, programs, format);
+  }
+
+  public Schema withFormat(Format newFormat) {
+    return new Schema(policy, tables, views, procedures, job, programs, newFormat);
   }
 
   public Schema withJob(@Nullable Job newJob) {
-    return new Schema(policy, tables, views, procedures, newJob, programs);
+    return new Schema(policy, tables, views, procedures, newJob, programs, format);
   }
 
   public Schema withViews(List<View> list) {
-    return new Schema(policy, tables, List.copyOf(list), procedures, job, programs);
+    return new Schema(policy, tables, List.copyOf(list), procedures, job, programs, format);
   }
 
   public Schema withProcedures(List<Procedure> list) {
-    return new Schema(policy, tables, views, List.copyOf(list), job, programs);
+    return new Schema(policy, tables, views, List.copyOf(list), job, programs, format);
   }
 
   public Schema withPrograms(Programs newPrograms) {
-    return new Schema(policy, tables, views, procedures, job, newPrograms);
+    return new Schema(policy, tables, views, procedures, job, newPrograms, format);
   }
 }

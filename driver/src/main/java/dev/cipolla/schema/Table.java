@@ -260,6 +260,27 @@ public record Table(
         columns.stream().filter(column -> !Names.isReserved(column.name())).toList());
   }
 
+  /** Whether any of its cells is bound to its primary key. */
+  public boolean isBound() {
+    return columns.stream().anyMatch(Column::isBound);
+  }
+
+  /**
+   * The AUTO_INCREMENT column of a key that cells are bound to. Its values come from the server.
+   */
+  public Optional<Column> boundCounter() {
+    return isBound()
+        ? keyColumns().stream().filter(Column::autoIncrement).findAny()
+        : Optional.empty();
+  }
+
+  /** The columns of its primary key. */
+  public List<Column> keyColumns() {
+    return primaryKey().map(Index::columns).orElse(List.of()).stream()
+        .map(part -> column(part).orElseThrow())
+        .toList();
+  }
+
   public Optional<Index> primaryKey() {
     return indexes.stream().filter(Index::primary).findFirst();
   }

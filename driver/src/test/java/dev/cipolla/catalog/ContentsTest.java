@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.Encoding;
 import dev.cipolla.onion.Form;
+import dev.cipolla.onion.Format;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Job;
@@ -49,7 +50,7 @@ class ContentsTest {
         new Storage.Encrypted(
             type,
             "key",
-            new Encoding(type),
+            new Encoding(type, Format.ONE),
             List.of(new Cell("a$det", Form.DET, false), new Cell("a$ope", Form.OPE, true)));
     Column column =
         new Column(
@@ -95,7 +96,13 @@ class ContentsTest {
         new Contents(
             7,
             schema,
-            new Pending(Schema.EMPTY, "t", "next", true, List.of("undo"), List.of("finish")),
+            new Pending(
+                Schema.EMPTY.withFormat(Format.ONE),
+                "t",
+                "next",
+                true,
+                List.of("undo"),
+                List.of("finish")),
             Map.of(),
             List.of(),
             List.of());

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -63,14 +64,63 @@ class FormatOneTest extends CommandTestBase {
   @ValueSource(strings = {"mysql", "h2"})
   void aPrincipalStillHasItsOneColumn(String kind) throws Exception {
     String driver = Terminal.throughDriver(restore(kind, "encrypted"));
-    Properties auditor = new Properties();
-    auditor.put("cipolla.principal", "auditor");
-    auditor.put("cipolla.principalPassword", "the auditor knows");
+    Properties auditor = auditor();
     assertThat(Terminal.rows(driver, auditor, "SELECT body FROM notes WHERE label = 'x'"))
         .containsExactly("first");
     assertThatThrownBy(() -> Terminal.rows(driver, auditor, "SELECT amount FROM notes"))
         .isInstanceOfSatisfying(
             SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("42000"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mysql", "h2"})
+  void upgradeConvertsEveryCellAndKeepsAnswersAndGrants(String kind) throws Exception {
+    String plain = restore(kind, "plain");
+    String stored = restore(kind, "encrypted");
+    String driver = Terminal.throughDriver(stored);
+    String coarse = terminal.policy("tables: {notes: {amount: [buckets(10)]}}");
+    assertThat(terminal.fail("migrate", "--db", stored, "--policy", coarse, "--yes"))
+        .contains("Run 'cipolla upgrade' first");
+    Terminal.execute(
+        driver, "ALTER TABLE notes ADD extra INT", "ALTER TABLE notes DROP COLUMN extra");
+    assertThat(terminal.succeed("upgrade", "--db", stored, "--dry-run"))
+        .contains("To convert", "Nothing was changed");
+
+    assertThat(terminal.succeed("upgrade", "--db", stored)).contains("stored format 2");
+    assertThat(terminal.succeed("upgrade", "--db", stored)).doesNotContain("To convert");
+    terminal.succeed("audit", "--db", stored, "--verify");
+    assertSameAnswers(plain, driver, kind);
+    assertThat(Terminal.rows(driver, auditor(), "SELECT body FROM notes WHERE label = 'x'"))
+        .containsExactly("first");
+    terminal.succeed("migrate", "--db", stored, "--policy", coarse, "--yes");
+    assertSameAnswers(plain, driver, kind);
+  }
+
+  /** {@code -Dcrashes=1000} puts a kill before each write. */
+  @Test
+  void anUpgradeThatIsKilledLosesNothingAndGoesOn() throws Exception {
+    String plain = restore("mysql", "plain");
+    try (DyingDriver dying = new DyingDriver()) {
+      terminal.succeed(
+          "upgrade", "--db", dying.dieAfter(Integer.MAX_VALUE, restore("mysql", "encrypted")));
+      int writes = dying.writes();
+      int kills = Math.min(writes - 1, Integer.getInteger("crashes", 3));
+      for (int kill = 1; kill <= kills; kill++) {
+        String stored = restore("mysql", "encrypted");
+        terminal.fail("upgrade", "--db", dying.dieAfter(kill * writes / (kills + 1), stored));
+        assertSameAnswers(plain, Terminal.throughDriver(stored), "mysql");
+        terminal.succeed("upgrade", "--db", stored);
+        terminal.succeed("audit", "--db", stored, "--verify");
+        assertSameAnswers(plain, Terminal.throughDriver(stored), "mysql");
+      }
+    }
+  }
+
+  private static Properties auditor() {
+    Properties auditor = new Properties();
+    auditor.put("cipolla.principal", "auditor");
+    auditor.put("cipolla.principalPassword", "the auditor knows");
+    return auditor;
   }
 
   private String restore(String kind, String name) throws Exception {

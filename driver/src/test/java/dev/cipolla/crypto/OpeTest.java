@@ -12,8 +12,15 @@ class OpeTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 7, 28, 32, 63, 64, 65, 127, 128, 129, 217, 256})
   void ciphertextsFirstDifferWhereTheNumbersDoAndKeepTheirOrder(int bits) {
+    for (Ope.Digit digit : Ope.Digit.values()) {
+      check(bits, digit);
+    }
+  }
+
+  private static void check(int bits, Ope.Digit digit) {
+    int bytes = digit.width(1);
     Random random = new Random(bits);
-    Ope ope = new Ope(Secret.random().derive("test", Ope.KEY), bits);
+    Ope ope = new Ope(Secret.random().derive("test", Ope.KEY), bits, digit);
     for (int round = 0; round < 4 * bits; round++) {
       int position = round % bits;
       int lower = bits - position - 1;
@@ -23,13 +30,13 @@ class OpeTest {
       byte[] left = ope.encrypt(Words.toBytes(small, (bits + 7) / 8));
       byte[] right = ope.encrypt(Words.toBytes(large, (bits + 7) / 8));
 
-      assertThat(left).hasSize(2 * bits);
+      assertThat(left).hasSize(bytes * bits);
       assertThat(Arrays.compareUnsigned(left, right)).isNegative();
-      assertThat(Arrays.mismatch(left, right) / 2).isEqualTo(position);
+      assertThat(Arrays.mismatch(left, right) / bytes).isEqualTo(position);
       if (lower >= 16) {
         int agreeing = 0;
         for (int i = position + 1; i < position + 17; i++) {
-          agreeing += left[2 * i] == right[2 * i] ? 1 : 0;
+          agreeing += left[bytes * i] == right[bytes * i] ? 1 : 0;
         }
         assertThat(agreeing).as("later digits are unrelated").isLessThan(8);
       }

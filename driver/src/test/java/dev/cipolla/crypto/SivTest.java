@@ -57,9 +57,8 @@ class SivTest {
       assertThat(siv.tag(message)).isEqualTo(Arrays.copyOf(siv.encrypt(message), Siv.TAG));
 
       byte[] stored = siv.encryptRandomised(message);
-      byte[] rest = Arrays.copyOfRange(stored, Siv.NONCE, stored.length);
-      assertThat(tink.decryptDeterministically(rest, Arrays.copyOf(stored, Siv.NONCE)))
-          .isEqualTo(message);
+      byte[] rest = Arrays.copyOfRange(stored, 12, stored.length);
+      assertThat(tink.decryptDeterministically(rest, Arrays.copyOf(stored, 12))).isEqualTo(message);
       assertThat(siv.decryptRandomised(stored)).isEqualTo(message);
     }
   }

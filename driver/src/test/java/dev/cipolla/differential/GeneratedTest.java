@@ -83,9 +83,28 @@ class GeneratedTest {
     assertEquals("", String.join("\n", failures(seed, Integer.getInteger("statements", 250))));
   }
 
+  static IntStream someSeeds() {
+    return seeds().filter(seed -> System.getProperty("seeds") != null || seed <= 4);
+  }
+
+  @ParameterizedTest
+  @MethodSource("someSeeds")
+  void alsoWithBucketsAndBoundTables(int seed) throws SQLException {
+    assertEquals(
+        "", String.join("\n", failures(seed, Integer.getInteger("statements", 250), true)));
+  }
+
   static List<String> failures(int seed, int statements) throws SQLException {
+    return failures(seed, statements, false);
+  }
+
+  private static List<String> failures(int seed, int statements, boolean coarse)
+      throws SQLException {
     Dice dice = new Dice(seed);
     RandomSchema schema = new RandomSchema(dice);
+    if (coarse) {
+      schema.coarsenAndBind(new Dice(-seed));
+    }
     RandomExpressions expressions = new RandomExpressions(dice, schema);
     RandomQueries queries = new RandomQueries(dice, schema, expressions);
     RandomWrites writes = new RandomWrites(dice, schema, expressions);
@@ -109,6 +128,9 @@ class GeneratedTest {
           failures.add("seed " + seed + ", statement " + i + ": " + probe + difference);
         }
       }
+      twins
+          .repeatedCells()
+          .forEach(cell -> failures.add("seed " + seed + ": a cell occurs twice in " + cell));
     }
     if (!failures.isEmpty()) {
       failures.add(schema.policy() + String.join(";\n", schema.setup));

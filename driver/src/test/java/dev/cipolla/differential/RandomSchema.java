@@ -60,6 +60,37 @@ final class RandomSchema {
     return policy.toString();
   }
 
+  /** Gives numbers and times buckets or a precision in place of their order, and binds tables. */
+  void coarsenAndBind(Dice own) {
+    String text = policy();
+    List<String> bound = new ArrayList<>();
+    for (Relation table : tables) {
+      for (Field field : table.fields()) {
+        String width =
+            switch (field.domain().family()) {
+              case NUMBER, UNSIGNED, FLOAT -> own.pick("1", "2", "0.25", "100");
+              case DATE -> own.pick("1 month", "1 week", "6 hours", "1 year");
+              case TIME -> own.pick("1 hour", "10 seconds");
+              default -> null;
+            };
+        if (width != null && field.isProtected() && !field.name().equals("id")) {
+          String rest =
+              field.rule().replaceAll("(sealed-)?order,? ?|^\\[|]$", "").replaceFirst(", $", "");
+          String word = own.pick("buckets", "buckets", "order") + "(" + width + ")";
+          text =
+              text.replace(
+                  " " + field.name() + ": " + field.rule(),
+                  " " + field.name() + ": [" + word + (rest.isEmpty() ? "" : ", " + rest) + "]");
+        }
+      }
+      if (table.fields().stream().anyMatch(Field::isProtected) && !own.oneIn(3)) {
+        bound.add(table.name());
+      }
+    }
+    policy.setLength(0);
+    policy.append(text).append("bound: ").append(bound).append('\n');
+  }
+
   private void addTable(String name, boolean plain, String collation) {
     String keyRule = plain ? "plain" : dice.pick("plain", "plain", "[eq]", "[eq, order]");
     List<Field> fields = new ArrayList<>(List.of(new Field("id", Domain.INT, keyRule, false)));

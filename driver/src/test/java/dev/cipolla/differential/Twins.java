@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.jdbc.Connections;
 import dev.cipolla.jdbc.Settings;
 import dev.cipolla.keys.KeySource;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 
@@ -76,6 +78,30 @@ public final class Twins implements AutoCloseable {
 
   public String plainUrl() {
     return plainDatabase.url();
+  }
+
+  /** The RND columns on the server in which some cell occurs twice. */
+  public List<String> repeatedCells() throws SQLException {
+    List<String> repeated = new ArrayList<>();
+    try (Connection raw = DriverManager.getConnection(encryptedDatabase.url())) {
+      for (List<String> cell :
+          Sql.rows(
+              raw,
+              "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = DATABASE() AND column_name REGEXP '[$](rnd|hom)_'")) {
+        String sql =
+            "SELECT COUNT(`%2$s`) - COUNT(DISTINCT `%2$s`) FROM `%1$s`"
+                .formatted(cell.get(0), cell.get(1));
+        if (!Sql.column(raw, sql).equals(List.of("0"))) {
+          repeated.add(cell.toString());
+        }
+      }
+    }
+    return repeated;
+  }
+
+  /** The encrypted database's own URL. */
+  public String serverUrl() {
+    return encryptedDatabase.url();
   }
 
   public Connection plain() {

@@ -88,7 +88,12 @@ class ColumnCipherTest {
   @ParameterizedTest
   @MethodSource("ladders")
   void valuesComeBackAndTokensCompareAsTheirConstantsDo(Ladder ladder) throws SQLException {
-    Encoding encoding = Encoding.of(ladder.type());
+    for (Format format : Format.values()) {
+      climb(ladder, Encoding.of(ladder.type()).in(format));
+    }
+  }
+
+  private static void climb(Ladder ladder, Encoding encoding) throws SQLException {
     ColumnCipher cipher = cipher(encoding, ladder.type());
     String[] rungs = ladder.rungs().split(" ");
     for (int i = 0; i < rungs.length; i++) {

@@ -157,7 +157,7 @@ final class DemandFinder {
       } else {
         visitSubqueries(condition);
         if (condition instanceof Term.Call test) {
-          comparison(test).ifPresent(filters::add);
+          comparison(test).ifPresent(filter -> filters.addAll(withBuckets(filter)));
         }
       }
     }
@@ -193,6 +193,16 @@ final class DemandFinder {
     // Without values, a range or a pattern is taken to be selective.
     double share = form == Form.DET ? tables.share(column) * (test.operands().size() - 1) : 0;
     return Optional.of(new Demands.Filter(Set.of(new Need(column, form)), share));
+  }
+
+  /** Buckets narrow a range too, and reveal less than order. */
+  private List<Demands.Filter> withBuckets(Demands.Filter filter) {
+    Need need = filter.needs().iterator().next();
+    return need.form() == Form.OPE && tables.facts(need.column()).forms().contains(Form.BUCKET)
+        ? List.of(
+            new Demands.Filter(Set.of(new Need(need.column(), Form.BUCKET)), filter.share()),
+            filter)
+        : List.of(filter);
   }
 
   /** An OR narrows only if each of its sides does. */

@@ -10,6 +10,7 @@ record Need(ColumnName column, Form form) {
     return switch (form) {
       case RND, HOM -> 0;
       case DET -> 1;
+      case BUCKET -> 2;
       case SEARCH -> 3;
       case OPE -> 4;
     };

@@ -4,6 +4,7 @@ import dev.cipolla.onion.Form;
 import dev.cipolla.policy.ColumnName;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.policy.Rule;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -150,9 +151,9 @@ final class Proposal {
 
   private boolean allows(Set<Need> onions, Demands.Filter filter) {
     for (Need need : filter.needs()) {
-      // Except on text, an order onion answers equality too.
+      // Except on text, an order onion answers equality too, and all that buckets do.
       boolean byOrder =
-          need.form() == Form.DET
+          (need.form() == Form.DET || need.form() == Form.BUCKET)
               && !tables.facts(need.column()).text()
               && onions.contains(new Need(need.column(), Form.OPE));
       if (protectedColumns.contains(need.column()) && !onions.contains(need) && !byOrder) {
@@ -188,7 +189,7 @@ final class Proposal {
   }
 
   /** The policy's own text, with a comment on each line that opens an onion or shares a key. */
-  String text() {
+  String text() throws SQLException {
     Policy policy = Policy.EMPTY;
     List<String> comments = new ArrayList<>(List.of(""));
     String table = "";
@@ -202,7 +203,16 @@ final class Proposal {
           why.add(Rule.word(form, false) + ": " + listed(needers));
         }
       }
-      policy = policy.with(column.table(), column.column(), new Rule(false, open, Set.of()));
+      policy =
+          policy.with(
+              column.table(),
+              column.column(),
+              new Rule(
+                  false,
+                  open,
+                  Set.of(),
+                  open.contains(Form.BUCKET) ? tables.bucketWidth(column) : null,
+                  false));
       if (!column.table().equals(table)) {
         comments.add("");
         table = column.table();

@@ -1,6 +1,7 @@
 package dev.cipolla.admin.train;
 
 import dev.cipolla.onion.Form;
+import dev.cipolla.onion.Granularity;
 import dev.cipolla.policy.ColumnName;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -21,9 +22,10 @@ import java.util.Set;
 /** What training needs to know of a database, read through JDBC. Names are kept in lower case. */
 final class Tables {
   /** A column: the onions that its type can have, or none if it must stay plain. */
-  record Facts(String table, String name, Set<Form> forms, boolean text, boolean staysPlain) {}
+  record Facts(
+      String table, String name, int type, Set<Form> forms, boolean text, boolean staysPlain) {}
 
-  private static final int SAMPLE_ROWS = 10_000;
+  static final int SAMPLE_ROWS = 10_000;
 
   /** Fewer rows than this say nothing about the values to come. */
   private static final int MIN_SAMPLE = 100;
@@ -36,6 +38,7 @@ final class Tables {
 
   private final Connection connection;
   private final Map<ColumnName, Double> shares = new HashMap<>();
+  private final Map<ColumnName, Granularity> widths = new HashMap<>();
 
   Tables(Connection connection) throws SQLException {
     this.connection = connection;
@@ -78,7 +81,9 @@ final class Tables {
             || "YES".equals(row.getString("IS_GENERATEDCOLUMN"));
     ColumnName column = new ColumnName(table, name);
     boolean text = forms.contains(Form.SEARCH);
-    columns.put(column, new Facts(table, name, forms, text, computed || forms.isEmpty()));
+    columns.put(
+        column,
+        new Facts(table, name, row.getInt("DATA_TYPE"), forms, text, computed || forms.isEmpty()));
   }
 
   private static Set<Form> forms(int type, String typeName) {
@@ -86,6 +91,8 @@ final class Tables {
       return typeName.equalsIgnoreCase("JSON") ? Set.of(Form.RND) : Set.of();
     } else if (typeName.equalsIgnoreCase("ENUM")) {
       return Set.of(Form.DET);
+    } else if (typeName.equalsIgnoreCase("YEAR")) {
+      return Set.of(Form.DET, Form.OPE);
     }
     return switch (type) {
       case Types.TINYINT,
@@ -94,9 +101,9 @@ final class Tables {
           Types.BIGINT,
           Types.DECIMAL,
           Types.NUMERIC ->
-          Set.of(Form.DET, Form.OPE, Form.HOM);
+          Set.of(Form.DET, Form.OPE, Form.BUCKET, Form.HOM);
       case Types.REAL, Types.FLOAT, Types.DOUBLE, Types.DATE, Types.TIME, Types.TIMESTAMP ->
-          Set.of(Form.DET, Form.OPE);
+          Set.of(Form.DET, Form.OPE, Form.BUCKET);
       case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR, Types.CLOB ->
           Set.of(Form.DET, Form.OPE, Form.SEARCH);
       case Types.BIT,
@@ -164,6 +171,16 @@ final class Tables {
     double share = count < MIN_SAMPLE ? 0 : 1.0 / distinct.size();
     shares.put(column, share);
     return share;
+  }
+
+  Granularity bucketWidth(ColumnName column) throws SQLException {
+    Granularity width = widths.get(column);
+    if (width == null) {
+      Facts facts = facts(column);
+      width = BucketWidths.of(connection, quote(facts.table()), quote(facts.name()), facts.type());
+      widths.put(column, width);
+    }
+    return width;
   }
 
   private String quote(String name) throws SQLException {

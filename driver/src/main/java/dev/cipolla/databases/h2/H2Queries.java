@@ -2,9 +2,12 @@ package dev.cipolla.databases.h2;
 
 import dev.cipolla.dialect.JdbcValues;
 import dev.cipolla.dialect.QueryDialect;
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.eval.Environment;
+import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** H2's spelling and rules for queries. */
@@ -17,6 +20,24 @@ public class H2Queries implements QueryDialect {
   @Override
   public String valueAt(String minOrMax, String key, int keyWidth, String value) {
     return "SUBSTRING(" + minOrMax + "(" + key + " || " + value + ") FROM " + (keyWidth + 1) + ")";
+  }
+
+  @Override
+  public boolean has(QueryTrait trait) {
+    return trait == QueryTrait.BINDS_ROWS;
+  }
+
+  @Override
+  public String keyText(String sql, Kind kind) {
+    if (kind.isText()) {
+      return "RAWTOHEX(STRINGTOUTF8(RTRIM(" + sql + ")))";
+    }
+    return kind.isBinary() ? "RAWTOHEX(" + sql + ")" : "CAST(" + sql + " AS VARCHAR)";
+  }
+
+  @Override
+  public String textsBefore(List<String> texts, String cell) {
+    return "(STRINGTOUTF8(" + String.join(" || ", texts) + ") || " + cell + ")";
   }
 
   @Override

@@ -19,6 +19,7 @@ class MySqlQueries implements QueryDialect {
   private static final Set<QueryTrait> TRAITS =
       EnumSet.of(
           QueryTrait.ASSIGNS_IN_ORDER,
+          QueryTrait.BINDS_ROWS,
           QueryTrait.JOINS_IN_WRITES,
           QueryTrait.EDITS_ROWS_TOGETHER,
           QueryTrait.REMEMBERS_INSERT_ID,
@@ -55,6 +56,20 @@ class MySqlQueries implements QueryDialect {
   public String valueAtDate(String minOrMax, String key, int keyWidth, String value) {
     return valueAt(
         minOrMax, "RPAD(" + key + ", " + (keyWidth + 1) + ", x'00')", keyWidth + 1, value);
+  }
+
+  @Override
+  public String keyText(String sql, Kind kind) {
+    if (kind.isText()) {
+      return "HEX(RTRIM(CONVERT(" + sql + " USING utf8mb4)))";
+    }
+    // Adding zero drops the padding of ZEROFILL.
+    return kind.isBinary() ? "HEX(" + sql + ")" : kind.isInteger() ? "(" + sql + " + 0)" : sql;
+  }
+
+  @Override
+  public String textsBefore(List<String> texts, String cell) {
+    return "CONCAT(CAST(CONCAT(" + String.join(", ", texts) + ") AS BINARY), " + cell + ")";
   }
 
   @Override

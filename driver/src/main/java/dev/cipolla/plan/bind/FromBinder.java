@@ -3,7 +3,6 @@ package dev.cipolla.plan.bind;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Expansion;
-import dev.cipolla.onion.Form;
 import dev.cipolla.plan.CorrectedView;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.plan.Schemas;
@@ -14,7 +13,6 @@ import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Definer;
-import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.schema.View;
 import dev.cipolla.sql.From;
@@ -23,7 +21,6 @@ import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Syntax;
-import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -220,30 +217,11 @@ public final class FromBinder {
               origin,
               column.invisible() ? Field.Reach.BY_NAME : Field.Reach.ANY));
     }
-    var scan = new Relation.Scan(database, table, symbols, rowKey(table), locks.apply(named));
+    var scan =
+        new Relation.Scan(database, table, symbols, TableKeys.rowKey(table), locks.apply(named));
     binding.add(scan);
 
     return new Bound(scan, fields);
-  }
-
-  private static Map<Symbol, String> rowKey(Table table) {
-    Map<Symbol, String> cells = new LinkedHashMap<>();
-    if (table.hiddenKey() != null) {
-      cells.put(new Symbol("row key", SqlType.BYTES, false, List.of()), table.hiddenKey());
-      return cells;
-    }
-    for (Column column : TableKeys.identifying(table)) {
-      if (column.storage() instanceof Storage.Encrypted encrypted) {
-        cells.put(
-            new Symbol("row key", SqlType.BYTES, false, List.of()),
-            encrypted.open(Form.DET).orElseThrow().name());
-      } else {
-        cells.put(
-            new Symbol("row key", column.type(), false, List.of()),
-            ((Storage.Plain) column.storage()).name());
-      }
-    }
-    return cells;
   }
 
   /** Rows that cannot be merged into the outer query pass through a temporary table. */

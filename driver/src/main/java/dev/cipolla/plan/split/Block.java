@@ -92,7 +92,7 @@ final class Block {
     }
     for (int i = 0; i < table.columns().size(); i++) {
       block.columns.put(
-          scan.columns().get(i).ref(), stored(table, table.columns().get(i), qualify));
+          scan.columns().get(i).ref(), stored(table, table.columns().get(i), qualify, workspace));
     }
     scan.rowKey()
         .forEach(
@@ -101,7 +101,8 @@ final class Block {
     return block;
   }
 
-  private static Remote stored(Table table, Column column, UnaryOperator<String> qualify) {
+  private static Remote stored(
+      Table table, Column column, UnaryOperator<String> qualify, Workspace workspace) {
     if (!(column.storage() instanceof Storage.Encrypted storage)) {
       return Remote.Clear.of(qualify.apply(((Storage.Plain) column.storage()).name()));
     }
@@ -112,9 +113,10 @@ final class Block {
             .collect(Collectors.toSet());
     return new Remote.Encrypted(
         new Protected(table, column, storage),
-        () -> table.cellSql(column, storage.readable(), qualify),
+        () -> workspace.queries().readable(table, column, storage.readable(), qualify),
         forms,
-        form -> table.cellSql(column, storage.open(form).orElseThrow(), qualify));
+        form -> table.cellSql(column, storage.open(form).orElseThrow(), qualify),
+        !column.nullable());
   }
 
   /** Whether a further join, grouping, filter or order would apply to its rows as they are. */
@@ -155,6 +157,8 @@ final class Block {
             .flatMap(List::stream)
             .collect(Collectors.joining(" AND "));
     from = () -> left.from.get() + " LEFT JOIN " + right.joinable() + " ON " + on;
+    right.columns.forEach(
+        (term, remote) -> columns.put(term, remote.through(UnaryOperator.identity())));
     where.clear();
     where.addAll(left.where);
     narrowed = left.narrowed;
@@ -194,7 +198,13 @@ final class Block {
     if (limit != null) {
       block.limited.add(this);
     }
-    columns.forEach((term, remote) -> block.columns.put(term, remote.through(expose)));
+    columns.forEach(
+        (term, remote) ->
+            block.columns.put(
+                term,
+                remote instanceof Remote.Encrypted column
+                    ? column.through(expose).withNeverNull(column.neverNull())
+                    : remote.through(expose)));
     if (present != null) {
       block.columns.put(present.ref(), Remote.Clear.of("1").through(expose));
       block.definitions.replaceAll(

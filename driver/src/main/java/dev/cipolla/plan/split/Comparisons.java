@@ -1,6 +1,8 @@
 package dev.cipolla.plan.split;
 
+import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Evaluator;
+import dev.cipolla.eval.Row;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.eval.TextSearch;
 import dev.cipolla.onion.ColumnCipher;
@@ -12,6 +14,7 @@ import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Kind;
+import dev.cipolla.value.Position;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -70,16 +73,75 @@ final class Comparisons {
   /**
    * A condition that is true at least where the call is, or with {@code negated} where it is false.
    */
-  @Nullable String candidates(Term.Call call, boolean negated) throws SQLException {
+  @Nullable String candidates(Term.Call call, boolean negated, BucketRanges ranges)
+      throws SQLException {
     if (call.is(TextSearch.NAME)) {
       return negated ? null : new WordFilters(workspace, renderer).candidates(call);
     }
     String own = ofColumns(call, negated);
-    return own != null || !workspace.binding().followsTypes(call) ? own : ofFunction(call, negated);
+    own = own != null ? own : ofBuckets(call, negated, ranges);
+    return own != null || !workspace.binding().followsTypes(call)
+        ? own
+        : ofFunction(call, negated, ranges);
+  }
+
+  /** For a range of a column that has buckets. */
+  private @Nullable String ofBuckets(Term.Call call, boolean negated, BucketRanges ranges)
+      throws SQLException {
+    if (!(call.is(Op.BETWEEN) || Terms.isOrdering(call.name()))
+        || !workspace.binding().followsTypes(call)) {
+      return null;
+    }
+    Side left = side(call.operands().get(0));
+    Side right = side(call.operands().get(1));
+    if (!call.is(Op.BETWEEN)) {
+      return bound(negated ? Terms.negated(call.name()) : call.name(), left, right, ranges);
+    }
+    String low =
+        bound(
+            negated ? Op.LT : Op.GE,
+            left,
+            right.inList(),
+            negated ? new BucketRanges(workspace) : ranges);
+    String high =
+        bound(
+            negated ? Op.GT : Op.LE,
+            left,
+            side(call.operands().get(2)).inList(),
+            negated ? new BucketRanges(workspace) : ranges);
+    if (low == null || high == null) {
+      return negated ? null : low != null ? low : high;
+    }
+    return "(" + low + (negated ? " OR " : " AND ") + high + ")";
+  }
+
+  private @Nullable String bound(String comparison, Side left, Side right, BucketRanges ranges)
+      throws SQLException {
+    if (Terms.isConstant(left.term()) && right.remote() != null) {
+      return bound(Terms.mirrored(comparison), right, left, ranges);
+    }
+    if (!(left.remote() instanceof Remote.Encrypted column)
+        || !BucketRanges.serve(column)
+        || !Terms.isConstant(right.term())
+        || !meetsAsColumn(left.term(), right.term())) {
+      return null;
+    }
+    Locating position = locating(column.source(), right.term(), true, right.listed());
+    boolean isLower = comparison.equals(Op.GT) || comparison.equals(Op.GE);
+    return position == null
+        ? null
+        : ranges.add(
+            column,
+            right.term(),
+            (buckets, row, context) ->
+                isLower
+                    ? buckets.from(position.of(row, context))
+                    : buckets.until(position.of(row, context), comparison.equals(Op.LT)));
   }
 
   /** For a test of a function that leaves an onion of its column useful. */
-  private @Nullable String ofFunction(Term.Call call, boolean negated) throws SQLException {
+  private @Nullable String ofFunction(Term.Call call, boolean negated, BucketRanges shared)
+      throws SQLException {
     boolean isComparison = Terms.isComparison(call.name());
     if (negated
         ? !(Terms.isOrdering(call.name()) || call.is(Op.BETWEEN))
@@ -105,12 +167,15 @@ final class Comparisons {
             && !ImpliedTests.comparesAsOneType(tested, operands))) {
       return null;
     }
-    StringJoiner ranges = new StringJoiner(call.is(Op.IN) || negated ? " OR " : " AND ", "(", ")");
+    boolean either = call.is(Op.IN) || (negated && !isComparison);
+    StringJoiner ranges = new StringJoiner(either ? " OR " : " AND ", "(", ")");
     for (int i = 0; i < operands.size(); i++) {
       String comparison = isComparison ? name : call.is(Op.IN) ? Op.EQ : i == 0 ? Op.GE : Op.LE;
       String range =
           monotone.range(
-              negated && !isComparison ? Terms.negated(comparison) : comparison, operands.get(i));
+              negated && !isComparison ? Terms.negated(comparison) : comparison,
+              operands.get(i),
+              either ? new BucketRanges(workspace) : shared);
       if (range == null) {
         return null;
       }
@@ -227,10 +292,16 @@ final class Comparisons {
     Protected first = columns.get(0).source();
     Protected last = columns.get(columns.size() - 1).source();
     boolean det = !ordered && columns.stream().allMatch(column -> column.has(Form.DET));
-    boolean ope = columns.stream().allMatch(column -> column.has(Form.OPE));
+    boolean alike = Objects.equals(first.storage().granularity(), last.storage().granularity());
+    boolean ope = alike && columns.stream().allMatch(column -> column.has(Form.OPE));
+    boolean bucket =
+        alike && !ordered && columns.stream().allMatch(column -> column.has(Form.BUCKET));
     if (!det && !ope) {
       columns.stream()
-          .filter(column -> !column.has(ordered ? Form.OPE : Form.DET))
+          .filter(
+              column ->
+                  !column.has(ordered ? Form.OPE : Form.DET)
+                      && !(column.has(Form.BUCKET) && columns.size() == 1))
           .forEach(column -> workspace.notes().wants(column.source(), ordered ? "order" : "eq"));
     }
     if (!first.storage().keyId().equals(last.storage().keyId())) {
@@ -238,9 +309,13 @@ final class Comparisons {
       return List.of();
     }
     if (det) {
-      boolean opeIndexed = ope && (first.isIndexed(Form.OPE) || last.isIndexed(Form.OPE));
-      return opeIndexed ? List.of(Form.DET, Form.OPE) : List.of(Form.DET);
+      Form second = bucket ? Form.BUCKET : Form.OPE;
+      boolean indexed = (ope || bucket) && (first.isIndexed(second) || last.isIndexed(second));
+      return indexed ? List.of(Form.DET, second) : List.of(Form.DET);
+    } else if (bucket) {
+      return exact ? List.of() : List.of(Form.BUCKET);
     }
+
     // ENUMs sort by position, as their cells do, but compare with each other as text.
     boolean usable =
         ope && !(ordered && columns.size() == 2 && first.storage().type().kind() == Kind.ENUM);
@@ -277,6 +352,22 @@ final class Comparisons {
   private @Nullable String token(
       Protected column, Form form, Term constant, boolean ordered, boolean listed)
       throws SQLException {
+    Locating position = locating(column, constant, ordered, listed);
+    ColumnCipher cipher = column.cipher(workspace);
+    return position == null
+        ? null
+        : workspace
+            .parts()
+            .hidden(constant, (row, context) -> cipher.token(form, position.of(row, context)));
+  }
+
+  /** Finds where a constant falls among a column's values, as its cipher has them. */
+  private interface Locating {
+    Position of(Row row, Context context) throws SQLException;
+  }
+
+  private @Nullable Locating locating(
+      Protected column, Term constant, boolean ordered, boolean listed) throws SQLException {
     Storage.Encrypted storage = column.storage();
     List<Object> key = List.of(storage, constant.type(), ordered);
     Optional<Semantics.Locator> known = locators.get(key);
@@ -291,17 +382,9 @@ final class Comparisons {
       return null;
     }
     Semantics.Locator locator = listed ? known.get().listed() : known.get();
-    ColumnCipher cipher = column.cipher(workspace);
     Evaluator value = TermCompiler.constant(constant, workspace);
-    return workspace
-        .parts()
-        .hidden(
-            constant,
-            (row, context) ->
-                cipher.token(
-                    form,
-                    column.atCipher(
-                        locator.locate(value.evaluate(row, context), context), context)));
+    return (row, context) ->
+        column.atCipher(locator.locate(value.evaluate(row, context), context), context);
   }
 
   private @Nullable String search(Term.Call like) throws SQLException {

@@ -52,7 +52,9 @@ final class EarlyStop {
     return start(input, keys, limit, true, workspace);
   }
 
-  /** For a lone MIN or MAX of text, the rows at that end of its order. */
+  /**
+   * For a lone MIN or MAX whose order the server knows in part, the rows at that end of its order.
+   */
   static Stage extreme(Stage input, Relation.Aggregate aggregate, Workspace workspace)
       throws SQLException {
     Relation.AggregateCall call =
@@ -67,11 +69,12 @@ final class EarlyStop {
     Term value = call.arguments().get(0);
     Relation.Limit one =
         new Relation.Limit(aggregate.input(), workspace.binding().constant(Value.of(1)), null);
-    if (!value.type().kind().isText()
-        || !value.type().members().isEmpty()
+    if (!value.type().members().isEmpty()
         || readToCut(input, one, workspace) == null
         || !(read.renderer().remote(value) instanceof Remote.Encrypted column
-            && column.has(Form.OPE))) {
+            && column.has(Form.OPE)
+            && !column.source().cipher(workspace).orderIsExact()
+            && !value.type().kind().isBinary())) {
       return input;
     }
     read.block().where.add(column.cell(Form.OPE) + " IS NOT NULL");

@@ -50,12 +50,15 @@ final class HeadStage extends Stage {
         // As a key that is not the last, it is cut where the server cuts it.
         ties.add(compiler.order(List.of(key, key), input).get(0).key());
       } else {
+        Protected prefixed = byPrefix;
         ColumnCipher cipher = byPrefix.cipher(workspace);
         Evaluator text = compiler.compile(key.term(), input);
         ties.add(
             (row, context) -> {
               Object value = text.evaluate(row, context);
-              return value == null ? null : cipher.token(Form.OPE, new Position.At(value));
+              return value == null
+                  ? null
+                  : cipher.token(Form.OPE, prefixed.atCipher(new Position.At(value), context));
             });
       }
     }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Narrows a comparison of a constant with a function that keeps or reverses the order of one
  * encrypted column, such as {@code YEAR(born) = ?} or {@code pay * 12 > ?}, to a range of the
- * column's order cells.
+ * column's order cells or buckets.
  *
  * @param direction 1 if the function rises with the column, -1 if it falls, 0 if a constant decides
  */
@@ -84,7 +84,7 @@ record MonotoneTests(
             && renderer.remote(ref) instanceof Remote.Encrypted column)
         || Domain.of(ref.type()) == null) {
       return null;
-    } else if (!column.has(Form.OPE)) {
+    } else if (!column.has(Form.OPE) && !BucketRanges.serve(column)) {
       workspace.notes().wants(column.source(), "order");
       return null;
     }
@@ -168,7 +168,8 @@ record MonotoneTests(
   }
 
   /** A condition that holds wherever the function's value stands so to the constant. */
-  @Nullable String range(String comparison, Term constant) throws SQLException {
+  @Nullable String range(String comparison, Term constant, BucketRanges shared)
+      throws SQLException {
     Binding binding = workspace.binding();
     if (!Terms.isConstant(constant)
         || !(comparison.equals(Op.EQ) || Terms.isOrdering(comparison))
@@ -201,18 +202,28 @@ record MonotoneTests(
             Objects.requireNonNull(Domain.of(source.type())),
             direction,
             mayOverflow);
-    String cell = column.cell(Form.OPE);
+    boolean bucketed = column.has(Form.BUCKET);
+    if (bucketed && mayOverflow) {
+      return null;
+    }
+    String cell = column.cell(bucketed ? Form.BUCKET : Form.OPE);
+    // A cell that stands for an interval may hold values on both sides of a bound.
+    String orEqual = column.source().storage().granularity() == null ? " " : "= ";
     StringJoiner ranges = new StringJoiner(" OR ", "(", ")");
     ranges.add(
-        "("
-            + cell
-            + " > "
-            + token(search, constant, true)
-            + " AND "
-            + cell
-            + " < "
-            + token(search, constant, false)
-            + ")");
+        bucketed
+            ? shared.add(column, constant, buckets(search))
+            : "("
+                + cell
+                + " >"
+                + orEqual
+                + token(search, constant, true)
+                + " AND "
+                + cell
+                + " <"
+                + orEqual
+                + token(search, constant, false)
+                + ")");
     if (mayOverflow) {
       // Rows for which the function fails must reach the driver, which raises their error.
       ColumnCipher cipher = column.source().cipher(workspace);
@@ -220,7 +231,7 @@ record MonotoneTests(
         Evaluator end =
             (none, context) ->
                 cipher.token(Form.OPE, new Position.At(search.lastSound(low, none, context)));
-        ranges.add(cell + (low ? " < " : " > ") + workspace.parts().hidden(constant, end));
+        ranges.add(cell + (low ? " <" : " >") + orEqual + workspace.parts().hidden(constant, end));
       }
     }
     if (calls(function).anyMatch(call -> DEFAULTS.contains(call.name()))) {
@@ -257,30 +268,48 @@ record MonotoneTests(
     return new TermCompiler(new Splitter(workspace, null, true)).compile(ofRow, values);
   }
 
+  private BucketRanges.Bound buckets(Bisection search) throws SQLException {
+    Evaluator low = bound(search, true);
+    Evaluator high = bound(search, false);
+    return (buckets, row, context) ->
+        (low.evaluate(row, context) instanceof Position from ? buckets.from(from) : buckets.all())
+            .and(
+                high.evaluate(row, context) instanceof Position until
+                    ? buckets.until(until, true)
+                    : buckets.all());
+  }
+
   private String token(Bisection search, Term constant, boolean low) throws SQLException {
-    Protected stored = column.source();
-    ColumnCipher cipher = stored.cipher(workspace);
+    ColumnCipher cipher = column.source().cipher(workspace);
     byte[] aboveAll = new byte[cipher.orderWidth() + 1];
     Arrays.fill(aboveAll, (byte) 0xFF);
-    Duration slack = slack();
-    Term formatted = calls(function).filter(call -> call.is("DATE_FORMAT")).findAny().orElse(null);
-    Evaluator format =
-        formatted == null ? null : TermCompiler.constant(formatted.operands().get(1), workspace);
+    Evaluator bound = bound(search, low);
     return workspace
         .parts()
         .hidden(
             constant,
-            (row, context) -> {
-              boolean rises =
-                  format == null
-                      || RISING_FORMATS.contains(String.valueOf(format.evaluate(row, context)));
-              Object bound = rises ? search.lastOutside(low, row, context) : null;
-              if (bound instanceof LocalDateTime time) {
-                bound = low ? time.minus(slack) : time.plus(slack);
-              }
-              return bound != null
-                  ? cipher.token(Form.OPE, stored.atCipher(new Position.At(bound), context))
-                  : low ? cipher.token(Form.OPE, new Position.BeforeAll()) : aboveAll;
-            });
+            (row, context) ->
+                bound.evaluate(row, context) instanceof Position position
+                    ? cipher.token(Form.OPE, position)
+                    : low ? cipher.token(Form.OPE, new Position.BeforeAll()) : aboveAll);
+  }
+
+  /**
+   * Gives the position of the nearest value outside the range at one end, or null if that is open.
+   */
+  private Evaluator bound(Bisection search, boolean low) throws SQLException {
+    Duration slack = slack();
+    Term formatted = calls(function).filter(call -> call.is("DATE_FORMAT")).findAny().orElse(null);
+    Evaluator format =
+        formatted == null ? null : TermCompiler.constant(formatted.operands().get(1), workspace);
+    return (row, context) -> {
+      boolean rises =
+          format == null || RISING_FORMATS.contains(String.valueOf(format.evaluate(row, context)));
+      Object bound = rises ? search.lastOutside(low, row, context) : null;
+      if (bound instanceof LocalDateTime time) {
+        bound = low ? time.minus(slack) : time.plus(slack);
+      }
+      return bound == null ? null : column.source().atCipher(new Position.At(bound), context);
+    };
   }
 }

@@ -1,11 +1,13 @@
 package dev.cipolla.plan.split;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Conversion;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.ColumnCipher;
 import dev.cipolla.onion.Form;
+import dev.cipolla.onion.RowKey;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
@@ -15,6 +17,7 @@ import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
 
 /** One encrypted storage of a table's column, and the way between its values and its cells. */
 public record Protected(Table table, Column column, Storage.Encrypted storage) {
@@ -35,24 +38,50 @@ public record Protected(Table table, Column column, Storage.Encrypted storage) {
   }
 
   /** Decrypts the readable cell. */
-  Conversion decoder(Workspace workspace) throws SQLException {
+  Conversion decoder(Workspace workspace, boolean neverNull) throws SQLException {
     ColumnCipher cipher = cipher(workspace);
     Form form = storage.readable().form();
-    if (storage.type().kind() != Kind.TIMESTAMP) {
-      return (cell, context) -> cell == null ? null : cipher.decrypt(form, (byte[]) cell);
-    }
-    return (cell, context) ->
-        cell == null
-            ? null
-            : shift(cipher.decrypt(form, (byte[]) cell), ZoneOffset.UTC, context.zone());
+    boolean shifts = storage.type().kind() == Kind.TIMESTAMP;
+    return (cell, context) -> {
+      if (cell == null) {
+        if (neverNull) {
+          throw Errors.tampered("A value of " + name());
+        }
+        return null;
+      }
+      Object value = cipher.decrypt(form, (byte[]) cell);
+      return shifts ? shift(value, ZoneOffset.UTC, context.zone()) : value;
+    };
   }
 
-  /** Encrypts the values that the evaluator gives, which have the storage's type. */
-  public Evaluator encoder(Cell cell, Evaluator value, Workspace workspace) throws SQLException {
+  /**
+   * Encrypts the values that the evaluator gives, which have the storage's type.
+   *
+   * @param rowKey gives the {@link RowKey} for a bound cell
+   */
+  public Evaluator encoder(
+      Cell cell, Evaluator value, @Nullable Evaluator rowKey, Workspace workspace)
+      throws SQLException {
     ColumnCipher cipher = cipher(workspace);
     return (row, context) -> {
       Object content = value.evaluate(row, context);
-      return content == null ? null : cipher.encrypt(cell, atCipher(content, context));
+      return content == null
+          ? null
+          : cipher.encrypt(
+              cell,
+              atCipher(content, context),
+              rowKey == null ? null : (RowKey) rowKey.evaluate(row, context));
+    };
+  }
+
+  /** Gives the DET cell of each value, or one that equals none if the column cannot hold it. */
+  public Evaluator keyEncoder(Evaluator value, Workspace workspace) throws SQLException {
+    ColumnCipher cipher = cipher(workspace);
+    return (row, context) -> {
+      Object content = value.evaluate(row, context);
+      return content == null
+          ? null
+          : cipher.token(Form.DET, new Position.At(atCipher(content, context)));
     };
   }
 

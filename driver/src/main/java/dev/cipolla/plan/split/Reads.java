@@ -103,7 +103,7 @@ final class Reads {
 
   private @Nullable Conversion decoder(Remote remote, SqlType type) throws SQLException {
     if (remote instanceof Remote.Encrypted encrypted) {
-      return encrypted.source().decoder(workspace);
+      return encrypted.source().decoder(workspace, encrypted.neverNull());
     }
     if (!(remote instanceof Remote.Sum sum)) {
       return null;

@@ -28,10 +28,27 @@ sealed interface Remote {
     }
   }
 
-  /** {@code forms} are those that the server can use, each of which {@code cells} gives. */
+  /**
+   * {@code forms} are those that the server can use, each of which {@code cells} gives.
+   *
+   * @param neverNull whether it is a NOT NULL column of a stored row, so that a NULL is a forgery
+   */
   record Encrypted(
-      Protected source, Supplier<String> value, Set<Form> forms, Function<Form, String> cells)
+      Protected source,
+      Supplier<String> value,
+      Set<Form> forms,
+      Function<Form, String> cells,
+      boolean neverNull)
       implements Remote {
+    Encrypted(
+        Protected source, Supplier<String> value, Set<Form> forms, Function<Form, String> cells) {
+      this(source, value, forms, cells, false);
+    }
+
+    Encrypted withNeverNull(boolean sure) {
+      return new Encrypted(source, value, forms, cells, sure);
+    }
+
     boolean has(Form form) {
       return forms.contains(form);
     }
@@ -41,7 +58,7 @@ sealed interface Remote {
     }
 
     @Override
-    public Remote through(UnaryOperator<String> wrapper) {
+    public Encrypted through(UnaryOperator<String> wrapper) {
       return new Encrypted(
           source, () -> wrapper.apply(value.get()), forms, form -> wrapper.apply(cell(form)));
     }

@@ -81,8 +81,15 @@ public final class Renderer {
    * driver checks again.
    */
   @Nullable String superset(Term term, boolean negated) throws SQLException {
+    return superset(term, negated, new BucketRanges(workspace));
+  }
+
+  /**
+   * The same for one of several conditions that must all hold, and that share their {@code ranges}.
+   */
+  @Nullable String superset(Term term, boolean negated, BucketRanges ranges) throws SQLException {
     if (term.is(Op.NOT)) {
-      return superset(term.operands().get(0), !negated);
+      return superset(term.operands().get(0), !negated, ranges);
     }
     if (!term.is(Op.AND) && !term.is(Op.OR)) {
       String exact = condition(term);
@@ -98,14 +105,14 @@ public final class Renderer {
       if (!(term instanceof Term.Call call)) {
         return null;
       }
-      String own = comparisons.candidates(call, negated);
+      String own = comparisons.candidates(call, negated, ranges);
       Term implied = own != null || negated ? null : new ImpliedTests(workspace.binding()).of(call);
-      return implied == null ? own : superset(implied, false);
+      return implied == null ? own : superset(implied, false, ranges);
     }
     boolean all = term.is(Op.AND) != negated;
     List<String> parts = new ArrayList<>();
     for (Term operand : term.operands()) {
-      String part = superset(operand, negated);
+      String part = superset(operand, negated, all ? ranges : new BucketRanges(workspace));
       if (part != null) {
         parts.add(part);
       } else if (!all) {

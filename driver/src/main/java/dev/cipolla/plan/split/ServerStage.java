@@ -27,6 +27,7 @@ final class ServerStage extends Stage {
   /** The conditions that every row meets, unless an outer join has made it up. */
   private final List<Term> conditions = new ArrayList<>();
 
+  private BucketRanges ranges;
   private @Nullable Evaluator cut;
   private Block block;
   private Renderer renderer;
@@ -36,6 +37,7 @@ final class ServerStage extends Stage {
     this.outer = outer;
     this.block = block;
     this.renderer = new Renderer(block, outer);
+    this.ranges = new BucketRanges(block.workspace);
     parts.forEach(part -> residual.addAll(part.residual));
     parts.forEach(part -> conditions.addAll(part.conditions));
     adopt();
@@ -97,7 +99,7 @@ final class ServerStage extends Stage {
       residual.add(condition);
       sql =
           block.isOpen() && !Terms.isUnstable(condition)
-              ? renderer.superset(condition, false)
+              ? renderer.superset(condition, false, ranges)
               : null;
     }
     if (sql != null) {
@@ -115,6 +117,7 @@ final class ServerStage extends Stage {
   private void reopen() {
     if (block.grouped && block.limit == null && !block.correlated) {
       block = block.wrap(null);
+      ranges = new BucketRanges(block.workspace);
       renderer = new Renderer(block, outer);
     }
   }
@@ -165,7 +168,7 @@ final class ServerStage extends Stage {
 
   /** Has the server apply a condition that need not be checked again. False if it cannot. */
   boolean narrowBy(Term condition) throws SQLException {
-    String sql = renderer.superset(condition, false);
+    String sql = renderer.superset(condition, false, ranges);
     if (sql != null) {
       conditions.add(condition);
       block.where.add(sql);

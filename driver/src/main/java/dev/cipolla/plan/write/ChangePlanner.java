@@ -24,14 +24,13 @@ import dev.cipolla.schema.Table;
 import dev.cipolla.schema.Trigger;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.From;
-import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Statement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -251,7 +250,7 @@ public final class ChangePlanner {
   private Write.@Nullable PerRowSql directUpdate(
       Relation rows, List<RowChange> changes, boolean ignore) throws SQLException {
     for (RowChange change : changes) {
-      if (!change.isUniform()) {
+      if (!change.isUniform(changesOneRow(change.scan()), givenKey(change.scan()))) {
         return null;
       }
     }
@@ -264,7 +263,7 @@ public final class ChangePlanner {
     List<Write.Check> checks = new ArrayList<>();
     Relation values = new Relation.Single();
     for (RowChange change : changes) {
-      List<String> own = change.assignments(server.renderer(), feed);
+      List<String> own = change.assignments(server.renderer(), givenKey(change.scan()), feed);
       if (own == null) {
         return null;
       }
@@ -381,23 +380,25 @@ public final class ChangePlanner {
   private void requireSafe() throws SQLException {
     if (binding.schemas().environment().modes().contains("SQL_SAFE_UPDATES")
         && limit == null
-        && !(oneTable && isOneRow(targets.get(0)))) {
+        && !(oneTable
+            && (isOneRow(targets.get(0)) || FixedKeys.startIndex(targets.get(0), conditions)))) {
       throw Errors.refusal(
           "this row-by-row write under sql_safe_updates",
-          "Name one row by a unique key, add LIMIT, or switch the setting off.");
+          "Name the rows by an indexed column, add LIMIT, or switch the setting off.");
     }
   }
 
   private boolean isOneRow(Relation.Scan scan) {
-    Set<Term> fixed = new HashSet<>();
-    for (Term condition : conditions) {
-      if (condition.is(Op.EQ) && condition.operands().stream().anyMatch(Terms::isConstant)) {
-        fixed.addAll(condition.operands());
-      }
-    }
-    return TableKeys.unique(scan.table()).stream()
-        .anyMatch(
-            key -> key.stream().allMatch(column -> fixed.contains(scan.symbol(column).ref())));
+    return FixedKeys.pickOneRow(scan, conditions);
+  }
+
+  private boolean changesOneRow(Relation.Scan scan) {
+    return (limit instanceof Term.Constant count && Long.valueOf(1).equals(count.value().content()))
+        || isOneRow(scan);
+  }
+
+  private Map<Column, Term> givenKey(Relation.Scan scan) {
+    return scan.table().isBound() ? FixedKeys.primary(scan, conditions) : Map.of();
   }
 
   private @Nullable ServerRows onServer(Relation rows) throws SQLException {

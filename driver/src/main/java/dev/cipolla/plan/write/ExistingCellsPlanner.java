@@ -42,7 +42,7 @@ final class ExistingCellsPlanner {
           column.storage() instanceof Storage.Encrypted storage
               ? storage.cells()
               : List.<Cell>of()) {
-        if (NewRow.isRandomised(cell)) {
+        if (cell.isRandomised()) {
           Symbol bytes = new Symbol("cell", SqlType.BYTES, false, List.of());
           cells.put(bytes, cell.name());
           outputs.addAll(List.of(target.symbol(column).ref(), bytes.ref()));

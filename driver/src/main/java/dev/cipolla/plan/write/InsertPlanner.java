@@ -3,6 +3,7 @@ package dev.cipolla.plan.write;
 import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
+import dev.cipolla.plan.RowPlan;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
 import dev.cipolla.plan.bind.Binding;
@@ -22,6 +23,7 @@ import dev.cipolla.schema.Column;
 import dev.cipolla.schema.HiddenKeys;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.Trigger;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Statement;
 import java.sql.SQLException;
@@ -33,6 +35,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -111,7 +115,7 @@ public final class InsertPlanner {
     UpsertPlanner upsert =
         new UpsertPlanner(workspace, insert, scan, fields, selected, rows, this::slot);
     List<Column> overwritten =
-        insert.replace() && table.hiddenKey() == null ? table.columns() : upsert.copied();
+        insert.replace() && replacesInPlace() ? table.columns() : upsert.copied();
     if (overwritten.stream().anyMatch(NewRow::isRandomised)) {
       existingCells = new ExistingCellsPlanner(workspace, scan, overwritten, this::slot);
     }
@@ -154,7 +158,7 @@ public final class InsertPlanner {
     RowInsertPlanner planner =
         new RowInsertPlanner(workspace, insert, scan, rules, fields, selected);
     if (planner.serverReplaces()
-        && table.hiddenKey() == null
+        && replacesInPlace()
         && table.columns().stream().anyMatch(NewRow::isRandomised)) {
       existingCells = new ExistingCellsPlanner(workspace, scan, table.columns(), this::slot);
     }
@@ -167,13 +171,76 @@ public final class InsertPlanner {
     }
     Write.InsertByRow write =
         planner.finish(
-            head(planner.serverReplaces()), existingCells == null ? null : existingCells.plan());
+            head(planner.serverReplaces()),
+            existingCells == null ? null : existingCells.plan(),
+            rebinding());
     workspace
         .notes()
         .sends(
             ServerSql.join(
                 write.head() + " VALUES (", "", List.of(write.rows().get(0).sql().sql()), ")"));
     return write;
+  }
+
+  /**
+   * Whether a REPLACE can count a row as unchanged. With a second unique key, the server deletes
+   * the row that has the same values in the first.
+   */
+  private boolean replacesInPlace() throws SQLException {
+    if (table.hiddenKey() != null
+        || table.indexes().stream().filter(Table.Index::isKey).count() > 1) {
+      return false;
+    }
+    for (Column key : table.isBound() ? table.keyColumns() : List.<Column>of()) {
+      if (key.storage() instanceof Storage.Plain && key.type().kind().isText()) {
+        throw Errors.refusal(
+            "REPLACE into "
+                + table.name()
+                + ", which the policy binds to the plain text "
+                + key.name(),
+            "Use INSERT ... ON DUPLICATE KEY UPDATE, or give that column [eq].");
+      }
+    }
+    return true;
+  }
+
+  private RowKeys rowKeys() {
+    return new RowKeys(workspace, table, key -> FeedBuilder.read(slot(key).index()));
+  }
+
+  /** Binds the cells of the row in the slots to the key that the server has just given it. */
+  private RowPlan.@Nullable Rebinding rebinding() throws SQLException {
+    Column counted = table.boundCounter().orElse(null);
+    if (counted == null) {
+      return null;
+    }
+    UnaryOperator<String> quote = workspace.dialect()::quote;
+    StringJoiner assignments = new StringJoiner(", ");
+    NewRow row = new NewRow(workspace, rules, false);
+    for (Column column : table.columns()) {
+      if (column.isBound()) {
+        Term.Parameter value = slot(column);
+        row.cells(new NewRow.Assigned(column, value, value), value.index(), rowKeys())
+            .forEach((cell, sql) -> assignments.add(quote.apply(cell) + " = " + sql));
+      } else if (column.stampsUpdates() && column.storage() instanceof Storage.Plain plain) {
+        assignments.add(quote.apply(plain.name()) + " = " + quote.apply(plain.name()));
+      }
+    }
+    // An AUTO_INCREMENT value that the server has just made is in no other row.
+    int keySlot = slot(counted).index();
+    String sql =
+        "UPDATE "
+            + workspace.name(scan)
+            + " SET "
+            + assignments
+            + " WHERE "
+            + quote.apply(counted.storage().names().get(0))
+            + " = "
+            + workspace.parts().bound(FeedBuilder.read(keySlot));
+    return new RowPlan.Rebinding(
+        keySlot,
+        workspace.notes().sends(workspace.parts().finish(sql)),
+        !RowImages.triggers(scan, Trigger.Event.UPDATE, binding).isEmpty());
   }
 
   /** The statement up to its rows, once those have been planned. */
@@ -257,7 +324,7 @@ public final class InsertPlanner {
       Column column = value.column();
       if (column.isProtected()) {
         feed.put(value.stored(), slot(column));
-        values.putAll(row.cells(value, slot(column).index()));
+        values.putAll(row.cells(value, slot(column).index(), rowKeys()));
         continue;
       }
       Term source = value.source();

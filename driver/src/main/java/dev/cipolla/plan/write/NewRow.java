@@ -9,7 +9,6 @@ import dev.cipolla.eval.Evaluator;
 import dev.cipolla.eval.Scalar;
 import dev.cipolla.eval.Semantics;
 import dev.cipolla.onion.Cell;
-import dev.cipolla.onion.Form;
 import dev.cipolla.plan.ProtectedValue;
 import dev.cipolla.plan.Run;
 import dev.cipolla.plan.Write;
@@ -163,7 +162,24 @@ final class NewRow {
         foreseen.put(column, define(column, value).ref());
       }
     }
+    if (!old.isEmpty() && movesBoundRow()) {
+      for (Column column : table.columns()) {
+        if (column.isBound() && last(column).isEmpty()) {
+          assign(column, null, old.get(table.columns().indexOf(column)).ref());
+        }
+      }
+    }
     return List.copyOf(assigned.subList(first, assigned.size()));
+  }
+
+  /** Whether it assigns to a key that cells are bound to, which must then all be written again. */
+  boolean movesBoundRow() {
+    return table.isBound() && table.keyColumns().stream().anyMatch(key -> last(key).isPresent());
+  }
+
+  /** The column's value in the row as it is going to be. */
+  Term after(Column column, List<Symbol> old) {
+    return Objects.requireNonNull(value(column, old));
   }
 
   private Term bind(String sql, List<Symbol> old) throws SQLException {
@@ -439,10 +455,15 @@ final class NewRow {
   }
 
   /** The SQL for each physical column of a protected column, whose new value is in the slot. */
-  Map<String, String> cells(Assigned value, int slot) throws SQLException {
+  Map<String, String> cells(Assigned value, int slot, RowKeys keys) throws SQLException {
     Column column = value.column();
     Map<String, String> cells = new LinkedHashMap<>();
-    addCells(value, column.storage(), FeedBuilder.read(slot), cells);
+    addCells(
+        value,
+        column.storage(),
+        FeedBuilder.read(slot),
+        column.storage().isBound() ? keys.of(false) : null,
+        cells);
     Storage shadow = column.shadow();
     if (shadow != null) {
       Conversion conversion =
@@ -453,13 +474,18 @@ final class NewRow {
           value,
           shadow,
           (row, context) -> conversion.apply(Run.of(context).parameter(slot), context),
+          shadow.isBound() ? keys.of(true) : null,
           cells);
     }
     return cells;
   }
 
   private void addCells(
-      Assigned value, Storage storage, Evaluator content, Map<String, String> cells)
+      Assigned value,
+      Storage storage,
+      Evaluator content,
+      @Nullable Evaluator rowKey,
+      Map<String, String> cells)
       throws SQLException {
     if (!(storage instanceof Storage.Encrypted encrypted)) {
       // The plain side of a column that is being encrypted or decrypted.
@@ -471,7 +497,11 @@ final class NewRow {
     for (Cell cell : encrypted.cells()) {
       Term source = secret ? Objects.requireNonNull(value.source()) : value.stored();
       cells.put(
-          cell.name(), workspace.parts().hidden(source, target.encoder(cell, content, workspace)));
+          cell.name(),
+          workspace
+              .parts()
+              .hidden(
+                  source, target.encoder(cell, content, cell.bound() ? rowKey : null, workspace)));
     }
   }
 
@@ -481,10 +511,6 @@ final class NewRow {
         .anyMatch(
             storage ->
                 storage instanceof Storage.Encrypted encrypted
-                    && encrypted.cells().stream().anyMatch(NewRow::isRandomised));
-  }
-
-  static boolean isRandomised(Cell cell) {
-    return cell.sealed() || cell.form() == Form.RND || cell.form() == Form.HOM;
+                    && encrypted.cells().stream().anyMatch(Cell::isRandomised));
   }
 }

@@ -14,11 +14,13 @@ import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Op;
+import dev.cipolla.value.Kind;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -28,9 +30,12 @@ import org.jspecify.annotations.Nullable;
 record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
   /**
    * Whether one statement can change all rows: every value that the driver computes is the same for
-   * each.
+   * each. A randomised cell is made for a single row, and a bound one needs that row's key.
+   *
+   * @param oneRow whether it changes one row at most
+   * @param key the constants that the statement gives for the whole primary key, or none
    */
-  boolean isUniform() throws SQLException {
+  boolean isUniform(boolean oneRow, Map<Column, Term> key) throws SQLException {
     Table table = scan.table();
     boolean stamps =
         table.columns().stream()
@@ -43,7 +48,13 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
       } else if (value.column().isProtected()) {
         return false;
       }
-      if ((sameValueShows && NewRow.isRandomised(value.column()))
+      boolean isNull =
+          value.source() != null
+              && value.source().type().kind() == Kind.NULL
+              && value.column().nullable();
+      if (row.movesBoundRow()
+          || (value.column().isBound() && key.isEmpty())
+          || ((sameValueShows || !(oneRow || isNull)) && NewRow.isRandomised(value.column()))
           || new UpdateCascades(table, value.column(), workspace).needRows()) {
         return false;
       }
@@ -63,10 +74,11 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
    * The assignments of a uniform change, or null if the server cannot compute one of its plain
    * values.
    */
-  @Nullable List<String> assignments(Renderer renderer, FeedBuilder feed) throws SQLException {
+  @Nullable List<String> assignments(Renderer renderer, Map<Column, Term> key, FeedBuilder feed)
+      throws SQLException {
     List<String> assignments = new ArrayList<>();
     for (NewRow.Assigned value : row.assigned()) {
-      String sql = value.column().isProtected() ? cells(value, feed) : plain(value, renderer);
+      String sql = value.column().isProtected() ? cells(value, key, feed) : plain(value, renderer);
       if (sql == null) {
         return null;
       }
@@ -75,8 +87,12 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
     return assignments;
   }
 
-  private String cells(NewRow.Assigned value, FeedBuilder feed) throws SQLException {
-    return row.cells(value, feed.slot(value.stored())).entrySet().stream()
+  private String cells(NewRow.Assigned value, Map<Column, Term> key, FeedBuilder feed)
+      throws SQLException {
+    RowKeys keys =
+        RowKeys.fed(
+            workspace, scan.table(), column -> Objects.requireNonNull(key.get(column)), feed);
+    return row.cells(value, feed.slot(value.stored()), keys).entrySet().stream()
         .map(cell -> qualified(cell.getKey()) + " = " + cell.getValue())
         .collect(Collectors.joining(", "));
   }
@@ -139,10 +155,22 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
             new Write.Assignment(
                 name(value), workspace.parts().finish(Objects.requireNonNull(sql)), false);
         settings.add(
-            setting(value, List.of(assignment), Write.When.ALWAYS, !stamps.isEmpty(), feed));
+            setting(
+                value,
+                List.of(assignment),
+                Write.When.ALWAYS,
+                !stamps.isEmpty() || (row.movesBoundRow() && row.isSource(value.column())),
+                feed));
       } else if (row.last(value.column()).orElseThrow() == value) {
         settings.add(
-            setting(value, cellAssignments(value, feed), Write.When.VALUE_CHANGED, true, feed));
+            setting(
+                value,
+                cellAssignments(value, feed),
+                value.column().isBound() && row.movesBoundRow()
+                    ? Write.When.ROW_CHANGED
+                    : Write.When.VALUE_CHANGED,
+                true,
+                feed));
       } else {
         // A value that a later assignment replaces must still fit the column.
         feed.slot(value.stored());
@@ -171,7 +199,10 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
       return List.of(new Write.Assignment(name(value), sql, false));
     }
     List<Write.Assignment> assignments = new ArrayList<>();
-    row.cells(value, feed.slot(value.stored()))
+    row.cells(
+            value,
+            feed.slot(value.stored()),
+            RowKeys.fed(workspace, scan.table(), key -> row.after(key, scan.columns()), feed))
         .forEach(
             (cell, mark) -> {
               ServerSql sql = workspace.parts().finish(mark);

@@ -61,7 +61,9 @@ final class RowImages {
       binding.calls().writes(scan);
       for (Trigger.Event event : events(statement)) {
         StoredLogic.Triggers triggers = triggers(scan, event, binding);
-        needed |= !triggers.isEmpty();
+        needed |=
+            !triggers.isEmpty()
+                || (event == Trigger.Event.INSERT && scan.table().boundCounter().isPresent());
         if (!(statement instanceof Statement.Insert insert
             && insert.rows().size() == 1
             && triggers.before() == null)) {

@@ -317,7 +317,10 @@ final class RowInsertPlanner {
   }
 
   /** {@code head} is the statement up to its rows. */
-  Write.InsertByRow finish(String head, Write.@Nullable ExistingCells existingCells)
+  Write.InsertByRow finish(
+      String head,
+      Write.@Nullable ExistingCells existingCells,
+      RowPlan.@Nullable Rebinding rebinding)
       throws SQLException {
     List<Integer> fresh =
         table.columns().stream()
@@ -339,6 +342,7 @@ final class RowInsertPlanner {
         !binding.schemas().environment().modes().contains("NO_AUTO_VALUE_ON_ZERO"),
         conflicts,
         existingCells,
+        rebinding,
         insert.query() != null,
         insert.query() != null
             && binding.scans().stream()

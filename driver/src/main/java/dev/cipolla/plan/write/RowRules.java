@@ -10,6 +10,7 @@ import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Syntax;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * columns and a view's check option.
  *
  * @param read the columns that any of those reads
- * @param sources those from which it generates others. It computes their values too, even where
- *     they are plain, so that the two cannot disagree.
+ * @param sources those from which it generates others, or to which it binds them. It computes their
+ *     values too, even where they are plain, so that the two cannot disagree.
  */
 record RowRules(Table table, Set<Column> read, Set<Column> sources, @Nullable ViewCheck view) {
   static RowRules of(Relation.Scan scan, FromBinder from, Workspace workspace) throws SQLException {
@@ -41,7 +42,10 @@ record RowRules(Table table, Set<Column> read, Set<Column> sources, @Nullable Vi
     for (Column column : view == null ? List.<Column>of() : view.columns()) {
       expressions.add(SqlText.name(column.name(), syntax.standard()));
     }
-    Set<Column> sources = RowExpressions.sourcesOfComputed(table, syntax);
+    Set<Column> sources = new HashSet<>(RowExpressions.sourcesOfComputed(table, syntax));
+    if (table.isBound()) {
+      sources.addAll(table.keyColumns());
+    }
     Set<Column> read = RowExpressions.sources(expressions, table, syntax);
     read.addAll(sources);
     return new RowRules(table, read, sources, view);

@@ -2,6 +2,7 @@ package dev.cipolla.plan.write;
 
 import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
+import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
 import dev.cipolla.plan.bind.Binding;
 import dev.cipolla.plan.split.QuerySplit;
@@ -9,8 +10,10 @@ import dev.cipolla.plan.split.ServerRows;
 import dev.cipolla.plan.split.Workspace;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
+import dev.cipolla.plan.tree.TableKeys;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Op;
@@ -18,6 +21,7 @@ import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -140,19 +144,24 @@ final class UpdateCascades {
                         own.type(),
                         own.storage() instanceof Storage.Encrypted))
             .toList();
-    Relation.Scan scan = new Relation.Scan(null, child, symbols, Map.of(), Targets.FOR_UPDATE);
+    Relation.Scan scan =
+        new Relation.Scan(null, child, symbols, TableKeys.rowKey(child), Targets.FOR_UPDATE);
     workspace.unalias(scan);
     NewRow row = new NewRow(workspace, RowRules.of(child, null, workspace), false);
     NewRow.Assigned value = row.assign(column, fresh.get(changed));
     FeedBuilder converted = new FeedBuilder(workspace);
-    StringJoiner assignments = new StringJoiner(", ");
+    FeedBuilder children = new FeedBuilder(workspace);
     UnaryOperator<String> quote = workspace.dialect()::quote;
-    row.cells(value, converted.slot(value.stored()))
-        .forEach((cell, sql) -> assignments.add(quote.apply(cell) + " = " + sql));
+    Map<String, String> assignments =
+        new LinkedHashMap<>(
+            row.cells(
+                value,
+                converted.slot(value.stored()),
+                RowKeys.fed(workspace, child, key -> scan.symbol(key).ref(), children)));
     for (Column own : child.columns()) {
       // A cascade stamps no row.
       if (own.stampsUpdates() && own.storage() instanceof Storage.Plain plain) {
-        assignments.add(quote.apply(plain.name()) + " = " + quote.apply(plain.name()));
+        assignments.put(plain.name(), quote.apply(plain.name()));
       }
     }
     ServerRows rows = ServerRows.of(having(link, scan, fresh), workspace);
@@ -169,15 +178,39 @@ final class UpdateCascades {
     }
     Relation first =
         new Relation.Limit(having(link, scan, old), binding.constant(Value.of(1)), null);
+    ServerSql sql = null;
+    Write.Computed byRow = null;
+    if (NewRow.isRandomised(column)) {
+      List<Write.Assignment> cells = new ArrayList<>();
+      assignments.forEach(
+          (cell, mark) ->
+              cells.add(
+                  new Write.Assignment(
+                      quote.apply(cell), workspace.parts().finish(mark), Names.isCell(cell))));
+      Write.Setting setting =
+          new Write.Setting(
+              child.name() + "." + column.name(), cells, Write.When.ALWAYS, -1, -1, -1, List.of());
+      Write.Target target =
+          Targets.byKey(
+              "UPDATE " + workspace.name(scan) + " SET ",
+              List.of(setting),
+              scan,
+              List.of(),
+              false,
+              children,
+              workspace);
+      byRow = new Write.Computed(children.build(having(link, scan, fresh)), List.of(target), false);
+    } else {
+      StringJoiner settings =
+          new StringJoiner(", ", "UPDATE " + rows.from() + " SET ", rows.clauses());
+      assignments.forEach((cell, mark) -> settings.add(quote.apply(cell) + " = " + mark));
+      sql = workspace.notes().sends(workspace.parts().finish(settings.toString()));
+    }
     return new Write.Cascade(
         child.name(),
         converted.build(row.over(new Relation.Single())),
-        workspace
-            .notes()
-            .sends(
-                workspace
-                    .parts()
-                    .finish("UPDATE " + rows.from() + " SET " + assignments + rows.clauses())),
+        sql,
+        byRow,
         QuerySplit.of(first, List.of(), workspace, false).rows());
   }
 

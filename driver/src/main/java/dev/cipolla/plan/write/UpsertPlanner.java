@@ -114,7 +114,10 @@ final class UpsertPlanner {
     for (NewRow.Assigned value : row.assigned()) {
       Column column = value.column();
       if (column.isProtected()) {
-        if (!isCopy(value) || new UpdateCascades(scan.table(), column, workspace).needRows()) {
+        if (!isCopy(value)
+            || column.isBound()
+            || row.movesBoundRow()
+            || new UpdateCascades(scan.table(), column, workspace).needRows()) {
           return false;
         }
         copies.addAll(Terms.symbols(value.stored()));

@@ -59,11 +59,24 @@ record State(
 
   /** The keys and collations that the schemas need are added; those there already stay. */
   State providing(List<Schema> schemas, KeySource source, Connection raw) throws SQLException {
+    return providing(schemas, source, raw, true);
+  }
+
+  /**
+   * As {@link #providing}, for planning alone. That needs no new key for sums, which takes seconds
+   * to make.
+   */
+  State imagining(Schema schema, KeySource source, Connection raw) throws SQLException {
+    return providing(List.of(schema), source, raw, false);
+  }
+
+  private State providing(List<Schema> schemas, KeySource source, Connection raw, boolean withSums)
+      throws SQLException {
     Keyring keys = keyring != null ? keyring : Keyring.create(source);
     Map<String, Collation> pinned = new TreeMap<>(collations);
     for (Schema schema : schemas) {
       for (Storage.Encrypted storage : storages(schema)) {
-        boolean sums = storage.open(Form.HOM).isPresent();
+        boolean sums = withSums && storage.open(Form.HOM).isPresent();
         if (!keys.holds(storage.keyId()) || (sums && !keys.adds(storage.keyId()))) {
           keys = keys.withKey(storage.keyId(), sums, replaced(schema, storage.keyId()));
         }

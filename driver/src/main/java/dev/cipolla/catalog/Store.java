@@ -183,9 +183,6 @@ final class Store implements CatalogStore {
   @Override
   public Catalog imagine(Connection raw, Schema schema) throws SQLException {
     return new Snapshot(
-        source.state().providing(List.of(schema), source.keys, raw),
-        schema,
-        List.of(),
-        source.dialect);
+        source.state().imagining(schema, source.keys, raw), schema, List.of(), source.dialect);
   }
 }

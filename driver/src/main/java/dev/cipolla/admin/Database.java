@@ -55,7 +55,7 @@ public record Database(String url) {
   }
 
   /** The password from the environment, unless the URL has its own. Arguments are not private. */
-  private Properties login() {
+  Properties login() {
     Properties login = new Properties();
     String password = System.getenv("CIPOLLA_DB_PASSWORD");
     if (password != null && !password.isEmpty() && !PASSWORD.matcher(url).find()) {

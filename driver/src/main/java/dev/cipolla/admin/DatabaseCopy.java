@@ -291,6 +291,7 @@ public final class DatabaseCopy {
   private HikariDataSource pool() {
     HikariConfig config = new HikariConfig();
     config.setJdbcUrl(target.database().url());
+    config.setDataSourceProperties(target.database().login());
     config.setMaximumPoolSize(options.threads());
     config.setAutoCommit(false);
     config.setConnectionInitSql(target.io().loadingSettings());

@@ -100,7 +100,7 @@ class PasswordsTest extends CommandTestBase {
             "URL",
             "jdbc:h2:" + folder.resolve("copy") + ";USER=ann",
             "CIPOLLA_DB_PASSWORD",
-            "hers",
+            "another",
             "CIPOLLA_KEYSTORE",
             terminal.file("keys.p12"),
             "CIPOLLA_KEYSTORE_PASSWORD",
@@ -109,8 +109,7 @@ class PasswordsTest extends CommandTestBase {
             terminal.policy("tables: {t: {pay: []}}"));
     String script =
         """
-        cipolla encrypt --policy "$POLICY" --from "$PLAIN" --to "$URL;PASSWORD=another"
-        export CIPOLLA_DB_PASSWORD=another
+        cipolla encrypt --policy "$POLICY" --from "$PLAIN;PASSWORD=hers" --to "$URL"
         cipolla sql --db "$URL" -e 'SELECT pay + 1 FROM t'
         """;
     assertThat(new CommandProcess(folder, environment).run(0, script)).contains("901");

@@ -38,6 +38,7 @@ final class Adoption {
     for (String given : tables) {
       String name = runner.dialect().foldTableName(spelling(runner, given));
       names.add(name);
+      schema = schema.withPolicy(Rules.covering(schema.policy(), name));
       Table physical = runner.dialect().schemas().describe(runner.raw(), null, name).orElseThrow();
       Optional<String> marker = Drift.marker(physical);
       if (marker.isEmpty()) {
@@ -74,7 +75,7 @@ final class Adoption {
     }
   }
 
-  static Set<String> keyIds(Schema schema) {
+  private static Set<String> keyIds(Schema schema) {
     return schema.tables().stream()
         .flatMap(table -> table.columns().stream())
         .map(Column::storage)
@@ -98,7 +99,9 @@ final class Adoption {
     Policy policy = schema.policy();
     for (Column column : table.columns()) {
       if (column.storage() instanceof Storage.Encrypted stored) {
-        if (!column.generated() && policy.rule(table.name(), column.name()).isPlain()) {
+        if (!column.generated()
+            && (policy.rule(table.name(), column.name()).isPlain()
+                || policy.takesDefault(table.name(), column.name()))) {
           policy = policy.with(table.name(), column.name(), Rules.of(stored));
         }
         Optional<Storage> now =

@@ -6,6 +6,7 @@ import dev.cipolla.keys.Keyring;
 import dev.cipolla.onion.Cell;
 import dev.cipolla.onion.Form;
 import dev.cipolla.onion.Granularity;
+import dev.cipolla.policy.Policy;
 import dev.cipolla.policy.Rule;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Rules;
@@ -78,7 +79,8 @@ public final class Audit {
     Inventory.dynamicRoutines(endpoint.raw(), endpoint.dialect(), endpoint.catalog())
         .forEach(refusal -> faults.add(String.valueOf(refusal.getMessage())));
     Map<String, List<String>> columns = endpoint.columns();
-    warnings.addAll(endpoint.catalog().policy().unmatched(columns));
+    Policy policy = Rules.covering(endpoint.catalog().policy(), columns.keySet());
+    warnings.addAll(policy.unmatched(columns));
     for (Map.Entry<String, List<String>> named : columns.entrySet()) {
       Table table = endpoint.table(named.getKey());
       for (Column column : table.columns()) {
@@ -87,7 +89,7 @@ public final class Audit {
           warnings.add(name + " is being changed, and reveals what its old and new forms do");
         } else if (!column.isProtected()
             && endpoint.catalog().schema().job() == null
-            && !Rules.of(endpoint.catalog().policy(), table.name(), column).isPlain()) {
+            && !Rules.of(policy, table.name(), column).isPlain()) {
           faults.add(
               "The policy protects "
                   + name

@@ -116,7 +116,8 @@ record CopyPlan(
     List<SchemaObject> objects = new ArrayList<>();
     for (SchemaObject object : source.schemas().objects(source.raw())) {
       Optional<BulkIo.Converted> converted =
-          object.kind() == SchemaObject.Kind.TABLE && policy.protects(object.name())
+          object.kind() == SchemaObject.Kind.TABLE
+                  && Rules.covering(policy, object.name()).protects(object.name())
               ? source.io().withTransactions(object.sql())
               : Optional.empty();
       converted.ifPresent(table -> log.accept(table.notice(object.name())));

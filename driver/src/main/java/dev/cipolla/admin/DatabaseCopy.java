@@ -45,13 +45,14 @@ public final class DatabaseCopy {
   }
 
   public static Summary encrypt(
-      Database from, Database to, Policy policy, KeySource keys, Options options)
+      Database from, Database to, Policy file, KeySource keys, Options options)
       throws SQLException {
     try (Endpoint source = Endpoint.open(from);
         Endpoint target = Endpoint.open(to)) {
       checkTarget(source, target);
       int hidden =
           checkVisibility(source, options, "To copy without them, add --skip-unsupported.");
+      Policy policy = Rules.covering(file, source.schemas().names(source.raw(), false));
       CopyPlan plan = CopyPlan.encrypting(source, target, policy, keys, options);
       if (options.dryRun()) {
         listProtected(source, plan.tables(), policy, options.log());

@@ -213,7 +213,7 @@ public final class LiveChange {
       Endpoint.requireAsInCatalog(raw, store);
       if (dryRun) {
         if (!resumes(store.current().schema(), Rekeying.COMMAND)) {
-          describe(Rekeying.ofColumns(session, store.current().schema()));
+          describe(Migration.ofAllKeys(session, store.current().schema(), Rekeying.COMMAND));
         }
         rekeying.describe(store.keyring());
         out.println("Nothing was changed.");
@@ -226,7 +226,7 @@ public final class LiveChange {
           Migration.finish(session, bench);
         }
         if (!resumes || !rekeying.isInForce(store.keyring())) {
-          Migration migration = Rekeying.ofColumns(session, bench.schema());
+          Migration migration = Migration.ofAllKeys(session, bench.schema(), Rekeying.COMMAND);
           describe(migration);
           rekeying.describe(store.keyring());
           consent.require();

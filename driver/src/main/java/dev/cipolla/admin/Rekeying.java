@@ -1,17 +1,9 @@
 package dev.cipolla.admin;
 
 import dev.cipolla.catalog.CatalogStore;
-import dev.cipolla.ddl.Migration;
-import dev.cipolla.exec.Runner;
 import dev.cipolla.keys.KeySource;
 import dev.cipolla.keys.Keyring;
 import dev.cipolla.keys.Masters;
-import dev.cipolla.policy.Policy;
-import dev.cipolla.policy.Rule;
-import dev.cipolla.schema.Column;
-import dev.cipolla.schema.Rules;
-import dev.cipolla.schema.Schema;
-import dev.cipolla.schema.Table;
 import java.io.PrintWriter;
 import java.sql.SQLException;
 import java.util.List;
@@ -22,22 +14,6 @@ import java.util.List;
  */
 record Rekeying(MasterKeys database, List<KeySource> masters) {
   static final String COMMAND = "rekey";
-
-  /** The second half, in which every column keeps its onions and gets a new key. */
-  static Migration ofColumns(Runner runner, Schema schema) throws SQLException {
-    Policy policy = schema.policy();
-    for (Table table : schema.tables()) {
-      for (Column column : table.columns()) {
-        Rule stored = Rules.of(column.storage());
-        if (!column.generated() && !stored.equals(Rules.of(policy, table.name(), column))) {
-          policy = policy.with(table.name(), column.name(), stored);
-        }
-      }
-    }
-    List<String> names = schema.tables().stream().map(Table::name).toList();
-    return Migration.ofTables(
-        runner, schema.withPolicy(policy), COMMAND, names, Adoption.keyIds(schema));
-  }
 
   /** Whether an interrupted run had the same master keys, so that finishing it is enough. */
   boolean isInForce(Keyring keyring) throws SQLException {

@@ -61,6 +61,9 @@ public interface CatalogStore {
    */
   void requireUsable(Connection raw, Collection<TableName> names) throws SQLException;
 
+  /** Whether the database had no such table or view at the last look. */
+  boolean lacks(Connection raw, TableName name) throws SQLException;
+
   /** As {@link #requireUsable}, but it asks now. Gives the catalog as it then is. */
   Catalog confirm(Connection raw, Collection<TableName> names) throws SQLException;
 

@@ -46,16 +46,60 @@ final class GivenPolicy {
                         ? columns.stream().anyMatch(each -> isExposed(given, name, each))
                         : columns.stream()
                             .anyMatch(each -> Policy.fold(each.name()).equals(column));
-                if (!exists && !(rule.isPlain() && stored.names(name, column))) {
+                // The default that comes with it must spare the columns which it names as plain.
+                boolean spared =
+                    given.hasDefault()
+                        && rule.isPlain()
+                        && columns.stream()
+                            .noneMatch(
+                                each ->
+                                    each.isProtected() && Policy.fold(each.name()).equals(column));
+                if ((!exists || spared) && !(rule.isPlain() && stored.names(name, column))) {
                   rules.put(column, rule);
                 }
               });
-      if (!rules.equals(stored.rules(name)) || !stored.tableNames().contains(name)) {
+      if (!rules.equals(stored.rules(name)) || !stored.lists(name)) {
         changed.put(name, rules);
       }
     }
     Policy policy = stored.withTables(changed).withJoins(given.joins());
+    if (given.hasDefault() && isNoWeaker(given, stored)) {
+      policy = policy.withDefaultOf(given);
+    }
     return policy == stored ? schema : schema.withPolicy(policy);
+  }
+
+  private static boolean isNoWeaker(Policy given, Policy stored) {
+    return given.refusesByDefault()
+        || (!stored.refusesByDefault()
+            && !given.defaultRule().revealsMoreThan(stored.defaultRule()));
+  }
+
+  /** Fails if the policy brings in a default while a column that neither policy names is plain. */
+  static void checkDefault(Policy given, Schema schema, Connection raw, Dialect dialect)
+      throws SQLException {
+    if (!given.hasDefault() || schema.policy().hasDefault()) {
+      return;
+    }
+    List<String> names = dialect.schemas().names(raw, false);
+    Policy merged = Rules.covering(extend(schema, given).policy(), names);
+    for (String name : names) {
+      Optional<Table> table = schema.table(dialect.foldTableName(name));
+      if (table.isEmpty() && merged.protects(name)) {
+        table = dialect.schemas().describe(raw, null, name);
+      }
+      for (Column column : table.map(Table::columns).orElse(List.of())) {
+        if (isExposed(merged, name, column)) {
+          throw Errors.setup(
+              "The policy does not name "
+                  + name
+                  + "."
+                  + column.name()
+                  + ", and its default forbids that column to be in the clear",
+              "Name it as plain, or run 'cipolla migrate' with this policy.");
+        }
+      }
+    }
   }
 
   private static boolean isExposed(Policy policy, String table, Column column) {

@@ -2,6 +2,7 @@ package dev.cipolla.catalog;
 
 import dev.cipolla.onion.Format;
 import dev.cipolla.schema.Attributes;
+import dev.cipolla.schema.Job;
 import dev.cipolla.schema.Programs;
 import dev.cipolla.schema.Schema;
 import java.util.List;
@@ -29,6 +30,7 @@ record SchemaField(
               (schema, row) -> schema.withFormat(Format.TWO)),
           new SchemaField(
               "procedure settings", false, Attributes::ofProcedures, Attributes::readProcedure),
+          new SchemaField("policy default", true, SchemaField::ofDefault, (schema, row) -> schema),
           new SchemaField("triggers", true, Programs::triggerRows, Programs::readTrigger),
           new SchemaField("functions", true, Programs::functionRows, Programs::readFunction),
           new SchemaField(
@@ -41,6 +43,13 @@ record SchemaField(
               "full-text indexes", true, Attributes::ofFullTextIndexes, (schema, row) -> schema),
           new SchemaField(
               "dropped defaults", false, Attributes::ofColumns, Attributes::readColumn));
+
+  /** The default is stored within the policy, where an older driver would pass over it. */
+  private static List<List<String>> ofDefault(Schema schema) {
+    Job job = schema.job();
+    boolean used = schema.policy().hasDefault() || (job != null && job.policy().hasDefault());
+    return used ? List.of(List.of("default")) : List.of();
+  }
 
   Schema read(Schema schema, List<List<String>> stored) {
     Schema read = schema;

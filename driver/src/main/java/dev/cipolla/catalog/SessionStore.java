@@ -84,6 +84,11 @@ public final class SessionStore implements CatalogStore {
   }
 
   @Override
+  public boolean lacks(Connection raw, TableName name) throws SQLException {
+    return !permanent(List.of(name)).isEmpty() && shared.lacks(raw, name);
+  }
+
+  @Override
   public Catalog confirm(Connection raw, Collection<TableName> names) throws SQLException {
     shared.confirm(raw, permanent(names));
     return current();

@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class Store implements CatalogStore {
   private final Source source;
   private final @Nullable Policy given;
+
+  /** The given rules without their default, which yields to what the catalog's policy names. */
+  private final Policy named;
+
   private final TableWatch watch;
   private volatile Current current;
   private volatile @Nullable State admitted;
@@ -35,6 +39,7 @@ final class Store implements CatalogStore {
   Store(Source source, @Nullable Policy given) {
     this.source = source;
     this.given = given;
+    this.named = given == null ? Policy.EMPTY : given.withDefaultOf(Policy.EMPTY);
     this.watch = new TableWatch(source, this);
     this.current = at(Knowledge.NONE);
   }
@@ -51,9 +56,10 @@ final class Store implements CatalogStore {
     if (given != null && (state != before || state.id() == null)) {
       // An onion that the owner adds later must not stop an application that is running.
       if (before == null || !Objects.equals(before.id(), state.id()) || before.isNewerThan(state)) {
-        GivenPolicy.checkOnions(given, state.schema());
+        GivenPolicy.checkOnions(named, state.schema());
       }
-      warnings = GivenPolicy.check(given, state.schema(), raw, source.dialect);
+      warnings = GivenPolicy.check(named, state.schema(), raw, source.dialect);
+      GivenPolicy.checkDefault(given, state.schema(), raw, source.dialect);
       admitted = state;
     }
   }
@@ -84,7 +90,7 @@ final class Store implements CatalogStore {
   }
 
   private Current at(Knowledge knowledge) {
-    List<Policy> demanded = List.of(knowledge.remembered(), given == null ? Policy.EMPTY : given);
+    List<Policy> demanded = List.of(knowledge.remembered().withDefaultOf(Policy.EMPTY), named);
     return new Current(
         knowledge, new Snapshot(knowledge.state(), schema(knowledge), demanded, source.dialect));
   }
@@ -103,6 +109,11 @@ final class Store implements CatalogStore {
   @Override
   public void requireUsable(Connection raw, Collection<TableName> names) throws SQLException {
     watch.requireUsable(raw, names);
+  }
+
+  @Override
+  public boolean lacks(Connection raw, TableName name) throws SQLException {
+    return watch.lacks(raw, name);
   }
 
   @Override

@@ -86,6 +86,10 @@ final class TableWatch {
     }
   }
 
+  boolean lacks(Connection raw, TableName name) throws SQLException {
+    return requireUsable(raw, name).outline() == null;
+  }
+
   void confirm(Connection raw, Collection<TableName> names) throws SQLException {
     for (TableName name : names) {
       requireFine(look(raw, name));
@@ -226,6 +230,7 @@ final class TableWatch {
         && outline.equals(last.outline())
         && last.catalog().table(name).equals(now.table(name))
         && last.catalog().policy().rules(name).equals(now.policy().rules(name))
+        && last.catalog().policy().hasDefault() == now.policy().hasDefault()
         && now.schema().job() == null
         && last.catalog().schema().job() == null
         && last.catalog().state().contents().pending() == null
@@ -255,7 +260,13 @@ final class TableWatch {
 
   private @Nullable Problem ofPlain(Connection raw, Snapshot catalog, String name, String outline)
       throws SQLException {
-    if ((!MARKER.matcher(outline).find() && !catalog.policy().protects(name))
+    Policy policy = catalog.policy();
+    if (policy.hasDefault()
+        && !policy.lists(name)
+        && source.dialect.schemas().names(raw, true).stream().noneMatch(name::equalsIgnoreCase)) {
+      policy = Rules.covering(policy, name);
+    }
+    if ((!MARKER.matcher(outline).find() && !policy.protects(name))
         || catalog.view(name).isPresent()) {
       return null;
     }
@@ -272,7 +283,7 @@ final class TableWatch {
                 + name
                 + "'. If the catalog was restored, restore the newest one.",
             Cause.OTHER_DEFINITION)
-        : inTheClear(name, table.get().columns(), catalog.policy());
+        : inTheClear(name, table.get().columns(), policy);
   }
 
   private @Nullable Problem ofProtected(Connection raw, Snapshot catalog, Table known)
@@ -357,9 +368,11 @@ final class TableWatch {
         return new Problem(
             "a statement on the table "
                 + table
-                + ", which holds the protected column "
-                + column.name()
-                + " in the clear",
+                + (policy.takesDefault(table, column.name())
+                    ? ", whose column "
+                        + column.name()
+                        + " is in the clear although the policy does not name it as plain"
+                    : ", which holds the protected column " + column.name() + " in the clear"),
             "Encrypt it with 'cipolla migrate'. If it is meant to be plain, name it so in the policy for that command, and restart the application with that policy.",
             Cause.IN_THE_CLEAR);
       }

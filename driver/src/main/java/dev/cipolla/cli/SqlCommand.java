@@ -9,6 +9,7 @@ import dev.cipolla.jdbc.Connections;
 import dev.cipolla.jdbc.Settings;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.policy.TextFile;
+import dev.cipolla.schema.Rules;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.sql.Tokens;
 import java.io.BufferedReader;
@@ -153,7 +154,7 @@ final class SqlCommand extends Printing implements Callable<Integer> {
     in.accept("IF", "NOT", "EXISTS");
     String table = in.peek(in.peek(1).is(".") ? 2 : 0).text();
     Optional<BulkIo.Converted> converted =
-        session.store().current().policy().protects(table)
+        Rules.covering(session.store().current().policy(), table).protects(table)
             ? BulkIo.of(session.raw(), session.dialect()).withTransactions(sql)
             : Optional.empty();
     converted.ifPresent(done -> err().println("warning: " + done.notice(table)));

@@ -47,7 +47,7 @@ final class CreateTable {
     this.definition = definition;
     this.name = name;
     this.temporary = temporary;
-    this.policy = ddl.schema().policy();
+    this.policy = Rules.covering(ddl.schema().policy(), name);
   }
 
   static Result run(Request request, boolean temporary) throws SQLException {
@@ -265,7 +265,8 @@ final class CreateTable {
       }
       if (column.isProtected()
           && !policy.names(name, column.name())
-          && policy.rule(name, column.name()).isPlain()) {
+          && (policy.rule(name, column.name()).isPlain()
+              || (policy.takesDefault(name, column.name()) && !policy.refusesByDefault()))) {
         policy = policy.with(name, column.name(), Rules.of(column.storage()));
       } else if (column.isProtected() && policy.rule(name, column.name()).isPlain()) {
         throw Errors.refusal(

@@ -7,7 +7,10 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Rules;
+import dev.cipolla.sql.EmbeddedSql;
 import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Tokens;
@@ -44,7 +47,7 @@ public final class Definitions {
 
   /** Whether a statement that names nothing protected must come here all the same. */
   public static boolean takes(Shape shape, Catalog catalog) {
-    if (concernsTriggers(shape, catalog)) {
+    if (concernsTriggers(shape, catalog) || needsDefault(shape, catalog.policy())) {
       return true;
     } else if (!shape.syntax().has(Feature.SHOW_STATEMENTS)
         || !(TAKEN.contains(shape.verb()) || shape.words().contains(SystemView.DATABASE))) {
@@ -61,6 +64,15 @@ public final class Definitions {
               || !SystemQuery.named(tokens).isEmpty());
     }
     return tokens.at("SHOW", "TABLE", "STATUS") || SystemQuery.takes(shape);
+  }
+
+  /** Whether it may make a table, or give one a name, that only the policy's default covers. */
+  private static boolean needsDefault(Shape shape, Policy policy) {
+    return policy.hasDefault()
+        && (shape.verb().equals("RENAME") || EmbeddedSql.definedObject(shape).equals("TABLE"))
+        && (shape.words().contains("rename")
+            || shape.tableNames().stream()
+                .anyMatch(name -> Rules.covering(policy, name).protects(name)));
   }
 
   /** Triggers may be on plain tables, and another client may have just put one into the catalog. */

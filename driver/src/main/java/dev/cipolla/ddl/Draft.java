@@ -78,7 +78,7 @@ public final class Draft {
     foreignKeys = new ArrayList<>(base.foreignKeys());
     checks = new ArrayList<>(base.constraints());
     collation = base.collation();
-    policy = ddl.schema().policy();
+    policy = Rules.covering(ddl.schema().policy(), base.name());
   }
 
   Slot add(ColumnSpec spec) {

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * A change of stored forms that a command asks for, checked as a whole before any of it is done.
@@ -91,11 +92,14 @@ public final class Migration {
   }
 
   /** Brings every table to the policy. What that leaves out stays as protected as it is. */
-  public static Migration toPolicy(Runner runner, Schema schema, Policy given) throws SQLException {
+  public static Migration toPolicy(Runner runner, Schema schema, Policy file) throws SQLException {
     DdlContext ddl = new DdlContext(runner, () -> schema, false);
+    List<String> all = ddl.schemas.names(ddl.raw, false);
+    boolean inherits = !file.statesDefault() && schema.policy().hasDefault();
+    Policy given = Rules.covering(inherits ? file.withDefaultOf(schema.policy()) : file, all);
     Map<String, List<String>> existing = new HashMap<>();
     List<String> names = new ArrayList<>();
-    for (String name : ddl.schemas.names(ddl.raw, false)) {
+    for (String name : all) {
       existing.put(name, List.of());
       if (given.protects(name) || ddl.guards(name)) {
         names.add(name);
@@ -112,6 +116,10 @@ public final class Migration {
     Policy kept = PolicyChange.kept(inForce(present), given, existing);
     Policy policy = PolicyChange.overlay(given, kept);
     List<String> warnings = new ArrayList<>(policy.check(existing));
+    if (inherits) {
+      warnings.add(
+          "The policy has no default, so the database's stays. To end it, write 'default: plain'");
+    }
     List<String> prepared = new ArrayList<>();
     present = prepare(ddl, present, present.tables(), policy, prepared);
     for (String name : prepared) {
@@ -283,15 +291,32 @@ public final class Migration {
     String old =
         ((Storage.Encrypted) table(schema, name).column(name.column()).orElseThrow().storage())
             .keyId();
-    String keyId = Keyring.newKeyId();
+    return rekeyed(runner, schema, command, old::equals);
+  }
+
+  /** Gives every column a new key. Those that share one go on doing so. */
+  public static Migration ofAllKeys(Runner runner, Schema schema, String command)
+      throws SQLException {
+    return rekeyed(runner, schema, command, keyId -> true);
+  }
+
+  private static Migration rekeyed(
+      Runner runner, Schema schema, String command, Predicate<String> replaced)
+      throws SQLException {
+    Map<String, String> newKeys = new HashMap<>();
     Schema wanted = schema;
     for (Table table : schema.tables()) {
       List<Column> columns = new ArrayList<>();
       for (Column column : table.columns()) {
         columns.add(
-            column.storage() instanceof Storage.Encrypted stored && stored.keyId().equals(old)
+            column.storage() instanceof Storage.Encrypted stored && replaced.test(stored.keyId())
                 ? column.withStorage(
-                    Storages.rekey(column.name(), stored, keyId, stored.encoding()), null)
+                    Storages.rekey(
+                        column.name(),
+                        stored,
+                        newKeys.computeIfAbsent(stored.keyId(), id -> Keyring.newKeyId()),
+                        stored.encoding()),
+                    null)
                 : column);
       }
       wanted = wanted.with(table.withColumns(columns));

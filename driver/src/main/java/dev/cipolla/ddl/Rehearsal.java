@@ -9,6 +9,7 @@ import dev.cipolla.routine.CatalogLogic;
 import dev.cipolla.routine.Procedures;
 import dev.cipolla.schema.Definer;
 import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.Rules;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.SqlText;
@@ -249,6 +250,7 @@ public final class Rehearsal {
   }
 
   private void put(Table table) throws SQLException {
+    schema = schema.withPolicy(Rules.covering(schema.policy(), table.name()));
     Table stored = ddl.imagine(table, schema.policy());
     boolean grows =
         schema

@@ -86,8 +86,9 @@ public final class Renames {
   static void requireNothingExposed(
       DdlContext ddl, Schema schema, String from, String origin, String to) throws SQLException {
     Optional<Table> table = schema.table(from).isPresent() ? schema.table(from) : ddl.find(origin);
+    Policy policy = Rules.covering(schema.policy(), to);
     for (Column column : table.map(Table::columns).orElse(List.of())) {
-      if (!column.isProtected() && !Rules.of(schema.policy(), to, column).isPlain()) {
+      if (!column.isProtected() && !Rules.of(policy, to, column).isPlain()) {
         throw Errors.refusal(
             "to rename "
                 + from
@@ -116,7 +117,7 @@ public final class Renames {
     if (table == null) {
       return next;
     }
-    Policy policy = next.policy();
+    Policy policy = Rules.covering(next.policy(), to);
     for (Column column : table.columns()) {
       policy =
           column.isProtected()

@@ -313,12 +313,23 @@ final class Routines {
         return Optional.of("reads or writes whole rows of the protected table " + word);
       }
     }
-    if (runsStrings(ddl, sql)) {
+    if (schema.policy().hasDefault() && createsTable(tokens)) {
+      return Optional.of("creates a table, to which the driver must apply the policy's default");
+    } else if (runsStrings(ddl, sql)) {
       return Optional.of("runs SQL from a string, and so could send protected values in the clear");
     }
     return readsDefinitions(ddl, sql)
         ? Optional.of("reads the definitions of protected tables from information_schema")
         : CheckedColumns.obstacle(ddl, sql);
+  }
+
+  private static boolean createsTable(List<Token> tokens) {
+    return IntStream.range(1, tokens.size())
+        .anyMatch(
+            i ->
+                tokens.get(i).is("TABLE")
+                    && Stream.of("CREATE", "TEMPORARY", "REPLACE").anyMatch(tokens.get(i - 1)::is)
+                    && !tokens.get(Math.max(0, i - 2)).is("DROP"));
   }
 
   /** The first function of the catalog that the SQL calls. */

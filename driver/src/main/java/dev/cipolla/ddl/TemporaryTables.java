@@ -11,6 +11,7 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Rules;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
@@ -195,6 +196,7 @@ public final class TemporaryTables {
 
     boolean guarded =
         request.shape.words().stream().anyMatch(store.current()::guards)
+            || Rules.covering(permanent.policy(), name).protects(name)
             || VariableName.in(in).stream().anyMatch(ddl.runner.variables()::isProtected);
     TableDefinition definition;
     CreateTable statement;

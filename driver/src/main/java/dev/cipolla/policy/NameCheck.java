@@ -29,7 +29,9 @@ final class NameCheck {
                 .computeIfAbsent(Policy.fold(table), name -> new ArrayList<>())
                 .addAll(columns.stream().map(Policy::fold).toList()));
     unnamed =
-        existing.keySet().stream().filter(name -> !policy.tableNames().contains(name)).toList();
+        existing.keySet().stream()
+            .filter(name -> !policy.lists(name) && !policy.hasDefault())
+            .toList();
     compare();
   }
 
@@ -67,6 +69,10 @@ final class NameCheck {
   }
 
   private void checkMissingTable(String table) {
+    if (policy.hasDefault() && policy.rules(table).isEmpty()) {
+      // The default has listed it while it existed.
+      return;
+    }
     if (policy.protects(table)) {
       findNearMiss("table ", table, unnamed);
     }

@@ -9,8 +9,10 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,12 +23,17 @@ import java.util.stream.Stream;
 /**
  * What the server may learn about each column. Names match whatever their case.
  *
- * @param tables the rules by table and column, in lower case; the column "*" stands for the rest
+ * @param tables the rules by table and column, in lower case; the column "*" stands for the rest.
+ *     The default is kept under the empty name, which no table can have.
  * @param joins groups of columns that share a key
  */
 public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName>> joins) {
   public static final Policy EMPTY = new Policy(Map.of(), List.of());
   public static final String WILDCARD = "*";
+  private static final String DEFAULT = "";
+
+  /** Stands beside the default's wildcard where that is {@code refuse}. */
+  private static final String REFUSES = "refuse";
 
   public Policy {
     Map<String, Map<String, Rule>> copy = new LinkedHashMap<>();
@@ -58,7 +65,70 @@ public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName
 
   public Rule rule(String table, String column) {
     Map<String, Rule> rules = rules(table);
-    return rules.getOrDefault(fold(column), rules.getOrDefault(WILDCARD, Rule.PLAIN));
+    Rule own = rules.getOrDefault(fold(column), rules.get(WILDCARD));
+    if (own != null || !hasDefault() || !lists(table)) {
+      return own != null ? own : Rule.PLAIN;
+    }
+    return binds(table) ? defaultRule().binding() : defaultRule();
+  }
+
+  /** For what the policy does not name. Under {@code refuse} that must not be plain either. */
+  public Rule defaultRule() {
+    return rules(DEFAULT).getOrDefault(WILDCARD, Rule.PLAIN);
+  }
+
+  /** Whether what it does not name is protected or refused. */
+  public boolean hasDefault() {
+    return !defaultRule().isPlain();
+  }
+
+  /** True also for {@code default: plain}, which ends an earlier default. */
+  public boolean statesDefault() {
+    return tables.containsKey(DEFAULT);
+  }
+
+  public boolean refusesByDefault() {
+    return names(DEFAULT, REFUSES);
+  }
+
+  /** Whether the column's rule is a default that is not plain. */
+  public boolean takesDefault(String table, String column) {
+    return hasDefault() && lists(table) && !names(table, column) && !names(table, WILDCARD);
+  }
+
+  Policy withDefault(Rule rule) {
+    return withTables(Map.of(DEFAULT, Map.of(WILDCARD, rule)));
+  }
+
+  Policy refusingByDefault() {
+    Rule hidden = new Rule(false, Set.of(), Set.of());
+    return withTables(Map.of(DEFAULT, Map.of(WILDCARD, hidden, REFUSES, hidden)));
+  }
+
+  /** With the other's default in place of its own, or with none if that states none. */
+  public Policy withDefaultOf(Policy other) {
+    if (rules(DEFAULT).equals(other.rules(DEFAULT))) {
+      return this;
+    }
+    Map<String, Map<String, Rule>> changed = new LinkedHashMap<>(tables);
+    changed.compute(DEFAULT, (name, old) -> other.tables.get(DEFAULT));
+    return new Policy(changed, joins);
+  }
+
+  /**
+   * Lists these tables, so that the default applies to them. It applies to no other name, since
+   * that may as well be a view's or a routine's.
+   */
+  public Policy covering(Collection<String> names) {
+    Map<String, Map<String, Rule>> added = new LinkedHashMap<>();
+    if (hasDefault()) {
+      names.stream().filter(name -> !lists(name)).forEach(name -> added.put(fold(name), Map.of()));
+    }
+    return withTables(added);
+  }
+
+  public boolean lists(String table) {
+    return tables.containsKey(fold(table));
   }
 
   /** True if the column has a rule of its own, rather than the wildcard's or none. */
@@ -67,12 +137,18 @@ public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName
   }
 
   public Set<String> tableNames() {
-    return tables.keySet();
+    if (!statesDefault()) {
+      return tables.keySet();
+    }
+    Set<String> names = new LinkedHashSet<>(tables.keySet());
+    names.remove(DEFAULT);
+    return names;
   }
 
   /** True if some rule for the table encrypts. */
   public boolean protects(String table) {
-    return rules(table).values().stream().anyMatch(rule -> !rule.isPlain());
+    return takesDefault(table, WILDCARD)
+        || rules(table).values().stream().anyMatch(rule -> !rule.isPlain());
   }
 
   /** True if the table's protected cells are bound to its primary key. */
@@ -109,7 +185,7 @@ public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName
 
   /** The rules for one table, without any joins. */
   public Policy only(String table) {
-    return new Policy(Map.of(table, rules(table)), List.of());
+    return new Policy(Map.of(table, rules(table)), List.of()).withDefaultOf(this);
   }
 
   /** The protected tables whose names may be slips for this one, which the policy does not name. */
@@ -117,8 +193,10 @@ public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName
     String name = fold(table);
     return tables.containsKey(name)
         ? List.of()
-        : tables.keySet().stream()
-            .filter(written -> Slips.mayMean(written, name) && protects(written))
+        : tableNames().stream()
+            .filter(
+                written ->
+                    Slips.mayMean(written, name) && protects(written) && !rules(written).isEmpty())
             .toList();
   }
 
@@ -129,6 +207,11 @@ public record Policy(Map<String, Map<String, Rule>> tables, List<List<ColumnName
   public List<Cell> cells(
       String table, String column, Encoding encoding, Function<Form, String> physicalName)
       throws SQLException {
+    if (refusesByDefault() && takesDefault(table, column)) {
+      throw Errors.refusal(
+          "the column " + table + "." + column + ", which the policy does not name and so refuses",
+          "Give it a rule in the policy, or plain.");
+    }
     Rule rule = rule(table, column);
     List<Cell> cells = new ArrayList<>();
     if (rule.bound() || !rule.open().contains(Form.DET) || !encoding.detHoldsValue()) {

@@ -49,7 +49,9 @@ public final class PolicyChange {
         lost.put(table, rules);
       }
     }
-    return new Policy(lost, joinsOf(earlier, lost));
+    Policy rules = new Policy(lost, joinsOf(earlier, lost));
+    boolean ended = later.hasDefault() || (trusted && later.statesDefault());
+    return earlier.hasDefault() && !ended ? rules.withDefaultOf(earlier) : rules;
   }
 
   /**
@@ -104,11 +106,12 @@ public final class PolicyChange {
   public static Policy overlay(Policy base, Policy rules) {
     Map<String, Map<String, Rule>> tables = new LinkedHashMap<>();
     for (String table : rules.tableNames()) {
-      Map<String, Rule> merged = new LinkedHashMap<>(base.rules(table));
-      merged.putAll(rules.rules(table));
-      tables.put(table, merged);
+      Map<String, Rule> both = new LinkedHashMap<>(base.rules(table));
+      both.putAll(rules.rules(table));
+      tables.put(table, both);
     }
-    return base.withTables(tables).withJoins(rules.joins());
+    Policy merged = base.withTables(tables).withJoins(rules.joins());
+    return rules.hasDefault() ? merged.withDefaultOf(rules) : merged;
   }
 
   private static List<List<ColumnName>> joinsOf(

@@ -35,7 +35,7 @@ final class PolicyReader {
   static final int MAX_SIZE = 16 << 20;
   private static final int MAX_DEPTH = 8;
   private static final int MAX_NAME = 300;
-  private static final List<String> SECTIONS = List.of("tables", "joins", "bound");
+  private static final List<String> SECTIONS = List.of("tables", "default", "joins", "bound");
   private static final List<String> WORDS =
       List.of("eq", "order", "buckets", "sum", "search", "sealed-eq", "sealed-order");
   private static final Pattern WITH_WIDTH =
@@ -67,8 +67,29 @@ final class PolicyReader {
     if (bound != null) {
       policy = bind(bound.getValueNode(), policy);
     }
+    NodeTuple unnamed = sections.get("default");
+    if (unnamed != null) {
+      policy = withDefault(unnamed.getValueNode(), policy);
+    }
     NodeTuple joins = sections.get("joins");
     return joins == null ? policy : policy.withJoins(joins(joins.getValueNode(), policy));
+  }
+
+  private Policy withDefault(Node node, Policy policy) throws SQLException {
+    if (node instanceof SequenceNode) {
+      return policy.withDefault(rule(node));
+    }
+    String word =
+        node instanceof ScalarNode scalar
+            ? Policy.fold(Slips.intended(scalar.getValue()).strip())
+            : "";
+    return switch (word) {
+      case "plain" -> policy.withDefault(Rule.PLAIN);
+      case "refuse" -> policy.refusingByDefault();
+      default ->
+          throw error(
+              node, "this is no default", "Write refuse, plain, [] or a list such as [eq].");
+    };
   }
 
   private Node compose(String text) throws SQLException {
@@ -103,7 +124,9 @@ final class PolicyReader {
     for (Map.Entry<String, NodeTuple> table : entries(node, "table names").entrySet()) {
       if (table.getKey().equals(Policy.WILDCARD)) {
         throw error(
-            table.getValue().getKeyNode(), "only columns have a wildcard", "Name each table.");
+            table.getValue().getKeyNode(),
+            "only columns have a wildcard",
+            "Name each table, or give the others a rule under 'default'.");
       } else if (table.getKey().contains(".")) {
         throw error(
             table.getValue().getKeyNode(),
@@ -219,7 +242,7 @@ final class PolicyReader {
       List<ColumnName> columns = new ArrayList<>();
       for (Node item : joinList(group, 2)) {
         ColumnName name = joinColumn(item);
-        if (policy.rule(name.table(), name.column()).isPlain()) {
+        if (policy.covering(List.of(name.table())).rule(name.table(), name.column()).isPlain()) {
           throw error(
               item, name + " is plain, so it has no key to share", "Give it [eq] under 'tables'.");
         }

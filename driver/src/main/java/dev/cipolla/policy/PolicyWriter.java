@@ -33,7 +33,14 @@ final class PolicyWriter {
 
   static String write(Policy policy) {
     List<NodeTuple> sections = new ArrayList<>();
-    Node tables = mapping(policy.tables(), rules -> mapping(rules, PolicyWriter::rule));
+    if (policy.statesDefault()) {
+      Node rule = policy.refusesByDefault() ? scalar("refuse") : rule(policy.defaultRule());
+      sections.add(new NodeTuple(scalar("default"), rule));
+    }
+    Node tables =
+        mapping(
+            policy.withDefaultOf(Policy.EMPTY).tables(),
+            rules -> mapping(rules, PolicyWriter::rule));
     sections.add(new NodeTuple(scalar("tables"), tables));
     if (!policy.joins().isEmpty()) {
       List<Node> joins = policy.joins().stream().map(PolicyWriter::inlineList).toList();

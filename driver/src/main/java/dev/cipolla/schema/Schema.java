@@ -61,7 +61,9 @@ public record Schema(
 
   /** Whether any table is protected, or will be once it is created. */
   public boolean protectsAnything() {
-    return !tables.isEmpty() || policy.tableNames().stream().anyMatch(policy::protects);
+    return !tables.isEmpty()
+        || policy.hasDefault()
+        || policy.tableNames().stream().anyMatch(policy::protects);
   }
 
   /**

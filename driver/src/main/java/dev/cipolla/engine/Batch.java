@@ -2,8 +2,10 @@ package dev.cipolla.engine;
 
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.error.Errors;
+import dev.cipolla.exec.BatchedUpdates;
 import dev.cipolla.exec.Command;
 import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Executor;
 import dev.cipolla.exec.Result;
 import dev.cipolla.value.Value;
 import java.sql.BatchUpdateException;
@@ -24,6 +26,9 @@ final class Batch {
   /** Connector/J does not rewrite a batch of up to this many statements into one string. */
   private static final int FEW = 3;
 
+  /** A batch that keeps meeting the same or no rows gains nothing by reading ahead. */
+  private static final int MOST_MISSES = 3;
+
   private final EngineSession session;
   private final Routed routed;
   private final Control control;
@@ -35,6 +40,12 @@ final class Batch {
   private final List<Result.Count> counts = new ArrayList<>();
   private final List<Command> waiting = new ArrayList<>();
   private final List<List<Value>> waitingParameters = new ArrayList<>();
+
+  /** What has been read for the computed updates from {@link #firstUpdate} on. */
+  private @Nullable BatchedUpdates updates;
+
+  private int firstUpdate;
+  private int misses;
   private @Nullable SQLException failure;
   private boolean stopped;
 
@@ -93,7 +104,7 @@ final class Batch {
   List<Result.Count> run(List<List<Value>> batch) throws SQLException {
     for (int i = 0; i < batch.size() && !stopped; i++) {
       Catalog catalog = session.store().current();
-      Command command = session.batchable(routed, batch.get(i), control);
+      Command command = command(batch, i);
       if (command == null || (!waiting.isEmpty() && !waiting.get(0).sql().equals(command.sql()))) {
         flush();
       }
@@ -115,6 +126,56 @@ final class Batch {
           failure);
     }
     return counts;
+  }
+
+  /** Null if the statement has to be run by itself, which is also how its error is found. */
+  private @Nullable Command command(List<List<Value>> batch, int index) throws SQLException {
+    try {
+      if (updates == null || index == firstUpdate + updates.size()) {
+        updates = null;
+        Executor.Bound bound = session.forBatch(routed, batch.get(index));
+        if (bound == null) {
+          return null;
+        }
+        if (misses > MOST_MISSES
+            || index == batch.size() - 1
+            || !BatchedUpdates.take(bound.plan(), session.host())) {
+          return Executor.batchable(bound.plan(), bound.values(), session.host(), control);
+        }
+        updates = readFrom(batch, index, bound);
+        firstUpdate = index;
+      }
+      Command command = updates.command(index - firstUpdate);
+      if (command == null) {
+        updates = null;
+        misses++;
+      }
+      return command;
+    } catch (SQLException e) {
+      misses = MOST_MISSES + 1;
+      // After a deadlock the transaction is gone, and running the statement again would hide that.
+      if (endsBatch(e)) {
+        session.recover(e);
+        fail(session.dialect().translate(e));
+      }
+      return null;
+    }
+  }
+
+  private BatchedUpdates readFrom(List<List<Value>> batch, int index, Executor.Bound first)
+      throws SQLException {
+    flush();
+    List<Executor.Bound> statements = new ArrayList<>(List.of(first));
+    for (List<Value> parameters :
+        batch.subList(
+            index + 1, stopped ? index + 1 : Math.min(batch.size(), index + BatchedUpdates.MOST))) {
+      Executor.Bound next = session.forBatch(routed, parameters);
+      if (next == null || !BatchedUpdates.take(next.plan(), session.host())) {
+        break;
+      }
+      statements.add(next);
+    }
+    return BatchedUpdates.read(statements, session.host(), control);
   }
 
   private void runAlone(List<Value> parameters) throws SQLException {
@@ -146,34 +207,42 @@ final class Batch {
   private void flush() throws SQLException {
     if (asOneString && waiting.size() <= FEW) {
       // The wrapped driver would send these one by one, and go on after an error.
-      for (List<Value> parameters : waitingParameters) {
-        runAlone(parameters);
+      for (int i = 0; i < waiting.size() && !stopped; i++) {
+        if (waiting.get(i).generatesKeys()) {
+          runAlone(waitingParameters.get(i));
+        } else {
+          send(waiting.subList(i, i + 1), waitingParameters.subList(i, i + 1));
+        }
       }
     } else if (!waiting.isEmpty() && !stopped) {
-      try {
-        counts.addAll(Command.runBatch(waiting, session.server(), control));
-      } catch (SQLException e) {
-        long[] done =
-            e instanceof BatchUpdateException partial && partial.getLargeUpdateCounts() != null
-                ? partial.getLargeUpdateCounts()
-                : new long[0];
-        boolean stale =
-            session.recover(e)
-                || (session.dialect().mayBeStale(e) && session.store().current() != plannedBy);
-        for (int i = 0; i < (stale ? waiting.size() : done.length); i++) {
-          if (stale && (i >= done.length || done[i] == java.sql.Statement.EXECUTE_FAILED)) {
-            runAlone(waitingParameters.get(i));
-          } else {
-            counts.add(new Result.Count(done[i], List.of()));
-          }
-        }
-        if (!stale) {
-          fail(session.dialect().translate(e));
-        }
-      }
+      send(waiting, waitingParameters);
     }
     waiting.clear();
     waitingParameters.clear();
+  }
+
+  private void send(List<Command> commands, List<List<Value>> parameters) throws SQLException {
+    try {
+      counts.addAll(Command.runBatch(commands, session.server(), control));
+    } catch (SQLException e) {
+      long[] done =
+          e instanceof BatchUpdateException partial && partial.getLargeUpdateCounts() != null
+              ? partial.getLargeUpdateCounts()
+              : new long[0];
+      boolean stale =
+          session.recover(e)
+              || (session.dialect().mayBeStale(e) && session.store().current() != plannedBy);
+      for (int i = 0; i < (stale ? commands.size() : done.length); i++) {
+        if (stale && (i >= done.length || done[i] == java.sql.Statement.EXECUTE_FAILED)) {
+          runAlone(parameters.get(i));
+        } else {
+          counts.add(new Result.Count(done[i], List.of()));
+        }
+      }
+      if (!stale) {
+        fail(session.dialect().translate(e));
+      }
+    }
   }
 
   private void fail(SQLException error) {

@@ -8,10 +8,10 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.eval.Semantics;
-import dev.cipolla.exec.Command;
 import dev.cipolla.exec.Compiled;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Executor;
+import dev.cipolla.exec.Host;
 import dev.cipolla.exec.Nesting;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
@@ -425,27 +425,25 @@ final class EngineSession implements Session {
   }
 
   /** Null if the write has to be run by itself, which is also how its error is found. */
-  @Nullable Command batchable(Routed given, List<Value> parameters, Control control) {
-    try {
-      Routed.Part part = given.parts().get(0);
-      if (part.parsed() != null
-          && namesStoredDefinition(part)
-          && planned.isUnconfirmed(given.cache())) {
-        store().refresh(raw);
-      }
-      Routed routed = routing.forNow(given);
-      return routed.parts().size() > 1
-          ? null
-          : planned.batchable(routed.parts().get(0), parameters, control);
-    } catch (SQLException raisedAgainAlone) {
-      return null;
+  Executor.@Nullable Bound forBatch(Routed given, List<Value> parameters) throws SQLException {
+    Routed.Part part = given.parts().get(0);
+    if (part.parsed() != null
+        && namesStoredDefinition(part)
+        && planned.isUnconfirmed(given.cache())) {
+      store().refresh(raw);
     }
+    Routed routed = routing.forNow(given);
+    return routed.parts().size() > 1 ? null : planned.forBatch(routed.parts().get(0), parameters);
   }
 
   @Override
   public List<Result> send(String sql, List<Value> parameters, Control control)
       throws SQLException {
     return Unchanged.run(sql, parameters, this, control);
+  }
+
+  Host host() {
+    return state;
   }
 
   Server server() {

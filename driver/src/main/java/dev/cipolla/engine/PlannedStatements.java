@@ -4,7 +4,6 @@ import dev.cipolla.ddl.TemporaryTables;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
-import dev.cipolla.exec.Command;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Cursor;
 import dev.cipolla.exec.Executor;
@@ -242,8 +241,7 @@ final class PlannedStatements {
   }
 
   /** Null if the write has to be run by itself, which is also how its error is found. */
-  @Nullable Command batchable(Routed.Part part, List<Value> parameters, Control control)
-      throws SQLException {
+  Executor.@Nullable Bound forBatch(Routed.Part part, List<Value> parameters) throws SQLException {
     Parsed parsed = part.parsed();
     if (parsed == null
         || parsed.hints(part.shape()) != Hints.NONE
@@ -260,7 +258,7 @@ final class PlannedStatements {
     }
     beforePrograms(part);
     noteWrite(parsed);
-    return Executor.batchable(bound.plan(), bound.inputs().values(), state, control);
+    return new Executor.Bound(bound.plan(), bound.inputs().values());
   }
 
   /** Other clients change plain tables without a trace in the catalog, so a write looks first. */

@@ -8,7 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a computed UPDATE or DELETE, many rows to a statement. The caller makes it atomic. */
+/**
+ * Runs a computed UPDATE or DELETE, many rows to a statement. The caller makes it atomic, from the
+ * moment that this begins the write.
+ */
 final class Changer {
   private final Write.Computed write;
   private final Execution execution;
@@ -51,15 +54,18 @@ final class Changer {
       if (!queries.has(QueryTrait.EDITS_ROWS_TOGETHER)
           || !edits.accepts(edit)
           || !execution.fitsOneStatement(edits.size() + edit.size())) {
-        send(target, edits);
+        send(target, edits, false);
       }
       edits.add(edit);
     }
-    send(target, edits);
+    send(target, edits, write.targets().size() == 1);
   }
 
-  private void send(Write.Target target, RowEdits edits) throws SQLException {
+  private void send(Write.Target target, RowEdits edits, boolean isLast) throws SQLException {
     if (edits.count() > 0) {
+      if (!isLast || !edits.cascades().isEmpty()) {
+        execution.host().transactions().begin();
+      }
       count += edits.statement(target.head()).run(server, execution.control()).count();
       CascadeWrites.run(edits.cascades(), execution);
       edits.clear();

@@ -243,7 +243,14 @@ public final class Executor {
   }
 
   private static Result compute(Write.Computed write, Execution execution) throws SQLException {
-    return execution.host().transactions().atomically(() -> new Changer(write, execution).run());
+    return execution
+        .host()
+        .transactions()
+        .atomicallyOnceBegun(
+            () -> {
+              execution.host().transactions().beginUnlessOpen();
+              return new Changer(write, execution).run();
+            });
   }
 
   private static List<ResultColumn> columns(Plan.Select select, Execution execution) {

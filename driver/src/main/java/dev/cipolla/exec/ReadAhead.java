@@ -21,8 +21,8 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads for many rows of an insert, in one statement, what each would otherwise read by itself: the
- * same SQL with each row's values, as the parts of a UNION ALL.
+ * Reads for many rows of an insert or a batch, in one statement, what each would otherwise read by
+ * itself: the same SQL with each row's values, as the parts of a UNION ALL.
  */
 final class ReadAhead {
   /** A longer UNION takes MySQL a long time to resolve. */
@@ -30,12 +30,21 @@ final class ReadAhead {
 
   private static final String SELECT = "SELECT ";
 
+  /** What needs a read, and keeps its rows. */
+  interface Reader {
+    /** The execution, with the read's values in its slots. */
+    Execution load();
+
+    Map<Fetch, List<@Nullable Object[]>> read();
+  }
+
   /** A computed row that waits for its turn, with what has been read for it. */
   record Waiting(
       Execution execution,
       Write.PerRowSql fed,
       List<@Nullable Object> values,
-      Map<Fetch, List<@Nullable Object[]>> read) {
+      Map<Fetch, List<@Nullable Object[]>> read)
+      implements Reader {
     /** The row that is in the execution's slots. */
     static Waiting of(Write.PerRowSql fed, Execution execution) {
       List<@Nullable Object> values = new ArrayList<>();
@@ -48,7 +57,8 @@ final class ReadAhead {
     }
 
     /** Puts the row back into the slots. */
-    Execution load() {
+    @Override
+    public Execution load() {
       for (int i = 0; i < values.size(); i++) {
         execution.set(fed.feed().slots().get(i), values.get(i));
       }
@@ -58,15 +68,15 @@ final class ReadAhead {
   }
 
   /** Which read a row needs, if any. The row is in its slots. */
-  interface Need {
-    @Nullable RowSource of(Waiting row) throws SQLException;
+  interface Need<T> {
+    @Nullable RowSource of(T row) throws SQLException;
   }
 
   private ReadAhead() {}
 
-  static void run(List<Waiting> rows, Need need) throws SQLException {
-    Map<Fetch, List<Waiting>> byRead = new IdentityHashMap<>();
-    for (Waiting row : rows) {
+  static <T extends Reader> void run(List<T> rows, Need<T> need) throws SQLException {
+    Map<Fetch, List<T>> byRead = new IdentityHashMap<>();
+    for (T row : rows) {
       row.load();
       RowSource source = need.of(row);
       Fetch fetch = source == null ? null : source.fetch();
@@ -74,7 +84,7 @@ final class ReadAhead {
         byRead.computeIfAbsent(fetch, unused -> new ArrayList<>()).add(row);
       }
     }
-    for (Map.Entry<Fetch, List<Waiting>> read : byRead.entrySet()) {
+    for (Map.Entry<Fetch, List<T>> read : byRead.entrySet()) {
       if (read.getValue().size() > 1) {
         read(read.getKey(), read.getValue());
       }
@@ -93,8 +103,8 @@ final class ReadAhead {
                         && !Set.of(Kind.OPAQUE, Kind.BIT, Kind.FLOAT).contains(type.kind()));
   }
 
-  private static void read(Fetch fetch, List<Waiting> rows) throws SQLException {
-    Execution first = rows.get(0).execution();
+  private static void read(Fetch fetch, List<? extends Reader> rows) throws SQLException {
+    Execution first = rows.get(0).load();
     QueryDialect queries = first.host().server().dialect().queries();
     StringJoiner sql = new StringJoiner(" UNION ALL ");
     List<ServerSql.Argument> bindings = new ArrayList<>();
@@ -120,7 +130,7 @@ final class ReadAhead {
     rows.forEach(row -> row.read().put(fetch, new ArrayList<>(1)));
     for (@Nullable Object[] found :
         first.readAll(new RowSource(all, new Step.Read(0), 0), columns.size())) {
-      Waiting row = rows.get(((Long) Objects.requireNonNull(found[0])).intValue());
+      Reader row = rows.get(((Long) Objects.requireNonNull(found[0])).intValue());
       Objects.requireNonNull(row.read().get(fetch)).add(Arrays.copyOfRange(found, 1, found.length));
     }
   }

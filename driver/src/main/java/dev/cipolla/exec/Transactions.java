@@ -32,7 +32,6 @@ public final class Transactions {
   private final List<Undoing> levels = new ArrayList<>();
 
   private boolean justBegun;
-  private long started;
 
   public Transactions(Connection raw, Dialect dialect) {
     this.raw = raw;
@@ -42,11 +41,6 @@ public final class Transactions {
   /** Notes SQL that may begin or end a transaction without JDBC's auto-commit flag showing it. */
   public void mayHaveChanged() {
     flagMayBeWrong = true;
-  }
-
-  /** How many writes of several statements have begun so far. */
-  public long started() {
-    return started;
   }
 
   /** Notes after each statement whether it began a transaction that has no snapshot yet. */
@@ -99,7 +93,7 @@ public final class Transactions {
       if (levels.get(level) != Undoing.NOTHING) {
         continue;
       }
-      started++;
+
       if (level > 0 || isInTransaction()) {
         Sql.execute(raw, "SAVEPOINT " + savepoint(level));
         levels.set(level, Undoing.SAVEPOINT);
@@ -107,6 +101,13 @@ public final class Transactions {
         setAutoCommit(false);
         levels.set(level, Undoing.TRANSACTION);
       }
+    }
+  }
+
+  /** For a write that may change rows with a single statement, and then needs no savepoint. */
+  void beginUnlessOpen() throws SQLException {
+    if (levels.size() > 1 || !isInTransaction()) {
+      begin();
     }
   }
 
@@ -122,7 +123,7 @@ public final class Transactions {
     Sql.execute(raw, "ROLLBACK TO SAVEPOINT " + savepoint);
   }
 
-  private boolean isInTransaction() throws SQLException {
+  boolean isInTransaction() throws SQLException {
     boolean flag = raw.getAutoCommit();
     if (!flagMayBeWrong) {
       return !flag;

@@ -153,8 +153,14 @@ public sealed interface Write extends Plan.Action {
       boolean readsInsertId)
       implements Write {}
 
-  /** Locks and reads the rows, then changes each by its key. */
-  record Computed(Feed feed, List<Target> targets, boolean ignoresErrors) implements Write {}
+  /**
+   * Locks and reads the rows, then changes each by its key.
+   *
+   * @param ofOneRow whether it is an UPDATE that reads and changes only the row that a unique key
+   *     names, and changes no key
+   */
+  record Computed(Feed feed, List<Target> targets, boolean ignoresErrors, boolean ofOneRow)
+      implements Write {}
 
   /**
    * One table of a computed write.

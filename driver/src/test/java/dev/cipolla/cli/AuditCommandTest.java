@@ -62,7 +62,12 @@ class AuditCommandTest extends CommandTestBase {
       String other = "`" + cells.get(name.equals(cells.get(0)) ? 1 : 0) + "`";
       String original = rows(url, "SELECT HEX(" + cell + ") FROM emp WHERE id = 1").get(0);
       String flipped = (original.startsWith("0") ? "1" : "0") + original.substring(1);
-      for (String damage : List.of("X'" + flipped + "'", "LEFT(" + cell + ", 17)", other, "NULL")) {
+      for (String damage :
+          List.of(
+              "X'" + flipped + "'",
+              "LEFT(" + cell + ", LENGTH(" + cell + ") - 3)",
+              other,
+              "NULL")) {
         if (damage.equals("NULL") && name.startsWith("grade")) {
           // It is the value's only cell, so this is the same as a NULL that the application stored.
           continue;

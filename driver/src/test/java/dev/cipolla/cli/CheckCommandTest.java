@@ -434,6 +434,6 @@ class CheckCommandTest {
             file("a.sql", script));
 
     assertThat(run.err()).isEmpty();
-    assertThat(run.out()).contains("born: [order]", "pay: []", "notes: [search]");
+    assertThat(run.out()).contains("born: [buckets(1 month)]", "pay: []", "notes: [search]");
   }
 }

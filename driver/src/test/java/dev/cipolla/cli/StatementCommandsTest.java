@@ -141,7 +141,7 @@ class StatementCommandsTest {
           staff:
             mail: [eq]  # eq: a unique key, w.sql:1
             name: [eq]  # eq: w.sql:5
-            pay: [order]  # order: w.sql:2, w.sql:3
+            pay: [eq, buckets(100)]  # eq: w.sql:3; buckets: w.sql:2
             hired: []
             active: []
             notes: [search]  # search: w.sql:6
@@ -197,7 +197,7 @@ class StatementCommandsTest {
         """
         tables:
           guest:
-            seen: [eq, order]  # eq: w.sql:3; order: w.sql:6
+            seen: [eq, buckets(1 month)]  # eq: w.sql:3; buckets: w.sql:6
           staff:
             name: [eq]  # eq: w.sql:2
             pay: [order]  # order: w.sql:1
@@ -242,7 +242,7 @@ class StatementCommandsTest {
         Files.readString(recording));
     String scope = folder.resolve("policy.yaml").toString();
     assertEquals(
-        "tables:\n  staff:\n    name: []\n    pay: [order]  # order: recorded.sql:2\n",
+        "tables:\n  staff:\n    name: []\n    pay: [buckets(100)]  # buckets: recorded.sql:2\n",
         run("train", "--policy", scope, recording.toString()).out());
   }
 

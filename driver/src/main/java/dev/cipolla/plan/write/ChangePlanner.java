@@ -296,7 +296,19 @@ public final class ChangePlanner {
       values = change.row().over(values);
     }
     workspace.notes().step("compute the new values, and update each row by its key", List.of());
-    return new Write.Computed(feed.build(values), tables, ignore);
+    Relation.Scan scan = targets.get(0);
+    NewRow row = changes.get(0).row();
+    boolean ofOneRow =
+        binding.scans().size() == 1
+            && isOneRow(scan)
+            && scan.table().indexes().stream()
+                .filter(Table.Index::isKey)
+                .allMatch(key -> key.unique() && key.columns().stream().noneMatch(row::mayChange))
+            && scan.table().foreignKeys().stream()
+                .noneMatch(
+                    key ->
+                        binding.sameTable(key.parent(), scan.table().name()) && key.writesChild());
+    return new Write.Computed(feed.build(values), tables, ignore, ofOneRow);
   }
 
   private Write delete(Statement.Delete delete) throws SQLException {
@@ -353,7 +365,7 @@ public final class ChangePlanner {
               workspace));
     }
     workspace.notes().step("delete each row by its key", List.of());
-    return new Write.Computed(feed.build(rows), tables, delete.ignore());
+    return new Write.Computed(feed.build(rows), tables, delete.ignore(), false);
   }
 
   /**

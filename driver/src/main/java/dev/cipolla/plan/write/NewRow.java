@@ -111,6 +111,12 @@ final class NewRow {
         .reduce((first, second) -> second);
   }
 
+  /** Whether the column is assigned, or may follow one that is. */
+  boolean mayChange(String name) {
+    Column column = table.column(name).orElseThrow();
+    return last(column).isPresent() || column.generated() || column.stampsUpdates();
+  }
+
   /** Assigns a value, or with null the column's default. */
   Assigned assign(Column column, @Nullable Term source) throws SQLException {
     if (column.generated()) {

@@ -199,7 +199,9 @@ final class UpdateCascades {
               false,
               children,
               workspace);
-      byRow = new Write.Computed(children.build(having(link, scan, fresh)), List.of(target), false);
+      byRow =
+          new Write.Computed(
+              children.build(having(link, scan, fresh)), List.of(target), false, false);
     } else {
       StringJoiner settings =
           new StringJoiner(", ", "UPDATE " + rows.from() + " SET ", rows.clauses());

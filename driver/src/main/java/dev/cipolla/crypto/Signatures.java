@@ -9,6 +9,11 @@ public final class Signatures {
 
   private Signatures() {}
 
+  /** Builds the tables that the first use would otherwise wait for. */
+  public static void prepare() {
+    Ed25519.precompute();
+  }
+
   public static byte[] publicKey(Secret key) {
     byte[] publicKey = new byte[Ed25519.PUBLIC_KEY_SIZE];
     Ed25519.generatePublicKey(key.reveal(), 0, publicKey, 0);

@@ -1,8 +1,10 @@
 package dev.cipolla.jdbc;
 
 import dev.cipolla.catalog.CatalogStore;
+import dev.cipolla.crypto.Signatures;
 import dev.cipolla.engine.Session;
 import dev.cipolla.error.Errors;
+import dev.cipolla.eval.Context;
 import dev.cipolla.keys.KeySource;
 import dev.cipolla.policy.Policy;
 import java.sql.Connection;
@@ -14,37 +16,60 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
 import java.util.ServiceLoader;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Opens connections, for the public API and the commands. */
 public final class Connections {
+  private static final AtomicBoolean FIRST = new AtomicBoolean(true);
+
   private Connections() {}
 
   /** The URL may start with {@code jdbc:cipolla:}, or be the database's own. */
   public static Connection open(String url, Properties properties) throws SQLException {
     Settings settings = Settings.of(url, properties);
-    return open(settings, settings.keys(), settings.policy());
+    Policy policy = settings.policy();
+    if (!FIRST.getAndSet(false) || !settings.namesKeystore()) {
+      return open(settings, settings.keys(), policy);
+    }
+    // The first keystore takes a while to open, and the first connection does too.
+    Thread unlocking = new Thread(() -> unlock(settings), "cipolla-keystore");
+    unlocking.setDaemon(true);
+    unlocking.start();
+    return open(openRaw(settings), settings, settings::keys, policy, true);
+  }
+
+  private static void unlock(Settings settings) {
+    try {
+      settings.keys();
+      Signatures.prepare();
+    } catch (SQLException raisedAgainForTheCaller) {
+      // Only a keystore that opens is remembered.
+    }
   }
 
   /** Connects with these keys and this policy, whatever the settings name. */
   public static Connection open(Settings settings, KeySource keys, @Nullable Policy policy)
       throws SQLException {
-    return open(settings, keys, policy, true);
+    return open(openRaw(settings), settings, () -> keys, policy, true);
   }
 
   /** For the command that fills a database, which is closed to all others until it is done. */
   public static Connection openUnfinished(Settings settings, KeySource keys, Policy policy)
       throws SQLException {
-    return open(settings, keys, policy, false);
+    return open(openRaw(settings), settings, () -> keys, policy, false);
   }
 
   private static Connection open(
-      Settings settings, KeySource keys, @Nullable Policy policy, boolean finished)
+      Connection raw,
+      Settings settings,
+      Context.Loader<KeySource> keys,
+      @Nullable Policy policy,
+      boolean finished)
       throws SQLException {
-    Connection raw = openRaw(settings);
     try {
-      CipollaConnection connection = new CipollaConnection(raw, keys, policy, settings);
+      CipollaConnection connection = new CipollaConnection(raw, keys.load(), policy, settings);
       CatalogStore store = connection.session().store();
       store.connectsWith(() -> openRaw(settings));
       if (finished) {

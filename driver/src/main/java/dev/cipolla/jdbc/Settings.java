@@ -81,6 +81,14 @@ public final class Settings {
         given.get(setting), System.getProperty(setting.key()), System.getenv(setting.variable()));
   }
 
+  /** Whether the master key is in a file, which can be opened on any thread. */
+  boolean namesKeystore() {
+    String uri = ofKey("masterKey");
+    return uri != null
+        ? uri.startsWith("file:")
+        : get(Setting.KEY_PROVIDER) == null && get(Setting.KEYSTORE) != null;
+  }
+
   /** A key that this connection names counts for more than the whole process's master key. */
   private @Nullable String ofKey(String name) {
     Setting setting = Setting.named(Setting.PREFIX + name).orElseThrow();

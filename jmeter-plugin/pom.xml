@@ -12,7 +12,7 @@
 
   <properties>
     <jmeter.home>${project.build.directory}/jmeter</jmeter.home>
-    <jmeter.modules>ApacheJMeter_core,ApacheJMeter_components,ApacheJMeter_functions,ApacheJMeter_java,ApacheJMeter_jdbc</jmeter.modules>
+    <jmeter.modules>ApacheJMeter_core,ApacheJMeter_components,ApacheJMeter_functions,ApacheJMeter_http,ApacheJMeter_java,ApacheJMeter_jdbc</jmeter.modules>
   </properties>
 
   <dependencies>
@@ -32,6 +32,12 @@
     <dependency>
       <groupId>org.apache.jmeter</groupId>
       <artifactId>ApacheJMeter_functions</artifactId>
+      <version>${jmeter.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.jmeter</groupId>
+      <artifactId>ApacheJMeter_http</artifactId>
       <version>${jmeter.version}</version>
       <scope>provided</scope>
     </dependency>

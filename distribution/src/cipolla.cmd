@@ -9,7 +9,7 @@ set "jars=%root%\lib\*"
 if "%~1"=="" goto help
 if "%~1"=="help" if not "%~2"=="" "%~f0" %2 --help
 if "%~1"=="help" goto help
-for %%c in (bench workload predict report study jmeter) do if "%~1"=="%%c" goto measure
+for %%c in (bench serve workload predict report study jmeter) do if "%~1"=="%%c" goto measure
 "%java%" %JAVA_OPTS% -cp "%jars%" dev.cipolla.cli.Main %*
 exit /b %errorlevel%
 

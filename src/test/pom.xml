@@ -42,6 +42,13 @@
       <version>2.21.4</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- A database that the studies know nothing about. -->
+      <groupId>org.hsqldb</groupId>
+      <artifactId>hsqldb</artifactId>
+      <version>2.7.4</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -35,7 +35,8 @@ class PlansIT {
 
   @BeforeAll
   static void serve() throws Exception {
-    databases = Cipolla.start(shared, "bench --serve --employees 300 --targets encrypted");
+    databases =
+        Cipolla.start(shared, "bench --serve --via http --employees 300 --targets encrypted");
     properties = Path.of(databases.await("jmeter -q (.*) -t").group(1));
   }
 
@@ -64,6 +65,7 @@ class PlansIT {
   @CsvSource({
     "single-queries.jmx, '', /queries/Q1/throughput /queries/Q7/throughput /queries/Q18/share/value",
     "pairs.jmx, '', /pairs/35/expected /predictors/mean",
+    "http.jmx, '', /queries/Q7/share/value /queries/Q18/samples /mixes/0/actual/throughput",
     "erp-mix.jmx, '', /mixes/0/expected/value /mixes/0/weights/Q16 /queries/Q16/samples",
     "open-load.jmx, -Jcipolla.rate=200, /openLoads/8/figures/latency/p99/value",
     "start-up.jmx, '', /startUp/1/randomOverFixed/value /randomPenalty/value",

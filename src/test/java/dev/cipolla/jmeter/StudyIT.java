@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.cipolla.testkit.MissingServer;
 import dev.cipolla.testkit.ServerPrograms;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.sql.ResultSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,19 +33,34 @@ class StudyIT {
   @TempDir static Path folder;
 
   @BeforeAll
-  static void startStudies() throws IOException {
+  static void startStudies() throws Exception {
     start("layouts", "--rows 100 --rounds 2");
     start(
         "paillier",
         "--key-bits 1024 --noise-bits 6 --scheme1-noise-bits 4 --seconds 0.01 --threads 2");
-    start("order", "--values 200 --photos 100 --payrolls 2 --seconds 0.01");
+    start("order", "--values 200 --photos 100 --payrolls 2 --seconds 0.01 --round-trip 2");
+    start("pope", "--photos 200 --capacities 4,10000000");
+    start("fhe", "--parameters TOY --budget 0 --seconds 0.01");
     start(
         "tde",
         "--sizes 100,300 --rounds 2 --seconds 0.01",
         "--target",
         "own=jdbc:h2:" + folder.resolve("own"),
         "--set-up",
-        "own=CREATE TABLE seen_{table} (x INT)");
+        "own=CREATE TABLE seen_{table} (x INT)",
+        "--driver-jar",
+        Path.of(
+            Class.forName("org.hsqldb.jdbc.JDBCDriver")
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI()),
+        "--target",
+        "a=jdbc:hsqldb:mem:a",
+        "--target",
+        "b=jdbc:hsqldb:mem:b",
+        "--size",
+        "b=SELECT 10 * COUNT(*) FROM {table}");
   }
 
   @AfterAll
@@ -164,8 +181,54 @@ class StudyIT {
                     times.at("/relativeTime/value"),
                     at(times, "/cipollaMillis"),
                     at(times, "/plainMillis")));
+    assertThat(at(results, "/company/boldyreva/decryptMillis")).isPositive();
+    // Forty inserts, each of at least the round trip.
+    assertThat(
+            List.of(
+                "/company/fill/plainMillis",
+                "/company/fill/cipollaMillis",
+                "/company/boldyreva/fillMillis"))
+        .allMatch(time -> at(results, time) >= 40 * 2);
     assertThat(at(results, "/boldyreva/bytes")).isEqualTo(8);
-    assertThat(at(results, "/cipolla/bytes")).isEqualTo(64 + 32);
+    assertThat(at(results, "/cipolla/bytes")).isEqualTo(32 + 28);
+  }
+
+  @Test
+  void popeCountsWhatEachStoreMovesAndLeavesUnordered() throws Exception {
+    JsonNode results = results("pope", "deserve a policy word");
+    JsonNode stores = results.get("random");
+    assertThat(stores.findValuesAsText("name"))
+        .containsExactly("plain", "order", "buckets", "[]", "POPE, L = 4", "POPE, L = 10,000,000");
+    assertThat(stores.findValuesAsText("unordered"))
+        .startsWith("0.0", "0.0")
+        .endsWith("1.0")
+        .element(3)
+        .isEqualTo("1.0");
+    assertThat(at(stores, "/2/unorderedDifferent")).isBetween(0.1, 0.2);
+    assertThat(at(stores, "/4/unordered")).isLessThan(at(results, "/fixed/4/unordered"));
+    assertThat(at(stores, "/4/insert/roundTrips")).isEqualTo(1);
+    assertThat(at(results, "/fixed/5/query/roundTrips")).isEqualTo(2);
+    assertThat(at(stores, "/4/query/roundTrips")).isGreaterThan(5);
+    assertThat(at(stores, "/3/query/bytes")).isGreaterThan(at(stores, "/1/query/bytes"));
+  }
+
+  @Test
+  void fheDecryptsWhatItRanAndMarksTheRest() throws Exception {
+    MissingServer.require(
+        Optional.ofNullable(System.getenv("CIPOLLA_PYTHON")),
+        "Set CIPOLLA_PYTHON to a Python that has OpenFHE");
+    JsonNode results = results("fhe", "protect nothing");
+    JsonNode circuits = results.get("circuits");
+    assertThat(circuits).hasSize(14);
+    assertThat(at(circuits, "/0/decrypted"))
+        .isEqualTo(at(circuits, "/0/operands/0") + at(circuits, "/0/operands/1"));
+    assertThat(circuits.findValuesAsText("extrapolated")).containsOnlyOnce("false");
+    assertThat(circuits.findValues("decrypted")).hasSize(1);
+    assertRatio(
+        results.get("gateMillis"), 1000 * at(circuits, "/13/seconds"), at(circuits, "/13/gates"));
+    assertThat(at(results, "/driver/Payroll/answer")).isEqualTo(at(circuits, "/13/expected"));
+    assertThat(at(results, "/paillier/Subtraction/answer")).isEqualTo(at(circuits, "/5/expected"));
+    assertThat(at(results, "/driver/Payroll/bytes")).isPositive();
   }
 
   @Test
@@ -173,7 +236,13 @@ class StudyIT {
     ServerPrograms.mySql();
     JsonNode results = results("tde", "block_encryption_mode");
     JsonNode targets = results.get("targets");
-    assertThat(targets.fieldNames()).toIterable().containsExactly("plain", "tde", "cipolla", "own");
+    assertThat(targets.fieldNames())
+        .toIterable()
+        .containsExactly("plain", "tde", "cipolla", "own", "a", "b");
+    assertThat(targets.findValuesAsText("baseline"))
+        .containsExactly("plain", "plain", "plain", "plain", "a", "a");
+    assertThat(targets.get("a").has("bytes")).isFalse();
+    assertThat(at(targets, "/b/bytes")).isEqualTo(6000);
     assertThat(targets.findValuesAsText("tablespaceEncrypted"))
         .containsExactly("false", "true", "false");
     assertThat(at(targets, "/tde/storageFactor")).isEqualTo(1);
@@ -185,7 +254,7 @@ class StudyIT {
         assertRatio(
             target.at(cell + "/relativeTime/value"),
             millis,
-            at(targets, "/plain" + cell + "/millis/value"));
+            at(targets, "/" + target.get("baseline").asText() + cell + "/millis/value"));
         assertRatio(
             target.at(cell + "/megabytesPerSecond"),
             at(target, cell + "/rows") * at(results, "/bytesPerRow"),
@@ -207,6 +276,8 @@ class StudyIT {
   @ParameterizedTest
   @CsvSource({
     "study, 2, layouts",
+    "study fhe --python no-such-python, 2, pip install openfhe",
+    "study pope --round-trip -1, 2, milliseconds",
     "study order --values 150, 2, multiple of 100",
     "study tde --set-up x=DO, 2, name of a --target"
   })

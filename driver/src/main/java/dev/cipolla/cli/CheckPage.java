@@ -18,7 +18,7 @@ final class CheckPage {
       table { border-collapse: collapse; width: 100% }
       caption { text-align: left; font-size: 1.25rem; font-weight: 600; margin: 1.5rem 0 .5rem }
       th, td { text-align: left; vertical-align: top; padding: .4rem .6rem; border-bottom: 1px solid #d8dce3; overflow-wrap: break-word }
-      code { font-size: 13px; overflow-wrap: anywhere; display: block }
+      code { font-size: 13px; overflow-wrap: anywhere; display: block; min-width: min(24rem, 36vw) }
       .answer { font-size: 1.25rem; padding: 1rem; border-radius: .4rem }
       .number { text-align: right; white-space: nowrap }
       td.server, td.driver, td.whole-table, td.refused { white-space: nowrap; font-weight: 600 }

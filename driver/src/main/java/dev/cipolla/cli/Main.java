@@ -27,6 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footerHeading = "%nMeasuring, through the launcher:%n",
     footer = {
       "  bench     Measure what encryption costs; write report.html and results.json.",
+      "  serve     Serve a workload's queries as a web application.",
       "  workload  Make a workload for bench from a log of real traffic.",
       "  predict   Give the expected throughput of pairs or a weighted mix of queries.",
       "  report    Rebuild the report from a saved results.json.",

@@ -12,7 +12,16 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final List<String> TOP_DOWN =
       List.of(
-          "cli", "bench", "traffic", "gui", "element", "report", "results", "workload", "method");
+          "cli",
+          "bench",
+          "traffic",
+          "gui",
+          "element",
+          "web",
+          "report",
+          "results",
+          "workload",
+          "method");
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -18,6 +18,9 @@ import java.util.function.UnaryOperator;
 
 /** The driver's own schemes and commands, called in this process. */
 public final class DriverParts {
+  /** As in the cells of a new database. */
+  private static final int NONCE_BYTES = 8;
+
   /** A scheme with a fresh key. */
   public record Scheme<T>(Function<T, byte[]> encrypt, Function<byte[], T> decrypt) {}
 
@@ -45,7 +48,7 @@ public final class DriverParts {
 
   /** The randomised AES-SIV cell that values are read from. */
   public static Scheme<byte[]> randomised() {
-    Siv siv = new Siv(Secret.random().derive("study", Siv.KEY));
+    Siv siv = new Siv(Secret.random().derive("study", Siv.KEY), NONCE_BYTES);
     return new Scheme<>(
         siv::encryptRandomised, cell -> Objects.requireNonNull(siv.decryptRandomised(cell)));
   }

@@ -40,6 +40,13 @@ public abstract class Study implements Callable<Integer> {
   @Option(names = "--full", description = "Use the full sizes as defaults. This can take hours.")
   boolean full;
 
+  @Option(
+      names = "--round-trip",
+      paramLabel = "MS",
+      description =
+          "Add this much to each exchange with the server, as between two regions. Default: 0.")
+  double roundTrip;
+
   private final String name;
   private final String title;
 
@@ -84,12 +91,15 @@ public abstract class Study implements Callable<Integer> {
 
   @Override
   public final Integer call() {
+    require(
+        roundTrip >= 0 && roundTrip <= 10_000, "--round-trip takes milliseconds from 0 to 10000");
     ResultFolder folder = new ResultFolder(out != null ? out : Path.of("cipolla-results", name));
     folder.create();
     Instant started = Instant.now();
     try (Interruption interruption = new Interruption();
         StudyContext context =
-            new StudyContext(interruption, server, folder.path().resolve("jmeter.log"))) {
+            new StudyContext(
+                interruption, server, roundTrip, folder.path().resolve("jmeter.log"))) {
       Outcome outcome = measure(context);
       publish(
           new Saved(
@@ -115,6 +125,7 @@ public abstract class Study implements Callable<Integer> {
         Stream.of(
                 saved.machine().get("Database"),
                 saved.settings().get("Size"),
+                saved.settings().get(StudyContext.ROUND_TRIP),
                 saved.machine().get("Processors"),
                 Format.duration(saved.seconds()))
             .filter(Objects::nonNull)

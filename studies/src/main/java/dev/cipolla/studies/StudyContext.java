@@ -6,6 +6,7 @@ import dev.cipolla.jmeter.bench.Interruption;
 import dev.cipolla.jmeter.bench.Plan;
 import dev.cipolla.jmeter.bench.PlanRunner;
 import dev.cipolla.jmeter.bench.ScratchResources;
+import dev.cipolla.jmeter.method.Timing;
 import dev.cipolla.jmeter.report.Progress;
 import dev.cipolla.jmeter.report.ResultFolder;
 import dev.cipolla.jmeter.results.Environment;
@@ -13,10 +14,12 @@ import dev.cipolla.jmeter.results.Gate;
 import dev.cipolla.jmeter.results.Run;
 import dev.cipolla.jmeter.workload.AnswerCheck;
 import dev.cipolla.jmeter.workload.Feed;
+import dev.cipolla.jmeter.workload.Login;
 import dev.cipolla.jmeter.workload.NamedSql;
 import dev.cipolla.jmeter.workload.Query;
 import dev.cipolla.jmeter.workload.Script;
 import dev.cipolla.jmeter.workload.Session;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -26,6 +29,7 @@ import java.sql.Statement;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +48,8 @@ public final class StudyContext implements AutoCloseable {
   /** The target behind the encrypting driver. */
   public static final String CIPOLLA = "cipolla";
 
+  static final String ROUND_TRIP = "Network";
+
   private final Installation installation = Installation.find();
   private final Interruption interruption;
   private final Run run = new Run("", Gate.DEFAULT, Progress.to(System.err), results -> {});
@@ -51,15 +57,22 @@ public final class StudyContext implements AutoCloseable {
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final Map<String, String> targets = new LinkedHashMap<>();
   private final Deque<Runnable> cleanUps = new ArrayDeque<>();
+  private final Map<InetSocketAddress, Link> links = new HashMap<>();
+  private final double roundTripMillis;
   private final PlanRunner runner;
   private @Nullable String server;
   private @Nullable ScratchResources scratch;
 
-  StudyContext(Interruption interruption, @Nullable String server, Path log) {
+  StudyContext(
+      Interruption interruption, @Nullable String server, double roundTripMillis, Path log) {
+    this.roundTripMillis = roundTripMillis;
     this.interruption = interruption;
     this.server = server;
     // JMeter's logging must be set up before anything else touches it.
     this.runner = new PlanRunner(installation, interruption, log);
+    if (roundTripMillis > 0) {
+      note(ROUND_TRIP, Timing.plain(roundTripMillis) + " ms added to each round trip");
+    }
   }
 
   /** Says what is being done, and ends the study if it was asked to stop. */
@@ -79,6 +92,38 @@ public final class StudyContext implements AutoCloseable {
   /** Runs when the study ends, however it ends, and before the actions that were given earlier. */
   public void finallyDo(Runnable action) {
     cleanUps.push(action);
+  }
+
+  public Interruption interruption() {
+    return interruption;
+  }
+
+  public double roundTripMillis() {
+    return roundTripMillis;
+  }
+
+  /** The way to a server for what is timed. Setting up goes directly. */
+  public Link linkTo(InetSocketAddress address) {
+    return links.computeIfAbsent(
+        address,
+        key -> {
+          Link link = new Link(key, roundTripMillis);
+          finallyDo(link::close);
+          return link;
+        });
+  }
+
+  public Link linkTo(String target) {
+    return linkTo(Link.serverOf(url(target)));
+  }
+
+  public Connection connectOverLink(String target) throws SQLException {
+    return open(linkTo(target).route(url(target)));
+  }
+
+  /** A target's URL for what is timed: over a link only if that is to add a delay. */
+  private String timedUrl(String target) {
+    return roundTripMillis > 0 ? linkTo(target).route(url(target)) : url(target);
   }
 
   public boolean hasServer() {
@@ -136,7 +181,16 @@ public final class StudyContext implements AutoCloseable {
   }
 
   public Connection connect(String target) throws SQLException {
-    return DriverManager.getConnection(url(target));
+    return open(url(target));
+  }
+
+  /** Without the encrypting driver. */
+  public Connection connectRaw(String target) throws SQLException {
+    return open(rawUrl(target));
+  }
+
+  public Connection connectTimed(String target) throws SQLException {
+    return open(timedUrl(target));
   }
 
   public void execute(String target, List<String> statements) throws SQLException {
@@ -159,7 +213,9 @@ public final class StudyContext implements AutoCloseable {
         runner.load(installation.testPlans("studies/" + planName)).onTargets(targets.keySet());
     Recorder recorder = new Recorder(requests, cpu, run.findings()::progress, planName);
     plan.tree().getTree(plan.tree().getArray()[0]).add(recorder);
-    Properties properties = scratch().planProperties(targets);
+    Map<String, String> urls = new LinkedHashMap<>(targets);
+    urls.replaceAll((target, url) -> timedUrl(target));
+    Properties properties = scratch().planProperties(urls);
     properties.setProperty(
         "cipolla.requests",
         Request.write(requests, scratch().folder().resolve("requests.csv")).toString());
@@ -170,9 +226,13 @@ public final class StudyContext implements AutoCloseable {
 
   /** Fails unless every target answers these queries as the first one does. */
   public void compareAnswers(Collection<Timed> queries) throws SQLException {
+    compareAnswers(queries, targets());
+  }
+
+  public void compareAnswers(Collection<Timed> queries, List<String> among) throws SQLException {
     Map<String, Session> sessions = new LinkedHashMap<>();
     try {
-      for (String target : targets.keySet()) {
+      for (String target : among) {
         sessions.put(target, new Session(connect(target)));
       }
       for (Timed timed : queries) {
@@ -205,6 +265,10 @@ public final class StudyContext implements AutoCloseable {
   @Override
   public void close() {
     cleanUps.forEach(Runnable::run);
+  }
+
+  private static Connection open(String url) throws SQLException {
+    return DriverManager.getConnection(url, Login.of(url));
   }
 
   private String url(String target) {

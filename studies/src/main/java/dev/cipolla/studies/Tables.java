@@ -2,7 +2,6 @@ package dev.cipolla.studies;
 
 import dev.cipolla.jmeter.report.Format;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -45,12 +44,40 @@ public final class Tables {
     }
   }
 
+  /** The same by JDBC batches, for a database that may take only one row in a statement. */
+  public static void fillByBatches(
+      StudyContext context, String target, String table, int rows, IntFunction<List<?>> row)
+      throws SQLException {
+    try (Connection connection = context.connect(target);
+        PreparedStatement insert =
+            connection.prepareStatement(
+                "INSERT INTO "
+                    + table
+                    + " VALUES (?"
+                    + ", ?".repeat(row.apply(0).size() - 1)
+                    + ")")) {
+      connection.setAutoCommit(false);
+      for (int i = 0; i < rows; i++) {
+        List<?> values = row.apply(i);
+        for (int column = 0; column < values.size(); column++) {
+          insert.setObject(column + 1, values.get(column));
+        }
+        insert.addBatch();
+        if (i % ROWS_PER_STATEMENT == 0 || i == rows - 1) {
+          insert.executeBatch();
+          connection.commit();
+          context.progress("Filling the tables of " + target + ": " + Format.count(i) + " rows");
+        }
+      }
+    }
+  }
+
   /**
    * The bytes of a table with its indexes. MySQL rebuilds it first, so that half-empty pages do not
    * count.
    */
   public static long bytes(StudyContext context, String target, String table) throws SQLException {
-    try (Connection connection = DriverManager.getConnection(context.rawUrl(target));
+    try (Connection connection = context.connectRaw(target);
         Statement statement = connection.createStatement()) {
       if (connection.getMetaData().getDatabaseProductName().equals("H2")) {
         statement.execute("CHECKPOINT");

@@ -26,7 +26,8 @@ public final class MissingServer
     }
   }
 
-  static <T> T require(Optional<T> server, String remedy) {
+  /** What was found, which may be any program that tests need. */
+  public static <T> T require(Optional<T> server, String remedy) {
     return server.orElseThrow(
         () ->
             System.getenv("CIPOLLA_TEST_ALL_SERVERS") != null

@@ -2,8 +2,11 @@ package dev.cipolla.jmeter.bench;
 
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.report.Format;
+import dev.cipolla.jmeter.results.Gate;
 import dev.cipolla.jmeter.results.Results;
 import dev.cipolla.jmeter.results.Run;
+import dev.cipolla.jmeter.web.PageCheck;
+import dev.cipolla.jmeter.web.Site;
 import dev.cipolla.jmeter.workload.AnswerCheck;
 import dev.cipolla.jmeter.workload.Feed;
 import dev.cipolla.jmeter.workload.Feeds;
@@ -11,12 +14,16 @@ import dev.cipolla.jmeter.workload.Query;
 import dev.cipolla.jmeter.workload.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the selected plans on targets that are ready, one after another on the command's thread. */
 public final class Bench {
@@ -27,8 +34,12 @@ public final class Bench {
   private final BenchSelection selection;
   private final Run run;
   private final Properties properties;
-  private final Feeds feeds = new Feeds();
+  private final Map<String, Site> sites = new LinkedHashMap<>();
+  private Feeds feeds = new Feeds();
   private final Map<String, Feed> fed = new LinkedHashMap<>();
+
+  /** The run over HTTP, which cannot count the driver's rows itself. */
+  private @Nullable Run alsoTold;
 
   /**
    * Prepares a bench.
@@ -55,7 +66,63 @@ public final class Bench {
 
   /** Stops at a different answer, and at the first plan that fails. */
   public void run() throws SQLException {
-    List<Pace.Part> parts = selection.file() == null ? hrPlans() : workloadPlans();
+    measure(List.of(this));
+    explain();
+    if (selection.startUp() && !failed()) {
+      new ColdStarts(scratch, targets, run).measure(properties);
+    }
+  }
+
+  /** The same through {@code cipolla serve} on each target, after the closed loops over JDBC. */
+  public void runThroughServe() throws SQLException {
+    Run direct =
+        new Run(
+            "",
+            Gate.DEFAULT,
+            message -> run.findings().progress("Over JDBC: " + message),
+            results -> {});
+    Bench overJdbc = new Bench(scratch, runner, targets, selection.closedLoops(), direct);
+    overJdbc.feeds = feeds;
+    overJdbc.alsoTold = run;
+    run.findings().progress("Starting an application on each target");
+    targets.forEach(
+        (name, url) -> {
+          ApplicationProcess application =
+              scratch.serve(name, targets, selection.file(scratch.installation()));
+          properties.putAll(application.planProperties(name));
+          sites.put(name, new Site(name, application.url()));
+        });
+    try {
+      measure(List.of(overJdbc, this));
+    } finally {
+      run.noteOverJdbc(direct.results());
+    }
+    explain();
+    if (selection.startUp() && !failed()) {
+      new ColdStarts(scratch, targets, run)
+          .measureApplications(
+              runner,
+              () -> load("start-up.jmx"),
+              properties,
+              selection.file(scratch.installation()));
+    }
+  }
+
+  /** The same on applications that are running. Any JDBC URL of a target is only for samples. */
+  public void runOn(Map<String, Site> applications) throws SQLException {
+    sites.putAll(applications);
+    sites.forEach((name, site) -> properties.setProperty(Plan.httpProperty(name), site.url()));
+    measure(List.of(this));
+  }
+
+  /** The benches share the budget, and all compare their answers before any of them loads. */
+  private void measure(List<Bench> benches) throws SQLException {
+    List<Pace.Part> parts = new ArrayList<>();
+    List<Bench> owners = new ArrayList<>();
+    for (Bench bench : benches) {
+      parts.addAll(selection.file() == null ? bench.hrPlans() : bench.workloadPlans());
+      owners.addAll(Collections.nCopies(parts.size() - owners.size(), bench));
+    }
     Pace pace = selection.pace();
     run.findings()
         .progress(
@@ -64,9 +131,11 @@ public final class Bench {
                 + (pace.budget() == null
                     ? ", or more if the speed is slow to settle; --budget sets a total"
                     : ""));
-    compareAnswers();
+    for (Bench bench : benches) {
+      bench.compareAnswers();
+    }
     long start = System.nanoTime();
-    for (int i = 0; i < parts.size() && run.findings().failures().isEmpty(); i++) {
+    for (int i = 0; i < parts.size() && benches.stream().noneMatch(Bench::failed); i++) {
       List<Pace.Part> left = parts.subList(i, parts.size());
       double spent = (System.nanoTime() - start) / 1e9;
       run.findings()
@@ -78,26 +147,38 @@ public final class Bench {
                   + "; about "
                   + Format.duration(pace.expected(left, spent))
                   + " left");
-      Properties tuned = (Properties) properties.clone();
+      Properties tuned = (Properties) owners.get(i).properties.clone();
       tuned.putAll(pace.forFirstOf(left, spent));
-      runner.run(parts.get(i).plan(), tuned, run);
+      runner.run(parts.get(i).plan(), tuned, owners.get(i).run);
     }
-    if (run.findings().failures().isEmpty()) {
+  }
+
+  private void explain() {
+    if (!failed()) {
       new Diagnosis(scratch.driver(), targets, fed, run).explain();
-      if (selection.startUp()) {
-        new ColdStarts(scratch, targets, run).measure(properties);
-      }
     }
+  }
+
+  private boolean failed() {
+    return !run.findings().failures().isEmpty();
+  }
+
+  private Set<String> names() {
+    return sites.isEmpty() ? targets.keySet() : sites.keySet();
   }
 
   /** All at once and before any load, because each target then runs writes of its own. */
   private void compareAnswers() throws SQLException {
-    run.findings().addTargets(targets.keySet());
-    run.noteUrls(targets);
+    run.findings().addTargets(names());
+    Map<String, String> urls = new LinkedHashMap<>(targets);
+    sites.forEach((name, site) -> urls.put(name, site.describe(targets.getOrDefault(name, ""))));
+    run.noteUrls(urls);
     run.findings()
         .progress(
-            "Sampling parameters, and comparing the answers of "
-                + String.join(", ", targets.keySet()));
+            "Sampling parameters, and comparing the "
+                + (sites.isEmpty() ? "answers" : "pages")
+                + " of "
+                + String.join(", ", names()));
     List<Feeds.Origin> origins =
         targets.values().stream().<Feeds.Origin>map(url -> () -> scratch.connect(url)).toList();
     Map<String, Session> sessions = new LinkedHashMap<>();
@@ -108,9 +189,15 @@ public final class Bench {
         fed.put(query.name(), feeds.openOnAll(query, origins));
         run.noteQueries(Map.of(query.name(), Results.QueryText.of(query)));
       }
-      new AnswerCheck(sessions, selection.workload().queries().values())
-          .compareAll(fed.values())
-          .forEach(run::noteVerdict);
+      Collection<Query> all = selection.workload().queries().values();
+      Map<String, AnswerCheck.Verdict> verdicts =
+          sites.isEmpty()
+              ? new AnswerCheck(sessions, all).compareAll(fed.values())
+              : new PageCheck(sites, sessions, all).compareAll(fed.values());
+      verdicts.forEach(run::noteVerdict);
+      if (alsoTold != null) {
+        verdicts.forEach(alsoTold::noteTraffic);
+      }
     } finally {
       for (Session session : sessions.values()) {
         session.close();
@@ -133,7 +220,7 @@ public final class Bench {
     Plan pairs = load("pairs.jmx").only(selection.names());
     boolean paired = selection.pairTargets() > 0 && pairs.queries().size() > 1;
     if (paired) {
-      parts.add(pace.alone(pairs, pairs.queries().size(), targets.size(), selection.pairTargets()));
+      parts.add(pace.alone(pairs, pairs.queries().size(), names().size(), selection.pairTargets()));
     }
     groups(query -> !paired || !pairs.queries().contains(query.name()))
         .values()
@@ -141,17 +228,17 @@ public final class Bench {
             names ->
                 parts.add(
                     pace.alone(
-                        load("single-queries.jmx").only(names), names.size(), targets.size(), 0)));
+                        load("single-queries.jmx").only(names), names.size(), names().size(), 0)));
     Plan mix = load("erp-mix.jmx").only(selection.names());
     if (selection.mix() && mix.queries().size() > 1) {
-      parts.add(pace.mixed(mix, targets.size()));
+      parts.add(pace.mixed(mix, names().size()));
     }
     if (selection.openLoad()) {
       Plan open = load("open-load.jmx").only(selection.names());
       parts.add(
           open.queries().isEmpty()
               ? openLoad()
-              : pace.open(open, open.queries().size() * targets.size()));
+              : pace.open(open, open.queries().size() * names().size()));
     }
     return parts;
   }
@@ -169,10 +256,10 @@ public final class Bench {
                     pace.alone(
                         load("pairs.jmx").instead(group, names),
                         names.size(),
-                        targets.size(),
+                        names().size(),
                         selection.pairTargets())));
     if (mixed) {
-      parts.add(pace.mixed(load("erp-mix.jmx").instead("Mix", weighted), targets.size()));
+      parts.add(pace.mixed(load("erp-mix.jmx").instead("Mix", weighted), names().size()));
     }
     if (selection.openLoad()) {
       parts.add(openLoad());
@@ -185,7 +272,7 @@ public final class Bench {
         .pace()
         .open(
             load("open-load.jmx").instead("Open load", selection.names()),
-            selection.names().size() * targets.size());
+            selection.names().size() * names().size());
   }
 
   private Map<String, List<String>> groups(Predicate<Query> wanted) {
@@ -199,9 +286,8 @@ public final class Bench {
   }
 
   private Plan load(String name) {
-    return runner
-        .load(scratch.installation().testPlans(name))
-        .onTargets(targets.keySet())
-        .drawingFrom(feeds);
+    Installation installation = scratch.installation();
+    Plan plan = runner.load(installation.testPlans(name)).onTargets(names()).drawingFrom(feeds);
+    return sites.isEmpty() ? plan : plan.sendingAs(runner.load(installation.testPlans("http.jmx")));
   }
 }

@@ -24,6 +24,18 @@ public record BenchSelection(
     boolean startUp,
     Pace pace,
     Properties properties) {
+  /** The workload's file, also for the HR plans. */
+  public Path file(Installation installation) {
+    return file != null ? file : installation.testPlans("workloads/hr.yaml");
+  }
+
+  /** Only each query and the mix, in a closed loop. */
+  BenchSelection closedLoops() {
+    Properties own = (Properties) properties.clone();
+    own.setProperty("cipolla.pairTargets", "none");
+    return new BenchSelection(file, workload, queries, 0, mix, false, false, pace, own);
+  }
+
   List<String> names() {
     return queries.stream().map(Query::name).toList();
   }

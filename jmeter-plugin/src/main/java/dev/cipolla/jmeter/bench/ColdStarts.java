@@ -17,10 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.function.Supplier;
 
 /** Runs the start-up plan in a new JVM for each target and order, since only that starts cold. */
 final class ColdStarts {
   private static final String MAIN = "dev.cipolla.jmeter.cli.Main";
+  private static final List<String> ORDERS =
+      List.of(StartUpExperiment.SEQUENTIAL, StartUpExperiment.INTERLEAVED);
   private static final List<String> QUERIES = List.of("Q10F", "Q10R");
 
   private final ScratchResources scratch;
@@ -37,7 +40,7 @@ final class ColdStarts {
     compareAnswers();
     Path settings = scratch.store(properties);
     Path out = scratch.folder().resolve("start-up");
-    for (String order : List.of(StartUpExperiment.SEQUENTIAL, StartUpExperiment.INTERLEAVED)) {
+    for (String order : ORDERS) {
       for (String target : targets.keySet()) {
         run.findings().progress("First requests in a new JVM: " + order + " on " + target);
         ProcessBuilder jmeter =
@@ -80,6 +83,25 @@ final class ColdStarts {
         Objects.requireNonNull(results.targets().get(target))
             .startUp()
             .forEach(first -> run.findings().record(target, first));
+      }
+    }
+  }
+
+  /** Over HTTP it is the application that starts anew, while the load stays warm. */
+  void measureApplications(
+      PlanRunner runner, Supplier<Plan> plan, Properties properties, Path workload)
+      throws SQLException {
+    compareAnswers();
+    for (String order : ORDERS) {
+      for (String target : targets.keySet()) {
+        try (ApplicationProcess cold = scratch.serve(target, targets, workload)) {
+          Properties own = (Properties) properties.clone();
+          own.putAll(cold.planProperties(target));
+          own.putAll(Map.of("cipolla.targets", target, "cipolla.orders", order));
+          if (!runner.run(plan.get(), own, run)) {
+            return;
+          }
+        }
       }
     }
   }

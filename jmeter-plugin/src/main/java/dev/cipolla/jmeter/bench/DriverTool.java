@@ -137,6 +137,14 @@ public final class DriverTool {
     return shared;
   }
 
+  /** Gives a process this run's keystore in place of the user's own settings, if it has one. */
+  void setEnvironment(ProcessBuilder builder) {
+    if (!environment.isEmpty()) {
+      builder.environment().remove("CIPOLLA_POLICY");
+      builder.environment().putAll(environment);
+    }
+  }
+
   private String run(List<String> options, String... arguments) {
     Path output = folder.resolve("command.out");
     Optional<String> password = takePassword(arguments);
@@ -145,10 +153,7 @@ public final class DriverTool {
             .java(options, MAIN, arguments)
             .redirectOutput(output.toFile())
             .redirectError(ProcessBuilder.Redirect.INHERIT);
-    if (!environment.isEmpty()) {
-      builder.environment().remove("CIPOLLA_POLICY");
-      builder.environment().putAll(environment);
-    }
+    setEnvironment(builder);
     password.ifPresent(value -> builder.environment().put(Login.VARIABLE, value));
     int code = interruption.run(builder);
     try {

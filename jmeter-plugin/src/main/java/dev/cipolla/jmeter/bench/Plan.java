@@ -2,6 +2,7 @@ package dev.cipolla.jmeter.bench;
 
 import dev.cipolla.jmeter.element.ConnectionConfig;
 import dev.cipolla.jmeter.element.CoordinatedGroup;
+import dev.cipolla.jmeter.element.HttpSampling;
 import dev.cipolla.jmeter.element.MixController;
 import dev.cipolla.jmeter.element.QuerySampler;
 import dev.cipolla.jmeter.element.Trees;
@@ -24,6 +25,23 @@ public record Plan(Path file, HashTree tree) {
     return "cipolla." + target + ".url";
   }
 
+  static String httpProperty(String target) {
+    return "cipolla." + target + ".http";
+  }
+
+  static String pidProperty(String target) {
+    return "cipolla." + target + ".pid";
+  }
+
+  /** Has every thread group send its queries with a copy of the other plan's HTTP Request. */
+  Plan sendingAs(Plan other) {
+    TestElement sampler = HttpSampling.samplers(other.tree()).get(0);
+    HashTree top = tree.getTree(tree.getArray()[0]);
+    Trees.find(tree, CoordinatedGroup.class)
+        .forEach(group -> top.getTree(group).add(sampler.clone()));
+    return this;
+  }
+
   /** Replaces the connections by copies of the first, one for each of these targets. */
   public Plan onTargets(Collection<String> names) {
     ConnectionConfig template = Trees.find(tree, ConnectionConfig.class).get(0);
@@ -32,7 +50,16 @@ public record Plan(Path file, HashTree tree) {
       TestElement connection = (TestElement) template.clone();
       connection.setName(name);
       connection.setProperty(ConnectionConfig.TARGET.key(), name);
-      connection.setProperty(ConnectionConfig.URL.key(), "${__P(" + urlProperty(name) + ")}");
+      Map.of(
+              ConnectionConfig.URL,
+              urlProperty(name),
+              ConnectionConfig.BASE_URL,
+              httpProperty(name),
+              ConnectionConfig.APPLICATION_PID,
+              pidProperty(name))
+          .forEach(
+              (setting, property) ->
+                  connection.setProperty(setting.key(), "${__P(" + property + ",)}"));
       tree.getTree(tree.getArray()[0]).add(connection);
     }
     return this;

@@ -50,6 +50,12 @@ public final class PlanRunner {
     System.setProperty("log4j.configurationFile", "classpath:dev/cipolla/jmeter/bench/log4j2.xml");
   }
 
+  /** For a process that runs no plan, and tells of its errors itself. */
+  public static void logNothing() {
+    DRIVER.setLevel(java.util.logging.Level.SEVERE);
+    System.setProperty("log4j2.level", "OFF");
+  }
+
   /** JMeter opens Java's preferences, which announce that they have made their folder. */
   public static void quietPreferences() {
     PREFERENCES.setLevel(java.util.logging.Level.SEVERE);

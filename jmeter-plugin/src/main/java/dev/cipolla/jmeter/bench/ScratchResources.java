@@ -12,8 +12,10 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
@@ -29,6 +31,7 @@ public final class ScratchResources implements AutoCloseable {
   private final Path folder;
   private final DriverTool driver;
   private final @Nullable String serverUrl;
+  private final List<ApplicationProcess> applications = new ArrayList<>();
   private @Nullable Databases databases;
 
   /**
@@ -78,11 +81,26 @@ public final class ScratchResources implements AutoCloseable {
     return databases;
   }
 
+  /**
+   * Starts {@code cipolla serve} on a target's database, with samples from the first one. It ends
+   * on closing at the latest.
+   */
+  public ApplicationProcess serve(String target, Map<String, String> databases, Path workload) {
+    interruption.check();
+    ApplicationProcess application = new ApplicationProcess(this, target, databases, workload);
+    applications.add(application);
+    return application;
+  }
+
   /** Connects to a plain or an encrypted database of this run. */
   public Connection connect(String url) throws SQLException {
+    return connect(url, driver.keys());
+  }
+
+  static Connection connect(String url, Properties keys) throws SQLException {
     Properties properties = Login.of(url);
     if (url.startsWith("jdbc:cipolla:")) {
-      properties.putAll(driver.keys());
+      properties.putAll(keys);
     }
     return DriverManager.getConnection(url, properties);
   }
@@ -112,6 +130,7 @@ public final class ScratchResources implements AutoCloseable {
 
   @Override
   public void close() {
+    applications.forEach(ApplicationProcess::close);
     if (databases != null) {
       databases.close();
     }

@@ -6,6 +6,7 @@ import dev.cipolla.jmeter.bench.ScratchTargets;
 import dev.cipolla.jmeter.method.UsageException;
 import dev.cipolla.jmeter.report.Format;
 import dev.cipolla.jmeter.results.Run;
+import dev.cipolla.jmeter.web.Site;
 import dev.cipolla.jmeter.workload.HrData;
 import dev.cipolla.jmeter.workload.OrdersData;
 import dev.cipolla.jmeter.workload.TextFiles;
@@ -30,7 +31,7 @@ final class DataOptions {
       names = "--db",
       paramLabel = "URL",
       description =
-          "A MySQL or Oracle server, on which bench creates and removes its own databases. Default: a temporary H2. With --workload, the plain database to copy.")
+          "A MySQL or Oracle server, on which bench creates and removes its own databases. Default: a temporary H2. With --workload, the plain database to copy, or for applications to sample from.")
   @Nullable String server;
 
   @Option(
@@ -66,9 +67,10 @@ final class DataOptions {
   List<String> hrTargets = new ArrayList<>();
 
   @Option(
-      names = "--workload",
+      names = {"--workload", "--requests"},
       paramLabel = "FILE",
-      description = "Your own queries, to run on copies of --db or on each --target.")
+      description =
+          "Your own queries, to run on copies of --db or on each --target; or the requests to your own application.")
   @Nullable Path workloadFile;
 
   @Option(
@@ -86,7 +88,8 @@ final class DataOptions {
   @Option(
       names = "--target",
       paramLabel = "NAME=URL",
-      description = "A database for --workload; repeat it. The first is the baseline.")
+      description =
+          "A database for --workload, or the base URL of an application; repeat it. The first is the baseline.")
   List<String> ownTargets = new ArrayList<>();
 
   /** Checks how the options go together, and returns the targets' names. */
@@ -97,7 +100,7 @@ final class DataOptions {
         workloadFile == null ? ownTargets.isEmpty() : copies || !ownTargets.isEmpty(),
         "--workload and --target NAME=URL go together, or --workload, --db and --policy");
     require(
-        ownTargets.isEmpty() || (server == null && policyFiles.isEmpty()),
+        ownTargets.isEmpty() || ((server == null || hasApplications()) && policyFiles.isEmpty()),
         "--db and --policy make copies, so they cannot go with --target");
     require(workloadFile == null || suite == null, "Give --suite or --workload, not both");
     require(
@@ -129,6 +132,19 @@ final class DataOptions {
         : List.copyOf(given().keySet());
   }
 
+  /** Whether the targets are web applications that are running. */
+  boolean hasApplications() {
+    return ownTargets.stream().anyMatch(target -> target.matches("[^=]*=https?:.*"));
+  }
+
+  Map<String, Site> applications() {
+    Map<String, Site> sites = new LinkedHashMap<>();
+    if (hasApplications()) {
+      given().forEach((name, url) -> sites.put(name, new Site(name, url)));
+    }
+    return sites;
+  }
+
   boolean isOrders() {
     return "orders".equals(suite);
   }
@@ -146,6 +162,10 @@ final class DataOptions {
   /** Makes the targets that are not given, and returns the URLs of all by name. */
   Map<String, String> targets(ScratchResources scratch, Workload workload, Run run)
       throws SQLException {
+    if (hasApplications()) {
+      // Parameters are sampled from the baseline's database.
+      return server == null ? Map.of() : Map.of(given().keySet().iterator().next(), server);
+    }
     if (!ownTargets.isEmpty()) {
       return given();
     }
@@ -205,8 +225,9 @@ final class DataOptions {
     for (String target : ownTargets) {
       String[] parts = target.split("=", 2);
       require(
-          target.matches("[\\w-]+=jdbc:.*") && urls.put(parts[0], parts[1]) == null,
-          "Each --target is NAME=jdbc:..., with its own name of letters, digits, _ and -");
+          target.matches(hasApplications() ? "[\\w-]+=https?:.*" : "[\\w-]+=jdbc:.*")
+              && urls.put(parts[0], parts[1]) == null,
+          "Each --target is NAME=jdbc:..., or each is NAME=http://..., with its own name of letters, digits, _ and -");
     }
     return urls;
   }

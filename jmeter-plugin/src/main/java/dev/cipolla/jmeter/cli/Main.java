@@ -17,6 +17,7 @@ import picocli.CommandLine.Option;
       BenchCommand.class,
       PredictCommand.class,
       ReportCommand.class,
+      ServeCommand.class,
       WorkloadCommand.class
     })
 public final class Main {

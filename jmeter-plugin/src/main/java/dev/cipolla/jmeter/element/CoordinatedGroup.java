@@ -143,7 +143,7 @@ public abstract class CoordinatedGroup extends AbstractThreadGroup implements Co
           new WorkerPool(
               context,
               targets,
-              groupQueries.queries(),
+              groupQueries,
               thread -> {
                 JMeterContextService.getContext().setVariables(variables);
                 JMeterContextService.addTotalThreads(1);

@@ -130,8 +130,10 @@ final class Coordinator {
     LoadMachine.Description description = generator.open();
     run.noteQueries(description.queries());
     description.sharingProcessors().forEach(run::noteSharedProcessors);
-    run.noteMachine(
-        "Database", String.join("; ", new LinkedHashSet<>(description.products().values())));
+    if (!description.products().isEmpty()) {
+      run.noteMachine(
+          "Database", String.join("; ", new LinkedHashSet<>(description.products().values())));
+    }
     if (machines > 1) {
       run.noteMachine("Load machines", Integer.toString(machines));
     }

@@ -10,9 +10,11 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.jmeter.samplers.SampleEvent;
+import org.apache.jmeter.samplers.SampleResult;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +37,7 @@ public final class Evaluation {
   private final Set<String> running = new HashSet<>();
   private final Set<ExperimentMessage> accepted =
       Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<String> coordinatedGroups = ConcurrentHashMap.newKeySet();
   private volatile boolean ended;
 
   Evaluation(Run run, int machines, double warmUpSeconds, Consumer<Run> onEnd) {
@@ -89,7 +92,8 @@ public final class Evaluation {
     onEnd.accept(run);
   }
 
-  void accept(ExperimentMessage message) {
+  void accept(ExperimentMessage message, String group) {
+    coordinatedGroups.add(group);
     synchronized (accepted) {
       // With two listeners in a plan, each gets the same message.
       if (!accepted.add(message)) {
@@ -100,7 +104,13 @@ public final class Evaluation {
   }
 
   void watch(SampleEvent event) {
-    collector.add(event.getThreadGroup(), event.getResult());
+    SampleResult result = event.getResult();
+    // A Cipolla thread group counts its samples itself, also those of an HTTP Request.
+    if (result instanceof QueryResult query
+        ? !query.coordinated()
+        : !coordinatedGroups.contains(event.getThreadGroup())) {
+      collector.add(event.getThreadGroup(), result);
+    }
   }
 
   void fail(String reason) {

@@ -118,15 +118,13 @@ public final class EvaluationListener extends AbstractTestElement
   @Override
   public void sampleStarted(SampleEvent event) {
     if (event.getResult() instanceof ExperimentMessage message) {
-      evaluation().accept(message);
+      evaluation().accept(message, event.getThreadGroup());
     }
   }
 
   @Override
   public void sampleOccurred(SampleEvent event) {
-    if (!(event.getResult() instanceof QueryResult result && result.coordinated())) {
-      evaluation().watch(event);
-    }
+    evaluation().watch(event);
   }
 
   @Override

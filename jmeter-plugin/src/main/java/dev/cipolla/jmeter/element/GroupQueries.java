@@ -14,8 +14,12 @@ import org.apache.jmeter.timers.Timer;
 import org.apache.jorphan.collections.HashTree;
 import org.jspecify.annotations.Nullable;
 
-/** The queries below a Cipolla thread group, and their mix if there is a mix controller. */
-record GroupQueries(List<Query> queries, @Nullable Mix mix) {
+/**
+ * The queries below a Cipolla thread group, and their mix if there is a mix controller.
+ *
+ * @param overHttp whether the group has an HTTP Request to send them with
+ */
+record GroupQueries(List<Query> queries, @Nullable Mix mix, boolean overHttp) {
   /**
    * Reads a group's tree, adding a sampler for each of the named workload queries that has none.
    */
@@ -43,8 +47,14 @@ record GroupQueries(List<Query> queries, @Nullable Mix mix) {
       throw new UsageException(
           group.getName() + " needs one or more Cipolla Query samplers, each with its own name");
     }
+    boolean overHttp = HttpSampling.install(group, tree);
+    if (!overHttp && queries.stream().anyMatch(query -> query.script().request().isPresent())) {
+      throw new UsageException(
+          group.getName()
+              + " needs an HTTP Request to send the workload's requests with, as in http.jmx");
+    }
     if (controllers.isEmpty()) {
-      return new GroupQueries(queries, null);
+      return new GroupQueries(queries, null, overHttp);
     }
     MixController controller = controllers.get(0);
     List<String> mixed =
@@ -52,7 +62,9 @@ record GroupQueries(List<Query> queries, @Nullable Mix mix) {
             .map(TestElement::getName)
             .toList();
     return new GroupQueries(
-        queries, controller.mix(mixed, name -> queries.get(names.indexOf(name)).weight()));
+        queries,
+        controller.mix(mixed, name -> queries.get(names.indexOf(name)).weight()),
+        overHttp);
   }
 
   /** The queries that are measured alone. An only one is, whatever it says. */
@@ -72,7 +84,9 @@ record GroupQueries(List<Query> queries, @Nullable Mix mix) {
     for (TestElement element : Trees.find(tree, TestElement.class)) {
       boolean decides =
           element instanceof Controller || element instanceof Sampler || element instanceof Timer;
-      if (decides && !(element instanceof Configured)) {
+      if (decides
+          && !(element instanceof Configured
+              || element instanceof org.apache.jmeter.protocol.http.sampler.HTTPSamplerBase)) {
         throw new UsageException(
             group.getName()
                 + " sets the order and pace itself, so it cannot run \""

@@ -41,6 +41,13 @@ public final class PlanProperties {
               "plain.url",
               "encrypted.url",
               "homomorphic.url",
+              "plain.http",
+              "encrypted.http",
+              "homomorphic.http",
+              "plain.pid",
+              "encrypted.pid",
+              "homomorphic.pid",
+              "queries",
               "user",
               "password",
               "keystore",
@@ -102,7 +109,9 @@ public final class PlanProperties {
   static void checkOnEngine(List<String> targets) {
     refuseLoggedSecrets();
     Set<String> known = new LinkedHashSet<>(SHIPPED);
-    targets.forEach(target -> known.add(PREFIX + target + ".url"));
+    targets.forEach(
+        target ->
+            Stream.of(".url", ".http", ".pid").forEach(end -> known.add(PREFIX + target + end)));
     refuseUnknown(known, false);
   }
 

@@ -1,6 +1,7 @@
 package dev.cipolla.jmeter.element;
 
 import dev.cipolla.jmeter.method.RunFailure;
+import dev.cipolla.jmeter.workload.Pools;
 import dev.cipolla.jmeter.workload.Session;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -58,16 +59,24 @@ public final class QueryResult extends SampleResult {
         problem instanceof SQLException sql ? String.valueOf(sql.getSQLState()) : "error";
     connectionLost =
         problem instanceof RunFailure
-            || (problem instanceof SQLException sql && losesConnection(sql));
+            || (problem instanceof SQLException sql && Pools.losesConnection(sql));
     setSuccessful(false);
     setResponseCode(state);
     setResponseMessage(RunFailure.describe(problem));
   }
 
-  static boolean losesConnection(SQLException problem) {
-    return String.valueOf(problem.getSQLState()).startsWith("08")
-        || problem instanceof java.sql.SQLNonTransientConnectionException
-        || problem instanceof java.sql.SQLRecoverableException;
+  /** What JMeter's HTTP sampler found, once the assertions have judged it. */
+  static QueryResult ofPage(Worker.Request request, SampleResult page, long nanos) {
+    QueryResult result = new QueryResult(request.query().name(), request.target().name(), true);
+    result.nanos = nanos;
+    result.setSuccessful(page.isSuccessful());
+    boolean answered = page.getResponseCode().matches("\\d+");
+    result.connectionLost = !answered;
+    result.setResponseMessage(
+        answered && page.getFirstAssertionFailureMessage() == null
+            ? "status " + page.getResponseCode()
+            : problem(page));
+    return result;
   }
 
   /** Why any sample failed: its first failed assertion, or else its response message. */

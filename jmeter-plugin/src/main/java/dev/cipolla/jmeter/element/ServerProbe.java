@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What can be seen of a database server from here.
@@ -51,6 +52,22 @@ public record ServerProbe(
       return new ServerProbe(product, () -> statementCpuNanos(target), local);
     }
     return new ServerProbe(product, () -> Double.NaN, local);
+  }
+
+  /** An application with its database, or alone if that is not known. Both count as the server. */
+  static ServerProbe of(Target.Front front, @Nullable ServerProbe database) {
+    Optional<ProcessHandle> process =
+        front.pid() > 0 ? ProcessHandle.of(front.pid()) : Optional.empty();
+    return new ServerProbe(
+        database == null ? "" : database.product(),
+        () ->
+            process.isEmpty() || database == null
+                ? Double.NaN
+                : cpuNanos(process.get()) + database.cpuNanos().getAsDouble(),
+        (database != null && database.sharesProcessors())
+            || process
+                .map(ServerProbe::overlapsThisJvm)
+                .orElse(LOCAL.matcher(front.site().url() + "/").find()));
   }
 
   private static double cpuNanos(ProcessHandle process) {

@@ -2,14 +2,13 @@ package dev.cipolla.jmeter.element;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.SQLExceptionOverride;
-import com.zaxxer.hikari.pool.HikariPool;
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.method.UsageException;
+import dev.cipolla.jmeter.web.Site;
+import dev.cipolla.jmeter.workload.Pools;
 import dev.cipolla.jmeter.workload.Session;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
@@ -18,15 +17,19 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A database with its pool. Threads keep their connection, so that no sample pays for one. */
+/**
+ * A database with its pool, a web application, or both. Threads keep their connection, so that no
+ * sample pays for one.
+ */
 final class Target {
   private static final Logger LOG = LoggerFactory.getLogger(Target.class);
   private static final int MOST_CONNECTIONS = 10_000;
   private static final long CONNECT_MILLIS = 30_000;
 
   private final String name;
-  private final HikariConfig config = new HikariConfig();
+  private final HikariConfig config;
   private final int serverPid;
+  private final @Nullable Front front;
   private final ThreadLocal<Pinned> pinned = new ThreadLocal<>();
   private final Lock asking = new ReentrantLock();
   private volatile int generation;
@@ -34,28 +37,30 @@ final class Target {
 
   private record Pinned(Session session, int generation) {}
 
-  Target(String name, String url, Properties properties, String setUpSql, int serverPid) {
+  /**
+   * A web application.
+   *
+   * @param pid its process on this machine, or 0
+   */
+  record Front(Site site, int pid) {}
+
+  /** The URL is blank for an application whose database is not known. */
+  Target(
+      String name,
+      String url,
+      Properties properties,
+      String setUpSql,
+      int serverPid,
+      @Nullable Front front) {
     this.name = name;
     this.serverPid = serverPid;
-    config.setPoolName("cipolla-" + name);
-    config.setJdbcUrl(url);
-    config.setDataSourceProperties(properties);
+    this.front = front;
+    config = Pools.config(name, url, properties);
     config.setMinimumIdle(0);
     config.setMaximumPoolSize(MOST_CONNECTIONS);
     config.setMaxLifetime(0);
     config.setKeepaliveTime(0);
     config.setConnectionTimeout(CONNECT_MILLIS);
-    // The pool would also close a connection after a refusal or a timeout, under the thread that
-    // keeps it.
-    config.setExceptionOverride(
-        new SQLExceptionOverride() {
-          @java.lang.Override
-          public Override adjudicate(SQLException problem) {
-            return QueryResult.losesConnection(problem)
-                ? Override.CONTINUE_EVICT
-                : Override.DO_NOT_EVICT;
-          }
-        });
     config.setConnectionInitSql(setUpSql.isEmpty() ? null : setUpSql);
   }
 
@@ -65,6 +70,22 @@ final class Target {
 
   String url() {
     return config.getJdbcUrl();
+  }
+
+  boolean hasDatabase() {
+    return !url().isEmpty();
+  }
+
+  Front front() {
+    if (front == null) {
+      throw new UsageException(
+          "A thread group with an HTTP Request needs the base URL of "
+              + name
+              + ". For http.jmx, give -Jcipolla."
+              + name
+              + ".http=http://…");
+    }
+    return front;
   }
 
   /** This thread's connection, which is opened at first use and after a reset. */
@@ -148,18 +169,12 @@ final class Target {
 
   private synchronized HikariDataSource pool() {
     if (pool == null) {
-      try {
-        pool = new HikariDataSource(config);
-      } catch (HikariPool.PoolInitializationException e) {
-        throw new RunFailure(
-            "Cannot connect to " + name, Objects.requireNonNullElse(e.getCause(), e));
-      } catch (RuntimeException e) {
-        // The pool's message holds the URL, and with it any password.
+      if (!hasDatabase()) {
         throw new UsageException(
-            "No JDBC driver takes the URL of "
-                + name
-                + "; check it, or add the driver with --driver-jar or to JMeter's lib folder");
+            name
+                + " has only a base URL. Give it a JDBC URL, or give the thread group an HTTP Request");
       }
+      pool = Pools.open(name, config);
     }
     return pool;
   }

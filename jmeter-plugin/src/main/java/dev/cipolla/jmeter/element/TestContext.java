@@ -105,7 +105,12 @@ final class TestContext {
   /** Parameters are sampled from the first target, and used on all. */
   Feed feed(Query query) {
     return feeds.openOnAll(
-        query, targetNames().stream().<Feeds.Origin>map(name -> target(name)::connect).toList());
+        query,
+        targetNames().stream()
+            .map(this::target)
+            .filter(Target::hasDatabase)
+            .<Feeds.Origin>map(target -> target::connect)
+            .toList());
   }
 
   void setFeeds(Feeds shared) {

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.jmeter.samplers.SampleResult;
 import org.apache.jmeter.samplers.Sampler;
 import org.apache.jmeter.threads.JMeterThread;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +27,15 @@ final class Worker extends Thread {
   private final JMeterThread jmeterThread;
   private final Map<String, QuerySampler> samplers = new HashMap<>();
   private final List<Target> targets;
+  private final @Nullable Sampler httpSampler;
   private final SplittableRandom random = new SplittableRandom();
   private @Nullable RunningLoad running;
   private Slice slice = new Slice();
   private @Nullable Request request;
   private @Nullable QueryResult result;
+  private @Nullable SampleResult page;
+  private long pageStart;
+  private long pageNanos;
   private long started;
 
   /** What the sampler is to run next. */
@@ -40,6 +45,8 @@ final class Worker extends Thread {
     super(jmeterThread, jmeterThread.getThreadName());
     this.jmeterThread = jmeterThread;
     this.targets = targets;
+    this.httpSampler =
+        HttpSampling.samplers(jmeterThread.getTestTree()).stream().findFirst().orElse(null);
     Trees.find(jmeterThread.getTestTree(), QuerySampler.class)
         .forEach(sampler -> samplers.put(sampler.getName(), sampler));
   }
@@ -74,6 +81,15 @@ final class Worker extends Thread {
     result = answer;
   }
 
+  void sending() {
+    pageStart = System.nanoTime();
+  }
+
+  void received(SampleResult answer) {
+    pageNanos = System.nanoTime() - pageStart;
+    page = answer;
+  }
+
   /** Waits until the next request is due, and returns its sampler; null if asked to exit. */
   @Nullable Sampler nextSampler() {
     if (!ready.isDone() && !connect()) {
@@ -92,7 +108,7 @@ final class Worker extends Thread {
       now = started;
       request = current.next(now, slice, random);
       if (request != null && awaitTurn(request.ticket().intended(), now, current)) {
-        return samplers.get(request.query().name());
+        return httpSampler != null ? httpSampler : samplers.get(request.query().name());
       }
       running = null;
       request = null;
@@ -102,7 +118,9 @@ final class Worker extends Thread {
 
   private boolean connect() {
     try {
-      targets.forEach(Target::session);
+      if (httpSampler == null) {
+        targets.forEach(Target::session);
+      }
       return ready.complete(this);
     } catch (RunFailure | UsageException e) {
       ready.completeExceptionally(e);
@@ -134,8 +152,9 @@ final class Worker extends Thread {
 
   /** Counts the previous sample only now, because JMeter's assertions may still fail it. */
   private void count(RunningLoad current) {
-    QueryResult last = result;
+    QueryResult last = page == null ? result : QueryResult.ofPage(request(), page, pageNanos);
     result = null;
+    page = null;
     if (last != null && last.isSuccessful()) {
       current.schedule().record(request().ticket(), started, last.nanos(), slice);
       slice.recordSetbacks(last.query(), last.retries(), last.rolledBack());

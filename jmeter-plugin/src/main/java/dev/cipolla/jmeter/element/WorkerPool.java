@@ -7,6 +7,8 @@ import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.method.Slice;
 import dev.cipolla.jmeter.method.Subject;
 import dev.cipolla.jmeter.results.Results;
+import dev.cipolla.jmeter.web.PageCheck;
+import dev.cipolla.jmeter.web.Site;
 import dev.cipolla.jmeter.workload.AnswerCheck;
 import dev.cipolla.jmeter.workload.Draw;
 import dev.cipolla.jmeter.workload.Feed;
@@ -56,6 +58,7 @@ final class WorkerPool implements LoadMachine {
   private final TestContext context;
   private final List<Target> targets;
   private final List<Query> queries;
+  private final boolean overHttp;
   private final IntFunction<JMeterThread> newThread;
   private final List<Worker> workers = new CopyOnWriteArrayList<>();
   private final Map<String, Feed> feeds = new LinkedHashMap<>();
@@ -71,11 +74,12 @@ final class WorkerPool implements LoadMachine {
   WorkerPool(
       TestContext context,
       List<String> targets,
-      List<Query> queries,
+      GroupQueries group,
       IntFunction<JMeterThread> newThread) {
     this.context = context;
     this.targets = targets.stream().map(context::target).toList();
-    this.queries = queries;
+    this.queries = group.queries();
+    this.overHttp = group.overHttp();
     this.newThread = newThread;
   }
 
@@ -86,10 +90,17 @@ final class WorkerPool implements LoadMachine {
         new Description(
             new LinkedHashMap<>(), new LinkedHashMap<>(), new HashSet<>(), new LinkedHashMap<>());
     for (Target target : targets) {
-      ServerProbe probe = target.probe();
+      ServerProbe probe = probe(target);
       probes.put(target.name(), probe);
-      description.urls().put(target.name(), RunFailure.redact(target.url()));
-      description.products().put(target.name(), probe.product());
+      description
+          .urls()
+          .put(
+              target.name(),
+              RunFailure.redact(
+                  overHttp ? target.front().site().describe(target.url()) : target.url()));
+      if (target.hasDatabase()) {
+        description.products().put(target.name(), probe.product());
+      }
       if (probe.sharesProcessors()) {
         description.sharingProcessors().add(target.name());
       }
@@ -105,14 +116,17 @@ final class WorkerPool implements LoadMachine {
   public Map<String, AnswerCheck.Verdict> verify(Set<String> skipped) {
     Map<String, Session> sessions = new LinkedHashMap<>();
     try {
-      targets.forEach(target -> sessions.put(target.name(), target.session()));
+      databases().forEach(target -> sessions.put(target.name(), target.session()));
       List<Query> all = new ArrayList<>(queries);
       context.findWorkload().ifPresent(workload -> all.addAll(workload.queries().values()));
-      return new AnswerCheck(sessions, all)
-          .compareAll(
-              feeds.values().stream()
-                  .filter(feed -> !skipped.contains(feed.query().name()))
-                  .toList());
+      List<Feed> wanted =
+          feeds.values().stream().filter(feed -> !skipped.contains(feed.query().name())).toList();
+      if (!overHttp) {
+        return new AnswerCheck(sessions, all).compareAll(wanted);
+      }
+      Map<String, Site> sites = new LinkedHashMap<>();
+      targets.forEach(target -> sites.put(target.name(), target.front().site()));
+      return new PageCheck(sites, sessions, all).compareAll(wanted);
     } finally {
       targets.forEach(Target::release);
     }
@@ -123,7 +137,7 @@ final class WorkerPool implements LoadMachine {
     Set<String> words =
         queries.stream().flatMap(query -> query.words().stream()).collect(Collectors.toSet());
     Map<String, Map<String, Long>> rows = new LinkedHashMap<>();
-    for (Target target : targets) {
+    for (Target target : databases()) {
       try (Connection connection = target.connect()) {
         rows.put(target.name(), Tables.rows(connection, words::contains));
       } catch (SQLException e) {
@@ -143,7 +157,7 @@ final class WorkerPool implements LoadMachine {
         .orElse(Map.of())
         .forEach(
             (name, sql) -> {
-              for (Target target : targets) {
+              for (Target target : databases()) {
                 try (Session session = target.open()) {
                   broken
                       .computeIfAbsent(target.name(), key -> new LinkedHashMap<>())
@@ -212,7 +226,7 @@ final class WorkerPool implements LoadMachine {
     for (Target target : targets) {
       target.reset();
       // A restarted server is a new process.
-      probes.put(target.name(), target.probe());
+      probes.put(target.name(), probe(target));
     }
     undoWrites();
   }
@@ -236,6 +250,16 @@ final class WorkerPool implements LoadMachine {
 
   List<Worker> workers() {
     return workers;
+  }
+
+  private List<Target> databases() {
+    return targets.stream().filter(Target::hasDatabase).toList();
+  }
+
+  private ServerProbe probe(Target target) {
+    return overHttp
+        ? ServerProbe.of(target.front(), target.hasDatabase() ? target.probe() : null)
+        : target.probe();
   }
 
   private void startWorkers(int threads) {

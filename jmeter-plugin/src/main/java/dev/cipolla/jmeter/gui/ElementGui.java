@@ -34,6 +34,10 @@ abstract class ElementGui extends AbstractJMeterGuiComponent {
           MenuFactory.LISTENERS,
           AbstractVisualizer.class);
 
+  static {
+    OpenedPlans.watch();
+  }
+
   private final SettingsForm form;
 
   ElementGui() {

@@ -104,7 +104,8 @@ public final class EvaluationGui extends ElementGui implements Clearable {
       return;
     }
     try {
-      java.awt.Desktop.getDesktop().browse(report.toUri());
+      // On Linux, browse works only under GNOME's virtual file system.
+      java.awt.Desktop.getDesktop().open(report.toFile());
     } catch (IOException | UnsupportedOperationException e) {
       JOptionPane.showMessageDialog(this, "No browser could be started. The report is " + report);
     }

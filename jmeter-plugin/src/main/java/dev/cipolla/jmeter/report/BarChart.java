@@ -71,14 +71,14 @@ public final class BarChart implements Chart {
     int index = 0;
     for (Map.Entry<String, Map<String, Bar>> group : groups.entrySet()) {
       double middle = (index++ + 0.5) / groups.size();
-      canvas.tick(middle, group.getKey());
+      canvas.tick(middle, fitted(group.getKey(), (canvas.x(1) - canvas.x(0)) / groups.size()));
       group
           .getValue()
           .forEach(
               (name, bar) -> {
                 double left =
                     canvas.x(middle) + (series.indexOf(name) - series.size() / 2.0) * barWidth;
-                draw(canvas, up, left, barWidth - 2, name, bar);
+                draw(canvas, up, left, barWidth - 2, group.getKey(), name, bar);
               });
     }
     if (reference > 0) {
@@ -88,14 +88,23 @@ public final class BarChart implements Chart {
     return canvas.finish();
   }
 
-  private void draw(Canvas canvas, Axis up, double left, double width, String series, Bar bar) {
+  /** A long name loses its middle, so that it stays clear of its neighbours. */
+  private static String fitted(String name, double width) {
+    int half = Math.max(2, (int) (width / Canvas.LETTER_WIDTH - 1) / 2);
+    return name.length() <= 2 * half + 1
+        ? name
+        : name.substring(0, half) + "…" + name.substring(name.length() - half);
+  }
+
+  private void draw(
+      Canvas canvas, Axis up, double left, double width, String group, String series, Bar bar) {
+    String label = group + ", " + series + ": ";
     Estimate height = bar.height();
     String fill = "fill=\"" + colours.get(series) + "\"";
     double solid = height.value() - bar.paleTop();
     double top = canvas.y(up.position(height.value()));
     double split = canvas.y(up.position(solid));
-    canvas.rectangle(
-        left, split, width, canvas.y(0) - split, fill, series + ": " + format.apply(solid));
+    canvas.rectangle(left, split, width, canvas.y(0) - split, fill, label + format.apply(solid));
     if (bar.paleTop() > 0) {
       canvas.rectangle(
           left,
@@ -103,7 +112,7 @@ public final class BarChart implements Chart {
           width,
           split - top,
           fill + " opacity=\"0.35\"",
-          series + ": " + format.apply(bar.paleTop()));
+          label + format.apply(bar.paleTop()));
     } else if (width >= 26 && canvas.y(0) - canvas.y(up.position(height.low())) > 22) {
       canvas.text(
           left + width / 2,

@@ -9,6 +9,8 @@ import java.util.function.DoubleFunction;
  * fonts on the machine that writes it, and no script in the browser.
  */
 final class Canvas {
+  static final double LETTER_WIDTH = 6.6;
+
   private static final int LEFT = 56;
   private static final int RIGHT = 14;
   private static final int BOTTOM = 42;
@@ -36,7 +38,7 @@ final class Canvas {
   void legend(Map<String, String> colours) {
     double x = 0;
     for (Map.Entry<String, String> entry : colours.entrySet()) {
-      double length = 28 + 6.6 * entry.getKey().length();
+      double length = 28 + LETTER_WIDTH * entry.getKey().length();
       if (x > 0 && x + length > width + 12) {
         x = 0;
         top += 17;

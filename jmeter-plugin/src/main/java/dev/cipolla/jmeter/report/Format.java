@@ -2,11 +2,14 @@ package dev.cipolla.jmeter.report;
 
 import java.math.BigDecimal;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Numbers as the report shows them, whatever the locale. */
 public final class Format {
   /** Stands for a figure that was not measured. */
   public static final String NONE = "–";
+
+  private static final Pattern CONTROL = Pattern.compile("[\\x00-\\x08\\x0B\\x0C\\x0E-\\x1F]");
 
   private Format() {}
 
@@ -55,7 +58,9 @@ public final class Format {
 
   /** Text made safe for HTML, SVG and XML. */
   public static String escape(String text) {
-    return text.replaceAll("[\\x00-\\x08\\x0B\\x0C\\x0E-\\x1F]", "?")
+    return CONTROL
+        .matcher(text)
+        .replaceAll("?")
         .replace("&", "&amp;")
         .replace("<", "&lt;")
         .replace(">", "&gt;")

@@ -44,6 +44,7 @@ public final class Progress implements Consumer<String> {
   private static String ascii(String text) {
     // "+-" takes the place of " ±", so that columns stay aligned.
     return text.replace(" ±", "+-")
+        .replace('≈', '~')
         .replace('÷', '/')
         .replace('×', 'x')
         .replace('−', '-')

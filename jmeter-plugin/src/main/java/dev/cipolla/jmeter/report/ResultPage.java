@@ -30,6 +30,7 @@ public final class ResultPage {
   public static Page of(Results results) {
     ResultPage layout = new ResultPage(results);
     layout.headline();
+    layout.pages();
     layout.throughput();
     layout.causes();
     layout.earlier();
@@ -57,6 +58,21 @@ public final class ResultPage {
         .compared()
         .forEach((name, target) -> page.cards(new Headline(results).cards(name, target)));
     page.notices(results.warnings(), false);
+  }
+
+  private void pages() {
+    Table overhead = WebTables.overhead(results);
+    if (!overhead.isEmpty()) {
+      page.section(
+              "Pages",
+              "Every request went through a web application. Times are means under load, and a share is of "
+                  + results.baseline()
+                  + "'s throughput."
+                  + (results.overJdbc() == null
+                      ? ""
+                      : " The JDBC columns are the same queries without the application, from phases of their own; all other figures are over HTTP."))
+          .table(overhead);
+    }
   }
 
   private void causes() {
@@ -116,7 +132,10 @@ public final class ResultPage {
     page.charts(charts.overTime(), 2);
     page.section(
         "Latency",
-        "From binding the parameters to reading the last cell. With every processor busy, it includes waiting for one. A percentile is left out unless five samples lie beyond it.");
+        (results.overHttp()
+                ? "From sending the request to the last byte of the page."
+                : "From binding the parameters to reading the last cell.")
+            + " With every processor busy, it includes waiting for one. A percentile is left out unless five samples lie beyond it.");
     page.table(ResultTables.latency(results));
   }
 
@@ -181,7 +200,10 @@ public final class ResultPage {
     if (!bars.isEmpty() || !sums.isEmpty()) {
       page.section(
           "Where the time goes",
-          "The client is JMeter with the JDBC driver, so it holds all encryption and decryption. The server's part is shown where it can be read.");
+          (results.overHttp()
+                  ? "The client is JMeter's HTTP sampler. The server is the application with its database, so it holds all encryption and decryption."
+                  : "The client is JMeter with the JDBC driver, so it holds all encryption and decryption.")
+              + " The server's part is shown where it can be read.");
       page.charts(bars, 1)
           .folded(ResultTables.cpu(results))
           .table(sums)

@@ -11,6 +11,7 @@ public final class TextReport {
     StringBuilder text = new StringBuilder("\n").append(new Headline(results).text());
     Stream.of(
             ResultTables.throughput(results),
+            WebTables.overhead(results),
             ResultTables.stableRates(results),
             ResultTables.openLoads(results),
             MixTables.predictors(results),

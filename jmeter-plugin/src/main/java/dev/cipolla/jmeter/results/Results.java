@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param complete false if the run was interrupted, failed or is still going
  * @param targets the first is the baseline that shares are relative to
  * @param earlier another run, to be shown beside this one
+ * @param overJdbc for a run over HTTP, the same queries without the application, by target and
+ *     query
  */
 public record Results(
     int version,
@@ -32,7 +34,8 @@ public record Results(
     List<PhaseSummary> phases,
     Map<String, TargetResults> targets,
     List<Check> checks,
-    @Nullable Earlier earlier) {
+    @Nullable Earlier earlier,
+    @Nullable Map<String, Map<String, Figures>> overJdbc) {
   public static final int VERSION = 1;
 
   /**
@@ -110,13 +113,13 @@ public record Results(
   public Results withoutFailures() {
     return new Results(
         version, title, started, seconds, complete, List.of(), List.of(), machine, settings,
-        queries, phases, targets, List.of(), earlier);
+        queries, phases, targets, List.of(), earlier, overJdbc);
   }
 
   public Results withChecks(List<Check> applied) {
     return new Results(
         version, title, started, seconds, complete, failures, warnings, machine, settings, queries,
-        phases, targets, applied, earlier);
+        phases, targets, applied, earlier, overJdbc);
   }
 
   /** These results with another run beside them, or as they are if there is none. */
@@ -124,8 +127,7 @@ public record Results(
     if (other == null) {
       return this;
     }
-    Map<String, Map<String, Figures>> figures = new LinkedHashMap<>();
-    other.targets.forEach((name, target) -> figures.put(name, target.closedLoops()));
+
     return new Results(
         version,
         title,
@@ -140,7 +142,22 @@ public record Results(
         phases,
         targets,
         checks,
-        new Earlier(other.title, other.started, figures));
+        new Earlier(other.title, other.started, other.closedLoops()),
+        overJdbc);
+  }
+
+  /** The figures of the queries and mixes, by target and name. */
+  public Map<String, Map<String, Figures>> closedLoops() {
+    Map<String, Map<String, Figures>> figures = new LinkedHashMap<>();
+    targets.forEach((name, target) -> figures.put(name, target.closedLoops()));
+    return figures;
+  }
+
+  /** Whether the requests went to web applications. */
+  public boolean overHttp() {
+    return targets.values().stream()
+        .anyMatch(
+            target -> target.database() != null && target.database().url().startsWith("http"));
   }
 
   /** Whether every phase reached a steady state. */

@@ -34,6 +34,7 @@ public final class Run {
   private final String title;
   private @Nullable Instant ended;
   private @Nullable Results earlier;
+  private @Nullable Map<String, Map<String, Figures>> overJdbc;
 
   /**
    * Starts a run.
@@ -94,6 +95,32 @@ public final class Run {
     earlier = other;
   }
 
+  /** Has the report show the same queries over JDBC beside these, and what went amiss there. */
+  public synchronized void noteOverJdbc(Results direct) {
+    overJdbc = direct.closedLoops();
+    direct.failures().forEach(failure -> findings.fail("Over JDBC: " + failure));
+    if (!direct.settled()) {
+      findings.warn("Over JDBC, not every phase settled.");
+    }
+    direct
+        .targets()
+        .forEach(
+            (name, target) ->
+                target
+                    .errors()
+                    .forEach(
+                        (query, errors) ->
+                            findings.warn(
+                                "Over JDBC, "
+                                    + query
+                                    + " failed "
+                                    + errors.count()
+                                    + " times on "
+                                    + name
+                                    + ": "
+                                    + errors.first())));
+  }
+
   /** Notes the targets' URLs, and remarks on what may be a slip. */
   public synchronized void noteUrls(Map<String, String> urls) {
     Map<String, String> byDatabase = new HashMap<>();
@@ -109,7 +136,9 @@ public final class Run {
                     + " and "
                     + target
                     + " name the same database, so their shares show only noise and what their options do.");
-          } else if (target.matches("encrypted|homomorphic") && !url.contains(":cipolla:")) {
+          } else if (target.matches("encrypted|homomorphic")
+              && url.contains("jdbc:")
+              && !url.contains(":cipolla:")) {
             findings.warn(
                 "The URL of "
                     + target
@@ -140,7 +169,7 @@ public final class Run {
   public synchronized void noteVerdict(String query, AnswerCheck.Verdict verdict) {
     compared.add(query);
     verdict.remarks().forEach(findings::warn);
-    verdict.traffic().forEach((target, moved) -> notes(target).traffic.put(query, moved));
+    noteTraffic(query, verdict);
     verdict
         .errors()
         .forEach(
@@ -153,6 +182,11 @@ public final class Run {
     } else if (verdict.errors().isEmpty() && !verdict.touched()) {
       findings.warn(query + " read and changed no rows when its answers were compared.");
     }
+  }
+
+  /** Notes only the rows that the driver moved while the answers were compared. */
+  public synchronized void noteTraffic(String query, AnswerCheck.Verdict verdict) {
+    verdict.traffic().forEach((target, moved) -> notes(target).traffic.put(query, moved));
   }
 
   /** The queries whose answers were compared. After any load, the targets' data may differ. */
@@ -208,7 +242,8 @@ public final class Run {
             phases.stream().map(Run::summary).toList(),
             targets,
             List.of(),
-            null);
+            null,
+            overJdbc);
     return results.withChecks(gate.check(results)).beside(earlier);
   }
 

@@ -8,7 +8,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -17,6 +16,9 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Streams the statements of MySQL's or MariaDB's general or slow log, or of an SQL script. */
 final class LogReader {
@@ -68,8 +70,7 @@ final class LogReader {
   /** Logs hold binary values, so bytes that are not text are replaced, and are no error. */
   static void read(Path file, Consumer<Entry> sink) {
     LogReader reader = new LogReader(sink);
-    try (BufferedReader lines =
-        new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
+    try (BufferedReader lines = new BufferedReader(decoded(file))) {
       lines.lines().forEach(reader::take);
       reader.flush();
     } catch (NoSuchFileException e) {
@@ -79,8 +80,21 @@ final class LogReader {
     }
   }
 
+  /** UTF-8, or the UTF-16 that a byte order mark names, as after a redirection in PowerShell. */
+  private static InputStreamReader decoded(Path file) throws IOException {
+    BOMInputStream bytes =
+        BOMInputStream.builder()
+            .setPath(file)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get();
+    return new InputStreamReader(
+        bytes, Objects.requireNonNullElse(bytes.getBOMCharsetName(), UTF_8.name()));
+  }
+
   private void take(String read) {
-    String next = ++line == 1 ? read.replaceFirst("^\uFEFF", "") : read;
+    line++;
+    // Only spaces, because a tab ends a command of the general log.
+    String next = StringUtils.stripEnd(read, " ");
     Matcher general = GENERAL.matcher(next);
     if (BANNER.matcher(next).matches()) {
       flush();

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class AnswerCheck {
   private static final int DRAWS = 5;
 
+  private final Map<String, ? extends Respondent> respondents;
   private final Map<String, Session> targets;
   private final String baseline;
   private final Set<String> changedWords = new HashSet<>();
@@ -51,14 +52,33 @@ public final class AnswerCheck {
       Map<String, Map<String, RowTraffic>> traffic)
       implements Serializable {}
 
+  /** Where a query's timed part is sent. */
+  public interface Respondent {
+    /** Shows the answer to {@code cells}, and returns how many rows were read or changed. */
+    long answer(Query query, Draw draw, Session.Cells cells) throws SQLException;
+  }
+
   /**
    * Prepares a comparison.
    *
    * @param workload all queries that run on these targets, also in an earlier run
    */
   public AnswerCheck(Map<String, Session> targets, Collection<Query> workload) {
-    this.targets = targets;
-    this.baseline = targets.keySet().iterator().next();
+    this(direct(targets), targets, workload);
+  }
+
+  /**
+   * Prepares a comparison of answers that come another way than over JDBC.
+   *
+   * @param databases for the untimed statements; of all targets, or of none
+   */
+  public AnswerCheck(
+      Map<String, ? extends Respondent> respondents,
+      Map<String, Session> databases,
+      Collection<Query> workload) {
+    this.respondents = respondents;
+    this.targets = databases;
+    this.baseline = respondents.keySet().iterator().next();
     workload.stream()
         .filter(Query::leavesChanges)
         .flatMap(query -> query.script().statements().stream())
@@ -95,6 +115,15 @@ public final class AnswerCheck {
     return verdicts;
   }
 
+  private static Map<String, Respondent> direct(Map<String, Session> sessions) {
+    Map<String, Respondent> direct = new LinkedHashMap<>();
+    sessions.forEach(
+        (name, session) ->
+            direct.put(
+                name, (query, draw, cells) -> session.run(query.script(), draw, cells).rows()));
+    return direct;
+  }
+
   private Verdict compare(Feed feed) {
     Trial trial = new Trial(feed.query());
     SplittableRandom random = new SplittableRandom(feed.query().name().hashCode());
@@ -125,7 +154,7 @@ public final class AnswerCheck {
 
     void send(Draw draw) {
       Answer expected = answer(baseline, draw);
-      for (String target : targets.keySet()) {
+      for (String target : respondents.keySet()) {
         Answer answer = target.equals(baseline) ? null : answer(target, draw);
         if (comparing
             && difference == null
@@ -182,20 +211,21 @@ public final class AnswerCheck {
     }
 
     private @Nullable Answer answer(String target, Draw draw) {
-      Session session = Objects.requireNonNull(targets.get(target));
+      Session session = targets.get(target);
       Answer answer = new Answer(sql -> count(target, sql));
       try {
-        session.executeAll(query.before(), List.of(draw));
+        untimed(session, query.before(), draw);
         try {
           counted = RowTraffic.soFar();
           timed = true;
-          touched |= session.run(query.script(), draw, answer).rows() > 0;
+          touched |=
+              Objects.requireNonNull(respondents.get(target)).answer(query, draw, answer) > 0;
           timed = false;
-          if (query.check() != null) {
+          if (query.check() != null && session != null) {
             session.run(query.check(), draw, answer);
           }
         } finally {
-          session.executeAll(query.after(), List.of(draw));
+          untimed(session, query.after(), draw);
         }
         return answer;
       } catch (SQLException | UsageException e) {
@@ -205,6 +235,15 @@ public final class AnswerCheck {
         }
         errors.put(target, RunFailure.describe(e));
         return null;
+      }
+    }
+
+    private void untimed(@Nullable Session session, @Nullable Script script, Draw draw)
+        throws SQLException {
+      if (session != null) {
+        session.executeAll(script, List.of(draw));
+      } else if (query.before() != null || query.after() != null) {
+        throw new UsageException("its before and after need a JDBC URL for every target");
       }
     }
 
@@ -221,7 +260,7 @@ public final class AnswerCheck {
 
   /** A table that the workload changes for good, that the query may read, and that differs. */
   private Optional<String> divergedTable(Query query, String target) {
-    if (changedWords.isEmpty()) {
+    if (changedWords.isEmpty() || targets.isEmpty()) {
       return Optional.empty();
     }
     try {

@@ -57,13 +57,23 @@ public final class Feeds {
     return openOnAll(query, Collections.singletonList(origin));
   }
 
-  /** Samples come from the first database, and a sequence starts above the values of all. */
+  /**
+   * Samples come from the first database, and a sequence starts above the values of all. Other
+   * sources need none.
+   */
   public synchronized Feed openOnAll(Query query, List<Origin> origins) {
     Map<String, Function<SplittableRandom, Object>> sources = new LinkedHashMap<>();
     for (Reference reference : query.references()) {
       Source source = query.sources().get(reference.source());
       // The other names are those that steps give.
       if (source != null) {
+        if (origins.isEmpty() && source.needsDatabase()) {
+          throw new UsageException(
+              query.name()
+                  + " draws "
+                  + reference
+                  + " from a database, and no target has a JDBC URL. Give bench --db, or use a csv file");
+        }
         Generator generator = generator(source, reference.source(), origins);
         if (reference.column() != null && !generator.columns().contains(reference.column())) {
           throw new UsageException(
@@ -107,8 +117,7 @@ public final class Feeds {
       return new Generator(Set.of(), random -> source);
     }
     Choices choices =
-        choices(
-            source instanceof Source.Skewed skewed ? skewed.base() : source, name, origins.get(0));
+        choices(source instanceof Source.Skewed skewed ? skewed.base() : source, name, origins);
     ToLongFunction<SplittableRandom> place =
         source instanceof Source.Skewed skewed
             ? skewed.skew().over(choices.size())
@@ -118,7 +127,7 @@ public final class Feeds {
         random -> choices.at().apply(place.applyAsLong(random)));
   }
 
-  private Choices choices(Source source, String name, Origin origin) {
+  private Choices choices(Source source, String name, List<Origin> origins) {
     if (source instanceof Source.Range range) {
       int scale = Math.max(range.low().scale(), range.high().scale());
       long low = range.low().movePointRight(scale).longValueExact();
@@ -137,7 +146,7 @@ public final class Feeds {
     }
     List<Source.Row> rows =
         source instanceof Source.Sample sample
-            ? samples.computeIfAbsent(sample, key -> sample(sample, name, origin))
+            ? samples.computeIfAbsent(sample, key -> sample(sample, name, origins.get(0)))
             : ((Source.Rows) source).rows();
     return new Choices(rows.size(), i -> rows.get((int) i));
   }

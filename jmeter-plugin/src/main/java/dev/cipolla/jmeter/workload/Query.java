@@ -125,8 +125,12 @@ public record Query(
   }
 
   public Query named(String other) {
+    return with(other, sources);
+  }
+
+  Query with(String otherName, Map<String, Source> otherSources) {
     return new Query(
-        other,
+        otherName,
         about,
         group,
         weight,
@@ -138,6 +142,6 @@ public record Query(
         comparison,
         think,
         thresholds,
-        sources);
+        otherSources);
   }
 }

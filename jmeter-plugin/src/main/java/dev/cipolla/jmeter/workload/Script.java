@@ -1,6 +1,7 @@
 package dev.cipolla.jmeter.workload;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,11 @@ public final class Script {
   Script(List<Step> steps, Conduct conduct) {
     this.steps = steps;
     this.conduct = conduct;
-    this.text = statements().stream().map(NamedSql::text).collect(Collectors.joining(";\n"));
+    this.text =
+        request()
+            .map(WebRequest::toString)
+            .orElseGet(
+                () -> statements().stream().map(NamedSql::text).collect(Collectors.joining(";\n")));
   }
 
   /** One statement under auto-commit. */
@@ -42,6 +47,13 @@ public final class Script {
     return conduct;
   }
 
+  /** Set if this is a request to a web application, and so has no statements. */
+  public Optional<WebRequest> request() {
+    return !steps.isEmpty() && steps.get(0) instanceof Step.Http http
+        ? Optional.of(http.request())
+        : Optional.empty();
+  }
+
   public List<NamedSql> statements() {
     return Step.flatten(steps)
         .filter(Step.Sql.class::isInstance)
@@ -55,7 +67,9 @@ public final class Script {
   }
 
   public boolean onlyReads() {
-    return statements().stream().allMatch(NamedSql::onlyReads);
+    return request()
+        .map(WebRequest::onlyReads)
+        .orElseGet(() -> statements().stream().allMatch(NamedSql::onlyReads));
   }
 
   @Override

@@ -54,6 +54,21 @@ public sealed interface Source {
     }
   }
 
+  default boolean needsDatabase() {
+    return origin() instanceof Sample || origin() instanceof Beyond;
+  }
+
+  /** The source below any list, span or skew. */
+  default Source origin() {
+    if (this instanceof Listed listed) {
+      return listed.base().origin();
+    }
+    if (this instanceof Span span) {
+      return span.base().origin();
+    }
+    return this instanceof Skewed skewed ? skewed.base().origin() : this;
+  }
+
   /** Values that belong together, by lower-case column name. A bare name means the first. */
   record Row(Map<String, @Nullable Object> cells) {
     static Row of(@Nullable Object value) {

@@ -53,6 +53,9 @@ sealed interface Step {
   record Each(String name, @Nullable String counter, List<String> fresh, List<Step> steps)
       implements Step {}
 
+  /** A request to a web application, which is then the only step. */
+  record Http(WebRequest request) implements Step {}
+
   /** Ends the transaction, and takes its changes back. */
   record Rollback() implements Step {}
 
@@ -76,6 +79,8 @@ sealed interface Step {
     List<Formula> formulas = List.of();
     if (this instanceof Sql statement) {
       return statement.sql().references();
+    } else if (this instanceof Http http) {
+      return http.request().references();
     } else if (this instanceof Each each) {
       return List.of(new Reference(each.name(), null));
     } else if (this instanceof Let let) {

@@ -82,6 +82,10 @@ final class StepRunner {
       }
       return sendBatches();
     }
+    if (step instanceof Step.Http) {
+      throw new UsageException(
+          "This is a request to a web application. Put it below a Cipolla thread group that has an HTTP Request, as in http.jmx");
+    }
     return step instanceof Step.Each each && each(each, place);
   }
 

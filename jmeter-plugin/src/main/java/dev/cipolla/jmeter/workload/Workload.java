@@ -26,6 +26,11 @@ public record Workload(String title, Map<String, Query> queries, Map<String, Nam
         .inlineSteps(name, steps, parameters);
   }
 
+  /** Whether it holds requests to a web application in place of SQL. */
+  public boolean hasRequests() {
+    return queries.values().stream().anyMatch(query -> query.script().request().isPresent());
+  }
+
   public Query query(String name) {
     Query query = queries.get(name);
     if (query == null) {

@@ -14,28 +14,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the YAML of a workload into queries. */
 final class WorkloadReader {
+  private static final List<String> COMMON_KEYS =
+      List.of(
+          "about",
+          "weight",
+          "group",
+          "alone",
+          "parameters",
+          "compare",
+          "ignore",
+          "think",
+          "minShare",
+          "maxP99",
+          "maxErrors");
   private static final String[] QUERY_KEYS =
-      Stream.concat(
-              Stream.of(
-                  "about",
-                  "sql",
-                  "steps",
-                  "weight",
-                  "group",
-                  "alone",
-                  "parameters",
-                  "before",
-                  "after",
-                  "check",
-                  "ordered",
-                  "compare",
-                  "ignore",
-                  "think",
-                  "minShare",
-                  "maxP99",
-                  "maxErrors"),
-              StepReader.CONDUCT_KEYS.stream())
+      Stream.of(
+              List.of("sql", "steps", "before", "after", "check", "ordered"),
+              COMMON_KEYS,
+              StepReader.CONDUCT_KEYS)
+          .flatMap(List::stream)
           .toArray(String[]::new);
+  private static final String[] REQUEST_KEYS =
+      Stream.of(RequestReader.KEYS, COMMON_KEYS).flatMap(List::stream).toArray(String[]::new);
 
   private final String file;
   private final SourceReader sourceReader;
@@ -46,16 +46,47 @@ final class WorkloadReader {
   }
 
   Workload workload(String text) {
+    if (RequestReader.isList(text)) {
+      return new Workload(
+          "Requests",
+          listed(RequestReader.lines(file, text), new RequestReader(null), Map.of()),
+          Map.of());
+    }
     Yaml root =
         Yaml.parse(file, text).orElseThrow(() -> new UsageException(file + ": the file is empty"));
-    Map<String, Yaml> top = root.map("title", "parameters", "queries", "invariants");
+    Map<String, Yaml> top =
+        root.map("title", "parameters", "queries", "invariants", "requests", "headers");
     Map<String, Source> shared = sourceReader.sources(top.get("parameters"));
     Yaml listed = top.get("queries");
-    if (listed == null || listed.map().isEmpty()) {
-      throw root.mistake("a workload needs queries");
+    Yaml requests = top.get("requests");
+    if (listed != null && (requests != null || top.containsKey("headers"))) {
+      throw root.mistake("a workload has queries, or else requests and their headers");
     }
     Map<String, Query> queries = new LinkedHashMap<>();
-    listed.map().forEach((name, node) -> queries.put(name, query(name, node, shared)));
+    if (listed != null) {
+      listed.map().forEach((name, node) -> queries.put(name, query(name, node, shared)));
+    } else if (requests != null) {
+      RequestReader reader = new RequestReader(top.get("headers"));
+      if (requests.isList()) {
+        queries.putAll(listed(requests.list(), reader, shared));
+      } else {
+        requests
+            .map()
+            .forEach(
+                (name, node) ->
+                    queries.put(
+                        name,
+                        query(
+                            name,
+                            node,
+                            node.isScalar() ? Map.of("request", node) : node.map(REQUEST_KEYS),
+                            shared,
+                            reader)));
+      }
+    }
+    if (queries.isEmpty()) {
+      throw root.mistake("a workload needs queries");
+    }
     Map<String, NamedSql> invariants = new LinkedHashMap<>();
     Yaml.optional(top, "invariants", Yaml::map, Map.<String, Yaml>of())
         .forEach((name, node) -> invariants.put(name, invariant(node)));
@@ -85,6 +116,39 @@ final class WorkloadReader {
         node.isScalar()
             ? Map.of("sql", node)
             : node.isList() ? Map.of("steps", node) : node.map(QUERY_KEYS);
+    return query(name, node, keys, shared, null);
+  }
+
+  /** Requests without names. One that is listed again weighs more. */
+  private Map<String, Query> listed(
+      List<Yaml> lines, RequestReader reader, Map<String, Source> shared) {
+    Map<String, Query> queries = new LinkedHashMap<>();
+    lines.stream()
+        .collect(
+            Collectors.groupingBy(RequestReader::name, LinkedHashMap::new, Collectors.toList()))
+        .forEach(
+            (name, same) ->
+                queries.put(
+                    name,
+                    query(
+                        name,
+                        same.get(0),
+                        Map.of(
+                            "request",
+                            same.get(0),
+                            "weight",
+                            Yaml.of(file, Integer.toString(same.size()))),
+                        shared,
+                        reader)));
+    return queries;
+  }
+
+  private Query query(
+      String name,
+      Yaml node,
+      Map<String, Yaml> keys,
+      Map<String, Source> shared,
+      @Nullable RequestReader requests) {
     if (name.contains(",")) {
       throw node.mistake(name + ": a name cannot hold a comma");
     }
@@ -101,7 +165,9 @@ final class WorkloadReader {
         Yaml.optional(keys, "group", Yaml::text, Query.DEFAULT_GROUP),
         weight,
         alone,
-        new StepReader(sourceReader, sources).timed(node, keys),
+        requests == null
+            ? new StepReader(sourceReader, sources).timed(node, keys)
+            : requests.script(node, keys, sources),
         untimed(keys.get("before"), sources),
         untimed(keys.get("after"), sources),
         untimed(keys.get("check"), sources),

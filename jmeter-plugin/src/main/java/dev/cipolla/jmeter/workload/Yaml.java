@@ -84,6 +84,13 @@ record Yaml(String file, Node node) {
     return node instanceof SequenceNode;
   }
 
+  /** Whether this is a list without items, or a key without a value. */
+  boolean isEmpty() {
+    return node instanceof SequenceNode sequence
+        ? sequence.getValue().isEmpty()
+        : node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty();
+  }
+
   /** The two ends of a list such as [1, 2]; one value is both. */
   List<Yaml> bounds() {
     if (isList() && list().size() != 2) {

@@ -123,6 +123,20 @@ class TrafficTest {
     assertThat(read(sql + ";\n").queries()).hasSize(1);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+  void aLogThatWasCopiedOnWindowsGivesTheSameWorkload(String charset) throws Exception {
+    String entry =
+        "# Time: 2025-01-01T10:00:00Z\n# User@Host: a[a] @ h []  Id: 8\nSET timestamp=1;\nSELECT * FROM customer WHERE email = 'é777';\n";
+    read(entry + entry);
+    Path copy =
+        Files.write(
+            folder.resolve("copy"),
+            ("\uFEFF" + entry + entry).replace("\n", "  \r\n").getBytes(charset));
+
+    assertThat(Traffic.read(copy, connection).workload("log", 100)).isEqualTo(yaml);
+  }
+
   @Test
   void interleavedTransactionsKeepTheirStepsLoopsAndRollbacks() throws Exception {
     String lock = "SELECT balance FROM customer WHERE id = %d FOR UPDATE";

@@ -2,13 +2,15 @@ package dev.cipolla.studies.cli;
 
 import dev.cipolla.jmeter.cli.Main;
 import dev.cipolla.jmeter.method.UsageException;
+import dev.cipolla.studies.fhe.FheStudy;
 import dev.cipolla.studies.layouts.LayoutsStudy;
 import dev.cipolla.studies.order.OrderStudy;
 import dev.cipolla.studies.paillier.PaillierStudy;
+import dev.cipolla.studies.pope.PopeStudy;
 import dev.cipolla.studies.tde.TdeStudy;
 import picocli.CommandLine.Command;
 
-/** Reruns one of four published experiments. */
+/** Reruns one of the published experiments. */
 @Command(
     name = "study",
     synopsisSubcommandLabel = "NAME",
@@ -16,7 +18,14 @@ import picocli.CommandLine.Command;
       "Rerun a published experiment on this machine, and write report.html and results.json.",
       ""
     },
-    subcommands = {LayoutsStudy.class, TdeStudy.class, PaillierStudy.class, OrderStudy.class},
+    subcommands = {
+      LayoutsStudy.class,
+      TdeStudy.class,
+      PaillierStudy.class,
+      OrderStudy.class,
+      PopeStudy.class,
+      FheStudy.class
+    },
     commandListHeading = "%nStudies:%n",
     footer = {"", "Example:", "  cipolla study layouts --db 'jdbc:mysql://localhost/?user=root'"})
 public final class StudyCommand implements Runnable {
@@ -27,6 +36,6 @@ public final class StudyCommand implements Runnable {
 
   @Override
   public void run() {
-    throw new UsageException("Name a study: layouts, tde, paillier or order");
+    throw new UsageException("Name a study: layouts, tde, paillier, order, pope or fhe");
   }
 }

@@ -56,19 +56,20 @@ final class Company {
       List<Selection> selections,
       long plainBytes,
       long cipollaBytes,
-      double storageFactor) {}
+      double storageFactor,
+      BoldyrevaTables.Figures boldyreva) {}
 
   record Selection(String name, long values, Comparison times, List<String> driverSteps) {}
 
   private Company() {}
 
   /** Fills the tables and runs the selections; the first round of those is for warming up. */
-  static List<Timed> play(StudyContext context, int values) {
+  static List<Timed> play(StudyContext context, int values, BoldyrevaTables boldyreva) {
     int unit = values / 100;
     SplittableRandom random = new SplittableRandom(1);
     Supplier<String> word = () -> Words.of(random.nextLong());
     Supplier<LocalDate> day = () -> LocalDate.of(2010, 1, 1).plusDays(random.nextInt(3000));
-    Script script = new Script();
+    Script script = new Script(boldyreva);
     for (int id = 0; id < unit; id++) {
       script.add("Add employee", id, word.get(), word.get(), day.get(), random.nextInt(2000, 9000));
       script.add(
@@ -113,14 +114,19 @@ final class Company {
   }
 
   static Figures measure(StudyContext context, int values) throws SQLException {
-    List<Timed> timings = play(context, values);
+    BoldyrevaTables boldyreva = new BoldyrevaTables();
+    List<Timed> timings = play(context, values, boldyreva);
     Comparison fill = Comparison.of(timings, step -> !SELECTIONS.contains(step));
     List<Timed> selects =
-        timings.subList(timings.size() - 2 * ROUNDS * SELECTIONS.size(), timings.size());
+        timings.subList(
+            timings.size() - context.targets().size() * ROUNDS * SELECTIONS.size(), timings.size());
     List<Timed> once = Timed.on(StudyContext.PLAIN, selects).subList(0, SELECTIONS.size());
-    context.compareAnswers(once);
+    context.compareAnswers(once, Script.TARGETS);
+    List<Timed> third = Timed.on(BoldyrevaTables.TARGET, selects);
+    double decryptMillis = 0;
     List<Selection> selections = new ArrayList<>();
     for (Timed timed : once) {
+      decryptMillis += boldyreva.decryptMillis(context, third.get(selections.size()), timed);
       selections.add(
           new Selection(
               timed.step(),
@@ -130,9 +136,11 @@ final class Company {
     }
     long plainBytes = 0;
     long cipollaBytes = 0;
+    long boldyrevaBytes = 0;
     for (String table : TABLES) {
       plainBytes += Tables.bytes(context, StudyContext.PLAIN, table);
       cipollaBytes += Tables.bytes(context, StudyContext.CIPOLLA, table);
+      boldyrevaBytes += Tables.bytes(context, BoldyrevaTables.TARGET, table);
     }
     return new Figures(
         5 * fill.rows(),
@@ -143,7 +151,16 @@ final class Company {
         selections,
         plainBytes,
         cipollaBytes,
-        (double) cipollaBytes / plainBytes);
+        (double) cipollaBytes / plainBytes,
+        new BoldyrevaTables.Figures(
+            boldyreva.encryptMillis(),
+            Timed.totalMillis(
+                Timed.on(BoldyrevaTables.TARGET, timings).stream()
+                    .filter(timed -> !SELECTIONS.contains(timed.step()))
+                    .toList()),
+            Timed.totalMillis(third) / ROUNDS,
+            decryptMillis,
+            boldyrevaBytes));
   }
 
   private static int columns(StudyContext context, String sql) throws SQLException {

@@ -61,6 +61,11 @@ record OrderResults(
                 + Format.bytes(company.cipollaBytes())
                 + " encrypted.")
         .table(selections())
+        .paragraph(
+            "The company also ran on an ordinary database under Boldyreva's scheme, with a service that encrypts and decrypts in the client, as in the paper. Every decrypted cell was compared with the plain one.");
+    report.headline(throughTheDatabase());
+    report
+        .page()
         .section(
             "Photos",
             "After every "
@@ -78,7 +83,7 @@ record OrderResults(
         .section(
             "Payroll",
             "Three additions, a subtraction, four multiplications and four divisions on one employee's row."
-                + " This is not fully homomorphic encryption: the driver fetches the row, decrypts it and computes. The paper's server computed on ciphertexts.");
+                + " This is not fully homomorphic encryption: the driver fetches the row, decrypts it and computes. The paper's server computed on ciphertexts, as that of cipolla study fhe does.");
     report.headline(arithmetic());
   }
 
@@ -118,6 +123,44 @@ record OrderResults(
         photos.queries(),
         1,
         "over 55×");
+    return table;
+  }
+
+  /** The paper's Table 1. */
+  private Table throughTheDatabase() {
+    BoldyrevaTables.Figures own = company.boldyreva();
+    double fill = company.fill().plainMillis();
+    double select = company.select().plainMillis() / company.rounds();
+    Table table =
+        Table.of(
+            "The company under Boldyreva's scheme",
+            "Part",
+            "Plain, ms",
+            "Database, ms",
+            "Cipher, ms",
+            "Relative",
+            "Paper, relative");
+    table.row(
+        "Filling",
+        Format.number(fill),
+        Format.number(own.fillMillis()),
+        Format.number(own.encryptMillis()),
+        StudyReport.times((own.fillMillis() + own.encryptMillis()) / fill),
+        "5.0×");
+    table.row(
+        "Selecting",
+        Format.number(select),
+        Format.number(own.selectMillis()),
+        Format.number(own.decryptMillis()),
+        StudyReport.times((own.selectMillis() + own.decryptMillis()) / select),
+        "482×");
+    table.row(
+        "Storage",
+        "",
+        "",
+        "",
+        StudyReport.times((double) own.bytes() / company.plainBytes()),
+        "over 1.75×");
     return table;
   }
 

@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** Runs three applications on a plain and an encrypted database, and times two schemes alone. */
+/**
+ * Runs three applications on a plain and an encrypted database, the first also under Boldyreva's
+ * scheme, and times two schemes alone.
+ */
 @Command(
     name = "order",
     description = {
@@ -79,16 +82,20 @@ public final class OrderStudy extends Study {
         Stream.of(Company.SCHEMA, Photos.SCHEMA, List.of(Payroll.SCHEMA))
             .flatMap(List::stream)
             .toList();
-    for (String target : context.targets()) {
+    for (String target : Script.TARGETS) {
       context.execute(target, schema);
     }
+    context.addPlainTarget(BoldyrevaTables.TARGET);
+    context.execute(BoldyrevaTables.TARGET, BoldyrevaTables.schema());
     context.progress("Warming up");
-    Company.play(context, Math.max(100, values / WARM_UP_SHARE));
+    Company.play(context, Math.max(100, values / WARM_UP_SHARE), new BoldyrevaTables());
     Photos.play(context, items / WARM_UP_SHARE);
     for (String target : context.targets()) {
       context.execute(
           target,
-          Stream.concat(Company.TABLES.stream(), Stream.of("photos"))
+          Stream.concat(
+                  Company.TABLES.stream(),
+                  Stream.of("photos").filter(table -> Script.TARGETS.contains(target)))
               .map(table -> "DELETE FROM " + table)
               .toList());
     }

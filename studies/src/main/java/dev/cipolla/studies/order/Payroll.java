@@ -28,7 +28,7 @@ final class Payroll {
 
   /** The same number of calculations runs first, as a warm-up. */
   static List<Figures> measure(StudyContext context, int calculations) throws SQLException {
-    for (String target : context.targets()) {
+    for (String target : Script.TARGETS) {
       Tables.fill(context, target, "payroll", EMPLOYEES, Payroll::employee);
     }
     Script script = new Script();
@@ -40,7 +40,7 @@ final class Payroll {
     List<Timed> all = script.play(context, "payroll.jmx");
     List<Timed> timings = all.subList(all.size() / 2, all.size());
     List<Timed> once = Timed.on(StudyContext.PLAIN, timings).subList(0, STEPS.size());
-    context.compareAnswers(once);
+    context.compareAnswers(once, Script.TARGETS);
     return once.stream()
         .map(
             timed ->

@@ -86,7 +86,8 @@ final class Photos {
         Timed.on(StudyContext.PLAIN, timings).stream()
             .filter(timed -> !insert.test(timed.step()))
             .limit(STAGES)
-            .toList());
+            .toList(),
+        Script.TARGETS);
     List<Stage> stages = new ArrayList<>();
     int length = timings.size() / STAGES;
     for (int i = 1; i <= STAGES; i++) {

@@ -68,6 +68,10 @@ public final class PaillierStudy extends Study {
 
   @Override
   protected Outcome measure(StudyContext context) {
+    if (context.roundTripMillis() > 0) {
+      context.warn(
+          "This study times a cipher alone and has no server, so --round-trip changes nothing.");
+    }
     List<Integer> lengths =
         choose(keyBits, KEY_LENGTHS.subList(0, 3), KEY_LENGTHS).stream()
             .distinct()

@@ -15,11 +15,15 @@ final class People {
 
   private People() {}
 
-  /** Without IF NOT EXISTS, so that a table that is already there is never taken for ours. */
-  static String definition(String table) {
+  /**
+   * Without IF NOT EXISTS, so that a table that is already there is never taken for ours. Not every
+   * database has BIGINT.
+   */
+  static String definition(String table, boolean standard) {
     return "CREATE TABLE "
         + table
-        + " (id INT, first_name VARCHAR(50), last_name VARCHAR(50), age INT, credit_card_no BIGINT,"
+        + " (id INT, first_name VARCHAR(50), last_name VARCHAR(50), age INT, credit_card_no "
+        + (standard ? "NUMERIC(19)," : "BIGINT,")
         + " address VARCHAR(100), city_of_birth VARCHAR(50), gender VARCHAR(10))";
   }
 

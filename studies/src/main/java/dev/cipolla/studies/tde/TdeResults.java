@@ -44,13 +44,20 @@ record TdeResults(
    * One database.
    *
    * @param tablespaceEncrypted as InnoDB reports it; null for the user's own targets
+   * @param baseline the target that its times and size are relative to
+   * @param bytes null if there is no way to ask
    * @param operations each with figures for every size
    */
   record Target(
       @Nullable Boolean tablespaceEncrypted,
-      long bytes,
-      double storageFactor,
+      String baseline,
+      @Nullable Long bytes,
+      @Nullable Double storageFactor,
       Map<String, List<Figures>> operations) {
+    String storage() {
+      return StudyReport.quoted(storageFactor, StudyReport::times).text();
+    }
+
     Figures largest(String operation) {
       List<Figures> all = Objects.requireNonNull(operations.get(operation));
       return all.get(all.size() - 1);
@@ -67,14 +74,15 @@ record TdeResults(
       @Nullable Estimate serverCpuMillis) {}
 
   static TdeResults of(
-      List<String> names,
+      Map<String, String> baselines,
       List<Integer> sizes,
       List<Timed> timings,
       Map<String, Long> bytes,
       Map<String, Boolean> encrypted,
       List<Ciphers.Speed> ciphers) {
     Map<String, Target> targets = new LinkedHashMap<>();
-    for (String name : names) {
+    for (String name : baselines.keySet()) {
+      String baseline = Objects.requireNonNull(baselines.get(name));
       Map<String, List<Figures>> operations = new LinkedHashMap<>();
       for (String operation : TdeStudy.OPERATIONS) {
         operations.put(
@@ -84,34 +92,37 @@ record TdeResults(
                     size ->
                         figures(
                             name,
+                            baseline,
                             size,
                             timings.stream()
                                 .filter(
-                                    timed -> timed.step().equals(operation) && timed.rows() == size)
+                                    timed ->
+                                        timed.step().startsWith(operation) && timed.rows() == size)
                                 .toList()))
                 .toList());
       }
-      long size = Objects.requireNonNull(bytes.get(name));
+      Long size = bytes.get(name);
+      Long base = bytes.get(baseline);
       targets.put(
           name,
           new Target(
               encrypted.get(name),
+              baseline,
               size,
-              (double) size / Objects.requireNonNull(bytes.get(StudyContext.PLAIN)),
+              size == null || base == null ? null : (double) size / base,
               operations));
     }
     return new TdeResults(People.bytesPerRow(), sizes, targets, ciphers);
   }
 
-  private static Figures figures(String target, int rows, List<Timed> timings) {
+  private static Figures figures(String target, String baseline, int rows, List<Timed> timings) {
     List<Timed> own = Timed.on(target, timings);
     Estimate millis = Objects.requireNonNull(mean(own, Timed::millis));
-    Estimate plain =
-        Objects.requireNonNull(mean(Timed.on(StudyContext.PLAIN, timings), Timed::millis));
+    Estimate plain = Objects.requireNonNull(mean(Timed.on(baseline, timings), Timed::millis));
     return new Figures(
         rows,
         millis,
-        target.equals(StudyContext.PLAIN) ? new Estimate(1, 1, 1) : millis.over(plain),
+        target.equals(baseline) ? new Estimate(1, 1, 1) : millis.over(plain),
         rows * People.bytesPerRow() / (1 << 20) / (millis.value() / 1000),
         mean(own, Timed::clientCpuMillis),
         mean(own, Timed::serverCpuMillis));
@@ -140,8 +151,8 @@ record TdeResults(
     cards.add(
         new Page.Card(
             "Disk with Cipolla",
-            StudyReport.times(cipolla.storageFactor),
-            "the space of plain; with TDE " + StudyReport.times(tde.storageFactor)));
+            cipolla.storage(),
+            "the space of plain; with TDE " + tde.storage()));
     report.open(
         cards,
         "Moulianitakis and Asimakopoulos, “Benchmarking Framework for Transparent Data Encryption Systems”"
@@ -224,13 +235,17 @@ record TdeResults(
         "Client CPU, ms");
   }
 
-  private static List<Table.Entry> row(Table table, String first, String target, Figures figures) {
+  private List<Table.Entry> row(Table table, String first, String target, Figures figures) {
+    String baseline = target(target).baseline;
     DoubleFunction<String> whole = millis -> Format.count(Math.round(millis));
     return table.row(
         first,
-        Table.Entry.words(target),
+        Table.Entry.words(
+            baseline.equals(StudyContext.PLAIN) || baseline.equals(target)
+                ? target
+                : target + ", against " + baseline),
         Table.Entry.of(figures.millis, Format::number),
-        target.equals(StudyContext.PLAIN)
+        target.equals(baseline)
             ? Table.Entry.of("")
             : Table.Entry.of(figures.relativeTime, StudyReport::times),
         Format.number(figures.megabytesPerSecond),
@@ -255,8 +270,8 @@ record TdeResults(
                     target.tablespaceEncrypted == null
                         ? "not asked"
                         : target.tablespaceEncrypted ? "yes" : "no"),
-                Format.bytes(target.bytes),
-                StudyReport.times(target.storageFactor),
+                target.bytes == null ? Format.NONE : Format.bytes(target.bytes),
+                target.storage(),
                 name.equals(TdeStudy.TDE) ? "1.00×" : ""));
     return table;
   }

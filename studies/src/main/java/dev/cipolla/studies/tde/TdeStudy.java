@@ -9,7 +9,6 @@ import dev.cipolla.studies.StudyContext;
 import dev.cipolla.studies.Tables;
 import dev.cipolla.studies.Timed;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -19,6 +18,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -47,6 +49,7 @@ public final class TdeStudy extends Study {
 
   private static final String PLAN = "tde.jmx";
   private static final String PAUSE = "Pause";
+  private static final String BY_ID = " by id";
   private static final List<String> BUILT_IN =
       List.of(StudyContext.PLAIN, TDE, StudyContext.CIPOLLA);
 
@@ -77,7 +80,7 @@ public final class TdeStudy extends Study {
       names = "--target",
       paramLabel = "NAME=URL",
       description =
-          "A further MySQL, MariaDB or H2 database, in which the study creates and drops tde_people and tde_source. Repeat it.")
+          "A further database of any kind, in which the study creates and drops tde_people and tde_source. Repeat it.")
   List<String> further = new ArrayList<>();
 
   @Option(
@@ -86,6 +89,16 @@ public final class TdeStudy extends Study {
       description =
           "Run on that target once its tables exist; once for each if it holds {table}. Repeat it.")
   List<String> setUps = new ArrayList<>();
+
+  @Option(
+      names = "--size",
+      paramLabel = "NAME=SQL",
+      description =
+          "A query for the bytes of {table} on that target. MySQL, MariaDB and H2 need none.")
+  List<String> sizeQueries = new ArrayList<>();
+
+  /** By target, the product of each that gets standard SQL, which has no LIMIT on a write. */
+  private final Map<String, String> otherProducts = new LinkedHashMap<>();
 
   public TdeStudy() {
     super("tde", "Column encryption beside tablespace encryption");
@@ -125,14 +138,15 @@ public final class TdeStudy extends Study {
     context.addEncryptedTarget(People.POLICY);
     urls.forEach(context::addTarget);
     for (String target : context.targets()) {
+      noteProduct(context, target);
       createTables(context, target);
     }
     Map<String, Long> bytes = new HashMap<>();
     Map<String, Boolean> encrypted = new HashMap<>();
     for (String target : context.targets()) {
-      Tables.fill(context, target, People.TABLE, 2 * largest, People::row);
-      Tables.fill(context, target, People.SOURCE, largest, id -> People.row(2 * largest + id));
-      bytes.put(target, Tables.bytes(context, target, People.TABLE));
+      fill(context, target, People.TABLE, 2 * largest, People::row);
+      fill(context, target, People.SOURCE, largest, id -> People.row(2 * largest + id));
+      size(context, target).ifPresent(size -> bytes.put(target, size));
       if (BUILT_IN.contains(target)) {
         encrypted.put(target, confirmEncryption(context, target));
       }
@@ -145,7 +159,7 @@ public final class TdeStudy extends Study {
     List<Timed> timings = run(context, sizes);
     context.progress("Timing the ciphers alone");
     return TdeResults.of(
-        context.targets(), sizes, timings, bytes, encrypted, Ciphers.measure(watch));
+        baselines(context), sizes, timings, bytes, encrypted, Ciphers.measure(watch));
   }
 
   private Map<String, String> furtherTargets() {
@@ -153,18 +167,77 @@ public final class TdeStudy extends Study {
     for (String target : further) {
       String name = target.split("=", 2)[0];
       require(
-          target.matches("[\\w-]+=jdbc:(mysql|mariadb|h2):.*")
+          target.matches("[\\w-]+=jdbc:(?!cipolla:).+")
               && !BUILT_IN.contains(name)
               && !urls.containsKey(name),
-          "Each --target is NAME=URL, with an ordinary MySQL, MariaDB or H2 URL and a name of its own other than "
+          "Each --target is NAME=URL, with an ordinary JDBC URL and a name of its own other than "
               + String.join(", ", BUILT_IN));
       urls.put(name, target.substring(name.length() + 1));
     }
     require(
-        setUps.stream()
+        Stream.concat(setUps.stream(), sizeQueries.stream())
             .allMatch(setUp -> setUp.contains("=") && urls.containsKey(setUp.split("=", 2)[0])),
-        "Each --set-up is NAME=SQL, with the name of a --target");
+        "Each --set-up and --size is NAME=SQL, with the name of a --target");
     return urls;
+  }
+
+  private static Stream<String> givenFor(String target, List<String> options) {
+    return options.stream()
+        .filter(option -> option.startsWith(target + "="))
+        .map(option -> option.substring(target.length() + 1));
+  }
+
+  private void noteProduct(StudyContext context, String target) {
+    try (Connection connection = context.connect(target)) {
+      String product = connection.getMetaData().getDatabaseProductName();
+      if (!product.matches("MySQL|MariaDB|H2")) {
+        otherProducts.put(target, product);
+        context.note(
+            "Target " + target, product + ", with statements that choose their rows by id");
+      }
+    } catch (SQLException e) {
+      throw new RunFailure("Cannot connect to " + target + " (--driver-jar adds a JDBC driver)", e);
+    }
+  }
+
+  /**
+   * What each target is relative to: plain, or for another product the first target that has it.
+   */
+  private Map<String, String> baselines(StudyContext context) {
+    Map<String, String> firsts = new HashMap<>();
+    Map<String, String> baselines = new LinkedHashMap<>();
+    for (String target : context.targets()) {
+      baselines.put(
+          target,
+          firsts.computeIfAbsent(otherProducts.getOrDefault(target, ""), product -> target));
+    }
+    return baselines;
+  }
+
+  private void fill(
+      StudyContext context, String target, String table, int rows, IntFunction<List<?>> row)
+      throws SQLException {
+    if (otherProducts.containsKey(target)) {
+      Tables.fillByBatches(context, target, table, rows, row);
+    } else {
+      Tables.fill(context, target, table, rows, row);
+    }
+  }
+
+  private Optional<Long> size(StudyContext context, String target) throws SQLException {
+    Optional<String> query = givenFor(target, sizeQueries).findFirst();
+    if (query.isEmpty()) {
+      return otherProducts.containsKey(target)
+          ? Optional.empty()
+          : Optional.of(Tables.bytes(context, target, People.TABLE));
+    }
+    try (Connection connection = context.connect(target)) {
+      String bytes = Tables.ask(connection, query.get().replace("{table}", People.TABLE));
+      require(
+          bytes.matches("[1-9]\\d{0,17}"),
+          "The --size of " + target + " must give a whole number of bytes above 0");
+      return Optional.of(Long.valueOf(bytes));
+    }
   }
 
   private void createTables(StudyContext context, String target) throws SQLException {
@@ -173,7 +246,9 @@ public final class TdeStudy extends Study {
       try {
         context.execute(
             target,
-            List.of(People.definition(table) + (target.equals(TDE) ? " ENCRYPTION='Y'" : "")));
+            List.of(
+                People.definition(table, otherProducts.containsKey(target))
+                    + (target.equals(TDE) ? " ENCRYPTION='Y'" : "")));
       } catch (SQLException e) {
         throw new RunFailure(
             target.equals(TDE)
@@ -187,9 +262,7 @@ public final class TdeStudy extends Study {
     }
     context.execute(
         target,
-        setUps.stream()
-            .filter(setUp -> setUp.startsWith(target + "="))
-            .map(setUp -> setUp.substring(target.length() + 1))
+        givenFor(target, setUps)
             .flatMap(sql -> tables.stream().map(table -> sql.replace("{table}", table)).distinct())
             .toList());
   }
@@ -207,7 +280,7 @@ public final class TdeStudy extends Study {
   /** Fails unless InnoDB says that just the TDE target's tablespaces are encrypted. */
   private static boolean confirmEncryption(StudyContext context, String target)
       throws SQLException {
-    try (Connection connection = DriverManager.getConnection(context.rawUrl(target))) {
+    try (Connection connection = context.connectRaw(target)) {
       String flags =
           Tables.ask(
               connection,
@@ -261,7 +334,11 @@ public final class TdeStudy extends Study {
                   requests.addAll(
                       List.of(
                           Request.of(StudyContext.PLAIN, PAUSE),
-                          Request.of(target, operation, size))));
+                          Request.of(
+                              target,
+                              operation + (otherProducts.containsKey(target) ? BY_ID : ""),
+                              size,
+                              2 * sizes.get(sizes.size() - 1)))));
         }
       }
       Collections.rotate(targets, 1);
@@ -272,7 +349,7 @@ public final class TdeStudy extends Study {
             .filter(timed -> !timed.step().equals(PAUSE))
             .toList();
     for (Timed timed : timings) {
-      if (!timed.request().values().equals(List.of((int) timed.rows()))) {
+      if (!timed.request().values().get(0).equals((int) timed.rows())) {
         throw new RunFailure(
             timed.step() + " on " + timed.target() + " gave the wrong number of rows");
       }

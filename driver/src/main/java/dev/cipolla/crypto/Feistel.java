@@ -11,26 +11,16 @@ public final class Feistel {
   public static final int BLOCK = 8;
 
   private static final int ROUNDS = 8;
-  private static final int REMEMBERED_BITS = 10;
-
-  private record Pair(long plain, long cipher) {}
+  private static final int REMEMBERED_BITS = 8;
 
   private final ThreadLocal<Engine> engines;
-
-  // Foreign keys repeat from row to row. Threads share these without a lock, as a pair is
-  // immutable.
-  private final @Nullable Pair[] byPlain = new Pair[1 << REMEMBERED_BITS];
-  private final @Nullable Pair[] byCipher = new Pair[1 << REMEMBERED_BITS];
 
   public Feistel(Secret key) {
     engines = ThreadLocal.withInitial(() -> new Engine(new Aes(key.reveal(), 0, KEY)));
   }
 
   public long encrypt(long plain) {
-    Pair known = byPlain[place(plain)];
-    if (known != null && known.plain() == plain) {
-      return known.cipher();
-    }
+
     Engine engine = engines.get();
     int left = (int) (plain >>> Integer.SIZE);
     int right = (int) plain;
@@ -38,34 +28,30 @@ public final class Feistel {
       left ^= engine.mix(round, right);
       right ^= engine.mix(round + 1, left);
     }
-    long cipher = join(left, right);
-    byPlain[place(plain)] = new Pair(plain, cipher);
-    return cipher;
+    return join(left, right);
   }
 
   public long decrypt(long cipher) {
-    Pair known = byCipher[place(cipher)];
-    if (known != null && known.cipher() == cipher) {
-      return known.plain();
-    }
     Engine engine = engines.get();
+    long[] remembered = engine.remembered();
+    int place = 2 * (int) (cipher >>> (Long.SIZE - REMEMBERED_BITS));
+    // An unused place holds zeros.
+    if (remembered[place] == cipher && cipher != 0) {
+      return remembered[place + 1];
+    }
     int left = (int) (cipher >>> Integer.SIZE);
     int right = (int) cipher;
     for (int round = ROUNDS - 2; round >= 0; round -= 2) {
       right ^= engine.mix(round + 1, left);
       left ^= engine.mix(round, right);
     }
-    long plain = join(left, right);
-    byCipher[place(cipher)] = new Pair(plain, cipher);
-    return plain;
+    remembered[place] = cipher;
+    remembered[place + 1] = join(left, right);
+    return remembered[place + 1];
   }
 
   private static long join(int left, int right) {
     return (long) left << Integer.SIZE | Integer.toUnsignedLong(right);
-  }
-
-  private static int place(long block) {
-    return (int) (block * 0x9E3779B97F4A7C15L >>> (Long.SIZE - REMEMBERED_BITS));
   }
 
   private static final class Engine {
@@ -73,8 +59,18 @@ public final class Feistel {
     private final byte[] in = new byte[Aes.BLOCK];
     private final byte[] out = new byte[Aes.BLOCK];
 
+    private long @Nullable [] remembered;
+
     Engine(Aes aes) {
       this.aes = aes;
+    }
+
+    /** Recent blocks, each before its plaintext. Foreign keys repeat from row to row. */
+    long[] remembered() {
+      if (remembered == null) {
+        remembered = new long[2 << REMEMBERED_BITS];
+      }
+      return remembered;
     }
 
     int mix(int round, int half) {

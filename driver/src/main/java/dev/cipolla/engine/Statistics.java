@@ -6,6 +6,7 @@ import dev.cipolla.sql.Masking;
 import dev.cipolla.sql.Shape;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.management.JMException;
@@ -117,7 +119,10 @@ public final class Statistics implements StatementsMXBean {
     named("(not prepared)").failed(error);
   }
 
-  /** Registers the bean once. JMX takes a while to start, for which no connection should wait. */
+  /**
+   * Registers the bean once. JMX takes a while to start, and so does that after the first
+   * statements.
+   */
   public static void publish() {
     if (!PUBLISHED.getAndSet(true)) {
       Thread thread = new Thread(Statistics::register, "cipolla-jmx");
@@ -127,6 +132,7 @@ public final class Statistics implements StatementsMXBean {
   }
 
   private static void register() {
+    LockSupport.parkNanos(Duration.ofSeconds(2).toNanos());
     try {
       MBeanServer server = ManagementFactory.getPlatformMBeanServer();
       // Each application in a container may have a copy of the driver.

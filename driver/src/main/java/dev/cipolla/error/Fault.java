@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 public enum Fault {
   NOT_NULL("23000", 1048),
   NO_DEFAULT("HY000", 1364),
+  UNSAFE_UPDATE("HY000", 1175),
   CHECK_VIOLATED("HY000", 3819),
   CHECK_OPTION("HY000", 1369),
   CHECK_OPTION_NOT_UPDATABLE("HY000", 1368),

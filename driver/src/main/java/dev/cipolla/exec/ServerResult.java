@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -219,9 +220,15 @@ final class ServerResult implements AutoCloseable {
 
     private final @Nullable Cursor aside = parked == null ? null : parked.reread();
 
+    // A join repeats the cells of one side from row to row.
+    private final byte[][] lastCells;
+    private final @Nullable Object[] lastValues;
+
     Streamed(List<Fetched> columns) {
       super(columns.size());
       this.columns = columns;
+      lastCells = new byte[columns.size()][];
+      lastValues = new Object[columns.size()];
     }
 
     @Override
@@ -233,7 +240,15 @@ final class ServerResult implements AutoCloseable {
     @Override
     @Nullable Object compute(int index) throws SQLException {
       Fetched column = columns.get(index);
-      return aside == null ? value(column) : decoded(column, aside.get(index));
+      Object stored = aside == null ? stored(column) : aside.get(index);
+      if (column.decoder() == null || !(stored instanceof byte[] cell)) {
+        return decoded(column, stored);
+      }
+      if (!Arrays.equals(cell, lastCells[index]) || lastValues[index] instanceof byte[]) {
+        lastValues[index] = decoded(column, cell);
+        lastCells[index] = cell;
+      }
+      return lastValues[index];
     }
 
     @Override

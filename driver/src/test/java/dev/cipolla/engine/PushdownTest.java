@@ -118,7 +118,8 @@ class PushdownTest {
         "SELECT DISTINCT word FROM big WHERE other IS NOT NULL",
         "SELECT s.name, COUNT(b.id) FROM small s LEFT JOIN big b ON b.kind = s.id AND b.amount > 5 GROUP BY s.id",
         "SELECT id FROM big b WHERE amount = (SELECT MAX(amount) FROM big WHERE kind = b.kind)",
-        "UPDATE big SET amount = 5, other = NULL WHERE word = 'w5'"
+        "UPDATE big SET amount = 5, other = NULL WHERE id = 5",
+        "UPDATE big SET kind = 1, other = NULL WHERE word = 'w5'"
       })
   void nothingIsLeftToTheDriver(String sql) throws SQLException {
     assertThat(describe(sql).driver()).isEmpty();

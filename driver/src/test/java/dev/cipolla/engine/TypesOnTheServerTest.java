@@ -173,7 +173,7 @@ class TypesOnTheServerTest {
           "INSERT INTO t VALUES (1, 1), (2, 2)",
           "SET sql_safe_updates = 1",
           "UPDATE t SET a = a * 2 WHERE id = 1");
-      twins.refused("UPDATE t SET a = a * 2");
+      twins.sameError("UPDATE t SET a = a * 2");
       twins.refused("DELETE FROM t WHERE a = 2");
       twins.sameError("UPDATE t SET a = 5");
       twins.sameError("DELETE FROM t");

@@ -7,10 +7,13 @@ import dev.cipolla.sql.Op;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
-import java.util.HashMap;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The functions of one database, by name. */
 public final class Library<R> {
@@ -18,7 +21,8 @@ public final class Library<R> {
 
   private record Entry<R>(int least, int most, Resolver<? super R> resolver) {}
 
-  private final Map<String, Entry<R>> entries = new HashMap<>();
+  private final Map<String, Entry<R>> entries = new ConcurrentHashMap<>();
+  private final Deque<Runnable> later = new ArrayDeque<>();
 
   /** Types a call and says how to compute it, or throws {@link Unknown#operands}. */
   @FunctionalInterface
@@ -37,7 +41,29 @@ public final class Library<R> {
     }
   }
 
+  /**
+   * Leaves the adding of further names until one that is not known yet is asked for. Each function
+   * is a class for the JVM to make, for which a first statement should not wait.
+   */
+  public void addLater(Runnable adding) {
+    later.add(adding);
+  }
+
+  private @Nullable Entry<R> find(String name) {
+    Entry<R> known = entries.get(name);
+    if (known != null) {
+      return known;
+    }
+    synchronized (later) {
+      while (!entries.containsKey(name) && !later.isEmpty()) {
+        later.remove().run();
+      }
+    }
+    return entries.get(name);
+  }
+
   public Set<String> names() {
+    find("");
     return Set.copyOf(entries.keySet());
   }
 
@@ -47,7 +73,7 @@ public final class Library<R> {
   }
 
   public Optional<Scalar> resolve(Call call, R rules) throws SQLException {
-    Entry<R> entry = entries.get(call.name());
+    Entry<R> entry = find(call.name());
     boolean opaque =
         !call.name().equals(Op.IS_NULL)
             && call.types().stream().anyMatch(type -> type.kind() == Kind.OPAQUE);

@@ -2,6 +2,7 @@ package dev.cipolla.plan.write;
 
 import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
 import dev.cipolla.plan.RowPlan;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.Write;
@@ -394,6 +395,10 @@ public final class ChangePlanner {
         && limit == null
         && !(oneTable
             && (isOneRow(targets.get(0)) || FixedKeys.startIndex(targets.get(0), conditions)))) {
+      if (conditions.isEmpty()) {
+        throw Fault.UNSAFE_UPDATE.error(
+            "You are using safe update mode and you tried to update a table without a WHERE that uses a KEY column.");
+      }
       throw Errors.refusal(
           "this row-by-row write under sql_safe_updates",
           "Name the rows by an indexed column, add LIMIT, or switch the setting off.");

@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 final class DistributedLoadGenerator implements LoadGenerator, AutoCloseable {
   private final List<LoadMachine> machines;
   private final BooleanSupplier abandoned;
+  private final CompilerPause pause = new CompilerPause();
   private final ExecutorService callers = Executors.newCachedThreadPool();
 
   private interface Call<T> {
@@ -61,6 +62,11 @@ final class DistributedLoadGenerator implements LoadGenerator, AutoCloseable {
 
   Map<String, Map<String, Long>> checkInvariants() {
     return call((machine, index) -> machine.checkInvariants(), 0);
+  }
+
+  @Override
+  public void rest() {
+    pause.afterRound();
   }
 
   @Override

@@ -190,6 +190,7 @@ public final class Interleaver {
         return phase;
       }
       sink.accept(phase);
+      generator.rest();
       int steadyRounds = steady.settled() ? done - start : 0;
       int needed = Math.max(wanted, start);
       double most =

@@ -12,6 +12,9 @@ public interface LoadGenerator {
    */
   Slice run(Load load);
 
+  /** Called between the rounds of a phase that is settling, while nothing is measured. */
+  default void rest() {}
+
   /** The clock that time limits go by. */
   long nanoTime();
 

@@ -92,6 +92,12 @@ public final class MySqlSemantics implements Semantics {
     Library<MySqlRules> library = new Library<>();
     Logic.addTo(library);
     Predicates.addTo(library);
+    library.addLater(() -> addEveryday(library));
+    library.addLater(() -> addOthers(library));
+    return library;
+  }
+
+  private static void addEveryday(Library<MySqlRules> library) {
     Choices.addTo(library);
     ControlFunctions.addTo(library);
     Arithmetic.addTo(library);
@@ -99,18 +105,20 @@ public final class MySqlSemantics implements Semantics {
     NumberFunctions.addTo(library);
     StringFunctions.addTo(library);
     SearchFunctions.addTo(library);
-    EncodingFunctions.addTo(library);
-    Regexps.addTo(library);
     DateFunctions.addTo(library);
     DateArithmetic.addTo(library);
     DateFormats.addTo(library);
+  }
+
+  private static void addOthers(Library<MySqlRules> library) {
+    EncodingFunctions.addTo(library);
+    Regexps.addTo(library);
     Trigonometry.addTo(library);
     TextCodes.addTo(library);
     Addresses.addTo(library);
     CipherFunctions.addTo(library);
     JsonFunctions.addTo(library);
     JsonBuilders.addTo(library);
-    return library;
   }
 
   @Override

@@ -119,6 +119,11 @@
         <artifactId>mariadb-java-client</artifactId>
         <version>3.5.7</version>
       </dependency>
+            <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
       <dependency>
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>

@@ -67,6 +67,12 @@
       <artifactId>h2</artifactId>
       <scope>provided</scope>
     </dependency>
+        <dependency>
+      <!-- For clients.pgjdbc, which reads and binds values as this driver does. -->
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>com.oracle.database.jdbc</groupId>
       <artifactId>ojdbc11</artifactId>
@@ -119,6 +125,10 @@
                 <artifactItem>
                   <groupId>org.mariadb.jdbc</groupId>
                   <artifactId>mariadb-java-client</artifactId>
+                </artifactItem>
+                              <artifactItem>
+                  <groupId>org.postgresql</groupId>
+                  <artifactId>postgresql</artifactId>
                 </artifactItem>
               </artifactItems>
             </configuration>
@@ -282,7 +292,7 @@
           </plugin>
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
-            <!-- The comparing tests run again on MariaDB, once through each JDBC driver. -->
+            <!-- The comparing tests run again on MariaDB, once through each JDBC driver, and on the newest PostgreSQL. -->
             <executions>
               <execution>
                 <id>default-test</id>
@@ -315,10 +325,25 @@
                   <systemPropertyVariables>
                     <test.server>mariadb</test.server>
                     <test.connector>mariadb</test.connector>
+                                        <seeds>4-5</seeds>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>newest-postgresql</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>postgresql</groups>
+                  <reportNameSuffix>newest-postgresql</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <test.postgresql>newest</test.postgresql>
                     <seeds>4-5</seeds>
                   </systemPropertyVariables>
                 </configuration>
               </execution>
+
             </executions>
           </plugin>
         </plugins>

@@ -135,4 +135,9 @@ public interface BulkIo {
    * drop, and another add again.
    */
   Map<String, String> secondaryIndexes(Connection raw, String quotedTable) throws SQLException;
+
+  /** What the source holds that a copy would lose. */
+  default List<String> uncopied(Connection raw) throws SQLException {
+    return List.of();
+  }
 }

@@ -235,7 +235,7 @@ record CopyPlan(
   }
 
   private static boolean precedesRows(SchemaObject object) {
-    return object.kind() == SchemaObject.Kind.SEQUENCE || object.kind() == SchemaObject.Kind.TABLE;
+    return object.kind().compareTo(SchemaObject.Kind.TABLE) <= 0;
   }
 
   /** Equal for a run and the one that continues it. */
@@ -278,7 +278,10 @@ record CopyPlan(
 
   /** An index is known by its table's name alone, so its SQL tells it from the others. */
   static String identity(SchemaObject object) {
-    String name = object.kind() == SchemaObject.Kind.INDEX ? object.sql() : object.name();
+    String name =
+        object.kind() == SchemaObject.Kind.INDEX || object.kind() == SchemaObject.Kind.ADDITION
+            ? object.sql()
+            : object.name();
     return (object.kind() + " " + object.table() + " " + name).toLowerCase(Locale.ROOT);
   }
 }

@@ -108,6 +108,12 @@ public final class DatabaseCopy {
       throw Errors.refusal(
           "to copy between two kinds of database", "Give a target of the source's kind.");
     }
+    List<String> uncopied = source.io().uncopied(source.raw());
+    if (!uncopied.isEmpty()) {
+      throw Errors.refusal(
+          "to copy " + String.join(", ", uncopied),
+          "Encrypt in place with 'cipolla migrate', or move these to another schema.");
+    }
     if (Journal.existsIn(target)) {
       return;
     }
@@ -207,7 +213,7 @@ public final class DatabaseCopy {
   private void followDefinitions() throws SQLException {
     for (SchemaObject object : plan.requireUnchanged(source)) {
       Optional<String> counter =
-          object.kind() == SchemaObject.Kind.TABLE
+          object.kind() == SchemaObject.Kind.TABLE || object.kind() == SchemaObject.Kind.ADDITION
               ? source.io().moveCounter(target.quote(object.name()), object.sql())
               : Optional.empty();
       if (counter.isPresent()) {
@@ -277,7 +283,7 @@ public final class DatabaseCopy {
       if (!present.contains(CopyPlan.identity(object))) {
         continue;
       } else if (object.kind() == SchemaObject.Kind.TRIGGER) {
-        Sql.execute(definer, "DROP TRIGGER " + target.quote(object.name()));
+        Sql.execute(definer, target.schemas().writer().drop(object));
       } else if (object.kind() == SchemaObject.Kind.FOREIGN_KEY) {
         Sql.execute(
             definer,

@@ -60,7 +60,7 @@ public class StandardBulkIo implements BulkIo {
   }
 
   @Override
-  public Object typed(Object read, SqlType type) {
+  public @Nullable Object typed(Object read, SqlType type) {
     return read;
   }
 

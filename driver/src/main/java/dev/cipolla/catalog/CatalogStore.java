@@ -120,4 +120,18 @@ public interface CatalogStore {
       editor.changeKeys(change);
     }
   }
+
+  /** Makes the next statement ask the server about the catalog and its tables. */
+  void doubt();
+
+  /**
+   * A store for one transaction, whose changes no other connection may know of before it commits.
+   */
+  CatalogStore fork();
+
+  /**
+   * The store under the same keys and policy for where the connection is now; this one if it is
+   * nowhere.
+   */
+  CatalogStore forCurrentDatabase(Connection raw) throws SQLException;
 }

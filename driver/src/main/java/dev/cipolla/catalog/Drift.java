@@ -1,11 +1,14 @@
 package dev.cipolla.catalog;
 
+import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.SchemaTrait;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Storage;
 import dev.cipolla.schema.Table;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -215,5 +218,23 @@ public record Drift(Table stored, Table physical, Schema schema) {
       }
     }
     return checks;
+  }
+
+  /**
+   * Where the server cannot place a column, the stored table's order counts, and new columns come
+   * last.
+   */
+  public static Table inDeclaredOrder(Table stored, Table physical, Dialect dialect) {
+    if (!dialect.schemas().has(SchemaTrait.APPENDS_COLUMNS)) {
+      return physical;
+    }
+    Comparator<Column> order =
+        Comparator.comparingInt(
+            shown ->
+                owner(stored, shown.name())
+                    .or(() -> stored.column(shown.name()))
+                    .map(stored.columns()::indexOf)
+                    .orElse(Integer.MAX_VALUE));
+    return physical.withColumns(physical.columns().stream().sorted(order).toList());
   }
 }

@@ -166,4 +166,20 @@ public final class SessionStore implements CatalogStore {
   public Catalog imagine(Connection raw, Schema schema) throws SQLException {
     return shared.imagine(raw, schema);
   }
+
+  @Override
+  public void doubt() {
+    shared.doubt();
+  }
+
+  @Override
+  public CatalogStore fork() {
+    return shared.fork();
+  }
+
+  @Override
+  public CatalogStore forCurrentDatabase(Connection raw) throws SQLException {
+    CatalogStore found = shared.forCurrentDatabase(raw);
+    return found.equals(shared) ? this : found;
+  }
 }

@@ -70,6 +70,20 @@ final class Source {
             new Identity(server, database, keys), identity -> new Source(dialect, database, keys));
   }
 
+  /** A copy that no other connection learns from. */
+  Source fork() {
+    Source own = new Source(dialect, database, keys);
+    own.knowledge = knowledge;
+    own.doubt();
+    return own;
+  }
+
+  /** Ends the lease. */
+  void doubt() {
+    checked = System.nanoTime() - 2 * CatalogStore.LEASE.toNanos();
+    stores.values().forEach(Store::forgetFindings);
+  }
+
   Store store(@Nullable Policy given) {
     return stores.computeIfAbsent(Optional.ofNullable(given), policy -> new Store(this, given));
   }
@@ -111,6 +125,11 @@ final class Source {
         return state();
       }
       throw e;
+    }
+    if (state().id() != null
+        && stamp.filter(seen -> seen.revision() >= state().contents().revision()).isEmpty()
+        && table.mayLag(raw)) {
+      return state();
     }
     State loaded = load(raw, stamp, always);
     // A marker says whether its DDL ran only while no later DDL has renamed it.

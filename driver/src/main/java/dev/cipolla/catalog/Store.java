@@ -196,4 +196,29 @@ final class Store implements CatalogStore {
     return new Snapshot(
         source.state().imagining(schema, source.keys, raw), schema, List.of(), source.dialect);
   }
+
+  void forgetFindings() {
+    watch.forget();
+  }
+
+  @Override
+  public void doubt() {
+    source.doubt();
+  }
+
+  @Override
+  public CatalogStore fork() {
+    return source.fork().store(given);
+  }
+
+  @Override
+  public CatalogStore forCurrentDatabase(Connection raw) throws SQLException {
+    String database = source.dialect.schemas().database(raw);
+    if (database == null || database.equals(source.database)) {
+      return this;
+    }
+    Source other = Source.of(raw, source.dialect, source.keys);
+    other.refresh(raw);
+    return other.store(given);
+  }
 }

@@ -272,7 +272,13 @@ final class TableWatch {
     }
     Optional<Table> table = source.dialect.schemas().describe(raw, source.database, name);
     if (table.isEmpty()) {
-      return null;
+      // The server has found the name further along the session's path.
+      return MARKER.matcher(outline).find()
+          ? new Problem(
+              "a statement on the table " + name + ", which another schema's catalog protects",
+              "Make that schema the connection's current one.",
+              Cause.OTHER_DATABASE)
+          : null;
     }
     return Drift.marker(table.get()).isPresent()
         ? new Problem(
@@ -310,7 +316,11 @@ final class TableWatch {
             ? Optional.empty()
             : source.dialect.schemas().describe(raw, source.database, name);
     if (physical.isPresent()) {
-      Drift drift = new Drift(stored, physical.get(), catalog.schema());
+      Drift drift =
+          new Drift(
+              stored,
+              Drift.inDeclaredOrder(stored, physical.get(), source.dialect),
+              catalog.schema());
       Optional<String> obstacle = drift.obstacle();
       if (obstacle.isPresent()) {
         return new Problem(
@@ -378,5 +388,9 @@ final class TableWatch {
       }
     }
     return null;
+  }
+
+  void forget() {
+    findings.clear();
   }
 }

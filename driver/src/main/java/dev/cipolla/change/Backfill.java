@@ -50,6 +50,7 @@ final class Backfill {
   private final String keyList;
   private final String unfilled;
   private final int chunk;
+  private boolean commits = true;
 
   /** {@code conversions} are by column, for those whose type changes. */
   Backfill(Workbench bench, Table table, Map<String, Converter> conversions) throws SQLException {
@@ -94,6 +95,12 @@ final class Backfill {
     }
     bench.observer.phase("filling the new columns of " + table.name());
     bench.observer.rowsAhead(table.name(), left);
+    if (bench.support.isEnclosed(raw)) {
+      // The transaction has the table to itself.
+      commits = false;
+      pass(false);
+      return;
+    }
     int isolation = raw.getTransactionIsolation();
     try (ChangeSupport.Scope session = bench.support.forBackfill(raw);
         ChangeSupport.Scope transaction = () -> endTransaction(isolation)) {
@@ -127,6 +134,12 @@ final class Backfill {
     raw.setTransactionIsolation(isolation);
   }
 
+  private void commit() throws SQLException {
+    if (commits) {
+      raw.commit();
+    }
+  }
+
   private long count() throws SQLException {
     return Long.parseLong(
         Sql.column(
@@ -141,17 +154,17 @@ final class Backfill {
       try {
         rows = lock(last, onServer);
         if (rows.isEmpty()) {
-          raw.commit();
+          commit();
           return;
         } else if (onServer) {
           peel(rows);
         } else {
           fill(rows);
         }
-        raw.commit();
+        commit();
         bench.observer.rowsDone(rows.size());
       } catch (SQLException e) {
-        if (!bench.support.isContention(e)) {
+        if (!commits || !bench.support.isContention(e)) {
           throw e;
         }
         raw.rollback();

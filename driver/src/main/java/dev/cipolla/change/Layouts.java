@@ -90,7 +90,7 @@ public final class Layouts {
           Column.plain(
               hiddenKey, SqlType.BYTES, false, writer.bytes(HIDDEN_KEY_BYTES, true, false)));
       Table.Index key = Table.Index.of("", Table.IndexKind.PRIMARY, List.of(hiddenKey));
-      indexes.add(0, key.withName(writer.indexName(key, name -> false)));
+      indexes.add(0, key.withName(writer.indexName(table.name(), key, name -> false)));
     }
     String marker = table.marker();
     if (marker != null) {

@@ -1,6 +1,7 @@
 package dev.cipolla.ddl;
 
 import dev.cipolla.change.Layouts;
+import dev.cipolla.dialect.SchemaTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.schema.Column;
@@ -102,7 +103,9 @@ final class Constraints {
         throw Errors.refusal(
             "a " + index.kind() + " index on the protected column " + name(table, column),
             "Make the column plain in the policy.");
-      } else if (part.prefix() == 0 && (kind == Kind.TEXT || kind == Kind.BLOB)) {
+      } else if (part.prefix() == 0
+          && (kind == Kind.TEXT || kind == Kind.BLOB)
+          && !ddl.schemas.has(SchemaTrait.INDEXES_WHOLE_TEXTS)) {
         throw Fault.KEY_WITHOUT_LENGTH.error(
             "BLOB/TEXT column '"
                 + column.name()

@@ -3,6 +3,7 @@ package dev.cipolla.ddl;
 import dev.cipolla.change.Mover;
 import dev.cipolla.change.Repair;
 import dev.cipolla.change.Workbench;
+import dev.cipolla.dialect.SchemaTrait;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
@@ -198,7 +199,10 @@ final class CreateTable {
           origin == null
               ? Optional.empty()
               : ddl.find(origin.table()).flatMap(table -> table.column(origin.column()));
-      if (defined.isPresent()) {
+      if (defined.isEmpty() && ddl.schemas.has(SchemaTrait.COPIES_TYPES_ALONE)) {
+        requireType(result.label(), result.type());
+        draft.slots.add(new Draft.Slot(null, DdlContext.columnFor(result).withNullable(true)));
+      } else if (defined.isPresent()) {
         draft.slots.remove(defined.get());
         draft.slots.add(defined.get());
       } else if (source.isEmpty()
@@ -320,21 +324,24 @@ final class CreateTable {
     String table = ddl.dialect.quote(name);
     String columns =
         filled.stream().map(ddl.dialect::quote).collect(Collectors.joining(", ", " (", ") "));
+    boolean enclosed = ddl.schemas.changes().isEnclosed(ddl.raw);
     try {
       Result count =
           ddl.runner
               .run(
                   rows.verb() + " INTO " + table + columns + rows.sql(), List.of(), request.control)
               .get(0);
-      if (!temporary) {
+      if (!temporary && !enclosed) {
         Sql.execute(ddl.raw, "COMMIT");
       }
       return count;
     } catch (SQLException e) {
-      ddl.runner.run(
-          (temporary ? "DROP TEMPORARY TABLE " : "DROP TABLE ") + table,
-          List.of(),
-          Control.defaults());
+      if (!enclosed) {
+        ddl.runner.run(
+            (temporary ? "DROP TEMPORARY TABLE " : "DROP TABLE ") + table,
+            List.of(),
+            Control.defaults());
+      }
       throw e;
     }
   }

@@ -1,18 +1,24 @@
 package dev.cipolla.ddl;
 
 import dev.cipolla.change.Converter;
+import dev.cipolla.dialect.SchemaTrait;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Conversion;
 import dev.cipolla.eval.Semantics;
+import dev.cipolla.exec.Control;
+import dev.cipolla.exec.Cursor;
+import dev.cipolla.exec.Result;
+import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Members;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Parser;
+import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.PartialDate;
@@ -22,7 +28,9 @@ import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -37,6 +45,9 @@ final class Defaults {
           Pattern.CASE_INSENSITIVE);
 
   private static final String UTC = "+00:00'";
+
+  private static final Set<String> SAME_FOR_ALL =
+      Set.of("CAST", Op.NEGATE, "NOW", "CURRENT_TIMESTAMP", "CURRENT_DATE", "LOCALTIMESTAMP");
 
   private Defaults() {}
 
@@ -116,6 +127,9 @@ final class Defaults {
       value = column.nullable() ? null : ddl.runner.semantics().implicitDefault(column.type());
     } else {
       Value constant = constant(Parser.expression(sql, ddl.dialect.syntax()));
+      if (constant == null && ddl.schemas.has(SchemaTrait.CASTS_DEFAULTS)) {
+        constant = computed(ddl, sql);
+      }
       if (constant == null && !NOW.matcher(sql).matches()) {
         throw Errors.refusal(
             "to compute the default of the new protected column "
@@ -135,6 +149,19 @@ final class Defaults {
               column);
     }
     return value == null ? null : shift(value, column.type(), ddl.runner.context(), true);
+  }
+
+  /** The value of a default that is the same for all rows; null for any other. */
+  private static @Nullable Value computed(DdlContext ddl, String sql) throws SQLException {
+    Statement query = new Statement.Select(Parser.query("SELECT " + sql, ddl.dialect.syntax()));
+    if (!SAME_FOR_ALL.containsAll(Mentions.of(query).functions())) {
+      return null;
+    }
+    Result.Rows rows = (Result.Rows) ddl.runner.run(query, Map.of(), Set.of(), Control.defaults());
+    try (Cursor cursor = rows.cursor()) {
+      cursor.next();
+      return new Value(rows.columns().get(0).type(), cursor.get(0));
+    }
   }
 
   /** Converts a column's values as the database would when its type changes. */

@@ -95,7 +95,10 @@ public final class Definitions {
   /** What turns out to touch nothing protected goes to the server as it is. */
   public static Result run(Runner runner, Shape shape, List<Value> parameters, Control control)
       throws SQLException {
-    if (SystemQuery.takes(shape)) {
+    Optional<OwnDefinitions> own = OwnDefinitions.of(shape.syntax());
+    if (own.isPresent() && shape.kind().readsOrWritesRows()) {
+      return own.get().query(runner, shape, parameters, control);
+    } else if (SystemQuery.takes(shape)) {
       return SystemQuery.run(runner, shape, parameters, control);
     } else if (shape.placeholders() > 0 && !shape.verb().equals("SHOW")) {
       throw Errors.refusal(
@@ -103,7 +106,6 @@ public final class Definitions {
           "Write the value into the statement.");
     }
     runner.store().refresh(runner.raw());
-    Optional<OwnDefinitions> own = OwnDefinitions.of(shape.syntax());
     if (own.isPresent()) {
       return own.get().run(runner, shape, control);
     }

@@ -1,10 +1,13 @@
 package dev.cipolla.ddl;
 
 import dev.cipolla.dialect.DdlWriter;
+import dev.cipolla.dialect.SchemaTrait;
 import dev.cipolla.error.Fault;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.Token;
+import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.Kind;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -49,7 +52,9 @@ final class DraftKeys {
               .ifPresent(slot -> parts.add(part.on(slot.now.name(), slot.now.name(), null)));
         }
       }
-      if (!parts.isEmpty()) {
+      if (ddl.schemas.has(SchemaTrait.DROPS_WITH_COLUMNS)
+          ? parts.size() == index.parts().size()
+          : !parts.isEmpty()) {
         all.add(index.withParts(parts));
       }
     }
@@ -77,7 +82,7 @@ final class DraftKeys {
     for (Table.Index index : all) {
       Predicate<String> taken =
           name -> named.stream().anyMatch(other -> other.name().equalsIgnoreCase(name));
-      String name = writer.indexName(index, taken);
+      String name = writer.indexName(table, index, taken);
       if (index.primary() && named.stream().anyMatch(Table.Index::primary)) {
         throw Fault.SECOND_PRIMARY_KEY.error("Multiple primary key defined");
       } else if (taken.test(name)) {
@@ -148,6 +153,10 @@ final class DraftKeys {
       slot.now = slot.now.withNullable(false);
     }
     List<Table.ForeignKey> keys = new ArrayList<>();
+    if (ddl.schemas.has(SchemaTrait.DROPS_WITH_COLUMNS)) {
+      draft.foreignKeys.removeIf(
+          key -> key.columns().stream().anyMatch(column -> draft.former(column).isEmpty()));
+    }
     for (Table.ForeignKey key : draft.foreignKeys) {
       Table.ForeignKey kept =
           key.withColumns(renamed(key.columns(), key, Fault.COLUMN_IN_FOREIGN_KEY));
@@ -162,7 +171,10 @@ final class DraftKeys {
     List<String> names =
         new ArrayList<>(draft.base.foreignKeys().stream().map(Table.ForeignKey::name).toList());
     for (Table.ForeignKey key : added) {
-      String name = key.name().isEmpty() ? writer.constraintName(table, true, names) : key.name();
+      String name =
+          key.name().isEmpty()
+              ? writer.constraintName(table, key.columns(), true, names)
+              : key.name();
       if (names.stream().anyMatch(name::equalsIgnoreCase)) {
         throw Fault.DUPLICATE_FOREIGN_KEY.error(
             "Duplicate foreign key constraint name '" + name + "'");
@@ -207,6 +219,28 @@ final class DraftKeys {
     return names;
   }
 
+  /** A condition after its columns have been renamed. */
+  private String withNewNames(String sql) throws SQLException {
+    StringBuilder text = new StringBuilder(sql);
+    Tokens in = Tokens.of(sql, ddl.dialect.syntax());
+    int growth = 0;
+    for (; !in.atEnd(); in.next()) {
+      Token token = in.peek();
+      boolean isColumn =
+          token.isName()
+              && !in.peek(1).is("(")
+              && !in.peek(-1).is("::")
+              && in.peek(1).kind() != Token.Kind.STRING;
+      Draft.Slot slot = isColumn ? draft.former(token.text()).orElse(null) : null;
+      if (slot != null && !slot.now.isNamed(token.text())) {
+        String name = ddl.dialect.quote(slot.now.name());
+        text.replace(token.start() + growth, token.end() + growth, name);
+        growth = text.length() - sql.length();
+      }
+    }
+    return text.toString();
+  }
+
   private List<Table.Check> checks() throws SQLException {
     List<Table.Check> checks = new ArrayList<>();
     for (Table.Check check : draft.checks) {
@@ -216,7 +250,13 @@ final class DraftKeys {
               .map(Column::name)
               .filter(name -> words.contains(name.toLowerCase(Locale.ROOT)))
               .toList();
-      if (used.size() == 1 && draft.former(used.get(0)).isEmpty()) {
+      if ((used.size() == 1 || ddl.schemas.has(SchemaTrait.DROPS_WITH_COLUMNS))
+          && used.stream().anyMatch(name -> draft.former(name).isEmpty())) {
+        continue;
+      }
+      if (check.local() && ddl.schemas.has(SchemaTrait.DROPS_WITH_COLUMNS)) {
+        checks.add(
+            new Table.Check(check.name(), withNewNames(check.sql()), check.enforced(), true));
         continue;
       }
       for (String name : check.local() ? used : List.<String>of()) {
@@ -233,8 +273,14 @@ final class DraftKeys {
     }
     for (Table.Check check : draft.added.checks()) {
       List<String> names = checks.stream().map(Table.Check::name).toList();
+      Set<String> words = SqlText.names(check.sql(), ddl.dialect.syntax());
+      List<String> read =
+          draft.slots.stream()
+              .map(slot -> slot.now.name())
+              .filter(column -> words.contains(column.toLowerCase(Locale.ROOT)))
+              .toList();
       String name =
-          check.name().isEmpty() ? writer.constraintName(table, false, names) : check.name();
+          check.name().isEmpty() ? writer.constraintName(table, read, false, names) : check.name();
       if (names.stream().anyMatch(name::equalsIgnoreCase)) {
         throw Fault.DUPLICATE_CHECK.error("Duplicate check constraint name '" + name + "'.");
       }

@@ -233,7 +233,7 @@ public final class Rehearsal {
           schema = schema.withProcedure(object.name(), new Procedure(object.name(), object.sql()));
         }
       }
-      case FUNCTION, TRIGGER, EVENT -> {
+      case FUNCTION, TRIGGER, EVENT, PREREQUISITE, ADDITION -> {
         if (server.isEmpty() || object.kind() == SchemaObject.Kind.EVENT) {
           Routines.requireNoObstacle(ddl, "the " + object + ", which", object.sql());
         } else if (object.kind() == SchemaObject.Kind.FUNCTION) {
@@ -245,7 +245,7 @@ public final class Rehearsal {
                   .trigger(ddl.local(object.table()), 0, server.get().settingsOfSession()));
         }
       }
-      case SEQUENCE -> {}
+      case SEQUENCE, COMMENT -> {}
     }
   }
 

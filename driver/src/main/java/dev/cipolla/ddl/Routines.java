@@ -278,6 +278,13 @@ final class Routines {
 
   /** Why the server cannot run this SQL by itself, if it cannot. */
   static Optional<String> obstacle(DdlContext ddl, String sql) throws SQLException {
+    Optional<OwnDefinitions> own =
+        OwnDefinitions.of(ddl.dialect.syntax()).filter(OwnDefinitions::judgesPrograms);
+    if (own.isPresent() && !sql.startsWith("CREATE VIEW")) {
+      return own.get()
+          .obstacle(ddl.schema(), sql, ddl.dialect.syntax())
+          .map(name -> "uses the protected " + name);
+    }
     Schema schema = ddl.schema();
     List<Token> tokens = Lexer.tokenize(sql, ddl.dialect.syntax());
     Set<String> words = SqlText.names(sql, ddl.dialect.syntax());

@@ -88,7 +88,9 @@ final class Storages {
     String what =
         column.autoIncrement()
             ? "the AUTO_INCREMENT column "
-            : column.type().kind() == Kind.OPAQUE || column.type().zeroFilled()
+            : column.type().kind() == Kind.OPAQUE
+                    || column.type().kind() == Kind.INTERVAL
+                    || column.type().zeroFilled()
                 ? "the type of "
                 : null;
     if (what != null) {

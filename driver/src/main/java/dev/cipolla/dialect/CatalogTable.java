@@ -91,4 +91,9 @@ public interface CatalogTable {
   default boolean isShutOut(SQLException error) {
     return false;
   }
+
+  /** Whether the connection reads from a snapshot, which may lack the newest revisions. */
+  default boolean mayLag(Connection raw) throws SQLException {
+    return false;
+  }
 }

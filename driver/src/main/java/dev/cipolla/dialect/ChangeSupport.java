@@ -97,4 +97,9 @@ public interface ChangeSupport {
     raw.setAutoCommit(true);
     return () -> raw.setAutoCommit(before);
   }
+
+  /** Whether the change is part of an open transaction, which its steps must leave open. */
+  default boolean isEnclosed(Connection raw) throws SQLException {
+    return false;
+  }
 }

@@ -64,4 +64,18 @@ public interface DdlWriter {
   default Optional<Table.Check> ownCheck(Table table, String column) {
     return Optional.empty();
   }
+
+  /** As {@link #indexName(Table.Index, Predicate)}, where the table's name is part of it. */
+  default String indexName(String table, Table.Index index, Predicate<String> taken) {
+    return indexName(index, taken);
+  }
+
+  /**
+   * As {@link #constraintName(String, boolean, List)}, where the names of its columns are part of
+   * it.
+   */
+  default String constraintName(
+      String table, List<String> columns, boolean foreignKey, List<String> others) {
+    return constraintName(table, foreignKey, others);
+  }
 }

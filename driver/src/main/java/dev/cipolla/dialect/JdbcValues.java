@@ -15,7 +15,9 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.HexFormat;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Moves the driver's values through JDBC's standard getters and setters. */
@@ -40,7 +42,9 @@ public final class JdbcValues {
       case DATETIME, TIMESTAMP -> rows.getObject(column, LocalDateTime.class);
       case CHAR, VARCHAR, TEXT, ENUM, SET, JSON -> rows.getString(column);
       case BINARY, VARBINARY, BLOB -> rows.getBytes(column);
-      case OPAQUE -> rows.getObject(column);
+      case INSTANT -> rows.getObject(column, OffsetDateTime.class);
+      case UUID -> rows.getObject(column, UUID.class);
+      case OPAQUE, INTERVAL -> rows.getObject(column);
     };
   }
 

@@ -170,4 +170,29 @@ public interface QueryDialect {
   default String add(String left, String right, String modulus) {
     return "CIPOLLA_ADD(" + left + ", " + right + ", " + modulus + ")";
   }
+
+  /** As {@link #anyValue(String)}, where it depends on the type. */
+  default String anyValue(String sql, SqlType type) {
+    return anyValue(sql);
+  }
+
+  /** The least or greatest of some cells. */
+  default String extreme(String minOrMax, String cell) {
+    return minOrMax + "(" + cell + ")";
+  }
+
+  /** A column as the left side of an assignment. */
+  default String assigned(String alias, String column) {
+    return alias + "." + column;
+  }
+
+  /** A block's locking clause, which is meant for the tables with these aliases. */
+  default String lock(String clause, List<String> tables, boolean writes) {
+    return clause;
+  }
+
+  /** Whether the server has a value under a name that no column has, such as a whole row. */
+  default boolean isImplicitColumn(String name, boolean namesTable) {
+    return false;
+  }
 }

@@ -2,6 +2,34 @@ package dev.cipolla.dialect;
 
 /** How one database runs queries and writes, where another does not. */
 public enum QueryTrait {
+  /** A column of an unknown table is an error about the table. */
+  REPORTS_UNKNOWN_QUALIFIERS,
+  /**
+   * An UPDATE or DELETE of a join changes and locks only its first table, all of whose assignments
+   * see the old row.
+   */
+  CHANGES_FIRST_TABLE_ALONE,
+  /**
+   * Foreign keys are checked when a statement ends, so rows that refer to each other must go in
+   * one.
+   */
+  CHECKS_REFERENCES_AT_END,
+  /** An INSERT reports no keys but those that its RETURNING asks for. */
+  KEYS_COME_BY_RETURNING,
+  /** An INSERT without a list of columns may give fewer values than the table has columns. */
+  FILLS_TRAILING_COLUMNS,
+  /** A derived table may have two columns of one name, and its list of names may be short. */
+  LOOSE_DERIVED_COLUMNS,
+  /** A view's column does not show that it comes from an identity column. */
+  VIEWS_HIDE_IDENTITY,
+  /** A grouped query may show an ungrouped column only if it groups by the table's primary key. */
+  ONLY_PRIMARY_KEYS_DETERMINE,
+  /** LIMIT NULL and OFFSET NULL are as if they were left out. */
+  NULL_COUNT_IS_NO_LIMIT,
+  /** Arithmetic on small integers keeps their type, and so can overflow. */
+  SMALL_INTEGERS_OVERFLOW,
+  /** ROLLUP gives its row of totals even if there are no rows. */
+  ROLLS_UP_NO_ROWS,
   /** It has {@link QueryDialect#keyText}, and so can send a cell with its row's key. */
   BINDS_ROWS,
 

@@ -128,4 +128,13 @@ public interface SchemaDialect {
   default boolean keysAdoptIndexes() {
     return false;
   }
+
+  default boolean has(SchemaTrait trait) {
+    return false;
+  }
+
+  /** Whether a table or an index has this name, on a database where they share their names. */
+  default boolean isRelation(Connection raw, String name) throws SQLException {
+    return false;
+  }
 }

@@ -129,4 +129,40 @@ public interface SessionDialect {
   default boolean isTemporary(Connection raw, String table) throws SQLException {
     return false;
   }
+
+  /** How far the server's own transaction has come. */
+  enum Stage {
+    NOT_BEGUN,
+    OPEN,
+    /** After an error, it takes nothing but its end. */
+    ABORTED
+  }
+
+  /** It takes no round trip. A database that does not tell is taken to have begun. */
+  default Stage stage(Connection raw) throws SQLException {
+    return Stage.OPEN;
+  }
+
+  /** Whether an error ends all work in the transaction, and not only its own statement. */
+  default boolean abortsOnError(Connection raw) throws SQLException {
+    return false;
+  }
+
+  /** Leaves the transaction as an error of the server's would, if {@link #abortsOnError}. */
+  default void abort(Connection raw) throws SQLException {}
+
+  /** What every statement gets in a transaction that is {@link Stage#ABORTED}. */
+  default SQLException abortedError() {
+    return Errors.retry("The transaction has failed");
+  }
+
+  /** Whether the statements of one string, or of one batch, succeed or fail together. */
+  default boolean runsStringsAtomically() {
+    return false;
+  }
+
+  /** Whether {@link Dialect#zone} takes no round trip, and so need not be remembered. */
+  default boolean reportsZone() {
+    return false;
+  }
 }

@@ -41,7 +41,7 @@ public abstract class StandardCatalogTable implements CatalogTable {
   }
 
   @Override
-  public final List<Revision> between(Connection raw, String database, long first, long last)
+  public List<Revision> between(Connection raw, String database, long first, long last)
       throws SQLException {
     return first > last
         ? List.of()
@@ -82,7 +82,7 @@ public abstract class StandardCatalogTable implements CatalogTable {
   }
 
   @Override
-  public final boolean exists(Connection raw, String database) throws SQLException {
+  public boolean exists(Connection raw, String database) throws SQLException {
     try {
       return stamp(raw, database).isPresent();
     } catch (SQLException e) {

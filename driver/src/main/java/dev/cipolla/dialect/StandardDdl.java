@@ -96,7 +96,7 @@ public abstract class StandardDdl implements DdlWriter {
   }
 
   @Override
-  public final List<SchemaObject> objects(Table table) {
+  public List<SchemaObject> objects(Table table) {
     List<SchemaObject> objects = new ArrayList<>();
     List<Table.Index> separate = table.indexes().stream().filter(index -> !index.unique()).toList();
     for (String sql : show(table.withForeignKeys(List.of()))) {

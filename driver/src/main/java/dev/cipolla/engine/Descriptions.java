@@ -33,7 +33,7 @@ final class Descriptions {
             .collect(Collectors.toSet());
 
     return new Description(
-        plan.action() instanceof Plan.Select select ? labels.apply(select.columns()) : List.of(),
+        plan.columns().isEmpty() ? List.of() : labels.apply(plan.columns()),
         secrets,
         plan.explanation());
   }

@@ -31,7 +31,9 @@ final class Effects {
             || (runsNow && !Diagnostics.countVariables(shape).isEmpty()))) {
       effects.add(Effect.READS_WARNINGS);
     }
-    if (maySetSettings(shape, tree)) {
+    if (shape.syntax().has(Feature.SETTINGS_ARE_NO_VARIABLES) && Catalogs.setsPath(shape)) {
+      effects.add(Effect.CHANGES_SETTINGS);
+    } else if (maySetSettings(shape, tree)) {
       boolean readsOtherwise =
           (tree instanceof SessionStatement.Assignments
                   && shape.syntax().has(Feature.SET_CHANGES_SYNTAX))

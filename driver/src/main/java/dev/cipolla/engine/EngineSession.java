@@ -3,7 +3,7 @@ package dev.cipolla.engine;
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.dialect.Dialect;
-import dev.cipolla.error.Errors;
+import dev.cipolla.dialect.SessionDialect;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Environment;
@@ -21,8 +21,6 @@ import dev.cipolla.exec.StandaloneContext;
 import dev.cipolla.plan.Inputs;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.UserVariables;
-import dev.cipolla.routine.Procedures;
-import dev.cipolla.sql.SessionStatement;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.StatementKind;
@@ -31,8 +29,8 @@ import dev.cipolla.sql.TopLevel;
 import dev.cipolla.value.Value;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -45,6 +43,20 @@ import org.jspecify.annotations.Nullable;
  * under one.
  */
 final class EngineSession implements Session {
+  private static final Set<String> OUTSIDE_TRANSACTIONS =
+      Set.of(
+          "BEGIN",
+          "START",
+          "COMMIT",
+          "END",
+          "ROLLBACK",
+          "ABORT",
+          "SAVEPOINT",
+          "RELEASE",
+          "VACUUM",
+          "CALL",
+          "DISCARD");
+
   private final Connection raw;
   private final Dialect dialect;
 
@@ -54,6 +66,7 @@ final class EngineSession implements Session {
   private final Routing routing;
   private final Passages passages;
   private final PlannedStatements planned;
+  private final Attempts attempts;
 
   EngineSession(Connection raw, Dialect dialect, CatalogStore store, Options options) {
     this(options, new SessionState(raw, dialect, store, options), null);
@@ -69,6 +82,7 @@ final class EngineSession implements Session {
     this.routing = new Routing(this, state);
     this.passages = new Passages(this, state, routing);
     this.planned = new PlannedStatements(this, state);
+    this.attempts = new Attempts(this, state, routing, planned);
   }
 
   /** The session as one view of it has it. */
@@ -142,7 +156,7 @@ final class EngineSession implements Session {
     if (dialect.mayBeStale(error)) {
       state.diagnostics.hold(error);
     }
-    return dialect.mayBeStale(error) && store().refresh(raw) != known;
+    return dialect.mayBeStale(error) && attempts.canAsk(false) && store().refresh(raw) != known;
   }
 
   @Override
@@ -166,10 +180,58 @@ final class EngineSession implements Session {
     } else if (routed.parts().size() == 1) {
       return executeOne(routed, List.of(parameters), control);
     }
+    return together(
+        routed.parts().stream().map(part -> part.shape().verb()).toList(),
+        () -> executeEach(routed, parameters, control));
+  }
+
+  @Override
+  public <T> T together(List<String> verbs, Context.Loader<T> work) throws SQLException {
+    boolean atomic =
+        dialect.sessions().runsStringsAtomically()
+            && Collections.disjoint(verbs, OUTSIDE_TRANSACTIONS);
+    return atomic ? state.transactions().atomically(work) : work.load();
+  }
+
+  @Override
+  public SQLException failed(SQLException error, boolean wasAborted) {
+    SessionDialect sessions = dialect.sessions();
+    try {
+      if (wasAborted) {
+        return sessions.abortedError();
+      } else if (sessions.abortsOnError(raw) && sessions.isInTransaction(raw) && !isAborted()) {
+        sessions.abort(raw);
+      }
+    } catch (SQLException also) {
+      error.addSuppressed(also);
+    }
+    return dialect.translate(error);
+  }
+
+  @Override
+  public boolean isAborted() throws SQLException {
+    return dialect.sessions().stage(raw) == SessionDialect.Stage.ABORTED;
+  }
+
+  @Override
+  public void pathMayHaveChanged() {
+    state.catalogs.pathMayHaveChanged();
+  }
+
+  @Override
+  public void rolledBackToSavepoint() {
+    state.catalogs.mayHaveRolledBack();
+  }
+
+  private List<Result> executeEach(Routed routed, List<Value> parameters, Control control)
+      throws SQLException {
     List<Result> results = new ArrayList<>();
     int first = 0;
     for (int i = 0; i < routed.parts().size(); i++) {
       Shape shape = routed.parts().get(i).shape();
+      if (i > 0) {
+        state.followCatalog();
+      }
       // Each statement is routed when its turn comes, since those before it may have changed the
       // catalog.
       for (Result result :
@@ -216,7 +278,8 @@ final class EngineSession implements Session {
       }
       List<Result> results =
           Hints.of(part, dialect)
-              .follow(this, state, control, () -> untilCurrent(given, parameters, control));
+              .follow(
+                  this, state, control, () -> attempts.untilCurrent(given, parameters, control));
       state.diagnostics.hold(control, start, null);
       state.counters.counted(results.get(results.size() - 1));
       state.markSession();
@@ -268,102 +331,6 @@ final class EngineSession implements Session {
       state.forgetSession();
     } else if (String.valueOf(error.getSQLState()).startsWith("40")) {
       state.transactionMayHaveEnded();
-    }
-  }
-
-  /** Runs one statement, and plans it again for as long as it meets newer definitions. */
-  private List<Result> untilCurrent(Routed given, List<List<Value>> parameters, Control control)
-      throws SQLException {
-    return Replanning.untilCurrent(control, () -> attempt(given, parameters, control));
-  }
-
-  private @Nullable List<Result> attempt(
-      Routed given, List<List<Value>> parameters, Control control) throws SQLException {
-    Routed routed = routing.forNow(given);
-    Routed.Part part = routed.parts().get(0);
-    try {
-      List<Result> results = dispatch(part, parameters, control);
-      if (results == null) {
-        routed.cache().retire();
-      }
-      return results;
-    } catch (SQLFeatureNotSupportedException refusal) {
-      throw SyntaxErrors.judge(refusal, List.of(part.shape()), this);
-    } catch (SQLException e) {
-      boolean repeatable =
-          part.route() == Routed.Route.PLANNED || part.route() == Routed.Route.UNCHANGED;
-      if (repeatable && dialect.mayBeStale(e) && isOutdated(routed.cache(), part)) {
-        return null;
-      }
-      throw state.locks.explain(dialect.translate(e));
-    } finally {
-      state.apply(part);
-    }
-  }
-
-  private boolean isOutdated(PlanCache cache, Routed.Part part) throws SQLException {
-    if (cache.reliesOnFunctions() && !dialect.adds(raw)) {
-      cache.retire();
-      return true;
-    }
-    return store().refresh(raw) != cache.catalog()
-        || (part.route() == Routed.Route.PLANNED
-            && store().confirm(raw, part.tables()) != cache.catalog());
-  }
-
-  /** Null if the plan is out of date, and nothing has been run. */
-  private @Nullable List<Result> dispatch(Routed.Part part, List<List<Value>> sets, Control control)
-      throws SQLException {
-    List<Value> parameters = sets.get(0);
-    Parsed parsed = treeToPlan(part, parameters);
-    if (parsed != null) {
-      Result result = planned.run(part, parsed, sets, control);
-      return result == null ? null : List.of(result);
-    } else if (sets.size() > 1) {
-      throw Errors.retry("The table has ceased to be protected");
-    }
-    SessionStatement tree = part.tree();
-    if (tree != null
-        && (part.route() == Routed.Route.SESSION
-            || (state.variables().keepFromServer(part)
-                && (tree instanceof SessionStatement.Assignments
-                    || tree instanceof SessionStatement.Do)))) {
-      return new SessionStatements(this, state).run(part, tree, parameters, control);
-    }
-    if (DefinitionStatements.isTemporary(part, routingView().cache, state)) {
-      return new DefinitionStatements(this, state).run(part, parameters, control);
-    }
-    return switch (part.route()) {
-      case DEFINITION -> new DefinitionStatements(this, state).run(part, parameters, control);
-      case PROCEDURE -> Procedures.compile(part.shape()).run(this, parameters, control.nested());
-      default -> sendAsWritten(part, parameters, control);
-    };
-  }
-
-  /**
-   * The tree of a planned statement, or of one on plain tables that names held variables. Null if
-   * the driver cannot plan that, and the server may have their values.
-   */
-  private @Nullable Parsed treeToPlan(Routed.Part part, List<Value> parameters)
-      throws SQLException {
-    if (part.route() != Routed.Route.UNCHANGED
-        || !part.readsOrWritesRows()
-        || !state.variables().keepFromServer(part)) {
-      return part.parsed();
-    }
-    try {
-      Parsed parsed = view().cache.parsedForVariables.get(part.shape().key());
-      if (parsed == null) {
-        parsed = new Parsed(part.shape().parseTopLevel());
-        view().cache.parsedForVariables.put(part.shape().key(), parsed);
-      }
-      planned.bind(part, parsed, parameters);
-      return parsed;
-    } catch (SQLException e) {
-      if (state.variables().anyProtected(part.variables())) {
-        throw e;
-      }
-      return null;
     }
   }
 
@@ -479,7 +446,7 @@ final class EngineSession implements Session {
   public Description describe(Prepared prepared, List<Value> parameters) throws SQLException {
     Routed given = (Routed) prepared;
     Routed.Part part = routing.forNow(given).parts().get(0);
-    Parsed parsed = treeToPlan(part, parameters.subList(0, part.shape().placeholders()));
+    Parsed parsed = attempts.treeToPlan(part, parameters.subList(0, part.shape().placeholders()));
     if (parsed == null) {
       return Descriptions.ofUnplanned(part);
     }
@@ -566,6 +533,7 @@ final class EngineSession implements Session {
   @Override
   public void leave() throws SQLException {
     options.client().noteSession();
+    state.catalogs.leaveEndedTransaction();
   }
 
   @Override

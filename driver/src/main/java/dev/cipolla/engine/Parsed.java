@@ -105,7 +105,12 @@ final class Parsed {
 
   Plan plan(Inputs inputs, Schemas schemas) throws SQLException {
     // A NULL among the rows of an INSERT fits any plan; elsewhere it can change a type.
-    boolean anyNull = statement instanceof Statement.Insert insert && insert.query() == null;
+    Statement write =
+        statement instanceof Statement.Returning returning ? returning.write() : statement;
+    boolean anyNull =
+        write instanceof Statement.Insert insert
+            && insert.query() == null
+            && insert.conflict() == null;
     for (Variant variant : variants) {
       if (variant.fits(inputs, anyNull) && isFresh(variant, schemas)) {
         return variant.plan;

@@ -111,6 +111,7 @@ record Passages(EngineSession session, SessionState state, Routing routing) {
   private void beforeSending(Routed routed) throws SQLException {
     for (Routed.Part part : routed.parts()) {
       state.variables().beforeSending(part);
+      state.catalogs.before(part.shape());
     }
   }
 

@@ -111,11 +111,15 @@ final class PlanCache {
   /** Makes all connections plan afresh, as plain tables have changed. */
   void retire() {
     retired = true;
+    retireAll(catalog());
+  }
+
+  static void retireAll(Catalog catalog) {
     SHARED
         .values()
         .removeIf(
             cache -> {
-              cache.retired |= cache.catalog() == catalog();
+              cache.retired |= cache.catalog() == catalog;
               return cache.retired;
             });
   }

@@ -1,5 +1,7 @@
 package dev.cipolla.engine;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A string of SQL, routed for one version of the catalog. Immutable, and shared between
  * connections.
@@ -20,4 +22,10 @@ public interface Prepared {
 
   /** Whether the first statement is an INSERT with ON DUPLICATE KEY UPDATE. */
   boolean isUpsert();
+
+  /**
+   * The SQL of one write that returns these columns, unless it names its own. Null for several
+   * statements.
+   */
+  @Nullable String withReturning(String columns);
 }

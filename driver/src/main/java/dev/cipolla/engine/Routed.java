@@ -108,4 +108,12 @@ record Routed(
   public String toString() {
     return "Routed[" + verb() + "]";
   }
+
+  @Override
+  public @Nullable String withReturning(String columns) {
+    Shape shape = parts.get(0).shape();
+    return parts.size() > 1
+        ? null
+        : shape.words().contains("returning") ? sql : shape.text() + "\nRETURNING " + columns;
+  }
 }

@@ -2,6 +2,7 @@ package dev.cipolla.engine;
 
 import dev.cipolla.catalog.TableName;
 import dev.cipolla.ddl.Definitions;
+import dev.cipolla.ddl.OwnDefinitions;
 import dev.cipolla.dialect.SystemView;
 import dev.cipolla.engine.Routed.Effect;
 import dev.cipolla.engine.Routed.Part;
@@ -89,6 +90,11 @@ record Router(PlanCache cache, Schemas schemas) {
             Effects.of(shape, tree),
             TableName.in(shape),
             Effects.runsExpressions(shape) ? VariableName.in(shape.tokens()) : Set.of());
+    if (OwnDefinitions.of(shape.syntax())
+        .filter(own -> own.takes(shape, cache.catalog()))
+        .isPresent()) {
+      return plain.via(Route.DEFINITION, null);
+    }
     if (tree != null && runsInDriver(tree, shape, guarded.isPresent())) {
       return plain.via(Route.SESSION, null);
     }
@@ -284,8 +290,8 @@ record Router(PlanCache cache, Schemas schemas) {
     Tokens in = shape.tokens();
     boolean switches =
         in.at("USE")
-            || in.at("SET", "SCHEMA")
-            || (in.at("ALTER") && shape.words().contains("current_schema"));
+            || (in.at("SET", "SCHEMA") && !shape.syntax().has(Feature.SETTINGS_ARE_NO_VARIABLES))
+            || (in.at("ALTER", "SESSION") && shape.words().contains("current_schema"));
     boolean stays =
         tree instanceof SessionStatement.Use use
             ? use.database().equalsIgnoreCase(schemas.database())

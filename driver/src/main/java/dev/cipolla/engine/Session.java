@@ -80,6 +80,27 @@ public interface Session extends Runner, AutoCloseable {
   /** Call after JDBC has ended a transaction, or with {@code newIsolation} set its level. */
   void transactionChanged(boolean newIsolation);
 
+  /**
+   * Runs statements with these verbs in one transaction, where the database does so for a batch.
+   */
+  <T> T together(List<String> verbs, Context.Loader<T> work) throws SQLException;
+
+  /** Whether an error has left the transaction fit for nothing but its end. */
+  boolean isAborted() throws SQLException;
+
+  /**
+   * Leaves the transaction as the server would have, had it raised this error itself. Gives the
+   * error to raise.
+   */
+  SQLException failed(SQLException error, boolean wasAborted);
+
+  /**
+   * Call after JDBC has chosen another schema, on a database where the session follows it there.
+   */
+  void pathMayHaveChanged();
+
+  void rolledBackToSavepoint();
+
   /** Routes SQL. Cheap for text that any connection has seen. */
   Prepared prepare(String sql) throws SQLException;
 

@@ -54,6 +54,7 @@ final class SessionState implements Host {
   private final Connection raw;
   private final Dialect dialect;
   final TemporaryTables temporaries;
+  final Catalogs catalogs;
   private final Session.Options options;
   private final Server server;
   final Diagnostics diagnostics;
@@ -85,6 +86,7 @@ final class SessionState implements Host {
     this.dialect = dialect;
     this.temporaries = new TemporaryTables(store);
     this.options = options;
+    this.catalogs = new Catalogs(raw, dialect, store);
     this.server = new Server(raw, dialect, options.client());
     this.diagnostics = new Diagnostics(raw, dialect.sessions(), options.client());
     this.counters = new Counters(raw);
@@ -169,6 +171,7 @@ final class SessionState implements Host {
 
   void apply(Routed.Part part) {
     Set<Routed.Effect> effects = part.effects();
+    catalogs.after(part.shape());
     programsMayHaveRun = true;
     transactions.noteBegun(part.beginsWithoutSnapshot());
     if (!part.readsOrWritesRows() && !part.shape().verb().equals("SHOW")) {
@@ -251,7 +254,7 @@ final class SessionState implements Host {
   }
 
   CatalogStore store() {
-    return temporaries.store();
+    return catalogs.apply() ? catalogs.store() : temporaries.store();
   }
 
   @Override
@@ -259,7 +262,17 @@ final class SessionState implements Host {
     return variables;
   }
 
+  /** Call between statements, where the server may be asked. */
+  void followCatalog() throws SQLException {
+    catalogs.leaveEndedTransaction();
+    if (catalogs.followPath()) {
+      database = null;
+      forgetSettings();
+    }
+  }
+
   void transactionChanged(boolean newIsolation) {
+    catalogs.mayHaveRolledBack();
     counters.counted(Result.Count.NONE);
     forgetIsolationIf(newIsolation ? isolation.mayHaveEnded() : isolation.ended());
     forgetIsolationIf(newIsolation);
@@ -311,6 +324,7 @@ final class SessionState implements Host {
   }
 
   void enter() throws SQLException {
+    followCatalog();
     forgetIsolationIf(isolation.before());
     programsMayHaveRun = true;
     if (options.client().sessionMayBeNew() || sessionIsNew) {
@@ -366,11 +380,11 @@ final class SessionState implements Host {
       throw new SQLFeatureNotSupportedException(
           unknownZone.getMessage(), unknownZone.getSQLState());
     }
-    if (zone == null) {
+    if (zone == null || dialect.sessions().reportsZone()) {
       try {
         zone = dialect.zone(raw);
       } catch (SQLFeatureNotSupportedException refusal) {
-        unknownZone = refusal;
+        unknownZone = dialect.sessions().reportsZone() ? null : refusal;
         throw refusal;
       }
     }

@@ -3,6 +3,7 @@ package dev.cipolla.eval;
 import dev.cipolla.sql.JsonRows;
 import dev.cipolla.value.Position;
 import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -91,6 +92,37 @@ public interface Semantics {
   /** The type of an expression that sets a user variable to a value of this type. */
   default SqlType ofAssignment(SqlType value) {
     return value;
+  }
+
+  /** Whether a cast between these types leaves every value, and how it compares, as it is. */
+  default boolean onlyRelabels(SqlType from, SqlType to) {
+    return false;
+  }
+
+  /**
+   * The elements of a constant that is read as an array of the {@code declared} type, if they are
+   * known.
+   */
+  default Optional<List<Value>> elements(Value array, SqlType declared) throws SQLException {
+    return Optional.empty();
+  }
+
+  /**
+   * Resolves a function in FROM. Its rows take all arguments as one array, in which none is NULL.
+   */
+  default Optional<Expansion> expand(String function, List<SqlType> arguments) throws SQLException {
+    return Optional.empty();
+  }
+
+  /** Refuses a type whose {@link #keys} tell which values are equal, but not how they sort. */
+  default void requireOrder(SqlType type) throws SQLException {}
+
+  /**
+   * Refuses the values that a plain column of this type holds and a protected one cannot; null if
+   * there are none.
+   */
+  default @Nullable Conversion protectedGuard(SqlType column) {
+    return null;
   }
 
   /** The type of a subquery that is used as a value. */

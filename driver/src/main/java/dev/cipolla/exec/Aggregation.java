@@ -1,5 +1,6 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.eval.Aggregator;
 import dev.cipolla.eval.Row;
 import dev.cipolla.plan.Step;
@@ -44,9 +45,15 @@ final class Aggregation {
         execution.tick();
       }
     }
-    if (keys == 0 && groups.isEmpty()) {
+    boolean totals =
+        !step.rollup().isEmpty()
+            && execution.host().server().dialect().queries().has(QueryTrait.ROLLS_UP_NO_ROWS);
+    if ((keys == 0 || totals) && groups.isEmpty()) {
       groups.put(
-          List.of(), new Group(List.of(), new Object[step.calls().size() + step.columns().size()]));
+          List.of(),
+          new Group(
+              List.of(),
+              new Object[step.calls().size() + step.rollup().size() + step.columns().size()]));
     }
     List<Group> ordered = new ArrayList<>(groups.values());
     if (!step.rollup().isEmpty()) {

@@ -36,6 +36,10 @@ final class Changer {
 
   private void change(Write.Target target, Feeding feeding) throws SQLException {
     QueryDialect queries = server.dialect().queries();
+    if (queries.has(QueryTrait.CHECKS_REFERENCES_AT_END)) {
+      count += new KeyedEdits(target, execution).run(feeding);
+      return;
+    }
     RowEdits edits = new RowEdits(target);
     SeenKeys done = new SeenKeys(execution.holding(write));
     while (feeding.next()) {
@@ -66,7 +70,7 @@ final class Changer {
       if (!isLast || !edits.cascades().isEmpty()) {
         execution.host().transactions().begin();
       }
-      count += edits.statement(target.head()).run(server, execution.control()).count();
+      count += execution.write(edits.statement(target.head())).count();
       CascadeWrites.run(edits.cascades(), execution);
       edits.clear();
     }

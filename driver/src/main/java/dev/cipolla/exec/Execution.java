@@ -1,5 +1,6 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
 import dev.cipolla.eval.Evaluator;
@@ -48,6 +49,7 @@ final class Execution implements Run {
   private @Nullable Map<Object, Object> memo;
   private @Nullable Operators operators;
   private Map<Fetch, List<@Nullable Object[]>> readAhead = Map.of();
+  private @Nullable ReturnedRows returned;
   private int ticks;
   private @Nullable Map<Object, Holding> holdings;
   private long heldBytes;
@@ -147,6 +149,21 @@ final class Execution implements Run {
 
   @Nullable List<@Nullable Object[]> readAhead(Fetch fetch) {
     return readAhead.isEmpty() ? null : readAhead.get(fetch);
+  }
+
+  /**
+   * Runs one of the statements that write the plan's own table, and keeps the rows that it returns.
+   */
+  Result.Count write(Command command) throws SQLException {
+    return returned == null ? command.run(host.server(), control) : returned.collect(command);
+  }
+
+  void returnInto(ReturnedRows rows) {
+    returned = rows;
+  }
+
+  boolean returnsRows() {
+    return returned != null;
   }
 
   Operators operators() {
@@ -323,6 +340,9 @@ final class Execution implements Run {
       return absent;
     }
     Object value = count.evaluate(NO_ROW, this);
+    if (value == null && host.server().dialect().queries().has(QueryTrait.NULL_COUNT_IS_NO_LIMIT)) {
+      return absent;
+    }
     BigDecimal number = value == null ? BigDecimal.ONE.negate() : new BigDecimal(value.toString());
     if (number.signum() < 0) {
       throw Fault.SYNTAX.error("A count of rows must not be negative or NULL");

@@ -6,6 +6,7 @@ import dev.cipolla.plan.Fetch;
 import dev.cipolla.plan.Footprint;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.ResultColumn;
+import dev.cipolla.plan.Returning;
 import dev.cipolla.plan.RowSource;
 import dev.cipolla.plan.Write;
 import dev.cipolla.value.Value;
@@ -44,8 +45,18 @@ public final class Executor {
       throws SQLException {
     Execution execution = new Execution(plan, values, host, control);
     execution.start();
-    Plan.Action action = plan.action();
-    if (action instanceof Plan.Select select) {
+    Returning returning = plan.returning();
+    return returning == null
+        ? perform(execution)
+        : ReturnedRows.run(returning, execution, () -> perform(execution));
+  }
+
+  private static Result perform(Execution execution) throws SQLException {
+    Control control = execution.control();
+    Plan.Action action = execution.plan().action();
+    if (action instanceof Write.Conflicting conflicting) {
+      return ConflictInserter.run(conflicting, execution);
+    } else if (action instanceof Plan.Select select) {
       Cursor rows = query(select, execution);
       if (control.readsAtOnce()) {
         rows = new Rows(Rows.drain(rows, select.columns().size(), new Holding(execution)));
@@ -67,7 +78,7 @@ public final class Executor {
       execution.raiseDeferred(0);
       return compute(Objects.requireNonNull(direct.fallback()), execution);
     }
-    Result.Count count = command.run(host.server(), control);
+    Result.Count count = execution.write(command);
     execution.raiseDeferred(count.count());
     return count;
   }
@@ -166,7 +177,9 @@ public final class Executor {
   /** The plan as one command that can wait in a batch, or null if it has to be run by itself. */
   public static @Nullable Command batchable(
       Plan plan, List<Value> values, Host host, Control control) throws SQLException {
-    if (!plan.serverValues().isEmpty() || plan.footprint().runsRoutines()) {
+    if (plan.returning() != null
+        || !plan.serverValues().isEmpty()
+        || plan.footprint().runsRoutines()) {
       return null;
     }
     Execution execution = new Execution(plan, values, host, control);

@@ -303,7 +303,7 @@ final class Inserter {
     if (rows.isEmpty()) {
       return;
     }
-    Result.Count result = command().run(server, first.control());
+    Result.Count result = first.write(command());
     count += result.count();
     keys.addAll(result.generatedKeys());
     rows.clear();

@@ -19,7 +19,9 @@ public final class Transactions {
   private enum Undoing {
     NOTHING,
     SAVEPOINT,
-    TRANSACTION
+    TRANSACTION,
+    /** Its error fails all of the transaction, as the server's own would. */
+    ABORTION
   }
 
   private final Connection raw;
@@ -94,7 +96,9 @@ public final class Transactions {
         continue;
       }
 
-      if (level > 0 || isInTransaction()) {
+      if ((level > 0 || isInTransaction()) && dialect.sessions().abortsOnError(raw)) {
+        levels.set(level, Undoing.ABORTION);
+      } else if (level > 0 || isInTransaction()) {
         Sql.execute(raw, "SAVEPOINT " + savepoint(level));
         levels.set(level, Undoing.SAVEPOINT);
       } else {

@@ -326,7 +326,7 @@ abstract class AbstractPreparedStatement extends CipollaStatement implements Pre
     if (statement != null) {
       statement.setNull(index, type);
     }
-    keep(index, null);
+    keep(index, new Setters.Typed(null, type, Setters.ALL));
   }
 
   @Override
@@ -335,7 +335,7 @@ abstract class AbstractPreparedStatement extends CipollaStatement implements Pre
     if (statement != null) {
       statement.setNull(index, type, typeName);
     }
-    keep(index, null);
+    keep(index, new Setters.Typed(null, type, Setters.ALL));
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.cipolla.engine.Prepared;
 import dev.cipolla.engine.Session;
 import dev.cipolla.engine.Statistics;
 import dev.cipolla.error.Errors;
+import dev.cipolla.eval.Context;
 import dev.cipolla.exec.Client;
 import dev.cipolla.exec.Limits;
 import dev.cipolla.keys.KeySource;
@@ -22,9 +23,11 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLWarning;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,10 +62,10 @@ final class CipollaConnection extends ForwardingConnection {
     Statistics.publish();
     recorder = Recorder.of(settings.get(Setting.RECORD));
     options = WrappedDriver.of(raw).options(raw);
-    setters = new Setters(options);
+    setters = new Setters(options, options.driver.parameters(raw).orElse(null));
     client = options.driver.client(raw);
-    getters = options.driver.getters(options, false);
-    preparedGetters = options.driver.getters(options, options.serverPrepares);
+    getters = options.driver.getters(raw, options, false);
+    preparedGetters = options.driver.getters(raw, options, options.serverPrepares);
     session =
         Session.open(
             raw,
@@ -108,8 +111,45 @@ final class CipollaConnection extends ForwardingConnection {
   }
 
   @Override
-  void unwrapped() {
+  <T> T unwrapped(Class<T> type, T inner) {
     client.expose();
+    return options.driver.guard(
+        type,
+        inner,
+        sql -> {
+          if (!prepare(sql).passesThrough()) {
+            throw Errors.refusal(
+                "to pass on SQL that names something protected", "Use a Statement.");
+          }
+        });
+  }
+
+  /**
+   * Work in the engine, whose error must have the effect on the transaction that the server's
+   * would.
+   */
+  <T> T failing(Context.Loader<T> work, BooleanSupplier reachedDriver) throws SQLException {
+    boolean wasAborted = !closed && session.isAborted();
+    try {
+      return work.load();
+    } catch (SQLException e) {
+      boolean misuse = String.valueOf(e.getSQLState()).matches("(S1|01|02|07|08).*");
+      throw closed
+              || misuse
+              || reachedDriver.getAsBoolean()
+              || !options.has(Habit.JUDGES_BY_RESULTS)
+          ? e
+          : options.driver.translate(session.failed(e, wasAborted));
+    }
+  }
+
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    transactionCall(
+        () -> {
+          raw.rollback(savepoint);
+          session.rolledBackToSavepoint();
+        });
   }
 
   /** A call of the wrapped connection that may end a transaction, or find the session lost. */
@@ -248,13 +288,13 @@ final class CipollaConnection extends ForwardingConnection {
   /** The catalog, with what other clients have changed. */
   Catalog freshCatalog() throws SQLException {
     checkOpen();
-    lock.lock();
+    enter();
     try {
       Catalog catalog = session.store().refresh(raw);
       // The metadata lists no temporary table.
       return session.store() instanceof SessionStore own ? own.shared().current() : catalog;
     } finally {
-      lock.unlock();
+      leave();
     }
   }
 
@@ -368,7 +408,9 @@ final class CipollaConnection extends ForwardingConnection {
     if (catalog == null
         || raw.getCatalog() == null
         || !session.dialect().syntax().has(Feature.SESSION_STATEMENTS)) {
-      checkStays(raw.getCatalog(), catalog);
+      if (!options.has(Habit.FOLLOWS_SCHEMA)) {
+        checkStays(raw.getCatalog(), catalog);
+      }
       raw.setCatalog(catalog);
       return;
     }
@@ -384,8 +426,11 @@ final class CipollaConnection extends ForwardingConnection {
 
   @Override
   public void setSchema(String schema) throws SQLException {
-    checkStays(raw.getSchema(), schema);
+    if (!options.has(Habit.FOLLOWS_SCHEMA)) {
+      checkStays(raw.getSchema(), schema);
+    }
     raw.setSchema(schema);
+    session.pathMayHaveChanged();
   }
 
   @Override

@@ -253,7 +253,7 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
     if (statement != null) {
       return statement.getMetaData();
     }
-    if (!prepared.verb().equals("SELECT")) {
+    if (!prepared.verb().equals("SELECT") && !sql.equals(prepared.withReturning("*"))) {
       return null;
     }
     List<Value> known =
@@ -297,7 +297,10 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
 
     @Override
     public long[] manage(Prepared next) throws SQLException {
-      return manageBatch();
+      return connection.options.has(Habit.ATOMIC_BATCHES)
+          ? atomically(
+              List.of(prepared.verb()), batch.size(), CipollaPreparedStatement.this::manageBatch)
+          : manageBatch();
     }
 
     /** The wrapped driver has forgotten the batch. */
@@ -322,6 +325,10 @@ class CipollaPreparedStatement extends AbstractPreparedStatement {
           Expectation.COUNT.complaint(), Expectation.COUNT.state(), new int[0]);
     }
     connection.checkMayRun(prepared);
+    Prepared withKeys = keys.addedTo(prepared, connection);
+    if (withKeys != null) {
+      return runForKeys(withKeys, keys, rows);
+    }
     List<BigInteger> soFar = new ArrayList<>();
     List<Result.Count> counts;
     try {

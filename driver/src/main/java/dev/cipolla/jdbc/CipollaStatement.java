@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** A statement that takes new SQL for each execution. */
@@ -164,6 +165,13 @@ class CipollaStatement extends RoutingStatement {
       reset();
       long[] counts =
           connection.session().submitPlainWrites(statements, () -> passBatch(statements));
+      if (counts == null && connection.options.has(Habit.ATOMIC_BATCHES)) {
+        List<String> verbs =
+            statements.stream()
+                .map(sql -> sql.strip().split("\\W", 2)[0].toUpperCase(Locale.ROOT))
+                .toList();
+        return atomically(verbs, statements.size(), () -> runAll(statements));
+      }
       return counts != null ? counts : runEach(statements);
     } finally {
       connection.leave();
@@ -177,6 +185,14 @@ class CipollaStatement extends RoutingStatement {
       raw.addBatch(sql);
     }
     return raw.executeLargeBatch();
+  }
+
+  private long[] runAll(List<String> statements) throws SQLException {
+    long[] counts = new long[statements.size()];
+    for (int i = 0; i < counts.length; i++) {
+      counts[i] = executeLargeUpdate(statements.get(i));
+    }
+    return counts;
   }
 
   private long[] runEach(List<String> statements) throws SQLException {

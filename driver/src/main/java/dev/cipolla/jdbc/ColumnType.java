@@ -1,5 +1,8 @@
 package dev.cipolla.jdbc;
 
+import java.sql.Types;
+import java.util.Map;
+
 /** An SQL type as JDBC describes it. */
 public record ColumnType(
     int jdbcType,
@@ -11,6 +14,14 @@ public record ColumnType(
     boolean caseSensitive) {
   public ColumnType as(int newType, String newName, Class<?> newClass) {
     return new ColumnType(newType, newName, newClass, precision, scale, signed, caseSensitive);
+  }
+
+  /** The name, or that of the serial type if the column counts. */
+  String nameIfCounting(boolean counts) {
+    return !counts
+        ? name
+        : Map.of(Types.SMALLINT, "smallserial", Types.INTEGER, "serial", Types.BIGINT, "bigserial")
+            .getOrDefault(jdbcType, name);
   }
 
   /** A length as JDBC's {@code int}. */

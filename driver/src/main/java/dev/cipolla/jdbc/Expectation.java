@@ -46,4 +46,14 @@ record Expectation<T>(Set<String> rejectedVerbs, String state, String complaint,
       throw new SQLException(complaint, state);
     }
   }
+
+  /** For a driver that runs the statement first. */
+  T judge(Results results) throws SQLException {
+    if (equals(ROWS) && results.rows() == null) {
+      throw new SQLException("No results were returned by the query.", "02000");
+    } else if (equals(COUNT) && results.rows() != null) {
+      throw new SQLException("A result was returned when none was expected.", "0100E");
+    }
+    return answer.from(results);
+  }
 }

@@ -22,9 +22,13 @@ public abstract class Getters {
   public final TimeGetters times;
 
   public Getters(DriverOptions options, NumberGetters numbers) {
+    this(options, numbers, new TimeGetters(options));
+  }
+
+  public Getters(DriverOptions options, NumberGetters numbers, TimeGetters times) {
     this.options = options;
     this.numbers = numbers;
-    this.times = new TimeGetters(options);
+    this.times = times;
   }
 
   public abstract ColumnType describe(SqlType type);
@@ -45,7 +49,7 @@ public abstract class Getters {
   }
 
   /** As {@link ResultSet#getObject(int, Class)}. */
-  final @Nullable Object as(Class<?> type, ResultColumn column, Object value) throws SQLException {
+  public @Nullable Object as(Class<?> type, ResultColumn column, Object value) throws SQLException {
     if (column.type().kind() == Kind.OPAQUE && type.isInstance(value)) {
       return value;
     }

@@ -2,6 +2,18 @@ package dev.cipolla.jdbc;
 
 /** What one wrapped driver, or the server behind it, does otherwise than the rest. */
 public enum Habit {
+  /** A batch succeeds or fails as a whole. */
+  ATOMIC_BATCHES,
+  /** The metadata gives every size in decimal digits. */
+  DECIMAL_RADIX,
+  /** {@code setSchema} takes the connection to that schema's catalog. */
+  FOLLOWS_SCHEMA,
+  /** An execute method runs any statement, and complains afterwards of the wrong kind of result. */
+  JUDGES_BY_RESULTS,
+  /** Generated keys are the rows of a RETURNING that is added to the write. */
+  KEYS_BY_RETURNING,
+  /** An integer column that counts has a type name of its own. */
+  NAMES_SERIAL_TYPES,
   /** Generated keys are one unsigned column, whatever names were given, and must be asked for. */
   ANONYMOUS_KEYS,
 

@@ -1,5 +1,6 @@
 package dev.cipolla.jdbc;
 
+import dev.cipolla.engine.Prepared;
 import dev.cipolla.error.Errors;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.value.Kind;
@@ -7,6 +8,7 @@ import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,5 +41,22 @@ record KeyRequest(boolean wanted, List<String> names) {
     SqlType type = new SqlType(Kind.BIGINT, 0, 0, anonymous, null, 5, List.of());
     return new ResultColumn(
         anonymous || names.isEmpty() ? "GENERATED_KEY" : names.get(0), type, true, null, false);
+  }
+
+  /** The write with a RETURNING for the keys; null if there are to be none. */
+  @Nullable Prepared addedTo(Prepared write, CipollaConnection connection) throws SQLException {
+    if (!wanted
+        || !connection.options.has(Habit.KEYS_BY_RETURNING)
+        || !CipollaStatement.WRITES.contains(write.verb())) {
+      return null;
+    }
+    String columns =
+        names.isEmpty() || names.contains("*")
+            ? "*"
+            : names.stream()
+                .map(connection.session().dialect()::quote)
+                .collect(Collectors.joining(", "));
+    String sql = write.withReturning(columns);
+    return sql == null ? null : connection.session().prepare(sql);
   }
 }

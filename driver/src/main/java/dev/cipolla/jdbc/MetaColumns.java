@@ -83,7 +83,17 @@ final class MetaColumns {
         .set("TYPE_NAME", described.name())
         .set("COLUMN_SIZE", described.precision());
     boolean fractional = kind == Kind.DECIMAL || kind == Kind.FLOAT || kind == Kind.DOUBLE;
-    if (!asDeclared) {
+    if (scope.connection.options.has(Habit.DECIMAL_RADIX)) {
+      boolean unsized = kind == Kind.DECIMAL && type.scale() < 0;
+      int size =
+          described.precision() == 0 && !unsized
+              ? scope.connection.getters.displaySize(type)
+              : described.precision();
+      return line.set("COLUMN_SIZE", size)
+          .set("DECIMAL_DIGITS", unsized ? null : described.scale())
+          .set("NUM_PREC_RADIX", 10)
+          .set("CHAR_OCTET_LENGTH", size);
+    } else if (!asDeclared) {
       Integer radix =
           kind == Kind.DECIMAL
               ? Integer.valueOf(10)

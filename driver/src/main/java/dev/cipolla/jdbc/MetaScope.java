@@ -45,7 +45,9 @@ final class MetaScope {
   boolean isReserved(MetaTable.Line line, String prefix) {
     String name = line.text(prefix + "_NAME");
     return holds(line, prefix)
-        && (prefix.endsWith("TABLE") ? Names.isCatalogTable(name) : Names.isReserved(name));
+        && (prefix.endsWith("TABLE") && !"INDEX".equals(line.get("TABLE_TYPE"))
+            ? Names.isCatalogTable(name)
+            : Names.isReserved(name));
   }
 
   /** The protected table that a line is about. */

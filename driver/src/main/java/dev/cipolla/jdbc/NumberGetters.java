@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reads values as numbers and booleans. Connector/J cuts fractions off, and H2 rounds them. */
-public final class NumberGetters {
+public class NumberGetters {
   private static final Pattern INTEGER = Pattern.compile("-?\\d+");
   private static final Pattern FRACTION = Pattern.compile("-?\\d*\\.\\d*|.*[eE].*");
   private static final Set<String> TRUE = Set.of("y", "yes", "t", "true");
@@ -60,7 +60,7 @@ public final class NumberGetters {
     return number.doubleValue() > 0 || number.doubleValue() == -1;
   }
 
-  byte toByte(ResultColumn column, Object value) throws SQLException {
+  public byte toByte(ResultColumn column, Object value) throws SQLException {
     if (options.has(Habit.BYTE_OF_STRING)
         && (column.type().kind().isText() || column.type().kind().isBinary())) {
       // The one byte of a string, not the number that it spells.
@@ -94,7 +94,7 @@ public final class NumberGetters {
     return (int) whole(column, value, Integer.MAX_VALUE, Integer.class);
   }
 
-  long toLong(ResultColumn column, Object value) throws SQLException {
+  public long toLong(ResultColumn column, Object value) throws SQLException {
     if (value instanceof Long || column.type().kind() == Kind.BIT) {
       return ((Number) value).longValue();
     }

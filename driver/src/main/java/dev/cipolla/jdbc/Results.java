@@ -1,5 +1,6 @@
 package dev.cipolla.jdbc;
 
+import dev.cipolla.exec.Cursor;
 import dev.cipolla.exec.Result;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.value.Value;
@@ -25,6 +26,11 @@ final class Results {
   private List<BigInteger> generated = List.of();
   private List<Value> returned = List.of();
   private int position;
+
+  /** What the writes have returned as their keys. */
+  private final List<@Nullable Object[]> keyRows = new ArrayList<>();
+
+  private List<ResultColumn> keyColumns = List.of();
 
   Results(RoutingStatement statement, KeyRequest keys) {
     this.statement = statement;
@@ -77,6 +83,25 @@ final class Results {
     returned = row;
   }
 
+  /** Keeps the rows that a write has returned as its keys, and gives its count. */
+  Result.Count takeKeys(List<Result> given) throws SQLException {
+    if (!(given.get(0) instanceof Result.Rows table)) {
+      return (Result.Count) given.get(0);
+    }
+    int before = keyRows.size();
+    keyColumns = table.columns();
+    try (Cursor rows = table.cursor()) {
+      while (rows.next()) {
+        @Nullable Object[] row = new Object[keyColumns.size()];
+        for (int i = 0; i < row.length; i++) {
+          row[i] = rows.get(i);
+        }
+        keyRows.add(row);
+      }
+    }
+    return new Result.Count(keyRows.size() - before, List.of());
+  }
+
   RoutingStatement statement() {
     return statement;
   }
@@ -110,7 +135,9 @@ final class Results {
   }
 
   ResultSet generatedKeys() throws SQLException {
-    if (!returned.isEmpty()) {
+    if (statement.connection.options.has(Habit.KEYS_BY_RETURNING)) {
+      return table(keyColumns, keyRows);
+    } else if (!returned.isEmpty()) {
       List<ResultColumn> columns =
           IntStream.range(0, returned.size())
               .mapToObj(

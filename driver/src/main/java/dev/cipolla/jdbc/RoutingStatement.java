@@ -2,11 +2,14 @@ package dev.cipolla.jdbc;
 
 import dev.cipolla.engine.Prepared;
 import dev.cipolla.engine.Submission;
+import dev.cipolla.error.Errors;
+import dev.cipolla.eval.Context;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.value.Value;
 import java.math.BigInteger;
+import java.sql.BatchUpdateException;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -78,7 +81,9 @@ abstract class RoutingStatement extends AbstractStatement {
     connection.enter();
     try {
       reset();
-      return connection.session().submit(known(sql), new Execution<>(keys, expectation, call));
+      Execution<T> execution = new Execution<>(keys, expectation, call);
+      return connection.failing(
+          () -> connection.session().submit(known(sql), execution), () -> execution.passed);
     } finally {
       connection.leave();
     }
@@ -89,6 +94,7 @@ abstract class RoutingStatement extends AbstractStatement {
     private final KeyRequest keys;
     private final Expectation<T> expectation;
     private final Call<T> call;
+    private boolean passed;
 
     Execution(KeyRequest keys, Expectation<T> expectation, Call<T> call) {
       this.keys = keys;
@@ -103,11 +109,13 @@ abstract class RoutingStatement extends AbstractStatement {
 
     @Override
     public T pass(Prepared prepared) throws SQLException {
+      passed = true;
       return call.on(passage(), prepared.sql());
     }
 
     @Override
     public T manage(Prepared prepared) throws SQLException {
+      passed = false;
       return RoutingStatement.this.manage(prepared, keys, expectation);
     }
 
@@ -175,6 +183,9 @@ abstract class RoutingStatement extends AbstractStatement {
 
   private <T> T manage(Prepared prepared, KeyRequest keys, Expectation<T> expectation)
       throws SQLException {
+    if (connection.options.has(Habit.JUDGES_BY_RESULTS)) {
+      return expectation.judge(runAnything(prepared, keys));
+    }
     expectation.check(prepared.verb());
     connection.checkMayRun(prepared);
     if (connection.options.has(Habit.RETURNS_NAMED_KEYS)
@@ -205,6 +216,74 @@ abstract class RoutingStatement extends AbstractStatement {
         });
     results = all;
     return expectation.answer().from(all);
+  }
+
+  private Results runAnything(Prepared prepared, KeyRequest keys) throws SQLException {
+    List<Value> parameters = parameters();
+    Prepared withKeys = keys.addedTo(prepared, connection);
+    Results all = new Results(this, keys);
+    controlled(
+        keys,
+        control -> {
+          List<Result> given =
+              connection
+                  .session()
+                  .execute(withKeys == null ? prepared : withKeys, parameters, control);
+          all.take(withKeys == null ? given : List.of(all.takeKeys(given)), parameters);
+          return all;
+        });
+    results = all;
+    return all;
+  }
+
+  /**
+   * Runs a write for each set of parameters, and leaves all the rows that it returns as the keys.
+   */
+  final long[] runForKeys(Prepared write, KeyRequest keys, List<List<Value>> batch)
+      throws SQLException {
+    Results all = new Results(this, keys);
+    long[] counts = new long[batch.size()];
+    controlled(
+        keys,
+        control -> {
+          for (int i = 0; i < counts.length; i++) {
+            counts[i] =
+                all.takeKeys(connection.session().execute(write, batch.get(i), control)).count();
+          }
+          return all;
+        });
+    results = all;
+    return counts;
+  }
+
+  /** Work for a batch that fails as a whole, with the error that the wrapped driver gives then. */
+  final long[] atomically(List<String> verbs, int size, Context.Loader<long[]> work)
+      throws SQLException {
+    return connection.failing(
+        () -> {
+          try {
+            return connection.session().together(verbs, work);
+          } catch (SQLException e) {
+            SQLException cause =
+                connection.options.driver.translate(
+                    e instanceof BatchUpdateException && e.getCause() instanceof SQLException inner
+                        ? inner
+                        : e);
+            if (Errors.REFUSED.equals(cause.getSQLState())) {
+              throw cause;
+            }
+            long[] counts = new long[size];
+            Arrays.fill(counts, EXECUTE_FAILED);
+            SQLException failure =
+                new BatchUpdateException(cause.getMessage(), cause.getSQLState(), 0, counts, cause);
+            failure.setNextException(
+                cause instanceof BatchUpdateException && cause.getNextException() != null
+                    ? cause.getNextException()
+                    : cause);
+            throw failure;
+          }
+        },
+        () -> false);
   }
 
   /** As ojdbc does, it asks for the named columns with RETURNING INTO. */

@@ -38,7 +38,10 @@ final class Setters {
   /** True where the wrapped driver would write parameters into the SQL text. */
   private final boolean literals;
 
-  Setters(DriverOptions options) {
+  private final @Nullable Parameters own;
+
+  Setters(DriverOptions options, @Nullable Parameters own) {
+    this.own = own;
     this.options = options;
     this.times = new TimeSetters(options);
     this.literals = options.has(Habit.INLINES_PARAMETERS) && !options.serverPrepares;
@@ -63,7 +66,24 @@ final class Setters {
   }
 
   Value convert(@Nullable Object value) throws SQLException {
-    return narrowed(received(value));
+    if (own == null) {
+      return narrowed(received(value));
+    } else if (value instanceof Typed typed) {
+      return own.typed(unstreamed(typed.value()), typed.jdbcType(), typed.scale());
+    }
+    return value instanceof Zoned zoned
+        ? own.natural(zoned.date(), zoned.calendar())
+        : own.natural(unstreamed(value), null);
+  }
+
+  private @Nullable Object unstreamed(@Nullable Object value) throws SQLException {
+    boolean streams =
+        value instanceof Bytes
+            || value instanceof EncodedText
+            || value instanceof Characters
+            || value instanceof InputStream
+            || value instanceof Reader;
+    return value != null && streams ? Streams.read(value, options) : value;
   }
 
   /** What a server with fewer kinds of values makes of one. */

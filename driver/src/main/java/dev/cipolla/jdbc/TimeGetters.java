@@ -25,7 +25,7 @@ import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /** Reads values as dates and times, in the zones that the wrapped driver would use. */
-public final class TimeGetters {
+public class TimeGetters {
   private static final Duration DAY = Duration.ofDays(1);
 
   private static final Set<Class<?>> TIMES_OF_DAY =
@@ -33,7 +33,7 @@ public final class TimeGetters {
 
   private final DriverOptions options;
 
-  TimeGetters(DriverOptions options) {
+  public TimeGetters(DriverOptions options) {
     this.options = options;
   }
 

@@ -53,7 +53,9 @@ final class ValueMetaData extends Wrapping implements ResultSetMetaData {
     if (origin == null) {
       return "";
     }
-    return connection.options.oldAliases ? origin.alias() : origin.table();
+    return connection.options.oldAliases && !connection.options.has(Habit.FOLLOWS_SCHEMA)
+        ? origin.alias()
+        : origin.table();
   }
 
   @Override
@@ -136,7 +138,8 @@ final class ValueMetaData extends Wrapping implements ResultSetMetaData {
 
   @Override
   public String getColumnTypeName(int index) throws SQLException {
-    return type(index).name();
+    return type(index)
+        .nameIfCounting(isAutoIncrement(index) && connection.options.has(Habit.NAMES_SERIAL_TYPES));
   }
 
   @Override

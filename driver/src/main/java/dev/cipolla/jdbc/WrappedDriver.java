@@ -5,6 +5,7 @@ import dev.cipolla.sql.Services;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What a wrapped JDBC driver does its own way. Each is a service, shared by all threads, and holds
@@ -48,5 +49,31 @@ public interface WrappedDriver {
   /** A URL of this driver's with the options that send a batch at once; any other as it is. */
   default String withFastBatches(String url) {
     return url;
+  }
+
+  /**
+   * As {@link #getters(DriverOptions, boolean)}, for a driver whose conversions depend on the
+   * session.
+   */
+  default Getters getters(Connection raw, DriverOptions options, boolean binary)
+      throws SQLException {
+    return getters(options, binary);
+  }
+
+  /** Nothing for a driver whose parameters its habits describe. */
+  default Optional<Parameters> parameters(Connection raw) throws SQLException {
+    return Optional.empty();
+  }
+
+  /** Refuses SQL that must not go round the engine. */
+  interface SqlCheck {
+    void requirePlain(String sql) throws SQLException;
+  }
+
+  /**
+   * What an application gets when it unwraps the connection, which may run SQL in ways of its own.
+   */
+  default <T> T guard(Class<T> type, T unwrapped, SqlCheck check) {
+    return unwrapped;
   }
 }

@@ -26,8 +26,7 @@ abstract class Wrapping implements Wrapper {
       throw Misuse.argument("Unable to unwrap to " + type);
     }
     T inner = wrapped.unwrap(type);
-    unwrapped();
-    return inner;
+    return unwrapped(type, inner);
   }
 
   @Override
@@ -37,8 +36,10 @@ abstract class Wrapping implements Wrapper {
         || (wrapped != null && !isStandard(type) && wrapped.isWrapperFor(type));
   }
 
-  /** Tells that a caller has been given the wrapped object. */
-  void unwrapped() {}
+  /** What a caller gets in place of the wrapped object. */
+  <T> T unwrapped(Class<T> type, T inner) {
+    return inner;
+  }
 
   private static boolean isStandard(Class<?> type) {
     return type.getName().startsWith("java.") || type.getName().startsWith("javax.");

@@ -4,6 +4,7 @@ import dev.cipolla.value.Collation;
 import dev.cipolla.value.Position;
 import dev.cipolla.value.SqlType;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the values of one column into the bytes that the schemes encrypt. */
@@ -15,7 +16,12 @@ interface Codec {
       case DATE, TIME, DATETIME, TIMESTAMP -> new TemporalCodec(type);
       case ENUM -> new EnumCodec(type, collation);
       case VARCHAR, SET, JSON, VARBINARY -> new StringCodec(type, collation);
-      default -> type.scale() < 0 ? new FloatingDecimalCodec() : new NumberCodec(type, columnType);
+      case INSTANT -> new InstantCodec();
+      case UUID -> new UuidCodec();
+      default ->
+          type.scale() == SqlType.OWN_SCALE
+              ? new OwnScaleCodec()
+              : type.scale() < 0 ? new FloatingDecimalCodec() : new NumberCodec(type, columnType);
     };
   }
 

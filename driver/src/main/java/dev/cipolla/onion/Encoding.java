@@ -69,7 +69,10 @@ public record Encoding(SqlType type, Format format) {
 
   /** The encoding of a column on its own, or a refusal if its type cannot be encrypted. */
   public static Encoding of(SqlType type) throws SQLException {
-    if (type.kind() == Kind.OPAQUE || type.zeroFilled() || type.kind() == Kind.NULL) {
+    if (type.kind() == Kind.OPAQUE
+        || type.kind() == Kind.INTERVAL
+        || type.zeroFilled()
+        || type.kind() == Kind.NULL) {
       throw Errors.refusal("to encrypt a column of this type", "Make it plain in the policy.");
     }
     if (type.kind() == Kind.DECIMAL && type.scale() >= 0 && type.length() > MAX_DIGITS) {
@@ -109,7 +112,11 @@ public record Encoding(SqlType type, Format format) {
       return type.scale() + type.length() > theirs.scale() + theirs.length() ? this : other;
     }
     if (isExactNumber() && other.floatsPoint() || floatsPoint() && other.isExactNumber()) {
-      return floatsPoint() ? this : other;
+      Encoding floating = floatsPoint() ? this : other;
+      // An integer column would get its values back as decimals.
+      if (floating.type.scale() != SqlType.OWN_SCALE) {
+        return floating;
+      }
     }
     throw Errors.refusal(
         "to share a key between " + describe() + " and " + other.describe(),
@@ -120,6 +127,7 @@ public record Encoding(SqlType type, Format format) {
   public boolean detHoldsValue() {
     return switch (type.kind()) {
       case FLOAT, DOUBLE, VARCHAR, SET, JSON -> false;
+      case DECIMAL -> type.scale() != SqlType.OWN_SCALE;
       default -> true;
     };
   }

@@ -28,7 +28,15 @@ public record Plan(
     List<PlainTable> plainTables,
     List<TableName> plainPartsOf,
     Footprint footprint,
-    Explanation explanation) {
+    Explanation explanation,
+    @Nullable Returning returning) {
+  /** The columns of its result; none for a write without RETURNING. */
+  public List<ResultColumn> columns() {
+    return action instanceof Select select
+        ? select.columns()
+        : returning == null ? List.of() : returning.rows().columns();
+  }
+
   /** A table outside the catalog, as it was when the plan was made. */
   public record PlainTable(@Nullable String database, Table table) {}
 

@@ -47,6 +47,7 @@ public final class PlanChecker {
     checker.hiddenParameters.addAll(plan.secretParameters());
     checker.walk(plan.action());
     checker.walk(plan.serverValues());
+    checker.walk(plan.returning());
     for (Term term : checker.shown) {
       if (checker.isHidden(term)) {
         throw Errors.refusal(
@@ -64,6 +65,7 @@ public final class PlanChecker {
     PlanChecker checker = new PlanChecker(Set.of());
     checker.walk(plan.action());
     checker.walk(plan.serverValues());
+    checker.walk(plan.returning());
     return checker.shown.stream()
         .anyMatch(term -> Terms.contains(term, part -> isTelling(part, placeholders)));
   }

@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record ResultColumn(
     String label, SqlType type, boolean nullable, @Nullable Origin origin, boolean secret) {
+  public ResultColumn typed(SqlType learned) {
+    return new ResultColumn(label, learned, nullable, origin, secret);
+  }
+
   /** {@code table} is the name of the table or view, and {@code alias} what the query calls it. */
   public record Origin(String table, String alias, String column, boolean autoIncrement) {}
 }

@@ -218,4 +218,17 @@ public sealed interface Write extends Plan.Action {
     VALUE_CHANGED,
     ROW_CHANGED
   }
+
+  /**
+   * ON CONFLICT DO UPDATE with assignments that the driver computes. The insert's tail locks the
+   * row that it meets, and leaves it as it is.
+   *
+   * @param key equal for two new rows that meet
+   */
+  record Conflicting(Insert insert, Computed update, List<Evaluator> key) implements Write {
+    @Override
+    public boolean ignoresErrors() {
+      return false;
+    }
+  }
 }

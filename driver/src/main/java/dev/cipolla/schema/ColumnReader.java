@@ -82,7 +82,11 @@ final class ColumnReader {
     StringJoiner definition = new StringJoiner(" ");
     int start = tokens.position();
     String type = type();
-    if (type.equalsIgnoreCase("SERIAL")) {
+    if (tokens.syntax().has(Feature.SERIAL_TYPES) && type.matches("(small|big)?serial[248]?")) {
+      autoIncrement = true;
+      nullable = false;
+      definition.add(type);
+    } else if (type.equalsIgnoreCase("SERIAL")) {
       type = "BIGINT UNSIGNED";
       autoIncrement = true;
       nullable = false;
@@ -121,6 +125,10 @@ final class ColumnReader {
   }
 
   private String type() throws SQLException {
+    String own = tokens.syntax().language().type(tokens);
+    if (own != null) {
+      return own;
+    }
     String word = "";
     if (tokens.accept("NATIONAL")) {
       charset = "utf8mb3";
@@ -170,6 +178,9 @@ final class ColumnReader {
       saysNull = true;
     } else if (tokens.accept("DEFAULT")) {
       defaultSql = expression(tokens);
+      autoIncrement |=
+          tokens.syntax().has(Feature.SERIAL_TYPES)
+              && defaultSql.toLowerCase(Locale.ROOT).contains("nextval(");
     } else if (tokens.accept("ON", "UPDATE")) {
       String stamp = expression(tokens).toUpperCase(Locale.ROOT);
       stamps = true;
@@ -179,7 +190,10 @@ final class ColumnReader {
     } else if (tokens.accept("CHARACTER", "SET") || tokens.accept("CHARSET")) {
       charset = Elements.word(tokens);
     } else if (tokens.accept("COLLATE")) {
-      collation = Elements.word(tokens);
+      collation =
+          tokens.syntax().has(Feature.STANDARD_ELEMENTS)
+              ? Elements.constraintName(tokens)
+              : Elements.word(tokens);
     } else if (tokens.accept("BINARY")) {
       binary = true;
     } else if (tokens.accept("COMMENT")) {
@@ -213,7 +227,7 @@ final class ColumnReader {
   /** Reads a default. */
   static String expression(Tokens tokens) throws SQLException {
     int from = tokens.position();
-    if (!tokens.accept("NULL")) {
+    if (!tokens.accept("NULL") || tokens.at("::")) {
       tokens.until(AFTER_EXPRESSION);
     }
     if (tokens.position() == from) {

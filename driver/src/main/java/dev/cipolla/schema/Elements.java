@@ -1,5 +1,6 @@
 package dev.cipolla.schema;
 
+import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
@@ -58,6 +59,10 @@ public record Elements(
     String name = named ? constraintName(tokens) : "";
     if (tokens.accept("PRIMARY", "KEY")) {
       readIndex(tokens, Table.IndexKind.PRIMARY, name);
+    } else if (!named
+        && tokens.syntax().has(Feature.STANDARD_ELEMENTS)
+        && Stream.of("UNIQUE", "FOREIGN", "CHECK").noneMatch(tokens::at)) {
+      return false;
     } else if (tokens.at("UNIQUE") || tokens.at("FULLTEXT") || tokens.at("SPATIAL")) {
       Table.IndexKind kind = Table.IndexKind.valueOf(tokens.next().key());
       tokens.acceptAny("KEY", "INDEX");

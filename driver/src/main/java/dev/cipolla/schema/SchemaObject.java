@@ -16,15 +16,21 @@ import java.util.Set;
 public record SchemaObject(Kind kind, String name, String table, String sql) {
   /** In an order that they can be created in. A table's SQL has no foreign keys. */
   public enum Kind {
+    /** A type, or whatever else a table's definition may need. */
+    PREREQUISITE,
     SEQUENCE,
     TABLE,
     INDEX,
     FOREIGN_KEY,
+    /** That of a column. */
+    COMMENT,
     FUNCTION,
     VIEW,
     PROCEDURE,
     TRIGGER,
-    EVENT;
+    EVENT,
+    /** A statement that completes other objects, such as one that sets a sequence's counter. */
+    ADDITION;
 
     /** As in "foreign key". */
     public String words() {
@@ -32,7 +38,7 @@ public record SchemaObject(Kind kind, String name, String table, String sql) {
     }
 
     public boolean isPartOfTable() {
-      return this == TABLE || this == INDEX || this == FOREIGN_KEY;
+      return this == TABLE || this == INDEX || this == FOREIGN_KEY || this == COMMENT;
     }
   }
 

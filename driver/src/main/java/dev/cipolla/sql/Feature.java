@@ -182,5 +182,31 @@ public enum Feature {
   SHOW_STATEMENTS,
 
   /** {@code DROP TABLE ... CASCADE} drops what depends on the table. */
-  DROP_CASCADES
+  DROP_CASCADES,
+  /** {@code SELECT DISTINCT ON (keys)}. */
+  DISTINCT_ON,
+  /** {@code VALUES (1), (2)} as a query. */
+  VALUES_LISTS,
+  /** LIMIT and OFFSET take expressions, and come in either order. */
+  COMPUTED_LIMITS,
+  /** {@code FOR NO KEY UPDATE} and {@code FOR KEY SHARE}. */
+  KEY_LOCKS,
+  /** After AS, a reserved word may be a column's alias. */
+  KEYWORD_LABELS,
+  /** A call of a function may stand in FROM. */
+  TABLE_FUNCTIONS,
+  /** ONLY before a table leaves out those that inherit from it. */
+  ONLY_TABLES,
+  /** An INSERT may have an alias, a WITH, OVERRIDING and ON CONFLICT. */
+  ON_CONFLICT,
+  /** A write gives rows if it ends in RETURNING. */
+  RETURNING,
+  /** {@code UPDATE ... FROM} and {@code DELETE ... USING}, which change the first table alone. */
+  WRITES_JOIN_FURTHER_TABLES,
+  /** SERIAL, SMALLSERIAL and BIGSERIAL count by a sequence, and imply no key. */
+  SERIAL_TYPES,
+  /** A table's definition holds no indexes, so KEY and INDEX are names of columns. */
+  STANDARD_ELEMENTS,
+  /** SET and SHOW are about the server's settings alone. */
+  SETTINGS_ARE_NO_VARIABLES
 }

@@ -18,6 +18,9 @@ public sealed interface From {
   /** JSON_TABLE. Its document may read the tables before it. */
   record Expanded(Expr document, JsonRows rows, String alias) implements From {}
 
+  /** The rows that a function gives, in one column. Its arguments may read the tables before it. */
+  record Function(Expr.Call call, String alias, String column) implements From {}
+
   /**
    * A comma and CROSS JOIN are INNER without a condition. Nesting follows the database's
    * precedence.

@@ -3,6 +3,8 @@ package dev.cipolla.sql;
 import dev.cipolla.error.Fault;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads tables and joins. */
@@ -30,7 +32,9 @@ final class FromParser {
 
   private static boolean endsInExpansion(From from) {
     return from instanceof From.Join join
-        && join.right() instanceof From.Expanded
+        && (join.right() instanceof From.Expanded
+            || join.right() instanceof From.Function
+            || (join.right() instanceof From.Derived derived && derived.lateral()))
         && isLeftDeep(join);
   }
 
@@ -80,7 +84,9 @@ final class FromParser {
     int siblings = grammar.enter();
     From right = joins(first);
     grammar.leave(siblings);
-    if (!in.at("ON", "DUPLICATE", "KEY") && in.accept("ON")) {
+    if (!in.at("ON", "DUPLICATE", "KEY")
+        && !(in.at("ON", "CONFLICT") && grammar.has(Feature.ON_CONFLICT))
+        && in.accept("ON")) {
       return new From.Join(kind, left, right, grammar.expression(), List.of(), false);
     } else if (in.accept("USING")) {
       return new From.Join(kind, left, right, null, in.identifierList(), false);
@@ -125,10 +131,30 @@ final class FromParser {
     if (in.accept("JSON_TABLE", "(")) {
       return expanded();
     }
+    if (grammar.has(Feature.TABLE_FUNCTIONS)
+        && (in.peek(1).is("(") || (in.peek(2).is("(") && in.accept("LATERAL")))) {
+      return function();
+    }
     From.Named table = table();
     String alias = alias();
     indexHints();
     return new From.Named(table.database(), table.name(), alias);
+  }
+
+  private From function() throws SQLException {
+    Tokens in = grammar.in;
+    String name = grammar.name();
+    in.expect("(");
+    Expr.Call call =
+        new Expr.Call(
+            name.toUpperCase(Locale.ROOT), null, in.at(")") ? List.of() : grammar.expressions());
+    in.expect(")");
+    String alias = Objects.requireNonNullElse(alias(), name);
+    List<String> columns = in.at("(") ? in.identifierList() : List.of(alias);
+    if (columns.size() > 1) {
+      throw in.unsupported("a function that gives several columns");
+    }
+    return new From.Function(call, alias, columns.get(0));
   }
 
   private From expanded() throws SQLException {
@@ -158,6 +184,9 @@ final class FromParser {
   /** A table's name, without an alias. */
   From.Named table() throws SQLException {
     Tokens in = grammar.in;
+    if (in.at("ONLY") && grammar.has(Feature.ONLY_TABLES)) {
+      throw in.unsupported("ONLY");
+    }
     String first = grammar.name();
     return in.accept(".")
         ? new From.Named(first, in.identifier(), null)

@@ -25,10 +25,11 @@ public final class Grammar {
   final OperatorParser operators = new OperatorParser(this);
   public final OperandParser operands = new OperandParser(this);
   final FunctionParser functions = new FunctionParser(this);
-  final WindowParser windows = new WindowParser(this);
+  public final WindowParser windows = new WindowParser(this);
   public final QueryParser queries = new QueryParser(this);
   final FromParser tables = new FromParser(this);
   final WriteParser writes = new WriteParser(this);
+  final StandardWriteParser standardWrites = new StandardWriteParser(this);
   final Language.Operands ownOperands;
 
   private int nesting;
@@ -51,7 +52,7 @@ public final class Grammar {
     return operators.expression();
   }
 
-  List<Expr> expressions() throws SQLException {
+  public List<Expr> expressions() throws SQLException {
     List<Expr> list = new ArrayList<>();
     do {
       list.add(expression());
@@ -73,7 +74,7 @@ public final class Grammar {
   }
 
   /** Goes one level down, and gives what {@link #leave} needs. */
-  int enter() throws SQLException {
+  public int enter() throws SQLException {
     if (++nesting > MAX_NESTING) {
       throw tooDeep();
     }
@@ -87,21 +88,21 @@ public final class Grammar {
         "Use fewer levels of parentheses. A thread with a small stack allows fewer than the limit.");
   }
 
-  void leave(int siblings) throws SQLException {
+  public void leave(int siblings) throws SQLException {
     nesting--;
     grow();
     endChain(siblings);
   }
 
   /** Starts to measure a subtree, and gives what {@link #endChain} needs. */
-  int startChain() {
+  public int startChain() {
     int siblings = height;
     height = 0;
     return siblings;
   }
 
   /** Puts a node on top of all that was read since the chain started. */
-  void grow() throws SQLException {
+  public void grow() throws SQLException {
     if (++height > MAX_HEIGHT) {
       throw Errors.limit(
           "a chain of this many operators, joins or set operations",
@@ -117,7 +118,7 @@ public final class Grammar {
     }
   }
 
-  void endChain(int siblings) {
+  public void endChain(int siblings) {
     height = Math.max(height, siblings);
   }
 }

@@ -3,6 +3,7 @@ package dev.cipolla.sql;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,11 @@ public interface Language {
   interface Operands {
     /** Null if none of them comes next. */
     @Nullable Expr operand() throws SQLException;
+
+    /** All that binds tighter than NOT, in a language with operators of its own; else null. */
+    default @Nullable Expr test() throws SQLException {
+      return null;
+    }
   }
 
   boolean has(Feature feature);
@@ -37,6 +43,26 @@ public interface Language {
   /** The value of a string literal. */
   default Value string(String text) {
     return Value.of(text);
+  }
+
+  /** Reads a column's type, in a language that has a grammar of its own for that; else null. */
+  default @Nullable String type(Tokens in) throws SQLException {
+    return null;
+  }
+
+  /** The value of a numeral, which is {@code spelt} in most languages. */
+  default Value number(Value spelt, boolean digitsOnly) {
+    return spelt;
+  }
+
+  /** Whether a date or time in the standard form is valid as it stands. */
+  default boolean takesTemporal(Value spelt) {
+    return true;
+  }
+
+  /** The words of the programs that a statement holds in strings, in lower case. */
+  default Set<String> wordsInStrings(Tokens statement) {
+    return Set.of();
   }
 
   /** The collation that text in this character set has, unless it names one. */

@@ -123,7 +123,7 @@ final class LexedShape implements Shape {
   public Set<String> words() {
     Set<String> known = words;
     if (known == null) {
-      Set<String> found = new HashSet<>();
+      Set<String> found = new HashSet<>(syntax.language().wordsInStrings(tokens()));
       for (Token token : tokens) {
         if (token.isName()) {
           found.add(token.text().toLowerCase(Locale.ROOT));
@@ -199,7 +199,7 @@ final class LexedShape implements Shape {
 
   @Override
   public @Nullable SessionStatement parseSessionStatement() throws SQLException {
-    return kind().readsOrWritesRows()
+    return kind().readsOrWritesRows() || syntax.has(Feature.SETTINGS_ARE_NO_VARIABLES)
         ? null
         : SessionParser.parse(new Tokens(sql, syntax, numbered()));
   }

@@ -103,6 +103,20 @@ public abstract class Lexer {
     add(Kind.STRING, sql.substring(at + tag.length(), close), "", close + tag.length());
   }
 
+  /** The offset after the block comment that starts here, and that may hold others. */
+  protected final int afterNestedComment() throws SQLException {
+    int i = at + 2;
+    for (int depth = 1; depth > 0; ) {
+      if (i >= sql.length()) {
+        throw malformed("a comment that is never closed");
+      }
+      int change = sql.startsWith("*/", i) ? -1 : sql.startsWith("/*", i) ? 1 : 0;
+      depth += change;
+      i += change == 0 ? 1 : 2;
+    }
+    return i;
+  }
+
   /** Adds digits with an optional fraction and exponent. */
   protected final void number() throws SQLException {
     int end = afterDigits(at, 10);

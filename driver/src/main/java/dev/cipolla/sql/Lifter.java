@@ -25,7 +25,7 @@ final class Lifter {
       Keywords.setOf(
           """
           ) , AND OR XOR THEN ESCAPE WHERE GROUP HAVING ORDER LIMIT FOR LOCK UNION EXCEPT INTERSECT
-          JOIN LEFT RIGHT INNER CROSS ON SET FETCH OFFSET""");
+          JOIN LEFT RIGHT INNER CROSS ON SET FETCH OFFSET RETURNING""");
 
   /** What holds within one pair of parentheses. */
   private static final class Level {
@@ -109,6 +109,7 @@ final class Lifter {
         level.rows |= insert && outer.isEmpty() && !level.query && afterTarget;
       }
       case "DUPLICATE" -> level.query = true;
+      case "CONFLICT", "RETURNING" -> level.rows &= !tokens.syntax().has(Feature.RETURNING);
       case "BETWEEN" -> level.between = true;
       case "AND" -> {
         betweenAnd = level.between ? i : betweenAnd;
@@ -158,7 +159,10 @@ final class Lifter {
         Value bytes = Literals.binary(first, syntax);
         yield bytes.type().unsigned() && Literals.bytes(first).length <= Long.BYTES ? null : bytes;
       }
-      case WORD -> Literals.temporal(first.key(), last.text());
+      case WORD -> {
+        Value moment = Literals.temporal(first.key(), last.text());
+        yield moment != null && syntax.language().takesTemporal(moment) ? moment : null;
+      }
       case INTRODUCER ->
           Literals.introduced(
               first.text(),

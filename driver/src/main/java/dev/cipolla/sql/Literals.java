@@ -34,6 +34,11 @@ final class Literals {
   private Literals() {}
 
   static @Nullable Value number(Token token, boolean negated, Syntax syntax) {
+    Value spelt = spelt(token, negated, syntax);
+    return spelt == null ? null : syntax.language().number(spelt, token.kind() == Kind.INTEGER);
+  }
+
+  private static @Nullable Value spelt(Token token, boolean negated, Syntax syntax) {
     String text = negated ? "-" + token.text() : token.text();
     if (token.kind() == Kind.INTEGER && text.length() <= 18) {
       long whole = Long.parseLong(text);

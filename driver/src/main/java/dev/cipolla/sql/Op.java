@@ -42,5 +42,11 @@ public final class Op {
   /** {@code @x := value}. The option is the variable, as {@link VariableName#of} spells it. */
   public static final String ASSIGN = ":=";
 
+  /** A value and an array; the option is the operator, which must hold for some element. */
+  public static final String ANY_ELEMENT = "ANY ELEMENT";
+
+  /** As {@link #ANY_ELEMENT}, for all elements. */
+  public static final String EVERY_ELEMENT = "EVERY ELEMENT";
+
   private Op() {}
 }

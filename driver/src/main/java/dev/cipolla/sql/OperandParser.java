@@ -19,7 +19,7 @@ public final class OperandParser {
     this.grammar = grammar;
   }
 
-  Expr operand() throws SQLException {
+  public Expr operand() throws SQLException {
     Tokens in = grammar.in;
     Expr own = grammar.ownOperands.operand();
     if (own != null) {
@@ -27,8 +27,7 @@ public final class OperandParser {
     }
     Token token = in.peek();
     return switch (token.kind()) {
-      case INTEGER, DECIMAL, FLOAT ->
-          literal(Literals.number(token, false, in.syntax()), 1, "a number of this size or form");
+      case INTEGER, DECIMAL, FLOAT -> number(false);
       case STRING -> new Expr.Literal(Literals.string(in.string(), in.syntax()));
       case HEX, BITS -> new Expr.Literal(Literals.binary(in.next(), in.syntax()));
       case INTRODUCER -> introduced();
@@ -45,6 +44,12 @@ public final class OperandParser {
         throw in.unexpected("an expression");
       }
     };
+  }
+
+  public Expr number(boolean negated) throws SQLException {
+    Tokens in = grammar.in;
+    return literal(
+        Literals.number(in.peek(), negated, in.syntax()), 1, "a number of this size or form");
   }
 
   /** Takes the tokens of a literal, or refuses one that has no value. */

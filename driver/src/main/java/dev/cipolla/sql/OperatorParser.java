@@ -87,6 +87,10 @@ final class OperatorParser {
 
   /** Comparisons and IS, which associate to the left. */
   Expr comparison() throws SQLException {
+    Expr own = grammar.ownOperands.test();
+    if (own != null) {
+      return own;
+    }
     Tokens in = grammar.in;
     int siblings = grammar.startChain();
     Expr result = predicate();

@@ -77,7 +77,9 @@ public final class Parser {
 
   private static Statement statement(Grammar grammar) throws SQLException {
     Tokens in = grammar.in;
-    if (in.at("INSERT") || (grammar.has(Feature.REPLACE) && in.at("REPLACE"))) {
+    if (grammar.has(Feature.RETURNING)) {
+      return grammar.standardWrites.statement();
+    } else if (in.at("INSERT") || (grammar.has(Feature.REPLACE) && in.at("REPLACE"))) {
       return grammar.writes.insert();
     }
     List<Query.Cte> with = grammar.queries.with();

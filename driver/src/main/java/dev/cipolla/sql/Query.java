@@ -41,8 +41,22 @@ public record Query(
       List<Expr> groupBy,
       boolean rollup,
       @Nullable Expr having,
-      List<Expr.Window> windows)
+      List<Expr.Window> windows,
+      List<Expr> distinctOn)
       implements Body {
+    /** Without DISTINCT ON. */
+    public Select(
+        boolean distinct,
+        List<Item> items,
+        @Nullable From from,
+        @Nullable Expr where,
+        List<Expr> groupBy,
+        boolean rollup,
+        @Nullable Expr having,
+        List<Expr.Window> windows) {
+      this(distinct, items, from, where, groupBy, rollup, having, windows, List.of());
+    }
+
     /** Without a WINDOW clause. */
     public Select(
         boolean distinct,

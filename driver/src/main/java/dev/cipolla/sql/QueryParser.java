@@ -56,13 +56,15 @@ public final class QueryParser {
   }
 
   /** Tells {@code ((SELECT 1) UNION ...)} from {@code ((SELECT 1) + 1)} without backtracking. */
-  boolean atParenthesized() {
+  public boolean atParenthesized() {
     Tokens in = grammar.in;
     int opens = 0;
     while (in.peek(opens).is("(") && opens <= Grammar.MAX_NESTING) {
       opens++;
     }
-    boolean values = in.peek(opens).is("VALUES") && in.peek(opens + 1).is("ROW");
+    boolean values =
+        in.peek(opens).is("VALUES")
+            && in.peek(opens + 1).is(grammar.has(Feature.VALUES_LISTS) ? "(" : "ROW");
     if (opens == 0 || !(values || STARTS.contains(in.peek(opens).key()))) {
       return false;
     }
@@ -75,7 +77,7 @@ public final class QueryParser {
     return true;
   }
 
-  Query parenthesized() throws SQLException {
+  public Query parenthesized() throws SQLException {
     grammar.in.expect("(");
     Query query = query(with());
     grammar.in.expect(")");
@@ -96,6 +98,9 @@ public final class QueryParser {
       String name = grammar.name();
       List<String> columns = in.at("(") ? in.identifierList() : List.of();
       in.expect("AS");
+      if (!in.accept("NOT", "MATERIALIZED")) {
+        in.accept("MATERIALIZED");
+      }
       // Oracle has no word for it, and asks for the list of columns instead.
       boolean mayRecur =
           recursive || (grammar.has(Feature.IMPLICIT_RECURSION) && !columns.isEmpty());
@@ -118,7 +123,12 @@ public final class QueryParser {
     List<Query.Ordering> orderBy = orderBy();
     Expr limit = null;
     Expr offset = null;
-    if (in.accept("LIMIT")) {
+    if (grammar.has(Feature.COMPUTED_LIMITS) && in.accept("OFFSET")) {
+      offset = count();
+      in.acceptAny("ROWS", "ROW");
+    }
+    if (!(grammar.has(Feature.COMPUTED_LIMITS) && in.accept("LIMIT", "ALL"))
+        && in.accept("LIMIT")) {
       limit = count();
       if (in.accept(",")) {
         offset = limit;
@@ -184,7 +194,8 @@ public final class QueryParser {
       return new Query.Nested(parenthesized());
     } else if (in.accept("TABLE")) {
       return projection(List.of(new Query.Star(null)), grammar.tables.table());
-    } else if (grammar.has(Feature.VALUES_ROW) && in.accept("VALUES")) {
+    } else if ((grammar.has(Feature.VALUES_ROW) || grammar.has(Feature.VALUES_LISTS))
+        && in.accept("VALUES")) {
       Query.Body rows = row();
       while (in.accept(",")) {
         rows = new Query.SetOperation(Query.SetKind.UNION, true, rows, row());
@@ -196,10 +207,13 @@ public final class QueryParser {
   }
 
   private Query.Body row() throws SQLException {
-    grammar.in.expect("ROW", "(");
+    boolean bare = grammar.has(Feature.VALUES_LISTS);
+    grammar.in.expect(bare ? new String[] {"("} : new String[] {"ROW", "("});
     List<Query.Item> items = new ArrayList<>();
     for (Expr value : grammar.expressions()) {
-      items.add(new Query.Single(value, "column_" + items.size(), true));
+      items.add(
+          new Query.Single(
+              value, bare ? "column" + (items.size() + 1) : "column_" + items.size(), true));
     }
     grammar.in.expect(")");
     return projection(List.copyOf(items), null);
@@ -214,6 +228,11 @@ public final class QueryParser {
     in.expect("SELECT");
     grammar.windows.use(new WindowParser.Scope(in.position()));
     selects += withTables == 0 ? 1 : 0;
+    List<Expr> distinctOn = List.of();
+    if (grammar.has(Feature.DISTINCT_ON) && in.accept("DISTINCT", "ON", "(")) {
+      distinctOn = grammar.expressions();
+      in.expect(")");
+    }
     boolean distinct = modifiers();
     List<Query.Item> items = new ArrayList<>();
     do {
@@ -230,7 +249,15 @@ public final class QueryParser {
     Expr having = grammar.clause("HAVING");
     List<Expr.Window> windows = grammar.windows.clause();
     return new Query.Select(
-        distinct, List.copyOf(items), from, where, List.copyOf(groupBy), rollup, having, windows);
+        distinct,
+        List.copyOf(items),
+        from,
+        where,
+        List.copyOf(groupBy),
+        rollup,
+        having,
+        windows,
+        distinctOn);
   }
 
   /** Reads the words after SELECT, and tells whether DISTINCT is among them. */
@@ -265,7 +292,7 @@ public final class QueryParser {
     return alone && in.accept("DUAL");
   }
 
-  private Query.Item item() throws SQLException {
+  Query.Item item() throws SQLException {
     Tokens in = grammar.in;
     if (in.accept("*")) {
       return new Query.Star(null);
@@ -283,6 +310,8 @@ public final class QueryParser {
     boolean explicit = in.accept("AS");
     if (grammar.has(Feature.STRING_ALIASES) && in.peek().kind() == Kind.STRING) {
       return new Query.Single(expr, in.syntax().language().aliasLabel(in.next().text()), true);
+    } else if (explicit && grammar.has(Feature.KEYWORD_LABELS)) {
+      return new Query.Single(expr, in.identifier(), true);
     } else if (explicit || in.atIdentifier()) {
       return new Query.Single(expr, in.syntax().language().aliasLabel(grammar.name()), true);
     }
@@ -355,7 +384,9 @@ public final class QueryParser {
   /** A number of rows: a literal, a placeholder or a procedure's variable. */
   Expr count() throws SQLException {
     Tokens in = grammar.in;
-    if (in.peek().kind() == Kind.INTEGER || in.peek().kind() == Kind.PLACEHOLDER) {
+    if (grammar.has(Feature.COMPUTED_LIMITS)) {
+      return grammar.expression();
+    } else if (in.peek().kind() == Kind.INTEGER || in.peek().kind() == Kind.PLACEHOLDER) {
       return grammar.operands.operand();
     } else if (!in.atIdentifier()) {
       throw in.unexpected("a number of rows");
@@ -378,8 +409,12 @@ public final class QueryParser {
     } else if (!in.accept("FOR")) {
       return null;
     }
-    String strength = in.at("SHARE") ? "SHARE" : "UPDATE";
-    in.expect(strength);
+    String weaker =
+        !grammar.has(Feature.KEY_LOCKS)
+            ? ""
+            : in.accept("NO", "KEY") ? "NO KEY " : in.accept("KEY") ? "KEY " : "";
+    String strength = weaker + (in.at("SHARE") ? "SHARE" : "UPDATE");
+    in.expect(in.at("SHARE") ? "SHARE" : "UPDATE");
     // Without OF all tables are locked, which shows only where locked rows are skipped or fail.
     boolean some = in.accept("OF");
     if (some) {

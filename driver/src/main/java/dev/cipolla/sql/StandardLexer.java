@@ -192,20 +192,11 @@ public final class StandardLexer extends Lexer {
   }
 
   private void blockComment() throws SQLException {
-    int depth = 1;
-    int i = at + 2;
-    while (depth > 0) {
-      if (i >= sql.length()) {
-        throw malformed("a comment that is never closed");
-      }
-      int change =
-          sql.startsWith("*/", i)
-              ? -1
-              : rules.contains(Rule.NESTED_COMMENTS) && sql.startsWith("/*", i) ? 1 : 0;
-      depth += change;
-      i += change == 0 ? 1 : 2;
+    int close = sql.indexOf("*/", at + 2);
+    if (close < 0) {
+      throw malformed("a comment that is never closed");
     }
-    at = i;
+    at = rules.contains(Rule.NESTED_COMMENTS) ? afterNestedComment() : close + 2;
   }
 
   private int afterName(int from) {

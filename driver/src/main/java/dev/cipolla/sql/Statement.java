@@ -22,7 +22,39 @@ public sealed interface Statement {
       @Nullable Query query,
       boolean replace,
       boolean ignore,
-      List<Assignment> onDuplicate)
+      List<Assignment> onDuplicate,
+      @Nullable Conflict conflict,
+      boolean overridesIdentity)
+      implements Statement {
+    /** Without ON CONFLICT and OVERRIDING. */
+    public Insert(
+        From.Named table,
+        List<String> columns,
+        List<List<Expr>> rows,
+        @Nullable Query query,
+        boolean replace,
+        boolean ignore,
+        List<Assignment> onDuplicate) {
+      this(table, columns, rows, query, replace, ignore, onDuplicate, null, false);
+    }
+  }
+
+  /**
+   * ON CONFLICT, whose expressions call the new row {@link #NEW_ROW}. It names a key by its columns
+   * or by its constraint, or else means all keys.
+   *
+   * @param assignments none for DO NOTHING
+   */
+  record Conflict(
+      List<String> columns,
+      @Nullable String constraint,
+      List<Assignment> assignments,
+      @Nullable Expr where) {
+    public static final String NEW_ROW = "excluded";
+  }
+
+  /** A write that gives these items for each row of {@code target} that it writes. */
+  record Returning(Statement write, From.Named target, List<Query.Item> items)
       implements Statement {}
 
   record Update(

@@ -20,9 +20,9 @@ final class TableNames {
           JOIN STRAIGHT_JOIN INTO INSERT REPLACE CALL TRUNCATE REFERENCES PROCEDURE HANDLER DESCRIBE
           OJ""");
   private static final Set<String> LIST_ENDS =
-      Keywords.setOf("SELECT WHERE SET GROUP HAVING ORDER LIMIT VALUES WINDOW ADD");
+      Keywords.setOf("SELECT WHERE SET GROUP HAVING ORDER LIMIT VALUES WINDOW ADD RETURNING");
   private static final Set<String> MODIFIERS =
-      Keywords.setOf("LOW_PRIORITY HIGH_PRIORITY DELAYED IGNORE IF NOT EXISTS LATERAL {");
+      Keywords.setOf("LOW_PRIORITY HIGH_PRIORITY DELAYED IGNORE IF NOT EXISTS LATERAL ONLY {");
 
   private TableNames() {}
 
@@ -50,7 +50,8 @@ final class TableNames {
         // Neither FOR UPDATE, ON UPDATE, nor ON DUPLICATE KEY UPDATE is followed by a table.
         Token before = tokens.get(i - 1);
         expected =
-            !key.equals("UPDATE") || !(before.is("FOR") || before.is("ON") || before.is("KEY"));
+            !key.equals("UPDATE")
+                || !(before.is("FOR") || before.is("ON") || before.is("KEY") || before.is("DO"));
         inList = expected;
       } else if (!key.equals(".") && !MODIFIERS.contains(key)) {
         // An index hint's FOR ORDER BY does not end the list.

@@ -199,7 +199,7 @@ public final class Tokens {
       if (depth == 0 && (at(")") || stopKeys.contains(peek().key()))) {
         break;
       }
-      depth += at("(") ? 1 : at(")") ? -1 : 0;
+      depth += at("(") || at("[") ? 1 : at(")") || at("]") ? -1 : 0;
     }
     return source(from, position);
   }

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads OVER and WINDOW, and writes named windows out where they are used. */
-final class WindowParser {
+public final class WindowParser {
 
   /** The named windows of the SELECT that starts at a token. They are read on first use. */
   static final class Scope {
@@ -43,7 +43,7 @@ final class WindowParser {
     scope = next;
   }
 
-  Expr over(String function, List<Expr> arguments) throws SQLException {
+  public Expr over(String function, List<Expr> arguments) throws SQLException {
     Tokens in = grammar.in;
     if (definitionDepth > 0) {
       throw in.unsupported("a window function inside a window");

@@ -77,7 +77,7 @@ final class WriteParser {
     return parts.get(parts.size() - 1);
   }
 
-  private List<Expr> row() throws SQLException {
+  List<Expr> row() throws SQLException {
     Tokens in = grammar.in;
     in.accept("ROW");
     in.expect("(");
@@ -91,7 +91,7 @@ final class WriteParser {
     return List.copyOf(values);
   }
 
-  private Expr value() throws SQLException {
+  Expr value() throws SQLException {
     return !grammar.in.peek(1).is("(") && grammar.in.accept("DEFAULT")
         ? DEFAULT
         : grammar.expression();

@@ -13,6 +13,10 @@ final class BinaryCollation extends WeightedCollation {
   }
 
   static @Nullable Collation named(String name) {
+    if (name.startsWith(Collations.BYTEWISE) || name.startsWith(Collations.BYTEWISE_PADDED)) {
+      return new BinaryCollation(
+          name, name.startsWith(Collations.BYTEWISE_PADDED), BinaryCollation::inCodePointOrder);
+    }
     return switch (name) {
       case Collations.UTF16_ORDER -> new BinaryCollation(name, false, unit -> unit);
       case Collations.UTF16_ORDER_PADDED -> new BinaryCollation(name, true, unit -> unit);

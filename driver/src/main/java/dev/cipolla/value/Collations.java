@@ -19,6 +19,15 @@ public interface Collations {
   /** The same with the blank padding of CHAR. */
   String CODE_POINT_ORDER_PADDED = "oracle_char";
 
+  /**
+   * Starts the name of a collation under which only identical texts are equal, and whose cells go
+   * by code points. The rest is the database's own name for it, and says whether it sorts so too.
+   */
+  String BYTEWISE = "bytewise/";
+
+  /** The same for CHAR, whose trailing spaces do not count. */
+  String BYTEWISE_PADDED = "bytewise_char/";
+
   /** Refuses a collation whose order the driver cannot reproduce exactly. */
   Collation get(String name) throws SQLException;
 

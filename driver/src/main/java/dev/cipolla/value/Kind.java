@@ -41,7 +41,13 @@ public enum Kind {
   VARBINARY,
   BLOB,
   /** A type that the driver cannot compute with. Its values only pass from server to caller. */
-  OPAQUE;
+  OPAQUE,
+  /** {@code OffsetDateTime} in UTC, to the microsecond: a moment that is the same in every zone. */
+  INSTANT,
+  /** {@code java.util.UUID}. */
+  UUID,
+  /** A length of time, in a class of the database's own whose text the server reads. */
+  INTERVAL;
 
   public boolean isInteger() {
     return compareTo(TINYINT) >= 0 && compareTo(BIGINT) <= 0;

@@ -1,5 +1,6 @@
 package dev.cipolla.value;
 
+import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,9 @@ public record SqlType(
   public static final SqlType OPAQUE = of(Kind.OPAQUE);
   public static final SqlType BYTES = of(Kind.VARBINARY);
 
+  /** The scale of a DECIMAL each of whose values keeps the decimals that it was given. */
+  public static final int OWN_SCALE = -2;
+
   private static final int TRUTH_RANK = 3;
 
   public SqlType(
@@ -48,6 +52,13 @@ public record SqlType(
 
   public static SqlType of(Kind kind, long length, int scale) {
     return new SqlType(kind, length, scale, false, null, 5, List.of());
+  }
+
+  /** Whether a protected column with {@link #OWN_SCALE} can hold the number. */
+  public static boolean fitsOwnScale(BigDecimal number) {
+    return number.stripTrailingZeros().precision() <= 40
+        && number.scale() <= 127
+        && number.precision() - number.scale() <= 127;
   }
 
   /** The type of a text column. */

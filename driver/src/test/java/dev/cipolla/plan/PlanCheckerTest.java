@@ -42,7 +42,16 @@ class PlanCheckerTest {
 
   private static Plan plan(Plan.Action action, Set<Integer> secret, List<Fetch> serverValues) {
     return new Plan(
-        action, serverValues, 2, Map.of(), secret, List.of(), List.of(), Footprint.NONE, null);
+        action,
+        serverValues,
+        2,
+        Map.of(),
+        secret,
+        List.of(),
+        List.of(),
+        Footprint.NONE,
+        null,
+        null);
   }
 
   private static Plan query(ServerSql sql) throws ReflectiveOperationException {

@@ -14,6 +14,7 @@ import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.LocalDateTime;
 import java.util.Locale;
+import java.util.UUID;
 
 /** How Connector/J describes MySQL's types. */
 public final class MySqlColumnTypes {
@@ -70,7 +71,8 @@ public final class MySqlColumnTypes {
       case VARBINARY -> bytes(type, Types.VARBINARY, "VARBINARY");
       case BLOB -> bytes(type, isTiny(type) ? Types.VARBINARY : Types.LONGVARBINARY, lobName(type));
       case NULL -> new ColumnType(Types.NULL, "NULL", Object.class, 0, 0, false, true);
-      case BOOLEAN, OPAQUE -> other(Types.OTHER, "UNKNOWN", Object.class, 0);
+      case BOOLEAN, INSTANT, INTERVAL, UUID, OPAQUE ->
+          other(Types.OTHER, "UNKNOWN", Object.class, 0);
     };
   }
 

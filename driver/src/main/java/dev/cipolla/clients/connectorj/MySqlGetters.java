@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Connector/J's classes and text forms. */
@@ -36,7 +37,7 @@ public class MySqlGetters extends Getters {
   public @Nullable Object object(ResultColumn column, Object value) throws SQLException {
     SqlType type = column.type();
     return switch (type.kind()) {
-      case VARCHAR, TEXT, JSON, OPAQUE, NULL -> value;
+      case VARCHAR, TEXT, JSON, INSTANT, INTERVAL, UUID, OPAQUE, NULL -> value;
       case CHAR, ENUM, SET -> string(column, value);
       case BOOLEAN -> numbers.bool(column, value);
       case TINYINT ->

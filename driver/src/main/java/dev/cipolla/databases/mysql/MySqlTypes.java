@@ -6,6 +6,7 @@ import dev.cipolla.value.NumberTypes;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.TypeName;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -107,7 +108,8 @@ public final class MySqlTypes {
               .map(MySqlTypes::quote)
               .collect(Collectors.joining(",", word + "(", ")"));
       case NULL -> "binary(0)";
-      case OPAQUE -> throw new IllegalArgumentException("An opaque type has no name");
+      case INSTANT, INTERVAL, UUID, OPAQUE ->
+          throw new IllegalArgumentException("MySQL has no name for the type");
     };
   }
 

@@ -1,5 +1,6 @@
 package dev.cipolla.databases.oracle;
 
+import dev.cipolla.ddl.Comments;
 import dev.cipolla.ddl.Definitions;
 import dev.cipolla.ddl.Draft;
 import dev.cipolla.ddl.OwnDefinitions;
@@ -9,8 +10,6 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
-import dev.cipolla.schema.Column;
-import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Language;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Token;
@@ -55,7 +54,7 @@ public final class OracleDefinitions implements OwnDefinitions {
       request.tokens.next();
       return Renames.run(request);
     }
-    return verb.equals("COMMENT") ? comment(request) : Definitions.run(request);
+    return verb.equals("COMMENT") ? Comments.run(request) : Definitions.run(request);
   }
 
   /** Leaves out the state that constraints have anyway, and refuses the others. */
@@ -82,49 +81,5 @@ public final class OracleDefinitions implements OwnDefinitions {
     return copied == 0
         ? shape
         : Shape.split(sql + tokens.source(copied, tokens.position()), shape.syntax()).get(0);
-  }
-
-  /** The server has no column to hold the comment on a protected one. */
-  private static Result comment(Request request) throws SQLException {
-    Tokens tokens = request.tokens;
-    if (!tokens.accept("COMMENT", "ON", "COLUMN")) {
-      return request.forward();
-    }
-    List<String> parts = tokens.qualifiedName();
-    String name = parts.get(parts.size() - 1);
-    String table = request.ddl.local(String.join(".", parts.subList(0, parts.size() - 1)));
-    if (request
-        .ddl
-        .schema()
-        .table(table)
-        .flatMap(known -> known.column(name))
-        .filter(Column::isProtected)
-        .isEmpty()) {
-      return request.forward();
-    }
-    tokens.expect("IS");
-    String text = tokens.string();
-    tokens.expectEnd();
-    return request.change(
-        bench -> {
-          request.requireIdle(table);
-          Table known = bench.schema().table(table).orElseThrow();
-          Column old = known.column(name).orElseThrow();
-          Column column =
-              new Column(
-                  old.name(),
-                  old.nullable(),
-                  old.defaultSql(),
-                  old.stampsUpdates(),
-                  old.autoIncrement(),
-                  old.generated(),
-                  old.invisible(),
-                  old.storage(),
-                  old.shadow(),
-                  text,
-                  old.definition());
-          bench.editor().write(bench.schema().with(known.withColumn(column)));
-          return Result.Count.NONE;
-        });
   }
 }

@@ -227,6 +227,13 @@ public final class Binding {
     return value != null && value.content() == null;
   }
 
+  /**
+   * The value of a literal or a parameter, on which the plan then depends; null for any other term.
+   */
+  @Nullable Value valueOf(Term term) {
+    return new Argument(term, false).constant();
+  }
+
   /** One term for all uses of a common table expression, so that it is secret in all or none. */
   Term literal(Expr.Literal literal) {
     return literals.computeIfAbsent(literal, unused -> constant(literal.value()));
@@ -377,6 +384,11 @@ public final class Binding {
       // The 6 of NOW(6) is part of the function's name, and no value to keep from the server.
       return new Term.Call(
           Term.Call.VERBATIM, name + "(" + call.type().scale() + ")", List.of(), scalar);
+    }
+    if (call.is("CAST")
+        && scalar != null
+        && semantics.onlyRelabels(operands.get(0).type(), scalar.type())) {
+      return new Term.Call(Term.Call.RETYPED, null, operands, scalar);
     }
     secrets.note(call);
     // Without columns it would be computed once, and an unknown function may differ each time.

@@ -1,8 +1,10 @@
 package dev.cipolla.plan.bind;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Expansion;
+import dev.cipolla.eval.Scalar;
 import dev.cipolla.plan.CorrectedView;
 import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.plan.Schemas;
@@ -21,8 +23,10 @@ import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Query;
 import dev.cipolla.sql.Syntax;
+import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -79,6 +83,9 @@ public final class FromBinder {
     if (from instanceof From.Derived derived) {
       return derived(derived, outer);
     }
+    if (from instanceof From.Function function) {
+      return function(function, outer);
+    }
     return from instanceof From.Expanded expanded
         ? expanded(expanded, outer)
         : join((From.Join) from);
@@ -132,6 +139,48 @@ public final class FromBinder {
           new Field(table.alias(), column.name(), symbol.ref(), true, origin, Field.Reach.ANY));
     }
     return new Bound(new Relation.Expand(document, expansion, symbols), fields);
+  }
+
+  private Bound function(From.Function table, Scope scope) throws SQLException {
+    expose(table.alias());
+    String name = table.call().name();
+    List<Term> arguments = queries.terms(scope).bind(table.call().arguments());
+    binding.secrets().meet(arguments);
+    Expansion expansion =
+        binding
+            .semantics()
+            .expand(name, arguments.stream().map(Term::type).toList())
+            .orElseThrow(
+                () ->
+                    Errors.refusal(
+                        name + "() in FROM, in a statement on a table that the policy protects",
+                        "Run it in a query of its own, and pass its rows as VALUES."));
+    Scalar.Compiler packed =
+        inputs ->
+            (row, context) -> {
+              @Nullable Object[] values = new Object[inputs.size()];
+              for (int i = 0; i < values.length; i++) {
+                values[i] = inputs.get(i).evaluate(row, context);
+              }
+              return Arrays.asList(values).contains(null) ? null : values;
+            };
+    // The server must not compute it, and what is made of constants may go to both kinds of column.
+    Term all =
+        new Term.Call(Term.Call.STORED, name, arguments, new Scalar(SqlType.BYTES, packed, true));
+    Symbol symbol =
+        new Symbol(
+            table.alias() + "." + table.column(),
+            expansion.columns().get(0),
+            binding.secrets().anyProtected(arguments),
+            Terms.isConstant(all) ? List.of() : arguments);
+    return new Bound(
+        new Relation.Expand(all, expansion, List.of(symbol)),
+        List.of(
+            new Field(table.alias(), table.column(), symbol.ref(), true, null, Field.Reach.ANY)));
+  }
+
+  private boolean has(QueryTrait trait) {
+    return binding.schemas().dialect().queries().has(trait);
   }
 
   private void expose(String name) throws SQLException {
@@ -244,19 +293,25 @@ public final class FromBinder {
       throws SQLException {
     binding.checkDerived(query.relation());
     Bound rows = kept(query);
-    if (!names.isEmpty() && names.size() != rows.fields().size()) {
+    boolean loose = has(QueryTrait.LOOSE_DERIVED_COLUMNS);
+    if (names.size() > rows.fields().size()
+        || (!loose && !names.isEmpty() && names.size() < rows.fields().size())) {
       throw Fault.COLUMN_LIST_COUNT.error(
           "The select list and the column names of '" + table + "' differ in number");
     }
     List<Field> fields = new ArrayList<>();
     Set<String> seen = new HashSet<>();
     for (Field field : rows.fields()) {
-      String name = names.isEmpty() ? field.name() : names.get(fields.size());
-      if (!seen.add(name.toLowerCase(Locale.ROOT))) {
+      String name = fields.size() >= names.size() ? field.name() : names.get(fields.size());
+      if (!seen.add(name.toLowerCase(Locale.ROOT)) && !loose) {
         throw Fault.DUPLICATE_COLUMN.error(
             "A derived table has two columns of the same name: '" + table + "'");
       }
-      boolean counts = field.origin() != null && field.origin().autoIncrement();
+      boolean counts =
+          field.origin() != null
+              && field.origin().autoIncrement()
+              && !(has(QueryTrait.VIEWS_HIDE_IDENTITY)
+                  && binding.schemas().catalog().view(table).isPresent());
       var origin = new ResultColumn.Origin(table, alias, name, counts);
       fields.add(new Field(alias, name, field.term(), field.nullable(), origin, Field.Reach.ANY));
     }
@@ -281,6 +336,10 @@ public final class FromBinder {
     } else if (join.right() instanceof From.Expanded table && join.kind() != From.JoinKind.RIGHT) {
       Scope beside = outer.nest(left.fields());
       right = expanded(table, beside.capture(lateral));
+      lateral.removeIf(symbol -> !beside.owns(symbol));
+    } else if (join.right() instanceof From.Function table && join.kind() != From.JoinKind.RIGHT) {
+      Scope beside = outer.nest(left.fields());
+      right = function(table, beside.capture(lateral));
       lateral.removeIf(symbol -> !beside.owns(symbol));
     } else {
       right = bind(join.right());

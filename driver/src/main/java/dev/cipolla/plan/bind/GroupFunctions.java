@@ -9,10 +9,14 @@ import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.sql.Expr;
+import dev.cipolla.sql.Expr.Frame;
+import dev.cipolla.sql.Op;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
+import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the aggregate and window functions of one SELECT. */
@@ -28,6 +33,9 @@ final class GroupFunctions {
   private static final Set<String> SHARES = Set.of("PERCENT_RANK", "CUME_DIST");
   private static final Set<String> PICKS =
       Set.of("LAG", "LEAD", "FIRST_VALUE", "LAST_VALUE", "NTH_VALUE");
+
+  private static final Relation.Frame WHOLE_SO_FAR =
+      new Relation.Frame(false, new Relation.Bound(-1, null), new Relation.Bound(0, null));
 
   private final Binding binding;
   private final Map<List<Object>, Relation.AggregateCall> aggregates = new LinkedHashMap<>();
@@ -165,11 +173,29 @@ final class GroupFunctions {
     return result.ref();
   }
 
+  /** A condition that holds for the first row, in this order, of those that agree in the keys. */
+  Term isFirst(List<Term> keys, List<Relation.SortKey> order) throws SQLException {
+    List<Relation.SortKey> within =
+        order.stream().filter(key -> !keys.contains(key.term())).toList();
+    Set<Symbol> read = new HashSet<>();
+    Stream.concat(keys.stream(), within.stream().map(Relation.SortKey::term))
+        .forEach(term -> read.addAll(Terms.symbols(term)));
+    if (windows.stream().anyMatch(call -> read.contains(call.result()))) {
+      throw Errors.refusal(
+          "DISTINCT ON by the result of a window function",
+          "Put the window function into a derived table.");
+    }
+    Symbol number =
+        binding.symbol("ROW_NUMBER()", binding.schemas().dialect().queries().rankType(), List.of());
+    windows.add(
+        new Relation.WindowCall(number, "ROW_NUMBER", List.of(), keys, within, WHOLE_SO_FAR, null));
+    return binding.call(Op.EQ, number.ref(), binding.constant(Value.of(1)));
+  }
+
   private Relation.Frame frame(
-      Expr.@Nullable Frame frame, List<Relation.SortKey> orderBy, TermBinder terms)
-      throws SQLException {
+      @Nullable Frame frame, List<Relation.SortKey> orderBy, TermBinder terms) throws SQLException {
     if (frame == null) {
-      return new Relation.Frame(false, new Relation.Bound(-1, null), new Relation.Bound(0, null));
+      return WHOLE_SO_FAR;
     }
     return new Relation.Frame(
         frame.rows(),

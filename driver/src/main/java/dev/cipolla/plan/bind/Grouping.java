@@ -1,5 +1,6 @@
 package dev.cipolla.plan.bind;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Fault;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
@@ -22,7 +23,10 @@ final class Grouping {
   private final Set<Symbol> determined = new HashSet<>();
   private final Set<Term> neverNull = new HashSet<>();
 
-  private Grouping(List<Term> keys) {
+  private final boolean byPrimaryKeys;
+
+  private Grouping(List<Term> keys, boolean byPrimaryKeys) {
+    this.byPrimaryKeys = byPrimaryKeys;
     this.known = keys;
   }
 
@@ -36,7 +40,10 @@ final class Grouping {
         .requiresFullGrouping(binding.schemas().environment())) {
       return;
     }
-    Grouping grouping = new Grouping(keys);
+    Grouping grouping =
+        new Grouping(
+            keys,
+            binding.schemas().dialect().queries().has(QueryTrait.ONLY_PRIMARY_KEYS_DETERMINE));
     keys.forEach(grouping::determine);
     for (int before = -1; before != grouping.determined.size(); ) {
       before = grouping.determined.size();
@@ -83,7 +90,21 @@ final class Grouping {
   }
 
   private void follow(Relation relation) {
-    if (relation instanceof Relation.Scan scan) {
+    if (byPrimaryKeys && relation instanceof Relation.Scan scan) {
+      scan.table()
+          .primaryKey()
+          .filter(
+              key ->
+                  key.columns().stream()
+                      .allMatch(
+                          name ->
+                              determined.contains(
+                                  scan.symbol(scan.table().column(name).orElseThrow()))))
+          .ifPresent(key -> determined.addAll(scan.columns()));
+    } else if (byPrimaryKeys
+        && !(relation instanceof Relation.Filter || relation instanceof Relation.Join)) {
+      return;
+    } else if (relation instanceof Relation.Scan scan) {
       for (List<Column> key : TableKeys.unique(scan.table())) {
         if (key.stream()
             .allMatch(
@@ -128,7 +149,7 @@ final class Grouping {
   }
 
   private void equate(Term condition) {
-    if (condition.is(Op.EQ)) {
+    if (condition.is(Op.EQ) && !byPrimaryKeys) {
       equate(condition.operands().get(0), condition.operands().get(1));
     }
   }

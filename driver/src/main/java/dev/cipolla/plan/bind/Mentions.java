@@ -44,6 +44,11 @@ public final class Mentions {
   }
 
   public static Mentions of(Statement statement) {
+    if (statement instanceof Statement.Returning returning) {
+      Mentions all = of(returning.write());
+      all.items(returning.items());
+      return all;
+    }
     Mentions names = new Mentions();
     if (statement instanceof Statement.Select select) {
       names.query(select.query());
@@ -51,6 +56,11 @@ public final class Mentions {
       names.found.add(insert.table());
       insert.rows().forEach(row -> row.forEach(names::expr));
       insert.onDuplicate().forEach(assignment -> names.expr(assignment.value()));
+      Statement.Conflict conflict = insert.conflict();
+      if (conflict != null) {
+        conflict.assignments().forEach(assignment -> names.expr(assignment.value()));
+        names.expr(conflict.where());
+      }
       if (insert.query() != null) {
         names.query(insert.query());
       }
@@ -86,9 +96,8 @@ public final class Mentions {
   private void body(Query.Body body) {
     if (body instanceof Query.Select select) {
       clauses(List.of(), select.from(), select.where(), List.of());
-      select
-          .items()
-          .forEach(item -> expr(item instanceof Query.Single single ? single.expr() : null));
+      items(select.items());
+      select.distinctOn().forEach(this::expr);
       select.groupBy().forEach(this::expr);
       expr(select.having());
       select.windows().forEach(this::window);
@@ -100,6 +109,10 @@ public final class Mentions {
     }
   }
 
+  private void items(List<Query.Item> items) {
+    items.forEach(item -> expr(item instanceof Query.Single single ? single.expr() : null));
+  }
+
   private void from(@Nullable From from) {
     if (from instanceof From.Named named) {
       found.add(named);
@@ -107,6 +120,8 @@ public final class Mentions {
       query(derived.query());
     } else if (from instanceof From.Expanded table) {
       expr(table.document());
+    } else if (from instanceof From.Function function) {
+      expr(function.call());
     } else if (from instanceof From.Join join) {
       from(join.left());
       from(join.right());

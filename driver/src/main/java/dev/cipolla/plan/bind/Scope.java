@@ -1,5 +1,7 @@
 package dev.cipolla.plan.bind;
 
+import dev.cipolla.dialect.QueryTrait;
+import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
@@ -171,10 +173,34 @@ public final class Scope {
 
   public Field resolve(Expr.Name name) throws SQLException {
     Field field = find(name.parts());
+    String last = name.parts().get(name.parts().size() - 1);
+    if (field == null
+        && binding
+            .schemas()
+            .dialect()
+            .queries()
+            .isImplicitColumn(last, name.parts().size() == 1 && hasTable(last))) {
+      throw Errors.refusal(
+          "the whole row or system column "
+              + last
+              + " in a statement on a table that the policy protects",
+          "Name the columns.");
+    } else if (field == null
+        && name.parts().size() > 1
+        && binding.schemas().dialect().queries().has(QueryTrait.REPORTS_UNKNOWN_QUALIFIERS)
+        && !hasTable(name.parts().get(name.parts().size() - 2))) {
+      throw Fault.UNKNOWN_QUALIFIER.error(
+          "Unknown table for the column '" + String.join(".", name.parts()) + "'");
+    }
     if (field == null) {
       throw Fault.UNKNOWN_COLUMN.error("Unknown column '" + String.join(".", name.parts()) + "'");
     }
     return field;
+  }
+
+  private boolean hasTable(String name) {
+    return fields.stream().anyMatch(field -> name.equals(field.table()))
+        || (parent != null && parent.hasTable(name));
   }
 
   @Nullable Field find(List<String> parts) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.cipolla.plan.bind;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.plan.tree.Relation;
@@ -15,7 +16,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +59,11 @@ final class SelectBinder {
     List<Relation.SortKey> order =
         new TermBinder(queries, withAliases, functions, true).sortKeys(orderBy, items);
     checkWindows(withAliases);
+    List<Relation.SortKey> distinctOn = distinctOn(withAliases, items, order);
+    Term isFirst =
+        distinctOn.isEmpty()
+            ? null
+            : functions.isFirst(distinctOn.stream().map(Relation.SortKey::term).toList(), order);
     List<Term> sorted = order.stream().map(Relation.SortKey::term).toList();
     List<Term> selected = items.stream().map(Field::term).toList();
     VariableAssignments assignments = binding.assignments();
@@ -70,7 +78,10 @@ final class SelectBinder {
     UnaryOperator<Term> afterGrouping = UnaryOperator.identity();
     if (!keys.isEmpty() || !functions.aggregates().isEmpty()) {
       List<Term> used = new ArrayList<>(selected);
-      used.addAll(keys.isEmpty() ? List.of() : sorted);
+      boolean strict =
+          binding.schemas().dialect().queries().has(QueryTrait.ONLY_PRIMARY_KEYS_DETERMINE);
+      used.addAll(keys.isEmpty() && !strict ? List.of() : sorted);
+      used.addAll(strict ? having : List.of());
       Grouping.check(binding, rows, keys, used, scope);
       List<Symbol> rollup = new ArrayList<>();
       if (select.rollup()) {
@@ -89,7 +100,30 @@ final class SelectBinder {
     if (!functions.windows().isEmpty()) {
       rows = new Relation.Window(rows, functions.windows(afterGrouping));
     }
-    return finish(rows, items, keys, order, afterGrouping);
+    rows = isFirst == null ? rows : new Relation.Filter(rows, List.of(isFirst));
+    return finish(rows, items, keys, order.isEmpty() ? distinctOn : order, afterGrouping);
+  }
+
+  /** ORDER BY must start with these keys, as far as it goes. */
+  private List<Relation.SortKey> distinctOn(
+      Scope scope, List<Field> items, List<Relation.SortKey> order) throws SQLException {
+    List<Relation.SortKey> keys =
+        new TermBinder(queries, scope, functions, false)
+            .sortKeys(
+                select.distinctOn().stream()
+                    .map(key -> new Query.Ordering(key, false, null))
+                    .toList(),
+                items);
+    Set<Term> unsorted = keys.stream().map(Relation.SortKey::term).collect(Collectors.toSet());
+    for (Relation.SortKey key : order) {
+      if (!unsorted.remove(key.term())
+          && !unsorted.isEmpty()
+          && keys.stream().noneMatch(own -> own.term().equals(key.term()))) {
+        throw Fault.ORDER_NOT_SELECTED.error(
+            "SELECT DISTINCT ON expressions must match initial ORDER BY expressions");
+      }
+    }
+    return keys;
   }
 
   private Bound finish(

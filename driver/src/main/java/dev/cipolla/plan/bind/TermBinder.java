@@ -324,6 +324,9 @@ public final class TermBinder {
     if (call.name().equals(Op.ASSIGN)) {
       return binding.assignments().assign(call, this);
     }
+    if (call.name().equals(Op.ANY_ELEMENT) || call.name().equals(Op.EVERY_ELEMENT)) {
+      return ArrayTests.bind(call, bind(call.arguments()), binding, filters);
+    }
     if (call.name().equals("GROUPING")) {
       return aggregate(new Expr.Aggregate(call.name(), false, call.arguments(), List.of(), null));
     }

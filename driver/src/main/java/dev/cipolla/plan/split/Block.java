@@ -43,6 +43,10 @@ final class Block {
   Supplier<String> from;
   @Nullable String limit;
   @Nullable String lock;
+
+  /** The aliases of the tables that the lock is for. */
+  private final List<String> locked = new ArrayList<>();
+
   boolean joined;
   boolean grouped;
   boolean derived;
@@ -83,6 +87,9 @@ final class Block {
     Block block = new Block(workspace, () -> alias.equals(name) ? name : name + " " + alias);
     block.tables.add(table.name());
     block.lock = scan.lock();
+    if (block.lock != null) {
+      block.locked.add(alias);
+    }
     // A table without a key may be a view, of which nothing is known.
     block.repeatable = !scan.rowKey().isEmpty();
     block.identity = () -> scan.rowKey().values().stream().map(qualify).toList();
@@ -134,6 +141,7 @@ final class Block {
       block.inherit(part);
       block.columns.putAll(part.columns);
       block.fences.addAll(part.fences);
+      block.locked.addAll(part.locked);
       block.where.addAll(part.where);
       block.derived |= part.derived;
       boolean stronger =
@@ -287,7 +295,10 @@ final class Block {
         + " FROM "
         + from.get()
         + clauses()
-        + (locks ? " " + lock : "");
+        + (locks
+            ? " "
+                + workspace.queries().lock(Objects.requireNonNull(lock), locked, workspace.writes())
+            : "");
   }
 
   /** WHERE and what follows it. */

@@ -1,5 +1,6 @@
 package dev.cipolla.plan.split;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.eval.Evaluator;
 import dev.cipolla.onion.ColumnCipher;
 import dev.cipolla.onion.Form;
@@ -189,7 +190,8 @@ record MonotoneTests(
     List<Evaluator> constants = new ArrayList<>();
     Kind kind = source.type().kind();
     boolean mayOverflow =
-        kind == Kind.BIGINT
+        (kind.isInteger() && workspace.queries().has(QueryTrait.SMALL_INTEGERS_OVERFLOW))
+            || kind == Kind.BIGINT
             || kind == Kind.DOUBLE
             || (kind.isInteger() && source.type().unsigned())
             || calls(function).anyMatch(call -> call.is("-") && call.type().unsigned());
@@ -234,7 +236,9 @@ record MonotoneTests(
         ranges.add(cell + (low ? " <" : " >") + orEqual + workspace.parts().hidden(constant, end));
       }
     }
-    if (calls(function).anyMatch(call -> DEFAULTS.contains(call.name()))) {
+    if (calls(function)
+        .anyMatch(
+            call -> DEFAULTS.contains(call.name()) || call.is("GREATEST") || call.is("LEAST"))) {
       ranges.add(cell + " IS NULL");
     }
     return ranges.toString();

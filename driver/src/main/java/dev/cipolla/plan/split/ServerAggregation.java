@@ -92,9 +92,7 @@ final class ServerAggregation {
           keys.add(String.valueOf(identity));
         }
         Optional.ofNullable(renderer.remote(key))
-            .ifPresent(
-                remote ->
-                    results.put(key, remote.through(sql -> representative(sql, keys, strict))));
+            .ifPresent(remote -> results.put(key, representative(key, remote, keys, strict)));
       }
     }
     for (Relation.AggregateCall call : aggregate.calls()) {
@@ -103,8 +101,7 @@ final class ServerAggregation {
     if (!possible || keys.isEmpty() != aggregate.keys().isEmpty()) {
       return false;
     }
-    block.columns.replaceAll(
-        (term, remote) -> remote.through(sql -> representative(sql, keys, strict)));
+    block.columns.replaceAll((term, remote) -> representative(term, remote, keys, strict));
     block.columns.putAll(results);
     block.definitions.putAll(definitions);
     block.groupBy.addAll(keys);
@@ -136,9 +133,14 @@ final class ServerAggregation {
         && workspace.serverType(column, term.type()).kind() == Kind.BLOB;
   }
 
-  private String representative(String sql, List<String> keys, boolean strict) {
+  private Remote representative(Term term, Remote remote, List<String> keys, boolean strict) {
+    SqlType type = remote instanceof Remote.Clear ? term.type() : SqlType.BYTES;
+    return remote.through(sql -> representative(sql, type, keys, strict));
+  }
+
+  private String representative(String sql, SqlType type, List<String> keys, boolean strict) {
     boolean bareKey = keys.contains(sql) && !sql.contains("(") && !SqlParts.hasValue(sql);
-    return bareKey || !strict ? sql : workspace.queries().anyValue(sql);
+    return bareKey || !strict ? sql : workspace.queries().anyValue(sql, type);
   }
 
   private boolean add(Relation.AggregateCall call) throws SQLException {
@@ -201,7 +203,7 @@ final class ServerAggregation {
         forms,
         form ->
             form == Form.OPE
-                ? call.name() + "(" + column.cell(form) + ")"
+                ? workspace.queries().extreme(call.name(), column.cell(form))
                 : at.apply(column.cell(form)));
   }
 

@@ -250,6 +250,7 @@ public final class TermCompiler {
     for (Relation.SortKey key : keys) {
       Term term = key.term();
       requireType(term);
+      workspace.semantics().requireOrder(term.type());
       Keys ranks =
           order.size() < keys.size() - 1
               ? workspace.semantics().leadingKeys(term.type())
@@ -307,6 +308,10 @@ public final class TermCompiler {
     for (int i = 0; i < subquery.outputs().size(); i++) {
       Term output = subquery.outputs().get(i);
       if (subquery.use() == Term.Use.ANY) {
+        if (Terms.isOrdering(subquery.comparison())) {
+          workspace.semantics().requireOrder(output.type());
+          workspace.semantics().requireOrder(subquery.operands().get(i).type());
+        }
         operands.add(subqueryKey(subquery.operands().get(i), output, stage));
         outputs.add(subqueryKey(output, subquery.operands().get(i), inner));
       } else {

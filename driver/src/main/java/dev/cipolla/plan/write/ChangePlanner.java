@@ -53,20 +53,33 @@ public final class ChangePlanner {
   private List<Relation.SortKey> order = List.of();
   private @Nullable Term limit;
 
+  /** The new row of an upsert, if this is its update, which is then always computed. */
+  private List<Field> incoming = List.of();
+
   private ChangePlanner(Workspace workspace, List<Query.Cte> with, From tables)
       throws SQLException {
     this.workspace = workspace;
     this.binding = workspace.binding();
     this.queries = new QueryBinder(binding).locking(Targets.readLock(workspace));
     this.outer = Scope.empty(binding).with(with);
-    this.from = new FromBinder(queries, outer, table -> Targets.FOR_UPDATE);
+    From first =
+        tables instanceof From.Join join
+                && workspace.queries().has(QueryTrait.CHANGES_FIRST_TABLE_ALONE)
+            ? join.left()
+            : null;
+    this.from =
+        new FromBinder(
+            queries,
+            outer,
+            table -> first == null || first.equals(table) ? Targets.FOR_UPDATE : null);
     this.source = from.bind(tables);
     this.oneTable =
         tables instanceof From.Named named
             && from.writable(named.exposedName()) != null
             && Target.isOneTable(source.relation());
-    if (oneTable) {
-      workspace.unalias(Target.only(((From.Named) tables).exposedName(), from));
+    if (oneTable || first != null) {
+      workspace.unalias(
+          Target.only(((From.Named) (first != null ? first : tables)).exposedName(), from));
     }
   }
 
@@ -78,9 +91,17 @@ public final class ChangePlanner {
     return new ChangePlanner(workspace, delete.with(), delete.from()).delete(delete);
   }
 
+  /** The update of the row that an upsert has met. */
+  static Write.Computed computed(Statement.Update update, List<Field> incoming, Workspace workspace)
+      throws SQLException {
+    ChangePlanner planner = new ChangePlanner(workspace, update.with(), update.from());
+    planner.incoming = incoming;
+    return (Write.Computed) planner.update(update);
+  }
+
   private TermBinder terms(List<Field> fields) {
     return Targets.guarding(queries, targets.stream().map(Relation.Scan::table).toList(), workspace)
-        .terms(outer.nest(fields));
+        .terms(outer.nest(incoming).nest(fields));
   }
 
   private void bindClauses(@Nullable Expr where, List<Query.Ordering> orderBy, @Nullable Expr count)
@@ -121,7 +142,10 @@ public final class ChangePlanner {
       Column column = target.column();
       Expr value = update.assignments().get(i).value();
       Term term = value instanceof Expr.Default ? null : terms(current).bind(value);
-      if (term != null && !oneTable && readsAny(term, assigned.subList(0, i))) {
+      if (term != null
+          && !oneTable
+          && !workspace.queries().has(QueryTrait.CHANGES_FIRST_TABLE_ALONE)
+          && readsAny(term, assigned.subList(0, i))) {
         if (binding.secrets().isProtected(term) || column.isProtected()) {
           throw readsEarlierAssignment();
         }
@@ -142,7 +166,8 @@ public final class ChangePlanner {
               .anyMatch(column -> change.row().last(column).isPresent());
     }
     Relation rows = rows(movesKey);
-    Write.PerRowSql direct = directUpdate(rows, changes, update.ignore());
+    Write.PerRowSql direct =
+        incoming.isEmpty() ? directUpdate(rows, changes, update.ignore()) : null;
     if (direct == null) {
       if (plainReadsEarlier) {
         throw readsEarlierAssignment();

@@ -100,12 +100,18 @@ public final class InsertPlanner {
       }
       given.add(counted(columns, bound));
     }
-    if (!insert.onDuplicate().isEmpty() && from.writable(insert.table().exposedName()) != scan) {
+    if ((!insert.onDuplicate().isEmpty() || insert.conflict() != null)
+        && from.writable(insert.table().exposedName()) != scan) {
       throw Errors.refusal(
-          "ON DUPLICATE KEY UPDATE through the view " + insert.table().name(),
-          "Write to the table.");
+          "an upsert through the view " + insert.table().name(), "Write to the table.");
     }
-    if (byRow) {
+    if (byRow && workspace.queries().has(QueryTrait.KEYS_COME_BY_RETURNING)) {
+      throw Errors.refusal(
+          "an INSERT into "
+              + table.name()
+              + ", whose cells the policy binds to a key that the server makes up",
+          "Let the application or a call of nextval give the key, or do not bind the table.");
+    } else if (byRow) {
       return planByRow(columns, given, input, selected);
     }
     List<NewRow> rows = new ArrayList<>();
@@ -120,12 +126,16 @@ public final class InsertPlanner {
       existingCells = new ExistingCellsPlanner(workspace, scan, overwritten, this::slot);
     }
     Write.Upsert computed = upsert.plan();
+    Statement.Conflict onConflict = insert.conflict();
+    ConflictPlanner conflict =
+        onConflict == null ? null : new ConflictPlanner(workspace, insert, onConflict, scan);
+    ServerSql clause = conflict == null ? null : conflict.plan(fields, this::slot);
     List<Write.PerRowSql> fed = new ArrayList<>();
     for (NewRow row : rows) {
       fed.add(feed(row, input, upsert.selectedSlots()));
     }
     String head = head(insert.replace());
-    ServerSql tail = computed == null ? upsert.tail() : ServerSql.of("");
+    ServerSql tail = clause != null ? clause : computed == null ? upsert.tail() : ServerSql.of("");
     workspace
         .notes()
         .sends(
@@ -136,20 +146,24 @@ public final class InsertPlanner {
                     fed.stream().map(Write.PerRowSql::sql).toList(),
                     ")"),
                 tail));
-    boolean generates = table.columns().stream().anyMatch(Column::autoIncrement);
+    boolean generates =
+        !workspace.queries().has(QueryTrait.KEYS_COME_BY_RETURNING)
+            && table.columns().stream().anyMatch(Column::autoIncrement);
     boolean fromQuery =
         insert.query() != null
             && generates
             && workspace.queries().has(QueryTrait.RESERVES_KEYS_IN_BLOCKS);
-    return new Write.Insert(
-        head,
-        fed,
-        tail,
-        insert.ignore(),
-        generates,
-        fromQuery,
-        computed,
-        existingCells == null ? null : existingCells.plan());
+    Write.Insert write =
+        new Write.Insert(
+            head,
+            fed,
+            tail,
+            insert.ignore(),
+            generates,
+            fromQuery,
+            computed,
+            existingCells == null ? null : existingCells.plan());
+    return conflict == null ? write : conflict.complete(write);
   }
 
   private Write planByRow(
@@ -250,7 +264,9 @@ public final class InsertPlanner {
         + workspace.name(scan)
         + physical.stream()
             .map(workspace.dialect()::quote)
-            .collect(Collectors.joining(", ", " (", ")"));
+            .collect(
+                Collectors.joining(
+                    ", ", " (", insert.overridesIdentity() ? ") OVERRIDING SYSTEM VALUE" : ")"));
   }
 
   private static Term value(TermBinder terms, Expr value) throws SQLException {
@@ -282,8 +298,15 @@ public final class InsertPlanner {
     return columns;
   }
 
-  private static List<@Nullable Term> counted(List<Column> columns, List<@Nullable Term> values)
+  private List<@Nullable Term> counted(List<Column> columns, List<@Nullable Term> values)
       throws SQLException {
+    boolean alike = insert.rows().stream().allMatch(row -> row.size() == values.size());
+    if (alike
+        && insert.columns().isEmpty()
+        && values.size() < columns.size()
+        && workspace.queries().has(QueryTrait.FILLS_TRAILING_COLUMNS)) {
+      columns.subList(values.size(), columns.size()).clear();
+    }
     if (values.size() != columns.size()) {
       throw Fault.VALUE_COUNT.error("Column count doesn't match value count");
     }

@@ -275,6 +275,7 @@ final class NewRow {
             && binding.schemas().environment().modes().contains(Environment.NULL_IS_NOW);
     Semantics semantics = binding.semantics();
     Conversion guard = column.isProtected() ? null : semantics.plainGuard(from, column.type());
+    Conversion storable = column.isProtected() ? semantics.protectedGuard(column.type()) : null;
     return new Scalar(
         column.type(),
         operands -> {
@@ -291,6 +292,9 @@ final class NewRow {
                 guard.apply(received, context);
               }
               content = conversion.apply(cutsFraction ? wholeSeconds(received) : received, context);
+              if (storable != null) {
+                storable.apply(content, context);
+              }
             } catch (SQLException e) {
               throw Names.isKeyPart(column.name()) ? ofKeyPart(e) : e;
             }

@@ -109,7 +109,7 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
   }
 
   private String qualified(String column) {
-    return workspace.alias(scan) + "." + workspace.dialect().quote(column);
+    return workspace.queries().assigned(workspace.alias(scan), workspace.dialect().quote(column));
   }
 
   /** The change of one row by its key. {@code repeats} if a join may give the row several times. */

@@ -2,6 +2,7 @@ package dev.cipolla.databases.mysql.eval;
 
 import dev.cipolla.value.SqlType;
 import java.util.List;
+import java.util.UUID;
 
 /** How MySQL computes with a type. */
 enum Family {
@@ -27,7 +28,7 @@ enum Family {
       case TIME -> TIME;
       case CHAR, VARCHAR, TEXT, ENUM, SET -> TEXT;
       case BINARY, VARBINARY, BLOB -> BYTES;
-      case JSON, OPAQUE -> OTHER;
+      case JSON, INSTANT, INTERVAL, UUID, OPAQUE -> OTHER;
     };
   }
 

@@ -23,6 +23,13 @@ public final class Format {
         : new BigDecimal(String.format(Locale.ROOT, "%.2e", value)).toPlainString();
   }
 
+  /** Milliseconds that may be next to nothing, to a microsecond at most. */
+  public static String millis(double value) {
+    return Math.abs(value) < 0.1
+        ? BigDecimal.valueOf(Math.round(1000 * value), 3).toPlainString()
+        : number(value);
+  }
+
   public static String count(long value) {
     return String.format(Locale.ROOT, "%,d", value);
   }

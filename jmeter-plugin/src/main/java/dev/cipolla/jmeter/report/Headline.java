@@ -41,7 +41,7 @@ final class Headline {
         cards.add(
             new Page.Card(
                 name + ": added latency",
-                (added.value() > 0 ? "+" : "") + Entry.of(added, Format::number).plain() + " ms",
+                (added.value() > 0 ? "+" : "") + Entry.of(added, Format::millis).plain() + " ms",
                 "in the mean, from "
                     + Format.number(mean - added.value())
                     + " ms, with "

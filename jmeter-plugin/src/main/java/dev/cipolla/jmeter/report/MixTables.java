@@ -152,7 +152,7 @@ final class MixTables {
       ran ? Entry.of(figures.throughputEstimate(), Format::number) : "never ran",
       Entry.of(ran ? figures.latency().mean() : null, Format::number),
       ResultTables.percentile(figures, 99, figures.latency().p99(), Format::number),
-      Entry.of(ran ? figures.addedLatency() : null, Format::number),
+      Entry.of(ran ? figures.addedLatency() : null, Format::millis),
       Format.count(figures.retries()),
       Format.count(figures.rollbacks())
     };

@@ -48,7 +48,7 @@ final class WebTables {
     }
     return List.of(
         Entry.of(Format.number(base.latency().mean().value())),
-        Entry.of(own.addedLatency(), Format::number),
+        Entry.of(own.addedLatency(), Format::millis),
         Entry.of(own.share(), Format::percent));
   }
 }

@@ -73,10 +73,15 @@ final class Analysis {
       } else {
         boolean isPair =
             List.copyOf(mix.weights().values()).equals(List.of(1, 1)) && isPredictable(mix);
-        if (isPair) {
+        // Two queries of equal weight are measured twice: as a pair, and later as the mix.
+        List<Measured> alike =
+            own().stream()
+                .filter(other -> !other.cell().isOpen() && other.cell().mix().equals(mix))
+                .toList();
+        if (isPair && measured == alike.get(0)) {
           pairs.add(pair(measured));
         }
-        if (!isPair || findings.isMix(mix)) {
+        if (!isPair || (findings.isMix(mix) && measured == alike.get(alike.size() - 1))) {
           mixes.add(mix(measured));
         }
       }

@@ -8,7 +8,6 @@ import dev.cipolla.jmeter.workload.Query;
 import dev.cipolla.jmeter.workload.Session;
 import dev.cipolla.jmeter.workload.Source;
 import dev.cipolla.jmeter.workload.WebRequest;
-import java.net.URI;
 import java.net.http.HttpResponse;
 import java.util.Collection;
 import java.util.Comparator;
@@ -21,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +31,7 @@ public final class PageCheck {
   private static final int DRAWS = 5;
 
   /** Pieces are small, so that one changing value does not hide a whole line of HTML or JSON. */
-  private static final Pattern PIECES = Pattern.compile("(?<=[>,\\n])|(?=<)");
+  private static final Pattern PIECES = Pattern.compile("(?<=[>,\\n\\[{])|(?=[<,\\]}])");
 
   private final Map<String, Site> sites;
   private final String baseline;
@@ -83,18 +83,20 @@ public final class PageCheck {
           Set.of(),
           Map.of());
     }
-    if (inLoops.stream().anyMatch(Source.Sample.class::isInstance)) {
-      return new AnswerCheck.Verdict(
-          true,
-          Map.of(),
-          null,
-          Set.of(
-              "The pages of "
-                  + name
-                  + " were not compared, because each application samples for its loop itself."),
-          Map.of());
+    AnswerCheck.Verdict verdict = Objects.requireNonNull(rows.compareAll(List.of(feed)).get(name));
+    if (verdict.difference() == null
+        || inLoops.stream().noneMatch(Source.Sample.class::isInstance)) {
+      return verdict;
     }
-    return Objects.requireNonNull(rows.compareAll(List.of(feed)).get(name));
+    return new AnswerCheck.Verdict(
+        true,
+        verdict.errors(),
+        null,
+        Set.of(
+            "The pages of "
+                + name
+                + " differ, perhaps because each application samples for its loop itself."),
+        Map.of());
   }
 
   /** The findings about one request to a user's own application. */
@@ -171,12 +173,28 @@ public final class PageCheck {
         remarks.add(name + " has parts that change each time, and they were not compared.");
         return Optional.empty();
       }
+      if (found.size() == wanted.size()
+          && !feed.query().comparison().ordered()
+          && steady(found, wanted, again).equals(steady(wanted, wanted, again))) {
+        remarks.add(name + " has the same parts in another order. Its SQL may lack an ORDER BY.");
+        return Optional.empty();
+      }
       String before = String.join("", wanted.subList(0, same));
       return Optional.of(
           "it departs in line "
               + (before.chars().filter(c -> c == '\n').count() + 1)
               + ", from column "
               + (before.length() - before.lastIndexOf('\n')));
+    }
+
+    /** The pieces at the places where the baseline's two pages agree, sorted. */
+    private static List<String> steady(
+        List<String> pieces, List<String> first, List<String> second) {
+      return IntStream.range(0, pieces.size())
+          .filter(i -> first.get(i).equals(second.get(i)))
+          .mapToObj(pieces::get)
+          .sorted()
+          .toList();
     }
 
     private Fetched fetch(String target, Call call) {
@@ -190,12 +208,7 @@ public final class PageCheck {
             name
                 + " answers with a redirect, which is measured but not followed. Does it need a login?");
       }
-      // Links name each application's own address.
-      String body =
-          response
-              .body()
-              .replace(site.url(), "")
-              .replace(URI.create(site.url()).getAuthority(), "");
+      String body = site.comparable(response.body());
       for (Pattern ignored : request.ignored()) {
         body = ignored.matcher(body).replaceAll("");
       }

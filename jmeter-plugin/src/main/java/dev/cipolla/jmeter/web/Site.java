@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class Site implements AnswerCheck.Respondent {
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
+  private static final String ANSWER = "#answer table, #answer [data-rows]";
+
   private final String name;
   private final String base;
   private @Nullable HttpClient client;
@@ -97,7 +99,7 @@ public final class Site implements AnswerCheck.Respondent {
                   : reason));
     }
     long total = 0;
-    for (Element part : page.select("#answer table, #answer [data-rows]")) {
+    for (Element part : page.select(ANSWER)) {
       if (part.hasAttr("data-rows")) {
         long rows = Long.parseLong(part.attr("data-rows"));
         cells.finished(query.sql(), rows);
@@ -111,6 +113,15 @@ public final class Site implements AnswerCheck.Respondent {
       }
     }
     return total;
+  }
+
+  /**
+   * A page without what must differ: its own address in links, and all but the rows of one of ours.
+   */
+  String comparable(String page) {
+    return page.contains(WebPages.ANSWER_START)
+        ? Jsoup.parse(page).select(ANSWER).outerHtml()
+        : page.replace(base, "").replace(URI.create(base).getAuthority(), "");
   }
 
   /** The body comes as UTF-8 unless the answer names another character set. */

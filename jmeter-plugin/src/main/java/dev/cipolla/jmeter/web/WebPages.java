@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The application's HTML. {@link Site} reads the answer's tables back. */
 final class WebPages {
+  static final String ANSWER_START = "<div class=\"panes\"><section id=\"answer\">";
+
   private final Workload workload;
   private final boolean encrypted;
 
@@ -97,9 +99,7 @@ final class WebPages {
 
   /** The answer, and beside it the panel if there is a wire. */
   String answer(Backend.Outcome outcome, @Nullable Wire wire) {
-    StringBuilder html =
-        new StringBuilder(
-            "<div class=\"panes\"><section id=\"answer\"><h2>What the application sees</h2><p>");
+    StringBuilder html = new StringBuilder(ANSWER_START + "<h2>What the application sees</h2><p>");
     html.append(outcome.rolledBack() ? "Rolled back, as the workload asks. " : "")
         .append(Format.number(outcome.databaseNanos() / 1e6))
         .append(encrypted ? " ms in the driver and the database." : " ms in the database.")

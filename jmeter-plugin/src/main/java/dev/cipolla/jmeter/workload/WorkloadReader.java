@@ -21,6 +21,7 @@ final class WorkloadReader {
           "group",
           "alone",
           "parameters",
+          "ordered",
           "compare",
           "ignore",
           "think",
@@ -29,7 +30,7 @@ final class WorkloadReader {
           "maxErrors");
   private static final String[] QUERY_KEYS =
       Stream.of(
-              List.of("sql", "steps", "before", "after", "check", "ordered"),
+              List.of("sql", "steps", "before", "after", "check"),
               COMMON_KEYS,
               StepReader.CONDUCT_KEYS)
           .flatMap(List::stream)

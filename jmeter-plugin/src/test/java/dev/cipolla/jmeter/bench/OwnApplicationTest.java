@@ -7,12 +7,9 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.cipolla.jmeter.report.ResultPage;
 import dev.cipolla.jmeter.report.TextReport;
-import dev.cipolla.jmeter.results.Gate;
 import dev.cipolla.jmeter.results.Json;
 import dev.cipolla.jmeter.results.Results;
-import dev.cipolla.jmeter.results.Run;
 import dev.cipolla.jmeter.web.Site;
-import dev.cipolla.jmeter.workload.Workload;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
@@ -22,7 +19,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,7 +30,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Whole benches of a user's requests, with JMeter's HTTP sampler, on two small applications. */
 class OwnApplicationTest {
-  private static final Installation PROJECT = new Installation(Path.of("..").toAbsolutePath());
 
   @TempDir Path folder;
   private final List<HttpServer> servers = new ArrayList<>();
@@ -85,6 +80,12 @@ class OwnApplicationTest {
             + "/x\">"
             + (path.startsWith("/clock") ? "<i>" + number + "</i>" : "")
             + (path.endsWith("differs") ? "<b>" + name + "</b>" : "");
+    if (path.equals("/rows")) {
+      page =
+          name.equals("plain")
+              ? "[{\"a\":1,\"b\":2},{\"a\":3,\"b\":4}]"
+              : "[{\"a\":3,\"b\":4},{\"a\":1,\"b\":2}]";
+    }
     int status =
         (path.equals("/missing") && name.equals("encrypted")) || (path.equals("/flaky") && timed)
             ? 503
@@ -97,45 +98,8 @@ class OwnApplicationTest {
   }
 
   private Results bench(String text) throws IOException, SQLException {
-    Path file = Files.writeString(folder.resolve("requests"), text);
-    Workload workload = Workload.read(file);
-    Properties properties = new Properties();
-    properties.putAll(
-        Map.of(
-            "cipolla.findKnee",
-            "false",
-            "cipolla.threads",
-            "2",
-            "cipolla.warmUp",
-            "0",
-            "cipolla.limit",
-            "0.1",
-            "cipolla.pairTargets",
-            "none"));
-    Pace pace = new Pace(0.02, 0.02, 0, 0.02, 36, false, false, null, null);
-    BenchSelection all =
-        new BenchSelection(
-            file,
-            workload,
-            List.copyOf(workload.queries().values()),
-            0,
-            true,
-            false,
-            false,
-            pace,
-            properties);
-    Run run = new Run("test", Gate.DEFAULT, message -> {}, results -> {});
-    try (Interruption interruption = new Interruption();
-        ScratchResources scratch = new ScratchResources(PROJECT, interruption, null)) {
-      new Bench(
-              scratch,
-              new PlanRunner(PROJECT, interruption, Path.of("target/jmeter.log")),
-              Map.of(),
-              all,
-              run)
-          .runOn(sites);
-    }
-    return run.finish();
+    return BriefBench.run(
+        Files.writeString(folder.resolve("requests"), text), Map.of(), sites, "none");
   }
 
   @Test
@@ -180,6 +144,10 @@ class OwnApplicationTest {
         .allMatch(
             problem ->
                 problem.contains("different page on encrypted than on a: it departs in line 2"));
+    assertThat(bench("requests: {rows: {request: /rows, ordered: true}}").problems())
+        .singleElement()
+        .asString()
+        .contains("from column 3");
     assertThat(seen).isEmpty();
   }
 
@@ -191,6 +159,7 @@ class OwnApplicationTest {
             requests:
               clock: /clock
               away: /away
+              rows: /rows
               ignored: {request: /differs, ignore: "<b>.*</b>"}
               missing: /missing
               flaky: {request: /flaky, alone: false}
@@ -198,6 +167,7 @@ class OwnApplicationTest {
 
     assertThat(results.warnings())
         .anyMatch(warning -> warning.startsWith("clock has parts that change"))
+        .anyMatch(warning -> warning.startsWith("rows has the same parts in another order"))
         .anyMatch(warning -> warning.startsWith("away answers with a redirect"));
     assertThat(results.problems())
         .contains("missing fails on encrypted: status 503")

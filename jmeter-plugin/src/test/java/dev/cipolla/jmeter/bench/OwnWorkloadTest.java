@@ -2,10 +2,8 @@ package dev.cipolla.jmeter.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.cipolla.jmeter.results.Gate;
 import dev.cipolla.jmeter.results.Results;
-import dev.cipolla.jmeter.results.Run;
-import dev.cipolla.jmeter.workload.Workload;
+import dev.cipolla.jmeter.results.TargetResults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +12,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
@@ -23,11 +20,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Whole benches of a user's workload, on two databases in memory. */
 class OwnWorkloadTest {
-  private static final Installation PROJECT = new Installation(Path.of("..").toAbsolutePath());
 
   @TempDir Path folder;
   private final Map<String, String> urls = new TreeMap<>();
-  private final Properties properties = new Properties();
+  private String pairTargets = "none";
 
   @BeforeEach
   void createTargets() throws SQLException {
@@ -37,18 +33,6 @@ class OwnWorkloadTest {
           name,
           "CREATE TABLE t (id INT PRIMARY KEY, n INT); INSERT INTO t SELECT x, 0 FROM system_range(1, 5)");
     }
-    Map.of(
-            "findKnee",
-            "false",
-            "threads",
-            "2",
-            "warmUp",
-            "0",
-            "limit",
-            "0.1",
-            "pairTargets",
-            "none")
-        .forEach((name, value) -> properties.setProperty("cipolla." + name, value));
   }
 
   private void execute(String target, String sql) throws SQLException {
@@ -58,30 +42,8 @@ class OwnWorkloadTest {
   }
 
   private Results bench(String yaml) throws IOException, SQLException {
-    Path file = Files.writeString(folder.resolve("w.yaml"), yaml);
-    Workload workload = Workload.read(file);
-    Run run = new Run("test", Gate.DEFAULT, message -> {}, results -> {});
-    try (Interruption interruption = new Interruption();
-        ScratchResources scratch = new ScratchResources(PROJECT, interruption, null)) {
-      Pace pace = new Pace(0.02, 0.02, 0, 0.02, 36, false, false, null, null);
-      new Bench(
-              scratch,
-              new PlanRunner(PROJECT, interruption, Path.of("target/jmeter.log")),
-              urls,
-              new BenchSelection(
-                  file,
-                  workload,
-                  List.copyOf(workload.queries().values()),
-                  0,
-                  true,
-                  false,
-                  false,
-                  pace,
-                  properties),
-              run)
-          .run();
-    }
-    return run.finish();
+    return BriefBench.run(
+        Files.writeString(folder.resolve("w.yaml"), yaml), urls, Map.of(), pairTargets);
   }
 
   @Test
@@ -162,6 +124,15 @@ class OwnWorkloadTest {
         .isPositive()
         .isLessThan(260);
     assertThat(results.warnings()).anyMatch(w -> w.startsWith("a and b name the same database"));
+  }
+
+  @Test
+  void twoQueriesOfEqualWeightAreOnePairAndOneMix() throws Exception {
+    pairTargets = "last";
+    TargetResults last = bench("queries: {one: SELECT 1, two: SELECT 2}").targets().get("b");
+
+    assertThat(last.pairs()).hasSize(1);
+    assertThat(last.closedLoops()).containsOnlyKeys("one", "two", "mix");
   }
 
   @Test

@@ -138,6 +138,14 @@ class ApplicationTest {
   }
 
   @Test
+  void asAUsersOwnApplicationOnlyItsRowsAreCompared() throws Exception {
+    Site site = new Site("a", application.url());
+    assertThat(site.comparable(send("GET", "/queries/one?id=1", "").body()))
+        .contains("n1")
+        .isEqualTo(site.comparable(send("GET", "/queries/one?id=1&server-panel=off", "").body()));
+  }
+
+  @Test
   void listsAndNullsAreBound() throws Exception {
     assertThat(rows("some?ids=3&ids=1&ids=")).isEqualTo("[[1],[3]]");
     assertThat(rows("some?ids=2,%203")).isEqualTo("[[2],[3]]");

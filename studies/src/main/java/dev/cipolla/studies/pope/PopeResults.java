@@ -50,7 +50,7 @@ record PopeResults(int photos, double roundTripMillis, List<Figures> random, Lis
                 "Time of a query",
                 StudyReport.times(
                     pope.query().millis() / table(TableStore.Layout.PLAIN).query().millis()),
-                "that of plain; paper: over 55×"),
+                "that of plain; paper, with no split: over 55×"),
             new Page.Card(
                 "Different values left unordered",
                 Format.finePercent(pope.unorderedDifferent()),
@@ -72,7 +72,7 @@ record PopeResults(int photos, double roundTripMillis, List<Figures> random, Lis
                 + Format.finePercent(buckets.unorderedDifferent())
                 + " however many queries come, for "
                 + Format.number(buckets.query().roundTrips())
-                + ". POPE hides more only of what is seldom searched, and there [] hides all.");
+                + ". POPE hides much more only of what is seldom searched, and there [] hides all.");
     report
         .page()
         .section(

@@ -23,6 +23,10 @@ import picocli.CommandLine.Option;
 /** What bench measures, and for how long. Defaults that are not given here are the plans' own. */
 final class MethodOptions {
   private static final double PRECISE_LIMIT = 1800;
+
+  /** Many short slices average the changes in a machine's speed better than a few long ones. */
+  private static final double PRECISE_SECONDS = 0.3;
+
   private static final String HR_QUERIES = "Q7-Q18";
   private static final Pattern RANGE = Pattern.compile("(\\D+)(\\d{1,3})-\\1(\\d{1,3})");
 
@@ -102,7 +106,7 @@ final class MethodOptions {
       names = "--seconds",
       paramLabel = "S",
       description =
-          "The least steady time for each query on each target. Default: 0.6, or 2 for orders and --pair-precision, and four times that for the mix.")
+          "The least steady time for each query on each target. Default: 0.6, or 2 for orders and 0.3 for --pair-precision, and four times that for the mix.")
   @Nullable Double seconds;
 
   @Option(
@@ -174,7 +178,8 @@ final class MethodOptions {
       throw new UsageException("--warm-up must be 0 or more");
     }
     properties.setProperty("cipolla.warmUp", Timing.plain(warmUp));
-    double steady = seconds != null ? seconds : orders || precision != null ? 2 : 0.6;
+    double steady =
+        seconds != null ? seconds : orders ? 2 : precision != null ? PRECISE_SECONDS : 0.6;
     return new BenchSelection(
         ownFile,
         workload,

@@ -7,6 +7,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -222,9 +224,13 @@ public final class Interleaver {
     return arrivals == null ? times.sliceNanos() : arrivals.holdNanos();
   }
 
-  /** Every other round runs backwards, so that no cell always follows the same neighbour. */
+  /**
+   * Each two rounds have an order of their own, so that no cell keeps its neighbours. The second
+   * runs it backwards, which cancels a steady drift.
+   */
   private void round(Map<Cell, List<Slice>> slices, int number, long nanos) {
     List<Map.Entry<Cell, List<Slice>>> order = new ArrayList<>(slices.entrySet());
+    Collections.shuffle(order, new Random(new SplittableRandom(number / 2).nextLong()));
     if (number % 2 == 1) {
       Collections.reverse(order);
     }

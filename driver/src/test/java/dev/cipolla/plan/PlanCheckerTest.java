@@ -117,6 +117,7 @@ class PlanCheckerTest {
             Write.Insert.class,
             Write.Direct.class,
             Write.Computed.class,
+            Write.Conflicting.class,
             Write.InsertByRow.class,
             Write.ChangeByRow.class),
         Set.copyOf(actions.stream().map(Object::getClass).toList()));

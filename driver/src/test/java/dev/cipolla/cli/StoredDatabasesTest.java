@@ -10,13 +10,14 @@ import java.util.List;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Databases that were stored in format 1, beside the plain statements that made them. The files in
- * format-1 stand for what users have stored: never change or regenerate them.
+ * Databases that were stored in each format, beside the plain statements that made them. The files
+ * in format-1 and format-2 stand for what users have stored: never change or regenerate them.
  */
-class FormatOneTest extends CommandTestBase {
+class StoredDatabasesTest extends CommandTestBase {
   private static final Path STORED = Path.of("src/test/resources/format-1");
   private static final List<String> QUERIES =
       List.of(
@@ -29,10 +30,10 @@ class FormatOneTest extends CommandTestBase {
           "SELECT * FROM totals ORDER BY id");
 
   @ParameterizedTest
-  @ValueSource(strings = {"mysql", "h2"})
-  void opensAnswersAndTakesWrites(String kind) throws Exception {
+  @CsvSource({"mysql, 1", "h2, 1", "mysql, 2"})
+  void opensAnswersAndTakesWrites(String kind, int format) throws Exception {
     String plain = restore(kind, "plain");
-    String stored = restore(kind, "encrypted");
+    String stored = restore(kind, "encrypted", format);
     String driver = Terminal.throughDriver(stored);
     // This makes every onion of every value anew, and compares it with the stored one.
     terminal.succeed("audit", "--db", stored, "--verify");
@@ -61,9 +62,9 @@ class FormatOneTest extends CommandTestBase {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"mysql", "h2"})
-  void aPrincipalStillHasItsOneColumn(String kind) throws Exception {
-    String driver = Terminal.throughDriver(restore(kind, "encrypted"));
+  @CsvSource({"mysql, 1", "h2, 1", "mysql, 2"})
+  void aPrincipalStillHasItsOneColumn(String kind, int format) throws Exception {
+    String driver = Terminal.throughDriver(restore(kind, "encrypted", format));
     Properties auditor = auditor();
     assertThat(Terminal.rows(driver, auditor, "SELECT body FROM notes WHERE label = 'x'"))
         .containsExactly("first");
@@ -124,11 +125,16 @@ class FormatOneTest extends CommandTestBase {
   }
 
   private String restore(String kind, String name) throws Exception {
+    return restore(kind, name, 1);
+  }
+
+  private String restore(String kind, String name, int format) throws Exception {
     System.setProperty("cipolla.keystore", STORED.resolve("keys.p12").toString());
     String url = terminal.database(kind);
     Terminal.execute(
         kind.equals("h2") ? url : url + "&allowMultiQueries=true",
-        Files.readString(STORED.resolve(kind + "-" + name + ".sql")));
+        Files.readString(
+            STORED.resolveSibling("format-" + format).resolve(kind + "-" + name + ".sql")));
     return url;
   }
 

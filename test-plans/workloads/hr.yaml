@@ -8,7 +8,7 @@ parameters:
     sample: >-
       SELECT employee_id, first_name, last_name, job_id, manager_id, department_id, department_name, city,
         salary, salary - 250 AS near_low, salary + 250 AS near_high, salary - 2000 AS wide_low,
-        salary + 2000 AS wide_high, SUBSTRING(phone_number, 11, 4) AS digits
+        salary + 2000 AS wide_high, SUBSTR(phone_number, 11, 4) AS digits
       FROM emp_details_view WHERE manager_id > 1
   phone: {text: "%{e.digits}%"}
   raise: {range: [50.00, 500.00]}

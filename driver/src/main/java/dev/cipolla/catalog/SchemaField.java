@@ -33,6 +33,7 @@ record SchemaField(
           new SchemaField("policy default", true, SchemaField::ofDefault, (schema, row) -> schema),
           new SchemaField("triggers", true, Programs::triggerRows, Programs::readTrigger),
           new SchemaField("functions", true, Programs::functionRows, Programs::readFunction),
+          new SchemaField("whole programs", true, Programs::wholeRows, (schema, row) -> schema),
           new SchemaField(
               "check options", true, Attributes::ofCheckOptions, Attributes::readCheckOption),
           new SchemaField(

@@ -71,6 +71,8 @@ final class Snapshot implements Catalog {
             schema.views().stream().map(View::name),
             schema.procedures().stream().map(Procedure::name),
             schema.programs().functions().stream().map(Procedure::name),
+            // No stand-in stops a block or a view that would pass these triggers on the server.
+            schema.programs().triggers().stream().filter(Trigger::isWhole).map(Trigger::table),
             schema.policy().tableNames().stream().filter(schema.policy()::protects))
         .flatMap(names -> names)
         .forEach(name -> guarded.add(Policy.fold(name)));

@@ -279,6 +279,16 @@ public final class Workbench implements AutoCloseable {
     }
   }
 
+  /** Returns once no client goes by what the catalog said of this table, protected or not. */
+  public void outdate(String name) throws SQLException {
+    Job job = schema().job();
+    if (schema().table(name).isPresent() && (job == null || !job.tables().contains(name))) {
+      fence(List.of(name));
+    } else {
+      pause(CatalogStore.LEASE.multipliedBy(3).dividedBy(2));
+    }
+  }
+
   private void run(
       Schema next,
       String table,

@@ -10,6 +10,7 @@ import dev.cipolla.plan.ResultColumn;
 import dev.cipolla.policy.Policy;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Rules;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Tokens;
@@ -118,6 +119,15 @@ public final class DdlContext {
 
   static SQLException taken(String table) {
     return Fault.TABLE_EXISTS.error("Table '" + table + "' already exists");
+  }
+
+  /** Each session has rows of its own in such a table, which no change of keys could reach. */
+  public void requirePlainGlobalTemporary(String name) throws SQLException {
+    if (Rules.covering(schema().policy(), name).protects(name)) {
+      throw Errors.refusal(
+          "the global temporary table " + name + ", which the policy protects",
+          "Leave its columns plain, or make it an ordinary table.");
+    }
   }
 
   static void requireUnreserved(String name) throws SQLException {

@@ -43,6 +43,9 @@ final class Dependents {
   private final @Nullable ServerRoutines server;
   private Schema future;
 
+  /** A unit that the schema to come has already, and that replaces its namesake on the server. */
+  private @Nullable SchemaObject created;
+
   private Dependents(Runner runner, Schema target) throws SQLException {
     future = target;
     ddl = new DdlContext(runner, () -> Objects.requireNonNull(future), false);
@@ -88,6 +91,19 @@ final class Dependents {
     return dependents;
   }
 
+  /** The same for a new unit, which is validated with them. */
+  static Dependents ofUnit(Runner runner, Schema target, SchemaObject unit) throws SQLException {
+    Dependents dependents = new Dependents(runner, target);
+    dependents.created = unit;
+    dependents.find(Set.of());
+    dependents.validate(unit);
+    return dependents;
+  }
+
+  private boolean isUnit(SchemaObject object) {
+    return UnitDefinitions.covers(object, ddl.dialect.syntax());
+  }
+
   private void find(Set<String> tables) throws SQLException {
     List<SchemaObject> left = new ArrayList<>(ddl.schemas.objects(ddl.raw));
     left.removeIf(object -> object.kind().isPartOfTable());
@@ -100,7 +116,10 @@ final class Dependents {
                 && server != null
                 && (tables.contains(ddl.local(object.table()))
                     || !future.programs().triggersOf(ddl.local(object.table())).isEmpty());
-        if (withSiblings || Routines.obstacle(ddl, object).isPresent()) {
+        if (withSiblings
+            || (isUnit(object)
+                ? new UnitDefinitions(ddl).needsDriver(object)
+                : Routines.obstacle(ddl, object).isPresent())) {
           add(object);
           adopted.add(object);
         }
@@ -127,6 +146,10 @@ final class Dependents {
           future.withView(local, Views.design(ddl, settled().withView(local, null), local, tokens));
     } else if (object.kind() == SchemaObject.Kind.PROCEDURE) {
       future = future.withProcedure(name, routine(object, server));
+    } else if (isUnit(object)) {
+      SchemaObject unit =
+          created != null && UnitDefinitions.areSame(created, object) ? created : object;
+      future = new UnitDefinitions(ddl).with(future, unit, true);
     } else if (object.kind() == SchemaObject.Kind.FUNCTION && server != null) {
       future =
           future.withPrograms(
@@ -162,6 +185,10 @@ final class Dependents {
   }
 
   private void validate(SchemaObject object) throws SQLException {
+    if (isUnit(object)) {
+      new UnitDefinitions(ddl).validate(settled(), object);
+      return;
+    }
     switch (object.kind()) {
       case PROCEDURE -> {
         try (OwnSettings unused =
@@ -297,6 +324,9 @@ final class Dependents {
 
   private static boolean release(DdlContext ddl, Workbench bench, SchemaObject object)
       throws SQLException {
+    if (UnitDefinitions.covers(object, ddl.dialect.syntax())) {
+      return new UnitDefinitions(ddl).release(bench, object);
+    }
     Schema schema = bench.schema();
     Schema next =
         switch (object.kind()) {

@@ -5,6 +5,7 @@ import dev.cipolla.dialect.Dialect;
 import dev.cipolla.dialect.SchemaDialect;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.routine.ServerProcedures;
+import dev.cipolla.routine.Units;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
 import dev.cipolla.schema.Procedure;
@@ -19,6 +20,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** Lists what an encrypted database holds, as the application defined it. */
 public final class Inventory {
@@ -73,13 +75,21 @@ public final class Inventory {
           new SchemaObject(
               SchemaObject.Kind.VIEW, view.name(), view.name(), Views.definition(view, dialect)));
     }
+    Optional<Units> units = Units.of(dialect.syntax());
     for (Procedure procedure : schema.procedures()) {
-      objects.add(
-          new SchemaObject(
-              SchemaObject.Kind.PROCEDURE,
-              procedure.name(),
-              procedure.name(),
-              Routines.definition(procedure, dialect.syntax())));
+      // One that is named after a package is a part of that.
+      if (!schema.programs().answersTo(procedure.name().split("\\.", 2)[0])) {
+        objects.add(
+            new SchemaObject(
+                SchemaObject.Kind.PROCEDURE,
+                procedure.name(),
+                procedure.name(),
+                Routines.definition(procedure, dialect.syntax())));
+      }
+    }
+    if (units.isPresent()) {
+      objects.addAll(units.get().in(schema));
+      return SchemaObject.ordered(objects, dialect.syntax());
     }
     for (Procedure function : schema.programs().functions()) {
       objects.add(

@@ -50,6 +50,7 @@ public final class Rehearsal {
   private final List<Procedure> plainFunctions = new ArrayList<>();
   private final List<Trigger> plainTriggers = new ArrayList<>();
 
+  private final List<SchemaObject> plainUnits = new ArrayList<>();
   private final Set<String> temporary = new HashSet<>();
 
   /**
@@ -188,6 +189,20 @@ public final class Rehearsal {
     return true;
   }
 
+  private void addUnit(SchemaObject unit) throws SQLException {
+    Schema before = schema;
+    UnitDefinitions units = new UnitDefinitions(ddl);
+    schema = units.rehearse(unit, plainUnits);
+    try {
+      if (!schema.equals(before)) {
+        units.validate(planned(), unit);
+      }
+    } catch (SQLException e) {
+      schema = before;
+      throw e;
+    }
+  }
+
   private void add(SchemaObject object) throws SQLException {
     Tokens tokens = Tokens.of(object.sql(), ddl.dialect.syntax());
     if (object.kind() != SchemaObject.Kind.TABLE) {
@@ -215,6 +230,9 @@ public final class Rehearsal {
     switch (object.kind()) {
       case TABLE -> {
         String name = ddl.tableName(tokens);
+        if (modifiers.contains("GLOBAL")) {
+          ddl.requirePlainGlobalTemporary(name);
+        }
         put(new CreateTable(ddl, TableDefinition.read(tokens), name, false).design());
       }
       case FOREIGN_KEY ->
@@ -234,7 +252,9 @@ public final class Rehearsal {
         }
       }
       case FUNCTION, TRIGGER, EVENT, PREREQUISITE, ADDITION -> {
-        if (server.isEmpty() || object.kind() == SchemaObject.Kind.EVENT) {
+        if (UnitDefinitions.covers(object, ddl.dialect.syntax())) {
+          addUnit(object);
+        } else if (server.isEmpty() || object.kind() == SchemaObject.Kind.EVENT) {
           Routines.requireNoObstacle(ddl, "the " + object + ", which", object.sql());
         } else if (object.kind() == SchemaObject.Kind.FUNCTION) {
           addFunction(object, server.get().settingsOfSession());

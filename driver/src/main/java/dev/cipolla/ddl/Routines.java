@@ -345,7 +345,8 @@ final class Routines {
         .filter(
             i ->
                 tokens.get(i).isName()
-                    && tokens.get(i + 1).is("(")
+                    && (tokens.get(i + 1).is("(")
+                        || schema.programs().answersTo(tokens.get(i).text()))
                     && !tokens.get(i - 1).is("FUNCTION"))
         .mapToObj(i -> tokens.get(i).text())
         .filter(name -> schema.programs().function(name).isPresent())

@@ -10,6 +10,7 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Result;
 import dev.cipolla.routine.CatalogLogic;
 import dev.cipolla.routine.OwnSettings;
+import dev.cipolla.routine.Units;
 import dev.cipolla.schema.Programs;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SchemaObject;
@@ -162,7 +163,14 @@ final class Triggers {
 
   static SchemaObject object(Trigger trigger, Syntax syntax) {
     return new SchemaObject(
-        SchemaObject.Kind.TRIGGER, trigger.name(), trigger.table(), trigger.definition(syntax));
+        SchemaObject.Kind.TRIGGER,
+        trigger.declaredName(),
+        trigger.table(),
+        trigger.definition(syntax));
+  }
+
+  private static List<SchemaObject> objects(List<Trigger> triggers, Syntax syntax) {
+    return triggers.stream().map(trigger -> object(trigger, syntax)).distinct().toList();
   }
 
   /** The table's triggers, with those that the server has as they would be in the catalog. */
@@ -191,9 +199,17 @@ final class Triggers {
             .map(Trigger::table)
             .distinct()
             .toList()) {
-      ServerTriggers server = ddl.schemas.routines(ddl.raw).orElseThrow().triggers();
       List<Trigger> own = bench.schema().programs().triggersOf(table);
-      exchange(ddl, server, own, trigger -> server.standIn(trigger.header(ddl.dialect.syntax())));
+      if (own.get(0).isWhole()) {
+        // The server's triggers go only once every writer waits for the move to end.
+        bench.outdate(table);
+        for (SchemaObject object : objects(own, ddl.dialect.syntax())) {
+          Sql.execute(ddl.raw, ddl.schemas.writer().drop(object));
+        }
+      } else {
+        ServerTriggers server = ddl.schemas.routines(ddl.raw).orElseThrow().triggers();
+        exchange(ddl, server, own, trigger -> server.standIn(trigger.header(ddl.dialect.syntax())));
+      }
       write(bench, table, own.stream().map(trigger -> trigger.withMoving(false)).toList());
     }
   }
@@ -208,7 +224,11 @@ final class Triggers {
     DdlContext without = new DdlContext(ddl.runner, () -> next, false);
     Syntax syntax = ddl.dialect.syntax();
     for (Trigger trigger : own) {
-      if (Routines.obstacle(without, trigger.definition(syntax)).isPresent()) {
+      if (Routines.obstacle(without, trigger.definition(syntax)).isPresent()
+          || (trigger.isWhole()
+              && !Units.of(syntax)
+                  .orElseThrow()
+                  .mayStayOnServer(ddl.dialect, object(trigger, syntax)))) {
         return false;
       }
     }
@@ -226,11 +246,16 @@ final class Triggers {
     }
     write(bench, table, own.stream().map(trigger -> trigger.withMoving(true)).toList());
     try {
-      exchange(
-          ddl,
-          ddl.schemas.routines(ddl.raw).orElseThrow().triggers(),
-          own,
-          trigger -> trigger.definition(syntax));
+      if (own.get(0).isWhole()) {
+        bench.outdate(table);
+        new UnitDefinitions(ddl).putOnServer(objects(own, syntax));
+      } else {
+        exchange(
+            ddl,
+            ddl.schemas.routines(ddl.raw).orElseThrow().triggers(),
+            own,
+            trigger -> trigger.definition(syntax));
+      }
     } catch (SQLException e) {
       settle(ddl, bench);
       throw e;
@@ -247,7 +272,7 @@ final class Triggers {
     Syntax syntax = ddl.dialect.syntax();
     Set<List<Object>> tried = new HashSet<>();
     for (Trigger trigger : triggers) {
-      if (tried.add(List.of(trigger.table(), trigger.settings().definer()))) {
+      if (!trigger.isWhole() && tried.add(List.of(trigger.table(), trigger.settings().definer()))) {
         Trigger probe =
             new Trigger(
                 PROBE,

@@ -64,12 +64,17 @@ public interface QueryDialect {
     return true;
   }
 
+  /** A condition that lets only so many rows pass, and that goes with a locking clause; or null. */
+  default @Nullable String firstRows(String count) {
+    return null;
+  }
+
   /** Whether one INSERT takes several rows, and a batch of them gives its generated keys. */
   default boolean insertsSeveralRows() {
     return true;
   }
 
-  /** A placeholder that the server takes as a value of this type. */
+  /** A placeholder that the server takes as a value of this type. That of NULL may be a literal. */
   default String placeholder(SqlType type) {
     return "?";
   }

@@ -33,6 +33,15 @@ public enum QueryTrait {
   /** It has {@link QueryDialect#keyText}, and so can send a cell with its row's key. */
   BINDS_ROWS,
 
+  /**
+   * A trigger or function may not use a table that its statement writes, but may write those that
+   * it only reads. The function of a query may write none.
+   */
+  HIDES_CHANGING_TABLES,
+
+  /** The parts of a UNION ALL may run side by side, and send their rows mixed. */
+  MIXES_UNION_PARTS,
+
   /** An assignment in UPDATE sees those before it. */
   ASSIGNS_IN_ORDER,
 

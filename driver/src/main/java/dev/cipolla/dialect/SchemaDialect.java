@@ -46,6 +46,9 @@ public interface SchemaDialect {
       @Nullable String inherited)
       throws SQLException;
 
+  /** Takes a new session to the schema that its account is there to use, if that is another's. */
+  default void goHome(Connection raw) throws SQLException {}
+
   /** OPAQUE for a type that the driver does not know. */
   SqlType type(String text, @Nullable String collation);
 

@@ -95,10 +95,15 @@ public abstract class StandardDdl implements DdlWriter {
         + (table.options().isEmpty() ? "" : " " + table.options());
   }
 
+  /** Whether {@link #show} gives the index a statement of its own, if it gives any. */
+  public boolean isSeparate(Table.Index index) {
+    return !index.unique();
+  }
+
   @Override
   public List<SchemaObject> objects(Table table) {
     List<SchemaObject> objects = new ArrayList<>();
-    List<Table.Index> separate = table.indexes().stream().filter(index -> !index.unique()).toList();
+    List<Table.Index> separate = table.indexes().stream().filter(this::isSeparate).toList();
     for (String sql : show(table.withForeignKeys(List.of()))) {
       SchemaObject.Kind kind =
           objects.isEmpty() ? SchemaObject.Kind.TABLE : SchemaObject.Kind.INDEX;

@@ -10,11 +10,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Table definitions for a database that changes one thing with each statement. */
 public abstract class StepwiseDdl extends StandardDdl {
+  private static final Pattern FILLED_BY_SERVER =
+      Pattern.compile("(?i) (DEFAULT|GENERATED|AS|AUTO_INCREMENT|IDENTITY)\\b");
+
   public StepwiseDdl(Syntax syntax) {
     super(syntax);
   }
@@ -25,6 +30,16 @@ public abstract class StepwiseDdl extends StandardDdl {
   public boolean allowsEqualKeys() {
     return false;
   }
+
+  /**
+   * Whether the index is written as a constraint. Any other is created by a statement of its own.
+   */
+  public boolean isConstraint(Table.Index index) {
+    return index.unique();
+  }
+
+  /** Lets a NOT NULL column take NULL. */
+  public abstract Script.Step allowNull(String alter, String column);
 
   /** The clause of ALTER TABLE that takes a column's default away. */
   public abstract String dropDefault(String column);
@@ -54,11 +69,16 @@ public abstract class StepwiseDdl extends StandardDdl {
     List<String> statements = new ArrayList<>();
     statements.add(
         createTable(
-            table, table.indexes().stream().filter(Table.Index::unique).map(this::key).toList()));
+            table, table.indexes().stream().filter(this::isConstraint).map(this::key).toList()));
     table.indexes().stream()
-        .filter(index -> !index.unique())
+        .filter(index -> !isConstraint(index))
         .forEach(index -> statements.add(addIndex(table, index)));
     return statements;
+  }
+
+  @Override
+  public boolean isSeparate(Table.Index index) {
+    return !isConstraint(index);
   }
 
   private String key(Table.Index index) {
@@ -68,10 +88,15 @@ public abstract class StepwiseDdl extends StandardDdl {
         + parts(index);
   }
 
-  private String addIndex(Table table, Table.Index index) {
-    return index.unique()
+  public final String addIndex(Table table, Table.Index index) {
+    return isConstraint(index)
         ? "ALTER TABLE " + quote(table.name()) + " ADD " + key(index)
-        : "CREATE INDEX " + quote(index.name()) + " ON " + quote(table.name()) + " " + parts(index);
+        : (index.isKey() ? "CREATE UNIQUE INDEX " : "CREATE INDEX ")
+            + quote(index.name())
+            + " ON "
+            + quote(table.name())
+            + " "
+            + parts(index);
   }
 
   /**
@@ -110,7 +135,7 @@ public abstract class StepwiseDdl extends StandardDdl {
           && Names.isReserved(index.name())) {
         finish.add(dropIndex(before, index));
       } else {
-        steps.add(new Script.Step(dropIndex(before, index), addIndex(before, index)));
+        steps.add(dropStep(change, index));
       }
     }
     String place = " FIRST";
@@ -123,10 +148,7 @@ public abstract class StepwiseDdl extends StandardDdl {
       }
       place = " AFTER " + quote(column.name());
     }
-    change
-        .addedIndexes()
-        .forEach(
-            index -> steps.add(new Script.Step(addIndex(after, index), dropIndex(after, index))));
+    change.addedIndexes().forEach(index -> addStep(change, index).ifPresent(steps::add));
     change
         .addedForeignKeys()
         .forEach(
@@ -142,6 +164,11 @@ public abstract class StepwiseDdl extends StandardDdl {
                     new Script.Step(
                         alter + "ADD " + check(check), dropConstraint.apply(check.name()))));
     change.clauses().forEach(clause -> steps.add(new Script.Step(alter + clause, "")));
+    // Writers leave these out from the commit on, which is before they are dropped.
+    change.droppedColumns().stream()
+        .filter(column -> !column.nullable() && !Names.isMarker(column.name()))
+        .filter(column -> !FILLED_BY_SERVER.matcher(column.definition()).find())
+        .forEach(column -> steps.add(allowNull(alter, column.name())));
     change
         .droppedColumns()
         .forEach(
@@ -151,6 +178,15 @@ public abstract class StepwiseDdl extends StandardDdl {
     finish.addAll(marker.subList(1, marker.size()));
     change.fills().keySet().forEach(cell -> finish.add(alter + dropDefault(cell)));
     return new Script(steps, marker.get(0), finish);
+  }
+
+  public Script.Step dropStep(Alteration change, Table.Index index) {
+    return new Script.Step(dropIndex(change.before(), index), addIndex(change.before(), index));
+  }
+
+  public Optional<Script.Step> addStep(Alteration change, Table.Index index) {
+    return Optional.of(
+        new Script.Step(addIndex(change.after(), index), dropIndex(change.after(), index)));
   }
 
   @Override

@@ -1,6 +1,9 @@
 package dev.cipolla.engine;
 
+import dev.cipolla.catalog.Catalog;
+import dev.cipolla.catalog.CatalogStore;
 import dev.cipolla.dialect.SessionDialect;
+import dev.cipolla.dialect.StepwiseDdl;
 import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Context;
 import dev.cipolla.exec.Control;
@@ -12,11 +15,16 @@ import dev.cipolla.sql.StatementKind;
 import dev.cipolla.value.Value;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Hands one statement to what runs it, and again if it was planned for an older catalog. */
 final class Attempts {
+  private static final int LOOKS_AT_CHANGE = 100;
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(50);
+
   private final EngineSession session;
   private final SessionState state;
   private final Routing routing;
@@ -77,12 +85,24 @@ final class Attempts {
     return isFirst;
   }
 
+  /** Where a change takes several statements, the table fits no catalog until the last has run. */
+  Catalog settledCatalog() throws SQLException {
+    CatalogStore store = session.store();
+    Catalog catalog = store.refresh(state.raw());
+    boolean stepwise = state.dialect().schemas().writer() instanceof StepwiseDdl;
+    for (int i = 0; stepwise && i < LOOKS_AT_CHANGE && store.isUnsettled(); i++) {
+      LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
+      catalog = store.refresh(state.raw());
+    }
+    return catalog;
+  }
+
   private boolean isOutdated(PlanCache cache, Routed.Part part) throws SQLException {
     if (cache.reliesOnFunctions() && !state.dialect().adds(state.raw())) {
       cache.retire();
       return true;
     }
-    return session.store().refresh(state.raw()) != cache.catalog()
+    return settledCatalog() != cache.catalog()
         || (part.route() == Routed.Route.PLANNED
             && session.store().confirm(state.raw(), part.tables()) != cache.catalog());
   }

@@ -156,7 +156,9 @@ final class EngineSession implements Session {
     if (dialect.mayBeStale(error)) {
       state.diagnostics.hold(error);
     }
-    return dialect.mayBeStale(error) && attempts.canAsk(false) && store().refresh(raw) != known;
+    return dialect.mayBeStale(error)
+        && attempts.canAsk(false)
+        && attempts.settledCatalog() != known;
   }
 
   @Override

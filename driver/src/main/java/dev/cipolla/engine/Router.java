@@ -156,7 +156,9 @@ record Router(PlanCache cache, Schemas schemas) {
         parsed.statement() instanceof Statement.Insert insert
             ? List.of(insert.table().name())
             : parsed.mentions().tables().stream().map(From.Named::name).toList();
-    if (!readsProtected(parsed.mentions()) && !mayFireTriggers(plain.shape(), written)) {
+    if (!readsProtected(parsed.mentions())
+        && plain.shape().words().stream().noneMatch(cache.catalog().schema().programs()::answersTo)
+        && !mayFireTriggers(plain.shape(), written)) {
       return plain;
     }
     for (From.Named table : parsed.mentions().tables()) {

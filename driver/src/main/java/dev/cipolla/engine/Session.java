@@ -58,6 +58,7 @@ public interface Session extends Runner, AutoCloseable {
     Dialect dialect = Dialect.of(raw);
     CatalogStore store;
     try {
+      dialect.schemas().goHome(raw);
       store = CatalogStore.open(raw, dialect, keys, policy);
     } catch (SQLException e) {
       throw dialect.translate(e);

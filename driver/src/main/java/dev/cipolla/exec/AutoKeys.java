@@ -1,5 +1,6 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.plan.Write;
 import dev.cipolla.schema.TableOptions;
 import java.math.BigInteger;
@@ -87,6 +88,7 @@ final class AutoKeys {
         overtaken ? wanted : insert.fromQuery() ? 2 * Long.highestOneBit(reached) - 1 : rows;
     CommandBuilder.Part row = sample;
     if (row == null
+        || !execution.host().server().dialect().queries().has(QueryTrait.REMEMBERS_INSERT_ID)
         || TableOptions.lackTransactions(insert.row().table().options())
         || reserved <= used
         || !execution.fitsOneStatement((reserved - used) * (row.size() + 4))) {

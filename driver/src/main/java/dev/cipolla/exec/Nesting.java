@@ -1,7 +1,9 @@
 package dev.cipolla.exec;
 
 import dev.cipolla.dialect.ChangeSupport;
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.dialect.ServerTriggers;
+import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
 import dev.cipolla.plan.Footprint;
@@ -41,6 +43,12 @@ public final class Nesting {
     /** Whether one of its routines is at work, and not the statement itself. */
     boolean inRoutine;
 
+    /** Whether it only computes an expression of a routine, and so is no SQL statement. */
+    boolean isExpression;
+
+    /** Whether its routines may read the table that it writes, where they usually may not. */
+    boolean showsTarget;
+
     Level(Footprint footprint) {
       this.footprint = footprint;
     }
@@ -59,6 +67,7 @@ public final class Nesting {
 
   private final Map<String, Optional<Object>> fixedValues = new HashMap<>();
   private boolean admitted;
+  private boolean expectsExpression;
   private long rowsWritten;
   private @Nullable SQLException partlyDone;
   private long rowsCounted;
@@ -93,6 +102,33 @@ public final class Nesting {
   /** The same for what the outermost statement itself uses, and false for all else. */
   public boolean isFirstDirectUse(Object definition) {
     return levels.size() == 1 && checked.add(definition);
+  }
+
+  /** Runs the query that stands for an expression of a routine. */
+  public <T> T asExpression(Context.Loader<T> query) throws SQLException {
+    expectsExpression = true;
+    try {
+      return query.load();
+    } finally {
+      expectsExpression = false;
+    }
+  }
+
+  /** Whether the function that runs now was called by an expression of a routine. */
+  public boolean isInExpression() {
+    return levels.getLast().isExpression;
+  }
+
+  void showTarget(boolean shown) {
+    levels.getLast().showsTarget = shown;
+  }
+
+  private boolean has(QueryTrait trait) {
+    return runner.dialect().queries().has(trait);
+  }
+
+  private boolean hasStandIns() {
+    return runner.dialect().schemas().routines(runner.raw()).isPresent();
   }
 
   ServerTriggers triggers() {
@@ -155,14 +191,11 @@ public final class Nesting {
   /** Checks a routine's statement. True if it has been held back, and so must not run now. */
   boolean holdsBack(Executor.Bound statement) throws SQLException {
     Footprint footprint = statement.plan().footprint();
-    for (Table table : footprint.written()) {
-      for (Level level : levels) {
-        if (level.footprint.tables().contains(table.name())) {
-          throw Fault.TABLE_IN_USE.error(
-              "Can't update table '"
-                  + table.name()
-                  + "' in stored function/trigger because it is already used by statement which invoked this stored function/trigger.");
-        }
+    for (Level level : levels) {
+      if (has(QueryTrait.HIDES_CHANGING_TABLES)) {
+        requireNoChangingTable(footprint, level);
+      } else {
+        requireUnused(footprint, level);
       }
     }
     HeldWrites held = levels.getLast().held;
@@ -177,6 +210,37 @@ public final class Nesting {
       host.transactions().begin();
     }
     return false;
+  }
+
+  private static void requireUnused(Footprint inner, Level outer) throws SQLException {
+    for (Table table : inner.written()) {
+      if (outer.footprint.tables().contains(table.name())) {
+        throw Fault.TABLE_IN_USE.error(
+            "Can't update table '"
+                + table.name()
+                + "' in stored function/trigger because it is already used by statement which invoked this stored function/trigger.");
+      }
+    }
+  }
+
+  private static void requireNoChangingTable(Footprint inner, Level outer) throws SQLException {
+    if (!inner.written().isEmpty() && outer.footprint.written().isEmpty() && !outer.isExpression) {
+      throw Errors.refusal(
+          "a query whose function writes, as the database would", "Call the function in a block.");
+    }
+    for (Table table : outer.footprint.written()) {
+      boolean written = inner.written().stream().anyMatch(own -> own.name().equals(table.name()));
+      if (written && outer.showsTarget) {
+        throw Errors.refusal(
+            "a trigger or function that writes to "
+                + table.name()
+                + " while the driver inserts into it",
+            "Write in a statement of its own.");
+      } else if (inner.tables().contains(table.name()) && !outer.showsTarget) {
+        throw Fault.TABLE_IN_USE.error(
+            "table " + table.name() + " is mutating, trigger/function may not see it");
+      }
+    }
   }
 
   /**
@@ -213,6 +277,8 @@ public final class Nesting {
   /** Runs a statement that may run routines. */
   <T> T run(Footprint footprint, Context.Loader<T> statement) throws SQLException {
     Level level = new Level(footprint);
+    level.isExpression = expectsExpression;
+    expectsExpression = false;
     // What is held back stays so while a function only computes.
     level.held =
         footprint.routines() == Footprint.Routines.COMPUTE
@@ -263,7 +329,7 @@ public final class Nesting {
 
   /** Does work whose writes pass the stand-ins of triggers. */
   <T> T admitted(Context.Loader<T> work) throws SQLException {
-    if (admitted) {
+    if (admitted || !hasStandIns()) {
       return work.load();
     }
     try (ChangeSupport.Scope unused = triggers().admit()) {
@@ -284,8 +350,10 @@ public final class Nesting {
   /** Does the work of a stored function, which must not be running already. */
   public void inFunction(String name, boolean writes, Work work) throws SQLException {
     if (!functions.add(name)) {
-      throw Fault.RECURSIVE_FUNCTION.error(
-          "Recursive stored functions and triggers are not allowed.");
+      throw hasStandIns()
+          ? Fault.RECURSIVE_FUNCTION.error(
+              "Recursive stored functions and triggers are not allowed.")
+          : Errors.refusal("the function " + name + ", which calls itself", "Write it as a loop.");
     }
     try {
       if (writes) {
@@ -300,6 +368,10 @@ public final class Nesting {
 
   /** Does work after which LAST_INSERT_ID() is as it was before. */
   void keepingInsertId(Work work) throws SQLException {
+    if (!has(QueryTrait.REMEMBERS_INSERT_ID)) {
+      work.run();
+      return;
+    }
     BigInteger before = triggers().lastInsertId();
     try (ChangeSupport.Scope unused =
         () -> runner.dialect().restoreLastInsertId(runner.raw(), before)) {
@@ -315,7 +387,7 @@ public final class Nesting {
     Optional<Object> known = isActive() ? fixedValues.get(query) : null;
     if (known == null) {
       known = ask.load();
-      if (isActive() && triggers().isFixed(query)) {
+      if (isActive() && hasStandIns() && triggers().isFixed(query)) {
         fixedValues.put(query, known);
       }
     }

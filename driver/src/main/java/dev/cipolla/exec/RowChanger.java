@@ -69,6 +69,7 @@ final class RowChanger {
     // A row that refers to its own table may be gone before its turn.
     holdsEdits =
         mayHold
+            && queries.has(QueryTrait.EDITS_ROWS_TOGETHER)
             && plan.row().triggers().ignoresOutcomes()
             && !execution.ignoresErrors()
             && (plan.keepsKeys()

@@ -1,6 +1,7 @@
 package dev.cipolla.exec;
 
 import dev.cipolla.dialect.ChangeSupport;
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
@@ -83,6 +84,7 @@ final class RowInserter {
   }
 
   private void insertAll(List<Context.Loader<Execution>> more) throws SQLException {
+    nesting.showTarget(addsOneRow());
     try {
       nesting.flushAfter(
           () -> {
@@ -136,6 +138,7 @@ final class RowInserter {
     holds = true;
     StoredLogic.Triggers triggers = insert.row().triggers();
     if (triggers.ignoresOutcomes()
+        && first.host().server().dialect().queries().has(QueryTrait.EDITS_ROWS_TOGETHER)
         && !keepsInsertId
         && insert.conflicts() == null
         && insert.head().startsWith("INSERT")) {
@@ -161,8 +164,14 @@ final class RowInserter {
       triggers.generate();
     }
     if (conflicts == null ? send(row, "", wantsKey) : meet(conflicts, row, wantsKey)) {
+      nesting.showTarget(false);
       triggers.after();
+      nesting.showTarget(addsOneRow());
     }
+  }
+
+  private boolean addsOneRow() {
+    return insert.rows().size() == 1 && !insert.fromQuery();
   }
 
   /** Gives whether the row then asks for a generated key. */

@@ -85,7 +85,29 @@ public final class Connections {
   /** Connects through the wrapped driver alone. */
   public static Connection openRaw(Settings settings) throws SQLException {
     String url = settings.wrappedUrl();
-    return driver(url).connect(url, settings.wrappedProperties());
+    return inSchema(driver(url).connect(url, settings.wrappedProperties()), settings, true);
+  }
+
+  /** A connection that is the driver's {@code own} is closed if the schema cannot be set. */
+  private static Connection inSchema(Connection raw, Settings settings, boolean own)
+      throws SQLException {
+    String schema = settings.get(Setting.SCHEMA);
+    try {
+      if (schema != null) {
+        raw.setSchema(schema);
+        if (!schema.equalsIgnoreCase(raw.getSchema())) {
+          throw Errors.setup(
+              "This database does not follow " + Setting.SCHEMA.key(),
+              "Name the database in the URL.");
+        }
+      }
+      return raw;
+    } catch (SQLException e) {
+      if (own) {
+        abandon(raw, e);
+      }
+      throw e;
+    }
   }
 
   public static Connection wrap(Connection raw, Settings settings) throws SQLException {
@@ -95,7 +117,8 @@ public final class Connections {
           "Use a jdbc:cipolla: URL or Cipolla.wrap, but not both.");
     }
     CipollaConnection connection =
-        new CipollaConnection(raw, settings.keys(), settings.policy(), settings);
+        new CipollaConnection(
+            inSchema(raw, settings, false), settings.keys(), settings.policy(), settings);
     connection.session().store().requireFinished(raw);
     if (connection.options.has(Habit.RESETS_LEAVE_A_TRACE)) {
       // The caller keeps the wrapped connection, and with this driver watching it costs nothing.

@@ -12,6 +12,7 @@ public enum Setting {
   VAULT_TOKEN("vaultToken", "The token for Vault or OpenBao."),
   CATALOG_ID("catalogId", "The id that the catalog must have."),
   MIN_REVISION("minRevision", "The least revision that the catalog may have."),
+  SCHEMA("schema", "The schema that has the tables, where the URL cannot name it."),
   POLICY("policy", "The policy file. A database that has its catalog needs none."),
   PRINCIPAL("principal", "The principal to connect as, instead of the owner."),
   PRINCIPAL_PASSWORD("principalPassword", "The principal's password."),

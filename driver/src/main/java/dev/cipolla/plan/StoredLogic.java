@@ -84,7 +84,9 @@ public interface StoredLogic {
     Callee compile(Set<Integer> secretArguments, boolean resultIsSecret) throws SQLException;
   }
 
-  default Triggers triggers(Table table, Trigger.Event event) throws SQLException {
+  /** {@code assigned} are the columns that an UPDATE sets; null if they are not known. */
+  default Triggers triggers(Table table, Trigger.Event event, @Nullable Set<String> assigned)
+      throws SQLException {
     return Triggers.NONE;
   }
 

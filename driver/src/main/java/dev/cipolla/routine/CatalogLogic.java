@@ -46,7 +46,7 @@ public final class CatalogLogic implements StoredLogic {
 
   /** Refuses a trigger that the driver cannot run, and raises the errors of one that is invalid. */
   public static void validate(Runner runner, Trigger trigger, Table table) throws SQLException {
-    new TriggerBody(trigger, table, runner.dialect().syntax(), collation(runner)).analyse(runner);
+    new TriggerBody(trigger, table, runner, collation(runner), Set.of()).analyse(runner);
   }
 
   /** The same for a function. */
@@ -76,7 +76,8 @@ public final class CatalogLogic implements StoredLogic {
   }
 
   @Override
-  public Triggers triggers(Table table, Trigger.Event event) throws SQLException {
+  public Triggers triggers(Table table, Trigger.Event event, @Nullable Set<String> assigned)
+      throws SQLException {
     List<Trigger> own =
         new ArrayList<>(schema.programs().triggersOf(runner.dialect().foldTableName(table.name())));
     if (own.stream().anyMatch(Trigger::moving)) {
@@ -86,26 +87,34 @@ public final class CatalogLogic implements StoredLogic {
               + " are being moved. If that was interrupted, 'cipolla migrate' finishes it");
     }
     own.removeIf(trigger -> trigger.event() != event);
+    Syntax syntax = runner.dialect().syntax();
+    for (Trigger trigger : List.copyOf(own)) {
+      if (trigger.isWhole() && !Units.of(syntax).orElseThrow().fires(trigger, assigned, syntax)) {
+        own.remove(trigger);
+      }
+    }
     if (own.isEmpty()) {
       return Triggers.NONE;
     }
-    List<Object> key = List.of(table, event);
+    List<Object> key =
+        List.of(table, event, Optional.ofNullable(own.get(0).isWhole() ? assigned : null));
     Triggers triggers = known.triggers.get(key);
     if (triggers == null) {
-      triggers = read(own, table);
+      triggers = read(own, table, assigned);
       known.triggers.put(key, triggers);
     }
     return triggers;
   }
 
-  private Triggers read(List<Trigger> triggers, Table table) throws SQLException {
+  private Triggers read(List<Trigger> triggers, Table table, @Nullable Set<String> changed)
+      throws SQLException {
     List<TriggerBody> before = new ArrayList<>();
     List<TriggerBody> after = new ArrayList<>();
     Set<Column> columns = new HashSet<>();
     Set<Column> assigned = new HashSet<>();
     String collation = collation(runner);
     for (Trigger trigger : triggers) {
-      TriggerBody body = new TriggerBody(trigger, table, runner.dialect().syntax(), collation);
+      TriggerBody body = new TriggerBody(trigger, table, runner, collation, changed);
       (trigger.before() ? before : after).add(body);
       columns.addAll(body.columns());
       assigned.addAll(body.assigned());
@@ -153,7 +162,9 @@ public final class CatalogLogic implements StoredLogic {
           new FunctionBody(
               definition,
               inCatalog.isEmpty(),
-              Signature.of(definition, syntax, collation(runner)),
+              definition.isWhole()
+                  ? Units.of(syntax).orElseThrow().signature(runner, definition)
+                  : Signature.of(definition, syntax, collation(runner)),
               effects(List.of(Signature.body(definition, syntax))));
       known.functions.put(definition, body);
     }

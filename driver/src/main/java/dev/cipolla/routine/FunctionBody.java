@@ -4,6 +4,7 @@ import dev.cipolla.cache.BoundedMap;
 import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Compiled;
+import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Nesting;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
@@ -26,6 +27,7 @@ import java.util.stream.IntStream;
  */
 final class FunctionBody {
   private static final int MAX_VARIANTS = 64;
+  private static final String NO_ROW = "02000";
 
   final Procedure definition;
   final boolean onServer;
@@ -87,7 +89,8 @@ final class FunctionBody {
           runner.dialect().quote(definition.name())
               + "("
               + String.join(", ", Collections.nCopies(last, "?"))
-              + ")";
+              + ")"
+              + runner.dialect().queries().fromNothing();
       SqlType type = Objects.requireNonNull(signature.returns());
       runner.nesting().flush();
       Value result =
@@ -114,27 +117,35 @@ final class FunctionBody {
   Compiled callee(Set<Integer> secretArguments, boolean resultIsSecret) {
     return (runner, values, control) -> {
       Nesting nesting = runner.nesting();
-      ServerRoutines server = runner.dialect().schemas().routines(runner.raw()).orElseThrow();
-      if (nesting.isFirstDirectUse(this)) {
+      if (!definition.isWhole() && nesting.isFirstDirectUse(this)) {
+        ServerRoutines server = runner.dialect().schemas().routines(runner.raw()).orElseThrow();
         server.functions().requireExecute(definition.name(), signature.parameters().size());
       }
       Analysis analysis = analyse(runner, secretArguments, resultIsSecret);
-      nesting.inFunction(
-          definition.name(),
-          effects.writes(),
-          () -> {
-            Target result = analysis.program().entry().parameters().get(values.size() - 1);
-            if (analysis.run(runner, values, true, control).isSecret(result)
-                && !analysis.secrecy().isSecret(result)
-                && analysis.secrecy().isComplete()) {
-              throw Errors.refusal(
-                  "the function "
-                      + definition.name()
-                      + ", whose result has turned out to be protected data from a user variable",
-                  "Pass that value as an argument.");
-            }
-          });
+      try {
+        nesting.inFunction(
+            definition.name(), effects.writes(), () -> run(analysis, runner, values, control));
+      } catch (SQLException e) {
+        // SQL takes a function that has found no row for NULL. A routine's own expression does not.
+        if (!definition.isWhole() || !NO_ROW.equals(e.getSQLState()) || nesting.isInExpression()) {
+          throw e;
+        }
+      }
       return List.of();
     };
+  }
+
+  private void run(Analysis analysis, Runner runner, List<Value> values, Control control)
+      throws SQLException {
+    Target result = analysis.program().entry().parameters().get(values.size() - 1);
+    if (analysis.run(runner, values, true, control).isSecret(result)
+        && !analysis.secrecy().isSecret(result)
+        && analysis.secrecy().isComplete()) {
+      throw Errors.refusal(
+          "the function "
+              + definition.name()
+              + ", whose result has turned out to be protected data from a user variable",
+          "Pass that value as an argument.");
+    }
   }
 }

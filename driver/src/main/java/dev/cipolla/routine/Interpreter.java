@@ -92,7 +92,10 @@ public final class Interpreter {
       server.get().requireExecute(name, callee.parameters().size());
     }
     int active = machine.frame().activations(name);
-    int limit = active == 0 || server.isEmpty() ? 0 : server.get().recursionLimit();
+    if (active > 0 && server.isEmpty()) {
+      throw Errors.refusal("the procedure " + name + ", which calls itself", "Write it as a loop.");
+    }
+    int limit = active == 0 ? 0 : server.orElseThrow().recursionLimit();
     if (active > limit) {
       throw Fault.ROUTINE_RECURSION_LIMIT.error(
           "Recursive limit " + limit + " was exceeded for routine " + name);
@@ -380,7 +383,10 @@ public final class Interpreter {
       call(call);
     } else if (step instanceof Step.Transaction transaction) {
       if (transaction.ends() && machine.isWithinStatement()) {
-        throw Machine.commitInStatement();
+        throw Units.of(machine.runner().dialect().syntax()).isPresent()
+            ? Errors.refusal(
+                "to end the transaction within a function or trigger", "Leave that to the caller.")
+            : Machine.commitInStatement();
       } else if (machine.transaction().isPresent()) {
         machine.transaction().get().before(transaction.sql());
       }

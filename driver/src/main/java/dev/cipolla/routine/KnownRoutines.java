@@ -65,7 +65,8 @@ public final class KnownRoutines {
 
   /** A function on the server whose definition this user and the driver can read. */
   Optional<Procedure> onServer(Runner runner, String name) throws SQLException {
-    if (!isOnServer(runner, name)) {
+    Optional<Units> units = Units.of(runner.dialect().syntax());
+    if (units.isEmpty() && !isOnServer(runner, name)) {
       return Optional.empty();
     }
     String folded = Scope.fold(name);
@@ -73,7 +74,9 @@ public final class KnownRoutines {
     if (known == null || !known.isFresh()) {
       known =
           new Read<>(
-              read(functionsOf(runner).orElseThrow(), folded, runner.dialect().syntax()),
+              units.isPresent()
+                  ? units.get().onServer(runner, name)
+                  : read(functionsOf(runner).orElseThrow(), folded, runner.dialect().syntax()),
               System.nanoTime());
       definitions.put(folded, known);
     }

@@ -191,7 +191,7 @@ public final class Machine {
   public Value evaluate(Sql sql, List<Target> targets) throws SQLException {
     Target.Local variable = sql.variable(sql.expression());
     if (variable == null && !(sql.expression() instanceof Expr.Literal)) {
-      Rows rows = read(sql, List.of(targets), true);
+      Rows rows = runner.nesting().asExpression(() -> read(sql, List.of(targets), true));
       note(rows, targets, 0);
       return rows.values().get(0).get(0);
     }

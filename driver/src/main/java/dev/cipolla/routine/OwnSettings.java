@@ -22,7 +22,7 @@ public final class OwnSettings implements AutoCloseable {
   /** Null settings leave the session as it is. */
   public OwnSettings(Runner runner, Procedure.@Nullable Settings own) throws SQLException {
     this.runner = runner;
-    if (own == null) {
+    if (own == null || own.equals(Procedure.Settings.NONE)) {
       return;
     }
     ServerRoutines server = runner.dialect().schemas().routines(runner.raw()).orElseThrow();

@@ -48,7 +48,7 @@ public final class Program {
     }
     steps.addAll(entry.steps());
     for (int i = 0; i < steps.size(); i++) {
-      if (steps.get(i) instanceof Step.Call call && isLocal(call) && callee(call) == null) {
+      if (steps.get(i) instanceof Step.Call call && callee(call) == null) {
         Optional<Procedure> stored = catalog.procedure(nameOf(call));
         if (stored.isPresent()) {
           Routine routine = reader.read(stored.get());
@@ -89,14 +89,13 @@ public final class Program {
 
   /** Null for a procedure that is not in the catalog, and so is the server's. */
   public @Nullable Routine callee(Step.Call call) {
-    return isLocal(call) ? routines.get(Scope.fold(nameOf(call))) : null;
+    return routines.get(Scope.fold(nameOf(call)));
   }
 
-  private boolean isLocal(Step.Call call) {
-    return call.name().size() == 1 || call.name().get(0).equals(database);
-  }
-
-  private static String nameOf(Step.Call call) {
-    return call.name().get(call.name().size() - 1);
+  /** Its name without this database's. What is left may be qualified by a package. */
+  private String nameOf(Step.Call call) {
+    List<String> name = call.name();
+    return String.join(
+        ".", name.subList(name.size() > 1 && name.get(0).equals(database) ? 1 : 0, name.size()));
   }
 }

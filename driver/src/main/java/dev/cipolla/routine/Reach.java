@@ -111,6 +111,9 @@ final class Reach {
     schema.programs().triggers().stream()
         .filter(trigger -> trigger.table().equalsIgnoreCase(word))
         .forEach(trigger -> unread.add(trigger.body()));
+    if (schema.programs().answersTo(word)) {
+      unread.add(schema.programs().function(word).orElseThrow().sql());
+    }
     Optional<Procedure> procedure = schema.procedure(word);
     if (procedure.isPresent()) {
       unread.add(Signature.body(procedure.get(), syntax));

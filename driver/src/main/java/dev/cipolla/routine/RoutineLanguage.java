@@ -89,4 +89,8 @@ public interface RoutineLanguage {
   default Optional<Blocks> blocks() {
     return Optional.empty();
   }
+
+  default Optional<Units> units() {
+    return Optional.empty();
+  }
 }

@@ -57,6 +57,10 @@ public record Signature(String name, List<Parameter> parameters, @Nullable SqlTy
 
   /** The text that follows a procedure's signature and characteristics. */
   public static String body(Procedure procedure, Syntax syntax) throws SQLException {
+    if (Units.of(syntax).isPresent()) {
+      // The heading of a whole statement hides nothing from those who look for what it names.
+      return procedure.sql();
+    }
     Tokens in = Tokens.of(procedure.sql(), syntax.standard());
     read(in, null);
     return procedure.sql().substring(in.peek().start()).strip();

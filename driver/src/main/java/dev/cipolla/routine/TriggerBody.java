@@ -1,5 +1,6 @@
 package dev.cipolla.routine;
 
+import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.exec.Compiled;
 import dev.cipolla.exec.Control;
@@ -40,12 +41,27 @@ final class TriggerBody implements Compiled {
   private final Set<Column> assigned = new HashSet<>();
   private volatile @Nullable Analysis analysis;
 
-  TriggerBody(Trigger trigger, Table table, Syntax syntax, String collation) throws SQLException {
+  /** {@code changed} are the columns that an UPDATE sets; null if they are not known. */
+  TriggerBody(
+      Trigger trigger, Table table, Runner runner, String collation, @Nullable Set<String> changed)
+      throws SQLException {
+    Syntax syntax = runner.dialect().syntax();
     this.columns = table.columns();
     Scope scope = new Scope();
-    String body = declareRows(trigger, table, scope, syntax);
-    this.routine =
-        Routine.parse(trigger, body, scope, List.copyOf(variables.values()), syntax, collation);
+    if (trigger.isWhole()) {
+      Units units = Units.of(syntax).orElseThrow();
+      String body =
+          units.body(
+              trigger,
+              changed,
+              (isNew, name, place) -> declareWhole(trigger, table, scope, isNew, name, place),
+              syntax);
+      this.routine = units.block(runner, body, scope, List.copyOf(variables.values()));
+    } else {
+      String body = declareRows(trigger, table, scope, syntax);
+      this.routine =
+          Routine.parse(trigger, body, scope, List.copyOf(variables.values()), syntax, collation);
+    }
     for (Step step : routine.steps()) {
       for (Map.Entry<Integer, Target.Local> variable : variables.entrySet()) {
         boolean isNew = variable.getKey() >= columns.size();
@@ -89,29 +105,62 @@ final class TriggerBody implements Compiled {
         throw Fault.NO_SUCH_ROW.error(
             "There is no " + row + " row in on " + trigger.event() + " trigger");
       }
-      Column column =
-          table
-              .column(name.text())
-              .orElseThrow(
-                  () ->
-                      Fault.UNKNOWN_COLUMN.error(
-                          "Unknown column '" + name.text() + "' in '" + row + "'"));
-      boolean plain = !isEncrypted(column);
-      Target.Local variable =
-          variables.computeIfAbsent(
-              columns.indexOf(column) + (row.equals("NEW") ? columns.size() : 0),
-              position ->
-                  new Target.Local(
-                      column.name(),
-                      column.type(),
-                      plain ? table.name() + "." + column.name() : null));
-      // Each use of a plain column has a name of its own, as only one may meet protected data.
-      String own = row + "." + column.name() + (plain ? "#" + in.position() : "");
-      scope.variables.put(Scope.fold(own), variable);
+      boolean isNew = row.equals("NEW");
+      String own = declare(table, scope, isNew, named(table, isNew, name.text()), in.position());
       text.append(body, copied, token.start()).append(SqlText.name(own, syntax));
       copied = name.end();
     }
     return text.append(body, copied, body.length()).toString();
+  }
+
+  /** Here the row that an event lacks is all NULL. */
+  private String declareWhole(
+      Trigger trigger, Table table, Scope scope, boolean isNew, String name, int place)
+      throws SQLException {
+    Column column = named(table, isNew, name);
+    if (trigger.event() == (isNew ? Trigger.Event.DELETE : Trigger.Event.INSERT)) {
+      String absent = "absent " + column.name();
+      scope.variables.computeIfAbsent(
+          Scope.fold(absent), unused -> new Target.Local(column.name(), column.type()));
+      return absent;
+    } else if (column.autoIncrement()
+        && trigger.before()
+        && trigger.event() == Trigger.Event.INSERT) {
+      throw Errors.refusal(
+          "a trigger on protected data that uses the identity column "
+              + table.name()
+              + "."
+              + column.name()
+              + " before the server has filled it",
+          "Use it in an AFTER trigger, or take the key from a sequence.");
+    }
+    return declare(table, scope, isNew, column, place);
+  }
+
+  private static Column named(Table table, boolean isNew, String name) throws SQLException {
+    return table
+        .column(name)
+        .orElseThrow(
+            () ->
+                Fault.UNKNOWN_COLUMN.error(
+                    "Unknown column '" + name + "' in '" + (isNew ? "NEW" : "OLD") + "'"));
+  }
+
+  /** Gives the name of the column's variable at one place. */
+  private String declare(Table table, Scope scope, boolean isNew, Column column, int place) {
+    boolean plain = !isEncrypted(column);
+    Target.Local variable =
+        variables.computeIfAbsent(
+            columns.indexOf(column) + (isNew ? columns.size() : 0),
+            position ->
+                new Target.Local(
+                    column.name(),
+                    column.type(),
+                    plain ? table.name() + "." + column.name() : null));
+    // Each use of a plain column has a name of its own, as only one may meet protected data.
+    String own = (isNew ? "NEW." : "OLD.") + column.name() + (plain ? "#" + place : "");
+    scope.variables.put(Scope.fold(own), variable);
+    return own;
   }
 
   private static boolean isEncrypted(Column column) {

@@ -29,6 +29,11 @@ public record Programs(List<Trigger> triggers, List<Procedure> functions) {
         .findFirst();
   }
 
+  /** Whether this word alone, without parentheses, may call a function or name a package. */
+  public boolean answersTo(String word) {
+    return function(word).filter(Procedure::isWhole).isPresent();
+  }
+
   /** Replaces all the triggers of a table. */
   public Programs withTriggers(String table, List<Trigger> own) {
     return new Programs(
@@ -52,6 +57,15 @@ public record Programs(List<Trigger> triggers, List<Procedure> functions) {
     return new Programs(
         triggers.stream().map(old -> old.table().equals(from) ? old.withTable(to) : old).toList(),
         functions);
+  }
+
+  /** One row if any is kept whole, which a driver that expects stand-ins could not run. */
+  public static List<List<String>> wholeRows(Schema schema) {
+    Programs programs = schema.programs();
+    boolean any =
+        programs.triggers.stream().anyMatch(Trigger::isWhole)
+            || programs.functions.stream().anyMatch(Procedure::isWhole);
+    return any ? List.of(List.of("whole")) : List.of();
   }
 
   /** The triggers as the catalog stores them. */

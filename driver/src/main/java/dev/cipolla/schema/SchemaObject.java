@@ -55,16 +55,19 @@ public record SchemaObject(Kind kind, String name, String table, String sql) {
     return ordered;
   }
 
-  private static void place(
-      SchemaObject view, List<SchemaObject> waiting, List<SchemaObject> ordered, Syntax syntax)
+  /** Adds an object after those of the waiting ones that it names, its namesakes aside. */
+  public static void place(
+      SchemaObject object, List<SchemaObject> waiting, List<SchemaObject> ordered, Syntax syntax)
       throws SQLException {
-    Set<String> names = SqlText.names(view.sql(), syntax);
+    Set<String> names = SqlText.names(object.sql(), syntax);
     for (SchemaObject other : List.copyOf(waiting)) {
-      if (names.contains(other.name().toLowerCase(Locale.ROOT)) && waiting.remove(other)) {
+      if (!other.name().equals(object.name())
+          && names.contains(other.name().toLowerCase(Locale.ROOT))
+          && waiting.remove(other)) {
         place(other, waiting, ordered, syntax);
       }
     }
-    ordered.add(view);
+    ordered.add(object);
   }
 
   /** As in "foreign key fk_dept". The SQL may hold protected constants, and is left out. */

@@ -7,7 +7,7 @@ import dev.cipolla.sql.Syntax;
  * same name, which stops the writes of clients that would skip it.
  *
  * @param order its place among the triggers of the same table, time and event
- * @param body the statement after FOR EACH ROW
+ * @param body the statement after FOR EACH ROW, or all of it if {@link #isWhole}
  * @param moving true while it is handed from the server to the driver or back, when it is not known
  *     which of them would run it
  */
@@ -24,6 +24,20 @@ public record Trigger(
     INSERT,
     UPDATE,
     DELETE
+  }
+
+  /**
+   * Follows the name in each further entry of a trigger that has several events. No name has it.
+   */
+  public static final String FURTHER = "\"";
+
+  public boolean isWhole() {
+    return Procedure.Settings.NONE.equals(settings);
+  }
+
+  /** The name that it was created with. */
+  public String declaredName() {
+    return isWhole() ? name.split(FURTHER, 2)[0] : name;
   }
 
   /** Whether the two fire at the same moment, one after the other. */
@@ -43,7 +57,7 @@ public record Trigger(
   }
 
   public String definition(Syntax syntax) {
-    return header(syntax) + " " + body;
+    return isWhole() ? body : header(syntax) + " " + body;
   }
 
   public Trigger withTable(String newTable) {

@@ -17,6 +17,11 @@ public interface Language {
     /** Null if none of them comes next. */
     @Nullable Expr operand() throws SQLException;
 
+    /** Reads this language's clauses after a query's WHERE into that, for {@link #rewrite}. */
+    default @Nullable Expr afterWhere(@Nullable Expr where) throws SQLException {
+      return where;
+    }
+
     /** All that binds tighter than NOT, in a language with operators of its own; else null. */
     default @Nullable Expr test() throws SQLException {
       return null;

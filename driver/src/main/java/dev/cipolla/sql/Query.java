@@ -15,6 +15,9 @@ public record Query(
     @Nullable Expr limit,
     @Nullable Expr offset,
     @Nullable String lock) {
+  /** Starts the names of the columns that a rewriting adds, which {@code *} leaves out. */
+  public static final String UNLISTED = "cipolla unlisted ";
+
   public static Query of(Body body) {
     return new Query(List.of(), body, List.of(), null, null, null);
   }

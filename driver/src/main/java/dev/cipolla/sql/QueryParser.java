@@ -243,7 +243,7 @@ public final class QueryParser {
     } while (in.accept(","));
     into();
     From from = in.accept("FROM") && !acceptDual() ? grammar.tables.list() : null;
-    Expr where = grammar.clause("WHERE");
+    Expr where = grammar.ownOperands.afterWhere(grammar.clause("WHERE"));
     List<Expr> groupBy = new ArrayList<>();
     boolean rollup = in.accept("GROUP", "BY") && groupBy(groupBy);
     Expr having = grammar.clause("HAVING");
@@ -354,10 +354,12 @@ public final class QueryParser {
 
   /** Reads ORDER BY, if it comes next. */
   public List<Query.Ordering> orderBy() throws SQLException {
+    return grammar.in.accept("ORDER", "BY") ? orderings() : List.of();
+  }
+
+  /** Reads a list of sort keys. */
+  public List<Query.Ordering> orderings() throws SQLException {
     Tokens in = grammar.in;
-    if (!in.accept("ORDER", "BY")) {
-      return List.of();
-    }
     List<Query.Ordering> keys = new ArrayList<>();
     do {
       Expr key = key();

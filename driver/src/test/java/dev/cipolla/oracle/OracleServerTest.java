@@ -64,7 +64,7 @@ class OracleServerTest extends OracleSuite {
       statement.execute("CREATE USER " + user + " IDENTIFIED BY " + password);
       USERS.add(user);
       statement.execute(
-          "GRANT CREATE SESSION, CREATE TABLE, CREATE VIEW, CREATE SEQUENCE, CREATE PROCEDURE, UNLIMITED TABLESPACE TO "
+          "GRANT CREATE SESSION, CREATE TABLE, CREATE VIEW, CREATE SEQUENCE, CREATE PROCEDURE, CREATE TRIGGER, CREATE SYNONYM, UNLIMITED TABLESPACE TO "
               + user);
       statement.execute("GRANT EXECUTE ON DBMS_LOCK TO " + user);
     }

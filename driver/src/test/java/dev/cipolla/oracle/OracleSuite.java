@@ -18,7 +18,6 @@ import java.sql.Timestamp;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -55,7 +54,7 @@ abstract class OracleSuite {
 
   @AfterEach
   void close() throws SQLException {
-    System.clearProperty("cipolla.keystorePassword");
+
     if (twins != null) {
       twins.close();
     }
@@ -89,6 +88,44 @@ abstract class OracleSuite {
   @Test
   void runsPlSql() throws IOException {
     twins.run("plsql");
+  }
+
+  @Test
+  void runsRowTriggers() throws IOException {
+    twins.run("triggers");
+  }
+
+  @Test
+  void runsFunctionsAndPackages() throws IOException {
+    twins.run("packages");
+  }
+
+  @Test
+  void walksTrees() throws IOException {
+    twins.run("trees");
+  }
+
+  @Test
+  void callsFunctions() throws SQLException {
+    twins.query(
+        "CREATE FUNCTION pay_of (who VARCHAR2) RETURN NUMBER IS v NUMBER; BEGIN SELECT pay INTO v FROM staff WHERE name = who; RETURN v; END;");
+    try (CallableStatement call = twins.encrypted.prepareCall("{? = call pay_of(?)}")) {
+      call.registerOutParameter(1, Types.NUMERIC);
+      call.setString(2, "Ada SECRET");
+      call.execute();
+      assertThat(call.getInt(1)).isEqualTo(9000);
+    }
+  }
+
+  @Test
+  void loadsScriptsOfSqlPlus() throws Exception {
+    Path policy =
+        Files.writeString(
+            directory.resolve("staffing.yaml"),
+            "tables: {people: {mail: [eq], wage: [order], joined: []}, units: {title: []}}");
+    String script = Path.of(OracleSuite.class.getResource("staffing.sql").toURI()).toString();
+    assertThat(command("sql", "--db", newSchema(), "--policy", policy.toString(), script))
+        .contains("first:2400,second:2000");
   }
 
   @Test
@@ -257,16 +294,7 @@ SELECT name FROM staff WHERE pay = 9000;
   }
 
   private static String command(String... arguments) {
-    java.io.StringWriter text = new java.io.StringWriter();
-    String[] keys = {"--keystore", directory.resolve("keys.p12").toString()};
-    System.setProperty("cipolla.keystorePassword", PASSWORD);
-    int code =
-        dev.cipolla.cli.Main.run(
-            new java.io.PrintWriter(text),
-            new java.io.PrintWriter(text),
-            Stream.concat(Stream.of(arguments), Stream.of(keys)).toArray(String[]::new));
-    assertThat(code).as(text.toString()).isZero();
-    return text.toString();
+    return Commands.run(directory.resolve("keys.p12"), 0, arguments);
   }
 
   @Test

@@ -173,7 +173,11 @@ final class OracleTwins implements AutoCloseable {
     }
 
     boolean matches(String expected) {
-      return expected.equals("ok") ? error == null : text.equals(expected);
+      return switch (expected) {
+        case "ok" -> error == null;
+        case "fails" -> error != null;
+        default -> text.equals(expected);
+      };
     }
   }
 
@@ -184,7 +188,7 @@ final class OracleTwins implements AutoCloseable {
         ((PreparedStatement) statement).setObject(i + 1, parameters[i]);
       }
       if (prepared ? ((PreparedStatement) statement).execute() : statement.execute(sql)) {
-        return rows(statement.getResultSet(), sql.matches("(?is).*ORDER BY[^)]*"));
+        return rows(statement.getResultSet(), sql.matches("(?is).*ORDER (SIBLINGS )?BY[^)]*"));
       }
       return new Answer(
           sql.matches("(INSERT|UPDATE|DELETE|MERGE).*")

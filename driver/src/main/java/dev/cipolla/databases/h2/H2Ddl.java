@@ -72,6 +72,12 @@ public final class H2Ddl extends StepwiseDdl {
   }
 
   @Override
+  public Script.Step allowNull(String alter, String column) {
+    String set = alter + "ALTER COLUMN " + quote(column) + " SET ";
+    return new Script.Step(set + "NULL", set + "NOT NULL");
+  }
+
+  @Override
   public String dropDefault(String column) {
     return "ALTER COLUMN " + quote(column) + " DROP DEFAULT";
   }

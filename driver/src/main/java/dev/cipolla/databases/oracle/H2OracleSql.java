@@ -1,7 +1,6 @@
 package dev.cipolla.databases.oracle;
 
 import dev.cipolla.databases.h2.H2Queries;
-import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 
 /** Oracle's SQL, but for what H2's Oracle mode lacks or does otherwise. */
@@ -14,7 +13,7 @@ final class H2OracleSql extends OracleSql {
   /** H2 treats a literal and a parameter alike. */
   @Override
   public String placeholder(SqlType type) {
-    return type.kind() == Kind.CHAR ? "?" : super.placeholder(type);
+    return type.equals(OracleTypes.DATE) ? super.placeholder(type) : "?";
   }
 
   @Override

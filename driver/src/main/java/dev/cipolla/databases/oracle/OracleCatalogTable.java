@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The catalog table on Oracle. Its lock is a user lock, which outlasts commits. */
 final class OracleCatalogTable extends StandardCatalogTable {
@@ -49,6 +50,19 @@ final class OracleCatalogTable extends StandardCatalogTable {
   @Override
   public String qualified(String database, String table) {
     return OracleSchemas.quote(database) + "." + OracleSchemas.quote(table);
+  }
+
+  /**
+   * A statement that names a missing table reaches a public synonym, whose table may be protected.
+   */
+  @Override
+  public Optional<String> outline(Connection raw, String database, String table)
+      throws SQLException {
+    Optional<String> own = super.outline(raw, database, table);
+    return own.isPresent()
+        ? own
+        : super.outline(raw, "PUBLIC", table)
+            .filter(columns -> Stream.of(columns.split("\\s")).anyMatch(Names::isMarker));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.cipolla.databases.oracle;
 
 import dev.cipolla.databases.h2.H2Ddl;
+import dev.cipolla.databases.oracle.plsql.OracleUnits;
 import dev.cipolla.dialect.Alteration;
 import dev.cipolla.dialect.Script;
 import dev.cipolla.dialect.StepwiseDdl;
@@ -17,15 +18,20 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Table definitions for Oracle. H2's Oracle mode reads nearly all of them. */
 final class OracleDdl extends StepwiseDdl {
   private static final Pattern DEFAULT = Pattern.compile("(?is) (DEFAULT .*?)( NOT NULL| NULL)?$");
+
+  private static final Pattern SWITCH =
+      Pattern.compile("(?i)(?:(ENABLE)|DISABLE)\\s+CONSTRAINT\\s+\"?(.+?)\"?");
 
   private final boolean h2;
 
@@ -72,28 +78,45 @@ final class OracleDdl extends StepwiseDdl {
     return super.create(withoutTwins(organized ? table.withOptions("", null) : table));
   }
 
-  /** Two indexes on other columns can come down to the same cells, which Oracle forbids. */
+  /**
+   * Two indexes on other columns can come down to the same cells, which Oracle forbids. A key's
+   * copy on cells that are being filled goes too: here rows collide that agree apart from their
+   * NULLs.
+   */
   private static Table withoutTwins(Table table) {
     Set<List<Table.Part>> seen = new HashSet<>();
-    table.indexes().stream().filter(Table.Index::unique).forEach(key -> seen.add(key.parts()));
+    table.indexes().stream().filter(Table.Index::isKey).forEach(key -> seen.add(key.parts()));
     return table.withIndexes(
         table.indexes().stream()
-            .filter(index -> index.unique() || seen.add(index.parts()))
+            .filter(
+                index -> index.isKey() ? !Names.isReserved(index.name()) : seen.add(index.parts()))
             .toList());
+  }
+
+  @Override
+  public boolean isConstraint(Table.Index index) {
+    return fitsConstraint(index) && !Names.isReserved(index.name());
+  }
+
+  /** A constraint takes neither an expression nor DESC. */
+  static boolean fitsConstraint(Table.Index index) {
+    return index.unique() && index.parts().stream().noneMatch(Table.Part::descending);
   }
 
   @Override
   public Script alter(Alteration change) {
     Table after = change.after();
     Script script =
-        super.alter(
+        withKeysInForce(
             new Alteration(
                 withoutTwins(change.before()),
                 withoutTwins(after),
                 change.renames(),
                 change.redefined(),
                 change.fills(),
-                change.clauses(),
+                change.clauses().stream()
+                    .map(clause -> h2 ? forH2(clause, after) : clause)
+                    .toList(),
                 change.rebuild()));
     if (h2 || after.columns().stream().anyMatch(column -> Names.isMarker(column.name()))) {
       return script;
@@ -108,16 +131,103 @@ final class OracleDdl extends StepwiseDdl {
     return new Script(script.prepare(), script.commit(), finish);
   }
 
+  /**
+   * H2 can only switch all of a table's foreign keys off, and check them all when they come back.
+   */
+  private static String forH2(String clause, Table table) {
+    Matcher words = SWITCH.matcher(clause);
+    return words.matches()
+            && table.foreignKeys().stream()
+                .anyMatch(key -> key.name().equalsIgnoreCase(words.group(2)))
+        ? "SET REFERENTIAL_INTEGRITY " + (words.group(1) == null ? "FALSE" : "TRUE CHECK")
+        : clause;
+  }
+
+  private Script withKeysInForce(Alteration change) {
+    Script script = super.alter(change);
+    List<Script.Step> steps = new ArrayList<>();
+    List<String> finish = new ArrayList<>();
+    for (Table.Index key : change.addedIndexes()) {
+      new KeyHandover(change, h2)
+          .forerunner(key)
+          .ifPresent(
+              index -> {
+                steps.add(
+                    new Script.Step(
+                        addIndex(change.before(), index), "DROP INDEX " + quote(index.name())));
+                finish.add(
+                    "ALTER INDEX " + quote(index.name()) + " RENAME TO " + quote(key.name()));
+              });
+    }
+    steps.addAll(script.prepare());
+    finish.addAll(script.finish());
+    return new Script(steps, script.commit(), finish);
+  }
+
+  @Override
+  public Script.Step dropStep(Alteration change, Table.Index index) {
+    return new KeyHandover(change, h2).passesOn(index)
+        ? new Script.Step(dropConstraint(change.before(), index), addIndex(change.before(), index))
+        : super.dropStep(change, index);
+  }
+
+  @Override
+  public Optional<Script.Step> addStep(Alteration change, Table.Index index) {
+    KeyHandover handover = new KeyHandover(change, h2);
+    Table table = change.after();
+    boolean hasIndex = handover.forerunner(index).isPresent() || handover.inherits(index);
+    // H2 does not make the columns of a primary key NOT NULL by itself.
+    String first =
+        index.columns().stream()
+            .filter(column -> h2 && index.primary())
+            .map(
+                column ->
+                    "ALTER TABLE "
+                        + quote(table.name())
+                        + " ALTER COLUMN "
+                        + quote(column)
+                        + " SET NOT NULL; ")
+            .collect(Collectors.joining());
+    return hasIndex && !isConstraint(index)
+        ? Optional.empty()
+        : Optional.of(
+            new Script.Step(
+                first + addIndex(table, index),
+                hasIndex ? dropConstraint(table, index) : dropIndex(table, index)));
+  }
+
+  /** Drops a key, and leaves its index. */
+  private String dropConstraint(Table table, Table.Index key) {
+    String drop =
+        "ALTER TABLE "
+            + quote(table.name())
+            + " DROP "
+            + (key.primary() ? "PRIMARY KEY" : "CONSTRAINT " + quote(key.name()));
+    return h2 ? drop : unless(2443, drop + " KEEP INDEX", "NULL");
+  }
+
+  /** A column that was NOT NULL through its primary key alone takes NULL already. */
+  @Override
+  public Script.Step allowNull(String alter, String column) {
+    String modify = alter + "MODIFY (" + quote(column);
+    return h2
+        ? new H2Ddl(syntax).allowNull(alter, column)
+        : new Script.Step(
+            unless(1451, modify + " NULL)", "NULL"), unless(1442, modify + " NOT NULL)", "NULL"));
+  }
+
   /** A key may be a constraint, an index, or both. */
   @Override
   public String dropIndex(Table table, Table.Index index) {
     String alter = "ALTER TABLE " + quote(table.name());
     String drop = "DROP INDEX " + quote(index.name());
     if (h2) {
-      return new H2Ddl(syntax).dropIndex(table, index);
+      // There a primary key does not take over the index that came ahead of it.
+      return new H2Ddl(syntax).dropIndex(table, index)
+          + (index.primary() ? "; DROP INDEX IF EXISTS " + quote(index.name()) : "");
     } else if (index.primary()) {
       return alter + " DROP PRIMARY KEY DROP INDEX";
-    } else if (!index.unique()) {
+    } else if (!isConstraint(index)) {
       return drop;
     }
     return unless(
@@ -126,10 +236,19 @@ final class OracleDdl extends StepwiseDdl {
 
   @Override
   public String drop(SchemaObject object) {
-    int absent = object.kind() == SchemaObject.Kind.VIEW ? 942 : 4043;
+    int absent =
+        switch (object.kind()) {
+          case VIEW -> 942;
+          case TRIGGER -> 4080;
+          default -> 4043;
+        };
+    String type =
+        object.kind() == SchemaObject.Kind.FUNCTION
+            ? OracleUnits.typeOf(object)
+            : object.kind().name();
     return h2
         ? super.drop(object)
-        : unless(absent, "DROP " + object.kind() + " " + quote(object.name()), "NULL");
+        : unless(absent, "DROP " + type + " " + quote(object.name()), "NULL");
   }
 
   /** A block that runs the DDL, and on this error the other statement. 19c has no IF EXISTS. */
@@ -242,5 +361,9 @@ final class OracleDdl extends StepwiseDdl {
 
   private static boolean has(Column column, String word) {
     return column.definition().toUpperCase(Locale.ROOT).contains(" " + word);
+  }
+
+  String addCheck(Table table, Table.Check check) {
+    return "ALTER TABLE " + quote(table.name()) + " ADD " + check(check);
   }
 }

@@ -1,5 +1,6 @@
 package dev.cipolla.databases.oracle;
 
+import dev.cipolla.catalog.Catalog;
 import dev.cipolla.ddl.Comments;
 import dev.cipolla.ddl.Definitions;
 import dev.cipolla.ddl.Draft;
@@ -12,6 +13,7 @@ import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
 import dev.cipolla.sql.Language;
 import dev.cipolla.sql.Shape;
+import dev.cipolla.sql.StatementKind;
 import dev.cipolla.sql.Token;
 import dev.cipolla.sql.Tokens;
 import java.sql.SQLException;
@@ -22,8 +24,8 @@ import java.util.Set;
 public final class OracleDefinitions implements OwnDefinitions {
   private static final Set<String> MODIFIERS =
       Set.of("OR", "REPLACE", "EDITIONABLE", "NONEDITIONABLE", "PUBLIC", "NO", "FORCE", "UNIQUE");
-  private static final Set<String> UNSUPPORTED =
-      Set.of("PACKAGE", "TYPE", "MATERIALIZED", "SYNONYM", "FUNCTION", "TRIGGER");
+  private static final Set<String> UNSUPPORTED = Set.of("TYPE", "MATERIALIZED", "SYNONYM");
+  private static final Set<String> UNITS = Set.of("FUNCTION", "PACKAGE", "TRIGGER");
 
   @Override
   public boolean serves(Language language) {
@@ -35,26 +37,85 @@ public final class OracleDefinitions implements OwnDefinitions {
     return new OracleClauses(draft, tokens).read();
   }
 
+  /** A unit that names nothing protected may belong with those in the catalog. */
   @Override
-  public Result run(Runner runner, Shape shape, Control control) throws SQLException {
+  public boolean takes(Shape shape, Catalog catalog) {
+    return (shape.kind() == StatementKind.DEFINITION
+            && catalog.schema().protectsAnything()
+            && UNITS.contains(object(shape.tokens())))
+        || asksForEnglish(shape);
+  }
+
+  /** Scripts start with this. H2 lacks the statement, and has no other language. */
+  private static boolean asksForEnglish(Shape shape) {
     Tokens tokens = shape.tokens();
-    String verb = tokens.next().key();
+    return tokens.accept("ALTER", "SESSION", "SET", "NLS_LANGUAGE", "=")
+        && tokens.next().text().equalsIgnoreCase("American")
+        && tokens.atEnd();
+  }
+
+  /** Takes the verb and the modifiers, and gives the word after them. */
+  private static String object(Tokens tokens) {
+    tokens.next();
     while (MODIFIERS.contains(tokens.peek().key())) {
       tokens.next();
     }
-    String object = tokens.peek().key();
+    return tokens.peek().key();
+  }
+
+  @Override
+  public Result run(Runner runner, Shape shape, Control control) throws SQLException {
+    Tokens tokens = shape.tokens();
+    String verb = tokens.peek().key();
+    String object = object(tokens);
     Request request =
         new Request(
             runner, object.equals("TABLE") ? withoutStates(shape) : shape, List.of(), control);
-    if (verb.equals("CREATE") && UNSUPPORTED.contains(object)) {
+    UnitStatements units = new UnitStatements(request, tokens);
+    if (asksForEnglish(shape)) {
+      return OracleDialect.isReal(runner.dialect()) ? request.forward() : Result.Count.NONE;
+    } else if (UNITS.contains(object)) {
+      return units.run(verb);
+    } else if (verb.equals("RENAME") || (verb.equals("ALTER") && object.equals("TABLE"))) {
+      Result switched = units.beforeChangeOfTable(runner.dialect());
+      if (switched != null) {
+        return switched;
+      }
+    }
+    if (object.equals("SYNONYM") && (verb.equals("DROP") || keepsName(tokens))) {
+      return request.forward();
+    } else if (verb.equals("CREATE") && object.equals("GLOBAL")) {
+      return temporary(request, tokens);
+    } else if (verb.equals("CREATE") && UNSUPPORTED.contains(object)) {
       throw Errors.refusal(
           "CREATE " + object + " that names a protected table",
-          "The server cannot read protected data; move this work into a procedure or the application.");
+          object.equals("SYNONYM")
+              ? "Give the synonym the name of its table."
+              : "The server cannot read protected data; move this work into a procedure or the application.");
     } else if (verb.equals("RENAME")) {
       request.tokens.next();
       return Renames.run(request);
     }
     return verb.equals("COMMENT") ? Comments.run(request) : Definitions.run(request);
+  }
+
+  /** The driver knows protected tables by their names, so a synonym may only spare the schema's. */
+  private static boolean keepsName(Tokens tokens) throws SQLException {
+    tokens.expect("SYNONYM");
+    List<String> synonym = tokens.qualifiedName();
+    List<String> target = tokens.accept("FOR") ? tokens.qualifiedName() : List.of("");
+    return synonym.get(synonym.size() - 1).equals(target.get(target.size() - 1));
+  }
+
+  private static Result temporary(Request request, Tokens tokens) throws SQLException {
+    tokens.expect("GLOBAL", "TEMPORARY", "TABLE");
+    request.ddl.requirePlainGlobalTemporary(
+        request.ddl.local(String.join(".", tokens.qualifiedName())));
+    tokens.until("AS");
+    if (!tokens.atEnd()) {
+      throw tokens.unsupported("a temporary table that is made by a query");
+    }
+    return request.forward();
   }
 
   /** Leaves out the state that constraints have anyway, and refuses the others. */

@@ -16,9 +16,11 @@ import dev.cipolla.schema.Column;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Collations;
+import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -59,6 +61,16 @@ public record OracleDialect(@Nullable Dialect h2, SchemaDialect schemas, QueryDi
           "an Oracle database in the character set " + charset, "Use one in AL32UTF8.");
     }
     return new OracleDialect(null, new OracleSchemas(), new OracleSql());
+  }
+
+  /** The text of a function in the current schema, after CREATE; empty if the user sees none. */
+  public static String functionSource(Connection raw, String name) throws SQLException {
+    return new OracleObjects(raw, OracleSchemas.schema(raw)).source(name, "FUNCTION");
+  }
+
+  /** False for the stand-in. */
+  public static boolean isReal(Dialect dialect) {
+    return dialect instanceof OracleDialect oracle && oracle.h2 == null;
   }
 
   public static Dialect on(Dialect h2) {
@@ -143,10 +155,19 @@ public record OracleDialect(@Nullable Dialect h2, SchemaDialect schemas, QueryDi
   }
 
   @Override
+  public @Nullable Object read(ResultSet rows, int column, SqlType type) throws SQLException {
+    return h2 == null && type.kind() == Kind.OPAQUE
+        ? OracleValue.read(rows, column)
+        : JdbcValues.read(rows, column, type);
+  }
+
+  @Override
   public void bind(PreparedStatement statement, int index, @Nullable Object value)
       throws SQLException {
     if (value == null && h2 == null) {
       statement.setNull(index, Types.VARCHAR);
+    } else if (value instanceof OracleValue own) {
+      statement.setObject(index, own.portable());
     } else {
       JdbcValues.bind(statement, index, value);
     }

@@ -60,6 +60,7 @@ record OracleKeys(Connection raw, String owner, String table) {
       String text =
           row.get(2).isEmpty() ? row.get(0) : row.get(2).replaceFirst("^\"([^\"]+)\"$", "$1");
       boolean expression = text.equals(row.get(2));
+      text = expression ? OracleObjects.local(text, owner) : text;
       parts.add(
           new Table.Part(
               text, expression, 0, row.get(1).equals("DESC"), expression ? null : text, null));

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads Oracle's pseudocolumns, sequences, outer join marks and LISTAGG. */
+/** Reads Oracle's pseudocolumns, sequences, outer join marks, LISTAGG and CONNECT BY. */
 final class OracleOperands implements Language.Operands {
   private final Grammar grammar;
 
@@ -28,7 +28,16 @@ final class OracleOperands implements Language.Operands {
     Tokens in = grammar.in;
     if (in.accept("ROWNUM")) {
       return Expr.Call.of(OracleQueries.ROWNUM);
-    } else if (in.at("PERCENT_RANK", "(") || in.at("CUME_DIST", "(")) {
+    } else if (in.acceptAny(Hierarchy.LEVEL, Hierarchy.LEAF)) {
+      return Expr.Call.of(in.peek(-1).key());
+    } else if (in.at(Hierarchy.PRIOR) || in.at(Hierarchy.ROOT)) {
+      int siblings = grammar.enter();
+      Expr call = Expr.Call.of(in.next().key(), grammar.operands.operand());
+      grammar.leave(siblings);
+      return call;
+    } else if (in.at("CONNECT_BY_ISCYCLE")
+        || in.at("PERCENT_RANK", "(")
+        || in.at("CUME_DIST", "(")) {
       throw in.unsupported(in.peek().key());
     } else if (in.accept("LISTAGG", "(")) {
       return list();
@@ -51,6 +60,31 @@ final class OracleOperands implements Language.Operands {
     return last > 0 && (word.equals("NEXTVAL") || word.equals("CURRVAL"))
         ? sequence(word, last)
         : null;
+  }
+
+  @Override
+  public @Nullable Expr afterWhere(@Nullable Expr where) throws SQLException {
+    Tokens in = grammar.in;
+    if (!in.at("START", "WITH") && !in.at("CONNECT", "BY")) {
+      return where;
+    }
+    Expr start = in.accept("START", "WITH") ? grammar.expression() : null;
+    in.expect("CONNECT", "BY");
+    String option = in.accept("NOCYCLE") ? "NOCYCLE" : null;
+    Expr connects = grammar.expression();
+    if (start == null) {
+      start = in.accept("START", "WITH") ? grammar.expression() : Hierarchy.ALWAYS;
+    }
+    List<Query.Ordering> siblings =
+        in.accept("ORDER", "SIBLINGS", "BY") ? grammar.queries.orderings() : List.of();
+    return new Expr.Call(
+        Hierarchy.CLAUSES,
+        option,
+        List.of(
+            where == null ? Hierarchy.ALWAYS : where,
+            start,
+            connects,
+            Hierarchy.window("ROW_NUMBER", siblings)));
   }
 
   private Expr sequence(String word, int last) throws SQLException {

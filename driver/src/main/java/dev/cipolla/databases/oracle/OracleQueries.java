@@ -32,7 +32,8 @@ public final class OracleQueries {
 
   private OracleQueries() {}
 
-  static Query rewrite(Query query, Tokens in) throws SQLException {
+  static Query rewrite(Query parsed, Tokens in) throws SQLException {
+    Query query = Hierarchy.rewrite(parsed, in);
     if (query.body() instanceof Query.SetOperation) {
       return new Query(
           query.with(),

@@ -10,6 +10,7 @@ import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
 import dev.cipolla.onion.Form;
 import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Names;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.schema.Storage;
@@ -18,6 +19,7 @@ import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -70,20 +72,20 @@ final class OracleSchemas implements SchemaDialect {
 
   private static Optional<Table> read(Connection raw, String owner, String name)
       throws SQLException {
-    List<Column> columns =
+    List<Column> columns = new ArrayList<>();
+    for (List<String> row :
         Sql.rows(
-                raw,
-                "SELECT column_name, data_type, data_precision, data_scale, data_length, char_length, char_used, nullable,"
-                    + " identity_column, virtual_column, hidden_column, default_on_null, ("
-                    + NEXT_IDENTITY
-                    + "), data_default FROM all_tab_cols c"
-                    + OF_TABLE
-                    + " AND user_generated = 'YES' ORDER BY column_id, internal_column_id",
-                owner,
-                name)
-            .stream()
-            .map(OracleSchemas::column)
-            .toList();
+            raw,
+            "SELECT column_name, data_type, data_precision, data_scale, data_length, char_length, char_used, nullable,"
+                + " identity_column, virtual_column, hidden_column, default_on_null, ("
+                + NEXT_IDENTITY
+                + "), data_default FROM all_tab_cols c"
+                + OF_TABLE
+                + " AND user_generated = 'YES' ORDER BY column_id, internal_column_id",
+            owner,
+            name)) {
+      columns.add(column(row, owner));
+    }
     if (columns.isEmpty()) {
       return Optional.empty();
     }
@@ -96,14 +98,14 @@ final class OracleSchemas implements SchemaDialect {
   }
 
   /** Takes a row of the query in {@link #read}. */
-  static Column column(List<String> row) {
+  static Column column(List<String> row, String owner) throws SQLException {
     String type = typeName(row);
     boolean nullable = row.get(7).equals("Y");
     boolean identity = row.get(8).equals("YES");
     boolean virtual = row.get(9).equals("YES");
     boolean invisible = row.get(10).equals("YES");
     String onNull = row.get(11).equals("YES") ? "ON NULL " : "";
-    String value = row.get(13).strip();
+    String value = OracleObjects.local(row.get(13).strip(), owner);
     boolean hasDefault =
         !identity && !virtual && !value.isEmpty() && !value.equalsIgnoreCase("NULL");
     String definition =
@@ -151,10 +153,57 @@ final class OracleSchemas implements SchemaDialect {
   @Override
   public List<SchemaObject> objects(Connection raw) throws SQLException {
     List<SchemaObject> objects = new OracleObjects(raw, schema(raw)).all(this);
+    OracleTables tables = new OracleTables(raw, schema(raw), writer);
     for (String name : names(raw, false)) {
-      objects.addAll(writer.objects(describe(raw, null, name).orElseThrow()));
+      tables.add(describe(raw, null, name).orElseThrow());
     }
-    return SchemaObject.ordered(objects, OracleDialect.SYNTAX);
+    objects.addAll(tables.objects());
+    return OracleObjects.byUse(SchemaObject.ordered(objects, OracleDialect.SYNTAX));
+  }
+
+  @Override
+  public List<SchemaObject> programs(Connection raw) throws SQLException {
+    return new OracleObjects(raw, schema(raw))
+        .all(this).stream().filter(object -> object.kind() != SchemaObject.Kind.SEQUENCE).toList();
+  }
+
+  /**
+   * An application's account often owns nothing, or only synonyms, and uses an owner's tables. Its
+   * session goes to that owner's schema, where each of those names means what it did.
+   */
+  @Override
+  public void goHome(Connection raw) throws SQLException {
+    String own = schema(raw);
+    List<String> owners =
+        Sql.column(
+            raw,
+            "SELECT owner FROM all_tables WHERE table_name = ?",
+            Names.CATALOG.toUpperCase(Locale.ROOT));
+    if (owners.isEmpty()
+        || owners.contains(own)
+        || !Sql.column(
+                raw,
+                "SELECT 1 FROM all_objects WHERE owner = ? AND object_type <> 'SYNONYM' AND ROWNUM = 1",
+                own)
+            .isEmpty()) {
+      return;
+    }
+    List<String> targets =
+        Sql.column(
+            raw,
+            "SELECT DISTINCT CASE WHEN synonym_name = table_name AND db_link IS NULL THEN table_owner END FROM all_synonyms WHERE owner = ?",
+            own);
+    // An empty schema of an account that may create tables is about to get its own.
+    if (targets.isEmpty()
+        && Sql.column(
+                raw,
+                "SELECT 1 FROM session_privs WHERE privilege IN ('CREATE TABLE', 'CREATE ANY TABLE')")
+            .isEmpty()) {
+      targets = owners;
+    }
+    if (targets.size() == 1 && owners.contains(targets.get(0))) {
+      raw.setSchema(targets.get(0));
+    }
   }
 
   @Override

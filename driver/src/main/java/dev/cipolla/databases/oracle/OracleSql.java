@@ -3,6 +3,7 @@ package dev.cipolla.databases.oracle;
 import dev.cipolla.databases.h2.H2Queries;
 import dev.cipolla.dialect.JdbcValues;
 import dev.cipolla.dialect.QueryDialect;
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.eval.Environment;
 import dev.cipolla.schema.SqlText;
 import dev.cipolla.value.Kind;
@@ -74,12 +75,20 @@ class OracleSql implements QueryDialect {
     return value.content() instanceof byte[] ? null : JdbcValues.literal(value);
   }
 
-  /** Text is bound as VARCHAR2, and a date with a time as TIMESTAMP. */
+  /**
+   * Text and NULL are bound as VARCHAR2, and a date with a time as TIMESTAMP. Only the literal NULL
+   * has no type, and so takes that of what it stands beside.
+   */
   @Override
   public String placeholder(SqlType type) {
-    boolean otherwise =
-        type.equals(OracleTypes.DATE) || (type.kind() == Kind.CHAR && type.length() > 0);
-    return otherwise ? "CAST(? AS " + OracleTypes.write(type) + ")" : "?";
+    return switch (type.kind()) {
+      case NULL -> "NULL";
+      case CHAR -> type.length() > 0 ? "CAST(? AS " + OracleTypes.write(type) + ")" : "?";
+      case DATE -> "CAST(? AS DATE)";
+      case DATETIME ->
+          type.equals(OracleTypes.DATE) ? "CAST(? AS DATE)" : "CAST(? AS TIMESTAMP(9))";
+      default -> type.kind().isInteger() || type.kind() == Kind.DECIMAL ? "CAST(? AS NUMBER)" : "?";
+    };
   }
 
   @Override
@@ -131,6 +140,16 @@ class OracleSql implements QueryDialect {
   @Override
   public boolean locksAnyQuery() {
     return false;
+  }
+
+  @Override
+  public String firstRows(String count) {
+    return "ROWNUM <= " + count;
+  }
+
+  @Override
+  public boolean has(QueryTrait trait) {
+    return trait == QueryTrait.HIDES_CHANGING_TABLES || trait == QueryTrait.MIXES_UNION_PARTS;
   }
 
   @Override

@@ -10,6 +10,8 @@ import dev.cipolla.plan.StoredLogic;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Term;
 import dev.cipolla.schema.Table;
+import dev.cipolla.sql.From;
+import dev.cipolla.sql.Statement;
 import dev.cipolla.sql.VariableName;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
@@ -44,6 +46,7 @@ public final class RoutineCalls {
   private final Map<List<Object>, Term.Parameter> bodies = new HashMap<>();
 
   private Footprint.Routines routines = Footprint.Routines.NONE;
+  private Statement.@Nullable Update update;
   private boolean rowByRow;
   private boolean changesMeanwhile;
   private boolean callsFunctions;
@@ -76,6 +79,27 @@ public final class RoutineCalls {
             "Copy the value into another variable first.");
       }
     }
+  }
+
+  public void notes(Statement write) {
+    update = write instanceof Statement.Update own ? own : null;
+  }
+
+  /** The columns that an UPDATE sets. Null unless it names this table itself, and no view. */
+  public @Nullable Set<String> assigned(Relation.Scan target) {
+    return update != null
+            && update.from() instanceof From.Named named
+            && binding.sameTable(named.name(), target.table().name())
+        ? update.assignments().stream()
+            .map(one -> one.column().parts())
+            .map(parts -> parts.get(parts.size() - 1))
+            .collect(Collectors.toSet())
+        : null;
+  }
+
+  /** Whether the catalog has a function that this name calls without parentheses. */
+  boolean answersTo(String name) {
+    return binding.schemas().catalog().schema().programs().answersTo(name);
   }
 
   public void writes(Relation.Scan target) {
@@ -111,6 +135,7 @@ public final class RoutineCalls {
     List<StoredLogic.Effects> effects = new ArrayList<>();
     for (String name : names) {
       if (anywhere
+          || answersTo(name)
           || binding
               .schemas()
               .catalog()
@@ -125,6 +150,9 @@ public final class RoutineCalls {
   }
 
   private Optional<StoredLogic.StoredFunction> find(String name) throws SQLException {
+    if (answersTo(name)) {
+      return binding.schemas().logic().function(name);
+    }
     Matcher parts = NAME.matcher(name);
     return parts.matches()
             && (parts.group(1) == null
@@ -150,6 +178,12 @@ public final class RoutineCalls {
             "Grant this user SHOW_ROUTINE, or compute the value in the application.");
       }
       return null;
+    } else if (arguments.size() < function.parameters() && function.definition().isWhole()) {
+      throw Errors.refusal(
+          "a call of "
+              + name
+              + " in SQL that leaves arguments out, as the driver runs that function",
+          "Give every argument.");
     } else if (arguments.size() != function.parameters()) {
       throw Fault.ARGUMENT_COUNT.error(
           "Incorrect number of arguments for FUNCTION "

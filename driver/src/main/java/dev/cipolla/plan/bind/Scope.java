@@ -261,6 +261,7 @@ public final class Scope {
     List<Field> found =
         fields.stream()
             .filter(field -> field.reach() != Field.Reach.BY_NAME && reaches(field, table))
+            .filter(field -> !field.name().startsWith(Query.UNLISTED))
             .toList();
     if (found.isEmpty()) {
       throw table == null

@@ -202,6 +202,13 @@ public final class TermBinder {
           (hidden ? scope.find(name.parts()) == null : name.parts().size() == 1)
               ? binding.variable(String.join(".", name.parts()))
               : null;
+      String written = String.join(".", name.parts());
+      if (variable == null
+          && hidden
+          && scope.find(name.parts()) == null
+          && binding.calls().answersTo(written)) {
+        return Field.of("", bind(Expr.Call.of(written)));
+      }
       return variable != null ? Field.of("", variable) : scope.resolve(name);
     }
     Field field = Field.of("", bind(expr));

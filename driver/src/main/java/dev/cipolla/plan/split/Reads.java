@@ -1,5 +1,6 @@
 package dev.cipolla.plan.split;
 
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.error.Errors;
 import dev.cipolla.eval.Conversion;
 import dev.cipolla.eval.Evaluator;
@@ -141,7 +142,8 @@ final class Reads {
   }
 
   @Nullable Fetch finish(Step root) throws SQLException {
-    int streamed = driving(root);
+    boolean mixed = reads.size() > 1 && workspace.queries().has(QueryTrait.MIXES_UNION_PARTS);
+    int streamed = mixed ? -1 : driving(root);
     if (reads.isEmpty()) {
       return null;
     }

@@ -229,8 +229,7 @@ final class Splitter {
   private boolean limitOnServer(Stage input, Relation.Limit limit) throws SQLException {
     if (!(input instanceof ServerStage server)
         || !server.isExact()
-        || server.block().limit != null
-        || (server.block().lock != null && !workspace.queries().locksAnyQuery())) {
+        || server.block().limit != null) {
       return false;
     }
     String count = limit.count() == null ? null : rowCount(limit.count(), server);
@@ -239,7 +238,24 @@ final class Splitter {
         || (offset == null) != (limit.offset() == null)) {
       return false;
     }
-    server.block().limit = workspace.queries().limit(count, offset);
+    Block block = server.block();
+    if (block.lock == null || workspace.queries().locksAnyQuery()) {
+      block.limit = workspace.queries().limit(count, offset);
+    } else {
+      // Such a condition comes before grouping and sorting, and a write may go on to wrap its read.
+      boolean fits =
+          offset == null
+              && block.orderBy.isEmpty()
+              && !block.grouped
+              && outer == null
+              && !workspace.writes();
+      String first = fits && count != null ? workspace.queries().firstRows(count) : null;
+      if (first == null) {
+        return false;
+      }
+      block.where.add(first);
+      block.limit = "";
+    }
     server.block().narrowed = true;
     server.block().selective = true;
     return true;

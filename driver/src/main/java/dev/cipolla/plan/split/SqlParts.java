@@ -37,6 +37,10 @@ public final class SqlParts {
   public String shown(Term term, Evaluator value) {
     String literal =
         term instanceof Term.Constant constant ? dialect.literal(constant.value()) : null;
+    String placeholder = dialect.placeholder(term.type());
+    if (!placeholder.contains("?")) {
+      return add(new Part(placeholder, null, null));
+    }
     Evaluator typed =
         term.type().kind() != Kind.BOOLEAN
             ? value
@@ -44,7 +48,7 @@ public final class SqlParts {
                 value.evaluate(row, context) instanceof Long truth ? (Object) (truth != 0) : null;
     return literal != null
         ? add(new Part(literal, null, term))
-        : add(dialect.placeholder(term.type()), typed, new ServerSql.Clear(term));
+        : add(placeholder, typed, new ServerSql.Clear(term));
   }
 
   /** An encrypted form of the term. */

@@ -203,7 +203,9 @@ public final class ChangePlanner {
           planners
               .get(targets.indexOf(target.scan()))
               .assign(target.column(), term, i < assigned.size() - 1);
-      if (oneTable && !target.column().generated()) {
+      if (oneTable
+          && !target.column().generated()
+          && workspace.queries().has(QueryTrait.ASSIGNS_IN_ORDER)) {
         current.replaceAll(other -> field.name().equals(other.name()) ? other.with(stored) : other);
       }
     }

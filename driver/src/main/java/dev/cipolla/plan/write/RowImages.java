@@ -41,7 +41,13 @@ final class RowImages {
   static StoredLogic.Triggers triggers(Relation.Scan scan, Trigger.Event event, Binding binding)
       throws SQLException {
     return scan.database() == null
-        ? binding.schemas().logic().triggers(scan.table(), event)
+        ? binding
+            .schemas()
+            .logic()
+            .triggers(
+                scan.table(),
+                event,
+                event == Trigger.Event.UPDATE ? binding.calls().assigned(scan) : Set.of())
         : StoredLogic.Triggers.NONE;
   }
 
@@ -57,6 +63,7 @@ final class RowImages {
       return false;
     }
     boolean needed = false;
+    binding.calls().notes(statement);
     for (Relation.Scan scan : targets) {
       binding.calls().writes(scan);
       for (Trigger.Event event : events(statement)) {

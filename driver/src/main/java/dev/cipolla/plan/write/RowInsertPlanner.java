@@ -288,7 +288,8 @@ final class RowInsertPlanner {
         continue;
       }
       slots.first.put(given.converted(column), slot);
-      settled.add(RowImages.read(slots, slot.index(), table, column));
+      boolean leftToServer = column.autoIncrement() && source == null && !generatesForNull();
+      settled.add(leftToServer ? null : RowImages.read(slots, slot.index(), table, column));
       boolean missing = source == null && column.defaultSql() == null;
       if (!column.nullable() && !column.autoIncrement()) {
         required.add(required(column, slot.index(), missing));
@@ -301,6 +302,11 @@ final class RowInsertPlanner {
                 .anyMatch(i -> columns.get(i).autoIncrement() && values.get(i) != null);
     rows.add(
         new RowPlan.Incoming(slots.first.build(given.over(input)), required, showsNullKey, sql));
+  }
+
+  /** Elsewhere only a key that is left out is generated. */
+  private boolean generatesForNull() {
+    return workspace.queries().has(QueryTrait.REMEMBERS_INSERT_ID);
   }
 
   private RowPlan.Required required(Column column, int slot, boolean missing) {
@@ -339,7 +345,8 @@ final class RowInsertPlanner {
         List.copyOf(rows),
         RowImages.image(table, triggers, RowImages.noSlots(table), fresh, workspace),
         keySlot,
-        !binding.schemas().environment().modes().contains("NO_AUTO_VALUE_ON_ZERO"),
+        generatesForNull()
+            && !binding.schemas().environment().modes().contains("NO_AUTO_VALUE_ON_ZERO"),
         conflicts,
         existingCells,
         rebinding,

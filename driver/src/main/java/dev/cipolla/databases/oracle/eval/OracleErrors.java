@@ -35,6 +35,8 @@ public final class OracleErrors {
           Map.entry(Fault.NOT_GROUPED, 979),
           Map.entry(Fault.NOT_AGGREGATED, 937),
           Map.entry(Fault.ORDER_NOT_SELECTED, 1791),
+          Map.entry(Fault.ROW_IS_FIXED, 4084),
+          Map.entry(Fault.TABLE_IN_USE, 4091),
           Map.entry(Fault.GENERATED_COLUMN, 54013));
 
   /** The errors of definitions, by the SQLState and code that the driver raises them with. */
@@ -69,20 +71,21 @@ public final class OracleErrors {
   private static String state(int code) {
     return switch (code) {
       case 1, 1400, 2290, 2296 -> "23000";
+      case 1001, 6511 -> "24000";
       case 1403 -> "02000";
       case 1422, 1427 -> "21000";
+      case 1424 -> "22025";
+      case 1425 -> "22019";
       case 1426, 1438 -> "22003";
-      case 1424, 1425 -> "22025";
       case 1476 -> "22012";
-      case 6502, 6510, 6511, 6592 -> "65000";
-      default -> {
-        if (code >= 1800 && code < 1900) {
-          yield "22008";
-        }
-        yield code >= 30000
-            ? "99999"
-            : code >= 12000 || code / 100 == 14 || code == 1001 ? "72000" : "42000";
-      }
+      case 2443 -> "72000";
+      default ->
+          switch (code / 100) {
+            case 14 -> "72000";
+            case 18 -> "22008";
+            case 65 -> "65000";
+            default -> code >= 22000 ? "99999" : code >= 12000 ? "72000" : "42000";
+          };
     };
   }
 }

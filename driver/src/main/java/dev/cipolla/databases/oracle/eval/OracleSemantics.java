@@ -1,5 +1,6 @@
 package dev.cipolla.databases.oracle.eval;
 
+import dev.cipolla.databases.oracle.Hierarchy;
 import dev.cipolla.databases.oracle.OracleQueries;
 import dev.cipolla.databases.oracle.OracleTypes;
 import dev.cipolla.error.Errors;
@@ -74,6 +75,7 @@ public final class OracleSemantics implements Semantics {
     OracleNumbers.addTo(library);
     OracleStrings.addTo(library);
     OracleDates.addTo(library);
+    TreeFunctions.addTo(library);
     return library;
   }
 
@@ -96,6 +98,12 @@ public final class OracleSemantics implements Semantics {
       throw Errors.refusal(
           name + " in this place of a statement on protected tables",
           "Use FETCH FIRST, ROW_NUMBER() or LEFT JOIN.");
+    }
+    if (Set.of(Hierarchy.LEVEL, Hierarchy.PRIOR, Hierarchy.ROOT, Hierarchy.LEAF, Hierarchy.PATH)
+        .contains(name)) {
+      throw Errors.refusal(
+          name + " in this place of a statement on protected tables",
+          "Use it in the select list or the conditions of the query that has CONNECT BY.");
     }
     if (Set.of("+", "-", "TRUNC").contains(name)
         && arguments.stream().anyMatch(argument -> argument.type().kind() == Kind.NULL)) {

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -143,9 +142,14 @@ final class OracleStrings {
     return call.strict(type, arguments -> checked(body.apply(arguments), type), readers);
   }
 
+  /** Computes text from arguments in which NULL is empty text. */
+  @FunctionalInterface
+  interface Joining {
+    String apply(List<String> texts) throws SQLException;
+  }
+
   /** A function that takes NULL as empty text. */
-  private static Scalar lenient(
-      Call call, OracleRules rules, SqlType type, Function<List<String>, String> body)
+  static Scalar lenient(Call call, OracleRules rules, SqlType type, Joining body)
       throws SQLException {
     List<Cast> casts = call.casts(rules.casts()::text);
     return Call.of(

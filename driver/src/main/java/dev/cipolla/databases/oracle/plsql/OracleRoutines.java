@@ -7,6 +7,7 @@ import dev.cipolla.exec.Runner;
 import dev.cipolla.routine.RoutineLanguage;
 import dev.cipolla.routine.Signature;
 import dev.cipolla.routine.Step;
+import dev.cipolla.routine.Units;
 import dev.cipolla.sql.Language;
 import dev.cipolla.sql.Tokens;
 import dev.cipolla.value.SqlType;
@@ -24,12 +25,15 @@ public final class OracleRoutines implements RoutineLanguage {
 
   @Override
   public Reader reader(Runner runner) {
-    return procedure -> PlSqlParser.parse(procedure.sql(), runner);
+    return procedure ->
+        PackageSource.isPackage(procedure)
+            ? PlSqlParser.declarations(procedure, runner)
+            : PlSqlParser.parse(procedure.sql(), runner);
   }
 
   @Override
   public Signature signature(Tokens in, @Nullable String collation) throws SQLException {
-    return PlSqlTypes.signature(in, anchor -> SqlType.OPAQUE);
+    return PlSqlTypes.head(in, anchor -> SqlType.OPAQUE).signature();
   }
 
   @Override
@@ -54,5 +58,10 @@ public final class OracleRoutines implements RoutineLanguage {
   @Override
   public Optional<Blocks> blocks() {
     return Optional.of(new PlSql());
+  }
+
+  @Override
+  public Optional<Units> units() {
+    return Optional.of(new OracleUnits());
   }
 }

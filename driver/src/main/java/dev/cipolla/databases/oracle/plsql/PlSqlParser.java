@@ -11,6 +11,8 @@ import dev.cipolla.routine.Step;
 import dev.cipolla.routine.Target;
 import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Names;
+import dev.cipolla.schema.Procedure;
+import dev.cipolla.schema.SqlText;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.Lexer;
 import dev.cipolla.sql.Op;
@@ -25,9 +27,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a PL/SQL procedure or block, and refuses the statements that have no {@link Step}. */
+/** Reads a PL/SQL routine or block, and refuses the statements that have no {@link Step}. */
 final class PlSqlParser {
   private static final int MAX_NESTING = 100;
   private static final String LOOP = "innermost loop";
@@ -46,6 +50,12 @@ final class PlSqlParser {
   private final PlSqlCursors cursors;
   private int nesting;
 
+  /** The package whose declarations these are. */
+  private @Nullable String owner;
+
+  private Target.@Nullable Local result;
+  private boolean withinStatement;
+
   private PlSqlParser(PlSqlSource source) {
     this.source = source;
     this.in = source.in;
@@ -58,33 +68,107 @@ final class PlSqlParser {
         Lexer.tokenize(sql, written.syntax()).stream()
             .filter(token -> token.kind() == Token.Kind.PLACEHOLDER)
             .count();
-    return new PlSqlParser(new PlSqlSource(PlSqlText.rewrite(written), runner))
-        .routine(placeholders);
+    return of(written, runner).routine(placeholders);
+  }
+
+  private static PlSqlParser of(Tokens written, Runner runner) throws SQLException {
+    Tokens whole = CallArguments.complete(PlSqlText.rewrite(written), runner.catalog().schema());
+    return new PlSqlParser(new PlSqlSource(whole, runner));
+  }
+
+  static PlSqlTypes.Head head(String sql, Runner runner) throws SQLException {
+    PlSqlParser parser =
+        new PlSqlParser(new PlSqlSource(Tokens.of(sql, runner.dialect().syntax()), runner));
+    return PlSqlTypes.head(parser.in, name -> parser.anchor(new Scope(), name));
+  }
+
+  /** Reads the block of a trigger, whose scope has the variables of its rows. */
+  static Routine trigger(String block, Scope scope, List<Target.Local> row, Runner runner)
+      throws SQLException {
+    PlSqlParser parser = of(Tokens.of(block, runner.dialect().syntax()), runner);
+    parser.withinStatement = true;
+    return parser.body(new Signature("", List.of()), row, scope);
+  }
+
+  /** A routine that does no more than a package's declarations do, so that these are checked. */
+  static Routine declarations(Procedure stored, Runner runner) throws SQLException {
+    return parse(
+        "CREATE PROCEDURE "
+            + SqlText.name(stored.name() + ".", runner.dialect().syntax())
+            + " IS BEGIN NULL; END",
+        runner);
   }
 
   private Routine routine(long placeholders) throws SQLException {
     Scope scope = new Scope();
-    scope.variables.put(Scope.fold(PlSqlText.ROW_COUNT), source.rowCount);
     Signature signature =
         in.at("CREATE")
-            ? PlSqlTypes.signature(in, name -> anchor(scope, name))
+            ? PlSqlTypes.head(in, name -> anchor(scope, name)).signature()
             : new Signature("", List.of());
     List<Target.Local> parameters = new ArrayList<>();
     for (Signature.Parameter parameter : signature.parameters()) {
       parameters.add(scope.declare(parameter.name(), parameter.type()));
       scope.variables.put(
-          Scope.fold(signature.name() + "." + parameter.name()),
+          Scope.fold(signature.name().replaceFirst(".*\\.", "") + "." + parameter.name()),
           parameters.get(parameters.size() - 1));
     }
     for (int i = 0; i < placeholders; i++) {
       parameters.add(PlSqlSource.define(scope, PlSqlText.placeholder(i), null));
     }
+    if (signature.returns() != null) {
+      result = new Target.Local(signature.name(), signature.returns());
+      parameters.add(result);
+      withinStatement = true;
+    }
+    return body(signature, parameters, scope);
+  }
+
+  private Routine body(Signature signature, List<Target.Local> parameters, Scope scope)
+      throws SQLException {
+    List<Step> constants = new ArrayList<>();
+    Set<String> words = SqlText.names(in.sql(), in.syntax());
+    for (Procedure stored : source.packages()) {
+      boolean own = signature.name().startsWith(stored.name() + ".");
+      if (own || words.contains(Scope.fold(stored.name()))) {
+        include(stored, own, scope, constants);
+      }
+    }
     Step.Label whole = new Step.Label();
     scope.labels.put(BODY, whole);
-    Step body = block(scope.nested(), whole);
+    scope.variables.put(Scope.fold(PlSqlText.ROW_COUNT), source.rowCount);
+    List<Step> steps = new ArrayList<>(List.of(block(scope.nested(), new Step.Label())));
     in.expectEnd();
+    if (result != null) {
+      steps.add(failure(6503, "PL/SQL: Function returned without value"));
+    }
     return new Routine(
-        signature, List.copyOf(parameters), body, List.copyOf(source.steps), null, null);
+        signature,
+        List.copyOf(parameters),
+        new Step.Block(whole, constants, List.of(), steps),
+        List.copyOf(source.steps),
+        null,
+        null);
+  }
+
+  /** Declares a package's constants and exceptions. Its {@code own} members also see the body's. */
+  private void include(Procedure stored, boolean own, Scope scope, List<Step> constants)
+      throws SQLException {
+    Scope inner = new Scope();
+    for (String half : PackageSource.halves(stored).subList(0, own ? 2 : 1)) {
+      PlSqlParser parser =
+          new PlSqlParser(source.reading(PackageSource.of(half, in.syntax()).declarations()));
+      parser.owner = stored.name();
+      while (!parser.in.atEnd()) {
+        parser.declare(inner, constants);
+        parser.in.expect(";");
+      }
+    }
+    for (String prefix : own ? List.of("", stored.name() + ".") : List.of(stored.name() + ".")) {
+      inner.variables.forEach(
+          (name, constant) -> scope.variables.putIfAbsent(Scope.fold(prefix) + name, constant));
+      inner.conditions.forEach(
+          (name, exception) -> scope.conditions.put(Scope.fold(prefix) + name, exception));
+    }
   }
 
   private SqlType anchor(Scope scope, List<String> name) throws SQLException {
@@ -138,11 +222,17 @@ final class PlSqlParser {
     } else if (in.accept("CURSOR")) {
       declarations.add(cursors.declare(scope));
       return;
+    } else if (in.accept("PRAGMA")) {
+      numberException(scope);
+      return;
     }
     String name = in.identifier();
     if (in.accept("EXCEPTION")) {
       // A state of its own tells it from other declared exceptions, which share one code.
-      scope.conditions.put(Scope.fold(name), new Step.Condition(0, "65" + Names.random(8)));
+      scope.conditions.put(
+          Scope.fold(name),
+          new Step.Condition(
+              0, "65" + (owner == null ? Names.random(8) : owner + "." + name + ";")));
       return;
     }
     in.accept("CONSTANT");
@@ -153,8 +243,23 @@ final class PlSqlParser {
     declarations.add(source.assignment(scope.declare(name, type), value));
   }
 
-  private List<Step.Condition> conditions(Scope scope) throws SQLException {
+  private void numberException(Scope scope) throws SQLException {
+    if (!in.accept("EXCEPTION_INIT", "(")) {
+      throw in.unsupported("PRAGMA " + in.peek().key());
+    }
     String name = in.identifier();
+    in.expect(",", "-");
+    long code = in.integer();
+    // The driver may raise any other error itself, and by a code of its own.
+    if (code / 1000 != 20 && !Set.of(54L, 2291L, 2292L).contains(code)) {
+      throw in.unsupported("EXCEPTION_INIT for this error");
+    }
+    in.expect(")");
+    scope.conditions.put(Scope.fold(name), new Step.Condition((int) code, ""));
+  }
+
+  private List<Step.Condition> conditions(Scope scope) throws SQLException {
+    String name = String.join(".", in.qualifiedName());
     Step.Condition declared = scope.conditions.get(Scope.fold(name));
     List<Integer> codes = EXCEPTIONS.get(name);
     if (declared != null) {
@@ -198,7 +303,12 @@ final class PlSqlParser {
       case "EXIT", "CONTINUE", "RETURN", "NULL" -> jump(scope);
       case "RAISE", "RAISE_APPLICATION_ERROR" -> raise(scope);
       case "OPEN", "FETCH", "CLOSE" -> cursors.statement(scope);
-      case "COMMIT", "ROLLBACK", "SAVEPOINT" -> new Step.Transaction(in.until(";"));
+      case "COMMIT", "ROLLBACK", "SAVEPOINT" -> {
+        if (withinStatement) {
+          throw in.unsupported(in.peek().key() + " in a function or trigger");
+        }
+        yield new Step.Transaction(in.until(";"));
+      }
       case "SELECT", "WITH" -> cursors.selectInto(scope);
       case "INSERT", "UPDATE", "DELETE" -> new Returning(source, scope.nested()).write();
       case "MERGE" -> new Merge(source, scope.nested()).read();
@@ -293,6 +403,10 @@ final class PlSqlParser {
       throw in.unsupported(verb + " outside a loop");
     }
     Step jump = new Step.Jump(label, verb.equals("CONTINUE"));
+    if (verb.equals("RETURN") && result != null) {
+      return sequence(
+          List.of(source.assignment(result, scope.expression(Parser.expression(in))), jump));
+    }
     return in.accept("WHEN")
         ? new Step.Choice(List.of(branch(scope, Parser.expression(in), List.of(jump))), List.of())
         : jump;

@@ -10,6 +10,7 @@ import dev.cipolla.routine.Scope;
 import dev.cipolla.routine.Sql;
 import dev.cipolla.routine.Step;
 import dev.cipolla.routine.Target;
+import dev.cipolla.schema.Procedure;
 import dev.cipolla.schema.Table;
 import dev.cipolla.sql.Parser;
 import dev.cipolla.sql.Statement;
@@ -29,13 +30,29 @@ import org.jspecify.annotations.Nullable;
 /** What the parts of the PL/SQL parser share: the tokens, the steps so far, and the database. */
 final class PlSqlSource {
   final Tokens in;
-  final List<Step> steps = new ArrayList<>();
+  final List<Step> steps;
   final Target.Local rowCount = new Target.Local(PlSqlText.ROW_COUNT, SqlType.BIGINT);
   private final Runner runner;
 
   PlSqlSource(Tokens in, Runner runner) {
+    this(in, runner, new ArrayList<>());
+  }
+
+  private PlSqlSource(Tokens in, Runner runner, List<Step> steps) {
     this.in = in;
     this.runner = runner;
+    this.steps = steps;
+  }
+
+  /** For other text whose steps belong to the same routine. */
+  PlSqlSource reading(String sql) throws SQLException {
+    return new PlSqlSource(Tokens.of(sql, in.syntax()), runner, steps);
+  }
+
+  List<Procedure> packages() throws SQLException {
+    return runner.catalog().schema().programs().functions().stream()
+        .filter(PackageSource::isPackage)
+        .toList();
   }
 
   /** Only the steps that are noted here are checked for what they would show the server. */

@@ -12,7 +12,7 @@ final class PlSqlText {
   static final String ROW_COUNT = count("SQL");
 
   private static final Set<String> UNKNOWN =
-      Set.of("SQLCODE", "SQLERRM", "PRAGMA", "BULK", "FORALL", "GOTO", "ROWTYPE", "ISOPEN", "=>");
+      Set.of("SQLCODE", "SQLERRM", "BULK", "FORALL", "GOTO", "ROWTYPE", "ISOPEN");
 
   private PlSqlText() {}
 
@@ -36,6 +36,13 @@ final class PlSqlText {
     // Blanks keep the places in messages close to those of the statement.
     StringBuilder text = new StringBuilder(block ? "" : "BEGIN ");
     int placeholders = 0;
+    if (escaped
+        && in.peek().kind() == Token.Kind.PLACEHOLDER
+        && in.peek(1).is("=")
+        && in.peek(2).is("CALL")) {
+      text.append('"').append(placeholder(placeholders++)).append("\" := ");
+      in.seek(in.position() + 3);
+    }
     while (!in.atEnd() && !(escaped && in.at("}") && in.peek(1).kind() == Token.Kind.END)) {
       int at = in.position();
       Token token = in.peek();

@@ -8,8 +8,12 @@ import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads the head of a PL/SQL procedure, and the types of parameters and variables. */
 final class PlSqlTypes {
@@ -23,13 +27,17 @@ final class PlSqlTypes {
     SqlType of(List<String> name) throws SQLException;
   }
 
-  /** Reads CREATE PROCEDURE up to its declarations. */
-  static Signature signature(Tokens in, Anchors anchors) throws SQLException {
-    in.until("PROCEDURE");
-    in.expect("PROCEDURE");
+  /** {@code defaults} are by parameter, and empty for those that only the routine can compute. */
+  record Head(Signature signature, Map<String, String> defaults) {}
+
+  /** Reads CREATE PROCEDURE or FUNCTION up to its declarations. */
+  static Head head(Tokens in, Anchors anchors) throws SQLException {
+    in.until("PROCEDURE", "FUNCTION");
+    boolean function = in.next().is("FUNCTION");
     in.accept("IF", "NOT", "EXISTS");
     List<String> name = in.qualifiedName();
     List<Signature.Parameter> parameters = new ArrayList<>();
+    Map<String, String> defaults = new HashMap<>();
     if (in.accept("(")) {
       do {
         String parameter = in.identifier();
@@ -38,16 +46,50 @@ final class PlSqlTypes {
                 ? Signature.Mode.INOUT
                 : in.accept("OUT") ? Signature.Mode.OUT : Signature.Mode.IN;
         in.accept("IN");
+        if (function && mode != Signature.Mode.IN) {
+          throw in.unsupported("a function's OUT parameter");
+        }
         parameters.add(
             new Signature.Parameter(parameter, mode, unconstrained(type(in, anchors), in)));
+        if (in.acceptAny(":=", "DEFAULT")) {
+          defaults.put(parameter, constant(in));
+        }
       } while (in.accept(","));
       in.expect(")");
     }
-    if (in.accept("AUTHID")) {
-      in.identifier();
+    SqlType returns = null;
+    if (function) {
+      in.expect("RETURN");
+      returns = unconstrained(type(in, anchors), in);
     }
-    in.expect(in.at("IS") ? "IS" : "AS");
-    return new Signature(name.get(name.size() - 1), List.copyOf(parameters));
+    while (!in.acceptAny("IS", "AS")) {
+      if (!in.acceptAny(
+          "AUTHID",
+          "DEFINER",
+          "CURRENT_USER",
+          "DETERMINISTIC",
+          "PARALLEL_ENABLE",
+          "RESULT_CACHE")) {
+        throw in.unsupported("this clause in the heading of a routine");
+      }
+    }
+    return new Head(
+        new Signature(name.get(name.size() - 1), List.copyOf(parameters), returns), defaults);
+  }
+
+  /** Takes a default, and gives it if it means the same where the routine is called. */
+  private static String constant(Tokens in) {
+    int start = in.position();
+    String text = in.until(",");
+    return IntStream.range(start, in.position())
+            .mapToObj(in::get)
+            .allMatch(
+                token ->
+                    !token.isName()
+                        || Stream.of("NULL", "SYSDATE", "USER", "DATE", "TIMESTAMP")
+                            .anyMatch(token::is))
+        ? text
+        : "";
   }
 
   static SqlType type(Tokens in, Anchors anchors) throws SQLException {
@@ -73,7 +115,8 @@ final class PlSqlTypes {
   /** A parameter takes no length, precision or scale from its type. */
   private static SqlType unconstrained(SqlType type, Tokens in) throws SQLException {
     return switch (type.kind()) {
-      case CHAR -> throw in.unsupported("a CHAR parameter, whose length is its argument's,");
+      case CHAR ->
+          throw in.unsupported("a CHAR parameter or result, whose length is its argument's,");
       case VARCHAR -> SqlType.text(Kind.VARCHAR, LONGEST, Collations.CODE_POINT_ORDER);
       case VARBINARY -> SqlType.of(Kind.VARBINARY, LONGEST, 0);
       case DECIMAL -> OracleTypes.NUMBER;

@@ -1,5 +1,5 @@
 -- policy: tables:
--- policy:   staff: {name: ONIONS, mail: [eq], pay: ONIONS, grade: ONIONS, since: ONIONS, key: ONIONS}
+-- policy:   staff: {name: ONIONS, mail: [eq], pay: [order], grade: [eq], since: [], key: ONIONS}
 -- policy:   copy: {"*": ONIONS}
 BEGIN
 CREATE TABLE staff (id serial PRIMARY KEY, name text)
@@ -68,7 +68,7 @@ SELECT * FROM paid
 SELECT * FROM paid_teams
 SELECT table_name, table_type FROM information_schema.tables WHERE table_schema = 'public'
 SELECT tablename FROM pg_catalog.pg_tables t WHERE t.schemaname = current_schema()
-SELECT relname, relkind FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'v')
+SELECT relname, relkind::text FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'v')
 SELECT table_name, column_name, data_type, udt_name, is_nullable, character_maximum_length, numeric_precision, numeric_scale, datetime_precision FROM information_schema.columns WHERE table_schema = 'public' ORDER BY table_name, ordinal_position
 refused: SELECT column_default FROM information_schema.columns
 refused: SELECT attname FROM pg_attribute WHERE attrelid = 'staff'::regclass

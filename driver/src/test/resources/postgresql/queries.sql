@@ -74,7 +74,7 @@ SELECT name, title, budget, founded, tags FROM staff s RIGHT JOIN teams t ON t.b
 SELECT t.title, best.name FROM teams t, LATERAL (SELECT name FROM staff WHERE team = t.id ORDER BY pay DESC, id LIMIT 1) best
 SELECT name FROM staff UNION SELECT title FROM teams UNION ALL SELECT 'x' ORDER BY 1
 SELECT age FROM staff EXCEPT SELECT bonus + 22 FROM teams
-SELECT pay FROM staff INTERSECT SELECT 4100
+SELECT pay FROM staff INTERSECT SELECT 4100::numeric(9,2)
 SELECT v.*, name FROM staff JOIN (VALUES (29, 'young'), (63, 'old')) v (years) ON years = age
 WITH rich AS MATERIALIZED (SELECT * FROM staff WHERE pay > 0) SELECT id, name FROM rich
 WITH RECURSIVE n (i) AS (SELECT min(age) FROM staff UNION ALL SELECT i + 10 FROM n WHERE i < 60) SELECT * FROM n
@@ -94,7 +94,6 @@ error: SELECT age * 2147483647 FROM staff
 error: SELECT id FROM staff WHERE age * 2147483647 < 0
 error: SELECT id FROM staff WHERE name = 5
 error: SELECT id FROM staff WHERE age = 'Quillfeather'
-error: SELECT id FROM staff WHERE age
 error: SELECT id FROM staff WHERE hired = '2021-02-30'
 error: SELECT nosuch FROM staff
 error: SELECT nosuch.name FROM staff

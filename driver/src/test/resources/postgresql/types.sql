@@ -31,7 +31,7 @@ SELECT extract(year FROM ts), extract(second FROM ts), extract(milliseconds FROM
 SELECT date_trunc('week', ts), date_trunc('hour', tz), date_trunc('quarter', day), ts::date, ts::time, ts::timestamp(1), tz::date, date(ts), tz AT TIME ZONE 'America/New_York', ts AT TIME ZONE 'UTC', to_char(ts, 'YYYY-MM-DD"T"HH24:MI:SS.US FMMonth Mon DY Day HH12 am DDD Q'), make_date(2020, 1, s + 1), to_timestamp(i), ts + interval '3' month FROM kinds WHERE id > 1
 SET TIME ZONE 'Europe/Rome'
 INSERT INTO kinds (id, tz) VALUES (5, '2024-10-27 02:30'), (6, '2024-10-27 02:30+02'), (7, '2024-03-31 02:30')
-SELECT tz, tz::timestamp, tz + interval '1 day', tz + interval '24 hours', date_trunc('day', tz), tz::text, to_jsonb(tz) FROM kinds ORDER BY tz, id
+SELECT tz, tz::timestamp, tz + interval '1 day', tz + interval '24 hours', date_trunc('day', tz), tz::text, to_jsonb(tz) FROM kinds ORDER BY kinds.tz, id
 SELECT id FROM kinds WHERE tz = '2024-10-27 02:30' OR tz = timestamp '2024-03-31 03:30' OR tz < date '1901-01-01'
 BEGIN
 SET LOCAL TIME ZONE -3

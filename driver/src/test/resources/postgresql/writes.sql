@@ -1,7 +1,7 @@
 -- policy: tables:
 -- policy:   staff: {"*": ONIONS, mail: [eq], team: plain, visits: plain, tags: plain}
 -- policy:   codes: {code: [eq], parent: [eq], label: ONIONS}
--- policy:   uses: {code: [eq, order], times: ONIONS}
+-- policy:   uses: {code: [eq, order], times: []}
 -- policy:   notes: {"*": ONIONS}
 CREATE TABLE teams (id serial PRIMARY KEY, title text, bonus integer)
 CREATE TABLE staff (id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, name text NOT NULL, mail varchar(40) UNIQUE, pay numeric(9,2) DEFAULT 73519 CHECK (pay > 0), low integer, high integer, team integer REFERENCES teams, visits integer NOT NULL DEFAULT 0, tags text[], badge uuid DEFAULT gen_random_uuid(), made timestamptz DEFAULT now(), CHECK (low <= high))
@@ -77,7 +77,9 @@ error: INSERT INTO uses VALUES ('none', 1)
 UPDATE codes SET code = code || '2' WHERE label = 'y'
 DELETE FROM codes WHERE upper(label) = 'X'
 UPDATE uses SET times = times + 1
-SELECT * FROM uses LEFT JOIN codes USING (code)
+SELECT code::text, times, label FROM uses LEFT JOIN codes USING (code)
+SELECT * FROM (SELECT times AS n FROM uses) u JOIN (SELECT 2.00 AS n) v USING (n)
+SELECT * FROM (SELECT times AS n FROM uses) u LEFT JOIN (SELECT 2::bigint AS n) v USING (n)
 CREATE SEQUENCE numbers START 5
 CREATE TABLE notes (n bigint, body text)
 INSERT INTO notes VALUES (nextval('numbers'), 'Quillfeather'), (nextval('numbers'), 'b')

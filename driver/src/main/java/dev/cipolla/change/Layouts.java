@@ -127,8 +127,8 @@ public final class Layouts {
             ? writer.definition(column, table.collation())
             : column.definition();
     return List.of(
-        Column.plain(
-            column.storage().names().get(0), column.type(), column.nullable(), definition));
+        Column.plain(column.storage().names().get(0), column.type(), column.nullable(), definition)
+            .withDefault(column.defaultSql()));
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.cipolla.ddl;
 
 import dev.cipolla.change.Workbench;
 import dev.cipolla.dialect.Dialect;
+import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.dialect.ServerRoutines;
 import dev.cipolla.dialect.Sql;
 import dev.cipolla.error.Errors;
@@ -173,7 +174,10 @@ final class Views {
     Stars stars = new Stars(ddl.planning(schema), sql);
     List<ResultColumn> results = stars.describe(sql);
     List<String> labels = results.stream().map(ResultColumn::label).toList();
-    if (!listed.isEmpty() && listed.size() != labels.size()) {
+    if (listed.size() < labels.size()
+        && ddl.dialect.queries().has(QueryTrait.FILLS_TRAILING_COLUMNS)) {
+      listed = Stream.concat(listed.stream(), labels.stream().skip(listed.size())).toList();
+    } else if (!listed.isEmpty() && listed.size() != labels.size()) {
       throw Fault.COLUMN_LIST_COUNT.error(
           "In definition of view, SELECT list and column names list have different column counts");
     }

@@ -233,4 +233,15 @@ public interface Semantics {
       return this;
     }
   }
+
+  /** Fails if WHERE, ON and HAVING take no value of this type. */
+  default void requireCondition(SqlType type) throws SQLException {}
+
+  /**
+   * Whether the column that USING makes of two has the type that they have in common, and not the
+   * first one's.
+   */
+  default boolean mergesToCommonType(SqlType one, SqlType other) {
+    return false;
+  }
 }

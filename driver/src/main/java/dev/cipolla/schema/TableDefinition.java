@@ -52,6 +52,16 @@ public sealed interface TableDefinition {
     if (tokens.at("(") && !tokens.at("(", "SELECT") && !tokens.at("(", "WITH")) {
       elements.readList(tokens);
     }
+    if (tokens.at("WITH", "(")) {
+      int start = tokens.position();
+      tokens.next();
+      tokens.until("AS");
+      if (tokens.atEnd()) {
+        return new Listed(
+            elements, new TableOptions(tokens.source(start, tokens.position()), null, null), null);
+      }
+      tokens.seek(start);
+    }
     TableOptions options =
         tokens.at("(")
             ? new TableOptions("", null, null)

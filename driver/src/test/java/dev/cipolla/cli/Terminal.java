@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cipolla.keys.QuickKeystore;
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.PostgresServer;
 import dev.cipolla.testkit.TestDatabase;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -55,12 +56,16 @@ final class Terminal implements AutoCloseable {
     return Files.writeString(folder.resolve("policy.yaml"), yaml).toString();
   }
 
-  /** The URL of a new "mysql" or "h2" database, after these statements. */
+  /** The URL of a new "mysql", "postgresql" or "h2" database, after these statements. */
   String database(String kind, String... statements) throws SQLException {
     String url;
     if (kind.equals("h2")) {
       url = "jdbc:h2:mem:" + UUID.randomUUID();
       databases.add(DriverManager.getConnection(url));
+    } else if (kind.equals("postgresql")) {
+      PostgresServer.Database database = PostgresServer.shared().createDatabase("");
+      databases.add(database);
+      url = database.url();
     } else {
       TestDatabase database = MySqlServer.shared().createDatabase();
       databases.add(database);
@@ -72,7 +77,7 @@ final class Terminal implements AutoCloseable {
 
   /** The URL of an encrypted copy. */
   String encrypted(String plain, String yaml) throws IOException, SQLException {
-    String target = database(plain.contains(":h2:") ? "h2" : "mysql");
+    String target = database(plain.split(":")[1]);
     succeed("encrypt", "--from", plain, "--to", target, "--policy", policy(yaml));
     return target;
   }

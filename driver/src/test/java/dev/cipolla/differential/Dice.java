@@ -6,40 +6,40 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Seeded choices. */
-final class Dice {
+public final class Dice {
   private final Random random;
 
-  Dice(long seed) {
+  public Dice(long seed) {
     // Neighbouring seeds give java.util.Random nearly the same first numbers.
     random = new Random(seed * 0x9E3779B97F4A7C15L);
   }
 
-  int below(int bound) {
+  public int below(int bound) {
     return random.nextInt(bound);
   }
 
-  boolean oneIn(int chances) {
+  public boolean oneIn(int chances) {
     return below(chances) == 0;
   }
 
-  <T> T pick(List<T> choices) {
+  public <T> T pick(List<T> choices) {
     return choices.get(below(choices.size()));
   }
 
-  String pick(String... choices) {
+  public String pick(String... choices) {
     return pick(List.of(choices));
   }
 
   /** The text once in so many times, and else nothing. */
-  String maybe(int chances, Supplier<String> text) {
+  public String maybe(int chances, Supplier<String> text) {
     return oneIn(chances) ? text.get() : "";
   }
 
-  List<String> several(int least, int most, Supplier<String> text) {
+  public List<String> several(int least, int most, Supplier<String> text) {
     return Stream.generate(text).limit(least + below(most - least + 1)).toList();
   }
 
-  String list(int least, int most, Supplier<String> text) {
+  public String list(int least, int most, Supplier<String> text) {
     return String.join(", ", several(least, most, text));
   }
 }

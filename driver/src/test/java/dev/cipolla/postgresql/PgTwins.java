@@ -41,18 +41,20 @@ final class PgTwins implements AutoCloseable {
 
   private final Policy policy;
   private final List<String> secrets;
+  private boolean comparesSizes = true;
 
   PgTwins(String policy, String... secrets) throws SQLException {
-    this("", policy, List.of(secrets));
+    this("", "", policy, List.of(secrets));
   }
 
-  PgTwins(String databaseOptions, String policy, List<String> secrets) throws SQLException {
+  PgTwins(String databaseOptions, String urlOptions, String policy, List<String> secrets)
+      throws SQLException {
     this.plainDatabase = PostgresServer.shared().createDatabase(databaseOptions);
     this.encryptedDatabase = PostgresServer.shared().createDatabase(databaseOptions);
     this.policy = Policy.parse(policy, "policy");
     this.secrets = secrets;
-    this.plain = DriverManager.getConnection(plainDatabase.url());
-    this.encrypted = connect("");
+    this.plain = DriverManager.getConnection(plainDatabase.url() + urlOptions);
+    this.encrypted = connect(urlOptions);
     WireTap.leaked(secrets);
   }
 
@@ -131,7 +133,11 @@ final class PgTwins implements AutoCloseable {
       for (int i = 1; i <= columns.getColumnCount(); i++) {
         Object value = results.getObject(i);
         row.add(
-            value == null ? "null" : results.getString(i) + ":" + value.getClass().getSimpleName());
+            value == null
+                ? "null"
+                : (value instanceof byte[] bytes ? Arrays.toString(bytes) : results.getString(i))
+                    + ":"
+                    + value.getClass().getSimpleName());
       }
       rows.add(row.toString());
     }
@@ -141,8 +147,18 @@ final class PgTwins implements AutoCloseable {
     return heading + " = " + rows;
   }
 
-  private static String withoutMessage(String seen) {
-    return seen.startsWith("error ") ? seen.split("\t", 2)[0] : seen;
+  /**
+   * For statements in which the server may fold a CASE of constants, and then reports the size of
+   * the branch that is left.
+   */
+  void ignoreSizes() {
+    comparesSizes = false;
+  }
+
+  private String withoutMessage(String seen) {
+    return seen.startsWith("error ")
+        ? seen.split("\t", 2)[0]
+        : comparesSizes ? seen : seen.replaceAll("\\(\\d+,\\d+\\)", "");
   }
 
   /** Says how the two outcomes differ, and what has leaked; empty if all is well. */

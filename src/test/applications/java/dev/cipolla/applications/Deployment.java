@@ -3,12 +3,14 @@ package dev.cipolla.applications;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cipolla.testkit.MySqlServer;
+import dev.cipolla.testkit.PostgresServer;
 import dev.cipolla.testkit.TestDatabase;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -16,13 +18,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Where an application runs. URL and driver class are all that differs between two of them. */
-record Deployment(String url, String driver) {
+public record Deployment(String url, String driver) {
   static final String PASSWORD = "for tests only";
   static final Path JAR =
       Path.of(System.getProperty("project.root"), "driver/target/cipolla-driver.jar");
   private static Path keystore;
 
-  interface Application {
+  public interface Application {
     /** Adds what it sees to {@code log}. */
     void run(Deployment deployment, List<Object> log) throws Exception;
   }
@@ -49,9 +51,30 @@ record Deployment(String url, String driver) {
       application.run(encrypted(encrypted.cipollaUrl(), policies.of(plain)), actual);
       List<String> log = actual.stream().map(String::valueOf).toList();
       assertThat(log).containsExactlyElementsOf(expected.stream().map(String::valueOf).toList());
-      assertThat(contents(plain)).containsIgnoringCase("marker");
-      assertThat(contents(encrypted)).isNotEmpty().doesNotContainIgnoringCase("marker");
+      assertThat(contents(plain.connect())).containsIgnoringCase("marker");
+      assertThat(contents(encrypted.connect())).isNotEmpty().doesNotContainIgnoringCase("marker");
       return log;
+    }
+  }
+
+  /** The same as {@link #compare} on PostgreSQL, under the policy in this resource. */
+  public static List<String> compareOnPostgres(String policy, Application application)
+      throws Exception {
+    try (PostgresServer.Database plain = PostgresServer.shared().createDatabase("");
+        PostgresServer.Database encrypted = PostgresServer.shared().createDatabase("")) {
+      List<Object> expected = new ArrayList<>();
+      List<Object> actual = new ArrayList<>();
+      application.run(new Deployment(plain.url(), "org.postgresql.Driver"), expected);
+      application.run(
+          encrypted(
+              "jdbc:cipolla:" + encrypted.uri(),
+              Path.of(Deployment.class.getResource(policy).toURI())),
+          actual);
+      assertThat(actual).hasToString(expected.toString());
+      assertThat(contents(DriverManager.getConnection(encrypted.url())))
+          .isNotEmpty()
+          .doesNotContainIgnoringCase("marker");
+      return actual.stream().map(String::valueOf).toList();
     }
   }
 
@@ -109,9 +132,9 @@ record Deployment(String url, String driver) {
     return URLEncoder.encode(value.toString(), StandardCharsets.UTF_8);
   }
 
-  private static String contents(TestDatabase database) throws SQLException {
+  private static String contents(Connection connection) throws SQLException {
     StringBuilder cells = new StringBuilder();
-    try (Connection connection = database.connect()) {
+    try (connection) {
       for (String table : tables(connection)) {
         ResultSet rows = connection.createStatement().executeQuery("SELECT * FROM " + table);
         while (rows.next()) {

@@ -31,7 +31,8 @@ public abstract class Study implements Callable<Integer> {
   @Option(
       names = "--db",
       paramLabel = "URL",
-      description = "A MySQL server, on which the study creates and removes its own databases.")
+      description =
+          "A MySQL or PostgreSQL server, on which the study creates and removes its own databases.")
   @Nullable String server;
 
   @Option(names = "--out", paramLabel = "DIR", description = "Default: cipolla-results/NAME.")

@@ -73,8 +73,8 @@ public final class Tables {
   }
 
   /**
-   * The bytes of a table with its indexes. MySQL rebuilds it first, so that half-empty pages do not
-   * count.
+   * The bytes of a table with its indexes. A server rebuilds it first, so that half-empty pages do
+   * not count.
    */
   public static long bytes(StudyContext context, String target, String table) throws SQLException {
     try (Connection connection = context.connectRaw(target);
@@ -85,6 +85,10 @@ public final class Tables {
             ask(
                 connection,
                 "SELECT DB_OBJECT_TOTAL_SIZE('TABLE', CURRENT_SCHEMA, UPPER('" + table + "'))"));
+      }
+      if (connection.getMetaData().getDatabaseProductName().equals("PostgreSQL")) {
+        statement.execute("VACUUM FULL ANALYZE " + table);
+        return Long.parseLong(ask(connection, "SELECT pg_total_relation_size('" + table + "')"));
       }
       statement.execute("OPTIMIZE TABLE " + table);
       statement.execute("ANALYZE TABLE " + table);

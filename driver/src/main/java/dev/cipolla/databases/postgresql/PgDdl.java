@@ -16,6 +16,7 @@ import dev.cipolla.sql.Syntax;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -123,7 +124,7 @@ final class PgDdl extends StandardDdl {
   }
 
   static boolean isConstraint(Table.Index index) {
-    return index.isKey() && !index.options().equals(LOOSE);
+    return index.primary() || (index.isKey() && !index.options().equals(LOOSE) && !isHelper(index));
   }
 
   private String key(Table.Index index) {
@@ -159,8 +160,26 @@ final class PgDdl extends StandardDdl {
     change
         .droppedChecks()
         .forEach(check -> steps.add(alter + "DROP CONSTRAINT " + quote(check.name())));
-    change
-        .droppedIndexes()
+    // Foreign keys may rest on a helper, so the index that takes its place is made of it.
+    Map<Table.Index, Table.Index> helpers = new HashMap<>();
+    for (Table.Index added : change.addedIndexes()) {
+      change.droppedIndexes().stream()
+          .filter(
+              old ->
+                  isHelper(old)
+                      && !old.primary()
+                      && old.isKey()
+                      && added.isKey()
+                      && !helpers.containsValue(old)
+                      && old.columns().stream()
+                          .map(name -> change.renames().getOrDefault(name, name))
+                          .toList()
+                          .equals(added.columns()))
+          .findFirst()
+          .ifPresent(old -> helpers.put(added, old));
+    }
+    change.droppedIndexes().stream()
+        .filter(index -> !helpers.containsValue(index))
         .forEach(
             index ->
                 steps.add(
@@ -182,7 +201,10 @@ final class PgDdl extends StandardDdl {
       }
     }
     change.clauses().forEach(clause -> steps.add(alter + clause));
-    change.addedIndexes().forEach(index -> steps.add(addIndex(after, index)));
+    for (Table.Index index : change.addedIndexes()) {
+      Table.Index helper = helpers.get(index);
+      steps.add(helper == null ? addIndex(after, index) : promote(after, helper, index));
+    }
     change.addedForeignKeys().forEach(key -> steps.add(alter + "ADD " + foreignKey(key)));
     change.addedChecks().forEach(check -> steps.add(alter + "ADD " + check(check)));
     return Script.of(String.join(";\n", steps));
@@ -216,9 +238,9 @@ final class PgDdl extends StandardDdl {
     }
     if (Names.isMarker(column.name()) && change.redefines(old, column)) {
       clauses.add(alter + " DROP DEFAULT");
-    } else if (Names.isCell(old.name())
-        && !Names.isCell(column.name())
-        && column.defaultSql() != null) {
+    } else if (old.defaultSql() == null
+        && column.defaultSql() != null
+        && change.clauses().isEmpty()) {
       clauses.add(alter + " SET DEFAULT " + column.defaultSql());
     }
     return clauses;
@@ -280,5 +302,25 @@ final class PgDdl extends StandardDdl {
   @Override
   public boolean honoursInlineReferences() {
     return true;
+  }
+
+  /** An index that the driver has added. No constraint owns it, so that it can become any key. */
+  private static boolean isHelper(Table.Index index) {
+    return index.name().startsWith("cipolla_u");
+  }
+
+  private String promote(Table table, Table.Index helper, Table.Index index) {
+    if (isConstraint(index)) {
+      return "ALTER TABLE "
+          + quote(table.name())
+          + " ADD CONSTRAINT "
+          + quote(index.name())
+          + (index.primary() ? " PRIMARY KEY" : " UNIQUE")
+          + " USING INDEX "
+          + quote(helper.name());
+    }
+    return helper.name().equals(index.name())
+        ? ""
+        : "ALTER INDEX " + quote(helper.name()) + " RENAME TO " + quote(index.name());
   }
 }

@@ -21,7 +21,10 @@ import java.util.stream.Collectors;
  */
 final class PgSystemQueries {
   private static final String STANDARD = "information_schema";
-  private static final Set<String> CORRECTED = Set.of("pg_class", "pg_tables", "tables", "columns");
+
+  /** These would show the catalog, which outlasts the last protected table. */
+  private static final Set<String> OF_TABLES = Set.of("pg_class", "pg_tables", "tables");
+
   private static final Set<String> PHYSICAL =
       Set.of(
           "pg_attribute",
@@ -44,7 +47,7 @@ final class PgSystemQueries {
   private PgSystemQueries() {}
 
   static boolean takes(Shape shape, Schema schema) {
-    if (schema.tables().isEmpty()
+    if ((schema.tables().isEmpty() && shape.kind() != StatementKind.QUERY)
         || shape.words().stream()
             .noneMatch(word -> word.startsWith("pg_") || word.equals(STANDARD))) {
       return false;
@@ -60,8 +63,8 @@ final class PgSystemQueries {
   private static boolean isSystemView(Tokens in, Schema schema) {
     String name = in.peek().text();
     boolean listed =
-        CORRECTED.contains(name)
-            || PHYSICAL.contains(name)
+        OF_TABLES.contains(name)
+            || ((name.equals("columns") || PHYSICAL.contains(name)) && !schema.tables().isEmpty())
             || (OF_VIEWS.contains(name) && !schema.views().isEmpty());
     return listed
         && in.peek().isName()
@@ -79,7 +82,7 @@ final class PgSystemQueries {
       String name = in.peek().text();
       if (!isSystemView(in, catalog.schema())) {
         continue;
-      } else if (!CORRECTED.contains(name)
+      } else if (!(OF_TABLES.contains(name) || name.equals("columns"))
           || shape.kind() != StatementKind.QUERY
           || shape.tableNames().stream().anyMatch(catalog::guards)) {
         throw Errors.refusal(

@@ -127,6 +127,11 @@ record PgTableStatements(Runner runner, Shape shape, Control control, Tokens in)
         && !copies
         && PgObstacles.column(schema(), references(body)).isEmpty()) {
       return request().forward();
+    } else if (name.contains(".")
+        && schema().policy().protects(name.substring(name.indexOf('.') + 1))) {
+      throw Errors.refusal(
+          "to create " + name + ", which the policy protects, from another schema",
+          "Make that schema the current one first.");
     } else if (isExotic() || unlogged) {
       throw exotic();
     }
@@ -195,7 +200,8 @@ record PgTableStatements(Runner runner, Shape shape, Control control, Tokens in)
     boolean simple =
         HARMLESS.contains(in.peek().key()) || in.at("SET", "(") || in.at("NO", "FORCE");
     boolean drops = in.at("DROP", "CONSTRAINT") || in.at("RENAME", "CONSTRAINT");
-    Set<String> words = SqlText.names(in.until(","), shape.syntax());
+    Set<String> words =
+        SqlText.names(in.until(",").replaceFirst("(?i)FOREIGN\\s+KEY", ""), shape.syntax());
     if (drops) {
       return Stream.of(
               table.indexes().stream().map(Table.Index::name),

@@ -393,7 +393,7 @@ public final class FromBinder {
       if (partner != null) {
         outer.match(kept, List.of(field.name()));
         conditions.add(binding.test(Op.EQ, List.of(field.term(), partner.term()), true));
-        merged.add(field.with(Field.Reach.UNQUALIFIED));
+        merged.add(common(join, field, partner).with(Field.Reach.UNQUALIFIED));
         kept.set(i, hide(field));
         other.set(other.indexOf(partner), hide(partner));
       }
@@ -409,5 +409,19 @@ public final class FromBinder {
     String table = field.reach() == Field.Reach.UNQUALIFIED ? null : field.table();
     return new Field(
         table, field.name(), field.term(), field.nullable(), field.origin(), Field.Reach.QUALIFIED);
+  }
+
+  private Field common(From.Join join, Field kept, Field other) throws SQLException {
+    List<SqlType> types = List.of(kept.term().type(), other.term().type());
+    if (!binding.semantics().mergesToCommonType(types.get(0), types.get(1))) {
+      return kept;
+    }
+    int unconverted = types.indexOf(binding.semantics().unify(types));
+    if (unconverted == 0) {
+      return kept;
+    }
+    return unconverted == 1 && join.kind() == From.JoinKind.INNER
+        ? other
+        : Field.of(kept.name(), binding.call("COALESCE", kept.term(), other.term()));
   }
 }

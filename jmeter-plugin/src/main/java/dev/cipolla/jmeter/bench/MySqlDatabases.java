@@ -31,7 +31,7 @@ final class MySqlDatabases implements Databases {
     Matcher parts = URL.matcher(url);
     if (!parts.matches()) {
       throw new UsageException(
-          "--db takes the ordinary URL of a MySQL, MariaDB or Oracle server, such as jdbc:mysql://localhost:3306/?user=root");
+          "--db takes the ordinary URL of a MySQL, MariaDB, PostgreSQL or Oracle server, such as jdbc:mysql://localhost:3306/?user=root");
     }
     address = parts.group(1);
     options = Objects.requireNonNullElse(parts.group(2), "");

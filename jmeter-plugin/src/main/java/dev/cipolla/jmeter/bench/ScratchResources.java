@@ -37,7 +37,7 @@ public final class ScratchResources implements AutoCloseable {
   /**
    * Starts no server until one is needed.
    *
-   * @param serverUrl a MySQL or Oracle server, or null for H2
+   * @param serverUrl a MySQL, PostgreSQL or Oracle server, or null for H2
    */
   public ScratchResources(
       Installation installation, Interruption interruption, @Nullable String serverUrl) {
@@ -76,7 +76,9 @@ public final class ScratchResources implements AutoCloseable {
               ? new H2Databases(installation, folder)
               : serverUrl.startsWith("jdbc:oracle:")
                   ? new OracleDatabases(serverUrl)
-                  : new MySqlDatabases(serverUrl);
+                  : serverUrl.startsWith("jdbc:postgresql:")
+                      ? new PostgresDatabases(serverUrl)
+                      : new MySqlDatabases(serverUrl);
     }
     return databases;
   }

@@ -31,7 +31,7 @@ final class DataOptions {
       names = "--db",
       paramLabel = "URL",
       description =
-          "A MySQL or Oracle server, on which bench creates and removes its own databases. Default: a temporary H2. With --workload, the plain database to copy, or for applications to sample from.")
+          "A MySQL, PostgreSQL or Oracle server, on which bench creates and removes its own databases. Default: a temporary H2. With --workload, the plain database to copy, or for applications to sample from.")
   @Nullable String server;
 
   @Option(
@@ -119,7 +119,7 @@ final class DataOptions {
         "--db takes an ordinary URL, without cipolla:");
     require(
         !isOrders() || server == null || !server.startsWith("jdbc:oracle:"),
-        "--suite orders runs on H2, MySQL and MariaDB");
+        "--suite orders runs on H2, MySQL, MariaDB and PostgreSQL");
     policyFiles.forEach(TextFiles::read);
     if (isHr()) {
       HrData.checkSize(employees());

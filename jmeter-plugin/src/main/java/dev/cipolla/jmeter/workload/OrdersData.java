@@ -82,9 +82,9 @@ public final class OrdersData {
       throws SQLException {
     try (Statement statement = connection.createStatement()) {
       for (String sql : TextFiles.script("orders-schema.sql")) {
-        // MySQL's TIMESTAMP depends on the time zone, and H2 has no DATETIME.
+        // MySQL's TIMESTAMP depends on the time zone, and the others have no DATETIME.
         statement.execute(
-            connection.getMetaData().getDatabaseProductName().equals("H2")
+            connection.getMetaData().getDatabaseProductName().matches("H2|PostgreSQL")
                 ? sql.replace("DATETIME", "TIMESTAMP")
                 : sql);
       }

@@ -50,7 +50,7 @@ final class PgFunctions {
                 PgTypes.UUID,
                 (Scalar.Fallback) none -> (row, context) -> UUID.randomUUID(),
                 false));
-    library.add("NEXTVAL", 1, 1, (call, rules) -> new Scalar(PgTypes.INT8, null, false));
+    library.add("NEXTVAL", 1, 1, (call, rules) -> nextValue(call));
     library.add("CURRVAL,LASTVAL", 0, 1, (call, rules) -> new Scalar(PgTypes.INT8, null, true));
     return library;
   }
@@ -132,5 +132,19 @@ final class PgFunctions {
             return best;
           };
         });
+  }
+
+  /** The name goes to the server, so it must not come from a row. */
+  private static Scalar nextValue(Call call) {
+    Scalar.Fallback asked =
+        inputs ->
+            (row, context) -> {
+              if (!(inputs.get(0).evaluate(row, context) instanceof String name)
+                  || !name.matches("[\\w.\"]+")) {
+                throw Unknown.value("a sequence with such a name");
+              }
+              return Long.valueOf(context.ask("nextval('" + name + "')"));
+            };
+    return new Scalar(PgTypes.INT8, call.operands().get(0).isConstant() ? asked : null, false);
   }
 }

@@ -276,4 +276,18 @@ public final class PgSemantics implements Semantics {
             && to.length() < (PgTypes.isString(from) ? from.length() : PgTypes.UNLIMITED);
     return !cuts && PgCasts.find(from, to, PgCasts.Place.ASSIGNMENT) != null;
   }
+
+  @Override
+  public void requireCondition(SqlType type) throws SQLException {
+    if (type.kind() != Kind.OPAQUE) {
+      rules.truth(type);
+    }
+  }
+
+  @Override
+  public boolean mergesToCommonType(SqlType one, SqlType other) {
+    return PgTypes.isString(one)
+        ? (one.kind() == Kind.CHAR) != (other.kind() == Kind.CHAR)
+        : one.kind() != Kind.OPAQUE && !one.equals(other);
+  }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The functions on text and bytes. Positions count characters, from 1. */
@@ -347,12 +348,19 @@ final class PgStrings {
             return text;
           }
           // ICU finds words by rules of its own.
-          if (!text.matches(rules.collations().isIcu(type) ? "[a-z -]*" : "[\\x00-\\x7F]*")) {
+          String letters =
+              rules.collations().changeCase("é", true, type).equals("É") ? "\\p{Ll}" : "a-z";
+          if (!text.matches(
+              "[" + letters + (rules.collations().isIcu(type) ? " -]*" : "\\x00-\\x7F]*"))) {
             throw Unknown.value("the words of this text");
           }
-          return Pattern.compile("(?<![a-z0-9])[a-z]")
-              .matcher(text)
-              .replaceAll(letter -> letter.group().toUpperCase(Locale.ROOT));
+          StringBuilder capitalised = new StringBuilder();
+          Matcher initial = Pattern.compile("(?<![\\p{Ll}0-9])\\p{Ll}").matcher(text);
+          while (initial.find()) {
+            initial.appendReplacement(
+                capitalised, rules.collations().changeCase(initial.group(), true, type));
+          }
+          return initial.appendTail(capitalised).toString();
         },
         TEXT);
   }

@@ -1,0 +1,10 @@
+tables:
+  member:
+    name: [eq, order]
+    email: [eq]
+    fee: [order]
+    active: [eq]
+    token: [eq]
+    seen: [order]
+    photo: []
+    settings: []

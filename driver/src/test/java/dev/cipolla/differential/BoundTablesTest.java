@@ -114,6 +114,23 @@ class BoundTablesTest {
   }
 
   @Test
+  void anOuterJoinGivesNullForTheNotNullColumnThatItCompares() throws SQLException {
+    try (Twins twins = new Twins("tables: {t: {a: [eq], b: [eq]}}", "", List.of())) {
+      twins.run(
+          "CREATE TABLE t (id INT PRIMARY KEY, a INT NOT NULL, b INT NOT NULL)",
+          "INSERT INTO t VALUES (1, 10, 1), (2, 20, 2)");
+      for (String query :
+          List.of(
+              "SELECT x.a, y.a FROM t x LEFT JOIN t y ON y.a = x.a AND y.id > 1",
+              "SELECT x.a, y.a FROM t y RIGHT JOIN t x ON y.a = x.a AND y.id > 1",
+              "SELECT x.a, y.a, z.b FROM t x LEFT JOIN t y ON y.a = x.a AND y.id > 1 JOIN t z ON z.b + 0 = x.b",
+              "SELECT x.a, y.a FROM t x LEFT JOIN (SELECT * FROM t LIMIT 1) y ON y.a = x.a")) {
+        twins.same(query);
+      }
+    }
+  }
+
+  @Test
   void aNullInANotNullColumnFailsWhenItIsRead() throws SQLException {
     try (Twins twins = new Twins("tables: {t: {a: []}}", "", List.of());
         Connection raw = DriverManager.getConnection(twins.serverUrl())) {

@@ -47,7 +47,7 @@ class SettingsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "h2:mem:;cipolla.keystorePasword=hunter2|Use one of cipolla.keystore,",
+        "h2:mem:;cipolla.keystorePasword=hunter2|cipolla.keystore, cipolla.keystorePassword,",
         "h2:mem:;cipolla.keystorePassword:hunter2|There is no setting",
         "mysql://h/d?cipolla.keystorePassword=hunter2%|%25",
         "mysql://(host=h,cipolla.keystorePassword=hunter2)/d|wrong place",

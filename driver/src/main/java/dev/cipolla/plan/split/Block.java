@@ -158,15 +158,21 @@ final class Block {
     return block;
   }
 
-  /** Turns what {@link #join} gave into an outer join. */
+  /** Like {@link #join}, but any column of the right block may be NULL. */
+  static Block joinOptional(Block left, Block right) {
+    Block block = join(left, right);
+    right.columns.forEach(
+        (term, remote) -> block.columns.put(term, remote.through(UnaryOperator.identity())));
+    return block;
+  }
+
+  /** Turns what {@link #joinOptional} gave into an outer join. */
   void makeOuter(Block left, Block right, List<String> conditions) {
     String on =
         Stream.of(right.where, conditions, List.of("1 = 1"))
             .flatMap(List::stream)
             .collect(Collectors.joining(" AND "));
     from = () -> left.from.get() + " LEFT JOIN " + right.joinable() + " ON " + on;
-    right.columns.forEach(
-        (term, remote) -> columns.put(term, remote.through(UnaryOperator.identity())));
     where.clear();
     where.addAll(left.where);
     narrowed = left.narrowed;

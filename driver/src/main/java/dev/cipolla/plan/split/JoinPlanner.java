@@ -182,7 +182,9 @@ final class JoinPlanner {
     }
     ServerStage merged =
         new ServerStage(
-            Block.join(left.block(), right.block()), splitter.outer(), List.of(left, right));
+            Block.joinOptional(left.block(), right.block()),
+            splitter.outer(),
+            List.of(left, right));
     List<String> on = new ArrayList<>();
     for (Term condition : conditions) {
       String sql = merged.renderer().condition(condition);

@@ -331,6 +331,7 @@ final class Triggers {
                   i > 0 && tokens.get(i - 1).is("OR")
                       ? Set.of()
                       : Set.of(Trigger.Event.INSERT, Trigger.Event.DELETE));
+          case "MERGE" -> events.addAll(EnumSet.allOf(Trigger.Event.class));
           default -> {}
         }
       }

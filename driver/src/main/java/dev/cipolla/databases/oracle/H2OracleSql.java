@@ -10,10 +10,15 @@ final class H2OracleSql extends OracleSql {
     return new H2Queries().hasBits(filter, mask);
   }
 
-  /** H2 treats a literal and a parameter alike. */
+  /** H2 treats a literal and a parameter alike, but finds no type for NVL of two placeholders. */
   @Override
   public String placeholder(SqlType type) {
-    return type.equals(OracleTypes.DATE) ? super.placeholder(type) : "?";
+    return switch (type.kind()) {
+      case DECIMAL -> "CAST(? AS DECFLOAT)";
+      case VARCHAR -> "CAST(? AS VARCHAR)";
+      case DATETIME -> super.placeholder(type);
+      default -> "?";
+    };
   }
 
   @Override

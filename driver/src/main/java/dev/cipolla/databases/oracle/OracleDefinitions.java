@@ -11,6 +11,7 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Result;
 import dev.cipolla.exec.Runner;
+import dev.cipolla.schema.Programs;
 import dev.cipolla.sql.Language;
 import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.StatementKind;
@@ -41,7 +42,8 @@ public final class OracleDefinitions implements OwnDefinitions {
   @Override
   public boolean takes(Shape shape, Catalog catalog) {
     return (shape.kind() == StatementKind.DEFINITION
-            && catalog.schema().protectsAnything()
+            && (catalog.schema().protectsAnything()
+                || !catalog.schema().programs().equals(Programs.NONE))
             && UNITS.contains(object(shape.tokens())))
         || asksForEnglish(shape);
   }

@@ -27,6 +27,7 @@ import java.sql.Types;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -98,8 +99,19 @@ public record OracleDialect(@Nullable Dialect h2, SchemaDialect schemas, QueryDi
         h2 != null
             ? List.of(Nls.H2)
             : Sql.column(raw, "SELECT parameter || '=' || value FROM nls_session_parameters");
+    // Only memory ends a recursion.
+    Environment.Limits limits =
+        new Environment.Limits(
+            Integer.MAX_VALUE, false, Long.MAX_VALUE, Environment.Limits.USUAL.packetBytes());
     return new Environment(
-        SYNTAX, Set.copyOf(modes), Collations.CODE_POINT_ORDER, 0, Integer.MAX_VALUE);
+        SYNTAX,
+        Set.copyOf(modes),
+        Collations.CODE_POINT_ORDER,
+        0,
+        Integer.MAX_VALUE,
+        0,
+        limits,
+        Map.of());
   }
 
   /** No type that can be protected depends on it. */

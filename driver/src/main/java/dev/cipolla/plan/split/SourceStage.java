@@ -10,6 +10,7 @@ import dev.cipolla.plan.tree.Term;
 import dev.cipolla.plan.tree.Terms;
 import dev.cipolla.sql.Op;
 import dev.cipolla.sql.Query;
+import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -252,7 +253,14 @@ abstract class SourceStage extends Stage {
     private static Evaluator output(
         Term term, Symbol column, Stage input, boolean stored, TermCompiler compiler)
         throws SQLException {
-      if (!stored) {
+      // A column of a type that the driver does not know needs no conversion to that same column's.
+      boolean isItself =
+          term.type().kind() == Kind.OPAQUE
+              && term instanceof Term.Ref ref
+              && ref.symbol().isColumn()
+              && column.sources().get(0) instanceof Term.Ref first
+              && first.symbol().toString().equals(ref.symbol().toString());
+      if (!stored || isItself) {
         return compiler.settled(term, column.type(), input);
       }
       Conversion assign =

@@ -197,6 +197,15 @@ class PlansIT {
           .anyMatch(s -> s.contains(":" + ports[0] + "-"))
           .anyMatch(s -> s.contains(":" + ports[1] + "-"));
 
+      Cipolla.stockJMeter(
+              folder,
+              line.replace("workload.jmx", "http.jmx")
+                      .replace(workload.toString(), Cipolla.plan("workloads/hr.yaml").toString())
+                  + " -Jcipolla.engines=2 -Gcipolla.queries=Q7")
+          .exitsWith(0);
+      assertThat(encrypted().at("/database/url").asText()).startsWith("http://");
+      assertThat(Cipolla.results(folder.resolve("cipolla-results")).get("targets")).hasSize(2);
+
       assertThat(Cipolla.stockJMeter(folder, line).exitsWith(1)).contains("-Jcipolla.engines=N");
     }
   }

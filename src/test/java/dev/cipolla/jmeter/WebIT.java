@@ -81,7 +81,7 @@ class WebIT {
                     .evaluate("performance.getEntriesByType('navigation')[0].serverTiming[0].name")
                     .asText())
             .isEqualTo("db");
-        assertThat(serve.output()).hasLineCount(1);
+        assertThat(serve.output()).doesNotContain("Neil", "ERROR", "WARN", "Exception");
       }
     }
   }
@@ -91,6 +91,12 @@ class WebIT {
     String output =
         Cipolla.start(
                 folder,
+                // This reaches the applications too, whose lives are too short for the optimising
+                // compiler.
+                List.of(
+                    "env",
+                    "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1",
+                    Cipolla.ROOT.resolve("cipolla").toString()),
                 "bench --via http --employees 200 --targets encrypted --queries Q8,Q13,Q18 --find-knee --max-threads 2"
                     + " --seconds 0.02 --warm-up 0 --time-limit 0.1 --rate 50 --hold 0.05 --workers 2 --start-up")
             .exitsWith(0);

@@ -2,6 +2,7 @@ package dev.cipolla.jmeter.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cipolla.jmeter.element.PlanProperties;
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.results.Json;
 import dev.cipolla.jmeter.results.TargetResults;
@@ -63,9 +64,10 @@ public final class DriverTool {
     environment.putAll(Map.of("CIPOLLA_KEYSTORE", file, "CIPOLLA_KEYSTORE_PASSWORD", password));
     keys.putAll(Map.of("cipolla.keystore", file, "cipolla.keystorePassword", password));
     // An empty value switches off what the user has set for a real database.
-    for (String name : List.of("masterKey", "keyProvider", "catalogId", "minRevision")) {
-      environment.put("CIPOLLA_" + name.replaceAll("[A-Z]", "_$0").toUpperCase(Locale.ROOT), "");
-      keys.put("cipolla." + name, "");
+    for (String name : PlanProperties.KEY_SETTINGS) {
+      environment.put(
+          name.replaceAll("[A-Z]", "_$0").replace('.', '_').toUpperCase(Locale.ROOT), "");
+      keys.put(name, "");
     }
   }
 

@@ -5,8 +5,10 @@ import dev.cipolla.jmeter.web.Site;
 import dev.cipolla.jmeter.workload.Login;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import org.apache.jmeter.testelement.ThreadListener;
+import org.apache.jmeter.util.JMeterUtils;
 
 /**
  * A database to measure, or a web application on one. Each thread gets its own connection before
@@ -129,6 +131,11 @@ public final class ConnectionConfig extends ContextElement implements ThreadList
       properties.setProperty("cipolla.keystorePassword", KEYSTORE_PASSWORD.raw(this));
     }
     properties.values().removeIf(""::equals);
+    for (String name :
+        url.startsWith("jdbc:cipolla:") ? PlanProperties.KEY_SETTINGS : List.<String>of()) {
+      Optional.ofNullable(JMeterUtils.getProperty(name))
+          .ifPresent(value -> properties.setProperty(name, value));
+    }
     Target.Front front =
         BASE_URL.text(this).isEmpty()
             ? null

@@ -27,6 +27,13 @@ import org.apache.jmeter.util.JMeterUtils;
  * threshold off, and logs every one that is given on its command line.
  */
 public final class PlanProperties {
+  /**
+   * The driver's settings that no field has. A connection passes them on, also if they are empty.
+   */
+  public static final List<String> KEY_SETTINGS =
+      List.of(
+          "cipolla.masterKey", "cipolla.keyProvider", "cipolla.catalogId", "cipolla.minRevision");
+
   static final String RMI_PORT = "cipolla.rmi.port";
 
   private static final String PREFIX = "cipolla.";
@@ -99,6 +106,7 @@ public final class PlanProperties {
   static void check() {
     refuseLoggedSecrets();
     Set<String> known = new LinkedHashSet<>(SHIPPED);
+    known.addAll(KEY_SETTINGS);
     Optional<String> plan = planText();
     plan.ifPresent(text -> NAME.matcher(text).results().forEach(name -> known.add(name.group())));
     // In the GUI the plan may read more than its file shows.
@@ -109,6 +117,7 @@ public final class PlanProperties {
   static void checkOnEngine(List<String> targets) {
     refuseLoggedSecrets();
     Set<String> known = new LinkedHashSet<>(SHIPPED);
+    known.addAll(KEY_SETTINGS);
     targets.forEach(
         target ->
             Stream.of(".url", ".http", ".pid").forEach(end -> known.add(PREFIX + target + end)));

@@ -118,3 +118,16 @@ refused: DECLARE c CURSOR WITH HOLD FOR SELECT * FROM staff WHERE name = 'Quillf
 refused: PREPARE p AS SELECT * FROM staff WHERE name = 'Quillfeather'
 refused: EXPLAIN SELECT * FROM staff WHERE name = 'Quillfeather'
 refused: MERGE INTO staff USING teams ON team = teams.id WHEN MATCHED THEN UPDATE SET name = 'Quillfeather'
+error: SELECT id FROM staff WHERE age
+SELECT id FROM staff s WHERE EXISTS (SELECT FROM staff WHERE pay > s.pay)
+SELECT format('%s has 100%% of %s', name, pay), string_to_array(name, 'e'), array_length(string_to_array(name, 'e'), 1), cardinality(string_to_array(left(name, 0), ',')), array_to_string(ARRAY[name, NULL, 'x'], '/') FROM staff
+SELECT jsonb_object_agg(id::text, pay), json_object_agg(id::text, name ORDER BY id) FROM staff
+SELECT jsonb_build_object('a', name, 'b', 1) ?| ARRAY['a', 'z'], to_jsonb(name) ?& ARRAY[name], jsonb_build_object('a', pay) ?& '{a,z}' FROM staff
+CREATE SEQUENCE later
+SELECT setval('later', (SELECT count(*) FROM staff)), setval('later', (SELECT count(*) + 1 FROM staff), false)
+SELECT setval('later', count(*)) FROM staff
+SELECT nextval('later')
+refused: SELECT setval('later', (SELECT max(pay)::bigint FROM staff))
+refused: SELECT setval('later', max(pay)::bigint) FROM staff
+refused: SELECT nextval(name) FROM staff
+SELECT setval(pg_get_serial_sequence('staff', 'id'), (SELECT count(*) FROM staff))

@@ -29,4 +29,11 @@ public record Scalar(SqlType type, @Nullable Compiler compiler, boolean stable, 
   /** For a function that the server should compute wherever it can. */
   @FunctionalInterface
   public interface Fallback extends Compiler {}
+
+  /**
+   * For a function that the driver has the server compute for each row, so that it must get no
+   * protected value.
+   */
+  @FunctionalInterface
+  public interface Asking extends Fallback {}
 }

@@ -187,6 +187,10 @@ public enum Feature {
   DISTINCT_ON,
   /** {@code VALUES (1), (2)} as a query. */
   VALUES_LISTS,
+
+  /** {@code EXISTS (SELECT FROM ...)}. */
+  EXISTS_WITHOUT_COLUMNS,
+
   /** LIMIT and OFFSET take expressions, and come in either order. */
   COMPUTED_LIMITS,
   /** {@code FOR NO KEY UPDATE} and {@code FOR KEY SHARE}. */

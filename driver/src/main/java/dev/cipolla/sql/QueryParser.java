@@ -239,7 +239,12 @@ public final class QueryParser {
       if (!items.isEmpty() && in.at("*") && grammar.has(Feature.STAR_COMES_FIRST)) {
         throw in.unexpected("an expression");
       }
-      items.add(item());
+      boolean none =
+          items.isEmpty()
+              && in.at("FROM")
+              && in.peek(-3).is("EXISTS")
+              && grammar.has(Feature.EXISTS_WITHOUT_COLUMNS);
+      items.add(none ? new Query.Single(new Expr.Literal(Value.of(1)), "1", true) : item());
     } while (in.accept(","));
     into();
     From from = in.accept("FROM") && !acceptDual() ? grammar.tables.list() : null;

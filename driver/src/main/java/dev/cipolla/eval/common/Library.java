@@ -9,6 +9,8 @@ import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -22,6 +24,7 @@ public final class Library<R> {
   private record Entry<R>(int least, int most, Resolver<? super R> resolver) {}
 
   private final Map<String, Entry<R>> entries = new ConcurrentHashMap<>();
+  private final Set<String> ofAnyType = new HashSet<>(Set.of(Op.IS_NULL));
   private final Deque<Runnable> later = new ArrayDeque<>();
 
   /** Types a call and says how to compute it, or throws {@link Unknown#operands}. */
@@ -75,7 +78,7 @@ public final class Library<R> {
   public Optional<Scalar> resolve(Call call, R rules) throws SQLException {
     Entry<R> entry = find(call.name());
     boolean opaque =
-        !call.name().equals(Op.IS_NULL)
+        !ofAnyType.contains(call.name())
             && call.types().stream().anyMatch(type -> type.kind() == Kind.OPAQUE);
     if (entry == null || opaque || call.size() < entry.least || call.size() > entry.most) {
       return Optional.empty();
@@ -92,5 +95,10 @@ public final class Library<R> {
       }
       throw e;
     }
+  }
+
+  /** Lets these functions see operands of opaque types, which they must check themselves. */
+  public void admitOpaque(String... names) {
+    ofAnyType.addAll(List.of(names));
   }
 }

@@ -104,6 +104,9 @@ public final class TermBinder {
   List<Term> outerConditions(Expr condition) throws SQLException {
     List<Term> conditions = Terms.conjuncts(filter(condition, false, false));
     binding.assignments().requireNone(conditions, "a condition");
+    for (Term term : conditions) {
+      binding.semantics().requireCondition(term.type());
+    }
     return conditions;
   }
 

@@ -144,6 +144,10 @@ public final class TermCompiler {
       workspace.noteUnrepeatable();
     }
     Scalar.Compiler compiler = scalar == null ? null : scalar.compiler();
+    if (compiler instanceof Scalar.Asking
+        && call.operands().stream().anyMatch(workspace.binding().secrets()::isProtected)) {
+      throw Refusals.unknown(call);
+    }
     if (compiler != null) {
       if (LAZY.contains(call.name())) {
         call.operands().stream().skip(1).forEach(this::runOnDemand);

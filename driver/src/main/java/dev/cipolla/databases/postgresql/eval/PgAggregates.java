@@ -12,6 +12,7 @@ import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -25,6 +26,11 @@ final class PgAggregates {
       throws SQLException {
     if (name.equals("COUNT")) {
       return Aggregates.count(PgTypes.INT8);
+    } else if (name.matches("JSONB?_OBJECT_AGG")
+        && arguments.size() == 2
+        && PgTypes.isString(arguments.get(0))
+        && arguments.get(1).kind() != Kind.OPAQUE) {
+      return object(name, arguments);
     } else if (arguments.size() != (name.equals("STRING_AGG") ? 2 : 1)
         || arguments.stream().anyMatch(type -> type.kind() == Kind.OPAQUE)) {
       throw Unknown.operands();
@@ -210,6 +216,33 @@ final class PgAggregates {
               @Override
               public @Nullable Object result(Context context) throws SQLException {
                 return text.length() == 0 ? null : finish.apply(text.toString(), context);
+              }
+            });
+  }
+
+  private static Aggregator object(String name, List<SqlType> arguments) {
+    Conversion key = PgJson.written(arguments.get(0)).orNull();
+    Conversion value = PgJson.written(arguments.get(1)).orNull();
+    return new Aggregator(
+        PgJson.typeOf(name),
+        () ->
+            new Aggregator.Accumulator() {
+              private final List<String> fields = new ArrayList<>();
+
+              @Override
+              public void add(@Nullable Object[] values, Context context) throws SQLException {
+                if (values[0] == null) {
+                  throw Unknown.value("NULL as a key");
+                }
+                fields.add(key.apply(values[0], context) + " : " + value.apply(values[1], context));
+              }
+
+              @Override
+              public @Nullable Object result(Context context) throws SQLException {
+                return fields.isEmpty()
+                    ? null
+                    : PgJson.finished(name, Cast.SAME)
+                        .apply("{ " + String.join(", ", fields) + " }", context);
               }
             });
   }

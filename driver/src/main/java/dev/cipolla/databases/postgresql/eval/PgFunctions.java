@@ -13,7 +13,9 @@ import dev.cipolla.eval.common.Unknown;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,6 +39,7 @@ final class PgFunctions {
     PgFields.addTo(library);
     PgJson.addTo(library);
     PgArrays.addTo(library);
+    library.admitOpaque("CARDINALITY", "ARRAY_LENGTH", "ARRAY_TO_STRING", "?|", "?&");
     library.add("CAST", 1, 1, (call, rules) -> cast(call, call.requiredOption()));
     library.add("DATE", 1, 1, (call, rules) -> cast(call, "date"));
     library.add("NULLIF", 2, 2, (call, rules) -> Choices.nullIf(call, rules, firstOf(call, rules)));
@@ -50,7 +53,10 @@ final class PgFunctions {
                 PgTypes.UUID,
                 (Scalar.Fallback) none -> (row, context) -> UUID.randomUUID(),
                 false));
-    library.add("NEXTVAL", 1, 1, (call, rules) -> nextValue(call));
+    library.add("NEXTVAL", 1, 1, (call, rules) -> sequence(call));
+    library.add("SETVAL", 2, 3, (call, rules) -> sequence(call));
+    library.add(
+        "PG_GET_SERIAL_SEQUENCE", 2, 2, (call, rules) -> new Scalar(PgTypes.TEXT, null, true));
     library.add("CURRVAL,LASTVAL", 0, 1, (call, rules) -> new Scalar(PgTypes.INT8, null, true));
     return library;
   }
@@ -134,17 +140,31 @@ final class PgFunctions {
         });
   }
 
-  /** The name goes to the server, so it must not come from a row. */
-  private static Scalar nextValue(Call call) {
-    Scalar.Fallback asked =
-        inputs ->
-            (row, context) -> {
-              if (!(inputs.get(0).evaluate(row, context) instanceof String name)
-                  || !name.matches("[\\w.\"]+")) {
+  private static Scalar sequence(Call call) throws SQLException {
+    if (!PgTypes.isString(call.type(0))) {
+      return new Scalar(PgTypes.INT8, null, false);
+    }
+    List<Cast> casts = new ArrayList<>(List.of(Cast.SAME));
+    for (int i = 1; i < call.size(); i++) {
+      casts.add(PgCasts.implicit(call.type(i), i == 1 ? PgTypes.INT8 : PgTypes.BOOLEAN));
+    }
+    Scalar.Asking asked =
+        inputs -> {
+          Evaluator[] parts = call.converted(inputs, casts);
+          return (row, context) -> {
+            StringJoiner sql = new StringJoiner("', '", call.name() + "('", "')");
+            for (Evaluator part : parts) {
+              Object value = part.evaluate(row, context);
+              if (value == null) {
+                return null;
+              } else if (!value.toString().matches("[-\\w.\"]+")) {
                 throw Unknown.value("a sequence with such a name");
               }
-              return Long.valueOf(context.ask("nextval('" + name + "')"));
-            };
-    return new Scalar(PgTypes.INT8, call.operands().get(0).isConstant() ? asked : null, false);
+              sql.add(value.toString());
+            }
+            return Long.valueOf(context.ask(sql.toString()));
+          };
+        };
+    return new Scalar(PgTypes.INT8, asked, false);
   }
 }

@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -103,15 +104,28 @@ final class PgJson {
             binary(call)
                 .strict(
                     PgTypes.BOOLEAN,
-                    given -> {
-                      JsonNode document = (JsonNode) given.get(0);
-                      return Logic.of(
-                          field(document, given.text(1)) != null
-                              || asItems(document).stream()
-                                  .anyMatch(item -> given.text(1).equals(item.value())));
-                    },
+                    given -> Logic.of(has((JsonNode) given.get(0), given.text(1))),
                     DOCUMENT,
                     PgStrings.TEXT));
+    library.add(
+        "?|,?&",
+        2,
+        2,
+        (call, rules) ->
+            binary(call)
+                .strict(
+                    PgTypes.BOOLEAN,
+                    given -> {
+                      Stream<String> keys =
+                          PgArrays.split(given.text(1)).stream().filter(Objects::nonNull);
+                      Predicate<String> isThere = key -> has((JsonNode) given.get(0), key);
+                      return Logic.of(
+                          call.name().equals("?|")
+                              ? keys.anyMatch(isThere)
+                              : keys.allMatch(isThere));
+                    },
+                    DOCUMENT,
+                    PgJson::path));
     library.add(
         "JSONB_TYPEOF",
         1,
@@ -187,7 +201,7 @@ final class PgJson {
   }
 
   private static Cast path(SqlType type) throws SQLException {
-    if (!PgTypes.isUnknown(type)) {
+    if (!PgTypes.isUnknown(type) && !type.equals(PgTypes.arrayOf(PgTypes.TEXT))) {
       throw Unknown.operands();
     }
     return Cast.SAME;
@@ -345,5 +359,10 @@ final class PgJson {
             return finish.apply(text.append(object ? '}' : ']').toString(), context);
           };
         });
+  }
+
+  private static boolean has(JsonNode document, String key) {
+    return field(document, key) != null
+        || asItems(document).stream().anyMatch(item -> key.equals(item.value()));
   }
 }

@@ -41,6 +41,7 @@ final class PgStrings {
   static void addTo(Library<PgRules> library) {
     library.add("||", 2, 2, (call, rules) -> joined(call));
     library.add("CONCAT,CONCAT_WS", 1, Library.MANY, (call, rules) -> concatenation(call));
+    library.add("FORMAT", 1, Library.MANY, (call, rules) -> formatted(call));
     library.add("UPPER,LOWER,INITCAP", 1, 1, PgStrings::changeCase);
     library.add(
         "LENGTH,CHAR_LENGTH,CHARACTER_LENGTH,OCTET_LENGTH", 1, 1, (call, rules) -> length(call));
@@ -484,5 +485,34 @@ final class PgStrings {
     return slice(given.text(0), 0, from)
         + given.text(1)
         + slice(given.text(0), from + given.integer(3, count(given.text(1))), Long.MAX_VALUE);
+  }
+
+  private static Scalar formatted(Call call) throws SQLException {
+    List<Cast> casts =
+        call.casts(TEXT, from -> (value, context) -> PgOutput.of(value, from, context::zone));
+    return Call.of(
+        resultOf(call),
+        inputs -> {
+          Evaluator[] parts = call.converted(inputs, casts);
+          return (row, context) -> {
+            if (!(parts[0].evaluate(row, context) instanceof String pattern)) {
+              return null;
+            }
+            StringBuilder text = new StringBuilder();
+            for (int at = 0, next = 1; at < pattern.length(); at++) {
+              if (pattern.startsWith("%s", at) && next < parts.length) {
+                text.append(Objects.requireNonNullElse(parts[next++].evaluate(row, context), ""));
+                at++;
+              } else if (pattern.startsWith("%%", at)) {
+                text.append(pattern.charAt(at++));
+              } else if (pattern.charAt(at) == '%') {
+                throw Unknown.value("this format");
+              } else {
+                text.append(pattern.charAt(at));
+              }
+            }
+            return text.toString();
+          };
+        });
   }
 }

@@ -39,6 +39,7 @@ public record PgLanguage() implements Language {
           Feature.DROP_CASCADES,
           Feature.DISTINCT_ON,
           Feature.VALUES_LISTS,
+          Feature.EXISTS_WITHOUT_COLUMNS,
           Feature.COMPUTED_LIMITS,
           Feature.KEY_LOCKS,
           Feature.KEYWORD_LABELS,

@@ -144,7 +144,7 @@ public record Encoding(SqlType type, Format format) {
           kind.isInteger()
               || kind.hasDate()
               || isFloat()
-              || Set.of(Kind.DECIMAL, Kind.YEAR, Kind.TIME).contains(kind);
+              || Set.of(Kind.DECIMAL, Kind.YEAR, Kind.TIME, Kind.INSTANT).contains(kind);
       case SEARCH -> kind.isText() && type.collation() != null;
     };
   }

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Optional;
@@ -82,7 +83,7 @@ public record Granularity(BigDecimal amount, @Nullable Unit unit) {
       return kind.isInteger()
           || Set.of(Kind.DECIMAL, Kind.FLOAT, Kind.DOUBLE, Kind.YEAR).contains(kind);
     }
-    return kind.hasDate() || (kind == Kind.TIME && !unit.inMonths);
+    return kind.hasDate() || kind == Kind.INSTANT || (kind == Kind.TIME && !unit.inMonths);
   }
 
   /** Whether each of its intervals is made of whole intervals of the other. */
@@ -126,6 +127,8 @@ public record Granularity(BigDecimal amount, @Nullable Unit unit) {
       // A date with a zero day sorts just before this one, and is in the interval of the day
       // before.
       return interval(date.atStartOfDay().minusNanos(1)) < interval(date);
+    } else if (value instanceof OffsetDateTime) {
+      return startsInterval(InstantCodec.inUtc(value));
     } else if (value instanceof LocalDateTime moment) {
       return interval(moment.minusNanos(1)) < interval(moment);
     }
@@ -147,6 +150,8 @@ public record Granularity(BigDecimal amount, @Nullable Unit unit) {
           unit != null && unit.inMonths
               ? 12L * (moment.getYear() - 1970) + moment.getMonthValue() - 1
               : moment.toEpochSecond(ZoneOffset.UTC));
+    } else if (value instanceof OffsetDateTime) {
+      return measure(InstantCodec.inUtc(value));
     } else if (value instanceof Duration time) {
       return BigDecimal.valueOf(time.getSeconds()).add(BigDecimal.valueOf(time.getNano(), 9));
     }

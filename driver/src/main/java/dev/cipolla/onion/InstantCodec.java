@@ -7,6 +7,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.Year;
 import java.time.ZoneOffset;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Instants, as the date and time that they are in UTC. */
@@ -15,7 +16,7 @@ final class InstantCodec implements Codec {
 
   private final Codec local = new TemporalCodec(SqlType.of(Kind.DATETIME, 0, MICROS));
 
-  private static Object inUtc(Object value) {
+  static Object inUtc(Object value) {
     OffsetDateTime instant = (OffsetDateTime) value;
     // The greatest and the least have no form in UTC, and lie far outside the range in any zone.
     return instant.getOffset().equals(ZoneOffset.UTC)
@@ -53,5 +54,10 @@ final class InstantCodec implements Codec {
     return local.below(inUtc(constant)) instanceof Position.After after
         ? new Position.After(placed(after.value()))
         : new Position.BeforeAll();
+  }
+
+  @Override
+  public List<Object> ends() {
+    return local.ends().stream().map(InstantCodec::placed).toList();
   }
 }

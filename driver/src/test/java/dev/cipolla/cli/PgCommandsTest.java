@@ -11,7 +11,13 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -166,5 +172,40 @@ class PgCommandsTest extends CommandTestBase {
     terminal.succeed(
         "check", "--db", plain, "--policy", terminal.policy(POLICY), script.toString());
     assertThat(terminal.succeed("train", "--db", plain, script.toString())).contains("pay");
+  }
+
+  @Test
+  void noConcurrentWriteIsLostWhileAKeyRotates() throws Exception {
+    String url = terminal.encrypted(plain, POLICY);
+    AtomicBoolean done = new AtomicBoolean();
+    Callable<Integer> writer =
+        () -> {
+          int raises = 0;
+          try (Connection connection = DriverManager.getConnection(Terminal.throughDriver(url));
+              Statement statement = connection.createStatement()) {
+            while (!done.get() || raises < 20) {
+              raises += statement.executeUpdate("UPDATE staff SET pay = pay + 1 WHERE name = 'n1'");
+              raises +=
+                  statement.executeUpdate(
+                      "INSERT INTO staff (name) VALUES ('n1') ON CONFLICT (name) DO UPDATE SET pay = staff.pay + 1");
+            }
+          }
+          return raises;
+        };
+    ExecutorService threads = Executors.newFixedThreadPool(2);
+    List<Future<Integer>> writers = List.of(threads.submit(writer), threads.submit(writer));
+    try {
+      for (String column : List.of("staff.pay", "staff.name")) {
+        terminal.succeed("rotate", "--column", column, "--db", url);
+      }
+    } finally {
+      done.set(true);
+      threads.shutdown();
+    }
+    int raises = writers.get(0).get() + writers.get(1).get();
+    assertThat(
+            Terminal.rows(Terminal.throughDriver(url), "SELECT pay FROM staff WHERE name = 'n1'"))
+        .containsExactly(1 + raises + ".00");
+    terminal.succeed("audit", "--verify", "--db", url);
   }
 }

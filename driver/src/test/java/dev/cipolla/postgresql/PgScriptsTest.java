@@ -21,7 +21,8 @@ class PgScriptsTest {
   private static final String POLICY = "-- policy: ";
 
   static Stream<Arguments> scripts() {
-    return Stream.of(System.getProperty("scripts", "queries,types,writes,definitions").split(","))
+    return Stream.of(
+            System.getProperty("scripts", "queries,types,writes,definitions,layouts").split(","))
         .flatMap(
             name ->
                 Stream.of(System.getProperty("onions", "[];[eq];[eq, order, search]").split(";"))

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -21,8 +22,7 @@ class PgScriptsTest {
   private static final String POLICY = "-- policy: ";
 
   static Stream<Arguments> scripts() {
-    return Stream.of(
-            System.getProperty("scripts", "queries,types,writes,definitions,layouts").split(","))
+    return Stream.of(System.getProperty("scripts", "queries,types,writes,definitions").split(","))
         .flatMap(
             name ->
                 Stream.of(System.getProperty("onions", "[];[eq];[eq, order, search]").split(";"))
@@ -45,5 +45,10 @@ class PgScriptsTest {
               .filter(line -> !line.isBlank() && !line.startsWith("--"))
               .toArray(String[]::new));
     }
+  }
+
+  @Test
+  void bucketsSumsAndSealedOnionsGiveThePlainOutcomes() throws IOException, SQLException {
+    givesThePlainOutcomes("layouts", "");
   }
 }

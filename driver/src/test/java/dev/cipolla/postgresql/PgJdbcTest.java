@@ -29,6 +29,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
+import org.postgresql.core.BaseConnection;
 
 /** What an application sees through JDBC, beside pgjdbc alone. */
 @Tag(PostgresServer.TAG)
@@ -282,15 +284,17 @@ class PgJdbcTest {
   @Test
   void copyIsRefusedOnProtectedTablesAlone() throws IOException, SQLException {
     twins.run("CREATE TABLE desks (id int)");
-    PGConnection connection = twins.encrypted.unwrap(PGConnection.class);
-    assertThat(connection.getCopyAPI().copyIn("COPY desks FROM STDIN", new StringReader("1\n")))
-        .isOne();
-    assertThatThrownBy(
-            () ->
-                connection
-                    .getCopyAPI()
-                    .copyIn("COPY staff (name) FROM STDIN", new StringReader("Quillfeather\n")))
-        .isInstanceOf(SQLFeatureNotSupportedException.class);
+    for (CopyManager copies :
+        List.of(
+            twins.encrypted.unwrap(PGConnection.class).getCopyAPI(),
+            new CopyManager(twins.encrypted.unwrap(BaseConnection.class)),
+            new CopyManager((BaseConnection) twins.encrypted.unwrap(PGConnection.class)))) {
+      assertThat(copies.copyIn("COPY desks FROM STDIN", new StringReader("1\n"))).isOne();
+      assertThatThrownBy(
+              () ->
+                  copies.copyIn("COPY staff (name) FROM STDIN", new StringReader("Quillfeather\n")))
+          .isInstanceOf(SQLFeatureNotSupportedException.class);
+    }
   }
 
   @Test

@@ -65,7 +65,8 @@ class AuditCommandTest extends CommandTestBase {
       for (String damage :
           List.of(
               "X'" + flipped + "'",
-              "LEFT(" + cell + ", LENGTH(" + cell + ") - 3)",
+              // A BINARY column would pad zeros that are cut off back on.
+              "LEFT(" + cell + ", LENGTH(TRIM(TRAILING X'00' FROM " + cell + ")) - 3)",
               other,
               "NULL")) {
         if (damage.equals("NULL") && name.startsWith("grade")) {

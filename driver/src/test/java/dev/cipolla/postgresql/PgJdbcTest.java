@@ -293,7 +293,8 @@ class PgJdbcTest {
       assertThatThrownBy(
               () ->
                   copies.copyIn("COPY staff (name) FROM STDIN", new StringReader("Quillfeather\n")))
-          .isInstanceOf(SQLFeatureNotSupportedException.class);
+          .isInstanceOf(SQLFeatureNotSupportedException.class)
+          .hasMessageContaining("refuses COPY with the protected staff");
     }
   }
 

@@ -17,9 +17,13 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -41,7 +45,7 @@ class RulesDuringChangeTest {
           "INSERT INTO parent VALUES (90, NULL, 1)",
           "UPDATE parent SET age = -1");
 
-  private final List<String> faults = new ArrayList<>();
+  private final List<String> faults = new CopyOnWriteArrayList<>();
   private int steps;
   private int stopAt = -1;
 
@@ -74,21 +78,44 @@ class RulesDuringChangeTest {
           application,
           "CREATE TABLE t (id INT PRIMARY KEY, mail VARCHAR(9) UNIQUE, age INT CHECK (age >= 0))",
           "INSERT INTO t VALUES (1, 'a', 1)");
+      Queue<Connection> idle = new ConcurrentLinkedQueue<>();
+      for (int i = 0; i < 50; i++) {
+        idle.add(Bank.connect(url, TestKeys.owner(), "tables: {}"));
+      }
+      List<CompletableFuture<Void>> writes = new ArrayList<>();
       Connection watched =
           watch(
               Connection.class,
               server,
-              step ->
-                  Stream.of("(1, 'b', 1)", "(2, 'a', 1)", "(2, 'b', -1)")
-                      .forEach(
-                          row ->
-                              mustFail(application, "INSERT INTO t VALUES " + row, step, false)));
+              step -> {
+                for (String row : List.of("(1, 'b', 1)", "(2, 'a', 1)", "(2, 'b', -1)")) {
+                  writes.add(startViolation(idle, "INSERT INTO t VALUES " + row, step));
+                }
+              });
       Bank.migrate(Bank.commands(watched), "tables: {t: {'*': [eq]}}");
       Bank.commands(watched).rotate(new ColumnName("t", "id"));
       Bank.migrate(Bank.commands(watched), "tables: {t: {id: plain, mail: plain, age: plain}}");
+      writes.forEach(CompletableFuture::join);
+      for (Connection writer : idle) {
+        writer.close();
+      }
       assertThat(faults).isEmpty();
       assertThat(steps).isGreaterThan(20);
     }
+  }
+
+  /** A write that meets a half-done change waits for its end, so the change must be let go on. */
+  private CompletableFuture<Void> startViolation(Queue<Connection> idle, String sql, String step) {
+    Connection writer = idle.remove();
+    CompletableFuture<Void> write =
+        CompletableFuture.runAsync(
+            () -> {
+              mustFail(writer, sql, step, false);
+              idle.add(writer);
+            },
+            task -> new Thread(task).start());
+    write.copy().completeOnTimeout(null, 200, TimeUnit.MILLISECONDS).join();
+    return write;
   }
 
   private static Connection create(String url) throws SQLException {

@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.MBeanServer;
+import javax.management.MBeanServerFactory;
 import javax.management.ObjectName;
 
 /**
@@ -37,7 +38,8 @@ public final class Statistics implements StatementsMXBean {
   private static final long WASTE = 100;
   private static final Pattern POWER_OF_TEN = Pattern.compile("10*");
   private static final Map<String, Tally> TALLIES = new ConcurrentHashMap<>();
-  private static final AtomicBoolean PUBLISHED = new AtomicBoolean();
+  private static final AtomicBoolean SCHEDULED = new AtomicBoolean();
+  private static volatile boolean registered;
 
   private Statistics() {}
 
@@ -120,19 +122,31 @@ public final class Statistics implements StatementsMXBean {
   }
 
   /**
-   * Registers the bean once. JMX takes a while to start, and so does that after the first
-   * statements.
+   * Registers the bean once. If JMX is not running yet, its slow start is left until after the
+   * first statements.
    */
   public static void publish() {
-    if (!PUBLISHED.getAndSet(true)) {
-      Thread thread = new Thread(Statistics::register, "cipolla-jmx");
+    if (registered) {
+      return;
+    }
+    if (!MBeanServerFactory.findMBeanServer(null).isEmpty()) {
+      register();
+    } else if (!SCHEDULED.getAndSet(true)) {
+      Thread thread = new Thread(Statistics::registerLater, "cipolla-jmx");
       thread.setDaemon(true);
       thread.start();
     }
   }
 
-  private static void register() {
+  private static void registerLater() {
     LockSupport.parkNanos(Duration.ofSeconds(2).toNanos());
+    register();
+  }
+
+  private static synchronized void register() {
+    if (registered) {
+      return;
+    }
     try {
       MBeanServer server = ManagementFactory.getPlatformMBeanServer();
       // Each application in a container may have a copy of the driver.
@@ -144,6 +158,7 @@ public final class Statistics implements StatementsMXBean {
     } catch (JMException | SecurityException e) {
       Log.warn("The statement counts are not available through JMX: " + e);
     }
+    registered = true;
   }
 
   @Override

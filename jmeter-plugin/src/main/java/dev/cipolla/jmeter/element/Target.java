@@ -6,6 +6,7 @@ import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.method.UsageException;
 import dev.cipolla.jmeter.web.Site;
 import dev.cipolla.jmeter.workload.Pools;
+import dev.cipolla.jmeter.workload.RowTraffic;
 import dev.cipolla.jmeter.workload.Session;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -56,6 +57,7 @@ final class Target {
     this.serverPid = serverPid;
     this.front = front;
     config = Pools.config(name, url, properties);
+    RowTraffic.startCounting();
     config.setMinimumIdle(0);
     config.setMaximumPoolSize(MOST_CONNECTIONS);
     config.setMaxLifetime(0);

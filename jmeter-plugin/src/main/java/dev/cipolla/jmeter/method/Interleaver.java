@@ -230,7 +230,10 @@ public final class Interleaver {
    */
   private void round(Map<Cell, List<Slice>> slices, int number, long nanos) {
     List<Map.Entry<Cell, List<Slice>>> order = new ArrayList<>(slices.entrySet());
-    Collections.shuffle(order, new Random(new SplittableRandom(number / 2).nextLong()));
+    // Two cells have no other neighbours to get.
+    if (order.size() > 2) {
+      Collections.shuffle(order, new Random(new SplittableRandom(number / 2).nextLong()));
+    }
     if (number % 2 == 1) {
       Collections.reverse(order);
     }

@@ -16,6 +16,11 @@ import javax.management.openmbean.CompositeData;
 public record RowTraffic(long executions, long fetched, long returned) implements Serializable {
   private static final RowTraffic NONE = new RowTraffic(0, 0, 0);
 
+  /** Call this before connecting: the driver publishes its counts at once only where JMX runs. */
+  public static void startCounting() {
+    ManagementFactory.getPlatformMBeanServer();
+  }
+
   /** The totals of the driver in this JVM, from its JMX bean; zero if it has not been used. */
   static RowTraffic soFar() {
     try {

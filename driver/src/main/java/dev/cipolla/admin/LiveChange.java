@@ -109,10 +109,7 @@ public final class LiveChange {
         return;
       }
       try (Workbench bench = workbench(session)) {
-        Repair.run(bench);
-        if (resumes(bench.schema(), command)) {
-          Migration.finish(session, bench);
-        }
+        finishEarlierRun(session, bench, command);
         describeUpgrade(session, bench.schema(), command);
         if (bench.schema().format() != Format.LATEST) {
           bench.editor().write(bench.schema().withFormat(Format.LATEST));
@@ -147,10 +144,7 @@ public final class LiveChange {
         return;
       }
       try (Workbench bench = workbench(session)) {
-        Repair.run(bench);
-        if (resumes(bench.schema(), command)) {
-          Migration.finish(session, bench);
-        }
+        finishEarlierRun(session, bench, command);
         Adoption adoption = new Adoption(session, bench.schema(), tables);
         adoption.write(bench);
         Migration migration = adoption.migration(session, bench.schema(), command);
@@ -220,11 +214,7 @@ public final class LiveChange {
         return;
       }
       try (Workbench bench = workbench(session)) {
-        Repair.run(bench);
-        boolean resumes = resumes(bench.schema(), Rekeying.COMMAND);
-        if (resumes) {
-          Migration.finish(session, bench);
-        }
+        boolean resumes = finishEarlierRun(session, bench, Rekeying.COMMAND);
         if (!resumes || !rekeying.isInForce(store.keyring())) {
           Migration migration = Migration.ofAllKeys(session, bench.schema(), Rekeying.COMMAND);
           describe(migration);
@@ -254,11 +244,7 @@ public final class LiveChange {
         return;
       }
       try (Workbench bench = workbench(session)) {
-        Repair.run(bench);
-        boolean resumes = resumes(bench.schema(), command);
-        if (resumes) {
-          Migration.finish(session, bench);
-        }
+        boolean resumes = finishEarlierRun(session, bench, command);
         // The other commands describe a state, which may differ from that of the interrupted run.
         if (!resumes || !command.startsWith("rotate")) {
           Migration migration = designer.design(session, bench.schema(), command);
@@ -271,6 +257,17 @@ public final class LiveChange {
       }
       out.println("Done.");
     }
+  }
+
+  /** Repairs and completes what an interrupted run has left. False if no job was unfinished. */
+  private boolean finishEarlierRun(Session session, Workbench bench, String command)
+      throws SQLException {
+    Repair.run(bench);
+    boolean resumes = resumes(bench.schema(), command);
+    if (resumes) {
+      Migration.finish(session, bench);
+    }
+    return resumes;
   }
 
   private boolean resumes(Schema schema, String command) throws SQLException {

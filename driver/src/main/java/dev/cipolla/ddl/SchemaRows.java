@@ -205,7 +205,8 @@ final class SchemaRows {
       long position = 0;
       for (Table.Part part : index.parts()) {
         Map<String, Object> row = add(table.name());
-        row.putAll(listings.indexCells(index));
+        Map<String, Object> declared = listings.indexCells(index);
+        row.putAll(declared);
         String sequence = String.valueOf(++position);
         find(own ->
                 index.name().equals(own.get("INDEX_NAME"))
@@ -213,6 +214,10 @@ final class SchemaRows {
                         ? sequence.equals(own.get("SEQ_IN_INDEX"))
                         : Objects.equals(part.cell(), own.get("COLUMN_NAME"))))
             .ifPresent(row::putAll);
+        if (index.cells().stream().anyMatch(Names::isCell)) {
+          // The server's comment may be the driver's own.
+          set(row, "INDEX_COMMENT", declared.get("INDEX_COMMENT"));
+        }
         boolean nullable = part.expression() || table.column(part.text()).orElseThrow().nullable();
         row.put("INDEX_NAME", index.name());
         row.put("NON_UNIQUE", index.isKey() ? 0 : 1);

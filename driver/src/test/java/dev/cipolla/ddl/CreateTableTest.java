@@ -1,7 +1,14 @@
 package dev.cipolla.ddl;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cipolla.dialect.Sql;
+import dev.cipolla.differential.Twins;
 import dev.cipolla.testkit.OnMariaDb;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -278,5 +285,22 @@ class CreateTableTest {
         ROLLBACK;
         SELECT id FROM t;
         """);
+  }
+
+  @Test
+  void indexesOnCellsMergeTheirPagesLateWithoutShowingIt() throws SQLException {
+    try (Twins own = new Twins("tables: {t: {a: [eq], b: [eq]}}", "", List.of());
+        Connection raw = DriverManager.getConnection(own.serverUrl())) {
+      own.run(
+          "CREATE TABLE t (a INT PRIMARY KEY, b INT, c INT, KEY told (b) COMMENT 'mine', KEY clear (c))",
+          "CREATE INDEX later ON t (c, b)");
+      String comments =
+          "SELECT DISTINCT CONCAT(index_name, ' ', index_comment) FROM information_schema.statistics"
+              + " WHERE table_schema = DATABASE() AND table_name = 't'";
+      own.run(comments, "SHOW CREATE TABLE t");
+      assertThat(Sql.column(raw, comments))
+          .containsExactlyInAnyOrder(
+              "PRIMARY MERGE_THRESHOLD=25", "later MERGE_THRESHOLD=25", "told mine", "clear ");
+    }
   }
 }

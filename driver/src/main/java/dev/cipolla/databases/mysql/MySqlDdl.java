@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,6 +32,13 @@ class MySqlDdl extends StandardDdl {
   private static final int LONGEST_FIXED = 255;
   private static final int LONGEST_INDEXED = 3072;
   private static final int BLOB_PREFIX = 64;
+
+  /**
+   * Ciphertexts land all over an index. At InnoDB's default of 50, a delete merges the two halves
+   * of a page that an insert has just split, and the next insert splits it again.
+   */
+  private static final String MERGE_LATE = " COMMENT 'MERGE_THRESHOLD=25'";
+
   private static final Set<Kind> WITHOUT_LITERAL_DEFAULT = Set.of(Kind.TEXT, Kind.BLOB);
 
   MySqlDdl(Syntax syntax) {
@@ -116,10 +124,14 @@ class MySqlDdl extends StandardDdl {
   }
 
   private String index(Table.Index index) {
+    boolean mergesLate =
+        index.columns().stream().anyMatch(Names::isCell)
+            && !index.options().toUpperCase(Locale.ROOT).contains("COMMENT");
     String kind = index.kind() == Table.IndexKind.ORDINARY ? "KEY " : index.kind() + " KEY ";
     return kind
         + (index.primary() ? "" : quote(index.name()) + " ")
-        + parts(index).replaceFirst("(?i) INVISIBLE$", " /*!80000 INVISIBLE */");
+        + parts(index).replaceFirst("(?i) INVISIBLE$", " /*!80000 INVISIBLE */")
+        + (mergesLate ? MERGE_LATE : "");
   }
 
   @Override

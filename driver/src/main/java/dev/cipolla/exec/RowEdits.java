@@ -4,11 +4,8 @@ import dev.cipolla.error.Fault;
 import dev.cipolla.plan.Write;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class RowEdits {
   /** The marker column is a TINYINT. */
   private static final int MAX_ROWS = 127;
-
-  private static final Pattern ONE_COLUMN = Pattern.compile("(`[^`]+`) = \\?");
 
   private final List<Write.Assignment> assignments;
   private final @Nullable String marker;
@@ -76,6 +71,25 @@ final class RowEdits {
 
   /** An UPDATE, or without assignments a DELETE, that goes through the rows in their order. */
   Command statement(String head) {
+    KeyList keys = keyList();
+    return keys != null && keys.ascends()
+        ? byList(head, keys).add(" ORDER BY " + keys.column()).build(false)
+        : byConditions(head);
+  }
+
+  /** As {@link #statement}, for an UPDATE whose rows may go in any order. */
+  Command statementInAnyOrder(String head) {
+    KeyList keys = keyList();
+    return keys != null ? byList(head, keys).build(false) : byConditions(head);
+  }
+
+  private @Nullable KeyList keyList() {
+    return marker == null || edits.size() == 1 || assignments.isEmpty()
+        ? null
+        : KeyList.of(edits.stream().map(RowEdit::match).toList());
+  }
+
+  private Command byConditions(String head) {
     CommandBuilder sql = new CommandBuilder().add(head);
     if (!assignments.isEmpty()) {
       assign(sql, edits.size() == 1 ? null : "0");
@@ -90,27 +104,8 @@ final class RowEdits {
     return sql.build(false);
   }
 
-  /**
-   * As {@link #statement}, for an UPDATE whose rows may go in any order. A key of one column then
-   * lets it use lists in place of conditions, which takes the server less than half the time.
-   */
-  Command statementInAnyOrder(String head) {
-    Matcher key = ONE_COLUMN.matcher(edits.get(0).match().text());
-    if (marker == null
-        || edits.size() == 1
-        || !key.matches()
-        || !edits.stream().allMatch(RowEdits::hasExactKey)) {
-      return statement(head);
-    }
-    CommandBuilder.Part keys =
-        new CommandBuilder.Part(
-            String.join(",", Collections.nCopies(edits.size(), "?")),
-            edits.stream().<@Nullable Object>map(edit -> edit.match().values().get(0)).toList());
-    CommandBuilder sql =
-        new CommandBuilder()
-            .add(head + marker + " = FIELD(" + key.group(1) + ", ")
-            .add(keys)
-            .add(")");
+  private CommandBuilder byList(String head, KeyList keys) {
+    CommandBuilder sql = new CommandBuilder().add(head + marker + " = ").add(keys.number());
     for (int i = 0; i < assignments.size(); i++) {
       String column = assignments.get(i).column();
       CommandBuilder.Part first = edits.get(0).values().get(i);
@@ -120,16 +115,9 @@ final class RowEdits {
         sql.add(", " + column + " = ").add(first);
       }
     }
-    return sql.add(", " + marker + " = 0 WHERE " + key.group(1) + " IN (")
-        .add(keys)
-        .add(") AND " + marker + " = 0")
-        .build(false);
-  }
-
-  /** FIELD compares these as = does. */
-  private static boolean hasExactKey(RowEdit edit) {
-    Object key = edit.match().values().get(0);
-    return key instanceof Long || key instanceof byte[];
+    return sql.add(", " + marker + " = 0 WHERE ")
+        .add(keys.condition())
+        .add(" AND " + marker + " = 0");
   }
 
   /** ELT gives strings, and so suits cells alone. */

@@ -1,6 +1,7 @@
 package dev.cipolla.eval;
 
 import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
 import java.sql.SQLException;
 import java.time.ZoneId;
 
@@ -18,7 +19,7 @@ public interface Context {
   void warn(SQLException warning);
 
   /** Records a note, which is less than a warning: no mode makes it an error. */
-  default void note(SQLException note) {}
+  default void note(Fault kind, String message) {}
 
   /**
    * What the loader gave the first time that this run asked with this key, which is compared by

@@ -1,5 +1,6 @@
 package dev.cipolla.exec;
 
+import dev.cipolla.sql.Statement;
 import dev.cipolla.dialect.SessionDialect;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;
@@ -23,7 +24,13 @@ public final class Control {
   private final long maxRows;
   private final boolean readsAtOnce;
 
-  private record Warning(String level, SQLWarning warning) {}
+  /** It becomes an exception only when it is read, since a write can round in every row. */
+  record Warning(String level, @Nullable String state, int code, @Nullable String message) {
+    static Warning of(String level, SQLException condition) {
+      return new Warning(
+          level, condition.getSQLState(), condition.getErrorCode(), condition.getMessage());
+    }
+  }
 
   /** What the statements inside one execution have in common. */
   private static final class Shared {
@@ -97,8 +104,8 @@ public final class Control {
   public @Nullable SQLWarning warnings() {
     SQLWarning chain = null;
     for (int i = shared.warnings.size() - 1; i >= 0; i--) {
-      SQLWarning kept = shared.warnings.get(i).warning();
-      SQLWarning first = new SQLWarning(kept.getMessage(), kept.getSQLState(), kept.getErrorCode());
+      Warning kept = shared.warnings.get(i);
+      SQLWarning first = new SQLWarning(kept.message(), kept.state(), kept.code());
       first.setNextWarning(chain);
       chain = first;
     }
@@ -107,13 +114,13 @@ public final class Control {
 
   /** A warning without an error code is Cipolla's own, and is shown through JDBC alone. */
   public void warn(SQLWarning warning) {
-    warn("Warning", warning);
+    warn(Warning.of("Warning", warning));
   }
 
-  void warn(String level, SQLWarning warning) {
-    shared.warningCount += warning.getErrorCode() == 0 ? 0 : 1;
+  void warn(Warning warning) {
+    shared.warningCount += warning.code() == 0 ? 0 : 1;
     if (shared.warnings.size() < KEPT_WARNINGS) {
-      shared.warnings.add(new Warning(level, warning));
+      shared.warnings.add(warning);
     }
   }
 
@@ -143,13 +150,11 @@ public final class Control {
   public List<SessionDialect.Condition> conditionsSince(Mark mark) {
     return shared.warnings.stream()
         .skip(mark.kept())
-        .filter(kept -> kept.warning().getErrorCode() != 0)
+        .filter(kept -> kept.code() != 0)
         .map(
             kept ->
                 new SessionDialect.Condition(
-                    kept.level(),
-                    kept.warning().getErrorCode(),
-                    String.valueOf(kept.warning().getMessage())))
+                    kept.level(), kept.code(), String.valueOf(kept.message())))
         .toList();
   }
 

@@ -54,7 +54,7 @@ final class Execution implements Run {
   private @Nullable Map<Object, Holding> holdings;
   private long heldBytes;
   private long rowNumber;
-  private @Nullable List<Raised> deferred;
+  private @Nullable List<Control.Warning> deferred;
 
   Execution(Plan plan, List<Value> values, Host host, Control control) throws SQLException {
     this.plan = plan;
@@ -214,11 +214,19 @@ final class Execution implements Run {
   /** A complaint about a column's value names the row, as the server's does. */
   SQLException withRow(SQLException error) {
     String message = String.valueOf(error.getMessage());
-    return rowNumber > 0
-            && host.server().dialect().sessions().hasDiagnostics()
-            && ABOUT_A_VALUE.matcher(message).find()
-        ? Fault.error(error.getSQLState(), error.getErrorCode(), message + " at row " + rowNumber)
+    return lacksRow(message)
+        ? Fault.error(error.getSQLState(), error.getErrorCode(), withRow(message))
         : error;
+  }
+
+  private String withRow(String message) {
+    return lacksRow(message) ? message + " at row " + rowNumber : message;
+  }
+
+  private boolean lacksRow(String message) {
+    return rowNumber > 0
+        && host.server().dialect().sessions().hasDiagnostics()
+        && ABOUT_A_VALUE.matcher(message).find();
   }
 
   @Override
@@ -258,21 +266,24 @@ final class Execution implements Run {
 
   @Override
   public void warn(SQLException warning) {
-    raise(new Raised("Warning", warning));
+    raise(Control.Warning.of("Warning", warning));
   }
 
   @Override
-  public void note(SQLException note) {
-    raise(new Raised("Note", note));
+  public void note(Fault kind, String message) {
+    raise(new Control.Warning("Note", kind.state(), kind.code(), message));
   }
 
-  private record Raised(String level, SQLException condition) {}
-
-  private void raise(Raised raised) {
+  private void raise(Control.Warning raised) {
     if (deferred != null) {
       deferred.add(raised);
     } else if (control.keepsMoreWarnings()) {
-      control.warn(raised.level(), StandaloneContext.asWarning(withRow(raised.condition())));
+      control.warn(
+          new Control.Warning(
+              raised.level(),
+              raised.state(),
+              raised.code(),
+              withRow(String.valueOf(raised.message()))));
     } else {
       control.countWarning();
     }
@@ -285,7 +296,7 @@ final class Execution implements Run {
 
   /** Raises them once for each of so many rows. */
   void raiseDeferred(long rows) {
-    List<Raised> each = Objects.requireNonNull(deferred);
+    List<Control.Warning> each = Objects.requireNonNull(deferred);
     deferred = null;
     for (rowNumber = 1; !each.isEmpty() && rowNumber <= rows; rowNumber++) {
       each.forEach(this::raise);

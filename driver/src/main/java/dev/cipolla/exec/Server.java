@@ -10,7 +10,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -92,7 +91,7 @@ public final class Server implements AutoCloseable {
         SQLException shown =
             dialect.translate(new SQLException(condition.message(), state, condition.code()));
         control.warn(
-            condition.level(), new SQLWarning(shown.getMessage(), state, condition.code()));
+            new Control.Warning(condition.level(), state, condition.code(), shown.getMessage()));
       }
     }
   }

@@ -2,7 +2,6 @@ package dev.cipolla.exec;
 
 import dev.cipolla.eval.Context;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.time.ZoneId;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -18,10 +17,6 @@ public final class StandaloneContext implements Context {
     this.host = host;
     this.control = control;
     this.strict = host.isStrict();
-  }
-
-  static SQLWarning asWarning(SQLException error) {
-    return new SQLWarning(error.getMessage(), error.getSQLState(), error.getErrorCode());
   }
 
   @SuppressWarnings("unchecked") // Each key is used with one type of value.
@@ -47,7 +42,7 @@ public final class StandaloneContext implements Context {
 
   @Override
   public void warn(SQLException warning) {
-    control.warn(asWarning(warning));
+    control.warn(Control.Warning.of("Warning", warning));
   }
 
   @Override

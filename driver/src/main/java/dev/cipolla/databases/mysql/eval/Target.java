@@ -18,7 +18,7 @@ record Target(SqlType type, String column, boolean mariaDb) {
   }
 
   void rounded(Context context) {
-    context.note(Fault.TRUNCATED.error("Data truncated" + place()));
+    context.note(Fault.TRUNCATED, "Data truncated" + place());
   }
 
   void tooLong(Context context) throws SQLException {

@@ -1,7 +1,5 @@
--- policy: bound: [pay]
 -- policy: tables:
 -- policy:   staff: {name: [sealed-eq], mail: [eq], pay: [buckets(100), sum], born: [buckets(1 month)], seen: [buckets(1 day)], visits: [sum], came: [order(1 hour)]}
--- policy:   pay: {amount: []}
 CREATE TABLE staff (id int PRIMARY KEY, name text, mail text UNIQUE, pay numeric(10,2), born date, seen timestamptz, visits int, came timestamptz DEFAULT '2024-05-05 10:30+02')
 INSERT INTO staff VALUES (1, 'Quillfeather', 'q@corp.test', 73519, '1980-01-01', '2024-01-01 23:00-05', 1), (2, 'Bo', NULL, 150, '1990-01-01', '2020-01-01 10:00Z', 2)
 SELECT name, sum(pay), sum(visits) FROM staff WHERE pay BETWEEN 100 AND 200 OR born < '1980-01-02' GROUP BY name
@@ -14,4 +12,3 @@ SELECT id FROM staff WHERE seen < '2024-01-03 00:00Z' AND seen > '-infinity' AND
 SELECT id FROM staff WHERE seen >= '2024-01-02 04:00Z' AND seen < '2024-01-02 04:00:00.000001Z'
 SELECT id FROM staff WHERE came BETWEEN '2024-05-05 08:29Z' AND '2024-05-05 08:31Z' ORDER BY came, id
 SELECT id FROM staff WHERE came > '2024-05-05 08:31Z' OR came < '2024-05-05 08:00Z' OR seen < '-infinity'
-refused: CREATE TABLE pay (id int PRIMARY KEY, amount text, note text)

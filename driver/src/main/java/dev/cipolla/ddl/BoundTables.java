@@ -39,7 +39,9 @@ final class BoundTables {
     }
     for (Column column : table.keyColumns()) {
       if (column.generated()
-          || (column.autoIncrement() && !queries.has(QueryTrait.REMEMBERS_INSERT_ID))) {
+          || (column.autoIncrement()
+              && !queries.has(QueryTrait.REMEMBERS_INSERT_ID)
+              && queries.nextKey(table, column).isEmpty())) {
         throw refusal(
             table,
             "to the generated column " + column.name(),

@@ -12,6 +12,7 @@ import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -145,6 +146,11 @@ public interface QueryDialect {
   /** The bytes of the texts in ASCII, and then those of the cell. */
   default String textsBefore(List<String> texts, String cell) {
     throw new IllegalStateException("This database binds no rows");
+  }
+
+  /** SQL that draws the next value of a counting column before its row is written, if any can. */
+  default Optional<String> nextKey(Table table, Column counter) {
+    return Optional.empty();
   }
 
   /** What to select for one of a column's cells. A bound cell comes after its row's key. */

@@ -130,6 +130,11 @@ public interface Semantics {
     return output;
   }
 
+  /** The type of a window function that gives another row's value, such as LAG. */
+  default SqlType ofOtherRow(SqlType value) {
+    return value;
+  }
+
   Optional<Aggregator> aggregate(String name, List<SqlType> arguments, @Nullable String separator)
       throws SQLException;
 

@@ -39,7 +39,14 @@ class PgGeneratedTest {
           i % 8 == 0 ? List.of(random.write(), "SELECT * FROM one") : List.of(random.query()));
     }
     try (PgTwins twins =
-        new PgTwins("tables: {one: " + columns + ", two: " + columns + "}", "Quillfeather")) {
+        new PgTwins(
+            "tables: {one: "
+                + columns
+                + ", two: "
+                + columns
+                + "}"
+                + (seed % 2 == 0 ? "\nbound: [one]" : ""),
+            "Quillfeather")) {
       twins.ignoreSizes();
       twins.run(statements.toArray(String[]::new));
     }

@@ -1,9 +1,14 @@
 package dev.cipolla.postgresql;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cipolla.dialect.Sql;
 import dev.cipolla.testkit.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -22,7 +27,8 @@ class PgScriptsTest {
   private static final String POLICY = "-- policy: ";
 
   static Stream<Arguments> scripts() {
-    return Stream.of(System.getProperty("scripts", "queries,types,writes,definitions").split(","))
+    return Stream.of(
+            System.getProperty("scripts", "queries,types,writes,definitions,bound").split(","))
         .flatMap(
             name ->
                 Stream.of(System.getProperty("onions", "[];[eq];[eq, order, search]").split(";"))
@@ -50,5 +56,18 @@ class PgScriptsTest {
   @Test
   void bucketsSumsAndSealedOnionsGiveThePlainOutcomes() throws IOException, SQLException {
     givesThePlainOutcomes("layouts", "");
+  }
+
+  @Test
+  void aBoundCellThatIsMovedToAnotherRowFailsWhenItIsRead() throws SQLException {
+    try (PgTwins twins = new PgTwins("tables: {t: {a: []}}\nbound: [t]");
+        Connection raw = DriverManager.getConnection(twins.encryptedDatabase.url())) {
+      twins.run(
+          "CREATE TABLE t (id serial PRIMARY KEY, a int)", "INSERT INTO t (a) VALUES (10), (20)");
+      Sql.execute(raw, "UPDATE t SET id = 3 WHERE id = 2");
+      twins.run("SELECT * FROM t WHERE id = 1");
+      assertThatThrownBy(() -> Sql.rows(twins.encrypted, "SELECT a FROM t WHERE id = 3"))
+          .hasMessageContaining("fails authentication");
+    }
   }
 }

@@ -2,15 +2,20 @@ package dev.cipolla.databases.postgresql;
 
 import dev.cipolla.crypto.Bloom;
 import dev.cipolla.databases.postgresql.eval.PgTypes;
+import dev.cipolla.databases.postgresql.syntax.PgNames;
 import dev.cipolla.dialect.JdbcValues;
 import dev.cipolla.dialect.QueryDialect;
 import dev.cipolla.dialect.QueryTrait;
 import dev.cipolla.eval.Environment;
+import dev.cipolla.schema.Column;
+import dev.cipolla.schema.Table;
 import dev.cipolla.value.Kind;
 import dev.cipolla.value.SqlType;
 import dev.cipolla.value.Value;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 record PgQueries(int version) implements QueryDialect {
   private static final Set<QueryTrait> TRAITS =
       EnumSet.of(
+          QueryTrait.BINDS_ROWS,
           QueryTrait.CAST_TYPE_IGNORES_OPERAND,
           QueryTrait.LOCKS_BY_KEY,
           QueryTrait.NARROWS_BY_SUBQUERY,
@@ -66,6 +72,42 @@ record PgQueries(int version) implements QueryDialect {
   @Override
   public String valueAt(String minOrMax, String key, int keyWidth, String value) {
     return "substr(" + extreme(minOrMax, key + " || " + value) + ", " + (keyWidth + 1) + ")";
+  }
+
+  @Override
+  public String keyText(String sql, Kind kind) {
+    if (kind.isText()) {
+      return "encode(convert_to(rtrim(" + sql + "), 'UTF8'), 'hex')";
+    } else if (kind == Kind.DATE) {
+      // A cast would follow the session's DateStyle.
+      return "to_char(" + sql + ", 'YYYY-MM-DD')";
+    }
+    return kind.isBinary() ? "encode(" + sql + ", 'hex')" : "CAST(" + sql + " AS text)";
+  }
+
+  @Override
+  public String textsBefore(List<String> texts, String cell) {
+    return "(convert_to(" + String.join(" || ", texts) + ", 'UTF8') || " + cell + ")";
+  }
+
+  /** The server takes no value for an identity that is generated always. */
+  @Override
+  public Optional<String> nextKey(Table table, Column counter) {
+    if (counter
+        .definition()
+        .toUpperCase(Locale.ROOT)
+        .matches("(?s).*\\bGENERATED\\s+ALWAYS\\b.*")) {
+      return Optional.empty();
+    }
+    String own = counter.defaultSql();
+    // The driver knows no regclass, and nextval takes the name as text too.
+    return Optional.of(
+        own != null
+            ? own.replace("'::regclass)", "')")
+            : "nextval(pg_get_serial_sequence(%s, %s))"
+                .formatted(
+                    JdbcValues.literal(Value.of(PgNames.quote(table.name()))),
+                    JdbcValues.literal(Value.of(counter.name()))));
   }
 
   /** The mask is a subquery so that it is converted once, and not for each row. */

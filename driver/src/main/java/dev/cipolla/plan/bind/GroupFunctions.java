@@ -4,6 +4,7 @@ import dev.cipolla.error.Errors;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Aggregator;
 import dev.cipolla.eval.Environment;
+import dev.cipolla.eval.Semantics;
 import dev.cipolla.plan.tree.Relation;
 import dev.cipolla.plan.tree.Symbol;
 import dev.cipolla.plan.tree.Term;
@@ -141,7 +142,8 @@ final class GroupFunctions {
           arguments.size() == 3
               ? List.of(arguments.get(0), arguments.get(2))
               : arguments.subList(0, 1);
-      type = binding.semantics().unify(sources.stream().map(Term::type).toList());
+      Semantics semantics = binding.semantics();
+      type = semantics.ofOtherRow(semantics.unify(sources.stream().map(Term::type).toList()));
     } else {
       aggregator = resolve(call.name(), arguments, null);
       if (aggregator == null) {

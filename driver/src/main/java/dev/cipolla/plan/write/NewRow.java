@@ -338,7 +338,14 @@ final class NewRow {
   }
 
   private Term defaultOf(Column column, boolean needed) throws SQLException {
-    if (column.defaultSql() != null && needed) {
+    Optional<String> drawn =
+        table
+            .boundCounter()
+            .filter(column::equals)
+            .flatMap(key -> workspace.queries().nextKey(table, key));
+    if (drawn.isPresent()) {
+      return bind(drawn.get(), List.of());
+    } else if (column.defaultSql() != null && needed) {
       return bind(column.defaultSql(), List.of());
     } else if (column.generated()) {
       return new Term.Call("the generated column " + column.name(), null, List.of(), null);

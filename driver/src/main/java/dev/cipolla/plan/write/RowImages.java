@@ -1,5 +1,6 @@
 package dev.cipolla.plan.write;
 
+import dev.cipolla.dialect.QueryDialect;
 import dev.cipolla.error.Errors;
 import dev.cipolla.plan.RowPlan;
 import dev.cipolla.plan.StoredLogic;
@@ -70,7 +71,7 @@ final class RowImages {
         StoredLogic.Triggers triggers = triggers(scan, event, binding);
         needed |=
             !triggers.isEmpty()
-                || (event == Trigger.Event.INSERT && scan.table().boundCounter().isPresent());
+                || (event == Trigger.Event.INSERT && bindsAfterwards(scan.table(), binding));
         if (!(statement instanceof Statement.Insert insert
             && insert.rows().size() == 1
             && triggers.before() == null)) {
@@ -195,5 +196,11 @@ final class RowImages {
 
   static Field field(Table table, Column column, Term value) {
     return new Field(table.name(), column.name(), value, true, null, Field.Reach.ANY);
+  }
+
+  /** Whether a new row gets the key that its cells are bound to only as the server stores it. */
+  private static boolean bindsAfterwards(Table table, Binding binding) {
+    QueryDialect queries = binding.schemas().dialect().queries();
+    return table.boundCounter().filter(key -> queries.nextKey(table, key).isEmpty()).isPresent();
   }
 }

@@ -141,6 +141,11 @@ public final class PgSemantics implements Semantics {
   }
 
   @Override
+  public SqlType ofOtherRow(SqlType value) {
+    return PgTypes.bare(value);
+  }
+
+  @Override
   public Conversion convert(SqlType from, SqlType to) throws SQLException {
     return rules.widen(from, to).orNull();
   }

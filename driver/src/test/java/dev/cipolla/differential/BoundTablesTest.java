@@ -138,13 +138,16 @@ class BoundTablesTest {
           "CREATE TABLE t (id INT PRIMARY KEY, a INT NOT NULL)",
           "INSERT INTO t VALUES (1, 10), (2, 20)",
           "SELECT x.a, y.a, (SELECT a FROM t WHERE id = 9) FROM t x LEFT JOIN t y ON y.id = x.id + 1",
-          "SELECT MAX(a) FROM t WHERE id = 9");
+          "SELECT MAX(a) FROM t WHERE id = 9",
+          "SELECT LAG(a) OVER (ORDER BY id) FROM t",
+          "SELECT y.a FROM t x LEFT JOIN t y ON y.id = x.id + 1 GROUP BY y.id");
       Sql.execute(raw, "ALTER TABLE t MODIFY " + cell(raw, "a$rnd") + " BINARY(28) NULL");
       Sql.execute(raw, "UPDATE t SET " + cell(raw, "a$rnd") + " = NULL WHERE id = 1");
       for (String sql :
           List.of(
               "SELECT a FROM t",
               "SELECT SUM(a) FROM t",
+              "SELECT a, COUNT(*) FROM t GROUP BY id",
               "SELECT x.a FROM (SELECT * FROM t LIMIT 5) x JOIN t y USING (id)",
               "UPDATE t SET a = a + 1")) {
         assertThatThrownBy(

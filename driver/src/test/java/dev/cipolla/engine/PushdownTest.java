@@ -132,6 +132,9 @@ class PushdownTest {
       value = {
         "SELECT id FROM big WHERE other = 1|big.other: eq",
         "SELECT id FROM big ORDER BY kind|big.kind: order",
+        "SELECT id FROM big WHERE other BETWEEN 1 AND 5|big.other: buckets(WIDTH)",
+        "SELECT id FROM big WHERE other + 1 > 5|big.other: buckets(WIDTH)",
+        "SELECT id FROM small WHERE name > 'a'|small.name: order",
         "SELECT SUM(amount) FROM big|big.amount: sum",
         "SELECT 1 FROM small WHERE name LIKE '%abc%'|small.name: search",
         "SELECT 1 FROM big JOIN small ON word = name|joins: [big.word, small.name]"

@@ -161,8 +161,7 @@ final class Block {
   /** Like {@link #join}, but any column of the right block may be NULL. */
   static Block joinOptional(Block left, Block right) {
     Block block = join(left, right);
-    right.columns.forEach(
-        (term, remote) -> block.columns.put(term, remote.through(UnaryOperator.identity())));
+    right.columns.forEach((term, remote) -> block.columns.put(term, remote.optional()));
     return block;
   }
 
@@ -212,13 +211,7 @@ final class Block {
     if (limit != null) {
       block.limited.add(this);
     }
-    columns.forEach(
-        (term, remote) ->
-            block.columns.put(
-                term,
-                remote instanceof Remote.Encrypted column
-                    ? column.through(expose).withNeverNull(column.neverNull())
-                    : remote.through(expose)));
+    columns.forEach((term, remote) -> block.columns.put(term, remote.through(expose)));
     if (present != null) {
       block.columns.put(present.ref(), Remote.Clear.of("1").through(expose));
       block.definitions.replaceAll(

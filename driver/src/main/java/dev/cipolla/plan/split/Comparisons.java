@@ -302,7 +302,14 @@ final class Comparisons {
               column ->
                   !column.has(ordered ? Form.OPE : Form.DET)
                       && !(column.has(Form.BUCKET) && columns.size() == 1))
-          .forEach(column -> workspace.notes().wants(column.source(), ordered ? "order" : "eq"));
+          .forEach(
+              column -> {
+                if (ordered && columns.size() == 1) {
+                  workspace.notes().wantsRange(column.source());
+                } else {
+                  workspace.notes().wants(column.source(), ordered ? "order" : "eq");
+                }
+              });
     }
     if (!first.storage().keyId().equals(last.storage().keyId())) {
       workspace.notes().wantsJoin(first, last);

@@ -86,7 +86,7 @@ record MonotoneTests(
         || Domain.of(ref.type()) == null) {
       return null;
     } else if (!column.has(Form.OPE) && !BucketRanges.serve(column)) {
-      workspace.notes().wants(column.source(), "order");
+      workspace.notes().wantsRange(column.source());
       return null;
     }
     return new MonotoneTests(workspace, term, ref, column, direction);

@@ -1,6 +1,7 @@
 package dev.cipolla.plan.split;
 
 import dev.cipolla.eval.Context;
+import dev.cipolla.onion.Form;
 import dev.cipolla.plan.Plan;
 import dev.cipolla.plan.ServerSql;
 import dev.cipolla.plan.tree.Term;
@@ -45,6 +46,11 @@ public final class Notes {
   /** Notes that a policy word would let the server do more. */
   void wants(Protected column, String word) {
     hints.add(column.name() + ": " + word);
+  }
+
+  /** For a range between constants, which buckets narrow down without showing the order. */
+  void wantsRange(Protected column) {
+    wants(column, column.storage().encoding().supports(Form.BUCKET) ? "buckets(WIDTH)" : "order");
   }
 
   void wantsJoin(Protected left, Protected right) {

@@ -17,6 +17,11 @@ sealed interface Remote {
   /** The same value seen through an aggregate, a derived table or a subquery. */
   Remote through(UnaryOperator<String> wrapper);
 
+  /** The same value where it may be NULL for want of a row, as beside an outer join. */
+  default Remote optional() {
+    return this;
+  }
+
   record Clear(Supplier<String> value) implements Remote {
     static Clear of(String sql) {
       return new Clear(() -> sql);
@@ -40,13 +45,10 @@ sealed interface Remote {
       Function<Form, String> cells,
       boolean neverNull)
       implements Remote {
-    Encrypted(
-        Protected source, Supplier<String> value, Set<Form> forms, Function<Form, String> cells) {
-      this(source, value, forms, cells, false);
-    }
 
-    Encrypted withNeverNull(boolean sure) {
-      return new Encrypted(source, value, forms, cells, sure);
+    @Override
+    public Encrypted optional() {
+      return new Encrypted(source, value, forms, cells, false);
     }
 
     boolean has(Form form) {
@@ -60,7 +62,11 @@ sealed interface Remote {
     @Override
     public Encrypted through(UnaryOperator<String> wrapper) {
       return new Encrypted(
-          source, () -> wrapper.apply(value.get()), forms, form -> wrapper.apply(cell(form)));
+          source,
+          () -> wrapper.apply(value.get()),
+          forms,
+          form -> wrapper.apply(cell(form)),
+          neverNull);
     }
   }
 

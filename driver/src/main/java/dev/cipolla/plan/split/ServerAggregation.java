@@ -135,7 +135,8 @@ final class ServerAggregation {
 
   private Remote representative(Term term, Remote remote, List<String> keys, boolean strict) {
     SqlType type = remote instanceof Remote.Clear ? term.type() : SqlType.BYTES;
-    return remote.through(sql -> representative(sql, type, keys, strict));
+    return (oneGroup ? remote.optional() : remote)
+        .through(sql -> representative(sql, type, keys, strict));
   }
 
   private String representative(String sql, SqlType type, List<String> keys, boolean strict) {
@@ -204,7 +205,8 @@ final class ServerAggregation {
         form ->
             form == Form.OPE
                 ? workspace.queries().extreme(call.name(), column.cell(form))
-                : at.apply(column.cell(form)));
+                : at.apply(column.cell(form)),
+        column.neverNull() && !oneGroup);
   }
 
   private boolean sum(Relation.AggregateCall call, Remote.Encrypted column) throws SQLException {

@@ -38,7 +38,9 @@ record ServerSubquery(
     }
     if (subquery.use() == Term.Use.VALUE) {
       Remote output = stage.renderer().remote(subquery.outputs().get(0));
-      return output == null ? null : output.through(sql -> "(" + block.select(List.of(sql)) + ")");
+      return output == null
+          ? null
+          : output.optional().through(sql -> "(" + block.select(List.of(sql)) + ")");
     }
     // MySQL has no LIMIT in a subquery under IN.
     ServerStage rows = block.limit == null ? stage : stage.opened();

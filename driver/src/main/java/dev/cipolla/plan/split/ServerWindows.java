@@ -51,7 +51,8 @@ final class ServerWindows {
         return null;
       }
       windows.add(window);
-      results.put(call.result().ref(), value.through(sql -> sql + " OVER (" + window + ")"));
+      results.put(
+          call.result().ref(), value.optional().through(sql -> sql + " OVER (" + window + ")"));
     }
     boolean simple = basic && windows.size() == 1 && !block.joined && !block.derived;
     if (block.correlated || !block.workspace.queries().runsWindows(simple)) {
@@ -160,7 +161,7 @@ final class ServerWindows {
     // Among rows that tie, a second cell might be taken from another row than the first.
     Remote alone =
         value instanceof Remote.Encrypted column
-            ? new Remote.Encrypted(column.source(), column.value(), Set.of(), column.cells())
+            ? new Remote.Encrypted(column.source(), column.value(), Set.of(), column.cells(), false)
             : value;
     return alone.through(sql -> name + "(" + sql + (distance == null ? "" : ", " + distance) + ")");
   }

@@ -33,6 +33,11 @@ public interface ServerRoutines {
   /** Has the server check the right to call a procedure, which it does before all else. */
   void requireExecute(String name, int parameters) throws SQLException;
 
+  /**
+   * Throws the server's own error unless the procedure exists and may be called. Nothing is run.
+   */
+  void requireProcedure(@Nullable String database, String name) throws SQLException;
+
   Optional<Procedure.Settings> settingsOf(String name) throws SQLException;
 
   /** Whether the server has neither a built-in nor a stored function of this name. */

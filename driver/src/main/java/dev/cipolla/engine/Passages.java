@@ -25,6 +25,9 @@ record Passages(EngineSession session, SessionState state, Routing routing) {
     if (!routed.passesThrough()) {
       return submission.manage(routed);
     }
+    if (isCall(routed)) {
+      state.serverProcedures.requireCallee(session, routed.parts().get(0).shape());
+    }
     boolean oneStep = routed.parts().size() == 1 && !isCall(routed);
     Routed next;
     try {

@@ -65,7 +65,7 @@ final class SessionState implements Host {
   private final HeldVariables variables = new HeldVariables(this);
   private final SessionMark mark;
   private final Transactions transactions;
-  private final ServerProcedures serverProcedures = new ServerProcedures();
+  final ServerProcedures serverProcedures = new ServerProcedures();
   private final SystemViews systemViews = new SystemViews();
   private @Nullable Nesting nesting;
   private @Nullable Environment environment;

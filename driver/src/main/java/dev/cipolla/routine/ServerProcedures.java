@@ -47,8 +47,12 @@ public final class ServerProcedures {
           "TRUNCATE",
           "EXECUTE");
 
-  /** {@code endsTransactions} is also true where a body could not be read. */
-  record Findings(boolean endsTransactions, long nanoTime) {}
+  /**
+   * {@code endsTransactions} is also true where a body could not be read.
+   *
+   * @param seen whether the procedure itself is known to exist
+   */
+  record Findings(boolean seen, boolean endsTransactions, long nanoTime) {}
 
   private final BoundedMap<List<String>, Findings> known = new BoundedMap<>(MAX_KNOWN);
 
@@ -64,6 +68,25 @@ public final class ServerProcedures {
       requireStatic(shape.tokens(), runner.store().current()::guards, "this " + shape.verb());
       for (List<String> name : callees(shape.tokens(), List.of())) {
         inspect(runner, name);
+      }
+    }
+  }
+
+  /**
+   * Has the server raise its error for a CALL of a missing procedure, before it sees the arguments.
+   * They may have been meant for one in the catalog, which was dropped or is misspelt.
+   */
+  public void requireCallee(Runner runner, Shape call) throws SQLException {
+    Optional<ServerRoutines> server = runner.dialect().schemas().routines(runner.raw());
+    if (server.isPresent() && runner.store().current().schema().protectsAnything()) {
+      for (List<String> name : callees(call.tokens(), List.of())) {
+        Findings findings = inspect(runner, name);
+        if (!findings.seen()) {
+          server
+              .get()
+              .requireProcedure(name.size() > 1 ? name.get(0) : null, name.get(name.size() - 1));
+          known.put(name, new Findings(true, findings.endsTransactions(), findings.nanoTime()));
+        }
       }
     }
   }
@@ -86,6 +109,7 @@ public final class ServerProcedures {
   private static Findings read(Runner runner, List<String> first) throws SQLException {
     ServerRoutines server = runner.dialect().schemas().routines(runner.raw()).orElse(null);
     List<List<String>> names = new ArrayList<>(List.of(first));
+    boolean seen = false;
     boolean ends = false;
     for (int i = 0; server != null && i < names.size(); i++) {
       List<String> name = names.get(i);
@@ -96,6 +120,7 @@ public final class ServerProcedures {
         ends = true;
         continue;
       }
+      seen = true;
       Tokens body = found.get();
       requireStatic(body, runner.store().current()::guards, "to call " + String.join(".", name));
       requireNothingProtected(runner, body, name);
@@ -104,7 +129,7 @@ public final class ServerProcedures {
       }
       callees(body, database).stream().filter(next -> !names.contains(next)).forEach(names::add);
     }
-    return new Findings(ends, System.nanoTime());
+    return new Findings(seen, ends, System.nanoTime());
   }
 
   /** Another client, or an older dump, can put any procedure on the server. */

@@ -191,4 +191,14 @@ class ProceduresTest {
     twins.refused("CALL elsewhere((SELECT name FROM staff WHERE id = 1))");
     twins.run("SELECT note FROM log");
   }
+
+  @Test
+  void theArgumentsOfAMissingProcedureStayInTheDriver() {
+    twins.run(
+        "CREATE PROCEDURE p(who VARCHAR(20)) SELECT id FROM staff WHERE name = who",
+        "CALL p('Okonkwo')",
+        "error: CALL pp('Okonkwo')",
+        "DROP PROCEDURE p",
+        "error: CALL p('Okonkwo')");
+  }
 }

@@ -140,6 +140,18 @@ record MySqlServerRoutines(Connection raw, Syntax syntax, SchemaObject.Kind kind
   }
 
   @Override
+  public void requireProcedure(@Nullable String database, String name) throws SQLException {
+    String arguments = String.join(",", Collections.nCopies(2 * SURPLUS_ARGUMENTS, "NULL"));
+    try {
+      Sql.execute(raw, "CALL " + MySqlSchemas.qualified(database, name) + "(" + arguments + ")");
+    } catch (SQLException e) {
+      if (e.getErrorCode() != WRONG_ARGUMENT_COUNT) {
+        throw e;
+      }
+    }
+  }
+
+  @Override
   public Optional<Procedure.Settings> settingsOf(String name) throws SQLException {
     return Sql.rows(
             raw,

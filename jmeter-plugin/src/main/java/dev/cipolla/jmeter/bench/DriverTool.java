@@ -6,7 +6,6 @@ import dev.cipolla.jmeter.element.PlanProperties;
 import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.results.Json;
 import dev.cipolla.jmeter.results.TargetResults;
-import dev.cipolla.jmeter.workload.Login;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,19 +14,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The driver's own commands, each run as a process, as a user would. */
 public final class DriverTool {
   private static final String MAIN = "dev.cipolla.cli.Main";
-
-  private static final Pattern PASSWORD =
-      Pattern.compile("(?i)(?<=[?&;])password=([^&;%+\\\\]+)(?=[&;]|$)");
 
   /** Short commands start faster without the optimising compiler. */
   private static final List<String> BRIEF = List.of("-XX:TieredStopAtLevel=1");
@@ -118,27 +110,6 @@ public final class DriverTool {
     return url.replaceFirst("^jdbc:cipolla:", "jdbc:");
   }
 
-  /**
-   * Takes a password out of the URLs, if all have the same, since every user of the machine can
-   * read a process's arguments. One that is escaped stays, as JDBC drivers differ in how they read
-   * it.
-   */
-  private static Optional<String> takePassword(String[] arguments) {
-    Set<Optional<String>> found =
-        Stream.of(arguments)
-            .filter(argument -> argument.startsWith("jdbc:"))
-            .map(url -> PASSWORD.matcher(url).results().findFirst().map(match -> match.group(1)))
-            .collect(Collectors.toSet());
-    Optional<String> shared = found.size() == 1 ? found.iterator().next() : Optional.empty();
-    for (int i = 0; shared.isPresent() && i < arguments.length; i++) {
-      if (arguments[i].startsWith("jdbc:")) {
-        arguments[i] =
-            PASSWORD.matcher(arguments[i]).replaceFirst("").replaceAll("(?<=[?&;])[&;]|[?&;]$", "");
-      }
-    }
-    return shared;
-  }
-
   /** Gives a process this run's keystore in place of the user's own settings, if it has one. */
   void setEnvironment(ProcessBuilder builder) {
     if (!environment.isEmpty()) {
@@ -149,14 +120,14 @@ public final class DriverTool {
 
   private String run(List<String> options, String... arguments) {
     Path output = folder.resolve("command.out");
-    Optional<String> password = takePassword(arguments);
+
     ProcessBuilder builder =
         installation
-            .java(options, MAIN, arguments)
+            .javaWithHiddenArguments(options, MAIN, folder.resolve("command.args"), arguments)
             .redirectOutput(output.toFile())
             .redirectError(ProcessBuilder.Redirect.INHERIT);
     setEnvironment(builder);
-    password.ifPresent(value -> builder.environment().put(Login.VARIABLE, value));
+
     int code = interruption.run(builder);
     try {
       String printed = new String(Files.readAllBytes(output), UTF_8);

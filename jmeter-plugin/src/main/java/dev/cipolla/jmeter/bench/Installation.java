@@ -1,10 +1,14 @@
 package dev.cipolla.jmeter.bench;
 
+import dev.cipolla.jmeter.method.RunFailure;
 import dev.cipolla.jmeter.method.UsageException;
+import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The checkout or the unpacked distribution that the launcher was started from. */
 public record Installation(Path root) {
@@ -37,5 +41,30 @@ public record Installation(Path root) {
         List.of("-Dcipolla.home=" + root, "-cp", System.getProperty("java.class.path"), mainClass));
     command.addAll(List.of(arguments));
     return new ProcessBuilder(command);
+  }
+
+  /**
+   * As {@link #java}, for arguments that may hold a password, since every user of the machine can
+   * read a process's command line. They go through a file, which must be in a private folder.
+   */
+  ProcessBuilder javaWithHiddenArguments(
+      List<String> options, String mainClass, Path file, String... arguments) {
+    List<String> lines =
+        Stream.concat(Stream.of(mainClass), Stream.of(arguments))
+            .map(Installation::quoted)
+            .toList();
+    try {
+      // The launcher reads the file as it does its command line, in the system's encoding.
+      Files.write(file, lines, Charset.forName(System.getProperty("native.encoding")));
+    } catch (IOException e) {
+      throw new RunFailure("Cannot write " + file, e);
+    }
+    return java(options, "@" + file);
+  }
+
+  private static String quoted(String argument) {
+    return '"'
+        + argument.replaceAll("[\"\\\\]", "\\\\$0").replace("\n", "\\n").replace("\r", "\\r")
+        + '"';
   }
 }

@@ -13,7 +13,6 @@ import dev.cipolla.plan.Schemas;
 import dev.cipolla.plan.bind.Mentions;
 import dev.cipolla.routine.Procedures;
 import dev.cipolla.schema.Names;
-import dev.cipolla.schema.Trigger;
 import dev.cipolla.sql.EmbeddedSql;
 import dev.cipolla.sql.Feature;
 import dev.cipolla.sql.From;
@@ -246,22 +245,9 @@ record Router(PlanCache cache, Schemas schemas) {
    * Whether the statement could run triggers of the catalog, if it writes to one of these tables.
    */
   private boolean mayFireTriggers(Shape shape, Collection<String> tables) {
-    for (String table : tables) {
-      for (Trigger.Event event : cache.catalog().triggeringEvents(table)) {
-        boolean fires =
-            switch (shape.verb()) {
-              case "INSERT" ->
-                  event == Trigger.Event.INSERT
-                      || (event == Trigger.Event.UPDATE && shape.words().contains("duplicate"));
-              case "REPLACE", "LOAD" -> event != Trigger.Event.UPDATE;
-              default -> shape.verb().equals(event.name());
-            };
-        if (fires) {
-          return true;
-        }
-      }
-    }
-    return false;
+    return tables.stream()
+        .flatMap(table -> cache.catalog().triggeringEvents(table).stream())
+        .anyMatch(event -> event.mayComeFrom(shape));
   }
 
   /** These statements may reach the server as they were written. */

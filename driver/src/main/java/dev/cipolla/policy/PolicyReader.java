@@ -203,6 +203,13 @@ final class PolicyReader {
       throw error(
           item, "'" + Rule.word(form, false) + "' takes no width", "Put commas between the words.");
     }
+    if (width != null && width.strip().matches("[1-9]\\d{0,2}\\.\\d\\d0(\\D.*)?")) {
+      // Too narrow a width would reveal much more than was meant.
+      throw error(
+          item,
+          "the point in '" + width + "' may separate thousands or decimals",
+          "Leave out the point, or the zeros at the end.");
+    }
     return Granularity.parse(width == null ? "" : width)
         .orElseThrow(
             () ->

@@ -1,5 +1,6 @@
 package dev.cipolla.schema;
 
+import dev.cipolla.sql.Shape;
 import dev.cipolla.sql.Syntax;
 
 /**
@@ -23,7 +24,17 @@ public record Trigger(
   public enum Event {
     INSERT,
     UPDATE,
-    DELETE
+    DELETE;
+
+    /** Whether the statement may cause it in a table that it writes. */
+    public boolean mayComeFrom(Shape statement) {
+      return switch (statement.verb()) {
+        case "INSERT" ->
+            this == INSERT || (this == UPDATE && statement.words().contains("duplicate"));
+        case "REPLACE", "LOAD" -> this != UPDATE;
+        default -> statement.verb().equals(name());
+      };
+    }
   }
 
   /**
@@ -38,11 +49,6 @@ public record Trigger(
   /** The name that it was created with. */
   public String declaredName() {
     return isWhole() ? name.split(FURTHER, 2)[0] : name;
-  }
-
-  /** Whether the two fire at the same moment, one after the other. */
-  public boolean firesWith(Trigger other) {
-    return table.equals(other.table) && before == other.before && event == other.event;
   }
 
   /** Its CREATE statement up to the body. */
@@ -62,10 +68,6 @@ public record Trigger(
 
   public Trigger withTable(String newTable) {
     return new Trigger(name, newTable, before, event, order, body, settings, moving);
-  }
-
-  public Trigger withOrder(int newOrder) {
-    return new Trigger(name, table, before, event, newOrder, body, settings, moving);
   }
 
   public Trigger withMoving(boolean isMoving) {

@@ -130,6 +130,9 @@ class FormatTwoCommandsTest extends CommandTestBase {
       [buckets] | needs a width
       [bucket(5)] | Did you mean 'buckets'
       [buckets(1,000)] | without separators
+      [buckets(1.000)] | thousands or decimals
+      [order(2.500)] | thousands or decimals
+      [buckets(1.125)] | [buckets(1.125)]
       [buckets(0)] | is no width
       [buckets(1.5 days)] | is no width
       [eq(5)] | takes no width

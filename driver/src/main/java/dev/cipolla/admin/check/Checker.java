@@ -13,6 +13,7 @@ import dev.cipolla.schema.Column;
 import dev.cipolla.schema.Schema;
 import dev.cipolla.schema.SchemaObject;
 import dev.cipolla.schema.Table;
+import dev.cipolla.schema.Trigger;
 import dev.cipolla.sql.Expr;
 import dev.cipolla.sql.SessionStatement;
 import dev.cipolla.sql.Shape;
@@ -31,6 +32,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -317,12 +319,8 @@ public final class Checker {
     try {
       Tokens definition = Tokens.of(trigger.sql(), real.dialect().syntax());
       definition.until("INSERT", "UPDATE", "DELETE");
-      String event = definition.peek().key();
-      return shape.verb().equals(event)
-          || (shape.verb().equals("REPLACE") && !event.equals("UPDATE"))
-          || (event.equals("UPDATE")
-              && shape.verb().equals("INSERT")
-              && shape.words().contains("duplicate"));
+      return Stream.of(Trigger.Event.values())
+          .anyMatch(event -> definition.at(event.name()) && event.mayComeFrom(shape));
     } catch (SQLException unreadable) {
       return shape.kind() == StatementKind.WRITE;
     }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** How a parameter's value is written in a web request, and read from one. */
 public enum InputType {
   WHOLE("a whole number", InputType::whole),
-  DECIMAL("a number such as 12.50", InputType::decimal),
+  DECIMAL("a number such as 12.50, without an exponent", InputType::decimal),
   DOUBLE("a number such as 12.5 or 1.25E1", InputType::floating),
   DATE("a date such as 2025-01-31", LocalDate::parse),
   TIME("a time such as 08:00:00", LocalTime::parse),

@@ -271,4 +271,16 @@ class ApplicationTest {
           .startsWith("HTTP/1.1 403");
     }
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "HY000, 3819, 400",
+    "HY000, 1525, 400",
+    "01000, 1265, 400",
+    "44000, 0, 400",
+    "HY000, 1030, 500"
+  })
+  void dataThatMySqlRejectsIsTheRequestsFault(String state, int code, int status) {
+    assertThat(Rejection.of(new SQLException("no", state, code)).status()).isEqualTo(status);
+  }
 }

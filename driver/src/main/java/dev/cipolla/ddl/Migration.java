@@ -137,7 +137,7 @@ public final class Migration {
         if (storage instanceof Storage.Encrypted
             && !column.generated()
             && !Rules.of(given, table.name(), column)
-                .equals(Rules.of(policy, table.name(), column))) {
+                .hasOnionsOf(Rules.of(policy, table.name(), column))) {
           warnings.add(
               "The policy does not name "
                   + table.name()
@@ -148,7 +148,14 @@ public final class Migration {
                   + ". To decrypt it, name it as plain");
         }
       }
-      wanted = wanted.with(table.withColumns(columns));
+      Table next = table.withColumns(columns);
+      if (table.isBound() && next.hasProtectedColumns() && !next.isBound()) {
+        warnings.add(
+            "The policy does not list "
+                + table.name()
+                + " under 'bound', so a cell that is moved to another row will no longer fail");
+      }
+      wanted = wanted.with(next);
     }
     Migration migration = new Migration(runner, "migrate", present, wanted, true, warnings);
     migration.prepared.addAll(prepared);

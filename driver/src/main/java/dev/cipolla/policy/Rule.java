@@ -45,6 +45,11 @@ public record Rule(
     return isPlain ? this : new Rule(false, open, sealed, granularity, true);
   }
 
+  /** Whether the two are equal, their tables' binding aside. */
+  public boolean hasOnionsOf(Rule other) {
+    return binding().equals(other.binding());
+  }
+
   /** Whether stored format 1 has no place for it. */
   public boolean needsFormatTwo() {
     return granularity != null || bound;

@@ -22,11 +22,21 @@ public record Database(String url) {
     url = url.replaceFirst("^jdbc:cipolla:", "jdbc:");
   }
 
+  /** Connector/J fails on it with an unchecked exception, which shows a part of the password. */
+  private void requireWholeEscapes() throws SQLException {
+    if (url.matches("(?s)jdbc:mysql:(?!.*permitMysqlScheme).*%(?!\\p{XDigit}{2}).*")) {
+      throw Errors.setup(
+          "The URL has a % that starts no escape",
+          "Write it as %25, or give the password in CIPOLLA_DB_PASSWORD.");
+    }
+  }
+
   public Connection connect() throws SQLException {
     if (url.matches("(?is).*cipolla\\.(keystore|principal|masterKey|catalogId|minRevision).*")) {
       throw Errors.setup(
           "A command takes no cipolla.* settings in a URL", "Give them in the environment.");
     }
+    requireWholeEscapes();
     try {
       DriverManager.getDriver(url);
     } catch (SQLException e) {
@@ -51,6 +61,7 @@ public record Database(String url) {
 
   /** For a connection through the encrypting driver. */
   public Settings settings() throws SQLException {
+    requireWholeEscapes();
     return Settings.of(url, login());
   }
 

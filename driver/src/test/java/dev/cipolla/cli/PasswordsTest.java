@@ -114,4 +114,12 @@ class PasswordsTest extends CommandTestBase {
         """;
     assertThat(new CommandProcess(folder, environment).run(0, script)).contains("901");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"audit", "sql"})
+  void aBarePercentSignInAUrlIsNamedWithoutThePassword(String command) {
+    assertThat(terminal.fail(command, "--db", "jdbc:mysql://127.0.0.1:1/db?user=me&password=a%zzb"))
+        .contains("%25")
+        .doesNotContain("zz");
+  }
 }

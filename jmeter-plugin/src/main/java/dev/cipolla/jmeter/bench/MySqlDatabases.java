@@ -22,6 +22,8 @@ final class MySqlDatabases implements Databases {
   private static final Pattern URL =
       Pattern.compile("(jdbc:(?:mysql|mariadb)://[^/?]+)(?:/[^?]*)?(\\?.*)?");
 
+  private static final int DATABASE_DENIED = 1044;
+
   private final String address;
   private final String options;
   private final String prefix = "cipolla_" + ScratchResources.randomHex(4) + "_";
@@ -40,7 +42,15 @@ final class MySqlDatabases implements Databases {
   @Override
   public String create(String name) throws SQLException {
     // Without IF NOT EXISTS, so that a database that is already there is never taken for ours.
-    execute("CREATE DATABASE " + prefix + name + " CHARACTER SET utf8mb4");
+    try {
+      execute("CREATE DATABASE " + prefix + name + " CHARACTER SET utf8mb4");
+    } catch (SQLException e) {
+      if (e.getErrorCode() != DATABASE_DENIED) {
+        throw e;
+      }
+      throw new RunFailure(
+          "bench measures scratch databases, which this login may not create. Give it: GRANT ALL ON `cipolla\\_%`.*");
+    }
     created.add(prefix + name);
     return address + "/" + prefix + name + options;
   }

@@ -60,6 +60,7 @@ public final class Main {
   private static CommandLine configure(CommandLine commands) {
     return commands
         .setExpandAtFiles(false)
+        .registerConverter(Double.class, Main::number)
         .setUsageHelpWidth(100)
         .setParameterExceptionHandler(
             (mistake, arguments) -> {
@@ -78,5 +79,14 @@ public final class Main {
               command.getErr().println("cipolla: " + RunFailure.describe(problem));
               return problem instanceof UsageException ? CommandLine.ExitCode.USAGE : FAILED;
             });
+  }
+
+  private static Double number(String text) {
+    try {
+      return Double.valueOf(text);
+    } catch (NumberFormatException e) {
+      throw new CommandLine.TypeConversionException(
+          "'" + text + "' is no number. Write one such as 15 or 0.5, without a unit");
+    }
   }
 }

@@ -148,6 +148,11 @@ public interface QueryDialect {
     throw new IllegalStateException("This database binds no rows");
   }
 
+  /** What follows a table in an UPDATE by its primary key, so that no other rows are locked. */
+  default String byPrimaryKey() {
+    return "";
+  }
+
   /** SQL that draws the next value of a counting column before its row is written, if any can. */
   default Optional<String> nextKey(Table table, Column counter) {
     return Optional.empty();

@@ -2,10 +2,12 @@ package dev.cipolla.engine;
 
 import dev.cipolla.catalog.Catalog;
 import dev.cipolla.error.Errors;
+import dev.cipolla.error.Fault;
 import dev.cipolla.exec.BatchedUpdates;
 import dev.cipolla.exec.Command;
 import dev.cipolla.exec.Control;
 import dev.cipolla.exec.Executor;
+import dev.cipolla.exec.MergedUpdates;
 import dev.cipolla.exec.Result;
 import dev.cipolla.value.Value;
 import java.sql.BatchUpdateException;
@@ -44,6 +46,7 @@ final class Batch {
   /** What has been read for the computed updates from {@link #firstUpdate} on. */
   private @Nullable BatchedUpdates updates;
 
+  private final MergedUpdates merged = new MergedUpdates();
   private int firstUpdate;
   private int misses;
   private @Nullable SQLException failure;
@@ -175,7 +178,7 @@ final class Batch {
       }
       statements.add(next);
     }
-    return BatchedUpdates.read(statements, session.host(), control);
+    return BatchedUpdates.read(statements, merged, session.host(), control);
   }
 
   private void runAlone(List<Value> parameters) throws SQLException {
@@ -205,7 +208,9 @@ final class Batch {
   }
 
   private void flush() throws SQLException {
-    if (asOneString && waiting.size() <= FEW) {
+    if (!waiting.isEmpty() && !stopped && sendAsOne()) {
+      counts.addAll(Collections.nCopies(waiting.size(), new Result.Count(1, List.of())));
+    } else if (asOneString && waiting.size() <= FEW) {
       // The wrapped driver would send these one by one, and go on after an error.
       for (int i = 0; i < waiting.size() && !stopped; i++) {
         if (waiting.get(i).generatesKeys()) {
@@ -219,6 +224,21 @@ final class Batch {
     }
     waiting.clear();
     waitingParameters.clear();
+  }
+
+  /** False if the waiting commands have to go one by one, which is also how an error is placed. */
+  private boolean sendAsOne() throws SQLException {
+    try {
+      return merged.run(waiting, session.host(), control);
+    } catch (SQLException e) {
+      // These may have undone the transaction, which a second try would hide.
+      if (endsBatch(e) || Fault.LOCK_TIMEOUT.hasCode(e.getErrorCode())) {
+        session.recover(e);
+        fail(session.dialect().translate(e));
+        stopped = true;
+      }
+      return false;
+    }
   }
 
   private void send(List<Command> commands, List<List<Value>> parameters) throws SQLException {

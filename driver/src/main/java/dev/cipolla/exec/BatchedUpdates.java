@@ -31,7 +31,11 @@ public final class BatchedUpdates {
   private final List<Update> updates = new ArrayList<>();
   private final Set<List<@Nullable Object>> changed = new HashSet<>();
 
-  private BatchedUpdates() {}
+  private final MergedUpdates merged;
+
+  private BatchedUpdates(MergedUpdates merged) {
+    this.merged = merged;
+  }
 
   public static boolean take(Plan plan, Host host) throws SQLException {
     return plan.action() instanceof Write.Computed write
@@ -49,9 +53,10 @@ public final class BatchedUpdates {
   }
 
   /** Takes at most {@link #MOST} plans that it may {@link #take}. */
-  public static BatchedUpdates read(List<Executor.Bound> statements, Host host, Control control)
+  public static BatchedUpdates read(
+      List<Executor.Bound> statements, MergedUpdates merged, Host host, Control control)
       throws SQLException {
-    BatchedUpdates batch = new BatchedUpdates();
+    BatchedUpdates batch = new BatchedUpdates(merged);
     for (Executor.Bound statement : statements) {
       batch.updates.add(
           new Update(
@@ -103,10 +108,13 @@ public final class BatchedUpdates {
     }
     Feeding.passes(target.checks(), false, execution);
     RowEdits edits = new RowEdits(target);
-    edits.add(RowEdit.of(target, CommandBuilder.Part.of(target.match(), execution), execution));
+    RowEdit edit = RowEdit.of(target, CommandBuilder.Part.of(target.match(), execution), execution);
+    edits.add(edit);
     Command command = edits.statement(target.head());
-    return edits.cascades().isEmpty() && execution.host().server().fits(command.size())
-        ? command
-        : null;
+    if (!edit.cascades().isEmpty() || !execution.host().server().fits(command.size())) {
+      return null;
+    }
+    merged.note(command, target, edit);
+    return command;
   }
 }

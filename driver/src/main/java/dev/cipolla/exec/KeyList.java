@@ -1,13 +1,11 @@
 package dev.cipolla.exec;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,24 +44,20 @@ record KeyList(String column, List<@Nullable Object> keys, List<CommandBuilder.P
         return null;
       }
     }
-    return list;
+    return list != null && list.isDistinct() ? list : null;
+  }
+
+  private boolean isDistinct() {
+    return keys.stream()
+            .map(key -> Rows.identity(Collections.singletonList(key)))
+            .distinct()
+            .count()
+        == keys.size();
   }
 
   /** FIELD compares these as = does. */
   private static boolean isExact(CommandBuilder.Part match) {
     return match.values().stream().allMatch(key -> key instanceof Long || key instanceof byte[]);
-  }
-
-  /** Whether the rows come in the order of the column. */
-  boolean ascends() {
-    return IntStream.range(1, keys.size()).allMatch(i -> precedes(keys.get(i - 1), keys.get(i)));
-  }
-
-  private static boolean precedes(@Nullable Object key, @Nullable Object next) {
-    if (key instanceof byte[] cell && next instanceof byte[] other) {
-      return Arrays.compareUnsigned(cell, other) < 0;
-    }
-    return key instanceof Long number && next instanceof Long other && number < other;
   }
 
   /** SQL for a row's place in the list, from 1. */

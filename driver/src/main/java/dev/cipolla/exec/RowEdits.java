@@ -72,8 +72,8 @@ final class RowEdits {
   /** An UPDATE, or without assignments a DELETE, that goes through the rows in their order. */
   Command statement(String head) {
     KeyList keys = keyList();
-    return keys != null && keys.ascends()
-        ? byList(head, keys).add(" ORDER BY " + keys.column()).build(false)
+    return keys != null
+        ? byList(head, keys).add(" ORDER BY ").add(keys.number()).build(false)
         : byConditions(head);
   }
 
@@ -81,6 +81,11 @@ final class RowEdits {
   Command statementInAnyOrder(String head) {
     KeyList keys = keyList();
     return keys != null ? byList(head, keys).build(false) : byConditions(head);
+  }
+
+  /** Whether one statement for all costs the server less than one for each. */
+  boolean fitList() {
+    return keyList() != null;
   }
 
   private @Nullable KeyList keyList() {
@@ -109,7 +114,7 @@ final class RowEdits {
     for (int i = 0; i < assignments.size(); i++) {
       String column = assignments.get(i).column();
       CommandBuilder.Part first = edits.get(0).values().get(i);
-      if (assignments.get(i).encrypted()) {
+      if (assignments.get(i).encrypted() && isChanged(i)) {
         pickCell(sql.add(", " + column + " = "), i);
       } else if (first != null) {
         sql.add(", " + column + " = ").add(first);
@@ -118,6 +123,10 @@ final class RowEdits {
     return sql.add(", " + marker + " = 0 WHERE ")
         .add(keys.condition())
         .add(" AND " + marker + " = 0");
+  }
+
+  private boolean isChanged(int assignment) {
+    return edits.stream().anyMatch(edit -> edit.values().get(assignment) != null);
   }
 
   /** ELT gives strings, and so suits cells alone. */

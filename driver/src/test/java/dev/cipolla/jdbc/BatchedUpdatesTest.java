@@ -74,6 +74,76 @@ class BatchedUpdatesTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "&useServerPrepStmts=true&rewriteBatchedStatements=true",
+        "&useAffectedRows=true"
+      })
+  void rowsThatAreWrittenTogetherKeepTheirOrderAndTheirErrors(String options) throws Exception {
+    try (Twins twins =
+        new Twins(true, "t: {pay: [], bonus: [order]}")
+            .execute(
+                "CREATE TABLE t (id INT PRIMARY KEY, pay INT, bonus INT)",
+                "CREATE TABLE log (n INT PRIMARY KEY, id INT CHECK (id <> 7))",
+                "CREATE TRIGGER logged AFTER UPDATE ON t FOR EACH ROW INSERT INTO log SELECT COUNT(*), NEW.id FROM log",
+                IntStream.range(0, 9)
+                    .mapToObj(id -> "(" + id + ", 1, 1)")
+                    .collect(Collectors.joining(", ", "INSERT INTO t VALUES ", "")))) {
+      twins.compare(
+          options,
+          (connection, seen) -> {
+            connection.setAutoCommit(false);
+            for (List<Integer> ids :
+                List.of(
+                    List.of(5, 1, 4, 0, 2),
+                    List.of(3, 1, 7, 2, 6),
+                    List.of(8, 1),
+                    List.of(1, 2, 1, 2, 3))) {
+              try (PreparedStatement update =
+                  connection.prepareStatement(
+                      "UPDATE t SET pay = pay + ?, bonus = bonus + 0 WHERE id = ?")) {
+                for (int id : ids) {
+                  update.setInt(1, id);
+                  update.setInt(2, id);
+                  update.addBatch();
+                }
+                seen.note("batch " + ids, () -> Arrays.toString(update.executeBatch()));
+              }
+              seen.note(
+                  "rows " + ids,
+                  () -> Sql.rows(connection, "SELECT * FROM t ORDER BY id").toString());
+              seen.note(
+                  "log " + ids,
+                  () -> Sql.rows(connection, "SELECT * FROM log ORDER BY n").toString());
+            }
+          });
+    }
+  }
+
+  @Test
+  void aBatchWritesOnceAndLocksOnlyItsRows() throws Exception {
+    try (Twins twins = twins();
+        Connection connection = twins.encrypted("");
+        Connection other = twins.encrypted("");
+        PreparedStatement update =
+            connection.prepareStatement("UPDATE t SET bonus = pay + 1 WHERE id = ?")) {
+      Sql.execute(connection, "DELETE FROM t WHERE id > 64");
+      Sql.execute(connection, "ANALYZE TABLE t");
+      connection.setAutoCommit(false);
+      long before = count(connection, "Com_update");
+      for (int id = 0; id < 64; id++) {
+        update.setInt(1, id);
+        update.addBatch();
+      }
+      assertThat(update.executeBatch()).hasSize(64).containsOnly(1);
+      assertThat(count(connection, "Com_update")).isEqualTo(before + 1);
+      assertThat(Sql.column(other, "SELECT pay FROM t WHERE id = 64 FOR UPDATE NOWAIT"))
+          .containsExactly("1");
+    }
+  }
+
   @Test
   void aBatchReadsOnceAndOneRowNeedsNoSavepoint() throws Exception {
     try (Twins twins = twins();

@@ -130,6 +130,12 @@ class MySqlQueries implements QueryDialect {
         + (offset == null ? "" : " OFFSET " + offset);
   }
 
+  /** The server would scan a small table for a list that names most of its rows. */
+  @Override
+  public String byPrimaryKey() {
+    return " FORCE INDEX (PRIMARY)";
+  }
+
   @Override
   public String shareLock() {
     return "LOCK IN SHARE MODE";

@@ -116,10 +116,13 @@ record RowChange(Workspace workspace, Relation.Scan scan, NewRow row) {
   Write.Target target(FeedBuilder feed, boolean ignore, boolean repeats) throws SQLException {
     List<Write.Setting> settings = settings(Renderer.of(scan, workspace), feed);
     String alias = workspace.alias(scan);
+    boolean hasPrimaryKey =
+        scan.table().primaryKey().isPresent() || scan.table().hiddenKey() != null;
     String head =
         "UPDATE "
             + (ignore ? "IGNORE " : "")
             + (alias.equals(workspace.name(scan)) ? alias : workspace.name(scan) + " " + alias)
+            + (hasPrimaryKey ? workspace.queries().byPrimaryKey() : "")
             + " SET ";
     return Targets.byKey(
         head,

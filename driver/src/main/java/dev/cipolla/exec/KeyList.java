@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param shared the conditions on the key's other columns
  */
 record KeyList(String column, List<@Nullable Object> keys, List<CommandBuilder.Part> shared) {
+  private static final Pattern AND = Pattern.compile(" AND ");
   private static final String EQUALS = " = ?";
   private static final Predicate<String> IS_TEST =
       Pattern.compile("`[^`?]+` = \\?").asMatchPredicate();
@@ -24,7 +25,7 @@ record KeyList(String column, List<@Nullable Object> keys, List<CommandBuilder.P
   /** Takes the condition by which each row is found. Null if they have another form. */
   static @Nullable KeyList of(List<CommandBuilder.Part> matches) {
     CommandBuilder.Part first = matches.get(0);
-    List<String> tests = List.of(first.text().split(" AND ", -1));
+    List<String> tests = List.of(AND.split(first.text()));
     if (!tests.stream().allMatch(IS_TEST)
         || !matches.stream()
             .allMatch(match -> match.text().equals(first.text()) && isExact(match))) {

@@ -1,6 +1,5 @@
 package dev.cipolla.exec;
 
-import dev.cipolla.sql.Statement;
 import dev.cipolla.dialect.SessionDialect;
 import dev.cipolla.error.Fault;
 import dev.cipolla.eval.Context;

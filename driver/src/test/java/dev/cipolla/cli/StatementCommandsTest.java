@@ -112,7 +112,7 @@ class StatementCommandsTest {
     Run run = run("explain", "--json", "SELECT mail FROM staff WHERE name = 'Okonkwo' AND pay > ?");
     assertEquals(0, run.code(), run.err());
     assertTrue(run.out().contains("\"sumsOnServer\": false"), run.out());
-    assertTrue(run.out().matches("(?s).*\"hints\": \\[[^\n]*order.*"), run.out());
+    assertTrue(run.out().matches("(?s).*\"hints\": \\[\"staff.pay: buckets.*"), run.out());
     assertFalse(run.out().contains("Okonkwo"), run.out());
     assertEquals("Server:\n  SELECT 1\nDriver:\n  nothing\n", run("explain", "SELECT 1").out());
   }

@@ -2,6 +2,7 @@ package dev.cipolla.exec;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -49,11 +50,7 @@ record KeyList(String column, List<@Nullable Object> keys, List<CommandBuilder.P
   }
 
   private boolean isDistinct() {
-    return keys.stream()
-            .map(key -> Rows.identity(Collections.singletonList(key)))
-            .distinct()
-            .count()
-        == keys.size();
+    return new HashSet<>(Rows.identity(keys)).size() == keys.size();
   }
 
   /** FIELD compares these as = does. */

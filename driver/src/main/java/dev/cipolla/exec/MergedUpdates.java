@@ -39,10 +39,11 @@ public final class MergedUpdates {
       }
       edits.add(one.edit());
     }
-    if (!edits.fitList() || !host.server().fits(edits.size())) {
+    Command together = edits.statementByList(first.target().head());
+    if (together == null || !host.server().fits(edits.size())) {
       return false;
     }
-    edits.statement(first.target().head()).run(host.server(), control);
+    together.run(host.server(), control);
     return true;
   }
 }

@@ -71,10 +71,8 @@ final class RowEdits {
 
   /** An UPDATE, or without assignments a DELETE, that goes through the rows in their order. */
   Command statement(String head) {
-    KeyList keys = keyList();
-    return keys != null
-        ? byList(head, keys).add(" ORDER BY ").add(keys.number()).build(false)
-        : byConditions(head);
+    Command listed = statementByList(head);
+    return listed != null ? listed : byConditions(head);
   }
 
   /** As {@link #statement}, for an UPDATE whose rows may go in any order. */
@@ -83,9 +81,12 @@ final class RowEdits {
     return keys != null ? byList(head, keys).build(false) : byConditions(head);
   }
 
-  /** Whether one statement for all costs the server less than one for each. */
-  boolean fitList() {
-    return keyList() != null;
+  /** As {@link #statement}, or null unless it costs the server less than one for each row. */
+  @Nullable Command statementByList(String head) {
+    KeyList keys = keyList();
+    return keys == null
+        ? null
+        : byList(head, keys).add(" ORDER BY ").add(keys.number()).build(false);
   }
 
   private @Nullable KeyList keyList() {

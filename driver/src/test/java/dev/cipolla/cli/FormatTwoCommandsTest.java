@@ -69,26 +69,17 @@ class FormatTwoCommandsTest extends CommandTestBase {
                 "--policy",
                 terminal.policy("tables: {t: {'*': [], id: [eq], region: plain}}")))
         .contains("--yes");
-    assertThat(
-            terminal.succeed(
-                "migrate",
-                "--db",
-                stored,
-                "--dry-run",
-                "--policy",
-                terminal.policy("tables: {t: {'*': [], id: [eq], region: plain}}")))
+    assertThat(dryRun(stored, "tables: {t: {'*': [], id: [eq], region: plain}}"))
         .containsIgnoringCase("does not list t under 'bound'");
-    assertThat(
-            terminal.succeed(
-                "migrate",
-                "--db",
-                stored,
-                "--dry-run",
-                "--policy",
-                terminal.policy("tables: {t: {pay: [buckets(250)]}}")))
+    assertThat(dryRun(stored, "tables: {t: {pay: [buckets(250)]}}"))
         .containsIgnoringCase("does not name t.note")
         .contains("-> [buckets(250)], bound")
         .doesNotContainIgnoringCase("does not name t.pay", "under 'bound'");
+  }
+
+  private String dryRun(String url, String policy) throws Exception {
+    return terminal.succeed(
+        "migrate", "--db", url, "--dry-run", "--policy", terminal.policy(policy));
   }
 
   @Test
